@@ -1,0 +1,141 @@
+// Downloads the pinned upstream CRDs and chart schemas: node scripts/upstream.mjs DIR
+import { mkdir, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { parse, stringify } from 'yaml';
+
+const files = (prefix, names) => names.map((name) => `${prefix}${name}.yaml`);
+
+const METALLB = { repo: 'metallb/metallb', ref: 'v0.16.1' };
+const TRAEFIK = { repo: 'traefik/traefik-helm-chart', ref: 'v41.3.0' };
+
+/** By file under `crds/`. `only` keeps one API version of each CRD. */
+export const CRDS = {
+  'addons-operator': {
+    repo: 'PRO-Robotech/addons-operator',
+    ref: 'v0.0.6',
+    paths: files('config/crd/bases/addons.in-cloud.io_', [
+      'addons',
+      'addonvalues',
+      'addonphases',
+      'addonclaims',
+      'addontemplates',
+    ]),
+  },
+  'argo-cd': {
+    repo: 'argoproj/argo-helm',
+    ref: 'argo-cd-10.1.1',
+    paths: files('charts/argo-cd/templates/crds/crd-', ['application', 'appproject']),
+    helmTemplate: true,
+  },
+  'cluster-api': {
+    repo: 'kubernetes-sigs/cluster-api',
+    ref: 'v1.10.10',
+    paths: [
+      ...files('config/crd/bases/cluster.x-k8s.io_', ['clusters', 'machinedeployments', 'machinehealthchecks']),
+      'config/crd/bases/addons.cluster.x-k8s.io_clusterresourcesets.yaml',
+      'bootstrap/kubeadm/config/crd/bases/bootstrap.cluster.x-k8s.io_kubeadmconfigtemplates.yaml',
+      'controlplane/kubeadm/config/crd/bases/controlplane.cluster.x-k8s.io_kubeadmcontrolplanes.yaml',
+    ],
+    only: 'v1beta1',
+  },
+  'cluster-api-addon-helm': {
+    repo: 'kubernetes-sigs/cluster-api-addon-provider-helm',
+    ref: 'v0.6.4',
+    paths: ['config/crd/bases/addons.cluster.x-k8s.io_helmchartproxies.yaml'],
+  },
+  'cluster-api-yandex': {
+    repo: 'yandex-cloud/cluster-api-provider-yandex',
+    ref: 'baa245bea230fe0ce8007ae0d84e4a865f024ab0',
+    paths: files('config/crd/bases/infrastructure.cluster.x-k8s.io_', ['yandexclusters', 'yandexmachinetemplates']),
+  },
+  'external-secrets': {
+    repo: 'external-secrets/external-secrets',
+    ref: 'v2.9.0',
+    paths: ['config/crds/bases/external-secrets.io_externalsecrets.yaml'],
+    only: 'v1',
+  },
+  metallb: {
+    ...METALLB,
+    paths: files('config/crd/bases/metallb.io_', [
+      'ipaddresspools',
+      'l2advertisements',
+      'bgpadvertisements',
+      'bgppeers',
+    ]),
+  },
+  traefik: {
+    ...TRAEFIK,
+    paths: files('traefik/crds/traefik.io_', [
+      'ingressroutes',
+      'ingressroutetcps',
+      'ingressrouteudps',
+      'middlewares',
+      'middlewaretcps',
+      'serverstransports',
+      'serverstransporttcps',
+      'tlsoptions',
+      'tlsstores',
+      'traefikservices',
+    ]),
+  },
+};
+
+export const CHART_SCHEMAS = {
+  metallb: { ...METALLB, path: 'charts/metallb/values.schema.json', file: 'charts/metallb-0.16.1.schema.json' },
+  traefik: { ...TRAEFIK, path: 'traefik/values.schema.json', file: 'charts/traefik-41.3.0.schema.json' },
+};
+
+/** Writes `crds/NAME.yaml` and `charts/NAME-VERSION.schema.json` under `dir`, without upstream's prose. */
+export async function downloadUpstream(dir) {
+  for (const [name, source] of Object.entries(CRDS)) {
+    const texts = await Promise.all(source.paths.map((path) => download(source, path)));
+    const documents = texts.map((text) => stringify(reduceCrd(text, source), { version: '1.1' }));
+    await write(join(dir, 'crds', `${name}.yaml`), documents.join('---\n'));
+  }
+  for (const source of Object.values(CHART_SCHEMAS)) {
+    const schema = withoutProse(JSON.parse(await download(source, source.path)));
+    await write(join(dir, source.file), JSON.stringify(schema));
+  }
+}
+
+async function download({ repo, ref }, path) {
+  const url = `https://raw.githubusercontent.com/${repo}/${ref}/${path}`;
+  const response = await fetch(url).catch((cause) => {
+    throw new Error(`Cannot download ${url}. Check the network, or use a local copy of the upstream files.`, { cause });
+  });
+  if (!response.ok) throw new Error(`Cannot download ${url}: HTTP ${response.status}.`);
+  return response.text();
+}
+
+function reduceCrd(text, { helmTemplate, only }) {
+  // Argo CD's template actions stand on lines of their own and touch only metadata, which is dropped below.
+  const { apiVersion, kind, metadata, spec } = parse(helmTemplate ? text.replace(/^\s*\{\{.*\}\}$/gm, '') : text);
+  const versions = spec.versions.filter(({ name }) => only === undefined || name === only);
+  return withoutProse({ apiVersion, kind, metadata: { name: metadata.name }, spec: { ...spec, versions } });
+}
+
+// A field that is itself named "description" or "title" holds a schema, not a string, and so stays.
+function withoutProse(node) {
+  if (Array.isArray(node)) return node.map(withoutProse);
+  if (node === null || typeof node !== 'object') return node;
+  return Object.fromEntries(
+    Object.entries(node)
+      .filter(([key, value]) => !(['description', 'title'].includes(key) && typeof value === 'string'))
+      .map(([key, value]) => [key, withoutProse(value)]),
+  );
+}
+
+async function write(file, text) {
+  await mkdir(dirname(file), { recursive: true });
+  await writeFile(file, text);
+}
+
+if (process.argv[1] === fileURLToPath(import.meta.url)) {
+  if (process.argv.length === 3) {
+    await downloadUpstream(process.argv[2]);
+  } else {
+    console.error('Usage: node scripts/upstream.mjs DIR');
+    process.exitCode = 2;
+  }
+}
