@@ -1,0 +1,85 @@
+import { existsSync } from 'node:fs';
+import { copyFile, cp, mkdir, readFile, readdir, writeFile } from 'node:fs/promises';
+import { basename, join, resolve } from 'node:path';
+import { parse } from 'yaml';
+import { serve } from './http';
+import { CHECKOUT } from './paths';
+import type { Rig } from './rig';
+import { crdFile, type CrdSet } from './upstream';
+
+interface Fixture {
+  readonly name: string;
+  readonly versions: readonly string[];
+  /** Real CRDs, and the folder of the chart that the real one keeps them in. */
+  readonly crds?: { readonly set: CrdSet; readonly folder: 'crds' | 'templates' };
+}
+
+const FIXTURES: readonly Fixture[] = [
+  { name: 'echo', versions: ['1.0.0'] },
+  { name: 'longhorn', versions: ['1.12.1'] },
+  { name: 'metallb', versions: ['0.16.1'], crds: { set: 'metallb', folder: 'templates' } },
+  { name: 'traefik', versions: ['34.5.0', '41.3.0'], crds: { set: 'traefik', folder: 'crds' } },
+];
+
+/** A Helm repository on loopback, which ends with the rig. */
+export class ChartRepository {
+  /** Serves the charts in the folder `KEELSON_CHARTS`, and a fixture for each chart name that is not among them. */
+  static async start(rig: Rig): Promise<ChartRepository> {
+    const dir = await rig.tempDir();
+    const server = await serve((request, response) => {
+      readFile(join(dir, basename(request.url ?? ''))).then(
+        (content) => response.end(content),
+        () => response.writeHead(404).end(),
+      );
+    });
+    rig.sandbox.defer(server.close);
+
+    const repository = new ChartRepository(rig, dir, server.url);
+    await repository.add(...(await realCharts()));
+    const real = (parse(await readFile(join(dir, 'index.yaml'), 'utf8')) as { entries: object }).entries;
+    for (const fixture of FIXTURES.filter(({ name }) => !(name in real))) await repository.packageFixture(fixture);
+    await repository.index();
+    return repository;
+  }
+
+  private constructor(
+    private readonly rig: Rig,
+    private readonly dir: string,
+    readonly url: string,
+  ) {}
+
+  /** Adds chart folders or `.tgz` archives, by absolute path. */
+  async add(...charts: string[]): Promise<void> {
+    for (const chart of charts) {
+      if (chart.endsWith('.tgz')) await copyFile(chart, join(this.dir, basename(chart)));
+      else await this.rig.run('helm', ['package', chart, '--destination', this.dir]);
+    }
+    await this.index();
+  }
+
+  private async packageFixture({ name, versions, crds }: Fixture): Promise<void> {
+    const chart = join(await this.rig.tempDir(), name);
+    await cp(join(CHECKOUT, 'test/e2e/fixtures/charts', name), chart, { recursive: true });
+    if (crds) {
+      await mkdir(join(chart, crds.folder), { recursive: true });
+      await writeFile(join(chart, crds.folder, 'crds.yaml'), await readFile(await crdFile(crds.set)));
+    }
+    for (const version of versions) {
+      await this.rig.run('helm', ['package', chart, '--version', version, '--destination', this.dir]);
+    }
+  }
+
+  private async index(): Promise<void> {
+    await this.rig.run('helm', ['repo', 'index', this.dir, '--url', this.url]);
+  }
+}
+
+async function realCharts(): Promise<string[]> {
+  const folder = process.env.KEELSON_CHARTS;
+  if (!folder) return [];
+  const charts = (await readdir(folder))
+    .map((name) => resolve(folder, name))
+    .filter((path) => path.endsWith('.tgz') || existsSync(join(path, 'Chart.yaml')));
+  if (charts.length === 0) throw new Error(`KEELSON_CHARTS names ${folder}, which holds no chart folder or .tgz.`);
+  return charts;
+}
