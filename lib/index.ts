@@ -1,0 +1,13 @@
+export { Addon, type AddonProps, type LayerProps, type PartialValues, type Values } from './core/addon';
+export { SynthesisError, type CheckName, type Finding } from './core/findings';
+export { ManagedSecret, type ManagedSecretProps } from './core/managed-secret';
+export { dependsOn } from './core/member';
+export type { Delivery, IgnoredDifference, SyncPolicy } from './core/release';
+export { SecretRef, type SecretLocation } from './core/secret-ref';
+export type { Target, TargetProps } from './core/target';
+export type { ChartProps } from './core/chart-component';
+export { Longhorn, type DashboardProps, type ExistingLonghorn, type LonghornProps } from './platform/longhorn';
+export { MetalLb, type ExistingMetalLb, type MetalLbProps, type PoolProps } from './platform/metallb';
+export type { Reservation } from './platform/reservation';
+export type { RouteProps, RouteTls } from './platform/route';
+export { Traefik, type TraefikProps } from './platform/traefik';

@@ -1,0 +1,118 @@
+import type { IConstruct } from 'constructs';
+import { Deferred } from '../core/deferred';
+import type { Draft } from '../core/draft';
+import { isKind } from '../core/kinds';
+import { pairs } from '../values/collections';
+import { getPath } from '../values/json';
+
+export interface Pool {
+  readonly construct: IConstruct;
+  readonly name: string;
+  readonly addresses: readonly string[];
+}
+
+/** One MetalLB, and what is asked of it. */
+export interface AddressUse {
+  readonly construct: IConstruct;
+  readonly namespace: string;
+  readonly reserved: readonly string[];
+  /** Pools that are not among the target's objects, or `'unknown'` if there may be any. */
+  readonly outsidePools: readonly Pool[] | 'unknown';
+}
+
+const USES = new WeakMap<Draft, AddressUse[]>();
+
+/** Has the addresses checked together with all others in the target, since they share one network. */
+export function checkAddresses(draft: Draft, use: AddressUse): void {
+  USES.set(draft, [...(USES.get(draft) ?? []), use]);
+  draft.checks.add(checkTarget);
+}
+
+function checkTarget(draft: Draft): void {
+  const uses = USES.get(draft) ?? [];
+  const declared = declaredPools(draft);
+  checkPools(draft, [
+    ...declared,
+    ...uses.flatMap(({ outsidePools }) => (outsidePools === 'unknown' ? [] : outsidePools)),
+  ]);
+
+  const taken: string[] = [];
+  for (const { construct, namespace, reserved, outsidePools } of uses) {
+    for (const value of reserved) {
+      draft.require(construct, {
+        is: 'an address',
+        value,
+        message: `the reserved address "${value}" is not an IP address.`,
+        fix: 'Give one address without a prefix length, such as 192.0.2.10.',
+      });
+      if (outsidePools !== 'unknown') {
+        checkWithin(draft, construct, value, [
+          ...outsidePools,
+          ...declared.filter((pool) => pool.namespace === namespace),
+        ]);
+      }
+      const twice = { message: `address ${value} is reserved twice.`, fix: 'Give each Service an address of its own.' };
+      if (taken.includes(value)) draft.report(construct, twice);
+      else if (taken.length > 0)
+        draft.require(construct, { is: 'an address other than', value, others: [...taken], ...twice });
+      taken.push(value);
+    }
+  }
+}
+
+/** Read from the objects, so that JSON patches and a team's own IPAddressPools count. */
+function declaredPools(draft: Draft): (Pool & { readonly namespace?: string })[] {
+  return draft.units.flatMap((unit) => {
+    if (unit.type !== 'object' || !isKind(unit.object, 'metallb.io', 'IPAddressPool')) return [];
+    const listed = getPath(unit.object, 'spec', 'addresses');
+    const addresses = (Array.isArray(listed) ? (listed as unknown[]) : []).map((entry) =>
+      String(entry instanceof Deferred ? entry.token : entry),
+    );
+    return [
+      {
+        construct: unit.construct,
+        name: unit.object.metadata.name,
+        namespace: unit.object.metadata.namespace,
+        addresses,
+      },
+    ];
+  });
+}
+
+function checkPools(draft: Draft, pools: readonly Pool[]): void {
+  const ranges = pools.flatMap((pool) => pool.addresses.map((value) => ({ pool, value })));
+  for (const { pool, value } of ranges) {
+    draft.require(pool.construct, {
+      is: 'a range',
+      value,
+      message: `pool "${pool.name}" has "${value}", which is not a range of addresses.`,
+      fix: 'Write a CIDR such as 192.0.2.0/28, or 192.0.2.10-192.0.2.20. One address is 192.0.2.10/32.',
+    });
+  }
+  for (const [earlier, { pool, value }] of pairs(ranges)) {
+    draft.require(pool.construct, {
+      is: 'a range apart from',
+      value,
+      others: [earlier.value],
+      message: `${value} in pool "${pool.name}" overlaps ${earlier.value} in pool "${earlier.pool.name}" (${earlier.pool.construct.node.path}).`,
+      fix: 'MetalLB refuses overlapping ranges. Narrow or remove one of them.',
+    });
+  }
+}
+
+function checkWithin(draft: Draft, construct: IConstruct, value: string, pools: readonly Pool[]): void {
+  if (pools.length === 0) {
+    return draft.report(construct, {
+      message: `address ${value} is reserved, but MetalLB has no pool.`,
+      fix: 'Give it `addresses`, or call `addPool`.',
+    });
+  }
+  const listed = pools.map(({ name, addresses }) => `"${name}" (${addresses.join(', ')})`).join(', ');
+  draft.require(construct, {
+    is: 'an address within',
+    value,
+    others: pools.flatMap(({ addresses }) => addresses),
+    message: `address ${value} is outside MetalLB ${pools.length === 1 ? 'pool' : 'pools'} ${listed}.`,
+    fix: `Choose an address in a pool, or add ${value}/${value.includes(':') ? 128 : 32} to \`addresses\`.`,
+  });
+}
