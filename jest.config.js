@@ -1,0 +1,14 @@
+/** Unit tests run on the source, with the package's entry points mapped to it. */
+module.exports = {
+  roots: ['<rootDir>/test'],
+  testMatch: ['**/*.test.ts'],
+  testPathIgnorePatterns: ['/test/e2e/'],
+  transform: { '\\.ts$': 'ts-jest' },
+  moduleNameMapper: {
+    '^keelson$': '<rootDir>/lib',
+    '^keelson/stacks$': '<rootDir>/stacks',
+    '^keelson/imports/(.*)$': '<rootDir>/imports/$1',
+    '^keelson/(gitops|terraform)$': '<rootDir>/lib/$1',
+  },
+  testTimeout: 60_000,
+};

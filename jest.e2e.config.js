@@ -1,0 +1,8 @@
+module.exports = {
+  ...require('./jest.config'),
+  roots: ['<rootDir>/test/e2e'],
+  testPathIgnorePatterns: [],
+  globalSetup: '<rootDir>/test/e2e/support/setup.ts',
+  maxWorkers: 2,
+  testTimeout: 600_000,
+};

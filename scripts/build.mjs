@@ -1,0 +1,35 @@
+// Installs the dependencies if they are missing, and compiles into build/ if a source has changed.
+import { spawnSync } from 'node:child_process';
+import { existsSync, readFileSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+const root = fileURLToPath(new URL('..', import.meta.url));
+const tsc = join(root, 'node_modules/typescript/bin/tsc');
+const stampFile = join(root, 'build/sources.json');
+
+function run(command, args, options) {
+  // Standard output belongs to the caller: `cdk8s synth --stdout` prints manifests there.
+  const { status } = spawnSync(command, args, { cwd: root, stdio: ['ignore', 2, 2], ...options });
+  if (status !== 0) process.exit(status ?? 1);
+}
+
+function modificationTimes() {
+  const { include } = JSON.parse(readFileSync(join(root, 'tsconfig.json'), 'utf8'));
+  const sources = include
+    .filter((folder) => existsSync(join(root, folder)))
+    .flatMap((folder) => readdirSync(join(root, folder), { recursive: true }).map((file) => join(folder, file)))
+    .filter((file) => file.endsWith('.ts'));
+  return Object.fromEntries(['tsconfig.json', ...sources].map((file) => [file, statSync(join(root, file)).mtimeMs]));
+}
+
+if (!existsSync(tsc)) run('npm', ['ci', '--include=dev'], { shell: process.platform === 'win32' });
+
+const now = modificationTimes();
+const before = existsSync(stampFile) ? JSON.parse(readFileSync(stampFile, 'utf8')) : {};
+if (JSON.stringify(now) !== JSON.stringify(before)) {
+  // tsc leaves the output of a deleted source behind, and it would be packed.
+  if (Object.keys(before).some((file) => !(file in now))) rmSync(join(root, 'build'), { recursive: true });
+  run(process.execPath, [tsc]);
+  writeFileSync(stampFile, JSON.stringify(now));
+}
