@@ -1,0 +1,111 @@
+import { formatPath, isMap, Placeholder, setKey, type Tree, type TreeMap } from '../values/json';
+import { Deferred, isDeferred } from './deferred';
+import type { Report } from './findings';
+import { holdsSecretRef, SecretRef } from './secret-ref';
+
+const MAX_DEPTH = 100;
+const WORTH_A_LOOK = /TfToken\[|SecretRef\[|e\+298|[\ud800-\udfff]/;
+const LONE_SURROGATE = /\p{Surrogate}/u;
+
+export interface Captured {
+  readonly tree: TreeMap;
+  /** The leaves that are not known yet, with their paths. */
+  readonly placeholders: readonly (readonly [path: string, value: Placeholder])[];
+}
+
+const NONE: Captured['placeholders'] = [];
+
+/** Copies a user's map, leaving out what is `undefined` and reporting what JSON cannot hold. */
+export function capture(map: object, label: string, report: Report): Captured {
+  const copier = new Copier(label, report);
+  return { tree: copier.map(map as Record<string, unknown>), placeholders: copier.placeholders ?? NONE };
+}
+
+export function describe(value: unknown): string {
+  if (typeof value === 'string') return JSON.stringify(value.length > 80 ? `${value.slice(0, 77)}...` : value);
+  if (typeof value === 'function' || typeof value === 'symbol' || typeof value === 'bigint') return `a ${typeof value}`;
+  if (typeof value !== 'object' || value === null) return String(value);
+  if (Array.isArray(value)) return 'a list';
+  return isMap(value) ? 'an object' : `an instance of ${value.constructor?.name}`;
+}
+
+class Copier {
+  placeholders?: [string, Placeholder][];
+  private readonly path: (string | number)[] = [];
+  private readonly parents: object[] = [];
+
+  constructor(
+    private readonly label: string,
+    private readonly report: Report,
+  ) {}
+
+  map(source: Record<string, unknown>): TreeMap {
+    const copy: TreeMap = {};
+    this.parents.push(source);
+    for (const key of Object.keys(source)) {
+      const value = source[key];
+      if (value === undefined) continue;
+      this.path.push(key);
+      if (WORTH_A_LOOK.test(key) && this.text(key) instanceof Deferred) {
+        this.refuse('has a Terraform token in its key', 'Use a key that is known at synthesis.');
+      }
+      setKey(copy, key, this.value(value));
+      this.path.pop();
+    }
+    this.parents.pop();
+    return copy;
+  }
+
+  private list(source: readonly unknown[]): Tree[] {
+    this.parents.push(source);
+    const copy = Array.from(source, (item, index) => {
+      this.path.push(index);
+      const value = this.value(item);
+      this.path.pop();
+      return value;
+    });
+    this.parents.pop();
+    return copy;
+  }
+
+  private value(value: unknown): Tree {
+    if (typeof value === 'string') return WORTH_A_LOOK.test(value) ? this.text(value) : value;
+    if (typeof value === 'boolean' || value === null) return value;
+    if (isDeferred(value)) return this.placeholder(new Deferred(value));
+    if (typeof value === 'number' && Number.isFinite(value)) return value;
+    if (isMap(value) || Array.isArray(value)) {
+      if (this.parents.includes(value)) return this.refuse('contains itself', 'Break the circular reference.');
+      if (this.path.length > MAX_DEPTH) return this.refuse(`is nested more than ${MAX_DEPTH} deep`, 'Flatten it.');
+      return Array.isArray(value) ? this.list(value) : this.map(value);
+    }
+    if (value instanceof Placeholder) return this.placeholder(value);
+    if (SecretRef._isSecretRef(value)) return this.text(String(value));
+    return this.refuse(
+      `is ${describe(value)}, which JSON cannot hold`,
+      'Use text, a finite number, a boolean, null, a list or a plain object.',
+    );
+  }
+
+  private text(text: string): Tree {
+    if (holdsSecretRef(text)) {
+      return this.refuse(
+        'holds a SecretRef, and would show the secret in plans, state or Git',
+        'Put it in a ManagedSecret, and refer to that Secret by name.',
+      );
+    }
+    if (LONE_SURROGATE.test(text)) {
+      return this.refuse('holds half of a surrogate pair, which UTF-8 cannot encode', 'Cut text between characters.');
+    }
+    return isDeferred(text) ? this.placeholder(new Deferred(text)) : text;
+  }
+
+  private placeholder(value: Placeholder): Placeholder {
+    (this.placeholders ??= []).push([formatPath(this.path), value]);
+    return value;
+  }
+
+  private refuse(what: string, fix: string): null {
+    this.report({ message: `${this.label}: ${formatPath(this.path)} ${what}.`, fix });
+    return null;
+  }
+}

@@ -1,0 +1,44 @@
+/** The checks that a target's `skipChecks` can switch off. */
+export const CHECK_NAMES = ['chart-version', 'literal-secret', 'plain-http-login', 'missing-secret'] as const;
+
+export type CheckName = (typeof CHECK_NAMES)[number];
+
+/** What is wrong, and the way out. */
+export interface Problem {
+  readonly message: string;
+  readonly fix: string;
+  /** @default 'error' */
+  readonly severity?: 'error' | 'warning';
+  /** The name by which `skipChecks` switches it off. */
+  readonly check?: CheckName;
+}
+
+/** A problem, and the construct that has it. */
+export interface Finding extends Problem {
+  readonly path: string;
+  readonly severity: 'error' | 'warning';
+}
+
+export type Report = (problem: Problem) => void;
+
+export function formatFinding({ path, message, fix, check }: Finding): string {
+  const skip = check ? ` To switch this check off, add '${check}' to the target's \`skipChecks\`.` : '';
+  return `${path || '(app)'}: ${message}\n  ${fix}${skip}`;
+}
+
+/** Thrown by synthesis, with every error in the app. */
+export class SynthesisError extends Error {
+  constructor(readonly findings: readonly Finding[]) {
+    const count = findings.length === 1 ? '1 error' : `${findings.length} errors`;
+    super(`Synthesis failed with ${count}:\n\n${findings.map(formatFinding).join('\n\n')}\n`);
+    this.name = 'SynthesisError';
+    // Node prints an uncaught error's stack and fields. They would bury the message, and say nothing about the cause.
+    this.stack = `${this.name}: ${this.message}`;
+    Object.defineProperty(this, 'findings', { enumerable: false });
+    Object.defineProperty(this, 'name', { enumerable: false });
+  }
+}
+
+export function messageOf(error: unknown): string {
+  return typeof error === 'object' && error !== null && 'message' in error ? String(error.message) : String(error);
+}

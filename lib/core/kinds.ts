@@ -1,0 +1,80 @@
+import type { TreeMap } from '../values/json';
+
+export interface ObjectMeta {
+  readonly name: string;
+  readonly namespace?: string;
+  readonly labels?: TreeMap;
+  readonly annotations?: TreeMap;
+  readonly finalizers?: readonly string[];
+}
+
+/** A Kubernetes object as plain data. */
+export interface KubeObject {
+  readonly apiVersion: string;
+  readonly kind: string;
+  readonly metadata: ObjectMeta;
+  readonly [field: string]: unknown;
+}
+
+export const RBAC_GROUP = 'rbac.authorization.k8s.io';
+
+const CLUSTER_SCOPED: Readonly<Record<string, readonly string[]>> = {
+  '': ['Namespace', 'Node', 'PersistentVolume'],
+  [RBAC_GROUP]: ['ClusterRole', 'ClusterRoleBinding'],
+  'addons.in-cloud.io': ['Addon', 'AddonPhase', 'AddonTemplate', 'AddonValue'],
+  'admissionregistration.k8s.io': [
+    'MutatingAdmissionPolicy',
+    'MutatingAdmissionPolicyBinding',
+    'MutatingWebhookConfiguration',
+    'ValidatingAdmissionPolicy',
+    'ValidatingAdmissionPolicyBinding',
+    'ValidatingWebhookConfiguration',
+  ],
+  'apiextensions.k8s.io': ['CustomResourceDefinition'],
+  'apiregistration.k8s.io': ['APIService'],
+  'certificates.k8s.io': ['CertificateSigningRequest'],
+  'flowcontrol.apiserver.k8s.io': ['FlowSchema', 'PriorityLevelConfiguration'],
+  'networking.k8s.io': ['IngressClass', 'IPAddress', 'ServiceCIDR'],
+  'node.k8s.io': ['RuntimeClass'],
+  'scheduling.k8s.io': ['PriorityClass'],
+  'storage.k8s.io': ['CSIDriver', 'CSINode', 'StorageClass', 'VolumeAttachment', 'VolumeAttributesClass'],
+};
+
+const BUILT_IN_GROUPS = new Set([
+  ...Object.keys(CLUSTER_SCOPED).filter((group) => group.endsWith('.k8s.io')),
+  ...['', 'apps', 'autoscaling', 'batch', 'policy', 'coordination.k8s.io', 'discovery.k8s.io', 'events.k8s.io'],
+]);
+
+type Typed = Pick<KubeObject, 'apiVersion' | 'kind'>;
+
+export function groupOf({ apiVersion }: Pick<Typed, 'apiVersion'>): string {
+  return apiVersion.slice(0, Math.max(0, apiVersion.indexOf('/')));
+}
+
+export function isKind(object: Typed, group: string, kind: string): boolean {
+  return object.kind === kind && groupOf(object) === group;
+}
+
+export function isCrd(object: Typed): boolean {
+  return isKind(object, 'apiextensions.k8s.io', 'CustomResourceDefinition');
+}
+
+/** Whether the kind needs a CRD. */
+export function isCustom(object: Typed): boolean {
+  return !BUILT_IN_GROUPS.has(groupOf(object));
+}
+
+/** False also for a custom kind whose scope is not known here. */
+export function isClusterScoped(object: Typed): boolean {
+  const group = groupOf(object);
+  return Object.hasOwn(CLUSTER_SCOPED, group) && CLUSTER_SCOPED[group]?.includes(object.kind) === true;
+}
+
+/** What makes two objects the same one in a cluster. The API version does not. */
+export function identityOf(object: Typed & Pick<KubeObject, 'metadata'>): string {
+  return `${groupOf(object)}/${object.kind}/${object.metadata.namespace ?? ''}/${object.metadata.name}`;
+}
+
+export function titleOf({ kind, metadata }: Pick<KubeObject, 'kind' | 'metadata'>): string {
+  return `${kind} ${metadata.namespace ? `${metadata.namespace}/` : ''}${metadata.name}`;
+}

@@ -1,0 +1,109 @@
+import type { Construct } from 'constructs';
+import { mapValues, unlessEmpty } from '../values/collections';
+import type { TreeMap } from '../values/json';
+import { capture } from './capture';
+import { isDeferred } from './deferred';
+import { Member } from './member';
+import { annotations, DATA_KEY, labelName, labels, objectName } from './names';
+import { holdsSecretRef, SecretRef, splitSecretRefs, type SecretUse } from './secret-ref';
+import { flag, mapOf, object, required, text, type Shape } from './shapes';
+
+export interface ManagedSecretProps {
+  /** @default the construct's id */
+  readonly name?: string;
+  readonly namespace: string;
+  /** @default 'Opaque' */
+  readonly type?: string;
+  /** For each key, a `SecretRef` or text with references interpolated into it. Never the secret itself. */
+  readonly data: Readonly<Record<string, SecretRef | string>>;
+  readonly labels?: Readonly<Record<string, string>>;
+  readonly annotations?: Readonly<Record<string, string>>;
+}
+
+const USE = object<SecretUse>({
+  name: required(
+    text({
+      // The other names are the ones that Terraform reserves.
+      pattern: /^(?!(source|version|providers|count|for_each|lifecycle|depends_on|locals)$)[A-Za-z_][\w-]*$/,
+      expected: 'usable as a Terraform variable: letters, digits, "_" and "-", not starting with a digit',
+    }),
+  ),
+  key: text(),
+  property: text(),
+  base64: flag,
+});
+
+/** A `SecretRef` or text around one, read as text. What it refuses may be a secret, so it is never quoted. */
+export const secretText: Shape = {
+  expected: 'a SecretRef',
+  fallback: String(SecretRef.named('invalid')),
+  read(value, at, report) {
+    const content = SecretRef._isSecretRef(value) ? String(value) : value;
+    if (typeof content !== 'string' || !(holdsSecretRef(content) || isDeferred(content))) {
+      report({
+        message: `\`${at}\` is not a SecretRef, and a literal secret would be written to the output.`,
+        fix: "Use SecretRef.named('some_name'), and supply the value as a Terraform variable or from a secret store.",
+      });
+      return undefined;
+    }
+    let valid = true;
+    for (const piece of splitSecretRefs(content)) {
+      if (typeof piece === 'string') continue;
+      USE.read(piece, at, ({ message, fix }) => {
+        valid = false;
+        report({ message: message.replace(/` is ".*"\.$/s, '` is not valid.'), fix });
+      });
+    }
+    return valid ? content : undefined;
+  },
+};
+
+const PROPS = object<ManagedSecretProps>({
+  name: objectName,
+  namespace: required(labelName),
+  type: text(),
+  data: required(mapOf(DATA_KEY, secretText)),
+  labels,
+  annotations,
+});
+
+const REQUIRED_KEYS = new Map([
+  ['kubernetes.io/tls', ['tls.crt', 'tls.key']],
+  ['kubernetes.io/dockerconfigjson', ['.dockerconfigjson']],
+  ['kubernetes.io/ssh-auth', ['ssh-privatekey']],
+]);
+
+/** A Secret whose values never pass through synthesis. */
+export class ManagedSecret extends Member {
+  readonly name: string;
+  readonly namespace: string;
+
+  constructor(scope: Construct, id: string, props: ManagedSecretProps) {
+    super(scope, id);
+    const { name, namespace, type = 'Opaque', ...given } = this._read(PROPS, props);
+    this.name = name ?? this._read(objectName, id, 'id');
+    this.namespace = namespace;
+    const data = mapValues(given.data, String);
+    const missing = (REQUIRED_KEYS.get(type) ?? []).filter((key) => !(key in data));
+    if (missing.length > 0) {
+      this._report({ message: `a Secret of type ${type} needs ${missing.join(' and ')}.`, fix: 'Add that to `data`.' });
+    }
+    const extra = { labels: unlessEmpty(given.labels), annotations: unlessEmpty(given.annotations) };
+    const { tree, placeholders } = capture(extra, 'Secret', this._report);
+    const metadata = { name: this.name, namespace, ...(tree as Record<string, TreeMap>) };
+
+    this._atSynthesis((draft) => {
+      for (const [path] of placeholders) draft.useToken(this, path);
+      for (const key in data) if (isDeferred(data[key])) draft.useToken(this, `data.${key}`);
+      const secret = { apiVersion: 'v1', kind: 'Secret', metadata, type };
+      draft.units.push({
+        type: 'secret',
+        construct: this,
+        destination: draft.target._destination,
+        after: [],
+        object: secret,
+        data,
+      });
+    });
+  }
+}

@@ -1,0 +1,141 @@
+import { Chart } from 'cdk8s';
+import type { IConstruct } from 'constructs';
+import { append } from '../values/collections';
+import { components, cycleIn } from '../values/graph';
+import { getPath } from '../values/json';
+import type { Draft } from './draft';
+import { groupOf, isCrd, isCustom, isKind, titleOf } from './kinds';
+import type { OutsideEdge, Plan, Unit } from './plan';
+
+/** `from` is deployed after `to`. */
+export interface Edge {
+  readonly from: IConstruct;
+  readonly to: IConstruct;
+  /** Whether it comes from keelson's `dependsOn`, and not from `node.addDependency`. */
+  readonly declared: boolean;
+}
+
+/** An edge that is wanted unless it closes a cycle. */
+export interface SoftEdge {
+  readonly from: Unit;
+  readonly to: Unit;
+  readonly dropped?: () => void;
+}
+
+/** Turns edges between constructs into edges between units, and sorts each draft. */
+export function order(drafts: readonly Draft[], edges: readonly Edge[]): Pick<Plan, 'units' | 'outsideEdges'>[] {
+  const outside = connect(drafts, edges);
+  return drafts.map((draft) => {
+    addSoftEdges(draft.units, definitionEdges(draft.units));
+    return { units: sort(draft), outsideEdges: outside.get(draft) ?? [] };
+  });
+}
+
+function connect(drafts: readonly Draft[], edges: readonly Edge[]): Map<Draft, OutsideEdge[]> {
+  const outside = new Map<Draft, OutsideEdge[]>();
+  if (edges.length === 0) return outside;
+  const unitsBelow = new Map<IConstruct, Unit[]>();
+  const draftOf = new Map<IConstruct, Draft>(drafts.map((draft) => [draft.target, draft]));
+  for (const draft of drafts) {
+    for (const unit of draft.units) {
+      for (let scope: IConstruct | undefined = unit.construct; scope; scope = scope.node.scope) {
+        append(unitsBelow, scope, unit);
+        if (scope === draft.target) break;
+      }
+    }
+  }
+  const home = (construct: IConstruct | undefined): Draft | undefined =>
+    construct && (draftOf.get(construct) ?? home(construct.node.scope));
+
+  for (const { from, to, declared } of edges) {
+    // cdk8s adds this edge by itself, during synthesis.
+    if (!declared && Chart.isChart(from) && Chart.isChart(to) && to.node.scope === from) continue;
+    const [fromDraft, toDraft] = [home(from), home(to)];
+    const [later, earlier] = [unitsBelow.get(from) ?? [], unitsBelow.get(to) ?? []];
+    if (fromDraft && toDraft && fromDraft !== toDraft) {
+      fromDraft.report(from, {
+        severity: declared ? 'error' : 'warning',
+        message: `it depends on ${to.node.path}, which is under another target, and no order holds between targets.`,
+        fix: 'Put both under one target, or remove the dependency and deploy the targets one after the other.',
+      });
+    } else if (fromDraft && earlier.length === 0) {
+      append(outside, fromDraft, { units: later, outside: to, first: 'outside' });
+    } else if (toDraft && later.length === 0) {
+      append(outside, toDraft, { units: earlier, outside: from, first: 'units' });
+    } else {
+      link(from, later, to, earlier);
+    }
+  }
+  return outside;
+}
+
+/** Where one construct contains the other, the edge is between the inner one and the rest of the outer one. */
+function link(from: IConstruct, later: readonly Unit[], to: IConstruct, earlier: readonly Unit[]): void {
+  const without = (units: readonly Unit[], others: readonly Unit[]): Unit[] => {
+    const excluded = new Set(others);
+    return units.filter((unit) => !excluded.has(unit));
+  };
+  const sources = contains(from, to) ? without(later, earlier) : later;
+  const targets = contains(to, from) ? without(earlier, later) : earlier;
+  for (const unit of sources) {
+    // A namespace comes before what is in it, whatever the construct around it waits for.
+    if (sources.length > 1 && unit.type === 'object' && isKind(unit.object, '', 'Namespace')) continue;
+    for (const target of targets) unit.after.push(target);
+  }
+}
+
+function contains(outer: IConstruct, inner: IConstruct): boolean {
+  const { scope } = inner.node;
+  return scope !== undefined && (scope === outer || contains(outer, scope));
+}
+
+/** A custom resource follows whatever defines its kind. If nothing says so, any addon in its cluster could. */
+function definitionEdges(units: readonly Unit[]): SoftEdge[] {
+  const custom = units.filter((unit) => unit.type === 'object' && isCustom(unit.object));
+  if (custom.length === 0) return [];
+  const definers = new Map<string, Unit[]>();
+  for (const unit of units) {
+    const groups =
+      unit.type === 'release'
+        ? ['*', ...unit.release.apiGroups]
+        : [isCrd(unit.object) ? getPath(unit.object, 'spec', 'group') : undefined];
+    for (const group of groups) if (typeof group === 'string') append(definers, `${unit.destination}\n${group}`, unit);
+  }
+  return custom.flatMap((from) => {
+    if (from.type !== 'object') return [];
+    const known = definers.get(`${from.destination}\n${groupOf(from.object)}`);
+    const guessed = from.after.some(({ type }) => type === 'release') ? [] : definers.get(`${from.destination}\n*`);
+    return (known ?? guessed ?? []).map((to) => ({ from, to }));
+  });
+}
+
+export function addSoftEdges(units: readonly Unit[], edges: readonly SoftEdge[]): void {
+  if (edges.length === 0) return;
+  const extra = new Map<Unit, Unit[]>();
+  for (const { from, to } of edges) append(extra, from, to);
+  const componentOf = new Map<Unit, Unit[]>();
+  for (const component of components(units, (unit) => [...unit.after, ...(extra.get(unit) ?? [])])) {
+    for (const unit of component) componentOf.set(unit, component);
+  }
+  for (const { from, to, dropped } of edges) {
+    if (componentOf.get(from) !== componentOf.get(to)) from.after.push(to);
+    else if (!from.after.includes(to)) dropped?.();
+  }
+}
+
+function sort(draft: Draft): Unit[] {
+  const after = (unit: Unit): Unit[] => unit.after;
+  const sorted = components(draft.units, after);
+  for (const component of sorted) {
+    const cycle = cycleIn(component, after);
+    if (!cycle?.[0]) continue;
+    const names = cycle.map((unit) =>
+      unit.construct === draft.target && unit.type === 'object' ? titleOf(unit.object) : unit.construct.node.path,
+    );
+    draft.report(cycle[0].construct, {
+      message: `dependency cycle: ${names.join(' -> ')}.`,
+      fix: 'Remove one of these dependencies. To switch values on once another addon is up, use a conditional layer.',
+    });
+  }
+  return sorted.flat();
+}

@@ -1,0 +1,65 @@
+// What a target is handed: everything in its scope, checked and in order.
+import type { IConstruct } from 'constructs';
+import type { TreeMap } from '../values/json';
+import type { Release } from './release';
+import type { Requirement } from './constraints';
+import type { Problem } from './findings';
+import type { KubeObject } from './kinds';
+
+/** The cluster that the installer itself talks to. */
+export const LOCAL = 'in-cluster';
+
+interface BaseUnit {
+  readonly construct: IConstruct;
+  readonly destination: string;
+  /** What must be deployed first. */
+  readonly after: Unit[];
+}
+
+export interface ReleaseUnit extends BaseUnit {
+  readonly type: 'release';
+  readonly release: Release;
+}
+
+export interface ObjectUnit extends BaseUnit {
+  readonly type: 'object';
+  readonly object: KubeObject;
+  /** It holds data, and so outlives its removal from the model. */
+  readonly keep?: boolean;
+  /** A namespace that nobody declared, and that only has to exist. */
+  readonly implied?: boolean;
+}
+
+export interface SecretUnit extends BaseUnit {
+  readonly type: 'secret';
+  /** The Secret without its data. */
+  readonly object: KubeObject & { readonly type: string };
+  /** Text with `SecretRef` markers in it. */
+  readonly data: Readonly<Record<string, string>>;
+  readonly keep?: boolean;
+}
+
+/** One thing that is deployed. */
+export type Unit = ReleaseUnit | ObjectUnit | SecretUnit;
+
+/** An edge between units and a construct that is in no target. */
+export interface OutsideEdge {
+  readonly units: readonly Unit[];
+  readonly outside: IConstruct;
+  readonly first: 'units' | 'outside';
+}
+
+export interface Plan {
+  /** Each after all that it depends on. */
+  readonly units: readonly Unit[];
+  readonly outsideEdges: readonly OutsideEdge[];
+  /** The requirements that could not be decided at synthesis. */
+  readonly requirements: readonly { readonly construct: IConstruct; readonly requirement: Requirement }[];
+  /** Files for Talos nodes, by name. They are not manifests. */
+  readonly talosFiles: ReadonlyMap<string, string>;
+  /** Whether the addon's installer should create its namespace. */
+  leavesNamespaceTo(unit: ReleaseUnit): boolean;
+  /** The addon's final values. */
+  valuesOf(unit: ReleaseUnit): TreeMap;
+  report(construct: IConstruct, problem: Problem): void;
+}

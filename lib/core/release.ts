@@ -1,0 +1,108 @@
+import type { Captured } from './capture';
+import { annotations, labels, objectName } from './names';
+import { flag, listOf, object, required, text, textOrToken, type Fields, type Format } from './shapes';
+
+/** What runs the chart: Argo CD, with the operator or without it, or Helm itself under Terraform. */
+export type Installer = 'argocd' | 'helm';
+
+export interface SyncPolicy {
+  /** Leave it out to sync by hand. */
+  readonly automated?: { readonly prune?: boolean; readonly selfHeal?: boolean; readonly allowEmpty?: boolean };
+  readonly syncOptions?: readonly string[];
+  readonly managedNamespaceMetadata?: {
+    readonly labels?: Readonly<Record<string, string>>;
+    readonly annotations?: Readonly<Record<string, string>>;
+  };
+}
+
+/** Fields that Argo CD does not compare. */
+export interface IgnoredDifference {
+  readonly group?: string;
+  readonly kind: string;
+  readonly name?: string;
+  readonly namespace?: string;
+  readonly jsonPointers?: readonly string[];
+  readonly jqPathExpressions?: readonly string[];
+  readonly managedFieldsManagers?: readonly string[];
+}
+
+/** How Argo CD delivers an addon. A GitOps target sets the defaults, and an addon may override each. */
+export interface Delivery {
+  /**
+   * The cluster to deploy to: its name in Argo CD, or its API server's URL.
+   * @default 'in-cluster', where Argo CD runs
+   */
+  readonly destination?: string;
+  /** @default 'default' */
+  readonly project?: string;
+  /** @default automated, with pruning and self-healing, and server-side apply */
+  readonly syncPolicy?: SyncPolicy;
+  /** An addon's entries are added to the target's. */
+  readonly ignoreDifferences?: readonly IgnoredDifference[];
+  /**
+   * Whether deleting the Application deletes what it installed.
+   * @default true, except for an addon that holds data
+   */
+  readonly finalizer?: boolean;
+}
+
+export interface Layer {
+  readonly name: string;
+  readonly priority: number;
+  readonly content: Captured;
+  readonly installer?: Installer;
+}
+
+/** An addon with its defaults filled in, as targets see it. */
+export interface Release extends Delivery {
+  readonly name: string;
+  readonly releaseName: string;
+  readonly namespace: string;
+  readonly repoUrl: string;
+  /** The repository that the target takes every chart from instead. */
+  readonly mirror?: string;
+  readonly chart: string;
+  readonly version: string;
+  readonly apiGroups: readonly string[];
+  readonly holdsData: boolean;
+  readonly layers: readonly Layer[];
+}
+
+export const REPO_URL: Format = {
+  // No "@" before the path: credentials in a URL would be written to the output.
+  pattern: /^(https?|oci):\/\/[^\s/@]+(\/\S*)?$/,
+  maxLength: 2048,
+  expected: 'a URL that starts with https://, http:// or oci://, without credentials',
+};
+
+export const VERSION: Format = {
+  pattern: /^\S(.*\S)?$/,
+  maxLength: 64,
+  expected: 'a version as text, such as "1.2.3", of at most 64 characters',
+};
+
+export const repoUrl = textOrToken(REPO_URL);
+
+const texts = listOf(text());
+
+export const DELIVERY_FIELDS: Fields<Delivery> = {
+  destination: text({ pattern: /^\S+$/, maxLength: 253, expected: "a cluster's name in Argo CD, or its URL" }),
+  project: objectName,
+  syncPolicy: object<SyncPolicy>({
+    automated: object<NonNullable<SyncPolicy['automated']>>({ prune: flag, selfHeal: flag, allowEmpty: flag }),
+    syncOptions: listOf(text({ pattern: /^\w+=\S+$/, expected: 'an option such as CreateNamespace=true' })),
+    managedNamespaceMetadata: object<NonNullable<SyncPolicy['managedNamespaceMetadata']>>({ labels, annotations }),
+  }),
+  ignoreDifferences: listOf(
+    object<IgnoredDifference>({
+      group: text({ pattern: /^\S*$/, expected: 'an API group' }),
+      kind: required(text()),
+      name: text(),
+      namespace: text(),
+      jsonPointers: texts,
+      jqPathExpressions: texts,
+      managedFieldsManagers: texts,
+    }),
+  ),
+  finalizer: flag,
+};

@@ -1,0 +1,184 @@
+// Props are checked at run time too, since plain JavaScript has no compiler to catch a misspelt or missing one.
+import { isMap, setKey } from '../values/json';
+import { suggest } from '../values/suggest';
+import { describe } from './capture';
+import { isDeferred } from './deferred';
+import type { Report } from './findings';
+import { holdsSecretRef } from './secret-ref';
+
+export interface Shape {
+  /** Completes "it must be ...". */
+  readonly expected: string;
+  /** Stands in for a required value that is missing or wrong, so that the rest of the app can still be checked. */
+  readonly fallback: unknown;
+  readonly required?: boolean;
+  /** A copy of the value, or `undefined` once a problem with it has been reported. */
+  read(value: unknown, at: string, report: Report): unknown;
+}
+
+/** A rule for text. The pattern must mean the same in JavaScript and in RE2, since Terraform may have to check it. */
+export interface Format {
+  readonly pattern: RegExp;
+  readonly maxLength?: number;
+  /** Completes "it must be ...". */
+  readonly expected: string;
+}
+
+export type Fields<T> = { readonly [K in keyof T]-?: Shape };
+
+function refuse(at: string, actual: string, expected: string, report: Report): undefined {
+  report({ message: `\`${at}\` is ${actual}.`, fix: `It must be ${expected}.` });
+  return undefined;
+}
+
+/** A value that passes a test. */
+export function matching(expected: string, test: (value: unknown) => boolean, fallback?: unknown): Shape {
+  return {
+    expected,
+    fallback,
+    read(value, at, report) {
+      if (test(value)) return value;
+      return refuse(
+        at,
+        isDeferred(value) ? 'a Terraform token, not known at synthesis' : describe(value),
+        expected,
+        report,
+      );
+    },
+  };
+}
+
+export function fits(value: string, format: Format): boolean {
+  return value.length <= (format.maxLength ?? Infinity) && format.pattern.test(value);
+}
+
+function isText(value: unknown): value is string {
+  return typeof value === 'string' && !holdsSecretRef(value);
+}
+
+/** Text that is known at synthesis. */
+export function text(format: Format = { pattern: /\S/, expected: 'text that is not empty' }): Shape {
+  return matching(format.expected, (value) => isText(value) && !isDeferred(value) && fits(value, format), 'invalid');
+}
+
+/** Text of a format, or a Terraform token in its place. */
+export function textOrToken(format: Format = { pattern: /\S/, expected: 'text that is not empty' }): Shape {
+  return matching(format.expected, (value) => isText(value) && (isDeferred(value) || fits(value, format)), 'invalid');
+}
+
+export const anyText = matching('text', isText, '');
+
+export const flag = matching('true or false', (value) => typeof value === 'boolean', false);
+
+/** A map whose content is the user's own. */
+export const anyMap = matching('a plain object', (value) => isMap(value) && !isDeferred(value), {});
+
+export function integer(min: number, max = Infinity): Shape {
+  const expected = max === Infinity ? `a whole number, ${min} or more` : `a whole number from ${min} to ${max}`;
+  const test = (value: unknown): boolean => Number.isInteger(value) && Number(value) >= min && Number(value) <= max;
+  return matching(expected, test, min);
+}
+
+export function oneOf(...choices: readonly string[]): Shape {
+  return {
+    expected: `one of: ${choices.join(', ')}`,
+    fallback: choices[0],
+    read(value, at, report) {
+      if (choices.includes(value as string)) return value;
+      report({
+        message: `\`${at}\` is ${describe(value)}.`,
+        fix: suggest(typeof value === 'string' ? value : '', choices),
+      });
+      return undefined;
+    },
+  };
+}
+
+export function required(shape: Shape): Shape {
+  return { ...shape, required: true };
+}
+
+/** Reads with one shape or the other, as the test decides. */
+export function either(test: (value: unknown) => boolean, ifSo: Shape, otherwise: Shape): Shape {
+  const expected = `${ifSo.expected}, or ${otherwise.expected}`;
+  return {
+    expected,
+    fallback: otherwise.fallback,
+    read: (value, at, report) => (test(value) ? ifSo : otherwise).read(value, at, report),
+  };
+}
+
+export function listOf(item: Shape, minLength = 0): Shape {
+  const expected = `a list${minLength > 0 ? ' that is not empty' : ''}, each item being ${item.expected}`;
+  return {
+    expected,
+    fallback: [],
+    read(value, at, report) {
+      if (isDeferred(value)) return refuse(at, 'a Terraform token, not known at synthesis', expected, report);
+      if (!Array.isArray(value)) return refuse(at, describe(value), expected, report);
+      if (value.length < minLength) return refuse(at, 'empty', expected, report);
+      const items = Array.from(value as unknown[], (entry, index) => item.read(entry, `${at}[${index}]`, report));
+      return items.filter((entry) => entry !== undefined);
+    },
+  };
+}
+
+export function mapOf(key: Format, item: Shape): Shape {
+  const expected = `a plain object, each value being ${item.expected}`;
+  return {
+    expected,
+    fallback: {},
+    read(value, at, report) {
+      if (!isMap(value)) return refuse(at, describe(value), expected, report);
+      const copy: Record<string, unknown> = {};
+      for (const [name, entry] of Object.entries(value)) {
+        if (entry === undefined) continue;
+        if (!fits(name, key)) {
+          report({ message: `\`${at}\` has the key ${describe(name)}.`, fix: `A key must be ${key.expected}.` });
+          continue;
+        }
+        const read = item.read(entry, `${at}[${JSON.stringify(name)}]`, report);
+        if (read !== undefined) setKey(copy, name, read);
+      }
+      return copy;
+    },
+  };
+}
+
+export function object<T>(fields: Fields<T>): Shape {
+  const shapes = fields as Record<string, Shape>;
+  const names = Object.keys(shapes);
+  const needed = names.filter((name) => shapes[name]?.required);
+  const expected = `an object with ${names.map((name) => `\`${name}\``).join(', ')}`;
+  return {
+    expected,
+    fallback: Object.fromEntries(needed.map((name) => [name, shapes[name]?.fallback])),
+    read(value, at, report) {
+      if (typeof value !== 'object' || value === null || Array.isArray(value)) {
+        return refuse(at || 'props', describe(value), expected, report);
+      }
+      const given = value as Record<string, unknown>;
+      const prefix = at && `${at}.`;
+      const copy: Record<string, unknown> = {};
+      for (const name in given) {
+        if (!Object.hasOwn(shapes, name)) {
+          report({ message: `\`${prefix}${name}\` is not a known property.`, fix: suggest(name, names) });
+        } else if (given[name] !== undefined) {
+          const read = shapes[name]?.read(given[name], prefix + name, report);
+          if (read !== undefined) copy[name] = read;
+        }
+      }
+      for (const name of needed) {
+        const shape = shapes[name] as Shape;
+        if (given[name] === undefined) refuse(prefix + name, 'missing', shape.expected, report);
+        copy[name] ??= shape.fallback;
+      }
+      return copy;
+    },
+  };
+}
+
+/** A checked copy of a value. What is wrong with it is reported and replaced, so the result is always usable. */
+export function read<T>(shape: Shape, value: T, at: string, report: Report): T {
+  return (shape.read(value, at, report) ?? shape.fallback) as T;
+}

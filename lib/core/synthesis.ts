@@ -1,0 +1,123 @@
+import { ApiObject } from 'cdk8s';
+import type { IConstruct } from 'constructs';
+import { Draft, toFinding } from './draft';
+import { checkDuplicates } from './duplicates';
+import { formatFinding, SynthesisError, type Finding } from './findings';
+import { planNamespaces } from './namespaces';
+import { peekNotes } from './notes';
+import { addObject } from './objects';
+import { order, type Edge } from './order';
+import { finalValues } from './final-values';
+import type { Target } from './target';
+
+export const TARGET = Symbol.for('keelson.Target');
+const SESSION = Symbol.for('keelson.session');
+
+export interface Compilation {
+  readonly findings: Finding[];
+  readonly outputs: ReadonlyMap<Target, unknown>;
+}
+
+/** While an app synthesizes, its many validations and targets share one compilation. */
+interface Session {
+  depth: number;
+  compilation?: Compilation;
+}
+
+type Root = IConstruct & { [SESSION]?: Session };
+
+/** Makes the construct's app run keelson's checks, whichever framework it belongs to. */
+export function watch(construct: IConstruct): Session {
+  const root: Root = construct.node.root;
+  if (root[SESSION]) return root[SESSION];
+  root.node.addValidation({
+    validate() {
+      const errors = errorsIn(compiled(root));
+      return errors.length > 0 ? [new SynthesisError(errors).message] : [];
+    },
+  });
+  return (root[SESSION] = { depth: 0 });
+}
+
+/** Runs a synthesis, during which the app is compiled at most once. Its warnings are printed at the end. */
+export function inSession<T>(root: IConstruct, synthesize: () => T): T {
+  const session = watch(root);
+  session.depth++;
+  try {
+    return synthesize();
+  } finally {
+    if (--session.depth === 0) {
+      const warnings = session.compilation?.findings.filter(({ severity }) => severity === 'warning') ?? [];
+      session.compilation = undefined;
+      for (const warning of warnings) console.warn(`warning: ${formatFinding(warning)}`);
+    }
+  }
+}
+
+function compiled(root: IConstruct): Compilation {
+  const session = watch(root);
+  return session.depth > 0 ? (session.compilation ??= compile(root)) : compile(root);
+}
+
+function errorsIn({ findings }: Compilation): Finding[] {
+  return findings.filter(({ severity }) => severity === 'error');
+}
+
+/** What each target of the app made of its plan. Throws if there is an error anywhere in the app. */
+export function outputsOf(root: IConstruct): Compilation['outputs'] {
+  const compilation = compiled(root);
+  const errors = errorsIn(compilation);
+  if (errors.length > 0) throw new SynthesisError(errors);
+  return compilation.outputs;
+}
+
+/** Walks the app once, then plans and lowers each target. */
+export function compile(root: IConstruct): Compilation {
+  const findings: Finding[] = [];
+  const drafts: Draft[] = [];
+  const edges: Edge[] = [];
+
+  const visit = (construct: IConstruct, inherited: Draft | undefined, strayParent: boolean): void => {
+    let draft = inherited;
+    if (TARGET in construct) drafts.push((draft = new Draft(construct as unknown as Target, findings)));
+    const notes = peekNotes(construct);
+    const stray = !draft && notes?.contributions !== undefined;
+    if (stray && !strayParent) findings.push(toFinding(construct, OUTSIDE_TARGET));
+
+    for (const problem of notes?.problems ?? []) {
+      if (draft) draft.report(construct, problem);
+      else findings.push(toFinding(construct, problem));
+    }
+    for (const to of notes?.dependencies ?? []) edges.push({ from: construct, to, declared: true });
+    for (const to of construct.node.dependencies) edges.push({ from: construct, to, declared: false });
+    if (draft) {
+      for (const contribute of notes?.contributions ?? []) contribute(draft);
+      if (ApiObject.isApiObject(construct)) addObject(draft, construct);
+    }
+    for (const child of construct.node.children) visit(child, draft, stray || strayParent);
+  };
+  visit(root, undefined, false);
+
+  const namespaces = drafts.map((draft) => {
+    for (const check of draft.checks) check(draft);
+    checkDuplicates(draft);
+    return planNamespaces(draft);
+  });
+  const orders = order(drafts, edges);
+  const outputs = new Map<Target, unknown>();
+  drafts.forEach((draft, index) => {
+    const { target, requirements, talosFiles, report } = draft;
+    const plan = { requirements, talosFiles, report, ...orders[index]!, ...namespaces[index]! };
+    outputs.set(target, target._lower({ ...plan, valuesOf: (unit) => finalValues(draft, unit) }));
+  });
+  return { findings: distinct(findings), outputs };
+}
+
+const OUTSIDE_TARGET = {
+  message: 'it is outside any target, so nothing would deploy it.',
+  fix: "Create it under an ArgoCdTarget, an AddonOperatorTarget or a TerraformTarget (a ClusterStack's `target`).",
+};
+
+function distinct(findings: readonly Finding[]): Finding[] {
+  return [...new Map(findings.map((finding) => [`${finding.path}\n${finding.message}`, finding])).values()];
+}

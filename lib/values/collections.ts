@@ -1,0 +1,29 @@
+/** Adds an item to the list that a map holds under a key. */
+export function append<K, V>(map: Map<K, V[]>, key: K, item: V): void {
+  const list = map.get(key);
+  if (list) list.push(item);
+  else map.set(key, [item]);
+}
+
+/** The map's value for a key, made and stored if there is none. */
+export function remember<K, V>(map: Map<K, V>, key: K, make: () => V): V {
+  if (!map.has(key)) map.set(key, make());
+  return map.get(key) as V;
+}
+
+/** Each pair of items once, the earlier one first. */
+export function pairs<T>(items: readonly T[]): [T, T][] {
+  return items.flatMap((later, index) => items.slice(0, index).map((earlier): [T, T] => [earlier, later]));
+}
+
+export function mapValues<T, U>(
+  map: Readonly<Record<string, T>>,
+  change: (value: T, key: string) => U,
+): Record<string, U> {
+  return Object.fromEntries(Object.entries(map).map(([key, value]) => [key, change(value, key)]));
+}
+
+/** The collection, or `undefined` if it is empty, so that the field is left out. */
+export function unlessEmpty<T extends object>(collection: T | undefined): T | undefined {
+  return collection && Object.keys(collection).length > 0 ? collection : undefined;
+}

@@ -1,0 +1,65 @@
+export type Json = null | boolean | number | string | Json[] | JsonMap;
+
+export interface JsonMap {
+  [key: string]: Json;
+}
+
+/** A leaf that stands for a value which is not known yet. */
+export abstract class Placeholder {
+  /** Whether the value could turn out to be a map, and so cannot be merged before it is known. */
+  abstract readonly mayBeMap: boolean;
+}
+
+/** JSON in which some leaves are placeholders. */
+export type Tree = null | boolean | number | string | Placeholder | Tree[] | TreeMap;
+
+export interface TreeMap {
+  [key: string]: Tree;
+}
+
+export function isMap(value: Json | undefined): value is JsonMap;
+export function isMap(value: Tree | undefined): value is TreeMap;
+export function isMap(value: unknown): value is Record<string, unknown>;
+export function isMap(value: unknown): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  const prototype: unknown = Object.getPrototypeOf(value);
+  // The last test admits plain objects from another realm, such as a test runner's sandbox.
+  return prototype === Object.prototype || prototype === null || Object.getPrototypeOf(prototype) === null;
+}
+
+/** Assigns a key, also the one that plain assignment would take for the prototype. */
+export function setKey<T>(map: Record<string, T>, key: string, value: T): void {
+  if (key === '__proto__') {
+    Object.defineProperty(map, key, { value, enumerable: true, writable: true, configurable: true });
+  } else {
+    map[key] = value;
+  }
+}
+
+/** Reads a key without falling through to `constructor` and the other inherited names. */
+export function getKey<T>(map: Readonly<Record<string, T>>, key: string): T | undefined {
+  return Object.hasOwn(map, key) ? map[key] : undefined;
+}
+
+export function getPath(root: Json | undefined, ...path: readonly string[]): Json | undefined;
+export function getPath(root: Tree | undefined, ...path: readonly string[]): Tree | undefined;
+export function getPath(root: unknown, ...path: readonly string[]): unknown;
+export function getPath(root: unknown, ...path: readonly string[]): unknown {
+  return path.reduce((value, key) => (isMap(value) ? getKey(value, key) : undefined), root);
+}
+
+/** A path as people write it: `a.b[0]["c.d"]`. */
+export function formatPath(path: readonly (string | number)[]): string {
+  return path
+    .map((step, index) => {
+      if (typeof step === 'number') return `[${step}]`;
+      if (!/^[\w-]+$/.test(step)) return `[${JSON.stringify(step)}]`;
+      return index === 0 ? step : `.${step}`;
+    })
+    .join('');
+}
+
+/** Orders text the same way in every locale. */
+export function compareText(a: string, b: string): number {
+  return a < b ? -1 : a > b ? 1 : 0;
+}

@@ -1,0 +1,36 @@
+import { getKey, isMap, Placeholder, setKey, type JsonMap, type Tree, type TreeMap } from './json';
+
+/** Told of each path at which a map meets a placeholder that could be a map too. */
+export type OnUndecidable = (path: readonly string[]) => void;
+
+/** Maps merge; everything else, `null` included, replaces. Neither input changes, and the result shares parts of both. */
+export function merge(low: JsonMap, high: JsonMap): JsonMap;
+export function merge(low: TreeMap, high: TreeMap, onUndecidable?: OnUndecidable): TreeMap;
+export function merge(low: TreeMap, high: TreeMap, onUndecidable?: OnUndecidable): TreeMap {
+  return mergeAt([], low, high, onUndecidable);
+}
+
+function mergeAt(path: string[], low: TreeMap, high: TreeMap, onUndecidable?: OnUndecidable): TreeMap {
+  const result = { ...low };
+  for (const key of Object.keys(high)) {
+    const below = getKey(low, key);
+    let value = high[key] as Tree;
+    if (typeof below === 'object' && typeof value === 'object') {
+      path.push(key);
+      if (isMap(below) && isMap(value)) value = mergeAt(path, below, value, onUndecidable);
+      else if (mayBeMap(below) && mayBeMap(value)) onUndecidable?.([...path]);
+      path.pop();
+    }
+    setKey(result, key, value);
+  }
+  return result;
+}
+
+function mayBeMap(value: Tree): boolean {
+  return value instanceof Placeholder ? value.mayBeMap : isMap(value);
+}
+
+/** The order in which layers merge: by priority, and among equals in the order given. */
+export function byPriority<T extends { readonly priority: number }>(layers: readonly T[]): T[] {
+  return layers.toSorted((a, b) => a.priority - b.priority);
+}
