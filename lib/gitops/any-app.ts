@@ -1,0 +1,82 @@
+// cdk8s's own writer changes some strings, and can merge two clusters into one file. So under any App, targets write
+// their folders themselves, and the App writes the team's other charts as it always did.
+import { App, type Chart } from 'cdk8s';
+import type { IConstruct } from 'constructs';
+import type { Report } from '../core/findings';
+import { inSession, outputsOf } from '../core/synthesis';
+import { targetOf, type Target } from '../core/target';
+import { toYamlStream } from '../values/yaml-writer';
+import { writeFolders } from './folders';
+import type { GitOpsOutput } from './layout';
+
+const FOLDERS = Symbol.for('keelson.folders');
+const FOLDER_NAME = /^(?!.*\.remote$)\w[\w.-]{0,99}$/i;
+
+type JoinedApp = App & { [FOLDERS]?: Map<string, Target> };
+
+export function joinApp(target: Target, report: Report): void {
+  const { root, id } = target.node;
+  if (!isCdk8sApp(root)) {
+    return report({
+      message: 'a GitOps target is not in a cdk8s App, so nothing would write it.',
+      fix: 'Create it under a GitOpsApp. Inside a TerraformStack, use a TerraformTarget.',
+    });
+  }
+  if (!FOLDER_NAME.test(id)) {
+    report({
+      message: `the id ${JSON.stringify(id)} cannot name the target's folder.`,
+      fix: 'Use at most 100 letters, digits, "-", "_" and ".", starting with a letter or digit and not ending in ".remote".',
+    });
+  }
+
+  const folders = (root[FOLDERS] ??= takeOverSynthesis(root));
+  // Some file systems ignore case.
+  const other = folders.get(id.toLowerCase());
+  if (other && isAttached(other)) {
+    report({ message: `${other.node.path} writes to the folder "${id}" too.`, fix: 'Give each target its own id.' });
+  }
+  folders.set(id.toLowerCase(), target);
+}
+
+function isCdk8sApp(root: IConstruct): root is JoinedApp {
+  return 'synthYaml' in root && 'outdir' in root;
+}
+
+function isAttached({ node }: IConstruct): boolean {
+  return node.scopes.every((scope) => !scope.node.scope || scope.node.scope.node.tryFindChild(scope.node.id) === scope);
+}
+
+function takeOverSynthesis(app: App): Map<string, Target> {
+  const [synth, synthYaml] = [app.synth.bind(app), app.synthYaml.bind(app)];
+  app.synth = () =>
+    inSession(app, () => {
+      withoutTargets(app, synth);
+      writeFolders(app.outdir, gitOpsOutputs(app));
+    });
+  app.synthYaml = () =>
+    inSession(app, () => {
+      const others = withoutTargets(app, synthYaml);
+      const hub = [...gitOpsOutputs(app)].flatMap(([id, { files }]) => files.filter(({ folder }) => folder === id));
+      return others + toYamlStream(hub.map(({ object }) => object));
+    });
+  return new Map();
+}
+
+export function gitOpsOutputs(app: App): Map<string, GitOpsOutput> {
+  return new Map([...outputsOf(app)].map(([target, output]) => [target.node.id, output as GitOpsOutput]));
+}
+
+function withoutTargets<T>(app: App, run: () => T): T {
+  const others = (): Chart[] =>
+    (Reflect.get(App.prototype, 'charts', app) as Chart[]).filter((chart) => !targetOf(chart));
+  Object.defineProperty(app, 'charts', { configurable: true, get: others });
+  try {
+    return run();
+  } catch (error) {
+    // cdk8s wraps our findings in its own error. Throw them as they are.
+    if (String(error).includes('Synthesis failed with')) outputsOf(app);
+    throw error;
+  } finally {
+    Reflect.deleteProperty(app, 'charts');
+  }
+}

@@ -1,0 +1,68 @@
+import { titleOf, type KubeObject } from '../core/kinds';
+import type { Problem } from '../core/findings';
+import type { SecretUnit } from '../core/plan';
+import { splitSecretRefs, type SecretUse } from '../core/secret-ref';
+import { mapValues, remember, unlessEmpty } from '../values/collections';
+import { escapeGoTemplate } from '../values/go-text';
+import type { TreeMap } from '../values/json';
+
+export interface SecretStore {
+  readonly name: string;
+  /** @default 'ClusterSecretStore' */
+  readonly kind?: 'ClusterSecretStore' | 'SecretStore';
+  /** @default '1h' */
+  readonly refreshInterval?: string;
+}
+
+export function externalSecret({ object, data }: SecretUnit, store: SecretStore): KubeObject {
+  const { name, namespace, labels, annotations } = object.metadata;
+  const fetched = new Map<string, { secretKey: string; remoteRef: object }>();
+  const action = ({ name: refName, key = refName, property, base64 }: SecretUse): string => {
+    const { secretKey } = remember(fetched, JSON.stringify([key, property]), () => ({
+      secretKey: `${refName.replaceAll('-', '_')}_${fetched.size}`,
+      remoteRef: { key, ...(property && { property }) },
+    }));
+    return `{{ .${secretKey}${base64 ? ' | b64enc' : ''} }}`;
+  };
+  const templates = mapValues(data, (text) =>
+    splitSecretRefs(text)
+      .map((piece) => (typeof piece === 'string' ? escapeGoTemplate(piece) : action(piece)))
+      .join(''),
+  );
+  const metadata = unlessEmpty({
+    ...(labels && { labels }),
+    ...(annotations && { annotations: asText(annotations) }),
+  });
+  return {
+    apiVersion: 'external-secrets.io/v1',
+    kind: 'ExternalSecret',
+    metadata: { name, namespace },
+    spec: {
+      refreshInterval: store.refreshInterval ?? '1h',
+      secretStoreRef: { kind: store.kind ?? 'ClusterSecretStore', name: store.name },
+      target: {
+        name,
+        template: { engineVersion: 'v2', type: object.type, ...(metadata && { metadata }), data: templates },
+      },
+      data: [...fetched.values()],
+    },
+  };
+}
+
+/** External Secrets runs a template's annotations through Go templates too. */
+function asText(annotations: TreeMap): TreeMap {
+  return mapValues(annotations, (value) => (typeof value === 'string' ? escapeGoTemplate(value) : value));
+}
+
+export function missingSecret({ object, data }: SecretUnit): Problem {
+  const keys = Object.entries(data).map(([key, text]) => {
+    const names = splitSecretRefs(text).flatMap((piece) => (typeof piece === 'string' ? [] : [piece.name]));
+    return `${key} (from ${[...new Set(names)].join(', ')})`;
+  });
+  return {
+    severity: 'warning',
+    check: 'missing-secret',
+    message: `${titleOf(object)} is not in the output: you must create it, of type ${object.type}, with ${keys.join(', ')}.`,
+    fix: 'Create it by hand, or give the target a `secretStore` to get an ExternalSecret.',
+  };
+}

@@ -1,0 +1,65 @@
+import type { Construct } from 'constructs';
+import type { KubeObject } from '../core/kinds';
+import { labelName, objectName } from '../core/names';
+import { reporter } from '../core/notes';
+import type { Plan, ReleaseUnit } from '../core/plan';
+import { DELIVERY_FIELDS, type Delivery, type Installer } from '../core/release';
+import { object, oneOf, required, text, type Fields, type Shape } from '../core/shapes';
+import { inSession, outputsOf } from '../core/synthesis';
+import { Target, TARGET_FIELDS, type TargetProps } from '../core/target';
+import { joinApp } from './any-app';
+import type { SecretStore } from './external-secret';
+import { layOut, type GitOpsOutput } from './layout';
+import { REPOSITORY, type GitRepository } from './repository';
+
+export interface GitOpsTargetProps extends TargetProps, Delivery {
+  /**
+   * The namespace in which Argo CD looks for Applications.
+   * @default 'argocd'
+   */
+  readonly argoCdNamespace?: string;
+  /** The External Secrets store that holds every `SecretRef`. Without one, you create the Secrets yourself. */
+  readonly secretStore?: SecretStore;
+  /** Where the output folder is committed. Needed to deliver plain objects to a remote destination. */
+  readonly repository?: GitRepository;
+}
+
+/** @internal */
+export const GITOPS_FIELDS: Fields<GitOpsTargetProps> = {
+  ...TARGET_FIELDS,
+  ...DELIVERY_FIELDS,
+  argoCdNamespace: labelName,
+  secretStore: object<SecretStore>({
+    name: required(objectName),
+    kind: oneOf('ClusterSecretStore', 'SecretStore'),
+    refreshInterval: text({ pattern: /^(\d+[hms])+$|^0$/, expected: 'a duration such as 1h or 15m' }),
+  }),
+  repository: REPOSITORY,
+};
+
+/** A target whose output is a folder of manifests for Argo CD. */
+export abstract class GitOpsTarget<Props extends GitOpsTargetProps = GitOpsTargetProps> extends Target<Props> {
+  /** @internal */
+  readonly _installer: Installer = 'argocd';
+
+  /** @internal */
+  constructor(scope: Construct, id: string, props: Props | undefined, shape: Shape) {
+    super(scope, id, props, shape);
+    joinApp(this, reporter(this));
+  }
+
+  /** The objects for the cluster where Argo CD runs, namespaces first. */
+  override toJson(): KubeObject[] {
+    const { root } = this.node;
+    const { files } = inSession(root, () => outputsOf(root).get(this) as GitOpsOutput);
+    return files.filter(({ folder }) => folder === this.node.id).map((file) => file.object);
+  }
+
+  /** The objects on the hub that install an addon. @internal */
+  abstract _install(unit: ReleaseUnit, plan: Plan): KubeObject[];
+
+  /** @internal */
+  _lower(plan: Plan): GitOpsOutput {
+    return layOut(plan, this.node.id, this._settings, (unit) => this._install(unit, plan));
+  }
+}

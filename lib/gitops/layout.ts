@@ -1,0 +1,134 @@
+import type { IConstruct } from 'constructs';
+import { isDeferred } from '../core/deferred';
+import { groupOf, identityOf, isCrd, isKind, titleOf, type KubeObject } from '../core/kinds';
+import { shortHash, slug } from '../core/names';
+import { LOCAL, type Plan, type ReleaseUnit, type Unit } from '../core/plan';
+import { append } from '../values/collections';
+import { compareText } from '../values/json';
+import { hubNamespace } from './delivery';
+import { externalSecret, missingSecret } from './external-secret';
+import type { GitOpsTargetProps } from './gitops-target';
+import { batchApplication, batchFolder, batchRemoteObjects, type Batch } from './remote';
+import { assignWaves, earliestWave, withSyncAnnotations } from './waves';
+
+export interface ManifestFile {
+  /** From the output folder, with forward slashes. */
+  readonly folder: string;
+  readonly name: string;
+  readonly object: KubeObject;
+}
+
+export interface GitOpsOutput {
+  /** In the order of their paths. */
+  readonly files: readonly ManifestFile[];
+  readonly talosFiles: Plan['talosFiles'];
+}
+
+interface Placed {
+  readonly folder: string;
+  readonly object: KubeObject;
+  readonly construct: IConstruct;
+}
+
+type HubNode = Unit | Batch;
+
+/** Gives every object of a plan its sync wave and its file. */
+export function layOut(
+  plan: Plan,
+  hubFolder: string,
+  settings: GitOpsTargetProps,
+  install: (unit: ReleaseUnit) => KubeObject[],
+): GitOpsOutput {
+  const batchOf = batchRemoteObjects(plan.units);
+  const onHub = (unit: Unit): HubNode => batchOf.get(unit) ?? unit;
+  const earliest = (node: HubNode): number => (node.type === 'object' ? earliestWave(node.object) : 0);
+  const waves = assignWaves<HubNode>(
+    plan.units.map(onHub),
+    (node) =>
+      (node.type === 'batch' ? node.units.flatMap((unit) => unit.after) : node.after)
+        .map(onHub)
+        .filter((other) => other !== node),
+    earliest,
+  );
+
+  const placed: Placed[] = [];
+  const place = (folder: string, unit: Unit, wave: number): void => {
+    const keep = unit.type === 'release' ? unit.release.holdsData : unit.keep === true;
+    for (const object of unit.type === 'release' ? install(unit) : plainObjects(unit, plan, settings)) {
+      placed.push({ folder, object: withSyncAnnotations(object, wave, keep), construct: unit.construct });
+    }
+  };
+
+  for (const [node, wave] of waves) {
+    if (node.type !== 'batch') {
+      place(hubFolder, node, wave);
+      continue;
+    }
+    const folder = batchFolder(hubFolder, node);
+    const before = placed.length;
+    const inner = assignWaves(
+      node.units,
+      (unit) => unit.after.filter((other) => batchOf.get(other) === node),
+      earliest,
+    );
+    for (const [unit, innerWave] of inner) place(folder, unit, innerWave);
+    const first = placed[before];
+    if (!first) continue;
+    const { repository } = settings;
+    if (repository && !isDeferred(repository.url) && !isDeferred(repository.revision)) {
+      const object = withSyncAnnotations(batchApplication(node, folder, repository, settings), wave, false);
+      placed.push({ folder: hubFolder, object, construct: first.construct });
+    } else {
+      plan.report(first.construct, {
+        message: `${titleOf(first.object)} is for the remote cluster "${node.destination}", and Argo CD can take it there only from Git.`,
+        fix: 'Give the target `repository: { url, path }`, as plain text: where the output folder is committed.',
+      });
+    }
+  }
+  return { files: nameFiles(placed, plan), talosFiles: plan.talosFiles };
+}
+
+function plainObjects(unit: Exclude<Unit, ReleaseUnit>, plan: Plan, settings: GitOpsTargetProps): KubeObject[] {
+  if (unit.type === 'object') {
+    const isArgoCds =
+      unit.implied && unit.destination === LOCAL && unit.object.metadata.name === hubNamespace(settings);
+    return isArgoCds ? [] : [unit.object];
+  }
+  if (settings.secretStore) return [externalSecret(unit, settings.secretStore)];
+  plan.report(unit.construct, missingSecret(unit));
+  return [];
+}
+
+/** A file is named after its object alone, so that it keeps its name whatever else changes. */
+function nameFiles(placed: readonly Placed[], plan: Plan): ManifestFile[] {
+  const byStem = new Map<string, Placed[]>();
+  for (const entry of placed) append(byStem, `${entry.folder}/${stemOf(entry.object)}`, entry);
+
+  const files: ManifestFile[] = [];
+  for (const [stem, entries] of [...byStem].sort(([a], [b]) => compareText(a, b))) {
+    const owners = new Map<string, Placed>();
+    for (const entry of entries) {
+      const { folder, object, construct } = entry;
+      const first = owners.get(identityOf(object));
+      if (first) {
+        plan.report(construct, {
+          message: `duplicate ${titleOf(object)}: ${first.construct.node.path} gives it too.`,
+          fix: 'Remove one of them, or give one another name.',
+        });
+        continue;
+      }
+      owners.set(identityOf(object), entry);
+      const suffix = entries.length > 1 ? `.${shortHash(groupOf(object))}` : '';
+      files.push({ folder, name: `${stem.slice(folder.length + 1)}${suffix}.yaml`, object });
+    }
+  }
+  return files;
+}
+
+/** kubectl applies a folder in the order of its names, so namespaces and CRDs start with digits. */
+function stemOf(object: KubeObject): string {
+  const { name, namespace } = object.metadata;
+  const rank = isKind(object, '', 'Namespace') ? '00-' : isCrd(object) ? '01-' : '';
+  const safeName = /^[a-z0-9][-a-z0-9.]{0,99}$/.test(name) ? name : slug(name);
+  return `${rank}${object.kind.toLowerCase()}.${namespace ? `${namespace}.` : ''}${safeName}`;
+}

@@ -1,0 +1,87 @@
+import { parseRange, toCidrs } from '../core/addresses';
+import type { Constraint, Requirement } from '../core/constraints';
+import { splitTokens } from '../core/deferred';
+import { splitSecretRefs } from '../core/secret-ref';
+import type { Expressions } from './expressions';
+import { quote } from './hcl';
+
+const OCTET = '(25[0-5]|2[0-4][0-9]|1[0-9][0-9]|[1-9]?[0-9])';
+const IPV4 = quote(`^(${OCTET}\\.){3}${OCTET}$`);
+
+/** A Terraform expression that is true when the constraint holds, or when its value is unset. */
+export function conditionOf(constraint: Constraint, expressions: Expressions): string {
+  const value = expressions.text(constraint.value);
+  // An unset variable has a validation of its own, and one message about it is enough.
+  return `try(${value} == null, true) || ${test(constraint, value, (text) => expressions.text(text))}`;
+}
+
+function test(constraint: Constraint, value: string, code: (text: string) => string): string {
+  // Terraform has no 128-bit arithmetic, so a known range is compared as the CIDRs that make it up.
+  const ranges = (texts: readonly string[]): string[] =>
+    texts.flatMap((text) => {
+      const known = parseRange(text);
+      return known ? toCidrs(known).map(quote) : [code(text)];
+    });
+  switch (constraint.is) {
+    case 'formatted': {
+      const { pattern, maxLength } = constraint.format;
+      const matches = `can(regex(${quote(pattern.source)}, ${value}))`;
+      return maxLength === undefined ? matches : `try(${matches} && length(${value}) <= ${maxLength}, false)`;
+    }
+    case 'an address':
+      return isAddress(value);
+    case 'a range': {
+      const [first, last] = [end(value, 0), end(value, 1)];
+      const cidr = `can(cidrhost(${value}, 0)) && ${isAddress(`split("/", ${value})[0]`)}`;
+      const ordered = `try(${toNumber(first)} <= ${toNumber(last)}, true)`;
+      const pair = `length(split("-", ${value})) == 2 && ${isAddress(first)} && ${isAddress(last)} && ${ordered}`;
+      return `try(${cidr}, false) || try(${pair}, false)`;
+    }
+    case 'an address within':
+      return `!${isAddress(value)} || anytrue([${ranges(constraint.others)
+        .map((range) => within(value, range))
+        .join(', ')}])`;
+    case 'an address other than':
+      return `alltrue([${constraint.others.map((other) => `try(${canonical(value)} != ${canonical(code(other))}, true)`).join(', ')}])`;
+    case 'a range apart from': {
+      const start = (range: string): string => `try(cidrhost(${range}, 0), ${end(range, 0)})`;
+      const touches = ranges([constraint.value]).flatMap((a) =>
+        ranges(constraint.others).flatMap((b) => [within(start(a), b), within(start(b), a)]),
+      );
+      return `!anytrue([${touches.join(', ')}])`;
+    }
+  }
+}
+
+function isAddress(value: string): string {
+  return `(can(regex(${IPV4}, ${value})) || (can(regex(":", ${value})) && can(cidrhost("\${${value}}/128", 0))))`;
+}
+
+function canonical(address: string): string {
+  return `try(cidrhost("\${${address}}/128", 0), ${address})`;
+}
+
+function end(range: string, index: 0 | 1): string {
+  return `trimspace(split("-", ${range})[${index}])`;
+}
+
+function toNumber(ipv4: string): string {
+  return `sum([for i, octet in split(".", ${ipv4}) : tonumber(octet) * pow(256, 3 - i)])`;
+}
+
+function within(address: string, range: string): string {
+  const inCidr = `cidrhost("\${${address}}/\${split("/", ${range})[1]}", 0) == cidrhost(${range}, 0)`;
+  const between = `${toNumber(end(range, 0))} <= ${toNumber(address)} && ${toNumber(address)} <= ${toNumber(end(range, 1))}`;
+  return `try(${inCidr}, ${between}, false)`;
+}
+
+/** The requirement's words, with each token shown as the expression that it stands for. */
+export function messageOf({ message, fix }: Requirement, path: string, expressions: Expressions): string {
+  return splitSecretRefs(`${path}: ${message} ${fix}`)
+    .flatMap((piece) =>
+      typeof piece === 'string'
+        ? splitTokens(piece).map((part, index) => (index % 2 === 1 ? expressions.text(part) : part))
+        : `var.${piece.name}`,
+    )
+    .join('');
+}

@@ -1,0 +1,26 @@
+// Text for Terraform, written by hand: CDKTF's Fn helpers change backslashes, quotes and nulls on the way.
+
+/** In Terraform JSON every string is a template. This one yields exactly the text. */
+export function escapeTemplate(text: string): string {
+  return text.includes('{') ? text.replace(/([$%])\{/g, '$1$1{') : text;
+}
+
+/** A string literal for use inside an expression. */
+export function quote(text: string): string {
+  return JSON.stringify(text)
+    .replace(/\\./g, (escape) => ({ '\\b': '\\u0008', '\\f': '\\u000c' })[escape] ?? escape)
+    .replace(/[$%](?=[$%]*\{)/g, (sign) => (sign === '$' ? '\\u0024' : '\\u0025'));
+}
+
+/** An expression as the value of an attribute. */
+export function interpolate(expression: string): string {
+  return `\${${expression}}`;
+}
+
+export function concatenate(expressions: readonly string[]): string {
+  return expressions.length === 1 ? (expressions[0] as string) : `join("", [${expressions.join(', ')}])`;
+}
+
+export function objectOf(entries: readonly (readonly [key: string, expression: string])[]): string {
+  return `{ ${entries.map(([key, expression]) => `${quote(key)} = ${expression}`).join(', ')} }`;
+}
