@@ -76,7 +76,7 @@ const PROPS = object<RouteProps>({
 
 // The hashes that Traefik knows. It takes anything else for a hash too, and then refuses everyone.
 const LINE = String.raw`[^:\s]+:([$](2[abxy]?|apr1|1)[$]|[{]SHA[}])[^:\s]+`;
-const HTPASSWD: Format = {
+export const HTPASSWD: Format = {
   pattern: new RegExp(String.raw`^\s*${LINE}([ \t\r]*\n\s*${LINE})*\s*$`),
   expected: 'lines of user:hash',
 };

@@ -27,13 +27,15 @@ export interface TraefikProps extends ChartProps<TraefikValues> {
   readonly address?: Reservation;
 }
 
+export const TRAEFIK_VERSION = '41.3.0';
+
 const TRAEFIK = Symbol.for('keelson.Traefik');
 const HOLDERS = new WeakMap<Reservation, Traefik>();
 
 const CHART: ChartDefinition<TraefikProps> = {
   chart: 'traefik',
   repoUrl: 'https://traefik.github.io/charts',
-  version: '41.3.0',
+  version: TRAEFIK_VERSION,
   namespace: 'traefik',
   props: object<TraefikProps>({ ...CHART_FIELDS, address: reservation }),
   configure: (props) => ({

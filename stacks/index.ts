@@ -1,0 +1,1 @@
+export { TalosPlatformStack, type TalosPlatformStackProps } from './talos-platform-stack';
