@@ -112,7 +112,7 @@ function nameFiles(placed: readonly Placed[], plan: Plan): ManifestFile[] {
       const first = owners.get(identityOf(object));
       if (first) {
         plan.report(construct, {
-          message: `duplicate ${titleOf(object)}: ${first.construct.node.path} gives it too.`,
+          message: `duplicate ${titleOf(object)}: ${first.construct.node.path} defines it too.`,
           fix: 'Remove one of them, or give one another name.',
         });
         continue;

@@ -1,0 +1,42 @@
+import { Secret } from 'cdk8s-plus-28';
+import type { Construct } from 'constructs';
+import { ManagedSecret, SecretRef } from '../../lib';
+import { errors, synth } from '../support';
+
+const build = (cluster: Construct) =>
+  new ManagedSecret(cluster, 'login', {
+    namespace: 'default',
+    data: {
+      password: SecretRef.named('db-password', { key: 'prod/db', property: 'password' }),
+      config: `greeting: "{{ hi }}"\nkey: ${SecretRef.named('api_key').base64()}`,
+    },
+  });
+
+test('with a store, a secret is an ExternalSecret whose literal text stays text', () => {
+  const { spec } = synth(build, { secretStore: { name: 'vault' } }).find('ExternalSecret', 'login');
+  expect(spec.secretStoreRef).toEqual({ kind: 'ClusterSecretStore', name: 'vault' });
+  expect(spec.data).toEqual([
+    { secretKey: 'db_password_0', remoteRef: { key: 'prod/db', property: 'password' } },
+    { secretKey: 'api_key_1', remoteRef: { key: 'api_key' } },
+  ]);
+  expect(spec.target.template.data).toEqual({
+    password: '{{ .db_password_0 }}',
+    config: 'greeting: "{{"{{"}} hi }}"\nkey: {{ .api_key_1 | b64enc }}',
+  });
+});
+
+test('without a store, the user is told what to create', () => {
+  const { objects, warnings } = synth(build);
+  expect(objects).toEqual([]);
+  expect(warnings).toEqual([expect.stringContaining('Secret default/login is not in the output: you must create it')]);
+});
+
+test('a literal secret is refused, and is not quoted in the message', () => {
+  const found = errors((cluster) => {
+    new ManagedSecret(cluster, 'a', { namespace: 'default', data: { key: 'hunter2' } });
+    new Secret(cluster, 'b', { stringData: { key: 'hunter2' } });
+    new ManagedSecret(cluster, 'c', { namespace: 'default', data: { key: SecretRef.named('admin:hunter2') } });
+  });
+  expect(found).toHaveLength(3);
+  expect(found.join()).not.toContain('hunter2');
+});
