@@ -1,5 +1,5 @@
 import type { IConstruct } from 'constructs';
-import { Deferred } from '../core/deferred';
+import { Deferred, isDeferred } from '../core/deferred';
 import type { Draft } from '../core/draft';
 import { isKind } from '../core/kinds';
 import { pairs } from '../values/collections';
@@ -85,7 +85,7 @@ function checkPools(draft: Draft, pools: readonly Pool[]): void {
     draft.require(pool.construct, {
       is: 'a range',
       value,
-      message: `pool "${pool.name}" has "${value}", which is not a range of addresses.`,
+      message: `pool "${pool.name}" has ${isDeferred(value) ? 'an entry' : `"${value}"`}, which is not a range of addresses.`,
       fix: 'Write a CIDR such as 192.0.2.0/28, or 192.0.2.10-192.0.2.20. One address is 192.0.2.10/32.',
     });
   }
@@ -107,6 +107,8 @@ function checkWithin(draft: Draft, construct: IConstruct, value: string, pools: 
       fix: 'Give it `addresses`, or call `addPool`.',
     });
   }
+  // A CIDR holds the address that it is written with, whatever that turns out to be.
+  if (pools.some(({ addresses }) => addresses.some((range) => range.startsWith(`${value}/`)))) return;
   const listed = pools.map(({ name, addresses }) => `"${name}" (${addresses.join(', ')})`).join(', ');
   draft.require(construct, {
     is: 'an address within',
