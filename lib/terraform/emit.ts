@@ -25,15 +25,13 @@ class RawResource extends TerraformResource {
     });
     this.overrideLogicalId(resource.name);
     if (resource.dependsOn.size > 0) this.dependsOn = [...resource.dependsOn].sort();
+    // As attributes these would be lost: CDKTF merges its own empty `lifecycle` over them.
+    if (resource.keep) this.addOverride('lifecycle.prevent_destroy', true);
+    if (resource.preconditions.length > 0) this.addOverride('lifecycle.precondition', resource.preconditions);
   }
 
   protected override synthesizeAttributes(): Record<string, unknown> {
-    const { attributes, keep, preconditions } = this.resource;
-    const lifecycle = {
-      ...(keep && { prevent_destroy: true }),
-      ...(preconditions.length > 0 && { precondition: preconditions }),
-    };
-    return Object.keys(lifecycle).length > 0 ? { ...attributes, lifecycle } : attributes;
+    return this.resource.attributes;
   }
 
   override toHclTerraform(): never {
