@@ -4,7 +4,7 @@ import type { Report } from '../core/findings';
 import { splitSecretRefs } from '../core/secret-ref';
 import { isMap, Placeholder, type Tree } from '../values/json';
 import { isNormalized, toYamlTemplate } from '../values/yaml-writer';
-import { concatenate, escapeTemplate, interpolate, objectOf, quote } from './hcl';
+import { concatenate, escapeTemplate, inlineYaml, interpolate, objectOf, quote } from './hcl';
 import { sensitiveVariablesIn } from './variables';
 
 const RESOLVER = new DefaultTokenResolver(new StringConcat());
@@ -51,7 +51,7 @@ export class Expressions {
   yaml(value: Tree | object): string {
     return toYamlTemplate(value, {
       escape: escapeTemplate,
-      placeholder: (placeholder) => interpolate(`jsonencode(${this.visible(placeholder)})`),
+      placeholder: (placeholder) => interpolate(inlineYaml(this.visible(placeholder))),
     });
   }
 

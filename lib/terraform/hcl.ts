@@ -24,3 +24,8 @@ export function concatenate(expressions: readonly string[]): string {
 export function objectOf(entries: readonly (readonly [key: string, expression: string])[]): string {
   return `{ ${entries.map(([key, expression]) => `${quote(key)} = ${expression}`).join(', ')} }`;
 }
+
+/** A value as one line of YAML. `jsonencode` leaves U+0085 bare, and a YAML reader would fold that into a space. */
+export function inlineYaml(expression: string): string {
+  return String.raw`replace(jsonencode(${expression}), "\u0085", "\\u0085")`;
+}

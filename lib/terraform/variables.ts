@@ -16,9 +16,10 @@ export function requiredVariable(scope: Construct, name: string, options: Variab
   const variable = new TerraformVariable(scope, `var.${name}`, {
     type: 'string',
     ...options,
-    default: options.default ?? null,
   });
   variable.overrideLogicalId(name);
+  // As a prop, a null default crashes CDKTF.
+  if (options.default === undefined) variable.addOverride('default', null);
   addValidation(
     variable,
     `var.${name} != null`,
