@@ -3,7 +3,7 @@ import type { KubeObject } from '../core/kinds';
 import type { Plan, ReleaseUnit } from '../core/plan';
 import { object } from '../core/shapes';
 import { toYaml } from '../values/yaml-writer';
-import { application } from './application';
+import { application } from '../operator/application';
 import { backendOf, hubName } from './delivery';
 import { GITOPS_FIELDS, GitOpsTarget, type GitOpsTargetProps } from './gitops-target';
 

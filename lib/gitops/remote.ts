@@ -3,7 +3,7 @@ import type { KubeObject } from '../core/kinds';
 import { slug } from '../core/names';
 import { LOCAL, type ReleaseUnit, type Unit } from '../core/plan';
 import { remember } from '../values/collections';
-import { application } from './application';
+import { application } from '../operator/application';
 import { AUTOMATED, hubName, hubNamespace, type HubSettings } from './delivery';
 import type { GitRepository } from './repository';
 
