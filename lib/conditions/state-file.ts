@@ -1,0 +1,187 @@
+// What `keelson snapshot` saw in a cluster. It holds the answers to the model's questions, and no whole objects.
+import { compareText, getKey, isMap, type Json } from '../values/json';
+import type { ObjectRef, Reading } from './types';
+
+const STATE_VERSION = 1;
+
+type Labels = Readonly<Record<string, string>>;
+
+export interface RecordedObject extends ObjectRef {
+  readonly exists: boolean;
+  /** By path. Empty if the object does not exist. */
+  readonly readings: Readonly<Record<string, Reading>>;
+}
+
+export interface RecordedValue {
+  readonly name: string;
+  readonly labels: Labels;
+  readonly values: string;
+}
+
+/** The AddonValues that one set of labels selects. */
+export interface RecordedSelection {
+  readonly matchLabels: Labels;
+  readonly found: readonly RecordedValue[];
+}
+
+export interface StateFile {
+  readonly version: typeof STATE_VERSION;
+  readonly objects: readonly RecordedObject[];
+  readonly selections: readonly RecordedSelection[];
+  /** The names of the latched rules, by addon. */
+  readonly latched: Record<string, string[]>;
+  /** The addons whose dependencies have been met once. */
+  readonly created: string[];
+}
+
+export const EMPTY_STATE: StateFile = { version: STATE_VERSION, objects: [], selections: [], latched: {}, created: [] };
+
+const SECRET_METADATA = /^\.(type|metadata\.(name|namespace|labels(\.([\w/-]|\\\.)+|\[('[\w./-]+'|"[\w./-]+")\])?))$/;
+
+/** Whether the value at a path may be written down. If not, only that it was found is, with the value `null`. */
+export function isRecordable(ref: ObjectRef, path: string): boolean {
+  if (ref.kind.toLowerCase() !== 'secret') return true;
+  const dotted = path.replace(/^\$|^\{(.*)\}$/, '$1').replace(/\[(['"])(\w+)\1\]/g, '.$2');
+  return SECRET_METADATA.test(dotted);
+}
+
+/** The same text for references to the same object. */
+export function recordKey({ apiVersion, kind, namespace, name }: ObjectRef): string {
+  return JSON.stringify([apiVersion, kind, namespace ?? '', name]);
+}
+
+function selectionKey(labels: Labels): string {
+  return JSON.stringify(sortKeys(labels));
+}
+
+const indexes = new WeakMap<StateFile, Map<string, RecordedObject>>();
+
+/** `undefined` if the file does not answer the question. */
+export function recordedReading(file: StateFile, ref: ObjectRef, path: string): Reading | undefined {
+  const index = indexes.get(file) ?? new Map(file.objects.map((object) => [recordKey(object), object]));
+  indexes.set(file, index);
+  const object = index.get(recordKey(ref));
+  return object && (object.exists ? getKey(object.readings, path) : { is: 'no object' });
+}
+
+/** `undefined` if these labels were never looked for. */
+export function recordedValues(file: StateFile, labels: Labels): RecordedValue[] | undefined {
+  const key = selectionKey(labels);
+  return file.selections.find(({ matchLabels }) => selectionKey(matchLabels) === key)?.found.slice();
+}
+
+function sortKeys<T>(
+  map: Readonly<Record<string, T>>,
+  change: (value: T, key: string) => T = (value) => value,
+): Record<string, T> {
+  const entries = sortBy(Object.entries(map), ([key]) => key);
+  return Object.fromEntries(entries.map(([key, value]) => [key, change(value, key)]));
+}
+
+function sortBy<T>(items: readonly T[], key: (item: T) => string): T[] {
+  return items.toSorted((a, b) => compareText(key(a), key(b)));
+}
+
+function sortDeep(value: Json): Json {
+  return Array.isArray(value) ? value.map(sortDeep) : isMap(value) ? sortKeys(value, sortDeep) : value;
+}
+
+/** The same state always gives the same text. A Secret's data is left out here, whatever the caller passes. */
+export function formatStateFile(file: StateFile): string {
+  const objects = sortBy(file.objects, recordKey).map((object) => {
+    const { apiVersion, kind, namespace, name, exists } = object;
+    const readings = sortKeys(object.readings, (reading, path): Reading => {
+      if (reading.is !== 'found') return reading;
+      return { is: 'found', value: isRecordable(object, path) ? sortDeep(reading.value) : null };
+    });
+    return { apiVersion, kind, namespace: namespace || undefined, name, exists, readings };
+  });
+  const selections = sortBy(file.selections, ({ matchLabels }) => selectionKey(matchLabels)).map((selection) => ({
+    matchLabels: sortKeys(selection.matchLabels),
+    found: sortBy(selection.found, ({ name }) => name).map(({ name, labels, values }) => ({
+      name,
+      labels: sortKeys(labels),
+      values,
+    })),
+  }));
+  const latched = sortKeys(file.latched, (rules) => rules.toSorted());
+  const sorted = { version: STATE_VERSION, objects, selections, latched, created: file.created.toSorted() };
+  return `${JSON.stringify(sorted, null, 2)}\n`;
+}
+
+/** Returns the path of the first part that is wrong. */
+type Check = (value: unknown, at: string) => string | undefined;
+
+function passes(test: (value: unknown) => boolean): Check {
+  return (value, at) => (test(value) ? undefined : at);
+}
+
+function listOf(check: Check): Check {
+  return (value, at) => (Array.isArray(value) ? value.map((item, i) => check(item, `${at}[${i}]`)).find(Boolean) : at);
+}
+
+function mapOf(check: Check): Check {
+  return (value, at) =>
+    isMap(value)
+      ? Object.entries(value)
+          .map(([key, item]) => check(item, `${at}[${JSON.stringify(key)}]`))
+          .find(Boolean)
+      : at;
+}
+
+function fields(checks: Record<string, Check>): Check {
+  return (value, at) =>
+    isMap(value)
+      ? Object.entries(checks)
+          .map(([key, check]) => check(value[key], at ? `${at}.${key}` : key))
+          .find(Boolean)
+      : at;
+}
+
+const TEXT = passes((value) => typeof value === 'string');
+const READING = passes(
+  (value) =>
+    isMap(value) && (value.is === 'found' ? 'value' in value : value.is === 'no field' || value.is === 'no object'),
+);
+const STATE = fields({
+  objects: listOf(
+    fields({
+      apiVersion: TEXT,
+      kind: TEXT,
+      name: TEXT,
+      namespace: passes((value) => value === undefined || typeof value === 'string'),
+      exists: passes((value) => typeof value === 'boolean'),
+      readings: mapOf(READING),
+    }),
+  ),
+  selections: listOf(
+    fields({ matchLabels: mapOf(TEXT), found: listOf(fields({ name: TEXT, labels: mapOf(TEXT), values: TEXT })) }),
+  ),
+  latched: mapOf(listOf(TEXT)),
+  created: listOf(TEXT),
+});
+
+function damaged(cause: string): Error {
+  const fix = 'Restore it from version control, or run `keelson snapshot --reset`, which forgets what is latched.';
+  return new Error(`The state file is damaged: ${cause}. ${fix}`);
+}
+
+/** Throws an error that says what is wrong and how to mend it. The caller adds the file's name. */
+export function parseStateFile(text: string): StateFile {
+  let file: unknown;
+  try {
+    file = JSON.parse(text.replace(/^\ufeff/, ''));
+  } catch {
+    throw damaged(/^<{7} /m.test(text) ? 'it has an unresolved merge conflict' : 'it is not JSON');
+  }
+  if (!isMap(file) || typeof file.version !== 'number') throw damaged('it has no `version`');
+  if (file.version > STATE_VERSION) {
+    throw new Error(
+      `The state file has format version ${file.version}, and this keelson reads version ${STATE_VERSION}. Upgrade keelson.`,
+    );
+  }
+  const whole: unknown = { ...EMPTY_STATE, ...file };
+  const wrong = file.version === STATE_VERSION ? STATE(whole, '') : 'version';
+  if (wrong) throw damaged(`\`${wrong}\` is missing or not what \`keelson snapshot\` writes`);
+  return whole as StateFile;
+}

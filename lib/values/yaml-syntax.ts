@@ -1,0 +1,113 @@
+// Text to syntax trees, with the `yaml` package brought in line with what go-yaml v2 accepts.
+import type * as Yaml from 'yaml';
+import { lazy } from './lazy';
+import { lineFinder, TextError } from './text';
+
+export const yaml = lazy(() => require('yaml') as typeof Yaml);
+
+export const YAML_LIMITS = {
+  /** In one text. */
+  characters: 64 * 1024 * 1024,
+  /** Maps and lists inside each other. */
+  depth: 200,
+  /** What all aliases in one text expand to. */
+  aliasValues: 1_000_000,
+  aliasCharacters: 64 * 1024 * 1024,
+} as const;
+
+export class YamlError extends TextError {}
+
+export function tooDeep(line: number): YamlError {
+  return new YamlError(`Maps and lists are nested more than ${YAML_LIMITS.depth} deep, which is the limit.`, line);
+}
+
+export interface SyntaxTree {
+  readonly root: Yaml.ParsedNode;
+  readonly lineAt: (offset: number) => number;
+}
+
+const OPTIONS = { schema: 'failsafe', resolveKnownTags: false, merge: false, uniqueKeys: false } as const;
+const NOT_PRINTABLE = /[^\t\n\x20-\x7e\xa0-\ufffd]/;
+
+/** The trees of a text's documents, or of the first alone. */
+export function parseTrees(original: string, firstOnly: boolean): SyntaxTree[] {
+  const text = original.replace(/\r\n?|\x85/g, '\n').replace(/^\ufeff+/gm, '');
+  const control = NOT_PRINTABLE.exec(text);
+  if (control) {
+    const code = control[0].charCodeAt(0).toString(16).toUpperCase().padStart(4, '0');
+    throw new YamlError(`YAML does not allow the control character U+${code}.`, lineFinder(text)(control.index));
+  }
+  try {
+    return compose(text, firstOnly);
+  } catch (error) {
+    const mended = error instanceof YamlError ? indentContinuations(text) : text;
+    if (mended === text) throw error;
+    return compose(mended, firstOnly);
+  }
+}
+
+function compose(text: string, firstOnly: boolean): SyntaxTree[] {
+  const lines = lazy(() => lineFinder(text));
+  const lineAt = (offset: number): number => lines()(Math.min(offset, text.length - 1));
+  const trees: SyntaxTree[] = [];
+  for (const document of new (yaml().Composer)(OPTIONS).compose(tokens(text, lineAt))) {
+    const error = document.errors.find(({ message }) => !message.startsWith('Comments must be separated'));
+    // The package quotes the text that it did not expect, which may be a secret.
+    if (error) throw new YamlError(`${error.message.replace(/: ["|>].*$/s, '')}.`, lineAt(error.pos[0]));
+    if (document.contents) trees.push({ root: document.contents, lineAt });
+    if (firstOnly) break;
+  }
+  return trees;
+}
+
+/** Stops at deep nesting before the composer, which recurses, meets it. */
+function* tokens(text: string, lineAt: SyntaxTree['lineAt']): Generator<Yaml.CST.Token> {
+  const parser = new (yaml().Parser)();
+  for (const lexeme of new (yaml().Lexer)().lex(text)) {
+    yield* parser.next(lexeme);
+    if (parser.stack.length > YAML_LIMITS.depth + 2) throw tooDeep(lineAt(parser.offset));
+  }
+  yield* parser.end();
+}
+
+const CONTINUATION_INDENT = ' '.repeat(64);
+const QUOTED = /"[^"\\]*(?:\\.[^"\\]*)*"|'[^']*(?:''[^']*)*'/sy;
+const IN_FLOW = new RegExp(`(?<=^|[\\s[{,:])(?:${QUOTED.source})|(?<=\\s)#[^\\n]*|[[\\]{}]`, 'gs');
+
+/**
+ * Go lets quoted text and `[...]` or `{...}` go on at any indentation, and the package does not.
+ * Indentation means nothing there, so this adds some. Lines keep their numbers.
+ */
+function indentContinuations(text: string): string {
+  const { Lexer, CST } = yaml();
+  const marks: readonly string[] = [CST.DOCUMENT, CST.FLOW_END, CST.SCALAR];
+  let [done, rest] = ['', text];
+  for (let found = true; found;) {
+    found = false;
+    let [offset, inScalar] = [0, false];
+    for (const lexeme of new Lexer().lex(rest)) {
+      if (!inScalar && /^["'[{]/.test(lexeme)) {
+        const end = endOfFlow(rest, offset);
+        const span = rest.slice(offset, end);
+        if (end === undefined || /\n(---|\.\.\.)(\s|$)/.test(span)) return done + rest;
+        done += rest.slice(0, offset) + span.replaceAll('\n', `\n${CONTINUATION_INDENT}`);
+        [rest, found] = [rest.slice(end), true];
+        break;
+      }
+      inScalar = lexeme === CST.SCALAR;
+      if (!marks.includes(lexeme)) offset += lexeme.length;
+    }
+  }
+  return done + rest;
+}
+
+function endOfFlow(text: string, start: number): number | undefined {
+  QUOTED.lastIndex = IN_FLOW.lastIndex = start;
+  if (/["']/.test(text.charAt(start))) return QUOTED.test(text) ? QUOTED.lastIndex : undefined;
+  let depth = 0;
+  for (let match; (match = IN_FLOW.exec(text));) {
+    if (match[0] === '[' || match[0] === '{') depth++;
+    else if ((match[0] === ']' || match[0] === '}') && --depth === 0) return IN_FLOW.lastIndex;
+  }
+  return undefined;
+}
