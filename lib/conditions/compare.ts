@@ -1,0 +1,66 @@
+// How the operator compares what it read with a criterion's value.
+import { remember } from '../values/collections';
+import { getKey, isMap, type Json } from '../values/json';
+import { lazy } from '../values/lazy';
+
+const re2 = lazy(() => (require('re2js') as typeof import('re2js')).RE2JS);
+
+const DIGITS = String.raw`\d+(?:_\d+)*`;
+const DECIMAL = new RegExp(String.raw`^[+-]?(?:${DIGITS}(?:\.(?:${DIGITS})?)?|\.${DIGITS})(?:e[+-]?${DIGITS})?$`, 'i');
+const HEXADECIMAL = /^([+-]?)0x((?:_?[\da-f])*)(?:\.((?:[\da-f](?:_?[\da-f])*)?))?p([+-]?\d+(?:_\d+)*)$/i;
+
+/** A number, or text that Go's `ParseFloat` takes for one. */
+export function numberIn(value: Json | undefined): number | undefined {
+  if (typeof value === 'number') return value;
+  if (typeof value !== 'string') return undefined;
+  if (/^nan$/i.test(value)) return NaN;
+  if (/^[+-]?inf(inity)?$/i.test(value)) return value.startsWith('-') ? -Infinity : Infinity;
+  const number = DECIMAL.test(value) ? Number(value.replaceAll('_', '')) : hexadecimal(value);
+  return Number.isFinite(number) ? number : undefined;
+}
+
+function hexadecimal(text: string): number {
+  if (!HEXADECIMAL.test(text)) return NaN;
+  const [, sign, whole = '', fraction = '', exponent] = HEXADECIMAL.exec(text.replaceAll('_', '')) ?? [];
+  return (sign === '-' ? -1 : 1) * parseInt(whole + fraction, 16) * 2 ** (Number(exponent) - 4 * fraction.length);
+}
+
+/**
+ * Two values that both look like numbers are compared as numbers, but only at the top.
+ * @param fromSource Go reads a source's whole numbers as integers and a criterion's as floats, so inside a list or a
+ * map they never equal each other.
+ */
+export function equal(actual: Json, expected: Json, fromSource: boolean): boolean {
+  if (actual === expected) return true;
+  const number = numberIn(actual);
+  return number === undefined ? identical(actual, expected, fromSource) : number === numberIn(expected);
+}
+
+function identical(a: Json | undefined, b: Json | undefined, fromSource: boolean): boolean {
+  if (Array.isArray(a)) {
+    return Array.isArray(b) && a.length === b.length && a.every((item, index) => identical(item, b[index], fromSource));
+  }
+  if (isMap(a)) {
+    const keys = Object.keys(a);
+    if (!isMap(b) || keys.length !== Object.keys(b).length) return false;
+    return keys.every((key) => identical(a[key], getKey(b, key), fromSource));
+  }
+  return a === b && !(fromSource && Number.isInteger(a) && Math.abs(a as number) < 2 ** 63);
+}
+
+const patterns = new Map<string, (text: string) => boolean>();
+
+/** An unanchored RE2 search. A value that is not text stands for its JSON. Throws if the pattern is invalid. */
+export function matcher(value: Json): (text: string) => boolean {
+  const pattern = typeof value === 'string' ? value : value === null ? '' : JSON.stringify(value);
+  return remember(patterns, pattern, () => {
+    try {
+      const compiled = re2().compile(pattern);
+      return (text) => compiled.matcher(text).find();
+    } catch (cause) {
+      throw new Error(`${JSON.stringify(pattern)} is not a valid RE2 pattern (${(cause as Error).message}).`, {
+        cause,
+      });
+    }
+  });
+}

@@ -1,0 +1,48 @@
+import { mapValues } from '../values/collections';
+import { getPath, isMap, type JsonMap } from '../values/json';
+import { readPath } from './paths';
+import type { ClusterState, ObjectRef } from './types';
+
+/** A cluster that holds exactly these objects. Of two with one identity, the later counts. */
+export function stateOf(objects: readonly JsonMap[]): ClusterState {
+  const byKey = new Map(objects.map((object) => [refKey(refOf(object)), asStored(object)]));
+  return {
+    read(ref, path) {
+      const object = byKey.get(refKey(ref));
+      return object ? readPath(object, path) : { is: 'no object' };
+    },
+  };
+}
+
+/** An object's identity. What is missing or is not text comes out empty. */
+export function refOf(object: JsonMap): ObjectRef {
+  const text = (...path: string[]): string => {
+    const value = getPath(object, ...path);
+    return typeof value === 'string' ? value : '';
+  };
+  const namespace = text('metadata', 'namespace');
+  const name = text('metadata', 'name');
+  return { apiVersion: text('apiVersion'), kind: text('kind'), name, ...(namespace && { namespace }) };
+}
+
+export function refKey({ apiVersion, kind, namespace, name }: ObjectRef): string {
+  return JSON.stringify([apiVersion, kind, namespace ?? '', name]);
+}
+
+export function describeRef({ kind, namespace, name }: Partial<ObjectRef>): string {
+  return `${kind} "${namespace ? `${namespace}/` : ''}${name ?? ''}"`;
+}
+
+export function isSecret(ref: { readonly apiVersion?: unknown; readonly kind?: unknown } | undefined): boolean {
+  return ref?.apiVersion === 'v1' && ref.kind === 'Secret';
+}
+
+/** The API server folds a Secret's `stringData` into its `data`. */
+function asStored(object: JsonMap): JsonMap {
+  if (!isSecret(object) || !isMap(object.stringData)) return object;
+  const { stringData, data, ...rest } = object;
+  const encoded = mapValues(stringData, (value) =>
+    Buffer.from(typeof value === 'string' ? value : JSON.stringify(value)).toString('base64'),
+  );
+  return { ...rest, data: { ...(isMap(data) && data), ...encoded } };
+}

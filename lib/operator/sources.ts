@@ -1,0 +1,47 @@
+import { describeRef } from '../conditions/objects';
+import { pathProblem } from '../conditions/paths';
+import type { ClusterState, ObjectRef } from '../conditions/types';
+import { getKey, isMap, setKey, type Json, type JsonMap } from '../values/json';
+import type { ValuesSource } from './types';
+
+/** What templates see as `.Values`. An error names the source, and never holds a value that was read. */
+export function extractSources(sources: readonly ValuesSource[], state: ClusterState): JsonMap {
+  let values: JsonMap = {};
+  for (const { name, sourceRef, extract } of sources) {
+    for (const { jsonPath, as, decode } of extract) {
+      try {
+        const value = field(sourceRef, jsonPath, state);
+        values = withValue(values, as.split('.'), decode ? fromBase64(value) : value);
+      } catch (cause) {
+        const what = `Source "${name}" cannot take ${jsonPath} of ${describeRef(sourceRef)} as "${as}"`;
+        throw new Error(`${what}: ${(cause as Error).message.replace(/\.$/, '')}.`, { cause });
+      }
+    }
+  }
+  return values;
+}
+
+function field(ref: ObjectRef, path: string, state: ClusterState): Json {
+  if (!path.startsWith('.')) throw new Error(pathProblem(path, 'source'));
+  const reading = state.read(ref, path);
+  if (reading.is === 'found') return reading.value;
+  throw new Error(reading.is === 'no object' ? 'the object does not exist' : 'the field is not set');
+}
+
+/** As strict as Go: the standard alphabet with padding, and nothing else but line breaks. */
+function fromBase64(value: Json): string {
+  if (typeof value !== 'string') throw new Error('only text can be decoded from base64');
+  const text = value.replace(/[\r\n]/g, '');
+  if (text.length % 4 !== 0 || !/^[A-Za-z\d+/]*={0,2}$/.test(text)) throw new Error('the field is not valid base64');
+  return Buffer.from(text, 'base64').toString();
+}
+
+/** Copies on the way down, since a map on the path may be part of the cluster's state. */
+function withValue(map: JsonMap, [key = '', ...rest]: readonly string[], value: Json): JsonMap {
+  const copy = { ...map };
+  const existing = getKey(map, key);
+  if (rest.length === 0) setKey(copy, key, value);
+  else if (existing === undefined || isMap(existing)) setKey(copy, key, withValue(existing ?? {}, rest, value));
+  else throw new Error(`"${key}" already holds a value that is not a map`);
+  return copy;
+}

@@ -1,0 +1,45 @@
+// What criteria see of the operator's own objects, which have passed through its Go types.
+import { readPath } from '../conditions/paths';
+import type { ClusterState, ObjectRef } from '../conditions/types';
+import { isMap, setKey, type Json, type JsonMap } from '../values/json';
+import { OPERATOR_API } from './types';
+
+const KEPT_WHEN_EMPTY = new Set(['value', 'values', 'keep', 'finalizer', 'matched', 'matchLabels']);
+const USER_MAPS = new Set(['variables', 'labels', 'annotations']);
+
+/** Drops what Go's `omitempty` drops, so that `deployed: false` is an absent field, and fills in priorities. */
+export function omitEmpty(object: object): JsonMap {
+  const result: JsonMap = 'matchLabels' in object && 'name' in object ? { priority: 0 } : {};
+  for (const [key, value] of Object.entries(object as Record<string, Json | undefined>)) {
+    if (value === null || value === undefined) continue;
+    if (KEPT_WHEN_EMPTY.has(key)) {
+      setKey(result, key, value);
+    } else if (Array.isArray(value) || USER_MAPS.has(key)) {
+      if (Object.keys(value).length === 0) continue;
+      setKey(result, key, Array.isArray(value) ? value.map((item) => (isMap(item) ? omitEmpty(item) : item)) : value);
+    } else if (value !== false && value !== '') {
+      setKey(result, key, isMap(value) ? omitEmpty(value) : value);
+    }
+  }
+  return result;
+}
+
+export function asStored(object: object): JsonMap {
+  return { status: {}, ...omitEmpty(object) };
+}
+
+/** Names one of the operator's cluster-scoped objects, for which a reference's namespace does not count. */
+export function ownKey({ apiVersion, kind, name }: ObjectRef): string | undefined {
+  return apiVersion === OPERATOR_API && kind !== 'AddonClaim' ? `${kind}/${name}` : undefined;
+}
+
+/** A state that answers from `find`, by `ownKey`, and else from `rest`. */
+export function withOwnObjects(find: (key: string) => JsonMap | undefined, rest: ClusterState): ClusterState {
+  return {
+    read(ref, path) {
+      const key = ownKey(ref);
+      const object = key === undefined ? undefined : find(key);
+      return object ? readPath(object, path) : rest.read(ref, path);
+    },
+  };
+}
