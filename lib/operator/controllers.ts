@@ -17,6 +17,8 @@ import {
 import { asStored, omitEmpty } from './stored';
 import { LABEL_PREFIX, type AddonObject, type PhaseObject, type Selector } from './types';
 
+const PAUSED = `${LABEL_PREFIX}paused`;
+
 export interface PlayOptions {
   /** Why an addon's values cannot be computed from these selectors. `state` is the cluster at that step. */
   valuesError?(addon: AddonObject, selectors: readonly Selector[], state: ClusterState): string | undefined;
@@ -53,7 +55,7 @@ export class AddonController {
   /** Whether the Application exists. From then on, dependencies are not checked. */
   created: boolean;
   installed: boolean;
-  private error?: string;
+  private failure?: Pick<AddonOutcome, 'error' | 'failedAt'>;
   private blockedAt = 0;
 
   constructor(
@@ -71,28 +73,34 @@ export class AddonController {
   }
 
   private get paused(): boolean {
-    return getPath(this.addon.metadata, 'annotations', `${LABEL_PREFIX}paused`) === 'true';
+    return getPath(this.addon.metadata, 'annotations', PAUSED) === 'true';
   }
 
   /** The next status, and whether the values reached the cluster. */
   reconcile(state: ClusterState, options: PlayOptions): { status: JsonMap; applied?: true } {
     const { status } = this.stored;
-    this.error = undefined;
+    this.failure = undefined;
     if (this.paused) {
-      if (!this.installed) this.error = `It is paused. Remove the annotation ${LABEL_PREFIX}paused to install it.`;
+      if (!this.installed) this.failure = { error: `It is paused. Remove the annotation ${PAUSED} to install it.` };
       return { status: pausedStatus(status) };
     }
-    if (!this.created && this.blocked(state)) return { status: waitingStatus(status, this.error) };
-    this.error = options.valuesError?.(this.addon, this.selectors, state);
-    if (this.error !== undefined) return { status: degradedStatus(status, this.failure(state), this.error) };
+    if (!this.created && this.blocked(state)) return { status: waitingStatus(status, this.failure?.error) };
+    const error = options.valuesError?.(this.addon, this.selectors, state);
+    if (error !== undefined) {
+      this.failure = { error, failedAt: 'values' };
+      return { status: degradedStatus(status, this.degradedReason(state), error) };
+    }
     this.created = this.installed = true;
     return { status: installedStatus(status, this.addon), applied: true };
   }
 
   outcome(state: ClusterState): Omit<AddonOutcome, 'rules'> {
-    const waitsFor = this.created || this.paused ? undefined : this.unmetFrom(0, state)?.unmet;
-    const { installed, selectors, error } = this;
-    return { installed, selectors, ...(waitsFor && { waitsFor }), ...(error !== undefined && { error }) };
+    const waiting = !this.created && !this.paused;
+    // A dependency that was skipped over may have changed since, and the first one decides.
+    if (waiting && this.failure?.failedAt === 'dependencies') this.failure = undefined;
+    const waitsFor = waiting ? this.unmetFrom(0, state)?.unmet : undefined;
+    const { installed, selectors, failure } = this;
+    return { installed, selectors, ...(waitsFor && { waitsFor }), ...failure };
   }
 
   /** Starts at the dependency that blocked last time, so that waiting for many addons in turn is not quadratic. */
@@ -106,12 +114,12 @@ export class AddonController {
     try {
       return firstUnmetDependency(this.addon.spec.initDependencies ?? [], state, start);
     } catch (error) {
-      this.error = (error as Error).message;
+      this.failure = { error: (error as Error).message, failedAt: 'dependencies' };
       return {};
     }
   }
 
-  private failure(state: ClusterState): 'ValueSourceError' | 'TemplateError' {
+  private degradedReason(state: ClusterState): 'ValueSourceError' | 'TemplateError' {
     try {
       extractSources(this.addon.spec.valuesSources ?? [], state);
       return 'TemplateError';

@@ -165,7 +165,11 @@ class Simulation {
   }
 
   private outcome({ addon, phase }: Member): AddonOutcome {
-    return { ...addon.outcome(this.state), rules: phase?.rules ?? [], ...(phase?.error && { error: phase.error }) };
+    return {
+      ...addon.outcome(this.state),
+      rules: phase?.rules ?? [],
+      ...(phase?.error && { error: phase.error, failedAt: 'rules' }),
+    };
   }
 }
 

@@ -43,6 +43,8 @@ export interface AddonOutcome {
   readonly waitsFor?: Unmet;
   /** Why its rules or dependencies cannot be evaluated, or its values computed. */
   readonly error?: string;
+  /** The stage that `error` comes from. A paused addon has an error and no stage. */
+  readonly failedAt?: 'rules' | 'dependencies' | 'values';
 }
 
 export interface Rollout {

@@ -1,0 +1,58 @@
+import { describeRef, refOf } from '../conditions/objects';
+import type { ClusterState } from '../conditions/types';
+import { converge, passAll, type Passes } from '../operator/converge';
+import { Manifests, OperatorError } from '../operator/manifests';
+import { operatorApplication, type Pass } from '../operator/pass';
+import type { JsonMap } from '../values/json';
+
+export interface RenderOptions {
+  /** Answers for the objects that are not in the input. */
+  readonly state?: ClusterState;
+  /** Where an object of the input came from, as "file:line". */
+  locate?(object: JsonMap): string | undefined;
+}
+
+export interface RenderedAddon {
+  /** Absent without an AddonPhase. */
+  readonly rules?: readonly { readonly name: string; readonly matched: boolean; readonly latched: boolean }[];
+  readonly dependenciesMet: boolean;
+  readonly values: JsonMap;
+  readonly application: JsonMap;
+}
+
+export interface Rendered {
+  readonly addons: Record<string, RenderedAddon | { readonly error: string }>;
+}
+
+/** What the operator makes of each Addon in one pass. The other objects are the cluster's state. */
+export function render(objects: readonly JsonMap[], options: RenderOptions = {}): Rendered {
+  return present(passAll(new Manifests(objects, options.state)), options);
+}
+
+/** The same, once everything that can be installed has been. */
+export function renderConverged(objects: readonly JsonMap[], options: RenderOptions = {}): Rendered {
+  return present(converge(new Manifests(objects, options.state)).passes, options);
+}
+
+function present(passes: Passes, options: RenderOptions): Rendered {
+  const entries = [...passes].map(([name, result]) => {
+    return [name, result instanceof OperatorError ? { error: placed(result, options) } : rendered(result)] as const;
+  });
+  return { addons: Object.fromEntries(entries) };
+}
+
+function rendered({ addon, rules, waitsFor, values }: Pass): RenderedAddon {
+  return {
+    ...(rules && { rules: rules.map(({ name, matched, latched }) => ({ name, matched, latched: latched ?? false })) }),
+    dependenciesMet: !waitsFor,
+    values,
+    application: operatorApplication(addon, values),
+  };
+}
+
+function placed({ object, rival, message }: OperatorError, options: RenderOptions): string {
+  const place = options.locate?.(object);
+  const otherPlace = rival && options.locate?.(rival);
+  const located = [place, describeRef(refOf(object)), message].filter(Boolean).join(': ');
+  return otherPlace ? `${located} The other is at ${otherPlace}.` : located;
+}

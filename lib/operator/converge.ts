@@ -1,0 +1,70 @@
+// The operator over a set of manifests: every addon after one pass, or at the fixed point.
+import { append } from '../values/collections';
+import type { JsonMap } from '../values/json';
+import { OperatorError, type Manifests } from './manifests';
+import { mergeValues, pass, type Merged, type Pass } from './pass';
+import { play, type Played } from './play';
+import type { AddonOutcome } from './rollout-types';
+import type { AddonObject, PhaseObject } from './types';
+
+/** By the addon's name, sorted. */
+export type Passes = ReadonlyMap<string, Pass | OperatorError>;
+
+export function passAll(manifests: Manifests): Passes {
+  return eachAddon(manifests, (addon) => pass(manifests, addon));
+}
+
+/** A malformed addon or phase stays out of the rollout, so whatever waits for it goes on waiting. */
+export function converge(manifests: Manifests): { readonly rollout: Played; readonly passes: Passes } {
+  const members = eachAddon(manifests, (addon) => ({ addon, phase: manifests.phase(addon.metadata.name) }));
+  const sound = [...members.values()].flatMap((member) => (member instanceof OperatorError ? [] : [member]));
+  const addons = sound.map(({ addon }) => addon);
+  const phases = sound.flatMap(({ phase }) => phase ?? []);
+  const created = new Set(addons.filter((addon) => manifests.created(addon)).map(({ metadata }) => metadata.name));
+  const latest = new Map<AddonObject, Merged>();
+  const rollout = play({ addons, phases, created }, manifests.state, {
+    valuesError(addon, selectors, state) {
+      const merged = attempt(() => mergeValues(manifests, addon, selectors, state));
+      if (merged instanceof OperatorError) return merged.message;
+      latest.set(addon, merged);
+      return undefined;
+    },
+  });
+
+  const flipping = new Map<string, string[]>();
+  for (const { addon, rule } of rollout.flipping) append(flipping, addon, `"${rule}"`);
+  const passes = eachAddon(manifests, (addon): Pass => {
+    const { name } = addon.metadata;
+    const phase = manifests.phase(name);
+    const { rules, selectors, waitsFor, error, failedAt } = rollout.addons.get(name) as AddonOutcome;
+    const restless = flipping.get(name)?.join(', ');
+    if (restless) {
+      const fix = 'Let a criterion latch (`keep: true`), or break the circle.';
+      throw failure('rules', phase, `These rules switch on and off without end: ${restless}. ${fix}`);
+    }
+    if (failedAt === 'rules' || failedAt === 'dependencies') {
+      throw failure(failedAt, failedAt === 'rules' ? phase : addon, error ?? '');
+    }
+    const merged =
+      (error === undefined && latest.get(addon)) || mergeValues(manifests, addon, selectors, rollout.state);
+    return { addon, rules: phase && rules, waitsFor, ...merged };
+  });
+  return { rollout, passes };
+}
+
+function failure(stage: 'rules' | 'dependencies', object: AddonObject | PhaseObject | undefined, why: string): Error {
+  return new OperatorError(stage, object as unknown as JsonMap, why);
+}
+
+function eachAddon<T>(manifests: Manifests, work: (addon: AddonObject) => T): Map<string, T | OperatorError> {
+  return new Map(manifests.addonNames.map((name) => [name, attempt(() => work(manifests.addon(name) as AddonObject))]));
+}
+
+function attempt<T>(work: () => T): T | OperatorError {
+  try {
+    return work();
+  } catch (error) {
+    if (error instanceof OperatorError) return error;
+    throw error;
+  }
+}

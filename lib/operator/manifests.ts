@@ -1,0 +1,108 @@
+import { refKey, refOf, stateOf } from '../conditions/objects';
+import type { ClusterState, ObjectRef } from '../conditions/types';
+import { append, remember } from '../values/collections';
+import { compareText, getPath, isMap, type JsonMap } from '../values/json';
+import { labelKey } from './selectors';
+import { asStored, withOwnObjects } from './stored';
+import type { AddonObject, Labels, PhaseObject, Selector, ValueObject } from './types';
+import { ownKind, schemaProblems, type OwnKind } from './validate';
+
+export type Stage = 'manifest' | 'rules' | 'dependencies' | 'sources' | 'values';
+
+/** Why an addon has no Application. The message does not name the object, so that a caller can add its place. */
+export class OperatorError extends Error {
+  override readonly name = 'OperatorError';
+
+  constructor(
+    readonly stage: Stage,
+    /** The very object that was given. */
+    readonly object: JsonMap,
+    message: string,
+    /** An object of the same name that disagrees with it. */
+    readonly rival?: JsonMap,
+  ) {
+    super(message);
+  }
+}
+
+/** A set of manifests, indexed. An object is checked when it is asked for, so a broken one harms only its users. */
+export class Manifests {
+  /** The objects themselves, and then the state that was given. */
+  readonly state: ClusterState;
+  /** Of every Addon, sorted. One that has no name is listed as `(unnamed 1)` and so on. */
+  readonly addonNames: readonly string[];
+  private readonly named = new Map<string, JsonMap[]>();
+  private readonly valuesByLabels = new Map<string, Set<string>>();
+  private readonly checked = new Map<string, OperatorError | undefined>();
+  private readonly present = new Set<string>();
+
+  constructor(objects: readonly JsonMap[], outside?: ClusterState) {
+    const maps = objects.filter((object) => isMap(object));
+    const addons = new Set<string>();
+    let unnamed = 0;
+    for (const object of maps) {
+      const ref = refOf(object);
+      this.present.add(refKey(ref));
+      const kind = ownKind(object);
+      if (!kind) continue;
+      const name = ref.name || `(unnamed ${++unnamed})`;
+      append(this.named, `${kind}/${name}`, object);
+      if (kind === 'Addon') addons.add(name);
+      if (kind !== 'AddonValue') continue;
+      const labels = getPath(object, 'metadata', 'labels');
+      const key = labelKey(isMap(labels) ? (labels as Labels) : undefined);
+      remember(this.valuesByLabels, key, () => new Set<string>()).add(name);
+    }
+    this.addonNames = [...addons].sort(compareText);
+
+    const given = stateOf(maps);
+    const stored = new Map<string, JsonMap | undefined>();
+    const find = (key: string): JsonMap | undefined =>
+      remember(stored, key, () => this.named.get(key)?.slice(-1).map(asStored)[0]);
+    this.state = withOwnObjects(find, {
+      read: (ref, path) => (this.has(ref) ? given : (outside ?? given)).read(ref, path),
+    });
+  }
+
+  addon(name: string): AddonObject | undefined {
+    return this.get<AddonObject>('Addon', name);
+  }
+
+  phase(name: string): PhaseObject | undefined {
+    return this.get<PhaseObject>('AddonPhase', name);
+  }
+
+  /** The values that a selector matches, in the order in which they merge. */
+  values(selector: Selector): ValueObject[] {
+    const names = [...(this.valuesByLabels.get(labelKey(selector.matchLabels)) ?? [])].sort(compareText);
+    return names.flatMap((name) => this.get<ValueObject>('AddonValue', name) ?? []);
+  }
+
+  /** Whether the addon's Application is among the objects. */
+  created({ metadata: { name }, spec: { backend } }: AddonObject): boolean {
+    return this.has({ apiVersion: 'argoproj.io/v1alpha1', kind: 'Application', name, namespace: backend.namespace });
+  }
+
+  private has(ref: ObjectRef): boolean {
+    return this.present.has(refKey(ref));
+  }
+
+  /** Throws an `OperatorError` if the object is malformed, or is given twice in different forms. */
+  private get<T>(kind: OwnKind, name: string): T | undefined {
+    const key = `${kind}/${name}`;
+    const [object, ...others] = this.named.get(key) ?? [];
+    const error = object && remember(this.checked, key, () => check(object, others));
+    if (error) throw error;
+    return object as T | undefined;
+  }
+}
+
+function check(object: JsonMap, others: readonly JsonMap[]): OperatorError | undefined {
+  const rival = others.find((other) => JSON.stringify(other) !== JSON.stringify(object));
+  if (rival) {
+    const message = 'It is given twice, in different forms. Rename one, or take one cluster at a time.';
+    return new OperatorError('manifest', object, message, rival);
+  }
+  const messages = schemaProblems(object).map(({ message }) => message);
+  return messages.length > 0 ? new OperatorError('manifest', object, messages.join(' ')) : undefined;
+}

@@ -1,0 +1,110 @@
+// One reconciliation of one addon: rules, dependencies, sources, values.
+import type { ClusterState } from '../conditions/types';
+import type { JsonMap } from '../values/json';
+import { merge } from '../values/merge';
+import { renderTemplate, TemplateError } from '../values/template';
+import { parseValues, YamlError } from '../values/yaml-reader';
+import { toYaml } from '../values/yaml-writer';
+import { addonApplication } from './application';
+import { phaseSelectors } from './controllers';
+import { OperatorError, type Manifests, type Stage } from './manifests';
+import type { RuleOutcome, Unmet } from './rollout-types';
+import { activeSelectors, evaluateRules, firstUnmetDependency } from './rules';
+import { extractSources } from './sources';
+import { omitEmpty } from './stored';
+import { LABEL_PREFIX, type AddonObject, type AddonSpec, type Selector, type ValueObject } from './types';
+
+export interface Layer {
+  readonly selector: Selector;
+  readonly value: ValueObject;
+  /** Its text, expanded and parsed. */
+  readonly values: JsonMap;
+}
+
+export interface Merged {
+  /**
+   * Lowest first. Those of one selector merge with each other before they meet the lower ones, so a scalar that a
+   * sibling replaces with a map does not clear the map below.
+   */
+  readonly layers: readonly Layer[];
+  readonly values: JsonMap;
+}
+
+export interface Pass extends Merged {
+  readonly addon: AddonObject;
+  /** Absent without an AddonPhase. */
+  readonly rules?: readonly RuleOutcome[];
+  /** The dependency that holds the Application back. Values are computed either way. */
+  readonly waitsFor?: Unmet;
+}
+
+/** Throws an `OperatorError` at the first stage that fails. */
+export function pass(manifests: Manifests, addon: AddonObject): Pass {
+  const { state } = manifests;
+  const phase = manifests.phase(addon.metadata.name);
+  const rules = phase && during('rules', phase, () => evaluateRules(phase, state));
+  const dependencies = manifests.created(addon) ? [] : (addon.spec.initDependencies ?? []);
+  const waitsFor = during('dependencies', addon, () => firstUnmetDependency(dependencies, state))?.unmet;
+  const active = phase && rules ? activeSelectors(phase, rules) : phaseSelectors(addon.status);
+  return {
+    addon,
+    rules,
+    waitsFor,
+    ...mergeValues(manifests, addon, [...(addon.spec.valuesSelectors ?? []), ...active]),
+  };
+}
+
+/** An addon's values under these selectors, the static ones first. Throws an `OperatorError`. */
+export function mergeValues(
+  manifests: Manifests,
+  addon: AddonObject,
+  selectors: readonly Selector[],
+  state: ClusterState = manifests.state,
+): Merged {
+  const Values = during('sources', addon, () => extractSources(addon.spec.valuesSources ?? [], state));
+  const context = { Variables: { ...addon.spec.variables }, Values };
+  const groups = selectors
+    .toSorted((a, b) => (a.priority ?? 0) - (b.priority ?? 0))
+    .map((selector) =>
+      manifests.values(selector).map((value) => {
+        const values = during('values', value, () => expand(value.spec.values, context));
+        return { selector, value, values };
+      }),
+    );
+  return {
+    layers: groups.flat(),
+    values: mergeAll(groups.map((group) => mergeAll(group.map(({ values }) => values)))),
+  };
+}
+
+/** The Application as the operator creates it, less the reference to its owner. */
+export function operatorApplication({ metadata: { name }, spec }: AddonObject, values: JsonMap): JsonMap {
+  const backend = omitEmpty(spec.backend) as unknown as AddonSpec['backend'];
+  const application = addonApplication(name, { ...spec, backend }, toYaml(values));
+  const labels = { [`${LABEL_PREFIX}addon`]: name, 'app.kubernetes.io/managed-by': 'addon-operator' };
+  return { ...application, metadata: { ...application.metadata, labels } } as unknown as JsonMap;
+}
+
+function mergeAll(maps: readonly JsonMap[]): JsonMap {
+  return maps.reduce((low, high) => merge(low, high), {});
+}
+
+function expand(text: string, context: JsonMap): JsonMap {
+  let expanded = text;
+  try {
+    expanded = renderTemplate(text, context);
+    return parseValues(expanded);
+  } catch (cause) {
+    if (!(cause instanceof TemplateError || cause instanceof YamlError)) throw cause;
+    const where = `Line ${cause.line} of \`spec.values\`${expanded === text ? '' : ', once expanded'}`;
+    throw new Error(`${where}: ${cause.message}`, { cause });
+  }
+}
+
+function during<T>(stage: Stage, object: object, work: () => T): T {
+  try {
+    return work();
+  } catch (cause) {
+    throw Object.assign(new OperatorError(stage, object as JsonMap, (cause as Error).message), { cause });
+  }
+}
