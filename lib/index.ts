@@ -2,7 +2,13 @@ export { Addon, type AddonProps, type LayerProps, type PartialValues, type Value
 export { SynthesisError, type CheckName, type Finding } from './core/findings';
 export { ManagedSecret, type ManagedSecretProps } from './core/managed-secret';
 export { dependsOn } from './core/member';
-export type { Delivery, IgnoredDifference, SyncPolicy } from './core/release';
+export type { Delivery } from './core/release';
+export type { IgnoredDifference, SyncPolicy } from './operator/types';
+export type { ObjectRef, Operator } from './conditions/types';
+export { Condition, type AddonLike, type AddonRef, type ConditionOptions } from './core/condition';
+export type { ExistingAddonProps } from './core/existing-addon';
+export { ValueLayer, type ValueLayerProps } from './core/value-layer';
+export { ValueRef, type FieldOptions } from './core/value-ref';
 export { SecretRef, type SecretLocation } from './core/secret-ref';
 export type { Target, TargetProps } from './core/target';
 export type { ChartProps } from './core/chart-component';

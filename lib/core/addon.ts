@@ -1,46 +1,32 @@
 import type { Construct, IConstruct } from 'constructs';
+import type { Labels } from '../operator/types';
 import { capture } from './capture';
+import { ADDON, CONDITION_SHAPE, type AddonRef, type Condition, type Test } from './condition';
 import { formatted } from './constraints';
 import { isDeferred } from './deferred';
 import type { Draft } from './draft';
+import { ExistingAddon, type ExistingAddonProps } from './existing-addon';
+import { readLayer, type LayerProps } from './layer';
+import { checkOneOf, type PartialValues, type Values } from './layer-content';
 import { constructs, dependsOn, Member } from './member';
 import { dnsLabel, labelName, labels, objectName } from './names';
-import { DELIVERY_FIELDS, REPO_URL, repoUrl, VERSION, type Delivery, type Installer, type Layer } from './release';
-import { anyMap, flag, integer, listOf, object, oneOf, required, text, textOrToken } from './shapes';
+import { checkReference, isField } from './references';
+import { DELIVERY_FIELDS, REPO_URL, repoUrl, VERSION, type Delivery, type Layer, type Release } from './release';
+import { anyMap, flag, listOf, mapOf, matching, object, required, text, textOrToken } from './shapes';
+import { ValueRef, type FieldUse } from './value-ref';
 
-/** Any Helm values. */
-export type Values = Readonly<Record<string, unknown>>;
-
-/** Part of a chart's values. `null` deletes the chart's default, and `undefined` leaves a key unset. */
-export type PartialValues<V> = V extends readonly (infer Item)[]
-  ? readonly LayerValue<Item>[]
-  : V extends object
-    ? { readonly [K in keyof V]?: LayerValue<V[K]> }
-    : V;
-
-type LayerValue<V> = unknown extends V ? unknown : PartialValues<V> | null | Token;
-
-/** A Terraform token of a type that TypeScript cannot disguise, such as a boolean. */
-interface Token {
-  readonly creationStack: string[];
-}
-
-export interface LayerProps<V = Values> {
-  /**
-   * From 0 to 100. The higher layer wins; among equals, the later one.
-   * @default 50
-   */
-  readonly priority?: number;
-  readonly values: PartialValues<V>;
-  /** Applies the layer only where the chart is installed by Argo CD, or only where it is installed by Helm. */
-  readonly installer?: Installer;
-}
+export type { LayerProps, PartialValues, Values };
 
 export interface AddonProps<V = Values> extends Delivery {
   /** @default the construct's id */
   readonly name?: string;
-  readonly chart: string;
+  /** The chart's name in a Helm repository or an OCI registry. Give this or `path`. */
+  readonly chart?: string;
+  /** The chart's folder in a Git repository. Only Argo CD can install from there. */
+  readonly path?: string;
+  /** A Helm repository, a Git repository, or `oci://` and the registry's path without the chart's name. */
   readonly repoUrl: string;
+  /** The chart's version, or a Git revision. */
   readonly version: string;
   readonly namespace: string;
   /** Makes the target declare the namespace, with these labels. Without it, the installer creates the namespace. */
@@ -51,6 +37,14 @@ export interface AddonProps<V = Values> extends Delivery {
   readonly values?: PartialValues<V>;
   /** Deploys the addon after all of each. */
   readonly dependsOn?: readonly IConstruct[];
+  /** Holds back the first install until all of these hold. */
+  readonly waitFor?: readonly Condition[];
+  /** For `ValueRef.variable`, and as `.Variables` in templates. */
+  readonly variables?: Labels;
+  /** Fields of cluster objects, by their name under `.Values` in templates. A layer with `values` needs none of this. */
+  readonly sources?: Readonly<Record<string, ValueRef>>;
+  /** An Argo CD plugin that renders the chart. It gets the values in `HELM_VALUES`, as base64. */
+  readonly plugin?: string;
   /** The API groups whose CRDs the chart installs. Objects in them are deployed after the addon. */
   readonly apiGroups?: readonly string[];
   /**
@@ -65,8 +59,18 @@ const RELEASE_NAME = text(dnsLabel(53));
 const PROPS = object<AddonProps>({
   ...DELIVERY_FIELDS,
   name: labelName,
-  chart: required(
-    text({ pattern: /^\w[\w.-]*$/, maxLength: 253, expected: 'the name of a chart, without its repository' }),
+  chart: text({ pattern: /^\w[\w.-]*$/, maxLength: 253, expected: 'the name of a chart, without its repository' }),
+  path: text({
+    pattern: /^(?!\/)(?!(.*\/)?\.\.(\/|$))\S.*$/,
+    maxLength: 253,
+    expected: 'a folder inside the repository',
+  }),
+  plugin: text({ pattern: /^\S+$/, maxLength: 253, expected: "a plugin's name" }),
+  waitFor: listOf(CONDITION_SHAPE),
+  variables: mapOf({ pattern: /./, expected: 'not empty' }, text({ pattern: /^/, expected: 'text' })),
+  sources: mapOf(
+    { pattern: /^[^.]+(\.[^.]+)*$/, expected: 'a name, or names joined by dots' },
+    matching('a ValueRef.field(...)', (value) => value instanceof ValueRef && value._uses.every(isField)),
   ),
   repoUrl: required(repoUrl),
   version: required(textOrToken(VERSION)),
@@ -79,25 +83,27 @@ const PROPS = object<AddonProps>({
   holdsData: flag,
 });
 
-const LAYER = object<LayerProps>({
-  priority: integer(0, 100),
-  values: required(anyMap),
-  installer: oneOf('argocd', 'helm'),
-});
-
 /** A Helm release whose values are merged from named layers. */
-export class Addon<V = Values> extends Member {
+export class Addon<V = Values> extends Member implements AddonRef {
+  /** Refers to an addon that someone else installed, for conditions and dependencies. Nothing is deployed. */
+  static existing(scope: Construct, id: string, props?: ExistingAddonProps): AddonRef {
+    return new ExistingAddon(scope, id, props);
+  }
+
   readonly name: string;
   readonly namespace: string;
   readonly releaseName: string;
   /** @internal */
   readonly _layers: Layer[] = [];
-  private readonly props: Omit<AddonProps<V>, 'values' | 'dependsOn'>;
+  private readonly props: Omit<AddonProps<V>, 'values' | 'dependsOn' | 'waitFor' | 'sources'> &
+    Pick<Release, 'waitFor' | 'sources'>;
 
   constructor(scope: Construct, id: string, props: AddonProps<V>) {
     super(scope, id);
-    const { values, dependsOn: dependencies = [], ...rest } = this._read(PROPS, props);
-    this.props = rest;
+    (this as Record<symbol, unknown>)[ADDON] = true;
+    const { values, dependsOn: dependencies = [], waitFor, sources, ...rest } = this._read(PROPS, props);
+    checkOneOf(props, ['chart', 'path'], 'it', this._report);
+    this.props = { ...rest, waitFor: waitFor as Test[] | undefined, sources: sources && this.readSources(sources) };
     this.name = rest.name ?? this._read(labelName, id, 'id');
     this.namespace = rest.namespace;
     this.releaseName = rest.releaseName ?? this._read(RELEASE_NAME, this.name, 'releaseName');
@@ -108,17 +114,18 @@ export class Addon<V = Values> extends Member {
 
   /** Adds values on top of the lower layers: maps merge, and everything else replaces. */
   addLayer(name: string, props: LayerProps<V>): void {
-    const checked = this._read(labelName, name, 'layer name');
-    const { priority = 50, values, installer } = this._read(LAYER, props, `layer ${checked}`);
-    if (this._layers.some((layer) => layer.name === name)) {
-      return this._report({ message: `it already has a layer "${name}".`, fix: 'Give the new layer another name.' });
+    const layer = readLayer(name, props, this._report);
+    if (!this._layers.some((other) => other.name === name)) this._layers.push(layer);
+    else this._report({ message: `it already has a layer "${name}".`, fix: 'Give the new layer another name.' });
+  }
+
+  private readSources(sources: Readonly<Record<string, ValueRef>>): Map<string, FieldUse> {
+    const names = Object.keys(sources);
+    for (const name of names.filter((outer) => names.some((inner) => inner.startsWith(`${outer}.`)))) {
+      this._report({ message: `\`sources\` has "${name}", and also a name below it.`, fix: 'Rename one of them.' });
     }
-    this._layers.push({
-      name: checked,
-      priority,
-      installer,
-      content: capture(values as object, `layer "${checked}"`, this._report),
-    });
+    const sound = Object.entries(sources).filter(([name, ref]) => checkReference(ref, `sources.${name}`, this._report));
+    return new Map(sound.map(([name, ref]) => [name, ref._uses[0] as FieldUse]));
   }
 
   private contribute(draft: Draft): void {
@@ -138,7 +145,9 @@ export class Addon<V = Values> extends Member {
 
     const layers = this._layers.filter((layer) => (layer.installer ?? installer) === installer);
     for (const { name, content } of layers) {
-      for (const [path] of content.placeholders) draft.useToken(this, `layer "${name}": ${path}`);
+      for (const [path, value] of content.placeholders) {
+        if (!(value instanceof ValueRef)) draft.useToken(this, `layer "${name}": ${path}`);
+      }
     }
     if (namespaceLabels) {
       const { tree, placeholders } = capture(namespaceLabels, 'namespaceLabels', (problem) =>

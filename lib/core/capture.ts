@@ -2,9 +2,10 @@ import { formatPath, isMap, Placeholder, setKey, type Tree, type TreeMap } from 
 import { Deferred, isDeferred } from './deferred';
 import type { Report } from './findings';
 import { holdsSecretRef, SecretRef } from './secret-ref';
+import { ValueRef } from './value-ref';
 
 const MAX_DEPTH = 100;
-const WORTH_A_LOOK = /TfToken\[|SecretRef\[|e\+298|[\ud800-\udfff]/;
+const WORTH_A_LOOK = /TfToken\[|Ref\[|e\+298|[\ud800-\udfff]/;
 const LONE_SURROGATE = /\p{Surrogate}/u;
 
 export interface Captured {
@@ -16,8 +17,8 @@ export interface Captured {
 const NONE: Captured['placeholders'] = [];
 
 /** Copies a user's map, leaving out what is `undefined` and reporting what JSON cannot hold. */
-export function capture(map: object, label: string, report: Report): Captured {
-  const copier = new Copier(label, report);
+export function capture(map: object, label: string, report: Report, holesAreNull = false): Captured {
+  const copier = new Copier(label, report, holesAreNull);
   return { tree: copier.map(map as Record<string, unknown>), placeholders: copier.placeholders ?? NONE };
 }
 
@@ -37,6 +38,7 @@ class Copier {
   constructor(
     private readonly label: string,
     private readonly report: Report,
+    private readonly holesAreNull: boolean,
   ) {}
 
   map(source: Record<string, unknown>): TreeMap {
@@ -46,8 +48,8 @@ class Copier {
       const value = source[key];
       if (value === undefined) continue;
       this.path.push(key);
-      if (WORTH_A_LOOK.test(key) && this.text(key) instanceof Deferred) {
-        this.refuse('has a Terraform token in its key', 'Use a key that is known at synthesis.');
+      if (WORTH_A_LOOK.test(key) && this.text(key) instanceof Placeholder) {
+        this.refuse('has a Terraform token or a reference in its key', 'Use a key that is known at synthesis.');
       }
       setKey(copy, key, this.value(value));
       this.path.pop();
@@ -60,7 +62,7 @@ class Copier {
     this.parents.push(source);
     const copy = Array.from(source, (item, index) => {
       this.path.push(index);
-      const value = this.value(item);
+      const value = item === undefined && this.holesAreNull ? null : this.value(item);
       this.path.pop();
       return value;
     });
@@ -96,7 +98,10 @@ class Copier {
     if (LONE_SURROGATE.test(text)) {
       return this.refuse('holds half of a surrogate pair, which UTF-8 cannot encode', 'Cut text between characters.');
     }
-    return isDeferred(text) ? this.placeholder(new Deferred(text)) : text;
+    const ref = ValueRef._fromText(text);
+    if (!isDeferred(text)) return ref ? this.placeholder(ref) : text;
+    if (ref) return this.refuse('holds a Terraform token and a ValueRef in one text', 'Use one kind in a text.');
+    return this.placeholder(new Deferred(text));
   }
 
   private placeholder(value: Placeholder): Placeholder {

@@ -58,7 +58,10 @@ export const CHART_FIELDS: Fields<ChartProps> = {
 export type Settled<Props> = Props & Required<Pick<ChartProps, 'name' | 'releaseName' | 'version' | 'namespace'>>;
 
 /** What a subclass knows about its chart. */
-export interface ChartDefinition<Props> extends Pick<AddonProps, 'chart' | 'repoUrl' | 'version' | 'namespace'> {
+export interface ChartDefinition<Props> extends Pick<
+  AddonProps,
+  'chart' | 'path' | 'repoUrl' | 'version' | 'namespace'
+> {
   readonly props: Shape;
   /** The rest of the addon. Its `values` become the layer "default". */
   configure(
@@ -93,6 +96,7 @@ export abstract class ChartComponent<V = Values, Props extends ChartProps<V> = C
       version,
       namespace,
       chart: definition.chart,
+      path: definition.path,
       repoUrl: given.repoUrl ?? definition.repoUrl,
       project: given.project,
       syncPolicy: given.syncPolicy,
@@ -114,8 +118,10 @@ export abstract class ChartComponent<V = Values, Props extends ChartProps<V> = C
     return byPriority(this.addon._layers.filter((layer) => (layer.installer ?? installer) === installer));
   }
 
-  /** The values as they stand, for objects beside the chart that must agree with them. @internal */
+  /** The values of the layers that are always on, for objects beside the chart that must agree with them. @internal */
   _mergedValues(): TreeMap {
-    return this._activeLayers().reduce<TreeMap>((values, layer) => merge(values, layer.content.tree), {});
+    return this._activeLayers()
+      .filter((layer) => !layer.when)
+      .reduce<TreeMap>((values, layer) => merge(values, layer.content.tree), {});
   }
 }

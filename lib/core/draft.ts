@@ -1,9 +1,11 @@
 import type { IConstruct } from 'constructs';
-import type { TreeMap } from '../values/json';
+import type { JsonMap, TreeMap } from '../values/json';
+import type { AddonRef } from './condition';
 import { holds, isDecidable, type Requirement } from './constraints';
 import type { Finding, Problem } from './findings';
 import type { Plan, Unit } from './plan';
 import type { Target } from './target';
+import type { ValueLayer } from './value-layer';
 
 export interface NamespaceRequest {
   readonly construct: IConstruct;
@@ -22,6 +24,12 @@ export class Draft {
   readonly namespaces: NamespaceRequest[] = [];
   readonly requirements: Plan['requirements'][number][] = [];
   readonly talosFiles = new Map<string, string>();
+  readonly valueLayers: ValueLayer<unknown>[] = [];
+  readonly existingAddons: AddonRef[] = [];
+  /** The existing addons that each unit depends on. */
+  readonly awaited = new Map<Unit, AddonRef[]>();
+  /** What domains tell their own CLI commands, by a name of their choice. */
+  readonly notes = new Map<string, JsonMap[]>();
   readonly checks = new Set<TargetCheck>();
 
   constructor(
@@ -51,6 +59,9 @@ export class Draft {
   }
 }
 
-export function toFinding(construct: IConstruct, { message, fix, severity = 'error', check }: Problem): Finding {
-  return { path: construct.node.path, severity, message, fix, ...(check && { check }) };
+export function toFinding(
+  construct: IConstruct,
+  { message, fix, severity = 'error', check, pending }: Problem,
+): Finding {
+  return { path: construct.node.path, severity, message, fix, ...(check && { check }), ...(pending && { pending }) };
 }

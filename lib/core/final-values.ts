@@ -1,17 +1,113 @@
-import { formatPath, type TreeMap } from '../values/json';
+import { recordedValues } from '../conditions/state-file';
+import { extractSources } from '../operator/sources';
+import { compareText, formatPath, isMap, type JsonMap, type Tree, type TreeMap } from '../values/json';
+import { mapValues } from '../values/collections';
 import { byPriority, merge } from '../values/merge';
+import { renderTemplate } from '../values/template';
+import { parseValues } from '../values/yaml-reader';
 import type { Draft } from './draft';
+import { messageOf } from './findings';
+import type { FleetModel, ValueDocument } from './fleet';
+import { NO_CONTENT, type Content } from './layer-content';
 import type { ReleaseUnit } from './plan';
+import type { RecordedState } from './recorded-state';
+import { fieldKey, isField, toAction, toSources, usesIn } from './references';
+import type { Layer } from './release';
+import { ValueRef, type FieldUse } from './value-ref';
 
-export function finalValues(draft: Draft, { construct, release }: ReleaseUnit): TreeMap {
-  return byPriority(release.layers).reduce<TreeMap>(
-    (values, layer) =>
-      merge(values, layer.content.tree, (path) =>
-        draft.report(construct, {
-          message: `layer "${layer.name}": at ${formatPath(path)} a Terraform token meets a map, and they cannot be merged at synthesis.`,
-          fix: 'Give the token to each key separately, or set that map in one layer only.',
-        }),
-      ),
-    {},
-  );
+interface Context {
+  readonly draft: Draft;
+  readonly fleet: FleetModel;
+  readonly state: RecordedState;
+  readonly unit: ReleaseUnit;
+}
+
+/** Merges an addon's active layers as the operator would, without going through text where there is no template. */
+export function finalValues(context: Context, layers: readonly Layer[]): TreeMap {
+  let values: TreeMap | undefined;
+  for (const layer of byPriority(layers)) {
+    const onTop = (low: TreeMap | undefined, high: TreeMap): TreeMap =>
+      low === undefined
+        ? high
+        : merge(low, high, (path) =>
+            context.draft.report(context.unit.construct, {
+              message: `layer "${layer.name}": at ${formatPath(path)} a Terraform token meets a map, and they cannot be merged at synthesis.`,
+              fix: 'Give the token to each key separately, or set that map in one layer only.',
+            }),
+          );
+    // A layer's own documents merge with each other first, which matters where one of them has a null.
+    const own = documentsOf(layer, context).map(({ content }) => evaluate(content, layer, context));
+    values = onTop(values, own.reduce<TreeMap | undefined>(onTop, undefined) ?? {});
+  }
+  return values ?? {};
+}
+
+function documentsOf(
+  layer: Layer,
+  { draft, fleet, state, unit }: Context,
+): readonly Pick<ValueDocument, 'name' | 'content'>[] {
+  const ours = fleet.matches(unit, layer);
+  if (!layer.select) return ours;
+  const theirs = recordedValues(state.file(), layer.select);
+  if (!theirs)
+    draft.report(unit.construct, state.notRecorded(`the AddonValues labelled ${JSON.stringify(layer.select)}`));
+  const supplied = (theirs ?? []).filter(({ name }) => !ours.some((own) => own.name === name));
+  return [
+    ...ours,
+    ...supplied.map(({ name, values }) => ({ name, content: { ...NO_CONTENT, template: values } })),
+  ].sort((a, b) => compareText(a.name, b.name));
+}
+
+function evaluate(content: Content, layer: Layer, { draft, state, unit }: Context): TreeMap {
+  const { template, tree, placeholders } = content;
+  if (template === undefined && !placeholders.some(([, value]) => value instanceof ValueRef)) return tree;
+  const fields: ReadonlyMap<string, FieldUse> =
+    template === undefined
+      ? new Map(
+          usesIn(content)
+            .filter(isField)
+            .map((use) => [fieldKey(use), use]),
+        )
+      : (unit.release.sources ?? new Map());
+  try {
+    const data = { Variables: unit.release.variables, Values: extractSources(toSources(fields), state) };
+    return template === undefined ? (substitute(tree, data) as TreeMap) : parseValues(renderTemplate(template, data));
+  } catch (error) {
+    const unanswered = state.unanswered.splice(0);
+    for (const read of unanswered) draft.report(unit.construct, state.notRecorded(read));
+    if (unanswered.length > 0) return {};
+    const pending = fields.size > 0 || layer.select !== undefined;
+    const fix = pending ? `Mend the layer or what it reads, and run \`${state.command}\` again.` : 'Mend the template.';
+    draft.report(unit.construct, { pending, message: `layer "${layer.name}": ${messageOf(error)}`, fix });
+    return {};
+  }
+}
+
+function substitute(value: Tree, data: Record<string, JsonMap | undefined>): Tree {
+  if (value instanceof ValueRef) return JSON.parse(renderTemplate(toAction(value), data)) as Tree;
+  if (Array.isArray(value)) return value.map((item) => substitute(item, data));
+  return isMap(value) ? mapValues(value, (item) => substitute(item, data)) : value;
+}
+
+/** Renders what the operator will render later, where nothing from the cluster goes into it. */
+export function checkTemplates(draft: Draft, fleet: FleetModel, unit: ReleaseUnit): void {
+  const { layers, sources, variables } = unit.release;
+  for (const layer of layers) {
+    for (const {
+      content: { template },
+    } of fleet.matches(unit, layer)) {
+      if (template === undefined || (sources?.size && template.includes('Values'))) continue;
+      try {
+        parseValues(renderTemplate(template, { Variables: variables, Values: {} }));
+      } catch (error) {
+        // The operator has functions that keelson lacks, and a conditional layer may never be rendered with these variables.
+        const certain = !layer.when && !/not implement/.test(messageOf(error));
+        draft.report(unit.construct, {
+          severity: certain ? 'error' : 'warning',
+          message: `layer "${layer.name}": ${messageOf(error)}`,
+          fix: 'Mend the template.',
+        });
+      }
+    }
+  }
 }

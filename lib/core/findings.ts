@@ -1,5 +1,12 @@
 /** The checks that a target's `skipChecks` can switch off. */
-export const CHECK_NAMES = ['chart-version', 'literal-secret', 'plain-http-login', 'missing-secret'] as const;
+export const CHECK_NAMES = [
+  'chart-version',
+  'literal-secret',
+  'secret-source',
+  'first-install',
+  'plain-http-login',
+  'missing-secret',
+] as const;
 
 export type CheckName = (typeof CHECK_NAMES)[number];
 
@@ -11,6 +18,8 @@ export interface Problem {
   readonly severity?: 'error' | 'warning';
   /** The name by which `skipChecks` switches it off. */
   readonly check?: CheckName;
+  /** A command that records something outside the model can mend it, so it must not stop that command. @internal */
+  readonly pending?: boolean;
 }
 
 /** A problem, and the construct that has it. */

@@ -12,6 +12,8 @@ export interface ManifestProps {
   readonly namespace?: string;
   /** It holds data, and so outlives its removal from the model. */
   readonly keep?: boolean;
+  /** It stays where Argo CD runs, also when the target's destination is another cluster. */
+  readonly hub?: boolean;
   /** The rest of the object, produced at synthesis. */
   readonly body: () => ManifestBody;
 }
@@ -27,12 +29,12 @@ export class Manifest extends ApiObject {
   private readonly body: () => ManifestBody;
   private readonly jsonPatches: JsonPatch[] = [];
 
-  constructor(scope: Construct, id: string, { apiVersion, kind, name, namespace, keep, body }: ManifestProps) {
+  constructor(scope: Construct, id: string, { apiVersion, kind, name, namespace, keep, hub, body }: ManifestProps) {
     // Outside a chart cdk8s would throw at once, and hide every other finding. Synthesis reports the missing target.
     const parent = scope.node.scopes.some(Chart.isChart) ? scope : new Chart(scope, id);
     super(parent, id, { apiVersion, kind, metadata: { name, namespace } });
     this.body = body;
-    if (keep) notesOf(this).keep = true;
+    if (keep || hub) Object.assign(notesOf(this), { keep, hub });
   }
 
   override addJsonPatch(...ops: JsonPatch[]): void {

@@ -50,6 +50,13 @@ export const DATA_KEY: Format = {
   expected: 'made of letters, digits, "-", "_" and "."',
 };
 
+export const KIND: Format = { pattern: /^[A-Z][A-Za-z0-9]*$/, expected: 'a kind such as ConfigMap' };
+
+export const API_VERSION: Format = {
+  pattern: /^([a-z0-9][-a-z0-9.]*\/)?[a-z0-9]+$/,
+  expected: 'a version such as v1 or apps/v1',
+};
+
 export const labelName = text(DNS_LABEL);
 export const objectName = text(DNS_SUBDOMAIN);
 export const labels = mapOf(LABEL_KEY, textOrToken(LABEL_VALUE));

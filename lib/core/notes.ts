@@ -9,8 +9,12 @@ export interface Notes {
   problems?: Problem[];
   dependencies?: IConstruct[];
   contributions?: ((draft: Draft) => void)[];
+  /** Set on a ValueLayer outside any target, which some target's addon then has to use. */
+  portable?: boolean;
   /** Set on a plain object that holds data. */
   keep?: boolean;
+  /** Set on a plain object that stays where Argo CD runs. */
+  hub?: boolean;
 }
 
 type Noted = IConstruct & { [NOTES]?: Notes };

@@ -5,19 +5,15 @@ import { Deferred } from './deferred';
 import type { Draft } from './draft';
 import { messageOf, type Report } from './findings';
 import { groupOf, isClusterScoped, isCustom, isKind, RBAC_GROUP, titleOf, type KubeObject } from './kinds';
-import { DNS_LABEL, DNS_SUBDOMAIN, LABEL_KEY, LABEL_VALUE, PATH_SEGMENT } from './names';
+import { API_VERSION, DNS_LABEL, DNS_SUBDOMAIN, KIND, LABEL_KEY, LABEL_VALUE, PATH_SEGMENT } from './names';
 import { peekNotes } from './notes';
+import { LOCAL } from './plan';
 import { anyText, either, mapOf, matching, read, text, type Format, type Shape } from './shapes';
 
 const token = matching('a token', () => true);
 const orToken = (shape: Shape): Shape => either((value) => value instanceof Deferred, token, shape);
 const LABELS = mapOf(LABEL_KEY, orToken(text(LABEL_VALUE)));
 const ANNOTATIONS = mapOf(LABEL_KEY, orToken(anyText));
-const TYPE_NAME = text({ pattern: /^[A-Za-z][A-Za-z0-9]*$/, expected: 'a kind such as ConfigMap' });
-const API_VERSION = text({
-  pattern: /^([a-z0-9][-a-z0-9.]*\/)?[a-z0-9]+$/,
-  expected: 'a version such as v1 or apps/v1',
-});
 
 /** Takes a cdk8s object into the plan. */
 export function addObject(draft: Draft, construct: ApiObject): void {
@@ -32,7 +28,8 @@ export function addObject(draft: Draft, construct: ApiObject): void {
     });
   }
 
-  const { tree, placeholders } = capture(json, construct.kind, report);
+  // cdk8s turns a null in a list into undefined.
+  const { tree, placeholders } = capture(json, construct.kind, report, true);
   for (const [path, value] of placeholders) {
     if (value instanceof Deferred) draft.useToken(construct, path);
     else
@@ -40,8 +37,15 @@ export function addObject(draft: Draft, construct: ApiObject): void {
   }
   const object = withCheckedIdentity(tree, report);
   if (isKind(object, '', 'Secret')) checkSecretData(object, report);
-  const keep = peekNotes(construct)?.keep;
-  draft.units.push({ type: 'object', construct, destination: draft.target._destination, after: [], object, keep });
+  const { keep, hub } = peekNotes(construct) ?? {};
+  draft.units.push({
+    type: 'object',
+    construct,
+    destination: hub ? LOCAL : draft.target._destination,
+    after: [],
+    object,
+    keep,
+  });
 }
 
 function nameFormat(type: Pick<KubeObject, 'apiVersion' | 'kind'>): Format {
@@ -50,8 +54,8 @@ function nameFormat(type: Pick<KubeObject, 'apiVersion' | 'kind'>): Format {
 }
 
 function withCheckedIdentity(tree: TreeMap, report: Report): KubeObject {
-  const apiVersion = read(API_VERSION, tree.apiVersion, 'apiVersion', report) as string;
-  const kind = read(TYPE_NAME, tree.kind, 'kind', report) as string;
+  const apiVersion = read(text(API_VERSION), tree.apiVersion, 'apiVersion', report) as string;
+  const kind = read(text(KIND), tree.kind, 'kind', report) as string;
   const type = { apiVersion, kind };
   const { name, namespace, labels, annotations, ...rest } = isMap(tree.metadata) ? tree.metadata : ({} as TreeMap);
   const known = (value: Tree | undefined): unknown => (value instanceof Deferred ? value.token : value);

@@ -3,6 +3,8 @@ import type { IConstruct } from 'constructs';
 import { append } from '../values/collections';
 import { components, cycleIn } from '../values/graph';
 import { getPath } from '../values/json';
+import { lazy } from '../values/lazy';
+import type { AddonRef } from './condition';
 import type { Draft } from './draft';
 import { groupOf, isCrd, isCustom, isKind, titleOf } from './kinds';
 import type { OutsideEdge, Plan, Unit } from './plan';
@@ -22,12 +24,17 @@ export interface SoftEdge {
   readonly dropped?: () => void;
 }
 
+export interface Order extends Pick<Plan, 'units' | 'outsideEdges'> {
+  readonly cyclic: boolean;
+}
+
 /** Turns edges between constructs into edges between units, and sorts each draft. */
-export function order(drafts: readonly Draft[], edges: readonly Edge[]): Pick<Plan, 'units' | 'outsideEdges'>[] {
+export function order(drafts: readonly Draft[], edges: readonly Edge[]): Order[] {
   const outside = connect(drafts, edges);
   return drafts.map((draft) => {
+    addWaits(draft.units);
     addSoftEdges(draft.units, definitionEdges(draft.units));
-    return { units: sort(draft), outsideEdges: outside.get(draft) ?? [] };
+    return { ...sort(draft), outsideEdges: outside.get(draft) ?? [] };
   });
 }
 
@@ -36,13 +43,14 @@ function connect(drafts: readonly Draft[], edges: readonly Edge[]): Map<Draft, O
   if (edges.length === 0) return outside;
   const unitsBelow = new Map<IConstruct, Unit[]>();
   const draftOf = new Map<IConstruct, Draft>(drafts.map((draft) => [draft.target, draft]));
-  for (const draft of drafts) {
-    for (const unit of draft.units) {
-      for (let scope: IConstruct | undefined = unit.construct; scope; scope = scope.node.scope) {
-        append(unitsBelow, scope, unit);
-        if (scope === draft.target) break;
-      }
-    }
+  const existingBelow = new Map<IConstruct, AddonRef[]>();
+  for (const { units, existingAddons, target } of drafts) {
+    const index = <T>(below: Map<IConstruct, T[]>, item: T, scope: IConstruct | undefined): void => {
+      if (scope) append(below, scope, item);
+      if (scope && scope !== target) index(below, item, scope.node.scope);
+    };
+    for (const unit of units) index(unitsBelow, unit, unit.construct);
+    for (const addon of existingAddons) index(existingBelow, addon, addon);
   }
   const home = (construct: IConstruct | undefined): Draft | undefined =>
     construct && (draftOf.get(construct) ?? home(construct.node.scope));
@@ -52,6 +60,9 @@ function connect(drafts: readonly Draft[], edges: readonly Edge[]): Map<Draft, O
     if (!declared && Chart.isChart(from) && Chart.isChart(to) && to.node.scope === from) continue;
     const [fromDraft, toDraft] = [home(from), home(to)];
     const [later, earlier] = [unitsBelow.get(from) ?? [], unitsBelow.get(to) ?? []];
+    for (const addon of existingBelow.get(to) ?? []) {
+      if (fromDraft) for (const unit of later) append(fromDraft.awaited, unit, addon);
+    }
     if (fromDraft && toDraft && fromDraft !== toDraft) {
       fromDraft.report(from, {
         severity: declared ? 'error' : 'warning',
@@ -89,6 +100,20 @@ function contains(outer: IConstruct, inner: IConstruct): boolean {
   return scope !== undefined && (scope === outer || contains(outer, scope));
 }
 
+/** An addon that waits for something about another is deployed after it. */
+function addWaits(units: readonly Unit[]): void {
+  const byConstruct = lazy(() => new Map(units.map((unit) => [unit.construct, unit])));
+  for (const unit of units) {
+    if (unit.type !== 'release') continue;
+    for (const { on } of unit.release.waitFor ?? []) {
+      const other = 'addon' in on ? byConstruct().get(on.addon) : undefined;
+      if (!other || other === unit || unit.after.includes(other)) continue;
+      unit.after.push(other);
+      (unit.gates ??= new Set()).add(other);
+    }
+  }
+}
+
 /** A custom resource follows whatever defines its kind. If nothing says so, any addon in its cluster could. */
 function definitionEdges(units: readonly Unit[]): SoftEdge[] {
   const custom = units.filter((unit) => unit.type === 'object' && isCustom(unit.object));
@@ -109,8 +134,9 @@ function definitionEdges(units: readonly Unit[]): SoftEdge[] {
   });
 }
 
-export function addSoftEdges(units: readonly Unit[], edges: readonly SoftEdge[]): void {
-  if (edges.length === 0) return;
+/** Adds the edges that close no cycle, and returns the units in an order that respects them. */
+export function addSoftEdges(units: readonly Unit[], edges: readonly SoftEdge[]): readonly Unit[] {
+  if (edges.length === 0) return units;
   const extra = new Map<Unit, Unit[]>();
   for (const { from, to } of edges) append(extra, from, to);
   const componentOf = new Map<Unit, Unit[]>();
@@ -121,14 +147,17 @@ export function addSoftEdges(units: readonly Unit[], edges: readonly SoftEdge[])
     if (componentOf.get(from) !== componentOf.get(to)) from.after.push(to);
     else if (!from.after.includes(to)) dropped?.();
   }
+  return components(units, (unit) => unit.after).flat();
 }
 
-function sort(draft: Draft): Unit[] {
+function sort(draft: Draft): Pick<Order, 'units' | 'cyclic'> {
+  let cyclic = false;
   const after = (unit: Unit): Unit[] => unit.after;
   const sorted = components(draft.units, after);
   for (const component of sorted) {
     const cycle = cycleIn(component, after);
     if (!cycle?.[0]) continue;
+    cyclic = true;
     const names = cycle.map((unit) =>
       unit.construct === draft.target && unit.type === 'object' ? titleOf(unit.object) : unit.construct.node.path,
     );
@@ -137,5 +166,5 @@ function sort(draft: Draft): Unit[] {
       fix: 'Remove one of these dependencies. To switch values on once another addon is up, use a conditional layer.',
     });
   }
-  return sorted.flat();
+  return { units: sorted.flat(), cyclic };
 }

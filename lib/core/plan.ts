@@ -1,13 +1,15 @@
 // What a target is handed: everything in its scope, checked and in order.
 import type { IConstruct } from 'constructs';
+import { IN_CLUSTER } from '../operator/application';
 import type { TreeMap } from '../values/json';
+import type { FleetModel } from './fleet';
 import type { Release } from './release';
 import type { Requirement } from './constraints';
 import type { Problem } from './findings';
 import type { KubeObject } from './kinds';
 
 /** The cluster that the installer itself talks to. */
-export const LOCAL = 'in-cluster';
+export const LOCAL = IN_CLUSTER;
 
 interface BaseUnit {
   readonly construct: IConstruct;
@@ -19,6 +21,8 @@ interface BaseUnit {
 export interface ReleaseUnit extends BaseUnit {
   readonly type: 'release';
   readonly release: Release;
+  /** The addons in `after` that are there only for a `waitFor` condition, and so need not be ready. */
+  gates?: Set<Unit>;
 }
 
 export interface ObjectUnit extends BaseUnit {
@@ -59,7 +63,9 @@ export interface Plan {
   readonly talosFiles: ReadonlyMap<string, string>;
   /** Whether the addon's installer should create its namespace. */
   leavesNamespaceTo(unit: ReleaseUnit): boolean;
-  /** The addon's final values. */
+  /** The addons in the operator's terms. */
+  readonly fleet: FleetModel;
+  /** The values that the operator would reach. */
   valuesOf(unit: ReleaseUnit): TreeMap;
   report(construct: IConstruct, problem: Problem): void;
 }

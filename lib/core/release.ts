@@ -1,30 +1,13 @@
-import type { Captured } from './capture';
+import type { IgnoredDifference, Labels, SyncPolicy } from '../operator/types';
+import type { Test } from './condition';
+import type { Content } from './layer-content';
 import { annotations, labels, objectName } from './names';
 import { flag, listOf, object, required, text, textOrToken, type Fields, type Format } from './shapes';
+import type { ValueLayer } from './value-layer';
+import type { FieldUse } from './value-ref';
 
 /** What runs the chart: Argo CD, with the operator or without it, or Helm itself under Terraform. */
 export type Installer = 'argocd' | 'helm';
-
-export interface SyncPolicy {
-  /** Leave it out to sync by hand. */
-  readonly automated?: { readonly prune?: boolean; readonly selfHeal?: boolean; readonly allowEmpty?: boolean };
-  readonly syncOptions?: readonly string[];
-  readonly managedNamespaceMetadata?: {
-    readonly labels?: Readonly<Record<string, string>>;
-    readonly annotations?: Readonly<Record<string, string>>;
-  };
-}
-
-/** Fields that Argo CD does not compare. */
-export interface IgnoredDifference {
-  readonly group?: string;
-  readonly kind: string;
-  readonly name?: string;
-  readonly namespace?: string;
-  readonly jsonPointers?: readonly string[];
-  readonly jqPathExpressions?: readonly string[];
-  readonly managedFieldsManagers?: readonly string[];
-}
 
 /** How Argo CD delivers an addon. A GitOps target sets the defaults, and an addon may override each. */
 export interface Delivery {
@@ -49,7 +32,12 @@ export interface Delivery {
 export interface Layer {
   readonly name: string;
   readonly priority: number;
-  readonly content: Captured;
+  readonly content: Content;
+  readonly when?: readonly Test[];
+  /** The construct that the content comes from. */
+  readonly shared?: ValueLayer<unknown>;
+  /** The labels of values that someone else supplies. The content is then empty. */
+  readonly select?: Labels;
   readonly installer?: Installer;
 }
 
@@ -61,7 +49,12 @@ export interface Release extends Delivery {
   readonly repoUrl: string;
   /** The repository that the target takes every chart from instead. */
   readonly mirror?: string;
-  readonly chart: string;
+  readonly chart?: string;
+  readonly path?: string;
+  readonly plugin?: string;
+  readonly variables?: Labels;
+  readonly sources?: ReadonlyMap<string, FieldUse>;
+  readonly waitFor?: readonly Test[];
   readonly version: string;
   readonly apiGroups: readonly string[];
   readonly holdsData: boolean;

@@ -5,6 +5,7 @@ import { describe } from './capture';
 import { isDeferred } from './deferred';
 import type { Report } from './findings';
 import { holdsSecretRef } from './secret-ref';
+import { holdsValueRef } from './value-ref';
 
 export interface Shape {
   /** Completes "it must be ...". */
@@ -53,7 +54,7 @@ export function fits(value: string, format: Format): boolean {
 }
 
 function isText(value: unknown): value is string {
-  return typeof value === 'string' && !holdsSecretRef(value);
+  return typeof value === 'string' && !holdsSecretRef(value) && !holdsValueRef(value);
 }
 
 /** Text that is known at synthesis. */

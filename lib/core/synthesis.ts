@@ -6,8 +6,13 @@ import { formatFinding, SynthesisError, type Finding } from './findings';
 import { planNamespaces } from './namespaces';
 import { peekNotes } from './notes';
 import { addObject } from './objects';
-import { order, type Edge } from './order';
-import { finalValues } from './final-values';
+import { order, type Edge, type Order } from './order';
+import { FleetModel } from './fleet';
+import { checkFleet } from './fleet-rules';
+import { converge } from './converge';
+import { writeDump } from './dump';
+import { DUMP_VARIABLE } from './dump-format';
+import type { Plan } from './plan';
 import type { Target } from './target';
 
 export const TARGET = Symbol.for('keelson.Target');
@@ -16,6 +21,7 @@ const SESSION = Symbol.for('keelson.session');
 export interface Compilation {
   readonly findings: Finding[];
   readonly outputs: ReadonlyMap<Target, unknown>;
+  readonly plans: ReadonlyMap<Draft, Plan>;
 }
 
 /** While an app synthesizes, its many validations and targets share one compilation. */
@@ -54,6 +60,13 @@ export function inSession<T>(root: IConstruct, synthesize: () => T): T {
   }
 }
 
+/** An app's `synth`. Under the CLI it writes the dump in place of any output. */
+export function synthesize(root: IConstruct, write: () => void): void {
+  const dumpFile = process.env[DUMP_VARIABLE];
+  if (dumpFile) writeDump(dumpFile, root, compile(root));
+  else inSession(root, write);
+}
+
 function compiled(root: IConstruct): Compilation {
   const session = watch(root);
   return session.depth > 0 ? (session.compilation ??= compile(root)) : compile(root);
@@ -76,11 +89,13 @@ export function compile(root: IConstruct): Compilation {
   const findings: Finding[] = [];
   const drafts: Draft[] = [];
   const edges: Edge[] = [];
+  const unusedLayers = new Set<IConstruct>();
 
   const visit = (construct: IConstruct, inherited: Draft | undefined, strayParent: boolean): void => {
     let draft = inherited;
     if (TARGET in construct) drafts.push((draft = new Draft(construct as unknown as Target, findings)));
     const notes = peekNotes(construct);
+    if (notes?.portable) unusedLayers.add(construct);
     const stray = !draft && notes?.contributions !== undefined;
     if (stray && !strayParent) findings.push(toFinding(construct, OUTSIDE_TARGET));
 
@@ -105,12 +120,28 @@ export function compile(root: IConstruct): Compilation {
   });
   const orders = order(drafts, edges);
   const outputs = new Map<Target, unknown>();
+  const plans = new Map<Draft, Plan>();
   drafts.forEach((draft, index) => {
     const { target, requirements, talosFiles, report } = draft;
-    const plan = { requirements, talosFiles, report, ...orders[index]!, ...namespaces[index]! };
-    outputs.set(target, target._lower({ ...plan, valuesOf: (unit) => finalValues(draft, unit) }));
+    const { units, outsideEdges, cyclic } = orders[index] as Order;
+    const { leavesNamespaceTo } = namespaces[index] as Pick<Plan, 'leavesNamespaceTo'>;
+    const fleet = new FleetModel(draft, units, leavesNamespaceTo);
+    const sound = checkFleet(draft, fleet) && !cyclic;
+    const plan = {
+      requirements,
+      talosFiles,
+      report,
+      outsideEdges,
+      leavesNamespaceTo,
+      fleet,
+      ...converge(draft, fleet, units, sound),
+    };
+    plans.set(draft, plan);
+    for (const layer of fleet.sharedLayers()) unusedLayers.delete(layer);
+    outputs.set(target, target._lower(plan));
   });
-  return { findings: distinct(findings), outputs };
+  for (const layer of unusedLayers) findings.push(toFinding(layer, OUTSIDE_TARGET));
+  return { findings: distinct(findings), outputs, plans };
 }
 
 const OUTSIDE_TARGET = {

@@ -1,12 +1,14 @@
 import { Chart } from 'cdk8s';
 import type { Construct, IConstruct } from 'constructs';
+import type { TargetDump } from './dump-format';
 import { CHECK_NAMES, type CheckName, type Finding } from './findings';
+import type { HubSettings } from './hub';
 import { checkScope } from './member';
 import { labelName } from './names';
 import { reporter } from './notes';
 import { LOCAL, type Plan } from './plan';
-import { repoUrl, type Delivery, type Installer } from './release';
-import { flag, listOf, oneOf, read, type Fields, type Shape } from './shapes';
+import { repoUrl, type Installer } from './release';
+import { flag, listOf, oneOf, read, text, type Fields, type Shape } from './shapes';
 import { compile, TARGET, watch } from './synthesis';
 
 export interface TargetProps {
@@ -19,6 +21,11 @@ export interface TargetProps {
   readonly allowNamespaceDeletion?: boolean;
   /** One Helm repository to take every chart from, in place of each addon's own. */
   readonly chartMirror?: string;
+  /**
+   * Where `keelson snapshot` records what conditions and references read from the cluster.
+   * @default `keelson.<id>.state.json`, with the stack's id under Terraform
+   */
+  readonly stateFile?: string;
   /** Checks to switch off, by the name that their message gives. */
   readonly skipChecks?: readonly CheckName[];
 }
@@ -28,16 +35,17 @@ export const TARGET_FIELDS: Fields<TargetProps> = {
   existingNamespaces: listOf(labelName),
   allowNamespaceDeletion: flag,
   chartMirror: repoUrl,
+  stateFile: text(),
   skipChecks: listOf(oneOf(...CHECK_NAMES)),
 };
 
 /** Stands for one cluster. Constructs belong to the nearest target in their scope. */
 export abstract class Target<Props extends TargetProps = TargetProps, Output = unknown> extends Chart {
   /** @internal */
-  readonly _settings: Props & Delivery;
+  readonly _settings: Props & HubSettings;
 
   /** @internal */
-  abstract readonly _installer: Installer;
+  abstract readonly _kind: TargetDump['kind'];
 
   /** @internal */
   constructor(scope: Construct, id: string, props: Props | undefined, shape: Shape) {
@@ -50,6 +58,16 @@ export abstract class Target<Props extends TargetProps = TargetProps, Output = u
   /** The errors and warnings that synthesis would report for the whole app, without writing or throwing. */
   findings(): Finding[] {
     return compile(this.node.root).findings;
+  }
+
+  /** @internal */
+  get _installer(): Installer {
+    return this._kind === 'terraform' ? 'helm' : 'argocd';
+  }
+
+  /** What the CLI and the state file call it. @internal */
+  get _name(): string {
+    return this.node.id;
   }
 
   /** Where constructs go unless they name another cluster. @internal */

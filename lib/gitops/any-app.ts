@@ -3,7 +3,7 @@
 import { App, type Chart } from 'cdk8s';
 import type { IConstruct } from 'constructs';
 import type { Report } from '../core/findings';
-import { inSession, outputsOf } from '../core/synthesis';
+import { inSession, outputsOf, synthesize } from '../core/synthesis';
 import { targetOf, type Target } from '../core/target';
 import { toYamlStream } from '../values/yaml-writer';
 import { writeFolders } from './folders';
@@ -49,7 +49,7 @@ function isAttached({ node }: IConstruct): boolean {
 function takeOverSynthesis(app: App): Map<string, Target> {
   const [synth, synthYaml] = [app.synth.bind(app), app.synthYaml.bind(app)];
   app.synth = () =>
-    inSession(app, () => {
+    synthesize(app, () => {
       withoutTargets(app, synth);
       writeFolders(app.outdir, gitOpsOutputs(app));
     });

@@ -2,8 +2,8 @@ import type { Construct } from 'constructs';
 import type { KubeObject } from '../core/kinds';
 import { labelName, objectName } from '../core/names';
 import { reporter } from '../core/notes';
-import type { Plan, ReleaseUnit } from '../core/plan';
-import { DELIVERY_FIELDS, type Delivery, type Installer } from '../core/release';
+import type { ObjectUnit, Plan, ReleaseUnit } from '../core/plan';
+import { DELIVERY_FIELDS, type Delivery } from '../core/release';
 import { object, oneOf, required, text, type Fields, type Shape } from '../core/shapes';
 import { inSession, outputsOf } from '../core/synthesis';
 import { Target, TARGET_FIELDS, type TargetProps } from '../core/target';
@@ -40,9 +40,6 @@ export const GITOPS_FIELDS: Fields<GitOpsTargetProps> = {
 /** A target whose output is a folder of manifests for Argo CD. */
 export abstract class GitOpsTarget<Props extends GitOpsTargetProps = GitOpsTargetProps> extends Target<Props> {
   /** @internal */
-  readonly _installer: Installer = 'argocd';
-
-  /** @internal */
   constructor(scope: Construct, id: string, props: Props | undefined, shape: Shape) {
     super(scope, id, props, shape);
     joinApp(this, reporter(this));
@@ -58,8 +55,13 @@ export abstract class GitOpsTarget<Props extends GitOpsTargetProps = GitOpsTarge
   /** The objects on the hub that install an addon. @internal */
   abstract _install(unit: ReleaseUnit, plan: Plan): KubeObject[];
 
+  /** The objects on the hub that belong to no one addon. @internal */
+  abstract _shared(plan: Plan): ObjectUnit[];
+
   /** @internal */
   _lower(plan: Plan): GitOpsOutput {
-    return layOut(plan, this.node.id, this._settings, (unit) => this._install(unit, plan));
+    return layOut({ ...plan, units: [...this._shared(plan), ...plan.units] }, this.node.id, this._settings, (unit) =>
+      this._install(unit, plan),
+    );
   }
 }

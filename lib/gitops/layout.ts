@@ -5,7 +5,7 @@ import { shortHash, slug } from '../core/names';
 import { LOCAL, type Plan, type ReleaseUnit, type Unit } from '../core/plan';
 import { append } from '../values/collections';
 import { compareText } from '../values/json';
-import { hubNamespace } from './delivery';
+import { hubNamespace } from '../core/hub';
 import { externalSecret, missingSecret } from './external-secret';
 import type { GitOpsTargetProps } from './gitops-target';
 import { batchApplication, batchFolder, batchRemoteObjects, type Batch } from './remote';

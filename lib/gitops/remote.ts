@@ -4,7 +4,7 @@ import { slug } from '../core/names';
 import { LOCAL, type ReleaseUnit, type Unit } from '../core/plan';
 import { remember } from '../values/collections';
 import { application } from '../operator/application';
-import { AUTOMATED, hubName, hubNamespace, type HubSettings } from './delivery';
+import { AUTOMATED, hubName, hubNamespace, type HubSettings } from '../core/hub';
 import type { GitRepository } from './repository';
 
 /** Plain objects for a remote cluster that one Application delivers. */

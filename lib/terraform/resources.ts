@@ -46,6 +46,13 @@ export function toResource(unit: Unit, lowering: Lowering): Resource {
 
 function helmRelease(unit: ReleaseUnit, { plan, expressions }: Lowering): Resource {
   const { release } = unit;
+  const [, registry, name] = (release.path === '.' && /^(oci:\/\/.+)\/([^/]+)\/?$/.exec(release.repoUrl)) || [];
+  if ((release.path !== undefined && !name) || release.plugin) {
+    plan.report(unit.construct, {
+      message: `only Argo CD can install a chart ${release.plugin ? 'through a `plugin`' : 'from a Git `path`'}.`,
+      fix: 'Publish the chart to a Helm repository or an OCI registry and give `chart`, or use a GitOps target.',
+    });
+  }
   return {
     type: 'helm_release',
     nameParts: [release.name],
@@ -53,8 +60,8 @@ function helmRelease(unit: ReleaseUnit, { plan, expressions }: Lowering): Resour
     attributes: {
       name: release.releaseName,
       namespace: release.namespace,
-      repository: repository(release, expressions),
-      chart: release.chart,
+      repository: repository({ ...release, repoUrl: registry ?? release.repoUrl }, expressions),
+      chart: name ?? release.chart,
       version: expressions.attribute(release.version),
       ...(plan.leavesNamespaceTo(unit) && { create_namespace: true }),
       // Atomic removes a failed first install, which the provider would leave out of state to block the retry. But it

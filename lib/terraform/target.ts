@@ -8,9 +8,8 @@ import { toFinding } from '../core/draft';
 import { SynthesisError } from '../core/findings';
 import { labelName } from '../core/names';
 import type { Plan } from '../core/plan';
-import type { Installer } from '../core/release';
 import { matching, object, type Fields } from '../core/shapes';
-import { inSession, outputsOf } from '../core/synthesis';
+import { inSession, outputsOf, synthesize } from '../core/synthesis';
 import { Target, TARGET_FIELDS, type TargetProps } from '../core/target';
 import { CARRIER_CHART, writeCarrierChart } from './carrier';
 import { clear, emit, type Providers } from './emit';
@@ -40,7 +39,7 @@ const JOINED = Symbol.for('keelson.terraform');
 /** Turns the constructs in its scope into resources of the TerraformStack around it. */
 export class TerraformTarget extends Target<TerraformTargetProps> {
   /** @internal */
-  readonly _installer: Installer = 'helm';
+  readonly _kind = 'terraform';
   private lowered?: Lowered;
 
   constructor(scope: Construct, id: string, props?: TerraformTargetProps) {
@@ -52,6 +51,11 @@ export class TerraformTarget extends Target<TerraformTargetProps> {
     addCustomSynthesis(this, {
       onSynthesize: ({ outdir, manifest }) => this.writeFiles(join(outdir, manifest.forStack(stack).workingDirectory)),
     });
+  }
+
+  /** @internal */
+  override get _name(): string {
+    return [this.stack?.node.id, this._settings.addressPrefix].filter(Boolean).join('.');
   }
 
   /** @internal */
@@ -111,7 +115,7 @@ function joinApp(root: Root): void {
     ...(root.resolvers ?? [new LazyResolver(), new ImplicitTokenResolver(), new NumberStringUnionResolver()]),
   ];
   const synth = root.synth?.bind(root);
-  if (synth) root.synth = () => inSession(root, synth);
+  if (synth) root.synth = () => synthesize(root, synth);
 }
 
 /** An Aspect would run too late for references between stacks. `Testing.synth` calls only `toTerraform`. */

@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { parse } from 'yaml';
 import { formatFinding } from '../../lib/core/findings';
 import type { Target } from '../../lib/core/target';
-import { ArgoCdTarget, GitOpsApp, type GitOpsTargetProps } from '../../lib/gitops';
+import { AddonOperatorTarget, ArgoCdTarget, GitOpsApp, type GitOpsTargetProps } from '../../lib/gitops';
 import { ClusterStack, type ClusterStackProps } from '../../lib/terraform';
 
 /** Output as tests read it: any field may be followed. */
@@ -45,7 +45,16 @@ function underArgoCd(build: (cluster: Construct) => void, props?: GitOpsTargetPr
 
 /** What a model gives under an ArgoCdTarget named "prod". */
 export function synth(build: (cluster: Construct) => void, props?: GitOpsTargetProps) {
-  const target = underArgoCd(build, props);
+  return outputOf(underArgoCd(build, props));
+}
+
+export function underOperator(build: (cluster: Construct) => void, props?: GitOpsTargetProps) {
+  const target = new AddonOperatorTarget(new GitOpsApp(), 'prod', props);
+  build(target);
+  return target;
+}
+
+export function outputOf(target: Target) {
   const objects: Loose[] = target.toJson();
   const find = (kind: string, name: string): Loose => {
     const found = objects.find((object) => object.kind === kind && object.metadata.name === name);

@@ -1,0 +1,69 @@
+import type { IConstruct } from 'constructs';
+import { writeFileSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { Deferred, splitTokens } from './deferred';
+import type { Draft } from './draft';
+import { DUMP_VERSION, type Dump, type TargetDump } from './dump-format';
+import { toValueObject } from './fleet';
+import { isKind } from './kinds';
+import type { JsonMap } from '../values/json';
+import type { Plan } from './plan';
+import { stateFileOf } from './recorded-state';
+import type { Compilation } from './synthesis';
+
+const UNKNOWN = '(known to Terraform)';
+
+// One process may hold several apps, such as a Terraform bootstrap and the GitOps folder that it points at.
+const dumped = new Map<IConstruct, Omit<Dump, 'version'>>();
+
+export function writeDump(file: string, root: IConstruct, { plans, findings }: Compilation): void {
+  dumped.set(root, {
+    targets: Array.from(plans, ([draft, plan]) => dumpTarget(draft, plan)),
+    findings: findings.filter(({ pending }) => !pending),
+  });
+  const parts = [...dumped.values()];
+  const dump: Dump = {
+    version: DUMP_VERSION,
+    targets: parts.flatMap((part) => part.targets),
+    findings: parts.flatMap((part) => part.findings),
+  };
+  writeFileSync(file, JSON.stringify(dump, withoutTokens));
+}
+
+function withoutTokens(_key: string, value: unknown): unknown {
+  if (value instanceof Deferred) return UNKNOWN;
+  if (typeof value !== 'string') return value;
+  return splitTokens(value)
+    .map((piece, index) => (index % 2 === 0 ? piece : UNKNOWN))
+    .join('');
+}
+
+function dumpTarget({ target, notes }: Draft, { fleet, units }: Plan): TargetDump {
+  const { releases } = fleet;
+  const objects = units.flatMap((unit) => {
+    if (unit.type === 'release') return [];
+    const { data, stringData, ...withoutData } = unit.object;
+    return isKind(unit.object, '', 'Secret') ? withoutData : unit.object;
+  });
+  return {
+    name: target._name,
+    kind: target._kind,
+    addons: releases.map((unit) => fleet.addon(unit)),
+    values: fleet.documents().map(toValueObject),
+    phases: releases.flatMap((unit) => fleet.phase(unit) ?? []),
+    origins: Object.fromEntries(
+      fleet.documents().flatMap(({ name, content }) => (content.origin ? [[name, content.origin]] : [])),
+    ),
+    objects: objects as unknown as JsonMap[],
+    stateFile: resolve(stateFileOf(target)),
+    reads: distinct(releases.flatMap((unit) => fleet.reads(unit))),
+    selects: distinct(
+      releases.flatMap(({ release }) => release.layers.flatMap(({ select }) => (select ? [select] : []))),
+    ),
+    notes: Object.fromEntries(notes),
+  };
+}
+
+function distinct<T>(items: readonly T[]): T[] {
+  return [...new Map(items.map((item) => [JSON.stringify(item), item])).values()];
+}

@@ -1,0 +1,152 @@
+// What the operator accepts and then mishandles, and what the other targets cannot do.
+import { describeRef, isSecret } from '../conditions/objects';
+import { isRecordable } from '../conditions/state-file';
+import { nearest } from '../values/suggest';
+import type { Test } from './condition';
+import type { Draft } from './draft';
+import type { Report } from './findings';
+import type { FleetModel } from './fleet';
+import type { ReleaseUnit } from './plan';
+import { isField, usesIn } from './references';
+import type { Layer } from './release';
+
+// What only a running operator or API server would write.
+const UNPREDICTABLE =
+  /valuesHash|lastTransitionTime|lastEvaluated|[gG]eneration|resourceVersion|creationTimestamp|\buid\b|\bmessage\b/;
+
+/** Whether the fleet is sound enough to be played forward. */
+export function checkFleet(draft: Draft, fleet: FleetModel): boolean {
+  let sound = true;
+  for (const unit of fleet.releases) {
+    const report: Report = (problem) => {
+      sound &&= problem.severity === 'warning';
+      draft.report(unit.construct, problem);
+    };
+    const context = { draft, fleet, unit, report };
+    for (const test of unit.release.waitFor ?? []) checkWait(test, context);
+    for (const layer of unit.release.layers) {
+      for (const test of layer.when ?? []) checkTest(test, `layer "${layer.name}"`, context);
+      if (layer.content.placeholders.length > 0 || fleet.hasFreeLabels()) checkUses(layer, context);
+    }
+    for (const { object } of unit.release.sources?.values() ?? [])
+      if (isSecret(object)) reportSecret('`sources`', describeRef(object), context);
+  }
+  checkSharedLayers(draft, fleet);
+  return sound;
+}
+
+interface Context {
+  readonly draft: Draft;
+  readonly fleet: FleetModel;
+  readonly unit: ReleaseUnit;
+  readonly report: Report;
+}
+
+function checkWait(test: Test, context: Context): void {
+  if (test.operator === 'NotExists') {
+    context.report({
+      message:
+        '`waitFor` has a NotExists condition, which the operator never finds met: it stops at the missing field.',
+      fix: 'Wait for something to exist, or use the condition on a layer.',
+    });
+  }
+  checkTest(test, '`waitFor`', context);
+}
+
+function checkTest({ on, jsonPath, operator }: Test, where: string, { draft, fleet, unit, report }: Context): void {
+  const simulated = draft.target._kind !== 'operator';
+  if ('object' in on) {
+    if (!simulated || operator === 'Exists' || operator === 'NotExists' || isRecordable(on.object, jsonPath)) return;
+    return report({
+      message: `${where} compares ${jsonPath} of ${describeRef(on.object)}, and a snapshot never records a Secret's data.`,
+      fix: 'Test that the key exists, move the setting to a ConfigMap, or use an AddonOperatorTarget.',
+    });
+  }
+
+  const other = 'addon' in on ? fleet.unitOf(on.addon) : unit;
+  if ('addon' in on && !other && !draft.existingAddons.includes(on.addon)) {
+    return report({
+      message: `${where} has a condition on ${on.addon.node.path}, which is not under this target, so it could never hold.`,
+      fix: 'Use the addon of this target, or Addon.existing for one that someone else installed in its cluster.',
+    });
+  }
+  if (other && simulated && UNPREDICTABLE.test(jsonPath)) {
+    report({
+      message: `${where} reads ${jsonPath}, which only a running operator knows.`,
+      fix: 'Use another field, or an AddonOperatorTarget.',
+    });
+  }
+  const layer = 'addon' in on ? on.layer : undefined;
+  const conditional = other?.release.layers.filter(({ when }) => when).map(({ name }) => name);
+  if (layer !== undefined && conditional && !conditional.includes(layer)) {
+    const near = nearest(layer, conditional);
+    report({
+      message: `${where} waits for the layer "${layer}" of ${other?.construct.node.path}, which has no conditional layer of that name.`,
+      fix: near ? `Did you mean "${near}"?` : 'Name a layer that has `when`. The others are always on.',
+    });
+  }
+}
+
+function checkUses(layer: Layer, context: Context): void {
+  const { draft, fleet, unit, report } = context;
+  const where = `layer "${layer.name}"`;
+  const variables = Object.keys(unit.release.variables ?? {});
+  for (const use of fleet.matches(unit, layer).flatMap(({ content }) => usesIn(content))) {
+    if (!isField(use)) {
+      if (variables.includes(use.variable)) continue;
+      const near = nearest(use.variable, variables);
+      report({
+        message: `${where} uses the variable "${use.variable}", which the addon does not have.`,
+        fix: near ? `Did you mean "${near}"?` : "Add it to the addon's `variables`.",
+      });
+    } else if (isSecret(use.object)) {
+      reportSecret(where, describeRef(use.object), context);
+    } else if (layer.when && draft.target._kind === 'operator') {
+      report({
+        severity: 'warning',
+        check: 'first-install',
+        message: `${where} reads ${describeRef(use.object)}. The operator reads it even while the layer is off, and the addon stalls if it is missing.`,
+        fix: 'Make sure that it exists from the start.',
+      });
+    }
+  }
+}
+
+function reportSecret(where: string, secret: string, { draft, report }: Context): void {
+  const fix = "Give the chart the Secret's name instead, if it can take one.";
+  if (draft.target._kind === 'operator') {
+    report({
+      severity: 'warning',
+      check: 'secret-source',
+      message: `${where} takes a value from ${secret}. It will be in clear text in the Application.`,
+      fix,
+    });
+  } else {
+    report({
+      message: `${where} takes a value from ${secret}, which would be written to the output. Only the operator can read it.`,
+      fix,
+    });
+  }
+}
+
+function checkSharedLayers(draft: Draft, fleet: FleetModel): void {
+  const layers = fleet.sharedLayers();
+  if (layers.length === 0) return;
+  const used = new Set(fleet.releases.flatMap(({ release }) => release.layers.map(({ shared }) => shared)));
+  const owners = new Map<string, string>();
+  for (const layer of layers) {
+    const first = owners.get(layer.name);
+    if (first === undefined) owners.set(layer.name, layer.node.path);
+    else
+      draft.report(layer, {
+        message: `duplicate value layer "${layer.name}": ${first} defines it too.`,
+        fix: 'Give one of them another name.',
+      });
+    if (used.has(layer) || layer._labels) continue;
+    draft.report(layer, {
+      severity: 'warning',
+      message: 'no addon of its target uses it.',
+      fix: 'Pass it to `addLayer` as `layer`, or remove it.',
+    });
+  }
+}

@@ -1,0 +1,56 @@
+import type { AddonSpec, Backend, SyncPolicy } from '../operator/types';
+import { unlessEmpty } from '../values/collections';
+import { slug } from './names';
+import { LOCAL, type ReleaseUnit } from './plan';
+import type { Delivery } from './release';
+
+export interface HubSettings extends Delivery {
+  readonly argoCdNamespace?: string;
+}
+
+export const AUTOMATED = { prune: true, selfHeal: true };
+
+// Server-side apply, because a large CRD does not fit in the annotation that client-side apply keeps.
+const DEFAULT_POLICY: SyncPolicy = { automated: AUTOMATED, syncOptions: ['ServerSideApply=true'] };
+
+export function hubNamespace(settings: HubSettings): string {
+  return settings.argoCdNamespace ?? 'argocd';
+}
+
+/** Where an addon's chart comes from and where it goes, in the operator's terms. */
+export function baseSpec(unit: ReleaseUnit, createNamespace: boolean, defaults: HubSettings): AddonSpec {
+  const { chart, path, repoUrl, mirror, version, namespace, releaseName, plugin } = unit.release;
+  return {
+    ...(path === undefined ? { chart, repoURL: mirror ?? repoUrl } : { path, repoURL: repoUrl }),
+    version,
+    targetCluster: unit.destination,
+    targetNamespace: namespace,
+    releaseName,
+    ...(plugin && { pluginName: plugin }),
+    backend: backendOf(unit, createNamespace, defaults),
+  };
+}
+
+function backendOf({ release }: ReleaseUnit, createNamespace: boolean, defaults: HubSettings): Backend {
+  const policy = release.syncPolicy ?? defaults.syncPolicy ?? DEFAULT_POLICY;
+  const options = policy.syncOptions ?? [];
+  const create = createNamespace && !options.some((option) => option.startsWith('CreateNamespace='));
+  return {
+    type: 'argocd',
+    namespace: hubNamespace(defaults),
+    project: release.project ?? defaults.project ?? 'default',
+    syncPolicy: create ? { ...policy, syncOptions: ['CreateNamespace=true', ...options] } : policy,
+    ignoreDifferences: unlessEmpty([...(defaults.ignoreDifferences ?? []), ...(release.ignoreDifferences ?? [])]),
+    finalizer: release.finalizer ?? (!release.holdsData && (defaults.finalizer ?? true)),
+  };
+}
+
+/**
+ * The name on the hub of something that belongs to a destination. Neither part has a dot, so no two pairs give one
+ * name; and it fits in a label, where Argo CD and the operator put it.
+ */
+export function hubName(destination: string, name: string): string {
+  if (destination === LOCAL) return name;
+  const cluster = slug(destination, 30);
+  return `${cluster}.${slug(name, 62 - cluster.length)}`;
+}

@@ -1,0 +1,117 @@
+import { readFileSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { checkTemplate } from '../values/template';
+import { decodeText } from '../values/text';
+import { isMap } from '../values/json';
+import { parseDocuments } from '../values/yaml-reader';
+import { capture, type Captured } from './capture';
+import type { Origin } from './dump-format';
+import { messageOf, type Report } from './findings';
+import { callerOrigin } from './origin';
+import { checkReference } from './references';
+import { anyMap, anyText, text, type Fields } from './shapes';
+import { ValueRef } from './value-ref';
+import { isDeferred } from './deferred';
+
+/** Any Helm values. */
+export type Values = Readonly<Record<string, unknown>>;
+
+/** Part of a chart's values. `null` deletes the chart's default, and `undefined` leaves a key unset. */
+export type PartialValues<V> = V extends readonly (infer Item)[]
+  ? readonly LayerValue<Item>[]
+  : V extends object
+    ? { readonly [K in keyof V]?: LayerValue<V[K]> }
+    : V;
+
+type LayerValue<V> = unknown extends V ? unknown : PartialValues<V> | null | ValueRef | Token;
+
+/** A Terraform token of a type that TypeScript cannot disguise, such as a boolean. */
+interface Token {
+  readonly creationStack: string[];
+}
+
+/** Give one of the three. */
+export interface ContentProps<V = Values> {
+  /** Any `{{` in them stays text. */
+  readonly values?: PartialValues<V>;
+  /** A YAML file of values, from the folder in which the app runs. Any `{{` in it stays text. */
+  readonly file?: string;
+  /** Go template text that gives YAML. It sees the addon's `.Variables`, and its `sources` as `.Values`. */
+  readonly template?: string;
+}
+
+export const CONTENT_FIELDS: Fields<ContentProps> = { values: anyMap, file: text(), template: anyText };
+
+/** The values of one layer. For a template, the tree is empty. */
+export interface Content extends Captured {
+  readonly template?: string;
+  readonly origin?: Origin;
+}
+
+export const NO_CONTENT: Content = { tree: {}, placeholders: [] };
+
+/** Reports unless exactly one of the props is given. It looks at the props as they came, so a bad one counts as given. */
+export function checkOneOf(props: unknown, names: readonly string[], label: string, report: Report): void {
+  if (typeof props !== 'object' || props === null) return;
+  const given = names.filter((name) => (props as Record<string, unknown>)[name] !== undefined);
+  if (given.length === 1) return;
+  const quoted = (list: readonly string[]): string[] => list.map((name) => `\`${name}\``);
+  report({
+    message: `${label} has ${given.length === 0 ? `no \`${names[0]}\`` : quoted(given).join(' and ')}.`,
+    fix: `Give exactly one of ${quoted(names).join(', ')}.`,
+  });
+}
+
+export function readContent({ values, file, template }: ContentProps<unknown>, label: string, report: Report): Content {
+  const origin = callerOrigin(file);
+  if (template !== undefined) return { ...NO_CONTENT, origin, template: checkedTemplate(template, label, report) };
+  const content = capture((file === undefined ? values : readValuesFile(file, label, report)) ?? {}, label, report);
+  const unsound = content.placeholders.filter(
+    ([path, ref]) => ref instanceof ValueRef && !checkReference(ref, `${label}: ${path}`, report),
+  );
+  if (unsound.length > 0) return NO_CONTENT;
+  return origin ? { ...content, origin } : content;
+}
+
+function checkedTemplate(template: string, label: string, report: Report): string {
+  if (isDeferred(template)) {
+    report({
+      message: `${label}: the template holds a Terraform token.`,
+      fix: 'Put the token in a layer with `values`.',
+    });
+    return '';
+  }
+  try {
+    checkTemplate(template);
+    return template;
+  } catch (error) {
+    report({
+      message: `${label}: the template does not parse: ${messageOf(error)}`,
+      fix: 'Mend it, or use `values`, where "{{" is text.',
+    });
+    return '';
+  }
+}
+
+function readValuesFile(file: string, label: string, report: Report): object | undefined {
+  const refuse = (why: string, fix: string): undefined => void report({ message: `${label}: ${why}.`, fix });
+  let bytes: Buffer;
+  try {
+    bytes = readFileSync(file);
+  } catch (error) {
+    return refuse(
+      `cannot read ${resolve(file)} (${(error as NodeJS.ErrnoException).code})`,
+      'A relative path starts at the folder in which the app runs.',
+    );
+  }
+  try {
+    const [first, second] = parseDocuments(decodeText(bytes)).filter(({ value }) => value !== null);
+    if (second)
+      return refuse(`${file}:${second.line}: a second YAML document starts here`, 'Give each layer a file of its own.');
+    if (!first || isMap(first.value)) return first?.value as object | undefined;
+    return refuse(`${file}:${first.line}: the values are not a map`, 'Write them as "key: value" lines.');
+  } catch (error) {
+    const { line } = error as { line?: number };
+    return refuse(`${file}${line ? `:${line}` : ''}: ${messageOf(error).replace(/\.$/, '')}`, 'Mend the file.');
+  }
+}

@@ -1,0 +1,54 @@
+import type { Labels } from '../operator/types';
+import { CONDITION_SHAPE, type Condition, type Test } from './condition';
+import type { Report } from './findings';
+import { checkOneOf, CONTENT_FIELDS, NO_CONTENT, readContent, type ContentProps, type Values } from './layer-content';
+import { labelName } from './names';
+import type { Installer, Layer } from './release';
+import { integer, listOf, object, oneOf, read } from './shapes';
+import { SELECTOR_LABELS, valueLayer, type ValueLayer } from './value-layer';
+
+/** Give one of `values`, `file`, `template`, `layer` and `select`. */
+export interface LayerProps<V = Values> extends ContentProps<V> {
+  /**
+   * From 0 to 100. The higher layer wins. Among equals a conditional layer wins, and then the later one.
+   * @default 50
+   */
+  readonly priority?: number;
+  /** The layer is on only once all of these hold. */
+  readonly when?: readonly Condition[];
+  /** Values that other addons use too. */
+  readonly layer?: ValueLayer<V>;
+  /** The labels of AddonValues that someone else supplies. */
+  readonly select?: Labels;
+  /** Applies the layer only where the chart is installed by Argo CD, or only where it is installed by Helm. */
+  readonly installer?: Installer;
+}
+
+const PROPS = object<LayerProps>({
+  ...CONTENT_FIELDS,
+  priority: integer(0, 100),
+  when: listOf(CONDITION_SHAPE),
+  layer: valueLayer,
+  select: SELECTOR_LABELS,
+  installer: oneOf('argocd', 'helm'),
+});
+
+const SOURCES = [...Object.keys(CONTENT_FIELDS), 'layer', 'select'];
+
+export function readLayer<V>(givenName: string, props: LayerProps<V>, report: Report): Layer {
+  const name = read(labelName, givenName, 'layer name', report);
+  const label = `layer "${name}"`;
+  const checked = read(PROPS, props, `layer ${name}`, report);
+  const { priority = 50, when, layer: shared, select, installer } = checked;
+  checkOneOf(props, SOURCES, label, report);
+  const content = shared?._content ?? (select ? NO_CONTENT : readContent(checked, label, report));
+  return {
+    name,
+    priority,
+    content,
+    installer,
+    shared,
+    select,
+    when: when?.length ? (when as unknown as Test[]) : undefined,
+  };
+}

@@ -1,0 +1,57 @@
+import { readFileSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { describeRef } from '../conditions/objects';
+import { EMPTY_STATE, parseStateFile, recordedReading, type StateFile } from '../conditions/state-file';
+import type { ClusterState, ObjectRef, Reading } from '../conditions/types';
+import { lazy } from '../values/lazy';
+import { decodeText } from '../values/text';
+import type { Draft } from './draft';
+import type { ClusterRead } from './dump-format';
+import { messageOf, type Problem } from './findings';
+import type { Target } from './target';
+
+export function stateFileOf(target: Target): string {
+  return target._settings.stateFile ?? `keelson.${target._name}.state.json`;
+}
+
+/** The cluster as a target's state file has it. The file is opened only if something asks. */
+export class RecordedState implements ClusterState {
+  /** What was asked for and is not in the file. The caller must report these, and trust no answer that followed. */
+  readonly unanswered: ClusterRead[] = [];
+
+  readonly file = lazy((): StateFile => {
+    const { target } = this.draft;
+    try {
+      return parseStateFile(decodeText(readFileSync(stateFileOf(target))));
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code === 'ENOENT') return EMPTY_STATE;
+      this.draft.report(target, {
+        pending: true,
+        message: `cannot use the state file ${resolve(stateFileOf(target))}: ${messageOf(error)}`,
+        fix: 'Restore it from Git. Recording it anew forgets which layers had latched.',
+      });
+      return EMPTY_STATE;
+    }
+  });
+
+  constructor(private readonly draft: Draft) {}
+
+  read(ref: ObjectRef, path: string): Reading {
+    const reading = recordedReading(this.file(), ref, path);
+    if (!reading) this.unanswered.push({ ref, path });
+    return reading ?? { is: 'no object' };
+  }
+
+  notRecorded(what: string | ClusterRead): Problem {
+    const thing = typeof what === 'string' ? what : `${what.path} of ${describeRef(what.ref)}`;
+    return {
+      pending: true,
+      message: `it reads ${thing}, which ${stateFileOf(this.draft.target)} does not record.`,
+      fix: `Run \`${this.command}\` against the cluster, and commit that file.`,
+    };
+  }
+
+  get command(): string {
+    return `keelson snapshot --target ${this.draft.target._name}`;
+  }
+}

@@ -1,0 +1,51 @@
+import type { Construct } from 'constructs';
+import { toValueObject } from '../core/fleet';
+import type { KubeObject } from '../core/kinds';
+import { LOCAL, type ObjectUnit, type Plan, type ReleaseUnit } from '../core/plan';
+import { object } from '../core/shapes';
+import type { AddonObject } from '../operator/types';
+import { GITOPS_FIELDS, GitOpsTarget, type GitOpsTargetProps } from './gitops-target';
+
+const PROPS = object<GitOpsTargetProps>(GITOPS_FIELDS);
+
+/** Writes Addon, AddonValue and AddonPhase objects, and leaves conditions and references to the running operator. */
+export class AddonOperatorTarget extends GitOpsTarget {
+  /** @internal */
+  readonly _kind = 'operator';
+
+  constructor(scope: Construct, id: string, props?: GitOpsTargetProps) {
+    super(scope, id, props, PROPS);
+  }
+
+  /** @internal */
+  _install(unit: ReleaseUnit, { fleet }: Plan): KubeObject[] {
+    const objects = [
+      withOciPath(fleet.addon(unit)),
+      fleet.phase(unit) ?? [],
+      fleet.ownDocuments(unit).map(toValueObject),
+    ];
+    return objects.flat().map((each) => ({ ...each }));
+  }
+
+  /** @internal */
+  _shared({ fleet }: Plan): ObjectUnit[] {
+    const kept = new Set(
+      fleet.releases.flatMap(({ release }) => (release.holdsData ? release.layers.map(({ shared }) => shared) : [])),
+    );
+    return fleet.sharedLayers().map((layer) => ({
+      type: 'object',
+      construct: layer,
+      destination: LOCAL,
+      after: [],
+      object: { ...toValueObject(fleet.sharedDocument(layer)) },
+      keep: kept.has(layer),
+    }));
+  }
+}
+
+/** The operator insists on the scheme, and with it Argo CD ignores `chart`. This form needs Argo CD 3.1. */
+function withOciPath(addon: AddonObject): AddonObject {
+  const { chart, ...spec } = addon.spec;
+  if (!chart || !spec.repoURL.startsWith('oci://')) return addon;
+  return { ...addon, spec: { path: '.', ...spec, repoURL: `${spec.repoURL.replace(/\/$/, '')}/${chart}` } };
+}
