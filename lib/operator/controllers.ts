@@ -79,7 +79,6 @@ export class AddonController {
   /** The next status, and whether the values reached the cluster. */
   reconcile(state: ClusterState, options: PlayOptions): { status: JsonMap; applied?: true } {
     const { status } = this.stored;
-    this.failure = undefined;
     if (this.paused) {
       if (!this.installed) this.failure = { error: `It is paused. Remove the annotation ${PAUSED} to install it.` };
       return { status: pausedStatus(status) };
@@ -90,6 +89,7 @@ export class AddonController {
       this.failure = { error, failedAt: 'values' };
       return { status: degradedStatus(status, this.degradedReason(state), error) };
     }
+    this.failure = undefined;
     this.created = this.installed = true;
     return { status: installedStatus(status, this.addon), applied: true };
   }
@@ -105,6 +105,7 @@ export class AddonController {
 
   /** Starts at the dependency that blocked last time, so that waiting for many addons in turn is not quadratic. */
   private blocked(state: ClusterState): boolean {
+    this.failure = undefined;
     const first = this.unmetFrom(this.blockedAt, state) ?? (this.blockedAt > 0 ? this.unmetFrom(0, state) : undefined);
     this.blockedAt = first?.index ?? 0;
     return first !== undefined;
