@@ -62,7 +62,7 @@ export function mergeValues(
   state: ClusterState = manifests.state,
 ): Merged {
   const Values = during('sources', addon, () => extractSources(addon.spec.valuesSources ?? [], state));
-  const context = { Variables: { ...addon.spec.variables }, Values };
+  const context = { Variables: addon.spec.variables ?? null, Values };
   const groups = selectors
     .toSorted((a, b) => (a.priority ?? 0) - (b.priority ?? 0))
     .map((selector) =>

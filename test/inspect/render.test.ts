@@ -53,6 +53,14 @@ describe.each([render, renderConverged])('%p', (run) => {
   });
 });
 
+test('an addon without variables has a nil map of them', () => {
+  const objects = [
+    addon('a'),
+    value('a', 'default', `all: {{ toJson .Variables }}\none: "{{ index .Variables "x" }}"`),
+  ];
+  expect(render(objects).addons.a).toMatchObject({ values: { all: null, one: '' } });
+});
+
 test('only the converged fleet has the layers that wait for an install', () => {
   const objects = [
     addon('a'),
