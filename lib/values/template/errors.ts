@@ -10,3 +10,17 @@ export class TemplateError extends Error {
     super(message);
   }
 }
+
+/** A failure in code that does not know the line, which the caller adds. */
+export class Fault extends Error {}
+
+/** Messages name types and never values, since a value may come from a Secret. */
+export function fail(message: string): never {
+  throw new Fault(message);
+}
+
+/** Gives any failure a line. */
+export function atLine(error: unknown, line: number): TemplateError {
+  if (error instanceof TemplateError) return error;
+  return new TemplateError((error as Error).message, line);
+}

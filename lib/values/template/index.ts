@@ -1,20 +1,66 @@
-import type { Json } from '../json';
-import { TemplateError } from './errors';
+import { isMap, type Json } from '../json';
+import { fromBytes } from './bytes';
+import { TemplateError, atLine } from './errors';
+import { execute } from './interpreter';
+import { TEMPLATE_LIMITS, resetMeter } from './limits';
+import { ANY_MAP, Dict, STRING_MAP, Struct, fromJson, type Value } from './model';
+import { parse } from './parser';
+import type { Program } from './syntax';
 
-export { TemplateError };
+export { TEMPLATE_LIMITS, TemplateError };
 
-/** Runs a Go template over a struct. */
-export function renderTemplate(
-  text: string,
-  context: Readonly<Record<string, Json | undefined>>,
-  options?: { floats?: boolean },
-): string {
-  void [context, options];
-  checkTemplate(text);
-  return text;
+type Context = Readonly<Record<string, Json | undefined>>;
+
+const CACHED_TEMPLATES = 2000;
+const programs = new Map<string, Program>();
+let cachedCharacters = 0;
+
+/**
+ * Runs a Go `text/template` with sprig's functions and `missingkey=error`.
+ *
+ * @param context The fields of a struct. `Variables` is a `map[string]string`, and a field without a value is a nil map.
+ * @param options Whole numbers are int64, as in a cluster object, unless `floats` makes them float64, as in decoded JSON.
+ */
+export function renderTemplate(text: string, context: Context, options?: { floats?: boolean }): string {
+  const program = compile(text);
+  return program ? fromBytes(execute(program, toStruct(context, options?.floats ?? false))) : text;
 }
 
-/** Parses a Go template without running it. */
+/** Parses a template without running it. */
 export function checkTemplate(text: string): void {
-  if (text.includes('{{')) throw new TemplateError('template actions are not implemented', 1);
+  compile(text);
+}
+
+function compile(text: string): Program | undefined {
+  if (typeof text !== 'string') throw new TemplateError('a template must be a string', 1);
+  if (!text.includes('{{')) return undefined;
+  resetMeter();
+  const cached = programs.get(text);
+  if (cached) return cached;
+  if (text.length > TEMPLATE_LIMITS.bytes) {
+    throw new TemplateError(`the template exceeds the limit of ${TEMPLATE_LIMITS.bytes} bytes of text`, 1);
+  }
+  const program = parse(text);
+  programs.set(text, program);
+  cachedCharacters += text.length;
+  for (const oldest of programs.keys()) {
+    if (programs.size <= CACHED_TEMPLATES && cachedCharacters <= TEMPLATE_LIMITS.bytes) break;
+    programs.delete(oldest);
+    cachedCharacters -= oldest.length;
+  }
+  return program;
+}
+
+function toStruct(context: Context, floats: boolean): Struct {
+  if (!isMap(context)) throw new TemplateError('the data of a template must be an object', 1);
+  const fields = new Map<string, Value>();
+  try {
+    for (const [name, json] of Object.entries(context)) {
+      const type = name === 'Variables' ? STRING_MAP : ANY_MAP;
+      fields.set(name, fromJson(json, floats, type) ?? new Dict(new Map(), type, true));
+    }
+  } catch (error) {
+    throw atLine(error, 1);
+  }
+  return new Struct(fields.has('Vars') ? 'addonclaim.RenderContext' : 'sources.TemplateContext', fields);
 }

@@ -1,0 +1,102 @@
+import { codeOf, hex, isPrintable, runes } from '../bytes';
+import { fail } from '../errors';
+import { show } from '../format';
+import { joinText } from '../limits';
+import { Complex, Dict, Int, List, STRING_MAP, Struct, deepEqual, func, int, isTrue, typeOf } from '../model';
+import type { Func, Funcs, Value } from '../model';
+import { sprint, sprintf } from '../printf';
+
+const HTML: Readonly<Record<string, string>> = {
+  '\0': '\xef\xbf\xbd',
+  '"': '&#34;',
+  "'": '&#39;',
+  '&': '&amp;',
+  '<': '&lt;',
+  '>': '&gt;',
+};
+
+function incompatible(a: Value, b: Value): never {
+  fail(`incompatible types for comparison: ${typeOf(a)} and ${typeOf(b)}`);
+}
+
+function isNil(value: Value): boolean {
+  return value === null || ((value instanceof List || value instanceof Dict) && value.isNil);
+}
+
+function equal(a: Value, b: Value): boolean {
+  if (a instanceof Int && b instanceof Int) return a.value === b.value;
+  if (a === null || b === null) return isNil(a) && isNil(b);
+  if (a.constructor !== b.constructor) incompatible(a, b);
+  if (a instanceof Complex) return deepEqual(a, b);
+  if (isNil(a) || isNil(b)) return isNil(a) && isNil(b);
+  if (a instanceof List || a instanceof Dict || (a instanceof Struct && a.text === undefined)) {
+    fail(`non-comparable type ${typeOf(a)}. Use deepEqual`);
+  }
+  return a === b;
+}
+
+function less(a: Value, b: Value): boolean {
+  if (a instanceof Int && b instanceof Int) return a.value < b.value;
+  if (typeof a === 'number' && typeof b === 'number') return a < b;
+  if (typeof a === 'string' && typeof b === 'string') return a < b;
+  return typeOf(a) === typeOf(b) ? fail(`invalid type for comparison: ${typeOf(a)}`) : incompatible(a, b);
+}
+
+function index(item: Value, key: Value): Value {
+  if (item instanceof Dict) {
+    if (typeof key !== 'string') fail(`the key has type ${typeOf(key)}; should be string`);
+    return item.entries.get(key) ?? (item.type === STRING_MAP ? '' : null);
+  }
+  if (typeof item !== 'string' && !(item instanceof List)) fail(`can't index item of type ${typeOf(item)}`);
+  if (!(key instanceof Int)) fail(`cannot index slice/array with type ${typeOf(key)}`);
+  const position = Number(key.value);
+  if (position < 0 || position >= length(item)) fail(`index out of range: ${position}`);
+  return item instanceof List ? (item.items[position] ?? null) : new Int(BigInt(item.charCodeAt(position)), 'uint8');
+}
+
+function length(item: Value): number {
+  if (typeof item === 'string') return item.length;
+  if (item instanceof List) return item.items.length;
+  return item instanceof Dict ? item.entries.size : fail(`len of type ${typeOf(item)}`);
+}
+
+function escapeScript(rune: string): string {
+  if ('\\\'"'.includes(rune)) return `\\${rune}`;
+  const safe = rune.length === 1 ? rune >= ' ' && !'<>&='.includes(rune) : isPrintable(rune);
+  return safe ? rune : `\\u${hex(codeOf(rune), 4).toUpperCase()}`;
+}
+
+function escapeQuery(rune: string): string {
+  return rune === ' ' ? '+' : rune.replace(/[^\w.~-]/g, (byte) => `%${hex(byte.charCodeAt(0), 2).toUpperCase()}`);
+}
+
+function escaper(escape: (rune: string) => string): Func {
+  return func('a*', (args) => joinText(runes(sprint(args.map((arg) => arg ?? '<no value>'))), '', escape));
+}
+
+/** The interpreter gives the result of `and` and `or` itself, since it must skip the arguments after the deciding one. */
+const SHORT_CIRCUIT = func('aa*', (first) => first);
+
+/** The functions of `text/template`, but for `slice`, which sprig replaces. */
+export const BUILTINS: Funcs = {
+  and: SHORT_CIRCUIT,
+  or: SHORT_CIRCUIT,
+  not: func('a', (value) => !isTrue(value)),
+  eq: func('aa*', (a, others) =>
+    others.length ? others.some((b) => equal(a, b)) : fail('missing argument for comparison'),
+  ),
+  ne: func('aa', (a, b) => !equal(a, b)),
+  lt: func('aa', less),
+  le: func('aa', (a, b) => less(a, b) || equal(a, b)),
+  gt: func('aa', (a, b) => !less(a, b) && !equal(a, b)),
+  ge: func('aa', (a, b) => !less(a, b)),
+  len: func('a', (item) => int(length(item))),
+  index: func('aa*', (item, keys) => keys.reduce(index, item ?? fail('index of untyped nil'))),
+  call: func('aa*', (callee) => fail(`non-function of type ${typeOf(callee)}`)),
+  print: func('a*', sprint),
+  println: func('a*', (args) => `${joinText(args, ' ', show)}\n`),
+  printf: func('sa*', sprintf),
+  html: escaper((rune) => HTML[rune] ?? rune),
+  js: escaper(escapeScript),
+  urlquery: escaper(escapeQuery),
+};

@@ -1,0 +1,73 @@
+import { nearest } from '../../suggest';
+import { fail } from '../errors';
+import { func, type Func } from '../model';
+import { BUILTINS } from './builtins';
+import { DICTS } from './dicts';
+import { ENCODINGS } from './encodings';
+import { JSON_FUNCTIONS } from './json';
+import { LISTS } from './lists';
+import { LOGIC } from './logic';
+import { NUMBERS } from './numbers';
+import { PATHS } from './paths';
+import { REGEXES } from './regexes';
+import { SEMVER } from './semver';
+import { STRINGS } from './strings';
+import { URLS } from './urls';
+import { WORDS } from './words';
+
+/** The rest of sprig, by the reason that it is left out. These parse, as in Go, and fail only when called. */
+const LEFT_OUT = {
+  'its result is random': 'randAlphaNum randAlpha randAscii randNumeric randInt randBytes shuffle uuidv4',
+  'it works with dates and clocks': `ago date date_in_zone date_modify dateInZone dateModify durationRound htmlDate
+    htmlDateInZone must_date_modify mustDateModify mustToDate now toDate unixEpoch`,
+  "it reads the operator's environment": 'env expandenv',
+  'it uses the network': 'getHostByName',
+  'it works with keys and passwords': `bcrypt htpasswd genPrivateKey derivePassword buildCustomCert genCA genCAWithKey
+    genSelfSignedCert genSelfSignedCertWithKey genSignedCert genSignedCertWithKey encryptAES decryptAES`,
+};
+
+/** Both forms of these stop the template on a failure, one by a panic and one by an error. */
+const SAME_AS_MUST = `append push prepend first rest last initial reverse uniq without has slice chunk compact deepCopy
+  merge mergeOverwrite toRawJson regexFind regexFindAll regexReplaceAll regexReplaceAllLiteral regexSplit`;
+
+const HELM_ONLY = ['toYaml', 'fromYaml', 'toToml', 'include', 'required', 'tpl', 'lookup'];
+
+const GROUPS = [
+  BUILTINS,
+  DICTS,
+  ENCODINGS,
+  JSON_FUNCTIONS,
+  LISTS,
+  LOGIC,
+  NUMBERS,
+  PATHS,
+  REGEXES,
+  SEMVER,
+  STRINGS,
+  URLS,
+  WORDS,
+];
+const FUNCTIONS = new Map(GROUPS.flatMap((group) => Object.entries(group)));
+
+for (const name of SAME_AS_MUST.split(/\s+/)) {
+  FUNCTIONS.set(`must${name.charAt(0).toUpperCase()}${name.slice(1)}`, findFunction(name));
+}
+for (const [reason, names] of Object.entries(LEFT_OUT)) {
+  for (const name of names.split(/\s+/)) {
+    FUNCTIONS.set(
+      name,
+      func('a*', () => fail(`the sprig function "${name}" is not implemented, because ${reason}`)),
+    );
+  }
+}
+
+export function findFunction(name: string): Func {
+  const found = FUNCTIONS.get(name);
+  if (found) return found;
+  const message = `function "${name}" not defined`;
+  if (HELM_ONLY.includes(name)) {
+    fail(`${message}: it belongs to Helm, not to sprig${name === 'toYaml' ? '. Use toJson, since JSON is YAML' : ''}`);
+  }
+  const match = nearest(name, FUNCTIONS.keys());
+  return fail(match ? `${message}. Did you mean "${match}"?` : message);
+}
