@@ -1,0 +1,6 @@
+prometheus:
+  prometheusSpec:
+    retention: 30d
+    resources:
+      requests:
+        memory: 2Gi

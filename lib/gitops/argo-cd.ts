@@ -1,0 +1,23 @@
+import type { Construct } from 'constructs';
+import { CHART_FIELDS, ChartComponent, type ChartDefinition, type ChartProps } from '../core/chart-component';
+import { hubNamespace } from '../core/hub';
+import { object } from '../core/shapes';
+import { HEALTH_CHECKS } from './argo-cd-health';
+
+export type ArgoCdProps = ChartProps;
+
+const CHART: ChartDefinition<ArgoCdProps> = {
+  chart: 'argo-cd',
+  repoUrl: 'https://argoproj.github.io/argo-helm',
+  version: '10.1.1',
+  namespace: hubNamespace({}),
+  props: object<ArgoCdProps>(CHART_FIELDS),
+  configure: () => ({ apiGroups: ['argoproj.io'], values: { configs: { cm: HEALTH_CHECKS } } }),
+};
+
+/** Argo CD, with the health checks that make a sync wave wait for the Applications and Addons in it. */
+export class ArgoCd extends ChartComponent {
+  constructor(scope: Construct, id: string, props?: ArgoCdProps) {
+    super(scope, id, props, CHART);
+  }
+}

@@ -1,0 +1,66 @@
+import type { Construct, IConstruct } from 'constructs';
+import { AUTOMATED, hubNamespace } from '../core/hub';
+import { Manifest } from '../core/manifest';
+import { constructs, dependsOn, Member } from '../core/member';
+import { labelName } from '../core/names';
+import { DELIVERY_FIELDS } from '../core/release';
+import { object, required } from '../core/shapes';
+import { targetOf } from '../core/target';
+import { application, IN_CLUSTER } from '../operator/application';
+import type { SyncPolicy } from '../operator/types';
+import { REPOSITORY, type GitRepository } from './repository';
+
+export interface RootApplicationProps {
+  /** Its `path` is one target's folder, such as `dist/prod`. */
+  readonly repository: GitRepository;
+  /** @default the construct's id */
+  readonly name?: string;
+  /**
+   * The namespace in which Argo CD looks for Applications.
+   * @default a GitOps target's `argoCdNamespace`, or 'argocd'
+   */
+  readonly namespace?: string;
+  /** @default 'default' */
+  readonly project?: string;
+  /** @default automated, with pruning and self-healing */
+  readonly syncPolicy?: SyncPolicy;
+  /**
+   * Whether deleting the Application deletes everything in the folder from the cluster.
+   * @default false
+   */
+  readonly finalizer?: boolean;
+  /** Creates the Application after all of each. It follows an `ArgoCd` in the same target without being told. */
+  readonly dependsOn?: readonly IConstruct[];
+}
+
+const PROPS = object<RootApplicationProps>({
+  repository: required(REPOSITORY),
+  name: labelName,
+  namespace: labelName,
+  project: DELIVERY_FIELDS.project,
+  syncPolicy: DELIVERY_FIELDS.syncPolicy,
+  finalizer: DELIVERY_FIELDS.finalizer,
+  dependsOn: constructs,
+});
+
+/** The Application that makes Argo CD sync a GitOps target's folder. */
+export class RootApplication extends Member {
+  readonly name: string;
+  readonly namespace: string;
+
+  constructor(scope: Construct, id: string, props: RootApplicationProps) {
+    super(scope, id);
+    const given = this._read(PROPS, props);
+    const { repository, project, syncPolicy = { automated: AUTOMATED }, finalizer } = given;
+    const name = (this.name = given.name ?? this._read(labelName, id, 'id'));
+    const namespace = (this.namespace = given.namespace ?? hubNamespace(targetOf(this)?._settings ?? {}));
+    const { apiVersion, kind, ...body } = application({
+      name,
+      source: { repoURL: repository.url, path: repository.path, targetRevision: repository.revision ?? 'HEAD' },
+      destination: IN_CLUSTER,
+      backend: { namespace, project, syncPolicy, finalizer },
+    });
+    new Manifest(this, 'application', { apiVersion, kind, name, namespace, hub: true, body: () => body });
+    dependsOn(this, ...(given.dependsOn ?? []));
+  }
+}
