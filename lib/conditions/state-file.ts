@@ -1,5 +1,6 @@
 // What `keelson snapshot` saw in a cluster. It holds the answers to the model's questions, and no whole objects.
 import { compareText, getKey, isMap, type Json } from '../values/json';
+import { refKey } from './objects';
 import type { ObjectRef, Reading } from './types';
 
 const STATE_VERSION = 1;
@@ -45,11 +46,6 @@ export function isRecordable(ref: ObjectRef, path: string): boolean {
   return SECRET_METADATA.test(dotted);
 }
 
-/** The same text for references to the same object. */
-export function recordKey({ apiVersion, kind, namespace, name }: ObjectRef): string {
-  return JSON.stringify([apiVersion, kind, namespace ?? '', name]);
-}
-
 function selectionKey(labels: Labels): string {
   return JSON.stringify(sortKeys(labels));
 }
@@ -58,10 +54,12 @@ const indexes = new WeakMap<StateFile, Map<string, RecordedObject>>();
 
 /** `undefined` if the file does not answer the question. */
 export function recordedReading(file: StateFile, ref: ObjectRef, path: string): Reading | undefined {
-  const index = indexes.get(file) ?? new Map(file.objects.map((object) => [recordKey(object), object]));
+  const index = indexes.get(file) ?? new Map(file.objects.map((object) => [refKey(object), object]));
   indexes.set(file, index);
-  const object = index.get(recordKey(ref));
-  return object && (object.exists ? getKey(object.readings, path) : { is: 'no object' });
+  const object = index.get(refKey(ref));
+  if (!object?.exists) return object && { is: 'no object' };
+  // The way to ask whether an object exists, which every record answers.
+  return path === '$.metadata.name' ? { is: 'found', value: ref.name } : getKey(object.readings, path);
 }
 
 /** `undefined` if these labels were never looked for. */
@@ -88,7 +86,7 @@ function sortDeep(value: Json): Json {
 
 /** The same state always gives the same text. A Secret's data is left out here, whatever the caller passes. */
 export function formatStateFile(file: StateFile): string {
-  const objects = sortBy(file.objects, recordKey).map((object) => {
+  const objects = sortBy(file.objects, refKey).map((object) => {
     const { apiVersion, kind, namespace, name, exists } = object;
     const readings = sortKeys(object.readings, (reading, path): Reading => {
       if (reading.is !== 'found') return reading;

@@ -54,20 +54,48 @@ function compose(text: string, firstOnly: boolean): SyntaxTree[] {
     const error = document.errors.find(({ message }) => !message.startsWith('Comments must be separated'));
     // The package quotes the text that it did not expect, which may be a secret.
     if (error) throw new YamlError(`${error.message.replace(/: ["|>].*$/s, '')}.`, lineAt(error.pos[0]));
+    if (firstOnly) dropInventedLineBreak(document, text);
     if (document.contents) trees.push({ root: document.contents, lineAt });
     if (firstOnly) break;
   }
   return trees;
 }
 
+/**
+ * A block scalar that ends with the text has no final line break in Go. The package adds one, and so does kubectl when
+ * it splits a stream into documents.
+ */
+function dropInventedLineBreak(document: Yaml.Document.Parsed, text: string): void {
+  const { isCollection, isPair, isScalar } = yaml();
+  let last: unknown = document.contents;
+  while (isCollection(last) || isPair(last)) last = isPair(last) ? last.value : last.items.at(-1);
+  if (!isScalar(last) || !last.type?.startsWith('BLOCK') || last.range?.[1] !== text.length) return;
+  if (/\S/.test(text.slice(text.lastIndexOf('\n') + 1))) last.source = last.source?.replace(/\n$/, '');
+}
+
 /** Stops at deep nesting before the composer, which recurses, meets it. */
 function* tokens(text: string, lineAt: SyntaxTree['lineAt']): Generator<Yaml.CST.Token> {
-  const parser = new (yaml().Parser)();
-  for (const lexeme of new (yaml().Lexer)().lex(text)) {
-    yield* parser.next(lexeme);
+  const { CST, Lexer, Parser } = yaml();
+  const parser = new Parser();
+  let inScalar = false;
+  for (const lexeme of new Lexer().lex(text)) {
+    const quoted: boolean = !inScalar && lexeme.startsWith('"');
+    const mended: string = quoted ? goEscapes(lexeme, (at) => lineAt(parser.offset + at)) : lexeme;
+    yield* parser.next(mended);
+    // Spaces make up for what was taken out, so that offsets stay right.
+    if (mended !== lexeme) yield* parser.next(' '.repeat(lexeme.length - mended.length));
+    inScalar = lexeme === CST.SCALAR;
     if (parser.stack.length > YAML_LIMITS.depth + 2) throw tooDeep(lineAt(parser.offset));
   }
   yield* parser.end();
+}
+
+/** Go knows `\'`, which YAML lacks, and refuses two of JSON's escapes: `\/` and the halves of a surrogate pair. */
+function goEscapes(quoted: string, lineAt: SyntaxTree['lineAt']): string {
+  return quoted.replace(/\\(?:(\/|(?:u|U0000)[dD][89a-fA-F]\w\w)|.)/gs, (escape, refused: unknown, at: number) => {
+    if (refused) throw new YamlError(`Go's YAML has no escape ${escape}. Write the character itself.`, lineAt(at));
+    return escape === "\\'" ? "'" : escape;
+  });
 }
 
 const CONTINUATION_INDENT = ' '.repeat(64);

@@ -1,0 +1,106 @@
+// Runs the user's app, and takes the dump of its model in place of output.
+import { spawnSync } from 'node:child_process';
+import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { delimiter, join, resolve } from 'node:path';
+import { EMPTY_STATE, parseStateFile, type StateFile } from '../conditions/state-file';
+import { DUMP_VARIABLE, DUMP_VERSION, type Dump, type TargetDump } from '../core/dump-format';
+import { formatFinding } from '../core/findings';
+import { getPath } from '../values/json';
+import { suggest } from '../values/suggest';
+import { parseDocuments } from '../values/yaml-reader';
+import { causeOf, CliError, EXIT } from './errors';
+import { reading, readText } from './files';
+import { complain } from './output';
+
+export interface AppOptions {
+  /** A shell command, in place of the one that the project names. */
+  readonly app?: string;
+  readonly target?: string;
+}
+
+const PROJECT_FILES = ['cdk8s.yaml', 'cdktf.json'];
+
+function projectCommand(): string {
+  const file = PROJECT_FILES.find((name) => existsSync(name));
+  if (file === undefined) {
+    throw new CliError(
+      `There is no ${PROJECT_FILES.join(' or ')} here.\n  Run this in your project's folder, or name the app with --app.`,
+    );
+  }
+  const [settings] = reading(file, () => parseDocuments(readText(file)));
+  const command = getPath(settings?.value, 'app');
+  if (typeof command === 'string' && command.trim() !== '') return command;
+  throw new CliError(`${file}: \`app\` must be the command that runs your app, such as "node main.js".`);
+}
+
+/** The app's model, with whatever findings it has. */
+export function runApp({ app: command = projectCommand() }: AppOptions): Dump {
+  const folder = mkdtempSync(join(tmpdir(), 'keelson-'));
+  const dumpFile = join(folder, 'dump.json');
+  try {
+    const { status, signal, error } = spawnSync(command, {
+      shell: true,
+      // What the app prints is a message, and no part of our result.
+      stdio: ['ignore', 2, 2],
+      env: {
+        ...process.env,
+        [DUMP_VARIABLE]: dumpFile,
+        CDK8S_OUTDIR: join(folder, 'cdk8s'),
+        CDKTF_OUTDIR: join(folder, 'cdktf'),
+        NODE_OPTIONS: `${process.env.NODE_OPTIONS ?? ''} --enable-source-maps`.trim(),
+        PATH: [resolve('node_modules/.bin'), process.env.PATH].join(delimiter),
+        ...cdktfContext(),
+      },
+    });
+    if (error) throw new CliError(`The app \`${command}\` did not start: ${causeOf(error)}.`);
+    if (status !== 0) throw new CliError(`The app \`${command}\` ended with ${signal ?? `status ${status}`}.`);
+    if (!existsSync(dumpFile)) {
+      throw new CliError(
+        `The app \`${command}\` synthesized no keelson target.\n  It must create a target and call \`app.synth()\`.`,
+      );
+    }
+    return checked(reading(dumpFile, () => JSON.parse(readFileSync(dumpFile, 'utf8')) as Dump));
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
+}
+
+/** The cdktf CLI hands an app its `context` in this variable. */
+function cdktfContext(): NodeJS.ProcessEnv {
+  const file = 'cdktf.json';
+  if (process.env.CDKTF_CONTEXT_JSON || !existsSync(file)) return {};
+  const context = getPath(reading(file, () => parseDocuments(readText(file)))[0]?.value, 'context');
+  return context ? { CDKTF_CONTEXT_JSON: JSON.stringify(context) } : {};
+}
+
+function checked(dump: Dump): Dump {
+  if (getPath(dump, 'version') === DUMP_VERSION) return dump;
+  throw new CliError('The app uses another version of keelson than this command.\n  Run `npx keelson` in its folder.');
+}
+
+/** The targets of an app that has no errors: all of them, or the one that `--target` names. */
+export function loadTargets(options: AppOptions): readonly TargetDump[] {
+  const { targets, findings } = runApp(options);
+  for (const finding of findings) complain(finding.severity, formatFinding(finding));
+  if (findings.some(({ severity }) => severity === 'error')) throw new CliError('The app has errors.', EXIT.findings);
+  if (options.target === undefined) return targets;
+  const named = targets.filter(({ name }) => name === options.target);
+  if (named.length > 0) return named;
+  const names = targets.map(({ name }) => name);
+  throw new CliError(`The app has no target "${options.target}". ${suggest(options.target, names)}`);
+}
+
+/** `which` completes "The app has 2 targets". */
+export function onlyTarget(targets: readonly TargetDump[], which = ''): TargetDump {
+  const [first, second] = targets;
+  if (!first) throw new CliError('The app has no keelson target.');
+  if (!second) return first;
+  const names = targets.map(({ name }) => name).join(', ');
+  throw new CliError(`The app has ${targets.length} targets${which}: ${names}.\n  Choose one with --target NAME.`);
+}
+
+/** What the target's state file holds. A file that does not exist holds nothing. */
+export function readState({ stateFile }: TargetDump): StateFile {
+  return existsSync(stateFile) ? reading(stateFile, () => parseStateFile(readText(stateFile))) : EMPTY_STATE;
+}

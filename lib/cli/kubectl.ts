@@ -1,0 +1,123 @@
+// Reads a cluster through the user's own kubectl, so that every way of logging in works.
+import { execFile, type ExecFileException } from 'node:child_process';
+import type { ObjectRef } from '../conditions/types';
+import { remember } from '../values/collections';
+import { isMap, type JsonMap } from '../values/json';
+import { causeOf, CliError } from './errors';
+
+export interface KubectlOptions {
+  readonly kubeconfig?: string;
+  readonly context?: string;
+  readonly timeoutSeconds: number;
+}
+
+export type Kind = Pick<ObjectRef, 'apiVersion' | 'kind'>;
+
+interface Resource {
+  readonly root: string;
+  readonly plural: string;
+  readonly namespaced: boolean;
+}
+
+/**
+ * Asks for API paths and not for `kind name`. No name can then become a flag, a missing kind is a plain 404, and
+ * neither kubectl's discovery cache nor the context's namespace has a say in the answer.
+ */
+export class Kubectl {
+  private readonly answers = new Map<string, Promise<JsonMap | undefined>>();
+
+  constructor(private readonly options: KubectlOptions) {}
+
+  async serves(kind: Kind): Promise<boolean> {
+    return (await this.resource(kind)) !== undefined;
+  }
+
+  /** `undefined` if the object or its kind does not exist. */
+  async get(ref: ObjectRef): Promise<JsonMap | undefined> {
+    const resource = await this.resource(ref);
+    if (!resource) return undefined;
+    if (resource.namespaced && !ref.namespace) {
+      throw new CliError(
+        `${ref.kind} "${ref.name}" is read without a namespace. Add \`namespace\` where the app names it.`,
+      );
+    }
+    const scope = resource.namespaced ? `/namespaces/${segment(ref.namespace ?? '')}` : '';
+    return this.request(`${resource.root}${scope}/${resource.plural}/${segment(ref.name)}`);
+  }
+
+  /** From all namespaces. */
+  async list(kind: Kind, query: { labelSelector?: string; fieldSelector?: string }): Promise<JsonMap[]> {
+    const resource = await this.resource(kind);
+    const list = resource && (await this.request(`${resource.root}/${resource.plural}?${new URLSearchParams(query)}`));
+    return mapsIn(list, 'items');
+  }
+
+  /** The labels alone of the Secrets that a selector finds in any namespace. Their data stays inside kubectl. */
+  async secretLabels(selector: string): Promise<JsonMap[]> {
+    const template = '--output=jsonpath={range .items[*]}{.metadata.labels}{"\\n"}{end}';
+    const text = await this.run('Secrets', ['secrets', '--all-namespaces', `--selector=${selector}`, template]);
+    return (text ?? '').split('\n').flatMap((line) => (line.trim() ? parse(line, 'Secrets') : []));
+  }
+
+  private async resource({ apiVersion, kind }: Kind): Promise<Resource | undefined> {
+    const root = `/${apiVersion.includes('/') ? 'apis' : 'api'}/${apiVersion.split('/').map(segment).join('/')}`;
+    const found = mapsIn(await this.request(root), 'resources').find(
+      (resource) => resource.kind === kind && !String(resource.name).includes('/'),
+    );
+    return found && { root, plural: segment(String(found.name)), namespaced: found.namespaced === true };
+  }
+
+  private request(path: string): Promise<JsonMap | undefined> {
+    return remember(this.answers, path, async () => {
+      const text = await this.run(path, [`--raw=${path}`]);
+      return text === undefined ? undefined : parse(text, path);
+    });
+  }
+
+  private run(what: string, args: readonly string[]): Promise<string | undefined> {
+    const { kubeconfig, context, timeoutSeconds } = this.options;
+    const flags = Object.entries({ kubeconfig, context }).flatMap(([name, value]) =>
+      value === undefined ? [] : `--${name}=${value}`,
+    );
+    const limits = { timeout: Math.ceil(timeoutSeconds * 1000), killSignal: 'SIGKILL', maxBuffer: 2 ** 28 } as const;
+    return new Promise((resolve, reject) => {
+      execFile('kubectl', ['get', ...args, ...flags], limits, (error, stdout, stderr) => {
+        if (!error) resolve(stdout);
+        else if (/^Error from server \(NotFound\)/m.test(stderr)) resolve(undefined);
+        else reject(new CliError(`kubectl cannot read ${what}: ${this.explain(error, stderr)}`));
+      }).stdin?.end();
+    });
+  }
+
+  private explain(error: ExecFileException, stderr: string): string {
+    if (error.code === 'ENOENT') return 'it is not installed, or not on PATH.';
+    if (error.killed) {
+      return `no answer in ${this.options.timeoutSeconds} s.\n  Check --kubeconfig and --context, or raise --timeout.`;
+    }
+    const cause = stderr.trim().split('\n').at(-1) || causeOf(error);
+    const fix = stderr.includes('(Forbidden)')
+      ? 'Use an account that may read it.'
+      : 'Check --kubeconfig and --context.';
+    return `${cause}\n  ${fix}`;
+  }
+}
+
+function segment(name: string): string {
+  if (/^\.{0,2}$|[/%]/.test(name)) throw new CliError(`"${name}" cannot be the name of anything in a cluster.`);
+  return encodeURIComponent(name);
+}
+
+function mapsIn(object: JsonMap | undefined, key: string): JsonMap[] {
+  const list = object?.[key];
+  return Array.isArray(list) ? list.filter((item): item is JsonMap => isMap(item)) : [];
+}
+
+function parse(text: string, what: string): JsonMap {
+  try {
+    const value: unknown = JSON.parse(text);
+    if (isMap(value)) return value as JsonMap;
+  } catch {
+    // The parser's message quotes the text, which may be a Secret.
+  }
+  throw new CliError(`kubectl's answer for ${what} is not a JSON object.\n  Check --kubeconfig and --context.`);
+}

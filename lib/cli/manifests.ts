@@ -1,0 +1,78 @@
+// `PATH...`: the Kubernetes objects in files, folders and standard input.
+import { existsSync } from 'node:fs';
+import { dirname, join, sep } from 'node:path';
+import { isMap, type Json, type JsonMap } from '../values/json';
+import { parseDocuments, type KeyPath, type YamlDocument } from '../values/yaml-reader';
+import { CliError } from './errors';
+import { listFiles, reading, readText, shown, type InputFile } from './files';
+
+export interface Manifest {
+  readonly object: JsonMap;
+  /** As messages show it. */
+  readonly file: string;
+  /** The line of a key in the object, or of the object itself. Ask only when needed: for JSON it parses again. */
+  lineOf(path?: KeyPath): number;
+}
+
+export function placeOf(manifest: Manifest, path?: KeyPath): string {
+  return `${manifest.file}:${manifest.lineOf(path)}`;
+}
+
+/** Reports every file that cannot be read, and not only the first. */
+export function readManifests(paths: readonly string[]): Manifest[] {
+  const failures: string[] = [];
+  const manifests = listFiles(paths).flatMap((file) => {
+    try {
+      return readFile(file);
+    } catch (error) {
+      if (!(error instanceof CliError)) throw error;
+      failures.push(error.message);
+      return [];
+    }
+  });
+  if (failures.length === 0) return manifests;
+  throw new CliError(
+    failures.length === 1 ? failures.join() : `${failures.length} files cannot be read:\n${failures.join('\n')}`,
+  );
+}
+
+function readFile(file: InputFile): Manifest[] {
+  if (!file.named && isChartTemplate(file.path)) return [];
+  const text = readText(file.path);
+  // Other tools' files, such as a tsconfig.json with comments, need not be valid YAML.
+  if (!file.named && !/\b(apiVersion|kind)["']?\s*:/.test(text)) return [];
+  const documents = reading(file.path, () => parseDocuments(text));
+  return documents.flatMap((document) => objectsIn(document.value, [], document, file));
+}
+
+function isChartTemplate(path: string): boolean {
+  const at = `${sep}${dirname(path)}${sep}`.lastIndexOf(`${sep}templates${sep}`);
+  return at >= 0 && existsSync(join(path.slice(0, at), 'Chart.yaml'));
+}
+
+function objectsIn(value: Json, at: KeyPath, document: YamlDocument, file: InputFile): Manifest[] {
+  const lineOf = (path: KeyPath = []): number =>
+    at.length + path.length === 0 ? document.line : document.lineOf([...at, ...path]);
+  const refuse = (message: string): never => {
+    throw new CliError(`${shown(file.path)}:${lineOf()}: ${message}`);
+  };
+  if (value === null) return [];
+  if (Array.isArray(value)) return value.flatMap((item, index) => objectsIn(item, [...at, index], document, file));
+  if (isMap(value) && typeof value.kind === 'string' && value.kind.endsWith('List') && 'items' in value) {
+    if (value.items !== null && !Array.isArray(value.items)) refuse(`The \`items\` of a ${value.kind} must be a list.`);
+    return objectsIn(typedItems(value, value.kind.slice(0, -4)), [...at, 'items'], document, file);
+  }
+  const missing = ['apiVersion', 'kind'].filter((key) => !isMap(value) || typeof value[key] !== 'string');
+  if (isMap(value) && missing.length === 0) return [{ object: value, file: shown(file.path), lineOf }];
+  // In a folder, only what is nearly an object is a mistake. The rest is values files and other tools' settings.
+  if (!file.named && !(missing.length === 1 && isMap(value) && 'metadata' in value)) return [];
+  return refuse(
+    `This is not a Kubernetes object: it needs ${missing.map((key) => `\`${key}\``).join(' and ')}, as text.`,
+  );
+}
+
+/** In a list such as ConfigMapList, the API server names the kind once, and not on each item. */
+function typedItems({ apiVersion = null, items }: JsonMap, kind: string): Json[] {
+  if (!Array.isArray(items)) return [];
+  return kind === '' ? items : items.map((item) => (isMap(item) ? { apiVersion, kind, ...item } : item));
+}

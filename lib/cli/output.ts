@@ -1,0 +1,28 @@
+// Results go to stdout, and messages to stderr.
+import { createColors } from 'picocolors';
+
+export function colorsFor(stream: NodeJS.WriteStream): ReturnType<typeof createColors> {
+  return createColors(stream.isTTY === true && !process.env.NO_COLOR && process.env.TERM !== 'dumb');
+}
+
+export function print(text: string): void {
+  process.stdout.write(text);
+}
+
+export function printJson(value: unknown): void {
+  print(`${JSON.stringify(value, null, 2)}\n`);
+}
+
+/** Messages quote the input, whose control characters a terminal would obey. */
+function printable(message: string): string {
+  return message.replace(/[^\P{Cc}\n\t]/gu, (char) => `\\x${char.charCodeAt(0).toString(16).padStart(2, '0')}`);
+}
+
+export function tell(message: string): void {
+  process.stderr.write(`${printable(message)}\n`);
+}
+
+export function complain(severity: 'error' | 'warning', message: string): void {
+  const { red, yellow } = colorsFor(process.stderr);
+  process.stderr.write(`${(severity === 'error' ? red : yellow)(`${severity}:`)} ${printable(message)}\n`);
+}

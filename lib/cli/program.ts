@@ -1,0 +1,47 @@
+// The commands and their options. A command's own code is loaded only when it runs.
+import { Command } from 'commander';
+import type { ExitCode } from './errors';
+import type { RenderOptions } from './commands/render';
+import type { SnapshotOptions } from './commands/snapshot';
+
+function examples(...lines: string[]): string {
+  return `\nExamples:\n${lines.map((line) => `  ${line}`).join('\n')}`;
+}
+
+function withApp(command: Command): Command {
+  return command
+    .option('--app <command>', 'run this app, and not the one that cdk8s.yaml or cdktf.json names')
+    .option('--target <name>', "one of the app's targets");
+}
+
+export function createProgram(version: string, finish: (code: ExitCode) => void): Command {
+  const program = new Command('keelson')
+    .description('Inspects a keelson app, or addon operator manifests, before they reach a cluster.')
+    .version(version)
+    .exitOverride()
+    .showHelpAfterError('Add --help for the options and an example.')
+    .addHelpText('after', examples('keelson render manifests/', 'keelson snapshot --help'));
+
+  withApp(program.command('render'))
+    .description('Print the Argo CD Applications that the operator would create')
+    .argument('[path...]', 'files, folders, or - for standard input; without any, the app is run')
+    .option('--json', "print each addon's rules, values and Application as JSON")
+    .addHelpText('after', examples('keelson render addons/ cluster-state.yaml', 'keelson render --target prod --json'))
+    .action(async (paths: string[], options: RenderOptions) => {
+      finish((await import('./commands/render.js')).run(paths, options));
+    });
+
+  withApp(program.command('snapshot'))
+    .description("Record, through kubectl, the cluster state that the app's conditions and sources read")
+    .option('--kubeconfig <file>', "kubectl's configuration file")
+    .option('--context <name>', 'the kubeconfig context to use')
+    .option('--timeout <seconds>', 'how long one call of kubectl may take', '30')
+    .option('--check', 'write nothing, and exit 1 if the state file is out of date')
+    .option('--reset', 'start from an empty file, and so forget what is latched')
+    .addHelpText('after', examples('keelson snapshot --target prod --context prod-admin', 'keelson snapshot --check'))
+    .action(async (options: SnapshotOptions) => {
+      finish(await (await import('./commands/snapshot.js')).run(options));
+    });
+
+  return program;
+}

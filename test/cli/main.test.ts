@@ -1,0 +1,35 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { folderWith, keelson } from '../support/cli';
+
+const empty = folderWith({});
+
+test.each([[[]], [['render']], [['snapshot']]])('%j --help has an example', (command) => {
+  expect(keelson(empty, [...command, '--help'])).toMatchObject({
+    status: 0,
+    stdout: expect.stringMatching(/Examples:\n {2}keelson /),
+  });
+});
+
+test("--version is the package's", () => {
+  const { version } = JSON.parse(readFileSync(join(__dirname, '../../package.json'), 'utf8')) as { version: string };
+  expect(keelson(empty, ['--version']).stdout).toBe(`${version}\n`);
+});
+
+test.each([
+  [[], 'Usage:'],
+  [['rendr'], 'Did you mean render?'],
+  [['render', '--jsno'], 'unknown option'],
+  [['render', 'missing.yaml'], 'missing.yaml: no such file'],
+  [['render', '.', '--target', 'prod'], '--target'],
+  [['render'], 'no cdk8s.yaml or cdktf.json'],
+  [['render', '--app', 'exit 3'], 'ended with status 3'],
+  [['render', '--app', 'echo hello'], 'synthesized no keelson target'],
+  [['snapshot', '--timeout', 'soon'], '--timeout is "soon"'],
+])('%j exits 2 with a plain message', (args, message) => {
+  const { status, stdout, stderr } = keelson(empty, args, { env: { ...process.env, CI: '1' } });
+  expect({ status, stdout }).toEqual({ status: 2, stdout: '' });
+  expect(stderr).toContain(message);
+  expect(stderr).not.toMatch(/\n\s+at /);
+  expect(stderr).not.toContain('\x1b');
+});

@@ -1,0 +1,42 @@
+// Corners of go-yaml v2. The unit tests hold our reader to them, and an end-to-end test holds kubectl to them.
+
+export const ACCEPTED: [text: string, value: object][] = [
+  ['a: [y, N, oN, TRUE, tRUE, nULL, ~, "~"]', { a: [true, false, 'oN', true, 'tRUE', 'nULL', null, '~'] }],
+  ['a: [0X1f, -0x10, 0O17, -017, 0b1_1, 1__0, 08, 0x, _1]', { a: [31, -16, 15, -15, 3, 10, 8, '0x', '_1'] }],
+  ['a: [1., +.5, .5_0, ._5, 1e+3, 1e999, 0x1p2, 1e]', { a: [1, 0.5, 0.5, '._5', 1000, '1e999', '0x1p2', '1e'] }],
+  ['a: [0xFFFFFFFFFFFFFFFFF, 2001-01-01, 190:20:30]', { a: ['0xFFFFFFFFFFFFFFFFF', '2001-01-01', '190:20:30'] }],
+  ['a: [!!int "12", !!float 1, !!binary aGk=, !own 1, ! 1, !!bool "on"]', { a: [12, 1, 'hi', '1', '1', true] }],
+  ['a: !!set {b, c}\nd: !!omap [e: 1]\nf: !!str', { a: { b: null, c: null }, d: [{ e: 1 }], f: '' }],
+  ['off: a\n0x10: b\n1e6: c\n3.14159265: d\n1.0: e', { false: 'a', 16: 'b', '1e+06': 'c', '3.1415927': 'd', 1: 'e' }],
+  ['a: {x: 1, <<: {x: 2}}\nb: {<<: [{x: 1}, {x: 2, z: 2}]}', { a: { x: 2 }, b: { x: 1, z: 2 } }],
+  ['"<<": {a: 1}\nb: <<', { '<<': { a: 1 }, b: '<<' }],
+  ['a: {b: 1}\na: {c: 2}', { a: { c: 2 } }],
+  ['a: &x 1\nb: &y [*x]\nc: &x 2\nd: *y\n*x : e', { a: 1, b: [1], c: 2, d: [1], 2: 'e' }],
+  ['a:\n  b: "one\ntwo"\n  c: \'x\n\nz\'\nd: |\n  "\n  e', { a: { b: 'one two', c: 'x\nz' }, d: '"\ne' }],
+  ['a:\n  b: [\n1, "]", # ]\n{c: 2}\n]\n  d: 3', { a: { b: [1, ']', { c: 2 }], d: 3 } }],
+  ['a: "it\\\'s"\nb: "c"# comment\nd: "\\\\/"', { a: "it's", b: 'c', d: '\\/' }],
+  ['a: 1\rb:\t2\r', { a: 1, b: 2 }],
+  ['a: "one\u0085two"', { a: 'one two' }],
+  ['%YAML 1.1\n---\na: 1:30\nb: {c:1}\nd: =', { a: '1:30', b: { 'c:1': null }, d: '=' }],
+  ['a: |\n  one', { a: 'one' }],
+  ['a: >\n  one\n  two', { a: 'one two' }],
+];
+
+export const REFUSED: [text: string, line: number][] = [
+  ['a: 1\nb: .inf', 2],
+  ['a: .nan', 1],
+  ['a: 1\n~: 2', 2],
+  ['a: {{ .Values.b }}', 1],
+  ['a: !!int one', 1],
+  ['a: !!binary "*"', 1],
+  ['a:\n  <<: 1', 2],
+  ['a: &a\n  b: *a', 2],
+  ['a: b: c', 1],
+  ['a: @b', 1],
+  ['a: 1\n b: 2', 1],
+  ['a: 1\nb: "\\/"', 2],
+  ['a: "\\ud83d\\ude00"', 1],
+  ['a: "\\q"', 1],
+  ['a: 1\nb: \u001b', 2],
+  ['a: "open\nb: 1', 2],
+];
