@@ -6,7 +6,7 @@ import { AddonOperatorTarget, ArgoCdTarget, GitOpsApp } from 'keelson/gitops';
 import { ClusterStack } from 'keelson/terraform';
 
 function addons(cluster: Construct, clusterName: string): void {
-  const cilium: Addon = new Addon(cluster, 'cilium', {
+  const cilium = new Addon(cluster, 'cilium', {
     chart: 'cilium',
     repoUrl: 'https://helm.cilium.io',
     version: '1.16.5',
@@ -15,7 +15,7 @@ function addons(cluster: Construct, clusterName: string): void {
     values: { cluster: { name: ValueRef.variable('cluster') }, ipam: { mode: 'kubernetes' } },
   });
 
-  const certManager: Addon = new Addon(cluster, 'cert-manager', {
+  const certManager = new Addon(cluster, 'cert-manager', {
     chart: 'cert-manager',
     repoUrl: 'https://charts.jetstack.io',
     version: 'v1.16.2',
@@ -25,7 +25,7 @@ function addons(cluster: Construct, clusterName: string): void {
     dependsOn: [cilium],
   });
 
-  const prometheus: Addon = new Addon(cluster, 'prometheus', {
+  const prometheus = new Addon(cluster, 'prometheus', {
     chart: 'kube-prometheus-stack',
     repoUrl: 'https://prometheus-community.github.io/helm-charts',
     version: '55.6.0',
@@ -84,7 +84,7 @@ function addons(cluster: Construct, clusterName: string): void {
     values: { prometheusOperator: { admissionWebhooks: { certManager: { enabled: true } } } },
   });
 
-  const requests: ValueLayer = new ValueLayer(cluster, 'requests', {
+  const requests = new ValueLayer(cluster, 'requests', {
     values: { resources: { requests: { cpu: '100m', memory: '256Mi' } } },
   });
   for (const addon of [cilium, certManager]) addon.addLayer('requests', { priority: 10, layer: requests });

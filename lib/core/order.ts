@@ -1,7 +1,7 @@
 import { Chart } from 'cdk8s';
 import type { IConstruct } from 'constructs';
 import { append } from '../values/collections';
-import { components, cycleIn } from '../values/graph';
+import { components, cycleIn, reaches } from '../values/graph';
 import { getPath } from '../values/json';
 import { lazy } from '../values/lazy';
 import type { AddonRef } from './condition';
@@ -144,8 +144,10 @@ export function addSoftEdges(units: readonly Unit[], edges: readonly SoftEdge[])
     for (const unit of component) componentOf.set(unit, component);
   }
   for (const { from, to, dropped } of edges) {
-    if (componentOf.get(from) !== componentOf.get(to)) from.after.push(to);
-    else if (!from.after.includes(to)) dropped?.();
+    const component = componentOf.get(from);
+    const inside = (unit: Unit): Unit[] => unit.after.filter((other) => componentOf.get(other) === component);
+    if (component === componentOf.get(to) && reaches(to, from, inside)) dropped?.();
+    else from.after.push(to);
   }
   return components(units, (unit) => unit.after).flat();
 }

@@ -63,3 +63,13 @@ export function cycleIn<T>(component: readonly T[], edgesOf: (node: T) => readon
   }
   return undefined;
 }
+
+/** Whether some path, which may be empty, leads from one node to the other. */
+export function reaches<T>(from: T, to: T, edgesOf: (node: T) => readonly T[]): boolean {
+  const seen = new Set([from]);
+  for (const node of seen) {
+    if (node === to) return true;
+    for (const next of edgesOf(node)) seen.add(next);
+  }
+  return false;
+}
