@@ -35,7 +35,8 @@ export function appFleet(target: TargetDump, file: StateFile): AppFleet {
       kind: 'Application',
       metadata: { name, namespace: spec.backend.namespace },
     }));
-  const objects = [...target.addons, ...latchedPhases(target, file), ...target.values, ...supplied, ...applications];
+  const addons = target.addons.map(withScheme);
+  const objects = [...addons, ...latchedPhases(target, file), ...target.values, ...supplied, ...applications];
   return {
     objects: objects as unknown as JsonMap[],
     state: { read: (ref, path) => recordedReading(file, ref, path) ?? { is: 'no object' } },
@@ -46,6 +47,12 @@ export function appFleet(target: TargetDump, file: StateFile): AppFleet {
       return origin && `${shown(origin.file)}${origin.line === undefined ? '' : `:${origin.line}`}`;
     },
   };
+}
+
+/** A repository that only Terraform knows is a placeholder in the dump, which the operator's schema would refuse. */
+function withScheme(addon: AddonObject): AddonObject {
+  const { repoURL } = addon.spec;
+  return repoURL.startsWith('(') ? { ...addon, spec: { ...addon.spec, repoURL: `https://${repoURL}` } } : addon;
 }
 
 /** The target's phases, with the status that the operator would have kept. */

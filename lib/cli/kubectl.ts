@@ -56,7 +56,7 @@ export class Kubectl {
   async secretLabels(selector: string): Promise<JsonMap[]> {
     const template = '--output=jsonpath={range .items[*]}{.metadata.labels}{"\\n"}{end}';
     const text = await this.run('Secrets', ['secrets', '--all-namespaces', `--selector=${selector}`, template]);
-    return (text ?? '').split('\n').flatMap((line) => (line.trim() ? parse(line, 'Secrets') : []));
+    return (text ?? '').split('\n').flatMap((line) => (line.trim() ? [parse(line, 'Secrets')] : []));
   }
 
   private async resource({ apiVersion, kind }: Kind): Promise<Resource | undefined> {

@@ -1,10 +1,13 @@
 // `PATH...`: the Kubernetes objects in files, folders and standard input.
 import { existsSync } from 'node:fs';
 import { dirname, join, sep } from 'node:path';
+import { OPERATOR_API } from '../operator/types';
 import { isMap, type Json, type JsonMap } from '../values/json';
+import { nearest, suggest } from '../values/suggest';
 import { parseDocuments, type KeyPath, type YamlDocument } from '../values/yaml-reader';
 import { CliError } from './errors';
 import { listFiles, reading, readText, shown, type InputFile } from './files';
+import { complain } from './output';
 
 export interface Manifest {
   readonly object: JsonMap;
@@ -30,10 +33,25 @@ export function readManifests(paths: readonly string[]): Manifest[] {
       return [];
     }
   });
+  manifests.forEach(warnIfMisspelt);
   if (failures.length === 0) return manifests;
   throw new CliError(
     failures.length === 1 ? failures.join() : `${failures.length} files cannot be read:\n${failures.join('\n')}`,
   );
+}
+
+const OPERATOR_KINDS = ['Addon', 'AddonValue', 'AddonPhase', 'AddonTemplate', 'AddonClaim'];
+
+/** Such an object would pass for cluster state, and its values would be missed without a word. */
+function warnIfMisspelt(manifest: Manifest): void {
+  const [apiVersion, kind] = [String(manifest.object.apiVersion), String(manifest.object.kind)];
+  const ignored = (key: string, value: string, fix: string): void =>
+    complain('warning', `${placeOf(manifest, [key])}: The operator has no ${key} "${value}". ${fix}`);
+  if (apiVersion === OPERATOR_API) {
+    if (!OPERATOR_KINDS.includes(kind)) ignored('kind', kind, suggest(kind, OPERATOR_KINDS));
+  } else if (OPERATOR_KINDS.includes(kind) && nearest(apiVersion, [OPERATOR_API])) {
+    ignored('apiVersion', apiVersion, `Did you mean "${OPERATOR_API}"?`);
+  }
 }
 
 function readFile(file: InputFile): Manifest[] {

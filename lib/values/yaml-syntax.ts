@@ -52,13 +52,26 @@ function compose(text: string, firstOnly: boolean): SyntaxTree[] {
   const trees: SyntaxTree[] = [];
   for (const document of new (yaml().Composer)(OPTIONS).compose(tokens(text, lineAt))) {
     const error = document.errors.find(({ message }) => !message.startsWith('Comments must be separated'));
-    // The package quotes the text that it did not expect, which may be a secret.
-    if (error) throw new YamlError(`${error.message.replace(/: ["|>].*$/s, '')}.`, lineAt(error.pos[0]));
+    if (error) throw new YamlError(causeOf(error, text), lineAt(error.pos[0]));
     if (firstOnly) dropInventedLineBreak(document, text);
     if (document.contents) trees.push({ root: document.contents, lineAt });
     if (firstOnly) break;
   }
   return trees;
+}
+
+/** What pasting brings along. The parser fails on these with words that do not name them. */
+const PASTED: readonly [line: RegExp, cause: string][] = [
+  [/^\s*```/, 'This is a Markdown code fence. Remove it.'],
+  [/^\s*\/[/*]/, 'Neither YAML nor JSON has comments that start with a slash. Remove it.'],
+  [/\xa0/, 'This line has a no-break space (U+00A0). Use ordinary spaces.'],
+  [/^(<{7}|={7}|>{7})/, 'This is an unresolved merge conflict.'],
+];
+
+function causeOf({ message, pos: [offset] }: Yaml.YAMLError, text: string): string {
+  const [line = ''] = text.slice(text.lastIndexOf('\n', offset - 1) + 1).split('\n', 1);
+  // The package quotes the text that it did not expect, which may be a secret.
+  return PASTED.find(([pattern]) => pattern.test(line))?.[1] ?? `${message.replace(/: ["|>].*$/s, '')}.`;
 }
 
 /**

@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
 import { parseDocuments } from '../../lib/values/yaml-reader';
 import { folderWith, keelson, MAIN, project, renderedValues } from '../support/cli';
 
@@ -42,6 +43,18 @@ describe('manifests', () => {
     expect(outcome.stderr).toMatch(/a\.yaml:14.*bad-values/);
   });
 
+  test.each([
+    [
+      'kind: AddonValue',
+      'kind: Addonvalue',
+      '(stdin):15: The operator has no kind "Addonvalue". Did you mean "AddonValue"?',
+    ],
+    ['v1alpha1\nkind: AddonValue', 'v1\nkind: AddonValue', '(stdin):14: The operator has no apiVersion'],
+  ])('a misspelt %j gets a warning', (right, wrong, warning) => {
+    const input = addon('web', 'a: 1').replace(right, wrong);
+    expect(keelson(folderWith({}), ['render', '-'], { input }).stderr).toContain(warning);
+  });
+
   test('a reader that leaves early is no crash', async () => {
     const cwd = folderWith({ 'a.yaml': addon('web', `a: ${'x'.repeat(500_000)}`) });
     const child = spawn(process.execPath, [MAIN, 'render', '.'], { cwd });
@@ -73,6 +86,12 @@ describe('an app', () => {
     const folder = folderWith(files);
     expect(keelson(folder, ['render'])).toMatchObject({ status: 2, stderr: expect.stringContaining('prod, staging') });
     expect(keelson(folder, ['render', '--target', 'prd']).stderr).toContain('Did you mean "prod"?');
+  });
+
+  test('under Terraform shows what only Terraform knows as a placeholder', () => {
+    const app = `node ${JSON.stringify(join(MAIN, '../../../stacks/cdktf-app.js'))}`;
+    const outcome = keelson(folderWith({ 'cdktf.json': JSON.stringify({ app }) }), ['render']);
+    expect(outcome).toMatchObject({ status: 0, stdout: expect.stringContaining('(known to Terraform)') });
   });
 
   test('with a mistake exits 1 with the finding', () => {

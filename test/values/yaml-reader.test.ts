@@ -87,3 +87,12 @@ test('nesting and alias expansion stop at their limits', () => {
 test('a syntax error does not quote the text, which may be a secret', () => {
   expect(failure('a: |hunter2\n  b').message).not.toContain('hunter2');
 });
+
+test.each([
+  ['```yaml\na: 1\n```', 'Markdown'],
+  ['// note\n{"a": 1}', 'comments'],
+  ['a:\u00a01\nb: 2', 'no-break space'],
+  ['a: 1\n<<<<<<< HEAD\nb: 2', 'merge conflict'],
+])('the error for %j names what was pasted', (text, cause) => {
+  expect(failure(text).message).toContain(cause);
+});
