@@ -15,7 +15,7 @@ export function toArgument(name: string, parameter: string, value: Value, source
   if (wanted === undefined) return value;
   if (typeOf(value) === wanted) return value instanceof Int ? Number(value.value) : value;
   if (source?.kind === 'constant') {
-    if (parameter === 'i' && Number.isInteger(value)) return value;
+    if (parameter === 'i' && Number.isSafeInteger(value)) return value;
     if (parameter === 'f' && value instanceof Int) return Number(value.value);
   }
   // A null read straight from a map is still wrapped in an interface, which Go does not take for a nil map.

@@ -8,6 +8,8 @@ import { Complex, Dict, Int, List, Struct, typeOf, type Value } from './model';
 export interface Directive {
   readonly verb: string;
   readonly flags: string;
+  /** What `#` and `+` mean to `%v`, where they do not count as flags. */
+  readonly style?: 'source' | 'named';
   readonly width?: number;
   readonly precision?: number;
 }
@@ -44,14 +46,14 @@ function formatKnown(value: NonNullable<Value>, directive: Directive): string | 
 }
 
 function formatCollection(value: List | Dict | Struct, directive: Directive): string {
-  const source = directive.verb === 'v' && directive.flags.includes('#');
+  const source = directive.style === 'source';
   const separator = source ? ', ' : ' ';
   const element = (item: Value): string => {
     if (item === null) return source ? 'interface {}(nil)' : '<nil>';
     return format(item, directive);
   };
   if (value instanceof Struct) {
-    const named = source || (directive.verb === 'v' && directive.flags.includes('+'));
+    const named = directive.style !== undefined;
     const fields = joinText(value.fields, separator, ([name, item]) => (named ? `${name}:` : '') + element(item));
     return `${source ? value.type : ''}{${fields}}`;
   }
@@ -77,9 +79,9 @@ function truncate(text: string, { precision }: Directive): string {
   return precision === undefined ? text : runes(text).slice(0, precision).join('');
 }
 
-function signOf(negative: boolean, { verb, flags }: Directive): string {
+function signOf(negative: boolean, { flags }: Directive): string {
   if (negative) return '-';
-  return flags.includes('+') && verb !== 'v' ? '+' : flags.includes(' ') ? ' ' : '';
+  return flags.includes('+') ? '+' : flags.includes(' ') ? ' ' : '';
 }
 
 function formatString(text: string, directive: Directive): string | undefined {
@@ -94,7 +96,7 @@ function formatString(text: string, directive: Directive): string | undefined {
     return pad(verb === 'X' ? whole.toUpperCase() : whole, directive);
   }
   const cut = truncate(text, directive);
-  if (verb === 's' || verb === 'v') return pad(verb === 'v' && flags.includes('#') ? quote(cut) : cut, directive);
+  if (verb === 's' || verb === 'v') return pad(directive.style === 'source' ? quote(cut) : cut, directive);
   if (verb !== 'q') return undefined;
   const raw = flags.includes('#') && !/[^\t -_a-~\x80-\xff]/.test(cut);
   return pad(raw ? `\`${cut}\`` : quote(cut, '"', flags.includes('+')), directive);
@@ -114,7 +116,8 @@ function formatInteger({ value, type }: Int, directive: Directive): string | und
     const shown = sharp && value >= 0n && value <= 0x10ffffn && isPrintable(rune);
     return pad(`U+${code}${shown ? ` '${rune}'` : ''}`, directive, ' ');
   }
-  if (verb === 'v' && sharp && type.startsWith('u')) return format(new Int(value), { ...directive, verb: 'x' });
+  if (directive.style === 'source' && type.startsWith('u'))
+    return format(new Int(value), { ...directive, verb: 'x', flags: `${flags}#`, style: undefined });
   const base = BASES[verb];
   if (base === undefined) return undefined;
   if (precision === 0 && value === 0n) return pad('', directive, ' ');
@@ -133,7 +136,7 @@ function formatNumber(value: number, directive: Directive, positive = ''): strin
   const sign = (negative ? '' : positive) || signOf(negative, directive);
   if (!Number.isFinite(value)) return pad(Number.isNaN(value) ? `${sign}NaN` : `${sign || '+'}Inf`, directive, ' ');
   spend(4);
-  const sharp = flags.includes('#') && verb !== 'v';
+  const sharp = flags.includes('#');
   let digits = formatFloat(Math.abs(value), verb.toLowerCase(), precision, sharp);
   if (sharp && !digits.includes('.')) digits = digits.replace(/e|$/, '.$&');
   if ('EG'.includes(verb)) digits = digits.toUpperCase();

@@ -1,10 +1,16 @@
-import { format, show } from './format';
+import { format, show, type Directive } from './format';
 import { checkSize, joinText, spend } from './limits';
 import { Int, typeOf, type Value } from './model';
 
 const DIRECTIVE =
-  /%([#0+\- ]*)(?:(\[[^\]%]*\])?(\*|\d+))?(?:(\.)(?:(\[[^\]%]*\])?(\*|\d+))?)?(\[[^\]%]*\])?([\xc0-\xff][\x80-\xbf]*|[^]|$)/g;
+  /%([#0+\- ]*)(\[[^\]%]*\])?(\*|\d+)?(?:(\.)(?:(\[[^\]%]*\])?(\*|\d+))?)?(\[[^\]%]*\])?([\xc0-\xff][\x80-\xbf]*|[^]|$)/g;
 const LARGEST_WIDTH = 1e6;
+
+function withStyle(directive: Directive): Directive {
+  const { flags } = directive;
+  const style = flags.includes('#') ? 'source' : flags.includes('+') ? 'named' : undefined;
+  return { ...directive, style, flags: flags.replace(/[#+]/g, '') };
+}
 
 /** Go's `fmt.Sprintf`, which reports its mistakes inside the result. */
 export function sprintf(pattern: string, args: readonly Value[]): string {
@@ -28,7 +34,7 @@ export function sprintf(pattern: string, args: readonly Value[]): string {
   const expand = (parts: readonly (string | undefined)[]): string => {
     const [flags = '', widthIndex, widthText, dot, precisionIndex, precisionText, index, verb = ''] = parts;
     if (Number(widthText) > 10 * LARGEST_WIDTH || Number(precisionText) > 10 * LARGEST_WIDTH) return '%!(NOVERB)';
-    let found = select(widthIndex) && (!widthIndex || widthText === '*');
+    let found = select(widthIndex) && (!widthIndex || widthText === '*' || !(widthText ?? dot));
     const width = measure(widthText);
     found = select(precisionIndex) && found;
     const given = dot ? measure(precisionText ?? '0') : undefined;
@@ -40,9 +46,8 @@ export function sprintf(pattern: string, args: readonly Value[]): string {
     if (!found) return `${mistakes}%!${verb}(BADINDEX)`;
     if (next >= args.length) return `${mistakes}%!${verb}(MISSING)`;
     const left = width !== undefined && width < 0 ? '-' : '';
-    return (
-      mistakes + format(args[next++] ?? null, { verb, flags: flags + left, width: Math.abs(width ?? 0), precision })
-    );
+    const directive = { verb, flags: flags + left, width: Math.abs(width ?? 0), precision };
+    return mistakes + format(args[next++] ?? null, verb === 'v' ? withStyle(directive) : directive);
   };
 
   const text = pattern.replace(DIRECTIVE, (_, ...parts: (string | undefined)[]) => {
