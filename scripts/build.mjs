@@ -1,6 +1,6 @@
 // Installs the dependencies if they are missing, and compiles into build/ if a source has changed.
 import { spawnSync } from 'node:child_process';
-import { existsSync, readFileSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { chmodSync, existsSync, readFileSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
@@ -31,5 +31,6 @@ if (JSON.stringify(now) !== JSON.stringify(before)) {
   // tsc leaves the output of a deleted source behind, and it would be packed.
   if (Object.keys(before).some((file) => !(file in now))) rmSync(join(root, 'build'), { recursive: true });
   run(process.execPath, [tsc]);
+  chmodSync(join(root, 'build/lib/cli/main.js'), 0o755);
   writeFileSync(stampFile, JSON.stringify(now));
 }

@@ -4,6 +4,7 @@ import { describeRef } from '../conditions/objects';
 import { isRecordable, recordedReading, recordedValues, type StateFile } from '../conditions/state-file';
 import type { ClusterState, Criterion } from '../conditions/types';
 import type { ClusterRead, TargetDump } from '../core/dump-format';
+import { withLatches } from '../operator/latches';
 import { ownKey } from '../operator/stored';
 import { labelKey } from '../operator/selectors';
 import { OPERATOR_API, type AddonObject, type PhaseObject } from '../operator/types';
@@ -35,8 +36,14 @@ export function appFleet(target: TargetDump, file: StateFile): AppFleet {
       kind: 'Application',
       metadata: { name, namespace: spec.backend.namespace },
     }));
-  const addons = target.addons.map(withScheme);
-  const objects = [...addons, ...latchedPhases(target, file), ...target.values, ...supplied, ...applications];
+  const { addons } = target;
+  const objects = [
+    ...addons,
+    ...withLatches(target.phases, file.latched),
+    ...target.values,
+    ...supplied,
+    ...applications,
+  ];
   return {
     objects: objects as unknown as JsonMap[],
     state: { read: (ref, path) => recordedReading(file, ref, path) ?? { is: 'no object' } },
@@ -47,20 +54,6 @@ export function appFleet(target: TargetDump, file: StateFile): AppFleet {
       return origin && `${shown(origin.file)}${origin.line === undefined ? '' : `:${origin.line}`}`;
     },
   };
-}
-
-/** A repository that only Terraform knows is a placeholder in the dump, which the operator's schema would refuse. */
-function withScheme(addon: AddonObject): AddonObject {
-  const { repoURL } = addon.spec;
-  return repoURL.startsWith('(') ? { ...addon, spec: { ...addon.spec, repoURL: `https://${repoURL}` } } : addon;
-}
-
-/** The target's phases, with the status that the operator would have kept. */
-export function latchedPhases({ phases }: TargetDump, { latched }: StateFile): PhaseObject[] {
-  return phases.map((phase) => {
-    const ruleStatuses = getKey(latched, phase.metadata.name)?.map((name) => ({ name, matched: true, latched: true }));
-    return ruleStatuses ? { ...phase, status: { ruleStatuses } } : phase;
-  });
 }
 
 interface Question extends ClusterRead {

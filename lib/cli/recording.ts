@@ -12,7 +12,7 @@ import { labelKey } from '../operator/selectors';
 import { OPERATOR_API, type Labels } from '../operator/types';
 import { append } from '../values/collections';
 import { getPath, type JsonMap } from '../values/json';
-import { latchedPhases } from './app-fleet';
+import { withLatches } from '../operator/latches';
 import { CliError, EXIT } from './errors';
 import { deriveAddon } from './installed-addon';
 import type { Kubectl } from './kubectl';
@@ -86,7 +86,7 @@ function history(
   const looksOutside = (criteria: readonly Criterion[], addon: string): boolean =>
     criteria.some((criterion) => live.has(refKey(subjectOf(criterion, addon))));
 
-  const phases = latchedPhases(target, previous);
+  const phases = withLatches(target.phases, previous.latched);
   const { addons, flipping } = play({ addons: target.addons, phases, created: new Set(previous.created) }, state);
   for (const [name, { error }] of addons) {
     if (error !== undefined) throw new CliError(`Addon "${name}": ${error}`, EXIT.findings);

@@ -98,7 +98,7 @@ export class Addon<V = Values> extends Member implements AddonRef {
   private readonly props: Omit<AddonProps<V>, 'values' | 'dependsOn' | 'waitFor' | 'sources'> &
     Pick<Release, 'waitFor' | 'sources'>;
 
-  constructor(scope: Construct, id: string, props: AddonProps<NoInfer<V>>) {
+  constructor(scope: Construct, id: string, props: NoInfer<AddonProps<V>>) {
     super(scope, id);
     (this as Record<symbol, unknown>)[ADDON] = true;
     const { values, dependsOn: dependencies = [], waitFor, sources, ...rest } = this._read(PROPS, props);

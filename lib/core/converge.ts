@@ -1,10 +1,9 @@
 import { describeCriterion, describeReading } from '../conditions/criteria';
 import { refKey } from '../conditions/objects';
 import type { ObjectRef } from '../conditions/types';
+import { withLatches } from '../operator/latches';
 import { play } from '../operator/play';
 import type { Rollout } from '../operator/rollout-types';
-import type { PhaseObject } from '../operator/types';
-import { getKey } from '../values/json';
 import type { Draft } from './draft';
 import { checkTemplates, finalValues } from './final-values';
 import type { FleetModel } from './fleet';
@@ -55,16 +54,10 @@ export function converge(
 /** The fixed point, or nothing once the reason that there is none has been reported. */
 function rollOut(draft: Draft, fleet: FleetModel, state: RecordedState, readsCluster: boolean): Rollout | undefined {
   const { latched, created } = readsCluster ? state.file() : { latched: {}, created: [] };
-  const phases = fleet.releases
-    .flatMap((unit) => fleet.phase(unit) ?? [])
-    .map((phase): PhaseObject => {
-      const ruleStatuses = getKey<readonly string[]>(latched, phase.metadata.name)?.map((name) => ({
-        name,
-        matched: true,
-        latched: true,
-      }));
-      return ruleStatuses ? { ...phase, status: { ruleStatuses } } : phase;
-    });
+  const phases = withLatches(
+    fleet.releases.flatMap((unit) => fleet.phase(unit) ?? []),
+    latched,
+  );
   const rollout = play(
     { addons: fleet.releases.map((unit) => fleet.addon(unit)), phases, created: new Set(created) },
     state,

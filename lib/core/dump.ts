@@ -1,7 +1,7 @@
 import type { IConstruct } from 'constructs';
 import { writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { Deferred, splitTokens } from './deferred';
+import { Deferred, isDeferred, splitTokens } from './deferred';
 import type { Draft } from './draft';
 import { DUMP_VERSION, type Dump, type TargetDump } from './dump-format';
 import { toValueObject } from './fleet';
@@ -30,7 +30,9 @@ export function writeDump(file: string, root: IConstruct, { plans, findings }: C
   writeFileSync(file, JSON.stringify(dump, withoutTokens));
 }
 
-function withoutTokens(_key: string, value: unknown): unknown {
+function withoutTokens(key: string, value: unknown): unknown {
+  // The operator's schema wants a scheme.
+  if (key === 'repoURL' && isDeferred(value)) return `https://${UNKNOWN}`;
   if (value instanceof Deferred) return UNKNOWN;
   if (typeof value !== 'string') return value;
   return splitTokens(value)

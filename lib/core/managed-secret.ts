@@ -5,6 +5,7 @@ import { capture } from './capture';
 import { isDeferred } from './deferred';
 import { Member } from './member';
 import { annotations, DATA_KEY, labelName, labels, objectName } from './names';
+import { peekNotes } from './notes';
 import { holdsSecretRef, SecretRef, splitSecretRefs, type SecretUse } from './secret-ref';
 import { flag, mapOf, object, required, text, type Shape } from './shapes';
 
@@ -103,6 +104,7 @@ export class ManagedSecret extends Member {
         after: [],
         object: secret,
         data,
+        ...peekNotes(this)?.lifecycle,
       });
     });
   }

@@ -4,14 +4,13 @@ import { unlessEmpty } from '../values/collections';
 import { isMap, setKey } from '../values/json';
 import { isDeferred } from './deferred';
 import { notesOf } from './notes';
+import type { Lifecycle } from './plan';
 
-export interface ManifestProps {
+export interface ManifestProps extends Lifecycle {
   readonly apiVersion: string;
   readonly kind: string;
   readonly name: string;
   readonly namespace?: string;
-  /** It holds data, and so outlives its removal from the model. */
-  readonly keep?: boolean;
   /** It stays where Argo CD runs, also when the target's destination is another cluster. */
   readonly hub?: boolean;
   /** The rest of the object, produced at synthesis. */
@@ -29,12 +28,16 @@ export class Manifest extends ApiObject {
   private readonly body: () => ManifestBody;
   private readonly jsonPatches: JsonPatch[] = [];
 
-  constructor(scope: Construct, id: string, { apiVersion, kind, name, namespace, keep, hub, body }: ManifestProps) {
+  constructor(
+    scope: Construct,
+    id: string,
+    { apiVersion, kind, name, namespace, hub, body, ...lifecycle }: ManifestProps,
+  ) {
     // Outside a chart cdk8s would throw at once, and hide every other finding. Synthesis reports the missing target.
     const parent = scope.node.scopes.some(Chart.isChart) ? scope : new Chart(scope, id);
     super(parent, id, { apiVersion, kind, metadata: { name, namespace } });
     this.body = body;
-    if (keep || hub) Object.assign(notesOf(this), { keep, hub });
+    Object.assign(notesOf(this), { lifecycle, hub });
   }
 
   override addJsonPatch(...ops: JsonPatch[]): void {

@@ -2,6 +2,7 @@
 import type { IConstruct } from 'constructs';
 import type { Draft } from './draft';
 import type { Problem, Report } from './findings';
+import type { Lifecycle } from './plan';
 
 const NOTES = Symbol.for('keelson.notes');
 
@@ -11,8 +12,8 @@ export interface Notes {
   contributions?: ((draft: Draft) => void)[];
   /** Set on a ValueLayer outside any target, which some target's addon then has to use. */
   portable?: boolean;
-  /** Set on a plain object that holds data. */
-  keep?: boolean;
+  /** Set on a plain object or a ManagedSecret. */
+  lifecycle?: Lifecycle;
   /** Set on a plain object that stays where Argo CD runs. */
   hub?: boolean;
 }

@@ -37,14 +37,14 @@ export function addObject(draft: Draft, construct: ApiObject): void {
   }
   const object = withCheckedIdentity(tree, report);
   if (isKind(object, '', 'Secret')) checkSecretData(object, report);
-  const { keep, hub } = peekNotes(construct) ?? {};
+  const { lifecycle, hub } = peekNotes(construct) ?? {};
   draft.units.push({
     type: 'object',
     construct,
     destination: hub ? LOCAL : draft.target._destination,
     after: [],
     object,
-    keep,
+    ...lifecycle,
   });
 }
 

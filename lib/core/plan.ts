@@ -25,22 +25,29 @@ export interface ReleaseUnit extends BaseUnit {
   gates?: Set<Unit>;
 }
 
-export interface ObjectUnit extends BaseUnit {
+/** What happens to an object at the two ends of its life. */
+export interface Lifecycle {
+  /** It holds data, so neither a prune nor a `destroy` removes it. */
+  readonly keep?: boolean;
+  /** It stays in the cluster when it leaves the model, for a controller to collect. It does not stop a `destroy`. */
+  readonly linger?: boolean;
+  /** It may exist already, made by another tool, and is then taken over. */
+  readonly adopt?: boolean;
+}
+
+export interface ObjectUnit extends BaseUnit, Lifecycle {
   readonly type: 'object';
   readonly object: KubeObject;
-  /** It holds data, and so outlives its removal from the model. */
-  readonly keep?: boolean;
   /** A namespace that nobody declared, and that only has to exist. */
   readonly implied?: boolean;
 }
 
-export interface SecretUnit extends BaseUnit {
+export interface SecretUnit extends BaseUnit, Lifecycle {
   readonly type: 'secret';
   /** The Secret without its data. */
   readonly object: KubeObject & { readonly type: string };
   /** Text with `SecretRef` markers in it. */
   readonly data: Readonly<Record<string, string>>;
-  readonly keep?: boolean;
 }
 
 /** One thing that is deployed. */

@@ -50,7 +50,7 @@ export class ValueLayer<V = Values> extends Construct {
   /** @internal */
   readonly _content: Content;
 
-  constructor(scope: Construct, id: string, props: ValueLayerProps<NoInfer<V>>) {
+  constructor(scope: Construct, id: string, props: NoInfer<ValueLayerProps<V>>) {
     super(checkScope(scope, id, 'ValueLayer'), id);
     Object.defineProperty(this, VALUE_LAYER, { value: true });
     watch(this);

@@ -2,6 +2,7 @@ import { groupOf, isCrd, isCustom, isKind, type KubeObject } from '../core/kinds
 import { components } from '../values/graph';
 
 const WAVE = 'argocd.argoproj.io/sync-wave';
+const COMPARE = 'argocd.argoproj.io/compare-options';
 const OPTIONS = 'argocd.argoproj.io/sync-options';
 
 /** Gives each node the earliest wave after all that it follows. */
@@ -37,6 +38,12 @@ export function withSyncAnnotations(object: KubeObject, wave: number, keep: bool
     ...(isCrd(object) ? ['ServerSideApply=true'] : []),
   ].filter((option) => !given.some((other) => other.split('=')[0] === option.split('=')[0]));
   const options = [...given, ...wanted].join(',');
-  const annotations = { ...object.metadata.annotations, [WAVE]: String(wave), ...(options && { [OPTIONS]: options }) };
+  const annotations = {
+    ...object.metadata.annotations,
+    [WAVE]: String(wave),
+    ...(options && { [OPTIONS]: options }),
+    // Once it has left Git, it would keep its Application out of sync for good.
+    ...(keep && { [COMPARE]: object.metadata.annotations?.[COMPARE] ?? 'IgnoreExtraneous' }),
+  };
   return { ...object, metadata: { ...object.metadata, annotations } };
 }

@@ -121,15 +121,16 @@ function impliedNamespace(namespace: KubeObject): Resource {
   };
 }
 
-function carried({ object, keep }: ObjectUnit, { expressions, awaited }: Lowering): Resource {
+function carried({ object, keep, linger, adopt }: ObjectUnit, { expressions, awaited }: Lowering): Resource {
   const annotations = { ...object.metadata.annotations, 'helm.sh/resource-policy': 'keep' };
-  const manifest = keep ? { ...object, metadata: { ...object.metadata, annotations } } : object;
+  const manifest = keep || linger ? { ...object, metadata: { ...object.metadata, annotations } } : object;
   return {
     type: 'helm_release',
     nameParts: carriedNameParts(object),
     keep,
     attributes: {
       ...carrier(object, object.metadata.namespace ?? 'kube-system'),
+      ...(adopt && { take_ownership: true }),
       // Waiting for a claim or a Service could deadlock: they become ready only once what follows them runs.
       wait: isCrd(object) || (awaited && WORKLOADS.some((kind) => isKind(object, 'apps', kind))),
       values: [carrierValues(expressions.yaml(manifest))],

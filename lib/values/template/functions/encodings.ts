@@ -84,5 +84,6 @@ export const ENCODINGS: Funcs = {
   b32dec: func('s', decode32),
   sha1sum: digest('sha1'),
   sha256sum: digest('sha256'),
+  sha512sum: digest('sha512'),
   adler32sum: func('s', adler32),
 };
