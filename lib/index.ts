@@ -17,3 +17,4 @@ export { MetalLb, type ExistingMetalLb, type MetalLbProps, type PoolProps } from
 export type { Reservation } from './platform/reservation';
 export type { RouteProps, RouteTls } from './platform/route';
 export { Traefik, type TraefikProps } from './platform/traefik';
+export { YandexProviderCredentials, type YandexProviderCredentialsProps } from './yandex/credentials';

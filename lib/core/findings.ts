@@ -6,6 +6,8 @@ export const CHECK_NAMES = [
   'first-install',
   'plain-http-login',
   'missing-secret',
+  'machine-shape',
+  'zone',
 ] as const;
 
 export type CheckName = (typeof CHECK_NAMES)[number];

@@ -1,0 +1,128 @@
+import type { Construct } from 'constructs';
+import { Manifest } from '../core/manifest';
+import { formatted } from '../core/constraints';
+import { isDeferred } from '../core/deferred';
+import { checkOneOf, CONTENT_FIELDS, readContent, type Values } from '../core/layer-content';
+import { Member } from '../core/member';
+import { labelName } from '../core/names';
+import { REPO_URL, repoUrl, VERSION } from '../core/release';
+import { anyMap, integer, object, oneOf, textOrToken, type Shape } from '../core/shapes';
+import { ValueRef } from '../core/value-ref';
+import { escapeGoTemplate } from '../values/go-text';
+import type { TreeMap } from '../values/json';
+import { byPriority, merge } from '../values/merge';
+import { toYaml } from '../values/yaml-writer';
+import { CNI_CHARTS, type CniType } from './cni-charts';
+import type { ClusterFacts } from './facts';
+
+export interface CniProps {
+  /** @default 'cilium' */
+  readonly type?: CniType;
+  /** @default '1.18.2' for Cilium, 'v3.30.4' for Calico */
+  readonly version?: string;
+  /**
+   * A Helm repository, or `oci://` and the registry's path without the chart's name.
+   * @default the project's own repository
+   */
+  readonly repoUrl?: string;
+  /** The layer "values", at priority 50. keelson's own values are the layer "default", at priority 0. */
+  readonly values?: Values;
+}
+
+/** Give one of `values` and `file`. Any `{{` in them stays text. */
+export interface CniLayerProps {
+  /**
+   * From 0 to 100. The higher layer wins, and among equals the later one.
+   * @default 50
+   */
+  readonly priority?: number;
+  readonly values?: Values;
+  /** A YAML file of values, from the folder in which the app runs. */
+  readonly file?: string;
+}
+
+export const CNI = object<CniProps>({
+  type: oneOf(...Object.keys(CNI_CHARTS)),
+  version: textOrToken(VERSION),
+  repoUrl,
+  values: anyMap,
+});
+
+const NO_CONDITIONS: Shape = {
+  expected: 'left out',
+  fallback: undefined,
+  read: (_value, at, report) =>
+    void report({
+      message: `\`${at}\` has conditions, but Cluster API installs the CNI, and it cannot evaluate them.`,
+      fix: 'Remove `when`, or turn the CNI off and install it with an AddonClaim.',
+    }),
+};
+
+const LAYER = object<CniLayerProps & { when?: never }>({
+  priority: integer(0, 100),
+  values: CONTENT_FIELDS.values,
+  file: CONTENT_FIELDS.file,
+  when: NO_CONDITIONS,
+});
+
+/** A cluster's network plugin, installed by the Helm add-on provider of Cluster API. */
+export class Cni extends Member {
+  private readonly layers: { readonly name: string; readonly priority: number; readonly tree: TreeMap }[] = [];
+
+  constructor(scope: Construct, id: string, cluster: ClusterFacts, props?: CniProps) {
+    super(scope, id);
+    const { type = 'cilium', values, ...given } = this._read(CNI, props);
+    const { values: defaults, ...chart } = { ...CNI_CHARTS[type], ...given };
+    this.layers.push({ name: 'default', priority: 0, tree: defaults(cluster.podCidr) });
+    if (values) this.addLayer('values', { values });
+
+    new Manifest(this, 'chart', {
+      apiVersion: 'addons.cluster.x-k8s.io/v1alpha1',
+      kind: 'HelmChartProxy',
+      name: `${cluster.name}-cni`,
+      namespace: cluster.namespace,
+      // Removing it uninstalls the release, and so cuts off every pod.
+      keep: cluster.keep,
+      body: () => ({
+        spec: {
+          ...chart,
+          // Without a name the provider makes one up.
+          releaseName: type,
+          clusterSelector: { matchLabels: cluster.selector },
+          options: { install: { createNamespace: true } },
+          valuesTemplate: escapeGoTemplate(toYaml(this.mergedValues())),
+        },
+      }),
+    });
+    this._atSynthesis((draft) => {
+      if (isDeferred(chart.version)) draft.require(this, formatted('`version`', chart.version, VERSION));
+      if (isDeferred(chart.repoUrl)) draft.require(this, formatted('`repoUrl`', chart.repoUrl, REPO_URL));
+    });
+  }
+
+  /** Adds values on top of the lower layers: maps merge, and everything else replaces. */
+  addLayer(name: string, props: CniLayerProps): void {
+    const label = `layer "${this._read(labelName, name, 'layer name')}"`;
+    const { priority = 50, ...source } = this._read(LAYER, props, label.replaceAll('"', ''));
+    checkOneOf(props, ['values', 'file'], label, this._report);
+    const { tree, placeholders } = readContent(source, label, this._report);
+    for (const [path, value] of placeholders) {
+      this._report({
+        message:
+          value instanceof ValueRef
+            ? `${label}: ${path} is a ValueRef, but Cluster API installs the CNI, and it cannot resolve one.`
+            : `${label}: ${path} is a Terraform token, whose value could not be kept from being read as a Go template.`,
+        fix: 'Give a value that is known at synthesis.',
+      });
+    }
+    if (this.layers.some((other) => other.name === name)) {
+      this._report({ message: `it already has a ${label}.`, fix: 'Give the new layer another name.' });
+    } else if (placeholders.length === 0) {
+      this.layers.push({ name, priority, tree });
+    }
+  }
+
+  private mergedValues(): TreeMap {
+    return byPriority(this.layers).reduce<TreeMap>((low, { tree }) => merge(low, tree), {});
+  }
+}
