@@ -23,7 +23,7 @@ export interface CloudControllerProps {
    * @default they get a public address
    */
   readonly listenerSubnetId?: string;
-  /** A route table to keep a route to each node's pods in, for a CNI that is set to run without encapsulation. */
+  /** A route table that gets a route to each Node's `podCIDR`. The CNI must then be set to use those ranges, unencapsulated. */
   readonly routeTableId?: string;
   /** The networks whose addresses are reported as a node's InternalIP. */
   readonly internalNetworkIds?: readonly string[];
@@ -65,7 +65,7 @@ export const CLOUD_CONTROLLER = object<CloudControllerProps>({
 
 /** Delivers the Yandex cloud controller manager into a cluster. Until it runs, every node stays tainted. */
 export class CloudController extends Member {
-  constructor(scope: Construct, id: string, cluster: ClusterFacts, props?: CloudControllerProps) {
+  constructor(scope: Construct, id: string, cluster: ClusterFacts, props: CloudControllerProps = {}) {
     super(scope, id);
     const {
       key = SecretRef.named('yandex_cloud_controller_key'),
@@ -84,10 +84,8 @@ export class CloudController extends Member {
       YANDEX_CLOUD_INTERNAL_NETWORK_IDS: internalNetworkIds.join(','),
       YANDEX_CLOUD_EXTERNAL_NETWORK_IDS: externalNetworkIds.join(','),
     };
-    // The route controller starts only when it is told the range, and routes are on by default.
-    const flags = routeTableId
-      ? ['--allocate-node-cidrs=true', `--cluster-cidr=${cluster.podCidr}`]
-      : ['--configure-cloud-routes=false'];
+    // With a route table it exits unless it is told the pods' range. Without one it warns unless routes are off.
+    const flags = routeTableId ? [`--cluster-cidr=${cluster.podCidr}`] : ['--configure-cloud-routes=false'];
 
     const secret = new ManagedSecret(this, 'key', {
       name: `${name}-key`,

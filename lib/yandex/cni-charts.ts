@@ -1,3 +1,4 @@
+import type { Problem } from '../core/findings';
 import type { TreeMap } from '../values/json';
 
 export type CniType = 'cilium' | 'calico';
@@ -7,7 +8,23 @@ interface CniChart {
   readonly repoUrl: string;
   readonly version: string;
   readonly namespace: string;
-  values(podCidr: string): TreeMap;
+  readonly values: (podCidr: string) => TreeMap;
+  readonly versionProblem: (version: string) => Problem | undefined;
+}
+
+// The operator hands out pod ranges, so it has to start on a new node. It must not tolerate every taint, or it would
+// come back to a node that Cluster API is draining.
+const NEW_NODE_TAINTS = [
+  'node-role.kubernetes.io/control-plane',
+  'node.cloudprovider.kubernetes.io/uninitialized',
+  'node.kubernetes.io/not-ready',
+  'node.kubernetes.io/network-unavailable',
+  'node.cilium.io/agent-not-ready',
+];
+
+/** Not a number for another major version, a range or a Terraform token. */
+function minorOf(version: string, major: number): number {
+  return Number(new RegExp(`^v?${major}\\.(\\d+)\\.\\d`).exec(version)?.[1]);
 }
 
 // Both use VXLAN: a Yandex VPC drops packets from addresses that it did not hand out, and has no BGP to learn them by.
@@ -21,9 +38,9 @@ export const CNI_CHARTS: Readonly<Record<CniType, CniChart>> = {
       routingMode: 'tunnel',
       tunnelProtocol: 'vxlan',
       ipam: { mode: 'cluster-pool', operator: { clusterPoolIPv4PodCIDRList: [podCidr] } },
-      // The operator hands out pod ranges, so it must run on a node that is not ready yet, whatever its taints.
-      operator: { tolerations: [{ operator: 'Exists' }] },
+      operator: { tolerations: NEW_NODE_TAINTS.map((key) => ({ key, operator: 'Exists' })) },
     }),
+    versionProblem: () => undefined,
   },
   calico: {
     chartName: 'tigera-operator',
@@ -39,5 +56,12 @@ export const CNI_CHARTS: Readonly<Record<CniType, CniChart>> = {
         },
       },
     }),
+    versionProblem: (version) =>
+      minorOf(version, 3) >= 32
+        ? {
+            message: `the chart of Calico ${version} does not hold its CRDs, so it cannot be installed on a new cluster.`,
+            fix: 'Use a version before v3.32, or deliver the chart crd.projectcalico.org.v1 yourself.',
+          }
+        : undefined,
   },
 };

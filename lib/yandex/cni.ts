@@ -25,7 +25,7 @@ export interface CniProps {
    * @default the project's own repository
    */
   readonly repoUrl?: string;
-  /** The layer "values", at priority 50. keelson's own values are the layer "default", at priority 0. */
+  /** The layer "values", at priority 1: just above the built-in layer "default". */
   readonly values?: Values;
 }
 
@@ -69,12 +69,14 @@ const LAYER = object<CniLayerProps & { when?: never }>({
 export class Cni extends Member {
   private readonly layers: { readonly name: string; readonly priority: number; readonly tree: TreeMap }[] = [];
 
-  constructor(scope: Construct, id: string, cluster: ClusterFacts, props?: CniProps) {
+  constructor(scope: Construct, id: string, cluster: ClusterFacts, props: CniProps = {}) {
     super(scope, id);
     const { type = 'cilium', values, ...given } = this._read(CNI, props);
-    const { values: defaults, ...chart } = { ...CNI_CHARTS[type], ...given };
+    const { values: defaults, versionProblem, ...chart } = { ...CNI_CHARTS[type], ...given };
+    const problem = versionProblem(chart.version);
+    if (problem) this._report({ ...problem, check: 'chart-version' });
     this.layers.push({ name: 'default', priority: 0, tree: defaults(cluster.podCidr) });
-    if (values) this.addLayer('values', { values });
+    if (values) this.addLayer('values', { priority: 1, values });
 
     new Manifest(this, 'chart', {
       apiVersion: 'addons.cluster.x-k8s.io/v1alpha1',

@@ -194,7 +194,7 @@ function diskProblem({ bootDisk: { typeID, size } }: MachineSpec): Problem | und
   }
   if (gib >= 1 && unitHint(size) === '') return undefined;
   return {
-    severity: gib < 1 ? 'error' : 'warning',
+    ...(gib >= 1 && { severity: 'warning' }),
     message: `a boot disk of ${size} is ${gib < 1 ? 'too small for any image' : 'smaller than it looks'}${unitHint(size)}.`,
     fix: `Give its size in Gi, such as ${meantGib(size) < 1 ? 100 : Math.ceil(meantGib(size))}Gi.`,
   };
