@@ -1,0 +1,12 @@
+import type { ClusterFacts } from '../../lib/yandex/facts';
+
+export const FACTS: ClusterFacts = {
+  name: 'shop',
+  namespace: 'clusters',
+  folderId: 'b1gexample',
+  networkId: 'enpexample',
+  subnetId: 'e9bexample',
+  podCidr: '10.64.0.0/16',
+  selector: { 'cluster.x-k8s.io/cluster-name': 'shop' },
+  keep: true,
+};
