@@ -18,3 +18,18 @@ export type { Reservation } from './platform/reservation';
 export type { RouteProps, RouteTls } from './platform/route';
 export { Traefik, type TraefikProps } from './platform/traefik';
 export { YandexProviderCredentials, type YandexProviderCredentialsProps } from './yandex/credentials';
+export { YandexCluster } from './yandex/cluster';
+export type {
+  ClusterctlOptions,
+  ControlPlaneProps,
+  HealthCheckProps,
+  KubeadmProps,
+  WorkerPoolProps,
+  YandexClusterProps,
+  YandexSubnet,
+} from './yandex/cluster-props';
+export type { CloudControllerProps } from './yandex/cloud-controller';
+export type { Cni, CniLayerProps, CniProps } from './yandex/cni';
+export type { MachineProps } from './yandex/machine';
+export type { SecurityGroupRule, YandexPrerequisites } from './yandex/prerequisites';
+export type { WorkerPool } from './yandex/worker-pool';

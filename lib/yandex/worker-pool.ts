@@ -1,0 +1,107 @@
+import type { Construct } from 'constructs';
+import { Manifest } from '../core/manifest';
+import { dependsOn, Member } from '../core/member';
+import type { WorkerPoolProps } from './cluster-props';
+import { poolProblems, type ClusterSettings } from './cluster-rules';
+import { NAME, WORKER_POOL } from './cluster-shapes';
+import type { ClusterFacts } from './facts';
+import { addHealthCheck } from './health-check';
+import { joinLabels, labelsFor, workerConfig } from './kubeadm';
+import { toMachineSpec } from './machine';
+import { CLUSTER_API, CLUSTER_NAME_LABEL, machineSpec, Template } from './template';
+
+interface PoolContext {
+  readonly name: string;
+  readonly settings: ClusterSettings;
+  readonly facts: ClusterFacts;
+  /** What the Cluster waits for. Waiting for the same puts the pool in its sync wave. */
+  readonly groundwork: readonly Construct[];
+  /** The machine template of the pool that clusterctl made, if this one takes it over. */
+  readonly original?: object;
+}
+
+/** Workers of one shape in one zone. Made by `YandexCluster.addWorkerPool`. */
+export class WorkerPool extends Member {
+  /** Of its MachineDeployment. */
+  readonly name: string;
+
+  /** @internal */
+  constructor(scope: Construct, id: string, context: PoolContext, given: WorkerPoolProps) {
+    super(scope, id);
+    const { settings, facts, groundwork, original } = context;
+    const { namespace, keep } = facts;
+    const props = this._read(WORKER_POOL, given);
+    const name = (this.name = `${facts.name}-${this._read(NAME, context.name, 'name')}`);
+
+    const machine = new Template(this, 'machine', {
+      kind: 'YandexMachineTemplate',
+      name,
+      namespace,
+      spec: machineSpec(props, settings),
+      original,
+    });
+    const bootstrap = new Template(this, 'bootstrap', {
+      kind: 'KubeadmConfigTemplate',
+      name,
+      namespace,
+      spec: workerConfig(props, settings),
+      original: original && workerConfig({}, {}),
+    });
+    [...poolProblems(props, settings), ...machine.nameProblems("the pool's or the cluster's name")].forEach(
+      this._report,
+    );
+
+    const ofCluster = { [CLUSTER_NAME_LABEL]: facts.name };
+    const selector = original ? { role: 'worker' } : { ...ofCluster, 'cluster.x-k8s.io/deployment-name': name };
+    const labels = { ...ofCluster, ...selector };
+    const deployment = new Manifest(this, 'deployment', {
+      apiVersion: CLUSTER_API,
+      kind: 'MachineDeployment',
+      name,
+      namespace,
+      keep,
+      adopt: original !== undefined,
+      body: () => ({
+        metadata: { annotations: autoscalerAnnotations(props) },
+        spec: {
+          clusterName: facts.name,
+          replicas: props.autoscaling ? undefined : (props.replicas ?? 1),
+          selector: { matchLabels: selector },
+          template: {
+            metadata: { labels: { ...labels, ...labelsFor('machine', props.nodeLabels) } },
+            spec: {
+              clusterName: facts.name,
+              version: props.version ?? settings.version,
+              bootstrap: { configRef: bootstrap.ref },
+              infrastructureRef: machine.ref,
+            },
+          },
+        },
+      }),
+    });
+    for (const object of [deployment, ...addHealthCheck(this, facts, { name, labels }, props.healthCheck)]) {
+      dependsOn(object, machine, bootstrap, ...groundwork);
+    }
+  }
+}
+
+function autoscalerAnnotations({ autoscaling, machine, nodeLabels = {}, taints = [] }: WorkerPoolProps): object {
+  if (!autoscaling) return {};
+  const bounds = {
+    'cluster.x-k8s.io/cluster-api-autoscaler-node-group-min-size': String(autoscaling.min),
+    'cluster.x-k8s.io/cluster-api-autoscaler-node-group-max-size': String(autoscaling.max),
+  };
+  if (autoscaling.min > 0) return bounds;
+
+  // An empty pool has no node to learn from, and the provider reports no capacity.
+  const { resources } = toMachineSpec(machine);
+  const capacity = Object.entries({
+    cpu: String(resources.cores),
+    memory: String(resources.memory),
+    labels: joinLabels(nodeLabels),
+    taints: taints.map(({ key, value = '', effect }) => `${key}=${value}:${effect}`).join(','),
+  })
+    .filter(([, value]) => value !== '')
+    .map(([key, value]): [string, string] => [`capacity.cluster-autoscaler.kubernetes.io/${key}`, value]);
+  return { ...bounds, ...Object.fromEntries(capacity) };
+}
