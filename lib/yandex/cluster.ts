@@ -123,13 +123,14 @@ export class YandexCluster extends Member {
   }
 
   private addPool(name: string, props: WorkerPoolProps, original?: object): WorkerPool {
-    let id = `pool-${typeof name === 'string' ? name : 'unnamed'}`;
+    const id = `pool-${typeof name === 'string' ? name : 'unnamed'}`;
     if (name === 'control-plane' || this.node.tryFindChild(id)) {
       this._report({
         message: `the name "${name}" is taken, so a pool cannot have it.`,
         fix: 'Give the pool another name.',
       });
-      id += `-${this.node.children.length}`;
+      // Under a spare name, so that its props are still checked and its objects clash with nothing.
+      return this.addPool(`taken-${this.node.children.length}`, props);
     }
     const { settings, facts, groundwork } = this;
     return new WorkerPool(this, id, { name, settings, facts, groundwork, original }, props);

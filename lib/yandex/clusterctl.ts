@@ -90,7 +90,15 @@ function overlay(base: MachineProps, changes: MachineProps = {}): MachineProps {
   return { ...base, ...changes, disk: { ...base.disk, ...changes.disk } };
 }
 
-function readVariables(variables: Variables, givenImage: string | undefined, adopt = false) {
+interface Generated {
+  readonly cluster: YandexClusterProps & {
+    readonly port: number;
+    readonly controlPlane: { readonly machine: MachineProps };
+  };
+  readonly pool: WorkerPoolProps & { readonly machine: MachineProps };
+}
+
+function readVariables(variables: Variables, givenImage: string | undefined, adopt = false): Generated {
   const image = 'YANDEX_CONTROL_PLANE_MACHINE_IMAGE_ID';
   variables.optional('YANDEX_CONTROL_PLANE_LOADBALANCER_TYPE', BALANCER_TYPE);
   const cluster = {

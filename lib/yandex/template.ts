@@ -1,6 +1,6 @@
 import type { Construct } from 'constructs';
 import type { Problem } from '../core/findings';
-import { Manifest } from '../core/manifest';
+import { Manifest, type ManifestBody } from '../core/manifest';
 import { shortHash } from '../core/names';
 import { compareText, getPath, isMap } from '../values/json';
 import type { NodeGroupProps, YandexSubnet } from './cluster-props';
@@ -37,7 +37,7 @@ export class Template extends Manifest {
 
   constructor(scope: Construct, id: string, props: TemplateProps) {
     const { kind, name, namespace, spec, original } = props;
-    const body = () => ({ spec: { template: { spec } } });
+    const body = (): ManifestBody => ({ spec: { template: { spec } } });
     super(scope, id, {
       apiVersion: API_VERSIONS[kind],
       kind,
