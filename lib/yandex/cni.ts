@@ -72,7 +72,7 @@ export class Cni extends Member {
   constructor(scope: Construct, id: string, cluster: ClusterFacts, props: CniProps = {}) {
     super(scope, id);
     const { type = 'cilium', values, ...given } = this._read(CNI, props);
-    const { values: defaults, versionProblem, ...chart } = { ...CNI_CHARTS[type], ...given };
+    const { values: defaults, versionProblem, repoUrl: repoURL, ...chart } = { ...CNI_CHARTS[type], ...given };
     const problem = versionProblem(chart.version);
     if (problem) this._report({ ...problem, check: 'chart-version' });
     this.layers.push({ name: 'default', priority: 0, tree: defaults(cluster.podCidr) });
@@ -88,6 +88,7 @@ export class Cni extends Member {
       body: () => ({
         spec: {
           ...chart,
+          repoURL,
           // Without a name the provider makes one up.
           releaseName: type,
           clusterSelector: { matchLabels: cluster.selector },
@@ -98,7 +99,7 @@ export class Cni extends Member {
     });
     this._atSynthesis((draft) => {
       if (isDeferred(chart.version)) draft.require(this, formatted('`version`', chart.version, VERSION));
-      if (isDeferred(chart.repoUrl)) draft.require(this, formatted('`repoUrl`', chart.repoUrl, REPO_URL));
+      if (isDeferred(repoURL)) draft.require(this, formatted('`repoUrl`', repoURL, REPO_URL));
     });
   }
 

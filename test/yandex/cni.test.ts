@@ -34,7 +34,7 @@ test("Cilium is the default, with the cluster's pod range, and is not pruned", (
 
 test('Calico uses VXLAN within a subnet too, and no BGP', () => {
   const { spec, values } = install({ type: 'calico', version: 'v3.29.1', repoUrl: 'oci://example.com/charts' });
-  expect(spec).toMatchObject({ chartName: 'tigera-operator', version: 'v3.29.1', repoUrl: 'oci://example.com/charts' });
+  expect(spec).toMatchObject({ chartName: 'tigera-operator', version: 'v3.29.1', repoURL: 'oci://example.com/charts' });
   expect(values.installation.calicoNetwork).toMatchObject({
     bgp: 'Disabled',
     ipPools: [{ cidr: FACTS.podCidr, encapsulation: 'VXLAN' }],
