@@ -33,3 +33,12 @@ export type { Cni, CniLayerProps, CniProps } from './yandex/cni';
 export type { MachineProps } from './yandex/machine';
 export type { SecurityGroupRule, YandexPrerequisites } from './yandex/prerequisites';
 export type { WorkerPool } from './yandex/worker-pool';
+export { ClusterAccess, type ClusterAccessProps } from './rbac/cluster-access';
+export type { GrantProps, RoleLike } from './rbac/grant';
+export { Principal, type SubjectLike } from './rbac/principal';
+export {
+  TkeAuthController,
+  type ExistingTkeAuthController,
+  type TkeAuthControllerProps,
+} from './rbac/tke-auth-controller';
+export { TkeIdentities, type TkeIdentitiesOptions } from './rbac/tke-identities';

@@ -8,6 +8,7 @@ export const CHECK_NAMES = [
   'missing-secret',
   'machine-shape',
   'zone',
+  'tke-controller',
 ] as const;
 
 export type CheckName = (typeof CHECK_NAMES)[number];

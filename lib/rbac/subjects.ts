@@ -1,0 +1,80 @@
+// Who a grant is for, as checked data.
+import type { Report } from '../core/findings';
+import { RBAC_GROUP } from '../core/kinds';
+import { labelName, objectName } from '../core/names';
+import { text, type Shape } from '../core/shapes';
+import { compareText } from '../values/json';
+import { IDENTITY_NAME } from './lock-file';
+
+export type KubeSubject =
+  | { readonly kind: 'User' | 'Group'; readonly name: string }
+  | { readonly kind: 'ServiceAccount'; readonly name: string; readonly namespace: string };
+
+/** The types are named as in tke-auth-controller, where `email` is a CAM user name. */
+export interface TkeSubject {
+  readonly kind: 'Tke';
+  readonly type: 'subAccountId' | 'email';
+  readonly name: string;
+}
+
+export type Subject = KubeSubject | TkeSubject;
+
+/** A subject before it is checked. */
+export interface GivenSubject {
+  readonly kind: Subject['kind'];
+  readonly type?: TkeSubject['type'];
+  readonly name: unknown;
+  readonly namespace?: unknown;
+}
+
+const NAME = text(IDENTITY_NAME);
+
+const SUB_ACCOUNT_ID = text({
+  pattern: /^\d{1,20}$/,
+  expected: 'a sub-account id: only digits, such as "200000000001"',
+});
+
+const EVERYONE = new Set(['system:anonymous', 'system:unauthenticated', 'system:authenticated']);
+
+export function isEveryone(name: string): boolean {
+  return EVERYONE.has(name);
+}
+
+export function isTke(subject: Subject): subject is TkeSubject {
+  return subject.kind === 'Tke';
+}
+
+/** `undefined` once a problem has been reported. */
+export function readSubject(given: GivenSubject, at: string, report: Report): Subject | undefined {
+  const check = (shape: Shape, value: unknown, where = at): string | undefined =>
+    shape.read(value, where, report) as string | undefined;
+  const { kind, type } = given;
+  if (kind === 'ServiceAccount') {
+    const name = check(objectName, given.name, `${at}.name`);
+    const namespace = check(labelName, given.namespace, `${at}.namespace`);
+    return name && namespace ? { kind, name, namespace } : undefined;
+  }
+  // A larger number has lost digits, and would be someone else's id.
+  const name =
+    type === 'subAccountId'
+      ? check(SUB_ACCOUNT_ID, Number.isSafeInteger(given.name) ? String(given.name) : given.name)
+      : check(NAME, given.name);
+  if (name === undefined) return undefined;
+  return kind === 'Tke' ? { kind, type: type ?? 'email', name } : { kind, name };
+}
+
+export function titleOfSubject(subject: Subject): string {
+  if (subject.kind === 'ServiceAccount') return `ServiceAccount ${subject.namespace}/${subject.name}`;
+  if (!isTke(subject)) return `${subject.kind} ${subject.name}`;
+  return `TKE ${subject.type === 'email' ? 'user' : 'sub-account'} ${subject.name}`;
+}
+
+/** Sorted and without duplicates, so that a review shows only real changes. */
+export function normalize<T extends Subject>(subjects: readonly T[]): T[] {
+  const byTitle = new Map(subjects.map((subject) => [titleOfSubject(subject), subject]));
+  return [...byTitle].sort(([a], [b]) => compareText(a, b)).map(([, subject]) => subject);
+}
+
+export function toBindingSubject(subject: KubeSubject): object {
+  return subject.kind === 'ServiceAccount' ? subject : { apiGroup: RBAC_GROUP, ...subject };
+}
