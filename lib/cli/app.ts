@@ -84,11 +84,15 @@ export function loadTargets(options: AppOptions): readonly TargetDump[] {
   const { targets, findings } = runApp(options);
   for (const finding of findings) complain(finding.severity, formatFinding(finding));
   if (findings.some(({ severity }) => severity === 'error')) throw new CliError('The app has errors.', EXIT.findings);
-  if (options.target === undefined) return targets;
-  const named = targets.filter(({ name }) => name === options.target);
+  return chooseTargets(targets, options.target);
+}
+
+export function chooseTargets(targets: readonly TargetDump[], wanted: string | undefined): readonly TargetDump[] {
+  if (wanted === undefined) return targets;
+  const named = targets.filter(({ name }) => name === wanted);
   if (named.length > 0) return named;
   const names = targets.map(({ name }) => name);
-  throw new CliError(`The app has no target "${options.target}". ${suggest(options.target, names)}`);
+  throw new CliError(`The app has no target "${wanted}". ${suggest(wanted, names)}`);
 }
 
 /** `which` completes "The app has 2 targets". */

@@ -18,6 +18,15 @@ function printable(message: string): string {
   return message.replace(/[^\P{Cc}\n\t]/gu, (char) => `\\x${char.charCodeAt(0).toString(16).padStart(2, '0')}`);
 }
 
+/** In columns, each as wide as its longest cell. */
+export function printTable(rows: readonly (readonly string[])[]): void {
+  const cells = rows.map((row) => row.map((cell) => printable(cell).replace(/[\n\t]/g, ' ')));
+  const widths: number[] = [];
+  for (const row of cells) row.forEach((cell, column) => (widths[column] = Math.max(widths[column] ?? 0, cell.length)));
+  const lines = cells.map((row) => row.map((cell, column) => cell.padEnd(widths[column] ?? 0)).join('  '));
+  print(lines.map((line) => `${line.trimEnd()}\n`).join(''));
+}
+
 export function tell(message: string): void {
   process.stderr.write(`${printable(message)}\n`);
 }

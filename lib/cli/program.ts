@@ -1,6 +1,8 @@
 // The commands and their options. A command's own code is loaded only when it runs.
-import { Command } from 'commander';
+import { Command, Option } from 'commander';
 import type { ExitCode } from './errors';
+import type { ListOptions } from './commands/rbac-list';
+import type { ResolveOptions } from './commands/rbac-resolve';
 import type { RenderOptions } from './commands/render';
 import type { SnapshotOptions } from './commands/snapshot';
 
@@ -41,6 +43,38 @@ export function createProgram(version: string, finish: (code: ExitCode) => void)
     .addHelpText('after', examples('keelson snapshot --target prod --context prod-admin', 'keelson snapshot --check'))
     .action(async (options: SnapshotOptions) => {
       finish(await (await import('./commands/snapshot.js')).run(options));
+    });
+
+  const rbac = program
+    .command('rbac')
+    .description('Write the TKE lock file, or print who may do what')
+    .addHelpText('after', examples('keelson rbac resolve', 'keelson rbac list'));
+
+  withApp(rbac.command('resolve'))
+    .description("Write the CommonNames of the app's TKE users to the lock file. Tencent may issue certificates for it")
+    .option('--cluster-id <id>', 'the TKE cluster, if neither the app nor the lock file names it')
+    .option('--region <name>', "the cluster's region, if the app does not name it")
+    .option('--refresh', 'ask about every user, and not only those that the file lacks')
+    .addOption(new Option('--check', 'call nothing, and exit 1 if the lock file is out of date').conflicts('refresh'))
+    .option('--profile <name>', 'the tccli profile to take credentials from, in place of the environment')
+    .addOption(new Option('--international', "use Tencent's international endpoints").conflicts('endpoint'))
+    .option('--endpoint <url>', 'one address for both TKE and CAM')
+    .option('--timeout <seconds>', 'how long one call may take', '15')
+    .option('--rate <calls>', 'the most calls to make in a second', '5')
+    .addHelpText(
+      'after',
+      examples('keelson rbac resolve --cluster-id cls-abcd1234 --region ap-guangzhou', 'keelson rbac resolve --check'),
+    )
+    .action(async (options: ResolveOptions) => {
+      finish(await (await import('./commands/rbac-resolve.js')).run(options));
+    });
+
+  withApp(rbac.command('list'))
+    .description('Print who has which role where')
+    .option('--json', 'print the grants as JSON')
+    .addHelpText('after', examples('keelson rbac list', 'keelson rbac list --target prod --json'))
+    .action(async (options: ListOptions) => {
+      finish((await import('./commands/rbac-list.js')).run(options));
     });
 
   return program;

@@ -9,6 +9,11 @@ export const IDENTITY_NAME: Format = {
   pattern: /^[^\s\p{C}]([^\p{C}]*[^\s\p{C}])?$/u,
   expected: 'text that is not empty, without control characters or spaces around it',
 };
+/** Kubernetes keeps `system:` for its own users, `system:anonymous` among them. */
+export const COMMON_NAME: Format = {
+  pattern: /^(?!system:)[^\s\p{C}]+$/u,
+  expected: 'a CommonName, such as "200000000001-1700000000"',
+};
 
 export interface LockedIdentity {
   readonly subAccountId: string;
@@ -50,7 +55,7 @@ function identityOf(value: unknown, index: number): LockedIdentity {
   return {
     subAccountId: textOf(subAccountId, `${at}.subAccountId`, SUB_ACCOUNT_ID),
     ...(userName !== undefined && { userName: textOf(userName, `${at}.userName`, IDENTITY_NAME) }),
-    commonName: textOf(commonName, `${at}.commonName`, IDENTITY_NAME),
+    commonName: textOf(commonName, `${at}.commonName`, COMMON_NAME),
   };
 }
 

@@ -4,12 +4,15 @@ import { folderWith, keelson } from '../support/cli';
 
 const empty = folderWith({});
 
-test.each([[[]], [['render']], [['snapshot']]])('%j --help has an example', (command) => {
-  expect(keelson(empty, [...command, '--help'])).toMatchObject({
-    status: 0,
-    stdout: expect.stringMatching(/Examples:\n {2}keelson /),
-  });
-});
+test.each([[[]], [['render']], [['snapshot']], [['rbac']], [['rbac', 'resolve']], [['rbac', 'list']]])(
+  '%j --help has an example',
+  (command) => {
+    expect(keelson(empty, [...command, '--help'])).toMatchObject({
+      status: 0,
+      stdout: expect.stringMatching(/Examples:\n {2}keelson /),
+    });
+  },
+);
 
 test("--version is the package's", () => {
   const { version } = JSON.parse(readFileSync(join(__dirname, '../../package.json'), 'utf8')) as { version: string };

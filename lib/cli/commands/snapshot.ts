@@ -7,6 +7,7 @@ import { loadTargets, onlyTarget, readState, type AppOptions } from '../app';
 import { CliError, EXIT, type ExitCode } from '../errors';
 import { shown, writeAtomically } from '../files';
 import { Kubectl } from '../kubectl';
+import { numberOption } from '../options';
 import { print, tell } from '../output';
 import { record } from '../recording';
 
@@ -19,10 +20,7 @@ export interface SnapshotOptions extends AppOptions {
 }
 
 export async function run(options: SnapshotOptions): Promise<ExitCode> {
-  const timeoutSeconds = Number(options.timeout);
-  if (!(timeoutSeconds > 0 && timeoutSeconds <= 3600)) {
-    throw new CliError(`--timeout is "${options.timeout}". It must be a number of seconds, above 0 and up to 3600.`);
-  }
+  const timeoutSeconds = numberOption('--timeout', options.timeout, 'seconds', 3600);
   const target = choose(loadTargets(options));
   if (!target) {
     tell('No condition or source reads the cluster, so there is nothing to record.');

@@ -1,0 +1,61 @@
+import { readNotes, type GrantNote, type SubjectNote } from '../../rbac/notes';
+import { compareText } from '../../values/json';
+import { loadTargets, type AppOptions } from '../app';
+import { EXIT, type ExitCode } from '../errors';
+import { describeUser, locksOf } from '../lock-needs';
+import { complain, printJson, printTable, tell } from '../output';
+
+export interface ListOptions extends AppOptions {
+  readonly json?: boolean;
+}
+
+function isTke({ subAccountId, userName }: SubjectNote): boolean {
+  return (subAccountId ?? userName) !== undefined;
+}
+
+function isUnresolved(subject: SubjectNote, { viaController }: GrantNote): boolean {
+  return isTke(subject) && subject.commonName === undefined && !viaController;
+}
+
+function who(subject: SubjectNote): string {
+  const { kind, namespace, name } = subject;
+  return isTke(subject) ? describeUser(subject) : `${kind} ${namespace ? `${namespace}/` : ''}${name}`;
+}
+
+function commonNameOf(subject: SubjectNote, { viaController }: GrantNote): string {
+  if (!isTke(subject)) return '-';
+  return subject.commonName ?? (viaController ? '(left to the controller)' : '(unresolved)');
+}
+
+export function run(options: ListOptions): ExitCode {
+  const targets = loadTargets(options);
+  // The dump passes over a lock file that cannot be used, whose users would only look unresolved.
+  locksOf(targets, targets, {});
+  const grants = targets
+    .flatMap((target) => readNotes(target, 'grants').map((grant) => ({ target: target.name, ...grant })))
+    .sort((a, b) => compareText(a.target, b.target) || compareText(a.grant, b.grant))
+    .map((grant) => ({
+      ...grant,
+      subjects: grant.subjects.map((subject) => ({
+        ...subject,
+        ...(isUnresolved(subject, grant) && { unresolved: true }),
+      })),
+    }));
+  const rows = grants.flatMap((grant) =>
+    grant.subjects.map((subject) => [
+      grant.target,
+      who(subject),
+      commonNameOf(subject, grant),
+      `${grant.role.kind}/${grant.role.name}`,
+      grant.namespaces?.join(',') ?? '(cluster-wide)',
+      grant.grant,
+    ]),
+  );
+  if (options.json) printJson({ grants });
+  else if (rows.length === 0) tell('The app grants nothing through ClusterAccess.');
+  else printTable([['TARGET', 'WHO', 'COMMON NAME', 'ROLE', 'WHERE', 'GRANT'], ...rows]);
+  if (grants.some(({ subjects }) => subjects.some(({ unresolved }) => unresolved))) {
+    complain('warning', 'Some users are unresolved, so the app does not synthesize.\n  Run `keelson rbac resolve`.');
+  }
+  return EXIT.fine;
+}
