@@ -126,6 +126,10 @@ function addBindings(scope: Construct, { bindingName, role, namespaces }: Grant,
       name: bindingName,
       namespace,
       body: () => ({
+        // Without it, Terraform cannot remove a person who is listed before a service account.
+        ...(subjects().some(({ kind }) => kind === 'ServiceAccount') && {
+          metadata: { annotations: { 'keelson/service-accounts-as-users': 'true' } },
+        }),
         roleRef: { apiGroup: RBAC_GROUP, kind: role.kind, name: role.name },
         subjects: normalize(subjects()).map(toBindingSubject),
       }),

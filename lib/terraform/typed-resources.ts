@@ -92,6 +92,22 @@ export interface Translation {
   readonly unsupported: readonly string[];
 }
 
+/**
+ * The provider patches subjects by index and cannot empty `api_group`, so a service account that moves to the index of
+ * a user or group is rejected, and with it the removal that moved it. Its user name gives the same access. Only a
+ * binding with this annotation is written so, as ClusterAccess's are: any other is stored field for field.
+ */
+const ACCOUNTS_AS_USERS = 'keelson/service-accounts-as-users';
+
+function subject(fields: Record<string, unknown>, { metadata }: KubeObject): Record<string, unknown> {
+  // Without an empty namespace, the provider would put every user and group in "default".
+  if (fields.kind !== 'ServiceAccount') return { namespace: '', ...fields };
+  const { name, namespace = metadata.namespace } = fields;
+  const wanted = metadata.annotations?.[ACCOUNTS_AS_USERS] === 'true';
+  if (!wanted || typeof name !== 'string' || typeof namespace !== 'string') return fields;
+  return { api_group: RBAC_GROUP, kind: 'User', name: `system:serviceaccount:${namespace}:${name}`, namespace: '' };
+}
+
 export function translate(object: KubeObject, typed: TypedKind, expressions: Expressions): Translation {
   const unsupported: string[] = [];
   const block = (value: Tree, fields: Fields, path: (string | number)[]): Record<string, unknown> => {
@@ -108,9 +124,7 @@ export function translate(object: KubeObject, typed: TypedKind, expressions: Exp
       else if (!Array.isArray(item)) result[field[0]] = block(item, field[1], [...path, key]);
       else result[field[0]] = item.map((entry, index) => block(entry, field[1], [...path, key, index]));
     }
-    // The provider would put every user and group in the namespace "default".
-    if (path[0] === 'subjects' && value.kind !== 'ServiceAccount') result.namespace ??= '';
-    return result;
+    return path[0] === 'subjects' ? subject(result, object) : result;
   };
   const { apiVersion, kind, ...content } = object;
   const attributes = block(content as unknown as TreeMap, { metadata: METADATA, ...typed.fields }, []);
