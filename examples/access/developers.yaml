@@ -1,0 +1,5 @@
+defaultUserValueType: subAccountId
+users:
+  - value: '200000000002'
+  - type: email
+    value: dev@example.com
