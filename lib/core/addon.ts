@@ -48,7 +48,7 @@ export interface AddonProps<V = Values> extends Delivery {
   /** The API groups whose CRDs the chart installs. Objects in them are deployed after the addon. */
   readonly apiGroups?: readonly string[];
   /**
-   * Protects the release from pruning and from `destroy`.
+   * Protects the release from pruning, from `destroy` and from its own removal. To lift that, set it to false.
    * @default false
    */
   readonly holdsData?: boolean;
@@ -130,7 +130,7 @@ export class Addon<V = Values> extends Member implements AddonRef {
 
   private contribute(draft: Draft): void {
     const { _settings: defaults, _installer: installer } = draft.target;
-    const { version, namespaceLabels, apiGroups = [], holdsData = false } = this.props;
+    const { version, namespaceLabels, apiGroups = [] } = this.props;
     const destination = this.props.destination ?? draft.target._destination;
     const mirror = defaults.chartMirror;
     if (isDeferred(mirror)) draft.useToken(draft.target, '`chartMirror`');
@@ -157,7 +157,7 @@ export class Addon<V = Values> extends Member implements AddonRef {
       draft.namespaces.push({ construct: this, destination, name: this.namespace, labels: tree });
     }
     const { name, releaseName } = this;
-    const release = { ...this.props, name, releaseName, mirror, apiGroups, holdsData, layers };
+    const release = { ...this.props, name, releaseName, mirror, apiGroups, layers };
     draft.units.push({ type: 'release', construct: this, destination, after: [], release });
   }
 }

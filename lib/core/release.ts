@@ -57,7 +57,7 @@ export interface Release extends Delivery {
   readonly waitFor?: readonly Test[];
   readonly version: string;
   readonly apiGroups: readonly string[];
-  readonly holdsData: boolean;
+  readonly holdsData?: boolean;
   readonly layers: readonly Layer[];
 }
 

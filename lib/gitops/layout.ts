@@ -53,7 +53,7 @@ export function layOut(
 
   const placed: Placed[] = [];
   const place = (folder: string, unit: Unit, wave: number): void => {
-    const keep = unit.type === 'release' ? unit.release.holdsData : Boolean(unit.keep || unit.linger);
+    const keep = unit.type === 'release' ? unit.release.holdsData === true : Boolean(unit.keep || unit.linger);
     for (const object of unit.type === 'release' ? install(unit) : plainObjects(unit, plan, settings)) {
       placed.push({ folder, object: withSyncAnnotations(object, wave, keep), construct: unit.construct });
     }

@@ -12,9 +12,10 @@ import { TARGET_FIELDS, type TargetProps } from '../core/target';
 import { addBackend, CONSUL, consulPath, type ConsulProps } from './backend';
 import { Expressions } from './expressions';
 import { escapeTemplate, interpolate, quote } from './hcl';
+import { RETENTION_FIELDS, type RetentionProps } from './retention';
 import { TerraformTarget } from './target';
 
-export interface ClusterStackProps extends TargetProps {
+export interface ClusterStackProps extends TargetProps, RetentionProps {
   /** A relative path starts at the folder in which the app runs. */
   readonly kubeconfigPath: string;
   /** @default the kubeconfig's current context */
@@ -29,6 +30,7 @@ export interface ClusterStackProps extends TargetProps {
 
 const PROPS = object<ClusterStackProps>({
   ...TARGET_FIELDS,
+  ...RETENTION_FIELDS,
   kubeconfigPath: required(textOrToken()),
   kubeconfigContext: textOrToken(),
   backend: oneOf('consul', 'local'),

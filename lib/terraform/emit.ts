@@ -59,11 +59,11 @@ export function clear(target: Construct): void {
 }
 
 /** Adds a target's resources to its stack. */
-export function emit(target: Construct, lowered: Lowered, providers: Providers): void {
+export function emit(target: Construct, lowered: Lowered, providers: Providers, blocks: object): void {
   const stack = TerraformStack.of(target);
   const scope = new Construct(target, GENERATED);
   for (const resource of lowered.resources) new RawResource(scope, resource, providers);
-  if (Object.keys(lowered.blocks).length > 0) new Blocks(scope, lowered.blocks);
+  new Blocks(scope, blocks);
 
   for (const name of lowered.secrets) {
     if (findVariable(stack, name)) continue;

@@ -7,12 +7,12 @@ import { conditionOf, messageOf } from './conditions';
 import { Expressions } from './expressions';
 import { escapeTemplate, interpolate } from './hcl';
 import { toResource, type Resource } from './resources';
+import type { Guarded } from './retention';
 import { findVariable, variableNamesIn } from './variables';
 
-export interface NamedResource extends Resource {
+export interface NamedResource extends Resource, Guarded {
   readonly construct: IConstruct;
   readonly name: string;
-  readonly address: string;
   readonly dependsOn: Set<string>;
   readonly preconditions: object[];
 }
@@ -22,7 +22,6 @@ type TeamResource = TerraformResource | TerraformDataSource | TerraformModule;
 /** All that a target adds to its stack. */
 export interface Lowered {
   readonly resources: readonly NamedResource[];
-  readonly blocks: object;
   readonly secrets: Set<string>;
   readonly validations: { variable: string; condition: string; message: string }[];
   /** The team's own resources that wait for ours. */
@@ -36,7 +35,6 @@ export function lower(plan: Plan, stack: TerraformStack, prefix: string | undefi
   const byUnit = new Map<Unit, NamedResource>();
   const lowered: Lowered = {
     resources: [],
-    blocks: {},
     secrets: new Set(),
     validations: [],
     dependents: new Map(),
@@ -72,6 +70,7 @@ export function lower(plan: Plan, stack: TerraformStack, prefix: string | undefi
     const dependsOn = new Set(unit.after.flatMap((other) => byUnit.get(other)?.address ?? []));
     byUnit.set(unit, {
       ...resource,
+      guarded: isGuarded(unit, resource),
       construct: unit.construct,
       name,
       address: `${resource.type}.${name}`,
@@ -103,6 +102,11 @@ export function lower(plan: Plan, stack: TerraformStack, prefix: string | undefi
       lowered,
     );
   return { ...lowered, resources: [...byUnit.values()] };
+}
+
+/** A carried object needs no guard, since Helm's `keep` policy stays with it in the cluster. */
+function isGuarded(unit: Unit, { type, keep }: Resource): boolean | undefined {
+  return unit.type === 'release' || type === 'kubernetes_namespace' ? keep : undefined;
 }
 
 /** The one variable that the code refers to, if it refers to nothing else. */

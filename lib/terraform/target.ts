@@ -12,10 +12,11 @@ import { matching, object, type Fields } from '../core/shapes';
 import { inSession, outputsOf, synthesize } from '../core/synthesis';
 import { Target, TARGET_FIELDS, type TargetProps } from '../core/target';
 import { CARRIER_CHART, writeCarrierChart } from './carrier';
-import { clear, emit, type Providers } from './emit';
+import { clear, emit } from './emit';
 import { addressOf, isTeamResource, lower, type Lowered } from './lower';
+import { RETENTION_FIELDS, retentionBlocks, type RetentionProps } from './retention';
 
-export interface TerraformTargetProps extends TargetProps {
+export interface TerraformTargetProps extends TargetProps, RetentionProps {
   /** @default the stack's default Helm provider */
   readonly helmProvider?: TerraformProvider;
   /** @default the stack's default Kubernetes provider */
@@ -28,6 +29,7 @@ const provider = matching('a Terraform provider', (value) => TerraformProvider.i
 
 const FIELDS: Fields<TerraformTargetProps> = {
   ...TARGET_FIELDS,
+  ...RETENTION_FIELDS,
   helmProvider: provider,
   kubernetesProvider: provider,
   addressPrefix: labelName,
@@ -69,9 +71,9 @@ export class TerraformTarget extends Target<TerraformTargetProps> {
   }
 
   /** @internal */
-  _emit(lowered: Lowered): void {
+  _emit(lowered: Lowered, inUse: ReadonlySet<string>): void {
     this.lowered = lowered;
-    emit(this, lowered, this._settings satisfies Providers);
+    emit(this, lowered, this._settings, retentionBlocks(lowered.resources, inUse, this._settings));
   }
 
   private get stack(): TerraformStack | undefined {
@@ -137,13 +139,14 @@ function emitAll(root: Root): void {
   const outputs = outputsOf(root) as ReadonlyMap<TerraformTarget, Lowered>;
   if (state.emitted === outputs) return;
   for (const target of outputs.keys()) clear(target);
-  checkAddresses(outputs);
-  for (const [target, lowered] of outputs) target._emit(lowered);
+  const owners = claimAddresses(outputs);
+  for (const [target, lowered] of outputs)
+    target._emit(lowered, new Set(owners.get(TerraformStack.of(target))?.keys()));
   state.emitted = outputs;
 }
 
 /** CDKTF merges two resources of one address without a word. */
-function checkAddresses(outputs: ReadonlyMap<TerraformTarget, Lowered>): void {
+function claimAddresses(outputs: ReadonlyMap<TerraformTarget, Lowered>): Map<TerraformStack, Map<string, IConstruct>> {
   const owners = new Map<TerraformStack, Map<string, IConstruct>>();
   const findings = [...outputs].flatMap(([target, { resources }]) => {
     const stack = TerraformStack.of(target);
@@ -165,4 +168,5 @@ function checkAddresses(outputs: ReadonlyMap<TerraformTarget, Lowered>): void {
     });
   });
   if (findings.length > 0) throw new SynthesisError(findings);
+  return owners;
 }
