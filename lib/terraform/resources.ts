@@ -117,13 +117,18 @@ function impliedNamespace(namespace: KubeObject): Resource {
   return {
     type: 'helm_release',
     nameParts: carriedNameParts(namespace),
-    attributes: { ...carrier(namespace, namespace.metadata.name), create_namespace: true },
+    attributes: { ...carrier(namespace, namespace.metadata.name), atomic: true, create_namespace: true },
   };
 }
 
 function carried({ object, keep, linger, adopt }: ObjectUnit, { expressions, awaited }: Lowering): Resource {
   const annotations = { ...object.metadata.annotations, 'helm.sh/resource-policy': 'keep' };
   const manifest = keep || linger ? { ...object, metadata: { ...object.metadata, annotations } } : object;
+  // Waiting for a claim or a Service could deadlock: they become ready only once what follows them runs.
+  const wait = isCrd(object) || (awaited && WORKLOADS.some((kind) => isKind(object, 'apps', kind)));
+  // Either lets a failed first install be retried, but `replace` would also take another stack's failed release of
+  // this object. It is the fallback, because `atomic` always waits, and would delete an object that it had adopted.
+  const atomic = !adopt && (wait || isReadyAtOnce(object));
   return {
     type: 'helm_release',
     nameParts: carriedNameParts(object),
@@ -131,21 +136,32 @@ function carried({ object, keep, linger, adopt }: ObjectUnit, { expressions, awa
     attributes: {
       ...carrier(object, object.metadata.namespace ?? 'kube-system'),
       ...(adopt && { take_ownership: true }),
-      // Waiting for a claim or a Service could deadlock: they become ready only once what follows them runs.
-      wait: isCrd(object) || (awaited && WORKLOADS.some((kind) => isKind(object, 'apps', kind))),
+      ...(atomic ? { atomic } : { replace: true }),
+      wait,
       values: [carrierValues(expressions.yaml(manifest))],
     },
   };
 }
 
+/** Whether Helm's wait has nothing to wait for. */
+function isReadyAtOnce(object: KubeObject): boolean {
+  if (isKind(object, '', 'Service')) {
+    const spec = object.spec as Tree;
+    const type = isMap(spec) ? spec.type : undefined;
+    return type === undefined || type === 'ClusterIP' || type === 'NodePort' || type === 'ExternalName';
+  }
+  return !(
+    [...WORKLOADS, 'ReplicaSet'].some((kind) => isKind(object, 'apps', kind)) ||
+    ['Pod', 'PersistentVolumeClaim', 'ReplicationController'].some((kind) => isKind(object, '', kind))
+  );
+}
+
 function carrier(object: KubeObject, namespace: string): Record<string, unknown> {
-  // `replace` lets a failed first install be retried. Helm refuses it for a release that is deployed.
   return {
     name: carrierReleaseName(object),
     namespace,
     chart: CARRIER_CHART,
     version: CARRIER_VERSION,
-    replace: true,
     max_history: 3,
   };
 }
