@@ -1,4 +1,5 @@
 import { ArgoCdTarget, GitOpsApp } from '../lib/gitops';
+import { existingFromEnvironment } from './environment';
 import { addPlatform, DEFAULT_LONGHORN_HOST } from './platform';
 
 /** Reads the same environment as Terraform does, so that one set of settings gives both outputs. */
@@ -12,10 +13,14 @@ if (!variable('traefik_lb_ip')) {
 }
 
 const app = new GitOpsApp();
-addPlatform(new ArgoCdTarget(app, 'platform', { chartMirror: variable('chart_mirror') }), {
-  traefikAddress,
-  addressBits: traefikAddress.includes(':') ? '128' : '32',
-  traefikVersion: variable('traefik_chart_version'),
-  longhornHost: variable('longhorn_host') ?? DEFAULT_LONGHORN_HOST,
-});
+addPlatform(
+  new ArgoCdTarget(app, 'platform', { chartMirror: variable('chart_mirror') }),
+  {
+    traefikAddress,
+    addressBits: traefikAddress.includes(':') ? '128' : '32',
+    traefikVersion: variable('traefik_chart_version'),
+    longhornHost: variable('longhorn_host') ?? DEFAULT_LONGHORN_HOST,
+  },
+  { existing: existingFromEnvironment() },
+);
 app.synth();
