@@ -117,7 +117,8 @@ function impliedNamespace(namespace: KubeObject): Resource {
   return {
     type: 'helm_release',
     nameParts: carriedNameParts(namespace),
-    attributes: { ...carrier(namespace, namespace.metadata.name), atomic: true, create_namespace: true },
+    // The release is empty, so stacks that imply the same namespace can share it.
+    attributes: { ...carrier(namespace, namespace.metadata.name), upgrade_install: true, create_namespace: true },
   };
 }
 

@@ -1,3 +1,4 @@
+import { ApiObject } from 'cdk8s';
 import type { App } from 'cdktf';
 import type { Construct } from 'constructs';
 import { Addon, Longhorn, MetalLb, SecretRef, Traefik } from 'keelson';
@@ -111,6 +112,21 @@ describe('a namespace whose last user is removed', () => {
     expect(await releases()).toEqual(['shop']);
     expect(await names('namespaces')).toContain('shop');
   });
+});
+
+test('two stacks can put objects in one namespace that neither declares, and it outlives both', async () => {
+  const projects = [];
+  for (const name of ['first', 'second']) {
+    const metadata = { name, namespace: 'common' };
+    const build = (cluster: Construct) =>
+      new ApiObject(cluster, name, { apiVersion: 'v1', kind: 'ConfigMap', metadata });
+    const project = await TerraformProject.create(rig, stack(name, build));
+    await project.apply();
+    projects.push(project);
+  }
+  for (const project of projects) expect(await project.changes()).toEqual([]);
+  for (const project of projects) await project.destroy();
+  expect(await names('namespaces')).toContain('common');
 });
 
 test("deleting Longhorn's Application deletes nothing else, and a prune skips it and its namespace", async () => {

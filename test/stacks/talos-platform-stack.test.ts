@@ -57,7 +57,9 @@ test('Longhorn and the namespaces are protected until deletion is allowed', () =
   const { resource } = json();
   expect(resource.helm_release.longhorn.lifecycle).toEqual({ prevent_destroy: true });
   expect(resource.kubernetes_namespace['longhorn-system'].lifecycle).toEqual({ prevent_destroy: true });
-  expect(JSON.stringify(json({ allowDeletion: true }))).not.toContain('"prevent_destroy":true');
+  const { terraform_data: guards, ...deletable } = json({ allowDeletion: true }).resource;
+  expect(JSON.stringify(deletable)).not.toContain('"prevent_destroy":true');
+  expect(guards['holds-data'].for_each).toEqual({});
 });
 
 test('the backend can be moved or made local', () => {
