@@ -1,5 +1,8 @@
 import { ConsulBackend, LocalBackend, type ConsulBackendConfig, type TerraformStack } from 'cdktf';
-import { flag, object, oneOf, text } from '../core/shapes';
+import type { IConstruct } from 'constructs';
+import type { Report } from '../core/findings';
+import { flag, object, oneOf, text, type Shape } from '../core/shapes';
+import { isMap } from '../values/json';
 
 /** Where the state lives in Consul. The ACL token comes from `CONSUL_HTTP_TOKEN`, and is never written to a file. */
 export interface ConsulProps {
@@ -25,7 +28,7 @@ const file = text({
   expected: "an absolute path, since Terraform runs in the stack's own folder",
 });
 
-export const CONSUL = object<ConsulProps>({
+const FIELDS = object<ConsulProps>({
   path: text({
     pattern: /^[^\s/]+(\/[^\s/]+)*$/,
     expected: 'a key such as terraform/states/prod, with no "/" at either end',
@@ -42,12 +45,64 @@ export const CONSUL = object<ConsulProps>({
   keyFile: file,
 });
 
-export function consulPath(stack: TerraformStack, consul: ConsulProps): string {
-  return consul.path ?? `terraform/states/${stack.node.id}`;
+const USE_TOKEN = 'Set CONSUL_HTTP_TOKEN in the environment in which Terraform runs.';
+const USE_LOGIN = 'Set CONSUL_HTTP_AUTH in the environment in which Terraform runs.';
+
+/** The way out, if a property holds a credential. */
+function credentialFix(name: string, value: unknown): string | undefined {
+  const address = name === 'address' && typeof value === 'string' ? value : '';
+  if (/token/i.test(name) || /token=/i.test(address)) return USE_TOKEN;
+  return /^http_?auth$/i.test(name) || /^(?!unix:).*@/s.test(address) ? USE_LOGIN : undefined;
 }
 
-export function addBackend(stack: TerraformStack, consul: ConsulProps | undefined): void {
-  if (!consul) return void new LocalBackend(stack, {});
+/** Credentials are taken out first, since the other checks quote what they refuse. */
+export const CONSUL: Shape = {
+  ...FIELDS,
+  read(value, at, report) {
+    if (!isMap(value)) return FIELDS.read(value, at, report);
+    const harmless = Object.entries(value).filter(([name, given]) => {
+      const fix = credentialFix(name, given);
+      if (fix)
+        report({ message: `\`${at}.${name}\` would write a credential to cdk.tf.json.`, fix: `Remove it. ${fix}` });
+      return !fix;
+    });
+    return FIELDS.read(Object.fromEntries(harmless), at, report);
+  },
+};
+
+interface StateOwner extends Pick<ConsulProps, 'address' | 'datacenter'> {
+  readonly stack: string;
+  readonly path: string;
+}
+
+const STATE_OWNERS = new WeakMap<IConstruct, StateOwner[]>();
+
+export function addConsulBackend(stack: TerraformStack, consul: ConsulProps, report: Report): void {
+  const path = consul.path ?? `terraform/states/${stack.node.id}`;
   // The type demands `accessToken`, which CDKTF would write into cdk.tf.json.
-  new ConsulBackend(stack, { ...consul, path: consulPath(stack, consul), lock: true } as ConsulBackendConfig);
+  new ConsulBackend(stack, { ...consul, path, lock: true } as ConsulBackendConfig);
+
+  // Two stacks with one state would each destroy the other's resources.
+  const owners = STATE_OWNERS.get(stack.node.root) ?? [];
+  const address = consul.address?.replace(/^https?:\/\//, '');
+  const own = { stack: stack.node.path, path, address, datacenter: consul.datacenter };
+  const other = owners.find((owner) => mayShareState(owner, own));
+  STATE_OWNERS.set(stack.node.root, [...owners, own]);
+  if (!other) return;
+  report({
+    message: `the stack ${other.stack} keeps its state at ${path} too.`,
+    fix: 'Give each stack its own `consul.path`. If they use different Consuls, give both an `address` or a `datacenter`.',
+  });
+}
+
+/** What is left to the environment could be anything, so it tells no two stacks apart. */
+function mayShareState(a: StateOwner, b: StateOwner): boolean {
+  const differ = (key: 'address' | 'datacenter'): boolean =>
+    a[key] !== undefined && b[key] !== undefined && a[key].toLowerCase() !== b[key].toLowerCase();
+  return a.path === b.path && !differ('address') && !differ('datacenter');
+}
+
+/** CDKTF's own path is absolute: once the project had moved, Terraform would look for the state in the old place. */
+export function addLocalBackend(stack: TerraformStack, projectFolder: string): void {
+  new LocalBackend(stack, { path: `${projectFolder}/terraform.${stack.node.id}.tfstate` });
 }

@@ -1,15 +1,15 @@
 import { HelmProvider } from '@cdktf/provider-helm/lib/provider';
 import { KubernetesProvider } from '@cdktf/provider-kubernetes/lib/provider';
 import { App, Lazy, TerraformStack } from 'cdktf';
-import type { Construct, IConstruct } from 'constructs';
+import type { Construct } from 'constructs';
+import { realpathSync } from 'node:fs';
 import { isAbsolute, join, relative, sep } from 'node:path';
 import { isDeferred } from '../core/deferred';
-import type { Report } from '../core/findings';
 import { checkScope } from '../core/member';
 import { reporter } from '../core/notes';
 import { object, oneOf, read, required, textOrToken } from '../core/shapes';
 import { TARGET_FIELDS, type TargetProps } from '../core/target';
-import { addBackend, CONSUL, consulPath, type ConsulProps } from './backend';
+import { addConsulBackend, addLocalBackend, CONSUL, type ConsulProps } from './backend';
 import { Expressions } from './expressions';
 import { escapeTemplate, interpolate, quote } from './hcl';
 import { RETENTION_FIELDS, type RetentionProps } from './retention';
@@ -21,7 +21,7 @@ export interface ClusterStackProps extends TargetProps, RetentionProps {
   /** @default the kubeconfig's current context */
   readonly kubeconfigContext?: string;
   /**
-   * `'local'` keeps the state in a file, for trying things without Consul.
+   * `'local'` keeps the state in the project's `terraform.<stack id>.tfstate`, for trying things without Consul.
    * @default 'consul'
    */
   readonly backend?: 'consul' | 'local';
@@ -36,8 +36,6 @@ const PROPS = object<ClusterStackProps>({
   backend: oneOf('consul', 'local'),
   consul: CONSUL,
 });
-
-const STATE_OWNERS = new WeakMap<IConstruct, Map<string, string>>();
 
 /** A TerraformStack for one cluster, with its state in Consul, both providers and a `target` for your constructs. */
 export class ClusterStack extends TerraformStack {
@@ -56,8 +54,8 @@ export class ClusterStack extends TerraformStack {
       ...targetProps
     } = read(PROPS, given ?? {}, '', report) as ClusterStackProps;
 
-    addBackend(this, backend === 'local' ? undefined : consul);
-    if (backend !== 'local') claimStatePath(this, consul, report);
+    if (backend === 'local') addLocalBackend(this, projectFolder(this));
+    else addConsulBackend(this, consul, report);
     // Write-only attributes, which keep secrets out of state, arrived in 1.11.
     this.addOverride('terraform.required_version', '>= 1.11');
 
@@ -73,24 +71,16 @@ export class ClusterStack extends TerraformStack {
   }
 }
 
-/** Two stacks with one state would each destroy the other's resources. */
-function claimStatePath(stack: TerraformStack, consul: ConsulProps, report: Report): void {
-  const owners = STATE_OWNERS.get(stack.node.root) ?? new Map<string, string>();
-  STATE_OWNERS.set(stack.node.root, owners);
-  const path = consulPath(stack, consul);
-  const key = JSON.stringify([consul.address, consul.datacenter, path]);
-  const other = owners.get(key);
-  if (other === undefined) owners.set(key, stack.node.path);
-  else
-    report({
-      message: `the stack ${other} keeps its state at ${path} too.`,
-      fix: 'Give each stack its own `consul.path`.',
-    });
+/** The way from the stack's folder to the project's. `..` climbs from where a link leads, hence the real path. */
+function projectFolder(stack: TerraformStack): string {
+  const { root } = stack.node;
+  const outdir = App.isApp(root) ? realpathSync(root.outdir) : 'cdktf.out';
+  return relative(join(outdir, 'stacks', stack.node.id), '.').replaceAll(sep, '/');
 }
 
 /** Terraform runs in the stack's own folder, where a relative path would find nothing. */
 function fromProjectFolder(stack: TerraformStack, path: string, expressions: Expressions): string {
-  const way = relative(join(App.of(stack).outdir, 'stacks', stack.node.id), '.').replaceAll(sep, '/');
+  const way = projectFolder(stack);
   if (!isDeferred(path)) return escapeTemplate(isAbsolute(path) || path.startsWith('~') ? path : `${way}/${path}`);
   const value = expressions.text(path);
   return interpolate(`can(regex("^([/~]|[A-Za-z]:)", ${value})) ? ${value} : join("/", [${quote(way)}, ${value}])`);

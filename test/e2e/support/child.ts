@@ -8,6 +8,8 @@ export interface RunOptions {
   readonly input?: string;
   /** Returns a non-zero status instead of throwing. */
   readonly allowFailure?: boolean;
+  /** Gives it a process group of its own, so that `stop` ends its children too, as the loss of a machine would. */
+  readonly group?: boolean;
 }
 
 export interface RunResult {
@@ -31,7 +33,7 @@ export class Child {
     private readonly args: readonly string[],
     private readonly options: RunOptions & { readonly env: NodeJS.ProcessEnv },
   ) {
-    const child = spawn(command, args, { cwd: options.cwd, env: options.env });
+    const child = spawn(command, args, { cwd: options.cwd, env: options.env, detached: options.group });
     this.process = child;
     child.stdout.setEncoding('utf8').on('data', (chunk: string) => (this.stdout += chunk));
     child.stderr.setEncoding('utf8').on('data', (chunk: string) => (this.stderr += chunk));
@@ -77,7 +79,9 @@ export class Child {
 
   async stop(signal: NodeJS.Signals = 'SIGTERM'): Promise<void> {
     if (!this.running) return;
-    this.process.kill(signal);
+    const { pid } = this.process;
+    if (this.options.group && pid !== undefined) process.kill(-pid, signal);
+    else this.process.kill(signal);
     const escalation = setTimeout(() => this.process.kill('SIGKILL'), 5000);
     await this.exited;
     clearTimeout(escalation);

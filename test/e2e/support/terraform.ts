@@ -1,12 +1,12 @@
 import { join } from 'node:path';
 import { App } from 'cdktf';
-import type { RunOptions, RunResult } from './child';
+import type { Child, RunOptions, RunResult } from './child';
 import type { Rig } from './rig';
 
 /** Text is passed as it is, and anything else as JSON. `undefined` leaves a variable unset. */
 export type Variables = Readonly<Record<string, unknown>>;
 
-export interface TerraformOptions extends Pick<RunOptions, 'env' | 'allowFailure'> {
+export interface TerraformOptions extends Pick<RunOptions, 'env' | 'allowFailure' | 'group'> {
   /**
    * `tofu` needs a rig with the tool `opentofu`.
    * @default 'terraform'
@@ -70,10 +70,15 @@ export class TerraformProject {
   }
 
   run(args: readonly string[], options: TerraformOptions = {}): Promise<RunResult> {
-    const { binary = 'terraform', stack, allowFailure } = { ...this.defaults, ...options };
+    return this.spawn(args, options).result();
+  }
+
+  /** As `run`, for a command that the test watches or interrupts. */
+  spawn(args: readonly string[], options: TerraformOptions = {}): Child {
+    const { binary = 'terraform', stack, allowFailure, group } = { ...this.defaults, ...options };
     const variables = variableEnv({ ...this.defaults.variables, ...options.variables });
     const env = { TF_CLI_ARGS: '-no-color', ...variables, ...this.defaults.env, ...options.env };
-    return this.rig.run(binary, args, { cwd: this.stackDir(stack), env, allowFailure });
+    return this.rig.spawn(binary, args, { cwd: this.stackDir(stack), env, allowFailure, group });
   }
 
   plan(options?: TerraformOptions): Promise<RunResult> {

@@ -1,0 +1,77 @@
+import { App, Testing } from 'cdktf';
+import { mkdirSync, realpathSync, symlinkSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { ClusterStack, type ConsulProps } from 'keelson/terraform';
+import { messages, tempDir, terraform } from '../support';
+
+/** The errors of the last of several stacks in one app. */
+function errorsOf(...settings: object[]): string[] {
+  const app = new App({ outdir: tempDir() });
+  const stacks = settings.map((consul, i) => new ClusterStack(app, `s${i}`, { kubeconfigPath: '/config', consul }));
+  return messages(stacks.at(-1)!.target, 'error');
+}
+
+function backendOf(consul?: ConsulProps): unknown {
+  return terraform(() => undefined, { consul }).terraform.backend;
+}
+
+test('the state is locked, at a path named after the stack, and the address is left to the environment', () => {
+  expect(backendOf()).toEqual({ consul: { path: 'terraform/states/prod', lock: true } });
+});
+
+test('a client certificate reaches the backend', () => {
+  expect(backendOf({ certFile: '/tls/crt', keyFile: '/tls/key' })).toMatchObject({
+    consul: { cert_file: '/tls/crt', key_file: '/tls/key' },
+  });
+});
+
+test.each([
+  [{ accessToken: 'hunter2' }, 'CONSUL_HTTP_TOKEN'],
+  [{ access_token: 'hunter2' }, 'CONSUL_HTTP_TOKEN'],
+  [{ token: 'hunter2' }, 'CONSUL_HTTP_TOKEN'],
+  [{ address: 'consul.example.com:8500?token=hunter2' }, 'CONSUL_HTTP_TOKEN'],
+  [{ httpAuth: 'me:hunter2' }, 'CONSUL_HTTP_AUTH'],
+  [{ address: 'https://me:hunter2@consul.example.com' }, 'CONSUL_HTTP_AUTH'],
+])('the credential in %j is refused without being printed', (consul, variable) => {
+  const errors = errorsOf(consul);
+  expect(errors).toEqual([expect.stringContaining(`Set ${variable}`)]);
+  expect(errors.join()).not.toContain('hunter2');
+});
+
+test.each([
+  [{ caFile: 'ca.pem' }, 'an absolute path'],
+  [{ path: '/states/prod' }, 'no "/" at either end'],
+  [{ gzip: 'yes' }, 'true or false'],
+])('%j is refused', (consul, fix) => {
+  expect(errorsOf(consul)).toEqual([expect.stringContaining(fix)]);
+});
+
+test.each([
+  [{}, {}],
+  [{}, { address: 'a.example.com' }],
+  [{ datacenter: 'east' }, {}],
+  [{ address: 'https://a.example.com' }, { address: 'a.example.com' }],
+])('one path is refused for the Consuls %j and %j, which may be the same', (first, second) => {
+  expect(errorsOf({ path: 'p', ...first }, { path: 'p', ...second })).toEqual([
+    expect.stringContaining('the stack s0 keeps its state at p too'),
+  ]);
+});
+
+test.each(['address', 'datacenter'])('one path may be used again under another %s', (key) => {
+  expect(errorsOf({ path: 'p', [key]: 'east' }, { path: 'p', [key]: 'west' })).toEqual([]);
+});
+
+test('local state and a relative kubeconfig are in the project folder, also when the output folder is a link', () => {
+  const dir = realpathSync(tempDir());
+  const real = join(dir, 'deep/down');
+  mkdirSync(real, { recursive: true });
+  symlinkSync(real, join(dir, 'link'));
+  const app = new App({ outdir: join(dir, 'link') });
+  const json = JSON.parse(Testing.synth(new ClusterStack(app, 'lab', { kubeconfigPath: 'config', backend: 'local' })));
+
+  const paths: string[] = [json.terraform.backend.local.path, json.provider.kubernetes[0].config_path];
+  expect(paths.map((path) => join(real, 'stacks/lab', path))).toEqual([
+    resolve('terraform.lab.tfstate'),
+    resolve('config'),
+  ]);
+});
