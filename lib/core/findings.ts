@@ -1,5 +1,6 @@
 /** The checks that a target's `skipChecks` can switch off. */
 export const CHECK_NAMES = [
+  'shared-hub',
   'chart-version',
   'literal-secret',
   'secret-source',

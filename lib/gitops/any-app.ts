@@ -7,6 +7,7 @@ import { inSession, outputsOf, synthesize } from '../core/synthesis';
 import { targetOf, type Target } from '../core/target';
 import { toYamlStream } from '../values/yaml-writer';
 import { writeFolders } from './folders';
+import { withHandover } from './handover';
 import type { GitOpsOutput } from './layout';
 
 const FOLDERS = Symbol.for('keelson.folders');
@@ -49,10 +50,14 @@ function isAttached({ node }: IConstruct): boolean {
 function takeOverSynthesis(app: App): Map<string, Target> {
   const [synth, synthYaml] = [app.synth.bind(app), app.synthYaml.bind(app)];
   app.synth = () =>
-    synthesize(app, () => {
-      withoutTargets(app, synth);
-      writeFolders(app.outdir, gitOpsOutputs(app));
-    });
+    synthesize(app, () =>
+      withHandover(app, () => {
+        withoutTargets(app, synth);
+        const outputs = gitOpsOutputs(app);
+        writeFolders(app.outdir, outputs);
+        return outputs;
+      }),
+    );
   app.synthYaml = () =>
     inSession(app, () => {
       const others = withoutTargets(app, synthYaml);

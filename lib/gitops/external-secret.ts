@@ -1,6 +1,7 @@
 import { titleOf, type KubeObject } from '../core/kinds';
 import type { Problem } from '../core/findings';
-import type { SecretUnit } from '../core/plan';
+import { addSoftEdges } from '../core/order';
+import type { SecretUnit, Unit } from '../core/plan';
 import { splitSecretRefs, type SecretUse } from '../core/secret-ref';
 import { mapValues, remember, unlessEmpty } from '../values/collections';
 import { escapeGoTemplate } from '../values/go-text';
@@ -12,6 +13,17 @@ export interface SecretStore {
   readonly kind?: 'ClusterSecretStore' | 'SecretStore';
   /** @default '1h' */
   readonly refreshInterval?: string;
+}
+
+const GROUP = 'external-secrets.io';
+
+/** A secret becomes a custom resource only here, so it has not yet been ordered after the addon that defines its kind. */
+export function afterSecretOperator(units: readonly Unit[]): readonly Unit[] {
+  const operators = units.filter((unit) => unit.type === 'release' && unit.release.apiGroups.includes(GROUP));
+  const edges = operators.flatMap((to) =>
+    units.filter((from) => from.type === 'secret' && from.destination === to.destination).map((from) => ({ from, to })),
+  );
+  return addSoftEdges(units, edges);
 }
 
 export function externalSecret({ object, data }: SecretUnit, store: SecretStore): KubeObject {
@@ -34,7 +46,7 @@ export function externalSecret({ object, data }: SecretUnit, store: SecretStore)
     ...(annotations && { annotations: asText(annotations) }),
   });
   return {
-    apiVersion: 'external-secrets.io/v1',
+    apiVersion: `${GROUP}/v1`,
     kind: 'ExternalSecret',
     metadata: { name, namespace },
     spec: {

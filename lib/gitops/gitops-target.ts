@@ -8,9 +8,10 @@ import { object, oneOf, required, text, type Fields, type Shape } from '../core/
 import { inSession, outputsOf } from '../core/synthesis';
 import { Target, TARGET_FIELDS, type TargetProps } from '../core/target';
 import { joinApp } from './any-app';
-import type { SecretStore } from './external-secret';
+import { afterSecretOperator, type SecretStore } from './external-secret';
 import { layOut, type GitOpsOutput } from './layout';
 import { REPOSITORY, type GitRepository } from './repository';
+import { refuseRivals, watchRivals } from './rivals';
 
 export interface GitOpsTargetProps extends TargetProps, Delivery {
   /**
@@ -43,6 +44,7 @@ export abstract class GitOpsTarget<Props extends GitOpsTargetProps = GitOpsTarge
   constructor(scope: Construct, id: string, props: Props | undefined, shape: Shape) {
     super(scope, id, props, shape);
     joinApp(this, reporter(this));
+    watchRivals(this);
   }
 
   /** The objects for the cluster where Argo CD runs, namespaces first. */
@@ -60,8 +62,9 @@ export abstract class GitOpsTarget<Props extends GitOpsTargetProps = GitOpsTarge
 
   /** @internal */
   _lower(plan: Plan): GitOpsOutput {
-    return layOut({ ...plan, units: [...this._shared(plan), ...plan.units] }, this.node.id, this._settings, (unit) =>
-      this._install(unit, plan),
-    );
+    const units = [...this._shared(plan), ...afterSecretOperator(plan.units)];
+    const output = layOut({ ...plan, units }, this.node.id, this._settings, (unit) => this._install(unit, plan));
+    refuseRivals(this, plan, output.files);
+    return output;
   }
 }

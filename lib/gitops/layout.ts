@@ -11,11 +11,8 @@ import type { GitOpsTargetProps } from './gitops-target';
 import { batchApplication, batchFolder, batchRemoteObjects, type Batch } from './remote';
 import { assignWaves, earliestWave, withSyncAnnotations } from './waves';
 
-export interface ManifestFile {
-  /** From the output folder, with forward slashes. */
-  readonly folder: string;
+export interface ManifestFile extends Placed {
   readonly name: string;
-  readonly object: KubeObject;
 }
 
 export interface GitOpsOutput {
@@ -25,7 +22,10 @@ export interface GitOpsOutput {
 }
 
 interface Placed {
+  /** From the output folder, with forward slashes. */
   readonly folder: string;
+  /** The cluster that the object is for. An Application on the hub is for the cluster that it deploys to. */
+  readonly destination: string;
   readonly object: KubeObject;
   readonly construct: IConstruct;
 }
@@ -55,7 +55,8 @@ export function layOut(
   const place = (folder: string, unit: Unit, wave: number): void => {
     const keep = unit.type === 'release' ? unit.release.holdsData === true : Boolean(unit.keep || unit.linger);
     for (const object of unit.type === 'release' ? install(unit) : plainObjects(unit, plan, settings)) {
-      placed.push({ folder, object: withSyncAnnotations(object, wave, keep), construct: unit.construct });
+      const { construct, destination } = unit;
+      placed.push({ folder, destination, object: withSyncAnnotations(object, wave, keep), construct });
     }
   };
 
@@ -76,8 +77,8 @@ export function layOut(
     if (!first) continue;
     const { repository } = settings;
     if (repository && !isDeferred(repository.url) && !isDeferred(repository.revision)) {
-      const object = withSyncAnnotations(batchApplication(node, folder, repository, settings), wave, false);
-      placed.push({ folder: hubFolder, object, construct: first.construct });
+      const object = withSyncAnnotations(batchApplication(node, hubFolder, repository, settings), wave, false);
+      placed.push({ ...first, folder: hubFolder, object });
     } else {
       plan.report(first.construct, {
         message: `${titleOf(first.object)} is for the remote cluster "${node.destination}", and Argo CD can take it there only from Git.`,
@@ -119,7 +120,7 @@ function nameFiles(placed: readonly Placed[], plan: Plan): ManifestFile[] {
       }
       owners.set(identityOf(object), entry);
       const suffix = entries.length > 1 ? `.${shortHash(groupOf(object))}` : '';
-      files.push({ folder, name: `${stem.slice(folder.length + 1)}${suffix}.yaml`, object });
+      files.push({ ...entry, name: `${stem.slice(folder.length + 1)}${suffix}.yaml` });
     }
   }
   return files;

@@ -1,10 +1,11 @@
 import { posix } from 'node:path';
-import type { KubeObject } from '../core/kinds';
-import { slug } from '../core/names';
-import { LOCAL, type ReleaseUnit, type Unit } from '../core/plan';
+import { identityOf, type KubeObject } from '../core/kinds';
+import { shortHash, slug } from '../core/names';
+import { LOCAL, type Unit } from '../core/plan';
 import { remember } from '../values/collections';
+import { compareText } from '../values/json';
 import { application } from '../operator/application';
-import { AUTOMATED, hubName, hubNamespace, type HubSettings } from '../core/hub';
+import { AUTOMATED, hubNamespace, type HubSettings } from '../core/hub';
 import type { GitRepository } from './repository';
 
 /** Plain objects for a remote cluster that one Application delivers. */
@@ -15,8 +16,10 @@ export interface Batch {
   readonly units: Unit[];
 }
 
+/** Something on the hub that remote objects wait for. */
 interface Milestone {
-  readonly addon: ReleaseUnit;
+  readonly name: string;
+  readonly destination: string;
   readonly depth: number;
 }
 
@@ -32,10 +35,11 @@ export function batchRemoteObjects(units: readonly Unit[]): Map<Unit, Batch> {
   const milestones = new Map<Unit, Milestone | undefined>();
   for (const unit of units) {
     const last = unit.after.map((other) => milestones.get(other)).reduce(later, undefined);
-    milestones.set(unit, unit.type === 'release' ? { addon: unit, depth: (last?.depth ?? 0) + 1 } : last);
-    if (!isRemoteObject(unit)) continue;
+    const own = milestoneName(unit);
     const { destination } = unit;
-    const name = last ? `objects-after-${last.addon.release.name}` : 'objects';
+    milestones.set(unit, own === undefined ? last : { name: own, destination, depth: (last?.depth ?? 0) + 1 });
+    if (!isRemoteObject(unit)) continue;
+    const name = batchName(destination, last);
     const batch = remember(batches, `${destination}\n${name}`, (): Batch => ({
       type: 'batch',
       destination,
@@ -48,13 +52,26 @@ export function batchRemoteObjects(units: readonly Unit[]): Map<Unit, Batch> {
   return batchOf;
 }
 
+/** A plain object on the hub counts if it follows a remote one: one batch cannot be both before and after it. */
+function milestoneName(unit: Unit): string | undefined {
+  if (unit.type === 'release') return unit.release.name;
+  if (isRemoteObject(unit) || !unit.after.some(isRemoteObject)) return undefined;
+  return `${slug(unit.object.metadata.name)}.${shortHash(identityOf(unit.object))}`;
+}
+
+/** Two clusters may each have an addon of one name, at different places in the order. */
+function batchName(destination: string, last: Milestone | undefined): string {
+  if (!last) return 'objects';
+  return `objects-after-${last.name}${last.destination === destination ? '' : `.${slug(last.destination)}`}`;
+}
+
 function isRemoteObject(unit: Unit): boolean {
   return unit.type !== 'release' && unit.destination !== LOCAL;
 }
 
 function later(a: Milestone | undefined, b: Milestone | undefined): Milestone | undefined {
   if (!a || !b) return a ?? b;
-  return (a.depth - b.depth || (a.addon.release.name > b.addon.release.name ? 1 : -1)) > 0 ? a : b;
+  return (a.depth - b.depth || compareText(a.name, b.name) || compareText(a.destination, b.destination)) > 0 ? a : b;
 }
 
 /** Beside the target's own folder, so that syncing that one never puts these objects on the hub. */
@@ -66,17 +83,23 @@ export function batchFolder(targetFolder: string, { destination, name }: Batch):
   return `${remoteFolder(targetFolder)}/${slug(destination)}/${name}`;
 }
 
+/** It has two dots, where an addon's Application has at most one; and it fits in a label. */
+function applicationName({ destination, name }: Batch, target: string): string {
+  const prefix = `${slug(destination, 30)}.${slug(target, 16)}.`;
+  return prefix + slug(name, 63 - prefix.length);
+}
+
 export function batchApplication(
   batch: Batch,
-  folder: string,
+  targetFolder: string,
   repository: GitRepository,
   settings: HubSettings,
 ): KubeObject {
   return application({
-    name: hubName(batch.destination, batch.name),
+    name: applicationName(batch, targetFolder),
     source: {
       repoURL: repository.url,
-      path: posix.join(repository.path, folder),
+      path: posix.join(repository.path, batchFolder(targetFolder, batch)),
       targetRevision: repository.revision ?? 'HEAD',
     },
     destination: batch.destination,
