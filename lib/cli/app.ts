@@ -21,61 +21,78 @@ export interface AppOptions {
 
 const PROJECT_FILES = ['cdk8s.yaml', 'cdktf.json'];
 
-function projectCommand(): string {
+export function setting(file: string, key: string): unknown {
+  return getPath(reading(file, () => parseDocuments(readText(file)))[0]?.value, key);
+}
+
+export function projectCommand(): string {
   const file = PROJECT_FILES.find((name) => existsSync(name));
   if (file === undefined) {
     throw new CliError(
       `There is no ${PROJECT_FILES.join(' or ')} here.\n  Run this in your project's folder, or name the app with --app.`,
     );
   }
-  const [settings] = reading(file, () => parseDocuments(readText(file)));
-  const command = getPath(settings?.value, 'app');
+  const command = setting(file, 'app');
   if (typeof command === 'string' && command.trim() !== '') return command;
   throw new CliError(`${file}: \`app\` must be the command that runs your app, such as "node main.js".`);
 }
 
-/** The app's model, with whatever findings it has. */
-export function runApp({ app: command = projectCommand() }: AppOptions): Dump {
+export function inTempFolder<T>(use: (folder: string) => T): T {
   const folder = mkdtempSync(join(tmpdir(), 'keelson-'));
-  const dumpFile = join(folder, 'dump.json');
   try {
-    const { status, signal, error } = spawnSync(command, {
-      shell: true,
-      // What the app prints is a message, and no part of our result.
-      stdio: ['ignore', 2, 2],
-      env: {
-        ...process.env,
-        [DUMP_VARIABLE]: dumpFile,
-        CDK8S_OUTDIR: join(folder, 'cdk8s'),
-        CDKTF_OUTDIR: join(folder, 'cdktf'),
-        NODE_OPTIONS: `${process.env.NODE_OPTIONS ?? ''} --enable-source-maps`.trim(),
-        PATH: [resolve('node_modules/.bin'), process.env.PATH].join(delimiter),
-        ...cdktfContext(),
-      },
-    });
-    if (error) throw new CliError(`The app \`${command}\` did not start: ${causeOf(error)}.`);
-    if (status !== 0) throw new CliError(`The app \`${command}\` ended with ${signal ?? `status ${status}`}.`);
-    if (!existsSync(dumpFile)) {
-      throw new CliError(
-        `The app \`${command}\` synthesized no keelson target.\n  It must create a target and call \`app.synth()\`.`,
-      );
-    }
-    return checked(reading(dumpFile, () => JSON.parse(readFileSync(dumpFile, 'utf8')) as Dump));
+    return use(folder);
   } finally {
     rmSync(folder, { recursive: true, force: true });
   }
+}
+
+/** Runs the app with its output folders inside `folder`. Throws unless it ends well and leaves the file `result`. */
+export function execute(command: string, folder: string, result: string, env: NodeJS.ProcessEnv): void {
+  const { status, signal, error } = spawnSync(command, {
+    shell: true,
+    // What the app prints is a message, and no part of our result.
+    stdio: ['ignore', 2, 2],
+    env: {
+      ...process.env,
+      CDK8S_OUTDIR: join(folder, 'cdk8s'),
+      CDKTF_OUTDIR: join(folder, 'cdktf'),
+      NODE_OPTIONS: `${process.env.NODE_OPTIONS ?? ''} --enable-source-maps`.trim(),
+      PATH: [resolve('node_modules/.bin'), process.env.PATH].join(delimiter),
+      ...cdktfContext(),
+      ...env,
+    },
+  });
+  if (error) throw new CliError(`The app \`${command}\` did not start: ${causeOf(error)}.`);
+  if (status !== 0) throw new CliError(`The app \`${command}\` ended with ${signal ?? `status ${status}`}.`);
+  if (!existsSync(result)) {
+    const kind = env[DUMP_VARIABLE] ? 'keelson' : 'GitOps';
+    throw new CliError(
+      `The app \`${command}\` synthesized no ${kind} target.\n  It must create a target and call \`app.synth()\`.`,
+    );
+  }
+}
+
+/** The app's model, with whatever findings it has. */
+export function runApp({ app: command = projectCommand() }: AppOptions): Dump {
+  return inTempFolder((folder) => {
+    const dumpFile = join(folder, 'dump.json');
+    execute(command, folder, dumpFile, { [DUMP_VARIABLE]: dumpFile });
+    const dump = reading(dumpFile, () => JSON.parse(readFileSync(dumpFile, 'utf8')) as Dump);
+    checkVersion(dump, DUMP_VERSION);
+    return dump;
+  });
 }
 
 /** The cdktf CLI hands an app its `context` in this variable. */
 function cdktfContext(): NodeJS.ProcessEnv {
   const file = 'cdktf.json';
   if (process.env.CDKTF_CONTEXT_JSON || !existsSync(file)) return {};
-  const context = getPath(reading(file, () => parseDocuments(readText(file)))[0]?.value, 'context');
+  const context = setting(file, 'context');
   return context ? { CDKTF_CONTEXT_JSON: JSON.stringify(context) } : {};
 }
 
-function checked(dump: Dump): Dump {
-  if (getPath(dump, 'version') === DUMP_VERSION) return dump;
+export function checkVersion(handed: object, version: number): void {
+  if (getPath(handed, 'version') === version) return;
   throw new CliError('The app uses another version of keelson than this command.\n  Run `npx keelson` in its folder.');
 }
 

@@ -105,13 +105,15 @@ function readChunk(descriptor: number): number {
 }
 
 /** Leaves the old file or the new one, never a part. A link stays a link. */
-export function writeAtomically(path: string, text: string): void {
+export function writeAtomically(path: string, text: string | Buffer, temporaryPath?: string): void {
   const exists = fs.existsSync(path);
   const real = exists ? fs.realpathSync(path) : path;
-  const temporary = `${real}.${process.pid}.tmp`;
+  const temporary = temporaryPath ?? `${real}.${process.pid}.tmp`;
   try {
     fs.mkdirSync(dirname(real), { recursive: true });
-    fs.writeFileSync(temporary, text, { mode: exists ? fs.statSync(real).mode : undefined });
+    // Whatever has that name already could be a link to somewhere else.
+    fs.rmSync(temporary, { force: true });
+    fs.writeFileSync(temporary, text, { flag: 'wx', mode: exists ? fs.statSync(real).mode : undefined });
     fs.renameSync(temporary, real);
   } catch (error) {
     if (fs.existsSync(temporary)) fs.rmSync(temporary);

@@ -5,24 +5,43 @@ import type { ListOptions } from './commands/rbac-list';
 import type { ResolveOptions } from './commands/rbac-resolve';
 import type { RenderOptions } from './commands/render';
 import type { SnapshotOptions } from './commands/snapshot';
+import type { SynthOptions } from './commands/synth';
 
 function examples(...lines: string[]): string {
   return `\nExamples:\n${lines.map((line) => `  ${line}`).join('\n')}`;
 }
 
+function appOption(): Option {
+  return new Option('--app <command>', 'run this app, and not the one that cdk8s.yaml or cdktf.json names');
+}
+
 function withApp(command: Command): Command {
-  return command
-    .option('--app <command>', 'run this app, and not the one that cdk8s.yaml or cdktf.json names')
-    .option('--target <name>', "one of the app's targets");
+  return command.addOption(appOption()).option('--target <name>', "one of the app's targets");
 }
 
 export function createProgram(version: string, finish: (code: ExitCode) => void): Command {
   const program = new Command('keelson')
-    .description('Inspects a keelson app, or addon operator manifests, before they reach a cluster.')
+    .description(
+      'Writes a keelson app to Git, and inspects it or addon operator manifests before they reach a cluster.',
+    )
     .version(version)
     .exitOverride()
     .showHelpAfterError('Add --help for the options and an example.')
     .addHelpText('after', examples('keelson render manifests/', 'keelson snapshot --help'));
+
+  program
+    .command('synth')
+    .description("Write the app's manifests into a GitOps checkout, and leave everything else in it alone")
+    .addOption(appOption())
+    .option('--into <dir>', 'the folder to write to, in place of the `output` of cdk8s.yaml')
+    .option('--check', 'write nothing, and exit 1 if the folder is out of date')
+    .option('--adopt', 'overwrite files that keelson did not write, where the app has one of that name')
+    .option('--allow-cluster-removal', 'remove even the last files of a target or of a remote cluster')
+    .option('--json', 'print the added, changed and removed files as JSON')
+    .addHelpText('after', examples('keelson synth --into ../fleet/clusters', 'keelson synth --check'))
+    .action(async (options: SynthOptions) => {
+      finish((await import('./commands/synth.js')).run(options));
+    });
 
   withApp(program.command('render'))
     .description('Print the Argo CD Applications that the operator would create')

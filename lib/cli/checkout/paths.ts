@@ -1,0 +1,57 @@
+// Keeps every read, write and removal inside the checkout's folder, and out of Git's own files.
+import { existsSync, lstatSync, realpathSync, statSync, type BigIntStats } from 'node:fs';
+import { basename, dirname, join, resolve, sep } from 'node:path';
+import { CliError } from '../errors';
+import { reading, shown } from '../files';
+
+export const SAFE_PATH = 'a relative path whose names are letters, digits, "-", "_" and ".", with no "." in front';
+
+/** A list of what is allowed, since file systems have many spellings of ".." and ".git". */
+export function isSafePath(path: string): boolean {
+  return path.split('/').every((name) => /^[\w-][\w.-]*$/.test(name));
+}
+
+/** Git can keep its files under any name, with `.git` pointing there. */
+function isGitFolder(folder: string): boolean {
+  return (
+    basename(folder).toLowerCase() === '.git' ||
+    ['HEAD', 'objects', 'refs'].every((name) => existsSync(join(folder, name)))
+  );
+}
+
+function real(path: string): string {
+  return existsSync(path) || dirname(path) === path ? realpathSync(path) : join(real(dirname(path)), basename(path));
+}
+
+/** The folder that the user named, which need not exist yet. It may itself be a link. */
+export function checkoutRoot(given: string): string {
+  const root = reading(given, () => real(resolve(given)));
+  if (existsSync(root) && !statSync(root).isDirectory()) throw new CliError(`${shown(root)} is not a folder.`);
+  for (let folder = root; folder !== dirname(folder); folder = dirname(folder)) {
+    if (!isGitFolder(folder)) continue;
+    throw new CliError(`${given} is inside Git's own files.\n  Name a folder of the working tree.`);
+  }
+  return root;
+}
+
+/** The plain file at a path below the root, if there is one. Anything else on the way is an error. */
+export function plainFile(root: string, path: string): BigIntStats | undefined {
+  const names = path.split('/');
+  let stats: BigIntStats | undefined;
+  for (let depth = 1; depth <= names.length; depth++) {
+    const at = root + sep + names.slice(0, depth).join(sep);
+    stats = reading(at, () => lstatSync(at, { bigint: true, throwIfNoEntry: false }));
+    if (!stats) return undefined;
+    const obstacle = obstacleAt(at, stats, depth === names.length);
+    if (obstacle === undefined) continue;
+    throw new CliError(`${shown(at)} ${obstacle}, and is in the way of ${path}.\n  Move it away. Nothing was changed.`);
+  }
+  return stats;
+}
+
+function obstacleAt(path: string, stats: BigIntStats, last: boolean): string | undefined {
+  if (stats.isSymbolicLink()) return 'is a link';
+  if (last) return stats.isFile() ? undefined : 'is not a plain file';
+  if (!stats.isDirectory()) return 'is not a folder';
+  return isGitFolder(path) ? "holds Git's own files" : undefined;
+}

@@ -1,0 +1,82 @@
+import { existsSync } from 'node:fs';
+import { projectCommand, setting } from '../app';
+import { synthesizeApp } from '../checkout/app-output';
+import { applyChanges } from '../checkout/apply';
+import { findChanges, type Changes } from '../checkout/changes';
+import { checkoutRoot } from '../checkout/paths';
+import { RECORD } from '../checkout/record';
+import { CliError, EXIT, type ExitCode } from '../errors';
+import { checkOption } from '../options';
+import { print, printJson, tell } from '../output';
+
+export interface SynthOptions {
+  readonly app?: string;
+  readonly into?: string;
+  readonly check?: boolean;
+  readonly adopt?: boolean;
+  readonly allowClusterRemoval?: boolean;
+  readonly json?: boolean;
+}
+
+export function run(options: SynthOptions): ExitCode {
+  checkOption('--into', options.into, { pattern: /\S/, expected: 'a folder' });
+  const command = options.app ?? projectCommand();
+  const folder = options.into ?? outputFolder();
+  const root = checkoutRoot(folder);
+  const output = synthesizeApp(command);
+  const changes = findChanges(root, output);
+  if (!options.check) {
+    refuseLosses(changes, options);
+    applyChanges(root, changes, output);
+  }
+
+  const { added, changed, removed, removedClusters, upToDate } = changes;
+  const lines = [...marked('+', added), ...marked('~', changed), ...marked('-', removed)];
+  if (options.json) printJson({ upToDate, added, changed, removed, removedClusters });
+  else print(lines.join(''));
+
+  const counts =
+    lines.length > 0
+      ? `${added.length} added, ${changed.length} changed, ${removed.length} removed`
+      : `only the record ${RECORD} differs`;
+  if (options.check && !upToDate) {
+    throw new CliError(`${folder} is out of date: ${counts}.\n  Run without --check, and commit.`, EXIT.findings);
+  }
+  tell(upToDate ? `${folder} is up to date.` : `Wrote ${folder}: ${counts}.`);
+  if (output.talos.length > 0 && !options.check) {
+    tell(
+      `The Talos files of ${output.talos.join(', ')} are not manifests, and were left out.\n` +
+        '  `npx cdk8s synth --output cdk8s.out` writes them to cdk8s.out.talos/.',
+    );
+  }
+  return EXIT.fine;
+}
+
+function marked(sign: string, paths: readonly string[]): string[] {
+  return paths.map((path) => `${sign} ${path}\n`);
+}
+
+function outputFolder(): string {
+  const file = 'cdk8s.yaml';
+  if (!existsSync(file)) throw new CliError(`There is no ${file} here to name the output folder.\n  Give --into DIR.`);
+  const output = setting(file, 'output') ?? 'dist';
+  if (typeof output === 'string' && output.trim() !== '') return output;
+  throw new CliError(`${file}: \`output\` must be a folder, such as "dist".`);
+}
+
+function refuseLosses({ foreign, removedClusters }: Changes, { adopt, allowClusterRemoval }: SynthOptions): void {
+  const refusals: string[] = [];
+  if (foreign.length > 0 && !adopt) {
+    refusals.push(
+      `These files are in the way, and keelson did not write them:\n${marked('   ', foreign).join('')}` +
+        '  Move them away, or give --adopt to overwrite them.',
+    );
+  }
+  if (removedClusters.length > 0 && !allowClusterRemoval) {
+    refusals.push(
+      `This would remove every file of ${removedClusters.join(', ')}, and Argo CD would prune what they deploy.\n` +
+        '  If you mean that, give --allow-cluster-removal.',
+    );
+  }
+  if (refusals.length > 0) throw new CliError(`${refusals.join('\n')}\n  Nothing was changed.`, EXIT.findings);
+}
