@@ -2,10 +2,9 @@ import { render, renderConverged, type Rendered } from '../../inspect/render';
 import { mapValues } from '../../values/collections';
 import type { JsonMap } from '../../values/json';
 import { toYamlStream } from '../../values/yaml-writer';
-import { loadTargets, onlyTarget, readState, type AppOptions } from '../app';
-import { appFleet } from '../app-fleet';
-import { CliError, EXIT, type ExitCode } from '../errors';
-import { placeOf, readManifests } from '../manifests';
+import type { AppOptions } from '../app';
+import { EXIT, type ExitCode } from '../errors';
+import { loadInput, type Input } from '../input';
 import { complain, print, printJson, tell } from '../output';
 
 export interface RenderOptions extends AppOptions {
@@ -13,10 +12,7 @@ export interface RenderOptions extends AppOptions {
 }
 
 export function run(paths: readonly string[], options: RenderOptions): ExitCode {
-  if (paths.length > 0 && (options.app ?? options.target) !== undefined) {
-    throw new CliError('--app and --target are for running an app. Give either them or paths.');
-  }
-  const rendered = paths.length > 0 ? renderManifests(paths) : renderApp(options);
+  const rendered = renderInput(loadInput(paths, options));
   const entries = Object.entries(rendered.addons);
   const applications: JsonMap[] = [];
   for (const [name, entry] of entries) {
@@ -35,21 +31,11 @@ export function run(paths: readonly string[], options: RenderOptions): ExitCode 
   return applications.length < entries.length ? EXIT.findings : EXIT.fine;
 }
 
-function renderManifests(paths: readonly string[]): Rendered {
-  const manifests = new Map(readManifests(paths).map((manifest) => [manifest.object, manifest]));
-  return render([...manifests.keys()], {
-    locate(object) {
-      const manifest = manifests.get(object);
-      return manifest && placeOf(manifest);
-    },
-  });
-}
-
-function renderApp(options: AppOptions): Rendered {
-  const target = onlyTarget(loadTargets(options));
-  const fleet = appFleet(target, readState(target));
-  const addons = mapValues(renderConverged(fleet.objects, fleet).addons, (entry, name) => {
-    const error = fleet.undecided.get(name);
+/** Manifests are a cluster as it is now. An app has no status yet, so it is shown once it has converged. */
+function renderInput(input: Input): Rendered {
+  if (!input.target) return render(input.objects, input);
+  const addons = mapValues(renderConverged(input.objects, input).addons, (entry, name) => {
+    const error = input.undecided.get(name);
     return error === undefined ? entry : { error };
   });
   return { addons };

@@ -1,0 +1,57 @@
+// What the inspecting commands look at: manifests by path, or else the app's targets.
+import type { ClusterState } from '../conditions/types';
+import type { TargetDump } from '../core/dump-format';
+import type { JsonMap } from '../values/json';
+import type { KeyPath } from '../values/yaml-reader';
+import { loadTargets, onlyTarget, readState, type AppOptions } from './app';
+import { appFleet } from './app-fleet';
+import { CliError } from './errors';
+import { placeOf, readManifests, type Manifest } from './manifests';
+
+/** One cluster's objects. */
+export interface Input {
+  readonly objects: readonly JsonMap[];
+  /** Answers for the objects that are not among them. */
+  readonly state?: ClusterState;
+  /** Why, for each addon that the state file does not decide. What the engine says of these is a guess. */
+  readonly undecided: ReadonlyMap<string, string>;
+  /** Set for an app. */
+  readonly target?: TargetDump;
+  /** Set for an object that was read from a file. */
+  manifestOf(object: JsonMap): Manifest | undefined;
+  /** Where an object, or a key in it, was written: "file:line". */
+  locate(object: JsonMap, path?: KeyPath): string | undefined;
+}
+
+export function inputFromPaths(paths: readonly string[]): Input {
+  const manifests = new Map(readManifests(paths).map((manifest) => [manifest.object, manifest]));
+  return {
+    objects: [...manifests.keys()],
+    undecided: new Map(),
+    manifestOf: (object) => manifests.get(object),
+    locate(object, path) {
+      const manifest = manifests.get(object);
+      return manifest && placeOf(manifest, path);
+    },
+  };
+}
+
+export function inputFromTarget(target: TargetDump): Input {
+  return { ...appFleet(target, readState(target)), target, manifestOf: () => undefined };
+}
+
+/** The paths as one input, or else one for each target that the options choose. */
+export function loadInputs(paths: readonly string[], options: AppOptions): Input[] {
+  return usesApp(paths, options) ? loadTargets(options).map(inputFromTarget) : [inputFromPaths(paths)];
+}
+
+export function loadInput(paths: readonly string[], options: AppOptions): Input {
+  return usesApp(paths, options) ? inputFromTarget(onlyTarget(loadTargets(options))) : inputFromPaths(paths);
+}
+
+function usesApp(paths: readonly string[], { app, target }: AppOptions): boolean {
+  if (paths.length > 0 && (app ?? target) !== undefined) {
+    throw new CliError('--app and --target are for running an app. Give either them or paths.');
+  }
+  return paths.length === 0;
+}
