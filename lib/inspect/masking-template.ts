@@ -1,0 +1,109 @@
+// Renders one template several times, with other things in the place of its Secrets, and masks whatever differs.
+import { remember } from '../values/collections';
+import { getKey, isMap, setKey, type Json, type JsonMap } from '../values/json';
+import { renderTemplate, TemplateError } from '../values/template';
+import { TextError } from '../values/text';
+import { parseValues, YamlError } from '../values/yaml-reader';
+
+export const MASK = '(secret)';
+
+/** They differ in length, case and every character, and are plain YAML scalars, also as base64. */
+export const STAND_INS = ['kqzvxw', 'JYHGBMPD7RTLC4FSNEA9U'];
+
+export interface Contexts {
+  /** Absent if some Secret's data is not known. */
+  readonly real?: JsonMap;
+  readonly standIns: readonly JsonMap[];
+  /** The last keys of the places under `.Values` that come from Secrets. */
+  readonly names: readonly string[];
+}
+
+/** Throws where the operator would fail, with a message that holds nothing of a Secret. */
+export function maskedValues(text: string, { real, standIns, names }: Contexts): JsonMap {
+  const parsed = new Map<string, JsonMap>();
+  const attempt = (template: string, context: JsonMap): JsonMap | TemplateError | YamlError => {
+    try {
+      const expanded = renderTemplate(template, context);
+      return remember(parsed, expanded, () => parseValues(expanded));
+    } catch (error) {
+      if (error instanceof TemplateError || error instanceof TextError) return error;
+      throw error;
+    }
+  };
+  // Stand-ins alone would miss a test or a search that gives the same answer for each of them.
+  const blind = standIns.map((context, index) => attempt(blinded(text, names, index), context));
+  const trials = [...blind, ...standIns.map((context) => attempt(text, context))];
+  const actual = real && attempt(text, real);
+  if (actual instanceof Error) {
+    const harmless = trials.some((trial) => trial instanceof Error && trial.message === actual.message);
+    throw failure(
+      actual,
+      harmless ? actual.message : 'It fails with the data of its Secret, so the cause is not shown.',
+    );
+  }
+  const others = trials.filter((trial): trial is JsonMap => !(trial instanceof Error));
+  if (!actual && others.length === 0) {
+    const [first] = blind;
+    if (first instanceof TemplateError || (first instanceof Error && !text.includes('{{'))) throw failure(first);
+    return { [MASK]: MASK };
+  }
+  const written = new Set(Array.from(text.matchAll(/(?<![\w./-])([\w./-]+)["']? ?:/g), ([, key]) => key));
+  const versions = [...(actual ? [actual] : []), ...others];
+  // One version has nothing to be compared with, so all of it is in doubt.
+  return common(versions.length > 1 ? versions : [...versions, {}], written) as JsonMap;
+}
+
+function failure({ line, message }: TemplateError | YamlError, why = message): Error {
+  return new Error(`Line ${line} of \`spec.values\`: ${why}`);
+}
+
+/** What all versions agree on. A key that some lack may be a secret itself, unless the template spells it out. */
+function common(versions: readonly (Json | undefined)[], written: ReadonlySet<string | undefined>): Json {
+  const given = versions.filter((version) => version !== undefined);
+  if (given.every((version) => isMap(version))) {
+    const result: JsonMap = {};
+    for (const key of new Set(given.flatMap((map) => Object.keys(map)))) {
+      const inner = versions.map((map) => (isMap(map) ? getKey(map, key) : undefined));
+      if (written.has(key) || !inner.includes(undefined)) setKey(result, key, common(inner, written));
+      else result[MASK] = MASK;
+    }
+    return result;
+  }
+  const [first = null] = versions;
+  if (!Array.isArray(first)) return versions.every((version) => version === first) ? first : MASK;
+  if (!versions.every((list) => Array.isArray(list) && list.length === first.length)) return MASK;
+  return first.map((_, index) =>
+    common(
+      versions.map((list) => (list as Json[])[index]),
+      written,
+    ),
+  );
+}
+
+const ACTION = /\{\{(- )?(\s*\/\*[^]*?\*\/\s*|(?:"(?:[^"\\\n]|\\.)*"|`[^`]*`|[^"`])*?)(\s-)?\}\}/g;
+const PARTS =
+  /^\s*((?:else\s+)?(?:if|with)\b|range\b|define\b|block\b|end\b|else\b)?\s*(\$\w*(?:\s*,\s*\$\w*)?\s*:?=)?([^]*)$/;
+
+/** The template with a constant for each action that mentions a Secret. Each `variant` takes other branches. */
+function blinded(text: string, names: readonly string[], variant: number): string {
+  const tainted = new Set(names.flatMap((name) => [`.${name}`, `"${name}"`]));
+  /** For each open block, whether its dot is a Secret's. */
+  const dots: boolean[] = [];
+  const constant = JSON.stringify(STAND_INS[variant]);
+  return text.replace(ACTION, (action, left: string = '', body: string, right: string = '') => {
+    if (body.trimStart().startsWith('/*')) return action;
+    const [, keyword = '', assignment = '', pipeline = ''] = PARTS.exec(body) ?? [];
+    const words = pipeline.replace(/\.Variables\.\w+/g, '').match(/"[^"]*"|[.$]\w*/g) ?? [];
+    const secret = words.some((word) => tainted.has(word) || (dots.at(-1) && word.startsWith('.')));
+    if (keyword === 'end') dots.pop();
+    else if (/^(if|define|block)$/.test(keyword)) dots.push(dots.at(-1) ?? false);
+    else if (/^(with|range)$/.test(keyword)) dots.push(secret);
+    if (!secret || /^(define|block)$/.test(keyword)) return action;
+
+    for (const variable of assignment.match(/\$\w*/g) ?? []) tainted.add(variable);
+    const indent = /\|\s*n?indent\s+\d+\s*$/.exec(pipeline)?.[0] ?? '';
+    const isTest = keyword.endsWith('if');
+    const value = keyword === 'range' ? `list ${constant}` : isTest ? String(variant === 0) : `${constant} ${indent}`;
+    return `{{${left} ${keyword} ${assignment} ${value} ${right}}}`;
+  });
+}
