@@ -1,0 +1,63 @@
+// What the API server does to an object before it validates it.
+import { formatPath, getKey, getPath, isMap, setKey, type Json, type JsonMap } from '../../values/json';
+import { nearest } from '../../values/suggest';
+import type { KeyPath } from '../../values/yaml-reader';
+import { expanded } from './crds-schema';
+import { isUnknown, listAt, mapAt, textAt, type Violation } from './schema';
+
+const PRESERVE = 'x-kubernetes-preserve-unknown-fields';
+
+/** A copy with defaults, and without unknown fields or needless nulls. Unknown fields and repeats go to `found`. */
+export function prune(value: Json, schema: JsonMap, path: KeyPath, found: Violation[]): Json {
+  if (isMap(value)) return pruneMap(value, expanded(schema), path, found);
+  if (!Array.isArray(value) || !isMap(schema.items)) return value;
+  const items = schema[PRESERVE] === true ? { ...schema.items, [PRESERVE]: true } : schema.items;
+  const list = value.map((item, index) => prune(defaulted(item, items) ?? null, items, [...path, index], found));
+  findRepeats(list, schema, path, found);
+  return list;
+}
+
+function defaulted(value: Json | undefined, schema: JsonMap): Json | undefined {
+  return value === undefined || (value === null && schema.nullable !== true) ? schema.default : value;
+}
+
+function pruneMap(map: JsonMap, schema: JsonMap, path: KeyPath, found: Violation[]): Json {
+  if (schema.type !== undefined && schema.type !== 'object') return map;
+  const properties = mapAt(schema, 'properties');
+  const result: JsonMap = {};
+  for (const key of new Set([...Object.keys(map), ...Object.keys(properties)])) {
+    const field = getKey(properties, key) ?? schema.additionalProperties;
+    const value = isMap(field) ? defaulted(getKey(map, key), field) : getKey(map, key);
+    if (value === undefined) continue;
+    if (isMap(field)) setKey(result, key, prune(value, field, [...path, key], found));
+    else if (field === true || schema[PRESERVE] === true) setKey(result, key, value);
+    else {
+      const fix = mend(key, properties, path);
+      found.push({ keyword: 'unknown', path: [...path, key], problem: 'is not a field of this kind', fix });
+    }
+  }
+  return result;
+}
+
+function mend(key: string, properties: JsonMap, path: KeyPath): string {
+  const names = Object.keys(properties);
+  const match = nearest(key, names);
+  if (match !== undefined) return `Did you mean "${match}"?`;
+  const parent = names.find((name) => getPath(properties, name, 'properties', key) !== undefined);
+  if (parent !== undefined) return `Did you mean "${formatPath([...path, parent, key])}"?`;
+  return names.length > 0 ? `Remove it, or use one of: ${names.join(', ')}.` : 'Remove it.';
+}
+
+function findRepeats(list: readonly Json[], schema: JsonMap, path: KeyPath, found: Violation[]): void {
+  const type = textAt(schema, 'x-kubernetes-list-type');
+  if (type !== 'set' && type !== 'map') return;
+  const keys = listAt(schema, 'x-kubernetes-list-map-keys').filter((key) => typeof key === 'string');
+  const seen = new Map<string, number>();
+  list.forEach((item, index) => {
+    const identity = JSON.stringify(type === 'set' ? item : keys.map((key) => getPath(item, key)));
+    const first = seen.get(identity);
+    if (first === undefined || isUnknown(identity)) return void seen.set(identity, index);
+    const problem = type === 'set' ? `repeats item ${first}` : `has the same ${keys.join(' and ')} as item ${first}`;
+    found.push({ keyword: 'repeat', path: [...path, index], problem, fix: 'Remove or change one of them.' });
+  });
+}

@@ -1,0 +1,125 @@
+// Custom resources against their CRDs, as the API server's strict validation judges them. CEL rules are not evaluated.
+import { messageOf } from '../../core/findings';
+import { DNS_SUBDOMAIN, LABEL_KEY, LABEL_VALUE } from '../../core/names';
+import type { Format } from '../../core/shapes';
+import { remember } from '../../values/collections';
+import { formatPath, getPath, isMap, type JsonMap } from '../../values/json';
+import { lazy } from '../../values/lazy';
+import { nearest, suggest } from '../../values/suggest';
+import type { KeyPath } from '../../values/yaml-reader';
+import { prune } from './crds-prune';
+import { asResource, compileCrdSchema } from './crds-schema';
+import type { CheckFinding } from './finding';
+import { isUnknown, listAt, mapAt, textAt, type Violation } from './schema';
+
+type Finding = Omit<CheckFinding, 'object'>;
+type Judge = (object: JsonMap) => Finding[];
+
+/** Other groups under k8s.io, such as the Gateway API's, come from CRDs. */
+const BUILT_IN_GROUP =
+  /^([^.]*|(admissionregistration|apiextensions|apiregistration|authentication|authorization|certificates|coordination|discovery|events|(flowcontrol|internal)\.apiserver|networking|node|rbac\.authorization|resource|scheduling|storage|storagemigration)\.k8s\.io)$/;
+/** Files that tools read, and that never reach a cluster. */
+const TOOL_GROUP = 'kustomize.config.k8s.io';
+
+/** A CRD among the objects wins over one in `crds`, since applying it replaces that one. */
+export function checkCustomResources(objects: readonly JsonMap[], crds: readonly JsonMap[]): CheckFinding[] {
+  const groups = new Map<string, Map<string, JsonMap>>();
+  for (const crd of [...crds, ...objects].filter((object) => object.kind === 'CustomResourceDefinition')) {
+    const kinds = remember(groups, textAt(crd, 'spec', 'group'), () => new Map<string, JsonMap>());
+    kinds.set(textAt(crd, 'spec', 'names', 'kind'), crd);
+  }
+  const judges = new Map<string, Judge>();
+  return objects.flatMap((object) => {
+    const [apiVersion, kind] = [textAt(object, 'apiVersion'), textAt(object, 'kind')];
+    const judge = remember(judges, `${apiVersion} ${kind}`, () => judgeFor(apiVersion, kind, groups));
+    return judge(object).map((finding) => ({ ...finding, object }));
+  });
+}
+
+function judgeFor(apiVersion: string, kind: string, groups: ReadonlyMap<string, Map<string, JsonMap>>): Judge {
+  const [group = '', version] = apiVersion.split('/');
+  if (version === undefined || BUILT_IN_GROUP.test(group) || group === TOOL_GROUP) return () => [];
+  const kinds = groups.get(group);
+  const crd = kinds?.get(kind);
+  if (!crd) {
+    // A group's CRDs may be given in part, so only a near miss is an error.
+    const match = nearest(kind, kinds?.keys() ?? []);
+    if (match !== undefined && Math.abs(match.length - kind.length) <= 2) {
+      return unknownKind('kind', `The group ${group} has no kind ${kind}.`, `Did you mean "${match}"?`);
+    }
+    const other = nearest(
+      group,
+      [...groups].flatMap(([name, known]) => (known.has(kind) ? [name] : [])),
+    );
+    const fix = other === undefined ? 'Add its CRD to --crds.' : `Did you mean the group "${other}"?`;
+    return warnOnce(`No CRD was given for ${kind} in ${group}, so objects of this kind are not validated.`, fix);
+  }
+  const served = listAt(crd, 'spec', 'versions').filter((entry) => getPath(entry, 'served') === true);
+  const entry = served.find((candidate) => textAt(candidate, 'name') === version);
+  if (!isMap(entry)) {
+    const names = served.map((candidate) => `${group}/${textAt(candidate, 'name')}`);
+    const fix = names.length > 0 ? suggest(apiVersion, names) : 'Set `served: true` on a version of the CRD.';
+    return unknownKind('apiVersion', `The CRD of ${kind} does not serve version ${version}.`, fix);
+  }
+  return schemaJudge(kind, entry);
+}
+
+function unknownKind(key: string, message: string, fix: string): Judge {
+  return () => [{ severity: 'error', check: 'unknown-kind', path: [key], message, fix }];
+}
+
+function warnOnce(message: string, fix: string): Judge {
+  const pending: Finding[] = [{ severity: 'warning', check: 'no-crd', path: ['kind'], message, fix }];
+  return () => pending.splice(0);
+}
+
+function schemaJudge(kind: string, version: JsonMap): Judge {
+  const declared = getPath(version, 'schema', 'openAPIV3Schema');
+  if (!isMap(declared)) return warnOnce(`The CRD of ${kind} has no schema.`, 'Give it `schema.openAPIV3Schema`.');
+  const schema = asResource(declared);
+  const validator = lazy(() => compileCrdSchema(schema));
+  let broken: Judge | undefined;
+  return (object) => {
+    if (broken) return [];
+    const found = metadataViolations(mapAt(object, 'metadata'));
+    const stored = prune(object, schema, [], found) as JsonMap;
+    // The server drops the status that comes with an object, though not before it looks for unknown fields.
+    const dropsStatus = isMap(getPath(version, 'subresources', 'status'));
+    if (dropsStatus) delete stored.status;
+    try {
+      return [...found, ...validator()(stored)]
+        .filter(({ keyword, path }) => !dropsStatus || path[0] !== 'status' || keyword === 'unknown')
+        .map(toFinding);
+    } catch (error) {
+      broken = warnOnce(`The CRD of ${kind} has a schema that cannot be used: ${messageOf(error)}.`, 'Mend the CRD.');
+      return broken(object);
+    }
+  };
+}
+
+function toFinding({ keyword, path, problem, fix }: Violation): Finding {
+  const check = keyword === 'unknown' ? 'unknown-field' : 'crd-schema';
+  return { severity: 'error', check, path, message: `${formatPath(path) || 'The object'} ${problem}.`, fix };
+}
+
+function metadataViolations(metadata: JsonMap): Violation[] {
+  const found: Violation[] = [];
+  const expect = (text: unknown, format: Format, path: KeyPath, subject = 'must be'): void => {
+    if (typeof text !== 'string' || isUnknown(text)) return;
+    if (format.pattern.test(text) && text.length <= (format.maxLength ?? Infinity)) return;
+    const problem = `${subject} ${format.expected}`;
+    found.push({ keyword: 'metadata', path: ['metadata', ...path], problem, fix: 'Change it to fit.' });
+  };
+  if (metadata.name) expect(metadata.name, DNS_SUBDOMAIN, ['name']);
+  else if (!metadata.generateName) {
+    found.push({ keyword: 'required', path: ['metadata', 'name'], problem: 'is required', fix: 'Set it.' });
+  }
+  for (const [key, value] of Object.entries(mapAt(metadata, 'labels'))) {
+    expect(key, LABEL_KEY, ['labels', key], 'must have a key of');
+    expect(value, LABEL_VALUE, ['labels', key]);
+  }
+  for (const key of Object.keys(mapAt(metadata, 'annotations'))) {
+    if (!isUnknown(key)) expect(key.toLowerCase(), LABEL_KEY, ['annotations', key], 'must have a key of');
+  }
+  return found;
+}
