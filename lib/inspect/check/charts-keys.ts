@@ -106,6 +106,7 @@ export class Place {
     const defaults = mapAt(this.defaults);
     const match = nearest(key, this.keys());
     if (match === undefined) return suggestion !== undefined;
+    if (Math.abs(match.length - key.length) > 2) return false;
     // Among named entries, `web2` beside `web` is one more of them.
     const isEntry = isMap(value) && Object.values(defaults).every((entry) => isMap(entry));
     if (isEntry && (key.startsWith(match) || key.length <= 4)) return false;
