@@ -1,0 +1,79 @@
+import { existsSync, statSync, writeFileSync } from 'node:fs';
+import { basename, join, relative, sep } from 'node:path';
+import { diff } from '../../inspect/diff';
+import { toLines, toMarkdown } from '../../inspect/diff/report';
+import type { Output } from '../../inspect/diff/side';
+import { isStack } from '../../inspect/diff/terraform';
+import { parseDocuments } from '../../values/yaml-reader';
+import { inTempFolder } from '../app';
+import { CliError, EXIT, type ExitCode } from '../errors';
+import { listFiles, reading, readText, shown, STDIN } from '../files';
+import { readManifests } from '../manifests';
+import { colorsFor, complain, print, printJson } from '../output';
+
+export interface DiffOptions {
+  readonly json?: boolean;
+  readonly markdown?: boolean;
+  readonly check?: boolean;
+  readonly failOnDestructive?: boolean;
+}
+
+export function run(before: string, after: string, options: DiffOptions): ExitCode {
+  if (before === STDIN && after === STDIN) throw new CliError('Only one of OLD and NEW can be standard input.');
+  const result = diff(readOutput(before), readOutput(after));
+  for (const warning of result.warnings) complain('warning', warning);
+  if (options.json) printJson(result);
+  else if (options.markdown) print(toMarkdown(result));
+  else print(toLines(result).map(painter()).join(''));
+  const fails = (options.check && result.different) || (options.failOnDestructive && result.destructive.length > 0);
+  return fails ? EXIT.findings : EXIT.fine;
+}
+
+function painter(): (line: string) => string {
+  const { green, red, yellow, bold } = colorsFor(process.stdout);
+  const bySign: Record<string, (line: string) => string> = { '+': green, '-': red, '~': yellow, '!': red };
+  return (line) => `${line && (bySign[line.charAt(0)] ?? bold)(line)}\n`;
+}
+
+function readOutput(root: string): Output {
+  const output = readOnce(root) ? readCopy(root) : readPath(root);
+  if (output.manifests.length + output.stacks.length === 0) {
+    complain('warning', `${shown(root)} holds no manifest and no stack.`);
+  }
+  return output;
+}
+
+function readOnce(path: string): boolean {
+  return path === STDIN || reading(path, () => statSync(path).isFIFO());
+}
+
+/** Whether input is a stack or manifests shows only once it is read, and a pipe cannot be read again. */
+function readCopy(path: string): Output {
+  return inTempFolder((folder) => {
+    const copy = join(folder, 'input');
+    writeFileSync(copy, readText(path), { mode: 0o600 });
+    try {
+      return readPath(copy);
+    } catch (error) {
+      throw error instanceof CliError ? new CliError(error.message.replaceAll(shown(copy), shown(path))) : error;
+    }
+  });
+}
+
+function readPath(root: string): Output {
+  const files = listFiles([root]);
+  const stacks = files.flatMap(({ path, named }) => {
+    const text = named || basename(path) === 'cdk.tf.json' ? readText(path) : '';
+    const value = /^\s*\{/.test(text) ? reading(path, () => parseDocuments(text))[0]?.value : undefined;
+    return isStack(value) ? [value] : [];
+  });
+  // The other files of a cdktf.out are charts, modules and Talos patches.
+  if (
+    stacks.length > 0 &&
+    (files[0]?.named || ['manifest.json', 'cdk.tf.json'].some((name) => existsSync(join(root, name))))
+  ) {
+    return { manifests: [], stacks };
+  }
+  const pathOf = (file: string): string => relative(root, file).split(sep).join('/');
+  return { manifests: readManifests([root]).map(({ object, file }) => ({ object, path: pathOf(file) })), stacks };
+}

@@ -1,0 +1,76 @@
+// Argo CD Applications that install a chart, as addons.
+import { slug } from '../../core/names';
+import { IN_CLUSTER } from '../../operator/application';
+import { getPath, isMap, type Json, type JsonMap } from '../../values/json';
+import { listAt, mapAt, plain, textAt, without } from './changes';
+import { isKept, metadataOf, tryValues } from './objects';
+import type { AddonItem } from './types';
+
+const LOCAL = ['', IN_CLUSTER, 'https://kubernetes.default.svc'];
+const OWN_VARIABLES = ['HELM_VALUES', 'RELEASE_NAME'];
+
+/** On the hub, the name of a remote cluster's addon starts with the cluster's. */
+export function whereIs(hubName: string, cluster: string): Pick<AddonItem, 'name' | 'destination'> {
+  if (LOCAL.includes(cluster)) return { name: hubName, destination: '' };
+  const prefix = `${slug(cluster, 30)}.`;
+  return { name: hubName.startsWith(prefix) ? hubName.slice(prefix.length) : hubName, destination: slug(cluster) };
+}
+
+/** Each installer spells a chart in an OCI registry in its own way. */
+export function chartAt(url: string, chart: string, path = ''): { repository: string; chart: string } {
+  const repository = url.replace(/^oci:\/\/|\/$/g, '');
+  if (chart || !url.startsWith('oci://') || path !== '.') return { repository, chart: chart || path };
+  const cut = repository.lastIndexOf('/');
+  return { repository: repository.slice(0, cut), chart: repository.slice(cut + 1) };
+}
+
+/** Values that do not parse are compared as text, so that a change to them still shows. */
+export function valuesFrom(text: string): Pick<AddonItem, 'values' | 'problem'> & { readonly unread: JsonMap } {
+  const values = tryValues(text);
+  return isMap(values) ? { values: plain(values), unread: {} } : { problem: values, unread: { values: text } };
+}
+
+export function addonOfApplication(object: JsonMap, target: string): AddonItem | undefined {
+  if (object.kind !== 'Application' || !textAt(object, 'apiVersion').startsWith('argoproj.io/')) return undefined;
+  const spec = mapAt(object, 'spec');
+  const sources = (listAt(spec, 'sources').length > 0 ? listAt(spec, 'sources') : [spec.source]).filter((each) =>
+    isMap(each),
+  );
+  const source = sources.find((each) => each.chart || each.helm || variable(each, 'HELM_VALUES'));
+  if (!source) return undefined;
+
+  const hubName = textAt(object, 'metadata', 'name');
+  const helm = mapAt(source, 'helm');
+  const encoded = textAt(variable(source, 'HELM_VALUES'), 'value');
+  // Argo CD does not merge the two: with `valuesObject`, it ignores `values`.
+  const { unread, ...values } = isMap(helm.valuesObject)
+    ? { values: plain(helm.valuesObject), unread: {} }
+    : valuesFrom(textAt(helm, 'values') || Buffer.from(encoded, 'base64').toString());
+  const env = listAt(source, 'plugin', 'env').filter((entry) => !OWN_VARIABLES.includes(textAt(entry, 'name')));
+  return {
+    ...whereIs(hubName, textAt(spec, 'destination', 'name') || textAt(spec, 'destination', 'server')),
+    ...values,
+    target,
+    installer: 'argocd',
+    protected: isKept(object) || listAt(object, 'metadata', 'finalizers').length === 0,
+    release: {
+      ...chartAt(textAt(source, 'repoURL'), textAt(source, 'chart'), textAt(source, 'path')),
+      version: textAt(source, 'targetRevision'),
+      namespace: textAt(spec, 'destination', 'namespace'),
+      releaseName: textAt(helm, 'releaseName') || textAt(variable(source, 'RELEASE_NAME'), 'value') || hubName,
+    },
+    delivery: plain({
+      ...without(spec, 'source', 'sources', 'destination'),
+      ...without(source, 'repoURL', 'chart', 'path', 'targetRevision'),
+      ...unread,
+      metadata: metadataOf(object),
+      helm: without(helm, 'values', 'valuesObject', 'releaseName'),
+      plugin: { ...mapAt(source, 'plugin'), env },
+      otherSources: sources.filter((other) => other !== source),
+    }),
+  };
+}
+
+function variable(source: JsonMap, name: string): Json | undefined {
+  return listAt(source, 'plugin', 'env').find((entry) => getPath(entry, 'name') === name);
+}

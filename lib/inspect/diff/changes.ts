@@ -1,0 +1,72 @@
+// The differences between two trees, and helpers for trees of unknown shape.
+import { compareText, formatPath, getKey, getPath, isMap, type Json, type JsonMap } from '../../values/json';
+import { MASK } from '../masking';
+import type { Change, Content } from './types';
+
+type Maybe = Json | undefined;
+
+export function plain(real: JsonMap): Content {
+  return { real, shown: real };
+}
+
+export function same(a: Maybe, b: Maybe): boolean {
+  if (a === b) return true;
+  if (Array.isArray(a)) return Array.isArray(b) && a.length === b.length && a.every((item, at) => same(item, b[at]));
+  if (!isMap(a) || !isMap(b)) return Object.is(a, b);
+  const keys = Object.keys(a);
+  return keys.length === Object.keys(b).length && keys.every((key) => same(a[key], getKey(b, key)));
+}
+
+/** Finds differences in the real data, and takes every path and value that it reports from the shown data. */
+export function changesBetween(before: Content, after: Content): Change[] {
+  const changes: Change[] = [];
+  const visit = (path: (string | number)[], was: Maybe, is: Maybe, realWas: Maybe, realIs: Maybe): void => {
+    if (realWas === undefined && realIs === undefined ? same(was, is) : same(realWas, realIs)) return;
+    const found = changes.length;
+    const steps = stepsInto(was, is);
+    for (const step of steps) visit([...path, step], at(was, step), at(is, step), at(realWas, step), at(realIs, step));
+    if (changes.length > found) return;
+    // With steps and no change below them, what differs is a key that came from a Secret.
+    const hidden = steps.length > 0 || path.length === 0;
+    changes.push({ path: formatPath(path), before: hidden ? MASK : was, after: hidden ? MASK : is });
+  };
+  visit([], before.shown, after.shown, before.real, after.real);
+  return changes;
+}
+
+/** Lists that differ in length are shown whole, since their items need not correspond. */
+function stepsInto(was: Maybe, is: Maybe): (string | number)[] {
+  if (Array.isArray(was) && Array.isArray(is)) return was.length === is.length ? [...was.keys()] : [];
+  if (![was, is].every((side) => side === undefined || isMap(side))) return [];
+  return [...new Set([...Object.keys(was ?? {}), ...Object.keys(is ?? {})])].sort(compareText);
+}
+
+function at(value: Maybe, step: string | number): Maybe {
+  return Array.isArray(value) ? value[Number(step)] : getPath(value, String(step));
+}
+
+export function mapAt(root: Maybe, ...path: string[]): JsonMap {
+  const value = getPath(root, ...path);
+  return isMap(value) ? value : {};
+}
+
+export function listAt(root: Maybe, ...path: string[]): Json[] {
+  const value = getPath(root, ...path);
+  return Array.isArray(value) ? value : [];
+}
+
+export function textAt(root: Maybe, ...path: string[]): string {
+  const value = getPath(root, ...path) ?? '';
+  return typeof value === 'object' ? '' : String(value);
+}
+
+export function without(map: JsonMap, ...keys: string[]): JsonMap {
+  return Object.fromEntries(Object.entries(map).filter(([key]) => !keys.includes(key)));
+}
+
+/** The items of two lists by their key, sorted. Of two with one key, the later counts. */
+export function paired<T>(before: readonly T[], after: readonly T[], keyOf: (item: T) => string): [T?, T?][] {
+  const [was, is] = [before, after].map((items) => new Map(items.map((item) => [keyOf(item), item])));
+  const keys = [...new Set([...before, ...after].map(keyOf))].sort(compareText);
+  return keys.map((key) => [was?.get(key), is?.get(key)]);
+}

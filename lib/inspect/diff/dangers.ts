@@ -1,0 +1,125 @@
+// Changes that delete data, replace machines, or that a cluster refuses.
+import { getKey, getPath, type Json, type JsonMap } from '../../values/json';
+import { listAt, mapAt, same, textAt } from './changes';
+import type { AddonItem, Danger, ObjectItem, Placed } from './types';
+
+const HOLDS_DATA = [
+  ...['Namespace', 'PersistentVolume', 'PersistentVolumeClaim', 'StatefulSet', 'Secret', 'ExternalSecret'],
+  ...['CustomResourceDefinition', 'VolumeSnapshot', 'Application', 'AddonClaim', 'HelmChartProxy'],
+  ...['Cluster', 'YandexCluster', 'KubeadmControlPlane', 'MachineDeployment'],
+];
+
+type PathsByKind = Readonly<Record<string, readonly string[]>>;
+
+const inSpec = (...keys: string[]): string[] => keys.map((key) => `spec.${key}`);
+
+const IMMUTABLE: PathsByKind = {
+  RoleBinding: ['roleRef'],
+  ClusterRoleBinding: ['roleRef'],
+  Deployment: inSpec('selector'),
+  DaemonSet: inSpec('selector'),
+  ReplicaSet: inSpec('selector'),
+  StatefulSet: inSpec('selector', 'serviceName', 'volumeClaimTemplates', 'podManagementPolicy'),
+  Job: inSpec('selector', 'template', 'completionMode'),
+  Service: inSpec('clusterIP', 'loadBalancerClass'),
+  Secret: ['type'],
+  PersistentVolumeClaim: inSpec('accessModes', 'storageClassName', 'volumeMode', 'selector', 'dataSource'),
+  StorageClass: ['provisioner', 'parameters', 'reclaimPolicy', 'volumeBindingMode'],
+  IngressClass: inSpec('controller'),
+  PriorityClass: ['value'],
+  CustomResourceDefinition: inSpec('scope'),
+  YandexCluster: inSpec('loadBalancer'),
+  YandexMachineTemplate: ['spec'],
+  MachineDeployment: inSpec('selector', 'clusterName'),
+  MachineHealthCheck: inSpec('clusterName'),
+  ClusterResourceSet: inSpec('strategy', 'clusterSelector'),
+};
+
+/** By kind and path. Writing one out changes nothing. */
+const DEFAULTS: JsonMap = {
+  'ClusterResourceSet spec.strategy': 'ApplyOnce',
+  'StatefulSet spec.podManagementPolicy': 'OrderedReady',
+  'PersistentVolumeClaim spec.volumeMode': 'Filesystem',
+  'StorageClass reclaimPolicy': 'Delete',
+  'StorageClass volumeBindingMode': 'Immediate',
+};
+
+const ROLLS_MACHINES: PathsByKind = {
+  KubeadmControlPlane: inSpec('version', 'machineTemplate.infrastructureRef.name', 'kubeadmConfigSpec', 'rolloutAfter'),
+  MachineDeployment: inSpec(
+    ...['version', 'infrastructureRef.name', 'bootstrap.configRef.name', 'failureDomain'].map(
+      (key) => `template.spec.${key}`,
+    ),
+    'rolloutAfter',
+  ),
+};
+
+function fateOf({ protected: kept, installer }: Placed): string {
+  if (!kept) return 'It is not protected, so it is deleted from the cluster';
+  return `It is protected, so ${installer === 'terraform' ? 'the plan is refused or it' : 'it'} stays in the cluster`;
+}
+
+function lostProtection(before: Placed, after: Placed): Danger[] {
+  const lost = before.protected && !after.protected && before.installer === after.installer;
+  return lost ? [{ kind: 'unprotected', message: 'It is no longer protected from deletion' }] : [];
+}
+
+export function addonDangers(before: AddonItem, after: AddonItem | undefined): Danger[] {
+  if (!after) return [{ kind: 'removed-addon', message: `The addon is removed. ${fateOf(before)}` }];
+  const addresses = [before, after].map(({ delivery }) => delivery.real.address);
+  const moves: [string, ...(Json | undefined)[]][] = [
+    ['namespace', before.release.namespace, after.release.namespace],
+    ['release name', before.release.releaseName, after.release.releaseName],
+    ['Terraform address', ...addresses],
+  ];
+  const moved = moves
+    .filter(([, was, is]) => was !== undefined && is !== undefined && was !== is)
+    .map(([what, was, is]): Danger => ({
+      kind: 'moved',
+      message: `Its ${what} changes, so it is installed anew, without its data`,
+      detail: `${textAt(was)} -> ${textAt(is)}`,
+    }));
+  return [...moved, ...lostProtection(before, after)];
+}
+
+export function removalDangers(item: ObjectItem): Danger[] {
+  const kind = textAt(item.object, 'kind');
+  // Old machine templates are kept only to outlive a rollout.
+  if (!HOLDS_DATA.includes(kind) && (!item.protected || kind.endsWith('Template'))) return [];
+  return [{ kind: 'removed-data', message: `It is removed, and may hold data. ${fateOf(item)}` }];
+}
+
+/** `was` and `is` are the two objects in the form in which they are compared. */
+export function changeDangers(before: ObjectItem, after: ObjectItem, was: JsonMap, is: JsonMap): Danger[] {
+  const kind = textAt(is, 'kind');
+  const differing = (paths: readonly string[] = []): string[] =>
+    paths.filter((path) => {
+      const [a, b] = [was, is].map((side) => getPath(side, ...path.split('.')) ?? getKey(DEFAULTS, `${kind} ${path}`));
+      return !same(a, b);
+    });
+  const frozen = was.immutable === true ? ['data', 'binaryData', 'immutable'] : [];
+  const immutable = [
+    ...differing(getKey(IMMUTABLE, kind)),
+    ...differing(frozen),
+    ...(kind === 'AddonPhase' ? flippedKeeps(was, is) : []),
+  ];
+  const found = (danger: Danger, paths: readonly string[]): Danger[] =>
+    paths.length > 0 ? [{ ...danger, detail: paths.join(', ') }] : [];
+  return [
+    ...found({ kind: 'rollout', message: 'A rollout replaces its machines' }, differing(getKey(ROLLS_MACHINES, kind))),
+    ...found({ kind: 'immutable', message: 'An immutable field changes, which the cluster refuses' }, immutable),
+    ...lostProtection(before, after),
+  ];
+}
+
+/** The operator's webhook pairs rules by name, and their criteria by position. */
+function flippedKeeps(before: JsonMap, after: JsonMap): string[] {
+  const old = new Map(listAt(before, 'spec', 'rules').map((rule) => [textAt(rule, 'name'), listAt(rule, 'criteria')]));
+  const keeps = (criterion: Json): boolean => mapAt(criterion).keep !== false;
+  return listAt(after, 'spec', 'rules').flatMap((rule) =>
+    listAt(rule, 'criteria').flatMap((criterion, at) => {
+      const was = old.get(textAt(rule, 'name'))?.[at];
+      return was && keeps(was) !== keeps(criterion) ? [`criteria[${at}].keep of the rule ${textAt(rule, 'name')}`] : [];
+    }),
+  );
+}

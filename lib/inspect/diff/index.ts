@@ -1,0 +1,145 @@
+// What changes between two outputs, by cluster.
+import { refOf } from '../../conditions/objects';
+import { groupOf } from '../../core/kinds';
+import { ownKind } from '../../operator/validate';
+import { remember } from '../../values/collections';
+import { compareText, type JsonMap } from '../../values/json';
+import { loginNames, widenedAccess } from './access';
+import { changesBetween, paired, plain } from './changes';
+import { addonDangers, changeDangers, removalDangers } from './dangers';
+import { contentOf } from './objects';
+import { readSides, type Output } from './side';
+import type {
+  AddonDiff,
+  AddonItem,
+  Change,
+  Content,
+  Danger,
+  Diff,
+  ObjectDiff,
+  ObjectItem,
+  Placed,
+  Side,
+  Status,
+} from './types';
+
+const NOTHING = plain({});
+
+export function diff(beforeOutput: Output, afterOutput: Output): Diff {
+  const [before, after, formerName] = readSides(beforeOutput, afterOutput);
+  const clusters = new Map<string, { name: string; addons: AddonDiff[]; objects: ObjectDiff[] }>();
+  const destructive: Diff['destructive'][number][] = [];
+  const record = (
+    item: Placed,
+    subject: string,
+    dangers: readonly Danger[],
+  ): { addons: AddonDiff[]; objects: ObjectDiff[] } => {
+    const name = clusterOf(item);
+    for (const danger of dangers) destructive.push({ cluster: name, subject, ...danger });
+    return remember(clusters, name, () => ({ name, addons: [], objects: [] }));
+  };
+
+  // The operator's objects whose change shows under an addon, and would otherwise be told twice.
+  const told = new Set<JsonMap | undefined>();
+  for (const [was, is] of paired(before.addons, after.addons, (addon) => `${clusterOf(addon)}\0${addon.name}`)) {
+    const found = addonDiff(was, is);
+    if (found.settings.length + found.values.length + found.offLayers.length === 0) continue;
+    record((is ?? was) as AddonItem, found.name, was ? addonDangers(was, is) : []).addons.push(found);
+    const whole = was?.installer !== is?.installer;
+    for (const side of [was, is]) {
+      if (whole) told.add(side?.phase);
+      if (whole || found.values.length + found.offLayers.length > 0) side?.uses?.forEach((value) => told.add(value));
+    }
+  }
+
+  const logins = loginNames(before.objects.map(({ object }) => object));
+  const switched = switchedTargets(before, after);
+  for (const [was, is] of paired(before.objects, after.objects, keyOf)) {
+    const item = (is ?? was) as ObjectItem;
+    if ([was, is].every((side) => !side || told.has(side.object))) continue;
+    if (switched.has(item.target) && (item.foreign || ownKind(item.object))) continue;
+    const [a, b] = [was, is].map((side) => side && contentOf(side, switched.has(item.target)));
+    const changes = a && b ? changesBetween(a, b) : [];
+    if (was && is && was.protected !== is.protected && was.installer === 'terraform' && !switched.has(item.target)) {
+      changes.push({ path: 'protected', before: was.protected, after: is.protected });
+    }
+    if (was && is && changes.length === 0) continue;
+    const dangers = [
+      ...(was && is && a && b ? changeDangers(was, is, a.real, b.real) : []),
+      ...(is ? widenedAccess(was?.object ?? {}, is.object, logins) : removalDangers(item)),
+    ];
+    const { kind, namespace, name } = refOf(item.object);
+    const found = { kind, namespace, name, status: statusOf(was, is), changes };
+    record(item, titleOfObject(found), dangers).objects.push(found);
+  }
+
+  const renamed = formerName && [...after.addons, ...after.objects].find(({ target }) => target !== '');
+  if (renamed && !switched.has(renamed.target)) {
+    const message = 'It is renamed, and so is the folder or the state from which it is deployed';
+    record({ ...renamed, destination: '' }, `Target ${formerName}`, [{ kind: 'moved', message }]);
+  }
+
+  return {
+    different: clusters.size > 0,
+    clusters: [...clusters.values()].sort((a, b) => compareText(a.name, b.name)),
+    destructive: destructive.sort((a, b) => compareText(a.cluster, b.cluster)),
+    warnings: [...problems(before, 'old'), ...problems(after, 'new')],
+  };
+}
+
+export function titleOfObject({ kind, namespace, name }: ObjectDiff): string {
+  return `${kind} ${namespace ? `${namespace}/` : ''}${name}`;
+}
+
+function clusterOf({ target, destination }: Placed): string {
+  return destination ? `${target ? `${target}.` : ''}remote/${destination}` : target;
+}
+
+function keyOf(item: ObjectItem): string {
+  const ref = refOf(item.object);
+  return [clusterOf(item), ref.kind, ref.namespace, ref.name, groupOf(ref)].join('\0');
+}
+
+function statusOf(was: object | undefined, is: object | undefined): Status {
+  return was && is ? 'changed' : was ? 'removed' : 'added';
+}
+
+/** The targets that are a Terraform stack on one side only. */
+function switchedTargets(before: Side, after: Side): Set<string> {
+  const [was, is] = [before, after].map(
+    ({ addons, objects }) =>
+      new Map([...addons, ...objects].map((item) => [item.target, item.installer === 'terraform'])),
+  );
+  return new Set([...(was ?? [])].flatMap(([target, isStack]) => (is?.get(target) === !isStack ? [target] : [])));
+}
+
+function addonDiff(was: AddonItem | undefined, is: AddonItem | undefined): AddonDiff {
+  const compare = (part: (addon: AddonItem) => Content | undefined): Change[] => {
+    const [a, b] = [was ? part(was) : NOTHING, is ? part(is) : NOTHING];
+    return a && b ? changesBetween(a, b) : [];
+  };
+  const alike = was?.installer === is?.installer;
+  const layers = alike ? [...new Set([...(was?.offLayers?.keys() ?? []), ...(is?.offLayers?.keys() ?? [])])] : [];
+  return {
+    name: ((is ?? was) as AddonItem).name,
+    status: statusOf(was, is),
+    settings: [
+      ...compare(({ release, installer, problem }) => plain({ ...release, installer, ...(problem && { problem }) })),
+      ...(alike ? compare(({ delivery }) => delivery) : []),
+    ],
+    values: is ? compare(({ values }) => values) : [],
+    offLayers: layers
+      .map((name) => ({
+        name,
+        values: compare(({ values, offLayers }) => values && (offLayers?.get(name) ?? NOTHING)),
+      }))
+      .filter(({ values }) => values.length > 0),
+  };
+}
+
+function problems({ addons }: Side, which: string): string[] {
+  return addons.flatMap((addon) => {
+    const name = [clusterOf(addon), addon.name].filter(Boolean).join('/');
+    return addon.problem ? [`The ${which} values of "${name}" are not known. ${addon.problem}`] : [];
+  });
+}

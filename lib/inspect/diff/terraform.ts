@@ -1,0 +1,160 @@
+// A stack's Terraform JSON, read back into releases and Kubernetes objects.
+import { RBAC_GROUP } from '../../core/kinds';
+import { mapValues } from '../../values/collections';
+import { getKey, getPath, isMap, type Json, type JsonMap } from '../../values/json';
+import { merge } from '../../values/merge';
+import { MASK } from '../masking';
+import { chartAt, valuesFrom } from './applications';
+import { listAt, mapAt, plain, textAt, without } from './changes';
+import { isKept, tryValues } from './objects';
+import type { AddonItem, ObjectItem, Placed, Side } from './types';
+
+const CARRIER_CHART = './keelson-object';
+const GUARD = 'holds-data';
+const META_ARGUMENTS = ['//', 'depends_on', 'lifecycle', 'provider'];
+const SENSITIVE = /sensitive|password|_wo$/;
+
+const API_VERSIONS: Readonly<Record<string, string>> = {
+  ...Object.fromEntries(['Namespace', 'Secret', 'ConfigMap', 'ServiceAccount'].map((kind) => [kind, 'v1'])),
+  ...Object.fromEntries(
+    ['Role', 'ClusterRole', 'RoleBinding', 'ClusterRoleBinding'].map((kind) => [kind, `${RBAC_GROUP}/v1`]),
+  ),
+  Ingress: 'networking.k8s.io/v1',
+};
+const LIST_BLOCKS = ['rule', 'subject', 'path', 'secret', 'image_pull_secret'];
+const USERS_KEYS = ['labels', 'annotations', 'data', 'binary_data', 'match_labels'];
+
+export function isStack(value: unknown): value is JsonMap {
+  return isMap(value) && !('kind' in value) && ['//', 'resource', 'terraform'].some((key) => isMap(value[key]));
+}
+
+export function readStack(stack: JsonMap): Side {
+  const target = textAt(stack, '//', 'metadata', 'stackName');
+  const guards = Object.keys(mapAt(stack, 'resource', 'terraform_data')).filter((name) => name.endsWith(GUARD));
+  const prefixes = guards.map((name) => name.slice(0, -GUARD.length)).filter(Boolean);
+  const addons: AddonItem[] = [];
+  const objects: ObjectItem[] = [];
+  const foreign = (kind: string, name: string, body: JsonMap): void => {
+    const object = { apiVersion: 'terraform/v1', kind, metadata: { name }, ...body };
+    objects.push({ target, destination: '', installer: 'terraform', protected: false, foreign: true, object });
+  };
+
+  for (const [type, resources] of Object.entries(mapAt(stack, 'resource'))) {
+    for (const name of Object.keys(mapAt(resources))) {
+      const resource = mapAt(resources, name);
+      const place: Placed = {
+        target,
+        destination: textAt(resource, 'provider').split('.')[1] ?? '',
+        installer: 'terraform',
+        protected: getPath(resource, 'lifecycle', 'prevent_destroy') === true,
+      };
+      const object = type === 'helm_release' ? carried(resource) : typed(type, resource);
+      if (object) {
+        const implied = type === 'helm_release' && !resource.values;
+        objects.push({ ...place, object, protected: place.protected || implied || isKept(object) });
+      } else if (type === 'helm_release') {
+        const prefix = prefixes.find((each) => name.startsWith(each)) ?? '';
+        addons.push({ ...place, name: name.slice(prefix.length).replace(/^_/, ''), ...release(name, resource) });
+      } else if (type !== 'terraform_data' || !guards.includes(name)) {
+        foreign(type, name, { attributes: without(resource, '//') });
+      }
+    }
+  }
+  for (const name of Object.keys(mapAt(stack, 'variable'))) {
+    const { default: value = null, sensitive = false } = mapAt(stack, 'variable', name);
+    foreign('variable', name, { sensitive, ...(sensitive ? { attributes: { default: value } } : { default: value }) });
+  }
+  return { addons, objects };
+}
+
+function release(name: string, resource: JsonMap): Omit<AddonItem, keyof Placed | 'name'> {
+  const documents = listAt(resource, 'values').map((text) => valuesFrom(yamlOf(textAt(text))));
+  const problem = documents.find((each) => each.problem)?.problem;
+  const rest = without(resource, '//', 'name', 'namespace', 'repository', 'chart', 'version', problem ? '' : 'values');
+  const real = { ...rest, address: `helm_release.${name}` };
+  const repository = textAt(resource, 'repository');
+  return {
+    release: {
+      ...chartAt(repository, textAt(resource, 'chart')),
+      version: textAt(resource, 'version'),
+      namespace: textAt(resource, 'namespace') || 'default',
+      releaseName: textAt(resource, 'name'),
+    },
+    delivery: { real, shown: mapValues<Json, Json>(real, (value, key) => (SENSITIVE.test(key) ? MASK : value)) },
+    ...(problem
+      ? { problem }
+      : { values: plain(documents.reduce((low: JsonMap, { values }) => merge(low, values?.real ?? {}), {})) }),
+  };
+}
+
+function unescape(template: string): string {
+  return template.replace(/([$%])\1\{/g, '$1{');
+}
+
+/** What only Terraform will know becomes the text of its expression. */
+function yamlOf(template: string): string {
+  const deferred = /(?<!\$)\$\{replace\(jsonencode\((.*)\), "\\u0085", "\\\\u0085"\)\}$/gm;
+  return unescape(template.replace(deferred, (_, expression: string) => JSON.stringify(`\${${expression}}`)));
+}
+
+function carried(resource: JsonMap): JsonMap | undefined {
+  if (resource.chart !== CARRIER_CHART) return undefined;
+  const [values] = listAt(resource, 'values');
+  if (!values) return { apiVersion: 'v1', kind: 'Namespace', metadata: { name: textAt(resource, 'namespace') } };
+  const object = tryValues(textAt(tryValues(yamlOf(textAt(values))), 'manifest'));
+  return isMap(object) && object.kind ? object : undefined;
+}
+
+function typed(type: string, resource: JsonMap): JsonMap | undefined {
+  const kind = camelCase(/^kubernetes(_.*?)(_v1)?$/.exec(type)?.[1] ?? '');
+  const apiVersion = getKey(API_VERSIONS, kind);
+  if (!apiVersion) return undefined;
+  const secretKeys = kind === 'Secret' ? Object.keys(resource).filter((key) => /^(binary_)?data/.test(key)) : [];
+  const object = { apiVersion, kind, ...fieldsOf(without(resource, ...META_ARGUMENTS, ...secretKeys)) };
+  if (kind !== 'Secret') return withAccounts(object);
+  const data = (key: string): JsonMap => secretData(resource[`${key}_wo`] ?? resource[key] ?? {});
+  return { ...object, stringData: data('data'), data: data('binary_data') };
+}
+
+/** keelson writes the data as one expression. If it is more than literals and variables, it counts as one key. */
+function secretData(data: Json): JsonMap {
+  if (isMap(data)) return data;
+  const entries = [
+    ...textAt(data).matchAll(/("(?:[^"\\]|\\.)*") = ("(?:[^"\\]|\\["\\nrt]|\\u[\da-f]{4})*"|var\.[\w-]+)/g),
+  ];
+  if (`\${{ ${entries.map(([entry]) => entry).join(', ')} }}` !== data) return { '*': data };
+  return Object.fromEntries(
+    entries.map(([, key = '', value = '']) => [
+      key.slice(1, -1),
+      value.startsWith('"') ? (JSON.parse(value) as string) : value,
+    ]),
+  );
+}
+
+function camelCase(name: string): string {
+  return name.replace(/_urls$/, 'URLs').replace(/_([a-z])/g, (_, letter: string) => letter.toUpperCase());
+}
+
+function fieldsOf(block: JsonMap, verbatim = false): JsonMap {
+  const convert = (value: Json, key: string): Json => {
+    if (Array.isArray(value)) return value.map((item) => convert(item, key));
+    if (isMap(value)) return fieldsOf(value, USERS_KEYS.includes(key));
+    return typeof value === 'string' ? unescape(value) : value;
+  };
+  const entries = Object.entries(block).flatMap(([key, value]): [string, Json][] => {
+    if (verbatim) return [[unescape(key), convert(value, key)]];
+    if (key === 'namespace' && value === '') return [];
+    return [[camelCase(key) + (Array.isArray(value) && LIST_BLOCKS.includes(key) ? 's' : ''), convert(value, key)]];
+  });
+  return Object.fromEntries(entries);
+}
+
+/** Undoes the spelling of service accounts as users, which the provider needs. */
+function withAccounts(object: JsonMap): JsonMap {
+  if (!getPath(object, 'metadata', 'annotations', 'keelson/service-accounts-as-users')) return object;
+  const subjects = listAt(object, 'subjects').map((subject): Json => {
+    const [, namespace, name] = /^system:serviceaccount:([^:]+):([^:]+)$/.exec(textAt(subject, 'name')) ?? [];
+    return namespace && name ? { kind: 'ServiceAccount', name, namespace } : subject;
+  });
+  return { ...object, subjects };
+}

@@ -1,0 +1,94 @@
+import type { Json, JsonMap } from '../../values/json';
+
+export type Installer = 'argocd' | 'operator' | 'terraform';
+
+/** Data as it is compared, and the same with its secrets hidden. Only the second may reach a report. */
+export interface Content {
+  readonly real: JsonMap;
+  readonly shown: JsonMap;
+}
+
+export interface Placed {
+  /** The target's id or the stack's name. Empty for input that has only one. */
+  readonly target: string;
+  /** Empty for the target's own cluster. */
+  readonly destination: string;
+  readonly installer: Installer;
+  /** Whether removing it from the output leaves it in the cluster. */
+  readonly protected: boolean;
+}
+
+/** A Helm release, in the same terms whichever target wrote it. */
+export interface AddonItem extends Placed {
+  readonly name: string;
+  readonly release: Readonly<Record<'chart' | 'repository' | 'version' | 'namespace' | 'releaseName', Json>>;
+  /** What only its own installer understands. */
+  readonly delivery: Content;
+  /** Absent if there is a `problem`. */
+  readonly values?: Content;
+  readonly problem?: string;
+  /** By the name of the rule. */
+  readonly offLayers?: ReadonlyMap<string, Content>;
+  /** The AddonValues that it selects, or would. */
+  readonly uses?: readonly JsonMap[];
+  readonly phase?: JsonMap;
+}
+
+export interface ObjectItem extends Placed {
+  readonly object: JsonMap;
+  /** Set for a part of a Terraform stack that is no Kubernetes object. */
+  readonly foreign?: boolean;
+}
+
+/** All that one output holds. */
+export interface Side {
+  readonly addons: readonly AddonItem[];
+  readonly objects: readonly ObjectItem[];
+}
+
+export interface Change {
+  readonly path: string;
+  /** Absent if the key is new. */
+  readonly before?: Json;
+  /** Absent if the key is gone. */
+  readonly after?: Json;
+}
+
+export type Status = 'added' | 'changed' | 'removed';
+
+export interface Danger {
+  readonly kind: 'removed-addon' | 'moved' | 'unprotected' | 'removed-data' | 'rollout' | 'immutable' | 'access';
+  /** Holds no text from the input. */
+  readonly message: string;
+  readonly detail?: string;
+}
+
+export interface AddonDiff {
+  readonly name: string;
+  readonly status: Status;
+  readonly settings: readonly Change[];
+  readonly values: readonly Change[];
+  readonly offLayers: readonly { readonly name: string; readonly values: readonly Change[] }[];
+}
+
+export interface ObjectDiff {
+  readonly kind: string;
+  readonly namespace?: string;
+  readonly name: string;
+  readonly status: Status;
+  readonly changes: readonly Change[];
+}
+
+export interface ClusterDiff {
+  readonly name: string;
+  readonly addons: readonly AddonDiff[];
+  readonly objects: readonly ObjectDiff[];
+}
+
+export interface Diff {
+  readonly different: boolean;
+  readonly clusters: readonly ClusterDiff[];
+  readonly destructive: readonly (Danger & { readonly cluster: string; readonly subject: string })[];
+  /** What could not be compared. */
+  readonly warnings: readonly string[];
+}
