@@ -1,0 +1,52 @@
+import { closeSync, lstatSync, mkdirSync, openSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import { causeOf, CliError, EXIT, type ExitCode } from '../errors';
+import { reading, shown } from '../files';
+import { GITOPS, TERRAFORM } from '../init/flavours';
+import { ownPackage, pack } from '../init/own-package';
+import { scaffold, tarballPath } from '../init/scaffold';
+import { printTable, tell } from '../output';
+
+export interface InitOptions {
+  readonly terraform?: boolean;
+}
+
+export function run(folder: string, options: InitOptions): ExitCode {
+  const flavour = options.terraform ? TERRAFORM : GITOPS;
+  const own = ownPackage();
+  const texts = scaffold(basename(resolve(folder)), flavour, own);
+  const paths = [...Object.keys(texts), tarballPath(own)].map((path) => join(folder, path));
+  const clashes = new Set(paths.flatMap((path) => reading(path, () => obstacleTo(path)) ?? []));
+  if (clashes.size > 0) {
+    const list = [...clashes].map((path) => `\n  ${shown(path)}`).join('');
+    throw new CliError(`Nothing was written, because these exist:${list}\nMove them away, or choose another folder.`);
+  }
+  writeAll(folder, { ...texts, [tarballPath(own)]: pack(own) });
+  printTable(paths.map((path) => [`+ ${shown(path)}`]));
+  tell(`\nNext, in ${resolve(folder)}:\n  npm install\n  npm test\n  ${flavour.synth}`);
+  return EXIT.fine;
+}
+
+/** The path itself if it exists, even as a broken link, or what stands in the place of a folder above it. */
+function obstacleTo(path: string, mayBeFolder = false): string | undefined {
+  const above = dirname(path) === path ? undefined : obstacleTo(dirname(path), true);
+  if (above !== undefined || !lstatSync(path, { throwIfNoEntry: false })) return above;
+  return mayBeFolder && statSync(path, { throwIfNoEntry: false })?.isDirectory() ? undefined : path;
+}
+
+/** Half a project would make the next try clash, so a failure takes back what was written. */
+function writeAll(folder: string, files: Readonly<Record<string, string | Buffer>>): void {
+  const written: string[] = [];
+  for (const [name, content] of Object.entries(files)) {
+    const path = join(folder, name);
+    try {
+      mkdirSync(dirname(path), { recursive: true });
+      closeSync(openSync(path, 'wx'));
+      written.push(path);
+      writeFileSync(path, content);
+    } catch (error) {
+      for (const each of written) rmSync(each, { force: true });
+      throw new CliError(`${shown(path)} cannot be written: ${causeOf(error)}. No file was kept.`);
+    }
+  }
+}

@@ -1,0 +1,99 @@
+// What differs between a GitOps project and a Terraform one.
+import { randomUUID } from 'node:crypto';
+
+export interface Flavour {
+  readonly dependencies: readonly string[];
+  readonly cli: string;
+  readonly synth: string;
+  readonly settings: (app: string) => Record<string, string>;
+  readonly ignored: readonly string[];
+  readonly main: string;
+  readonly test: string;
+  /** The README's section on getting the output to a cluster. */
+  readonly deploying: string;
+}
+
+export const GITOPS: Flavour = {
+  dependencies: [],
+  cli: 'cdk8s-cli',
+  synth: 'npx cdk8s synth',
+  settings: (app) => ({
+    'cdk8s.yaml': `language: typescript
+app: ${app}
+# \`cdk8s synth\` deletes this folder first. Never let it name a checkout.
+output: dist
+`,
+  }),
+  ignored: ['/dist/', '/dist.talos/'],
+  main: `import { ArgoCdTarget, GitOpsApp } from 'keelson/gitops';
+import { platform } from './platform';
+
+const app = new GitOpsApp();
+platform(new ArgoCdTarget(app, 'prod'));
+app.synth();
+`,
+  test: `import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { ArgoCdTarget, GitOpsApp } from 'keelson/gitops';
+import { platform } from './platform';
+
+test('Traefik runs with two replicas', () => {
+  const cluster = new ArgoCdTarget(new GitOpsApp(), 'test');
+  platform(cluster);
+
+  const traefik = cluster.toJson().find(({ kind, metadata }) => kind === 'Application' && metadata.name === 'traefik');
+  const spec = traefik?.spec as { source: { helm: { values: string } } };
+  assert.match(spec.source.helm.values, /replicas: 2$/m);
+});
+`,
+  deploying: `\`dist/\` is a scratch folder. Write the manifests into the checkout that Argo CD syncs, and commit them there:
+
+\`\`\`sh
+npx keelson synth --into ../fleet/clusters
+\`\`\`
+`,
+};
+
+export const TERRAFORM: Flavour = {
+  dependencies: ['@cdktf/provider-helm', '@cdktf/provider-kubernetes', 'cdktf'],
+  cli: 'cdktf-cli',
+  synth: 'npx cdktf synth',
+  settings: (app) => ({
+    'cdktf.json': asJson({ language: 'typescript', app, projectId: randomUUID(), sendCrashReports: 'false' }),
+  }),
+  ignored: ['/cdktf.out/', '*.tfstate*', '*.tfvars', '/kubeconfig'],
+  main: `import { App } from 'cdktf';
+import { ClusterStack } from 'keelson/terraform';
+import { platform } from './platform';
+
+const app = new App();
+platform(new ClusterStack(app, 'prod', { kubeconfigPath: './kubeconfig' }).target);
+app.synth();
+`,
+  test: `import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { Testing } from 'cdktf';
+import { ClusterStack } from 'keelson/terraform';
+import { platform } from './platform';
+
+test('Traefik runs with two replicas', () => {
+  const stack = new ClusterStack(Testing.app(), 'test', { kubeconfigPath: './kubeconfig' });
+  platform(stack.target);
+
+  const { resource } = JSON.parse(Testing.synth(stack));
+  assert.match(resource.helm_release.traefik.values[0], /replicas: 2$/m);
+});
+`,
+  deploying: `You need Terraform 1.11 or later, and the cluster's kubeconfig as \`./kubeconfig\`. State is kept in Consul; for a file
+instead, give the stack \`backend: 'local'\` in \`main.ts\`.
+
+\`\`\`sh
+export CONSUL_HTTP_ADDR=https://consul.example.com:8501
+npx cdktf deploy
+\`\`\`
+`,
+};
+
+export function asJson(value: object): string {
+  return `${JSON.stringify(value, null, 2)}\n`;
+}

@@ -1,0 +1,103 @@
+// The text of a new project.
+import { asJson, type Flavour } from './flavours';
+import { tarballName, type OwnPackage } from './own-package';
+
+const APP = 'npm run --silent build && node --enable-source-maps build/main.js';
+
+const MODEL = `import type { Construct } from 'constructs';
+import { MetalLb, Traefik } from 'keelson';
+
+/** What runs on a cluster. It is the same under every target. */
+export function platform(cluster: Construct): void {
+  // These addresses are reserved for documentation. Replace them with free ones of your network.
+  const metallb = new MetalLb(cluster, 'metallb', { addresses: ['192.0.2.0/28'] });
+  const traefik = new Traefik(cluster, 'traefik', { address: metallb.reserve('192.0.2.10') });
+
+  traefik.addLayer('prod', { priority: 50, values: { deployment: { replicas: 2 } } });
+}
+`;
+
+const TSCONFIG = {
+  compilerOptions: {
+    target: 'es2022',
+    module: 'node16',
+    types: ['node'],
+    strict: true,
+    skipLibCheck: true,
+    sourceMap: true,
+    incremental: true,
+    noEmitOnError: true,
+    rootDir: '.',
+    outDir: 'build',
+  },
+  include: ['*.ts'],
+};
+
+export function tarballPath(own: OwnPackage): string {
+  return `vendor/${tarballName(own)}`;
+}
+
+/** Every file but the tarball, by its path. */
+export function scaffold(folderName: string, flavour: Flavour, own: OwnPackage): Record<string, string> {
+  const pinned = (names: readonly string[]): object =>
+    Object.fromEntries(names.toSorted().map((name) => [name, own.devDependencies[name]]));
+  const dependencies = {
+    ...pinned(['cdk8s', 'cdk8s-plus-28', 'constructs', ...flavour.dependencies]),
+    [own.name]: `file:${tarballPath(own)}`,
+  };
+  const devDependencies = pinned(['@types/node', flavour.cli, 'typescript']);
+  const name = packageName(folderName, Object.keys({ ...dependencies, ...devDependencies }));
+  return {
+    'package.json': asJson({
+      name,
+      private: true,
+      engines: own.engines,
+      scripts: { build: 'tsc', test: 'tsc && node --enable-source-maps --test build/platform.test.js' },
+      dependencies,
+      devDependencies,
+      // The CLIs ask for versions of their own, which npm would install beside these.
+      overrides: { cdk8s: '$cdk8s', constructs: '$constructs' },
+    }),
+    'tsconfig.json': asJson(TSCONFIG),
+    ...flavour.settings(APP),
+    'main.ts': flavour.main,
+    'platform.ts': MODEL,
+    'platform.test.ts': flavour.test,
+    'README.md': readme(name, flavour, own),
+    '.gitignore': ['node_modules/', '/build/', ...flavour.ignored, `!/${tarballPath(own)}`, ''].join('\n'),
+  };
+}
+
+function packageName(folderName: string, taken: readonly string[]): string {
+  const words = folderName
+    .normalize('NFKD')
+    .replace(/\p{M}/gu, '')
+    .toLowerCase()
+    .slice(0, 100)
+    .match(/[a-z\d]+/g);
+  const name = words?.join('-') ?? 'platform';
+  return taken.includes(name) ? `${name}-platform` : name;
+}
+
+function readme(name: string, { synth, deploying }: Flavour, own: OwnPackage): string {
+  return `# ${name}
+
+A cluster's platform, written with keelson. \`platform.ts\` says what runs, and \`main.ts\` says on which clusters.
+
+\`\`\`sh
+npm install
+npm test
+${synth}
+npx keelson explain traefik   # each value, and the line that set it
+npx keelson check             # what a cluster would reject or ignore
+\`\`\`
+
+## Deploying
+
+${deploying}
+## keelson itself
+
+\`${tarballPath(own)}\` is the copy of keelson that made this project. Commit it, with \`package-lock.json\`.
+To upgrade, run \`npm pack\` in a newer checkout of keelson, move the result to \`vendor/\`, and \`npm install\` that file.
+`;
+}
