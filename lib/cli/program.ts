@@ -1,9 +1,15 @@
 // The commands and their options. A command's own code is loaded only when it runs.
 import { Command, Option } from 'commander';
 import type { ExitCode } from './errors';
+import type { DiffOptions } from './commands/diff';
+import type { InitOptions } from './commands/init';
+import type { CheckOptions } from './commands/check';
+import type { ExplainOptions } from './commands/explain';
+import type { ImportOptions } from './commands/import';
 import type { ListOptions } from './commands/rbac-list';
 import type { ResolveOptions } from './commands/rbac-resolve';
 import type { RenderOptions } from './commands/render';
+import type { RolloutOptions } from './commands/rollout';
 import type { SnapshotOptions } from './commands/snapshot';
 import type { SynthOptions } from './commands/synth';
 
@@ -94,6 +100,82 @@ export function createProgram(version: string, finish: (code: ExitCode) => void)
     .addHelpText('after', examples('keelson rbac list', 'keelson rbac list --target prod --json'))
     .action(async (options: ListOptions) => {
       finish((await import('./commands/rbac-list.js')).run(options));
+    });
+
+  program
+    .command('diff')
+    .description('Show what changes between two outputs, by cluster and addon, and what is destructive')
+    .argument('<old>', 'a folder or file of manifests, a cdktf.out, a cdk.tf.json, or - for standard input')
+    .argument('<new>', 'the same, from any target')
+    .addOption(new Option('--markdown', 'print Markdown for a pull request').conflicts('json'))
+    .option('--json', 'print the changes as JSON')
+    .option('--check', 'exit 1 if there is any difference')
+    .option('--fail-on-destructive', 'exit 1 if a change is destructive')
+    .addHelpText('after', examples('keelson diff ../fleet/clusters dist', 'keelson diff old.out cdktf.out --markdown'))
+    .action(async (before: string, after: string, options: DiffOptions) => {
+      finish((await import('./commands/diff.js')).run(before, after, options));
+    });
+
+  program
+    .command('init')
+    .description('Write a new project that installs, synthesizes and passes its own test')
+    .argument('[dir]', 'the folder, created if need be; nothing in it is overwritten', '.')
+    .addOption(new Option('--gitops', 'write YAML for Argo CD (the default)').conflicts('terraform'))
+    .option('--terraform', 'write Terraform JSON, with its state in Consul')
+    .addHelpText('after', examples('keelson init platform', 'keelson init platform --terraform'))
+    .action(async (folder: string, options: InitOptions) => {
+      finish((await import('./commands/init.js')).run(folder, options));
+    });
+
+  const another = (path: string, earlier: string[] = []): string[] => [...earlier, path];
+  withApp(program.command('check'))
+    .description('Report what a cluster would reject or silently ignore')
+    .argument('[path...]', 'files, folders, or - for standard input; without any, the app is run')
+    .option('--strict', 'make every warning an error')
+    .option('--crds <path>', 'validate custom resources against the CRDs here; can be repeated', another)
+    .option('--charts <path>', 'validate final values against the Helm charts here; can be repeated', another)
+    .option('--json', 'print the findings as JSON')
+    .addHelpText('after', examples('keelson check addons/ --strict', 'keelson check --crds crds/ --charts charts/'))
+    .action(async (paths: string[], options: CheckOptions) => {
+      finish(await (await import('./commands/check.js')).run(paths, options));
+    });
+
+  withApp(program.command('explain'))
+    .description("Print an addon's final values, each with the layer that set it and what it overrode")
+    .argument('<addon>', "the addon's name")
+    .argument('[key]', 'only this part of the values, such as image.tag, args[0] or labels["a.b"]')
+    .option('-f, --file <path...>', 'files, folders, or - for standard input; without any, the app is run')
+    .addOption(new Option('--converged', 'as it will be once all that can install has').conflicts('now'))
+    .option('--now', 'as it is with the status that the input has')
+    .option('--json', 'print the explanation as JSON')
+    .addHelpText(
+      'after',
+      examples('keelson explain traefik service --target prod', 'keelson explain cilium -f addons/'),
+    )
+    .action(async (addon: string, key: string | undefined, options: ExplainOptions) => {
+      finish((await import('./commands/explain.js')).run(addon, key, options));
+    });
+
+  withApp(program.command('rollout'))
+    .description('Play the operator forward: what installs when, which layers switch on, and what never will')
+    .argument('[path...]', 'files, folders, or - for standard input; without any, the app is run')
+    .option('--json', 'print the steps and what is stuck as JSON')
+    .addOption(new Option('--mermaid', 'print a Mermaid diagram').conflicts('json'))
+    .addHelpText('after', examples('keelson rollout addons/', 'keelson rollout --target prod --mermaid'))
+    .action(async (paths: string[], options: RolloutOptions) => {
+      finish((await import('./commands/rollout.js')).run(paths, options));
+    });
+
+  program
+    .command('import')
+    .description('Turn existing manifests into a TypeScript app')
+    .argument('<path...>', 'files, folders, or - for standard input')
+    .option('--out <file>', 'write the app to this file, and not to standard output')
+    .option('--force', 'overwrite the file if it exists')
+    .option('--json', 'print the code and the notes as JSON')
+    .addHelpText('after', examples('keelson import addons/ --out main.ts'))
+    .action(async (paths: string[], options: ImportOptions) => {
+      finish((await import('./commands/import.js')).run(paths, options));
     });
 
   return program;

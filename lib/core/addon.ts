@@ -9,10 +9,22 @@ import { ExistingAddon, type ExistingAddonProps } from './existing-addon';
 import { readLayer, type LayerProps } from './layer';
 import { checkOneOf, type PartialValues, type Values } from './layer-content';
 import { constructs, dependsOn, Member } from './member';
-import { dnsLabel, labelName, labels, objectName } from './names';
+import { labelName, labels, objectName } from './names';
 import { checkReference, isField } from './references';
-import { DELIVERY_FIELDS, REPO_URL, repoUrl, VERSION, type Delivery, type Layer, type Release } from './release';
-import { anyMap, flag, listOf, mapOf, matching, object, required, text, textOrToken } from './shapes';
+import {
+  DELIVERY_FIELDS,
+  RELEASE_FIELDS,
+  RELEASE_NAME,
+  REPO_URL,
+  repoUrl,
+  SOURCE_NAME,
+  VERSION,
+  type Delivery,
+  type Layer,
+  type Metadata,
+  type Release,
+} from './release';
+import { anyMap, flag, listOf, mapOf, matching, object, required, textOrToken } from './shapes';
 import { ValueRef, type FieldUse } from './value-ref';
 
 export type { LayerProps, PartialValues, Values };
@@ -31,8 +43,15 @@ export interface AddonProps<V = Values> extends Delivery {
   readonly namespace: string;
   /** Makes the target declare the namespace, with these labels. Without it, the installer creates the namespace. */
   readonly namespaceLabels?: Readonly<Record<string, string>>;
-  /** @default the addon's name */
-  readonly releaseName?: string;
+  /**
+   * With `null`, Argo CD or its plugin chooses.
+   * @default the addon's name
+   */
+  readonly releaseName?: string | null;
+  /** Of its Addon object. `name` is also the Application's, and is taken as it is, without a destination's prefix. */
+  readonly metadata?: Metadata & { readonly name?: string };
+  /** Of its AddonPhase object. */
+  readonly phaseMetadata?: Metadata;
   /** The layer "default", at priority 0. */
   readonly values?: PartialValues<V>;
   /** Deploys the addon after all of each. */
@@ -54,29 +73,19 @@ export interface AddonProps<V = Values> extends Delivery {
   readonly holdsData?: boolean;
 }
 
-const RELEASE_NAME = text(dnsLabel(53));
-
 const PROPS = object<AddonProps>({
   ...DELIVERY_FIELDS,
+  ...RELEASE_FIELDS,
   name: labelName,
-  chart: text({ pattern: /^\w[\w.-]*$/, maxLength: 253, expected: 'the name of a chart, without its repository' }),
-  path: text({
-    pattern: /^(?!\/)(?!(.*\/)?\.\.(\/|$))\S.*$/,
-    maxLength: 253,
-    expected: 'a folder inside the repository',
-  }),
-  plugin: text({ pattern: /^\S+$/, maxLength: 253, expected: "a plugin's name" }),
   waitFor: listOf(CONDITION_SHAPE),
-  variables: mapOf({ pattern: /./, expected: 'not empty' }, text({ pattern: /^/, expected: 'text' })),
   sources: mapOf(
-    { pattern: /^[^.]+(\.[^.]+)*$/, expected: 'a name, or names joined by dots' },
+    SOURCE_NAME,
     matching('a ValueRef.field(...)', (value) => value instanceof ValueRef && value._uses.every(isField)),
   ),
   repoUrl: required(repoUrl),
   version: required(textOrToken(VERSION)),
   namespace: required(labelName),
   namespaceLabels: labels,
-  releaseName: RELEASE_NAME,
   values: anyMap,
   dependsOn: constructs,
   apiGroups: listOf(objectName),
@@ -106,7 +115,10 @@ export class Addon<V = Values> extends Member implements AddonRef {
     this.props = { ...rest, waitFor: waitFor as Test[] | undefined, sources: sources && this.readSources(sources) };
     this.name = rest.name ?? this._read(labelName, id, 'id');
     this.namespace = rest.namespace;
-    this.releaseName = rest.releaseName ?? this._read(RELEASE_NAME, this.name, 'releaseName');
+    this.releaseName =
+      rest.releaseName === null
+        ? (rest.metadata?.name ?? this.name)
+        : (rest.releaseName ?? this._read(RELEASE_NAME, this.name, 'releaseName'));
     if (values) this.addLayer('default', { priority: 0, values });
     dependsOn(this, ...dependencies);
     this._atSynthesis((draft) => this.contribute(draft));
@@ -115,8 +127,13 @@ export class Addon<V = Values> extends Member implements AddonRef {
   /** Adds values on top of the lower layers: maps merge, and everything else replaces. */
   addLayer(name: string, props: LayerProps<V>): void {
     const layer = readLayer(name, props, this._report);
-    if (!this._layers.some((other) => other.name === name)) this._layers.push(layer);
-    else this._report({ message: `it already has a layer "${name}".`, fix: 'Give the new layer another name.' });
+    if (this._layers.some((other) => other.name === name)) {
+      this._report({ message: `it already has a layer "${name}".`, fix: 'Give the new layer another name.' });
+    } else if (layer.rule !== undefined && this._layers.some((other) => other.rule === layer.rule)) {
+      this._report({ message: `it already has a rule "${layer.rule}".`, fix: 'Give the new layer another `rule`.' });
+    } else {
+      this._layers.push(layer);
+    }
   }
 
   private readSources(sources: Readonly<Record<string, ValueRef>>): Map<string, FieldUse> {
@@ -143,7 +160,10 @@ export class Addon<V = Values> extends Member implements AddonRef {
       draft.require(this, formatted(label, value, format));
     }
 
-    const layers = this._layers.filter((layer) => (layer.installer ?? installer) === installer);
+    const layers = this._layers
+      .filter((layer) => (layer.installer ?? installer) === installer)
+      // Without the operator there is no AddonPhase, and a rule is found by its layer's name.
+      .map((layer) => (layer.when && draft.target._kind !== 'operator' ? { ...layer, rule: layer.name } : layer));
     for (const { name, content } of layers) {
       for (const [path, value] of content.placeholders) {
         if (!(value instanceof ValueRef)) draft.useToken(this, `layer "${name}": ${path}`);
@@ -157,7 +177,8 @@ export class Addon<V = Values> extends Member implements AddonRef {
       draft.namespaces.push({ construct: this, destination, name: this.namespace, labels: tree });
     }
     const { name, releaseName } = this;
-    const release = { ...this.props, name, releaseName, mirror, apiGroups, layers };
+    const unnamed = this.props.releaseName === null;
+    const release = { ...this.props, name, releaseName, unnamed, mirror, apiGroups, layers };
     draft.units.push({ type: 'release', construct: this, destination, after: [], release });
   }
 }

@@ -1,8 +1,8 @@
 import type { Construct } from 'constructs';
 import { ADDON, type AddonRef } from './condition';
 import { Member } from './member';
-import { DNS_SUBDOMAIN } from './names';
-import { object, text } from './shapes';
+import { ADDON_NAME } from './release';
+import { object } from './shapes';
 
 export interface ExistingAddonProps {
   /**
@@ -12,12 +12,7 @@ export interface ExistingAddonProps {
   readonly name?: string;
 }
 
-const NAME = text({
-  ...DNS_SUBDOMAIN,
-  maxLength: 63,
-  expected: 'an addon\'s name, of at most 63 lower-case letters, digits, "-" and "."',
-});
-const PROPS = object<ExistingAddonProps>({ name: NAME });
+const PROPS = object<ExistingAddonProps>({ name: ADDON_NAME });
 
 export class ExistingAddon extends Member implements AddonRef {
   readonly name: string;
@@ -25,7 +20,7 @@ export class ExistingAddon extends Member implements AddonRef {
   constructor(scope: Construct, id: string, props: ExistingAddonProps = {}) {
     super(scope, id);
     Object.defineProperty(this, ADDON, { value: true });
-    this.name = this._read(PROPS, props).name ?? this._read(NAME, id, 'id');
+    this.name = this._read(PROPS, props).name ?? this._read(ADDON_NAME, id, 'id');
     this._atSynthesis((draft) => draft.existingAddons.push(this));
   }
 }

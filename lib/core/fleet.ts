@@ -33,6 +33,7 @@ import { ValueRef, type FieldUse } from './value-ref';
 export interface ValueDocument {
   readonly name: string;
   readonly labels: Labels;
+  readonly annotations?: Labels;
   readonly content: Content;
 }
 
@@ -85,7 +86,7 @@ export class FleetModel {
   }
 
   nameOf({ destination, release }: ReleaseUnit): string {
-    return hubName(destination, release.name);
+    return release.metadata?.name ?? hubName(destination, release.name);
   }
 
   unitOf(addon: AddonRef): ReleaseUnit | undefined {
@@ -107,7 +108,12 @@ export class FleetModel {
     };
     // Criteria read this object, and must not find a key whose value is undefined.
     return JSON.parse(
-      JSON.stringify({ apiVersion: OPERATOR_API, kind: 'Addon', metadata: { name: this.nameOf(unit) }, spec }),
+      JSON.stringify({
+        apiVersion: OPERATOR_API,
+        kind: 'Addon',
+        metadata: { name: this.nameOf(unit), ...unit.release.metadata },
+        spec,
+      }),
     ) as AddonObject;
   }
 
@@ -115,15 +121,20 @@ export class FleetModel {
     const rules = unit.release.layers.flatMap((layer) =>
       layer.when
         ? {
-            name: layer.name,
-            criteria: layer.when.map((test) => this.criterion(test)),
+            name: layer.rule ?? layer.name,
+            ...(layer.when.length > 0 && { criteria: layer.when.map((test) => this.criterion(test)) }),
             selector: this.selector(unit, layer),
           }
         : [],
     );
     return rules.length === 0
       ? undefined
-      : { apiVersion: OPERATOR_API, kind: 'AddonPhase', metadata: { name: this.nameOf(unit) }, spec: { rules } };
+      : {
+          apiVersion: OPERATOR_API,
+          kind: 'AddonPhase',
+          metadata: { name: this.nameOf(unit), ...unit.release.phaseMetadata },
+          spec: { rules },
+        };
   }
 
   ownDocuments(unit: ReleaseUnit): ValueDocument[] {
@@ -136,9 +147,19 @@ export class FleetModel {
       }));
   }
 
-  sharedDocument({ name: ownName, _labels: labels, _content: content }: ValueLayer<unknown>): ValueDocument {
+  sharedDocument({
+    name: ownName,
+    _labels: labels,
+    _annotations: annotations,
+    _content: content,
+  }: ValueLayer<unknown>): ValueDocument {
     const name = hubName(this.draft.target._destination, ownName);
-    return { name, labels: labels ?? { [`${LABEL_PREFIX}layer`]: name.length > 63 ? slug(name) : name }, content };
+    return {
+      name,
+      labels: labels ?? { [`${LABEL_PREFIX}layer`]: name.length > 63 ? slug(name) : name },
+      annotations,
+      content,
+    };
   }
 
   /** The model's values that a layer selects, in the order in which they merge. */
@@ -229,11 +250,11 @@ function addonRef(name: string): ObjectRef {
   return { apiVersion: OPERATOR_API, kind: 'Addon', name };
 }
 
-export function toValueObject({ name, labels, content }: ValueDocument): ValueObject {
+export function toValueObject({ name, labels, annotations, content }: ValueDocument): ValueObject {
   return {
     apiVersion: OPERATOR_API,
     kind: 'AddonValue',
-    metadata: { name, labels },
+    metadata: { name, labels, ...(annotations && { annotations }) },
     spec: { values: templateOf(content) },
   };
 }

@@ -19,13 +19,13 @@ export function hubNamespace(settings: HubSettings): string {
 
 /** Where an addon's chart comes from and where it goes, in the operator's terms. */
 export function baseSpec(unit: ReleaseUnit, createNamespace: boolean, defaults: HubSettings): AddonSpec {
-  const { chart, path, repoUrl, mirror, version, namespace, releaseName, plugin } = unit.release;
+  const { chart, path, repoUrl, mirror, version, namespace, releaseName, unnamed, plugin } = unit.release;
   return {
     ...(path === undefined ? { chart, repoURL: mirror ?? repoUrl } : { path, repoURL: repoUrl }),
     version,
     targetCluster: unit.destination,
     targetNamespace: namespace,
-    releaseName,
+    ...(!unnamed && { releaseName }),
     ...(plugin && { pluginName: plugin }),
     backend: backendOf(unit, createNamespace, defaults),
   };
@@ -39,7 +39,7 @@ function backendOf({ release }: ReleaseUnit, createNamespace: boolean, defaults:
     type: 'argocd',
     namespace: hubNamespace(defaults),
     project: release.project ?? defaults.project ?? 'default',
-    syncPolicy: create ? { ...policy, syncOptions: ['CreateNamespace=true', ...options] } : policy,
+    syncPolicy: create ? { ...policy, syncOptions: ['CreateNamespace=true', ...options] } : unlessEmpty(policy),
     ignoreDifferences: unlessEmpty([...(defaults.ignoreDifferences ?? []), ...(release.ignoreDifferences ?? [])]),
     finalizer: release.finalizer ?? (!release.holdsData && (defaults.finalizer ?? true)),
   };

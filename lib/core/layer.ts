@@ -3,9 +3,9 @@ import { CONDITION_SHAPE, type Condition, type Test } from './condition';
 import type { Report } from './findings';
 import { checkOneOf, CONTENT_FIELDS, NO_CONTENT, readContent, type ContentProps, type Values } from './layer-content';
 import { labelName } from './names';
-import type { Installer, Layer } from './release';
-import { integer, listOf, object, oneOf, read } from './shapes';
-import { SELECTOR_LABELS, valueLayer, type ValueLayer } from './value-layer';
+import { SELECTOR_LABELS, type Installer, type Layer } from './release';
+import { integer, listOf, object, oneOf, read, text } from './shapes';
+import { valueLayer, type ValueLayer } from './value-layer';
 
 /** Give one of `values`, `file`, `template`, `layer` and `select`. */
 export interface LayerProps<V = Values> extends ContentProps<V> {
@@ -16,6 +16,11 @@ export interface LayerProps<V = Values> extends ContentProps<V> {
   readonly priority?: number;
   /** The layer is on only once all of these hold. */
   readonly when?: readonly Condition[];
+  /**
+   * The name of its rule in the AddonPhase. With it, the layer is a rule even without `when`.
+   * @default the layer's name
+   */
+  readonly rule?: string;
   /** Values that other addons use too. */
   readonly layer?: ValueLayer<V>;
   /** The labels of AddonValues that someone else supplies. */
@@ -28,6 +33,7 @@ const PROPS = object<LayerProps>({
   ...CONTENT_FIELDS,
   priority: integer(0, 100),
   when: listOf(CONDITION_SHAPE),
+  rule: text({ pattern: /^/, maxLength: 253, expected: 'a name of at most 253 characters' }),
   layer: valueLayer,
   select: SELECTOR_LABELS,
   installer: oneOf('argocd', 'helm'),
@@ -39,9 +45,10 @@ export function readLayer<V>(givenName: string, props: LayerProps<V>, report: Re
   const name = read(labelName, givenName, 'layer name', report);
   const label = `layer "${name}"`;
   const checked = read(PROPS, props, `layer ${name}`, report);
-  const { priority = 50, when, layer: shared, select, installer } = checked;
+  const { priority = 50, when = [], layer: shared, select, installer } = checked;
   checkOneOf(props, SOURCES, label, report);
   const content = shared?._content ?? (select ? NO_CONTENT : readContent(checked, label, report));
+  const rule = checked.rule || (when.length > 0 ? name : undefined);
   return {
     name,
     priority,
@@ -49,6 +56,7 @@ export function readLayer<V>(givenName: string, props: LayerProps<V>, report: Re
     installer,
     shared,
     select,
-    when: when?.length ? (when as unknown as Test[]) : undefined,
+    rule,
+    when: rule === undefined ? undefined : (when as unknown as Test[]),
   };
 }

@@ -1,8 +1,21 @@
-import type { IgnoredDifference, Labels, SyncPolicy } from '../operator/types';
+import { LABEL_PREFIX, type IgnoredDifference, type Labels, type SyncPolicy } from '../operator/types';
 import type { Test } from './condition';
 import type { Content } from './layer-content';
-import { annotations, labels, objectName } from './names';
-import { flag, listOf, object, required, text, textOrToken, type Fields, type Format } from './shapes';
+import { annotations, DNS_SUBDOMAIN, dnsLabel, LABEL_KEY, LABEL_VALUE, labels, objectName } from './names';
+import {
+  either,
+  flag,
+  listOf,
+  mapOf,
+  matching,
+  object,
+  required,
+  text,
+  textOrToken,
+  type Fields,
+  type Format,
+  type Shape,
+} from './shapes';
 import type { ValueLayer } from './value-layer';
 import type { FieldUse } from './value-ref';
 
@@ -29,11 +42,18 @@ export interface Delivery {
   readonly finalizer?: boolean;
 }
 
+export interface Metadata {
+  readonly labels?: Labels;
+  readonly annotations?: Labels;
+}
+
 export interface Layer {
   readonly name: string;
   readonly priority: number;
   readonly content: Content;
   readonly when?: readonly Test[];
+  /** The name of its rule. Set exactly when `when` is. */
+  readonly rule?: string;
   /** The construct that the content comes from. */
   readonly shared?: ValueLayer<unknown>;
   /** The labels of values that someone else supplies. The content is then empty. */
@@ -45,6 +65,10 @@ export interface Layer {
 export interface Release extends Delivery {
   readonly name: string;
   readonly releaseName: string;
+  /** Whether the release's name is left out of what Argo CD gets. */
+  readonly unnamed?: boolean;
+  readonly metadata?: Metadata & { readonly name?: string };
+  readonly phaseMetadata?: Metadata;
   readonly namespace: string;
   readonly repoUrl: string;
   /** The repository that the target takes every chart from instead. */
@@ -75,6 +99,56 @@ export const VERSION: Format = {
 };
 
 export const repoUrl = textOrToken(REPO_URL);
+
+const ANY_LABELS = mapOf(LABEL_KEY, text(LABEL_VALUE));
+
+/** Labels that the operator can select by. */
+export const SELECTOR_LABELS: Shape = {
+  ...ANY_LABELS,
+  read(value, at, report) {
+    const labels = ANY_LABELS.read(value, at, report) as Labels | undefined;
+    if (!labels || Object.keys(labels).some((key) => key.startsWith(LABEL_PREFIX))) return labels;
+    report({
+      message: `\`${at}\` has no label that starts with ${LABEL_PREFIX}, and the operator ignores all others.`,
+      fix: `Add one, such as ${LABEL_PREFIX}values.`,
+    });
+    return undefined;
+  },
+};
+
+export const METADATA_FIELDS: Fields<Metadata> = {
+  labels: ANY_LABELS,
+  annotations: mapOf(LABEL_KEY, text({ pattern: /^/, expected: 'text' })),
+};
+
+export const RELEASE_NAME = text(dnsLabel(53));
+
+export const SOURCE_NAME: Format = { pattern: /^[^.]+(\.[^.]+)*$/, expected: 'a name, or names joined by dots' };
+
+export const ADDON_NAME = text({
+  ...DNS_SUBDOMAIN,
+  maxLength: 63,
+  expected: 'an addon\'s name, of at most 63 lower-case letters, digits, "-" and "."',
+});
+
+/** Apart from `Addon`, so that `keelson import` can check props without loading cdk8s. */
+export const RELEASE_FIELDS = {
+  chart: text({ pattern: /^\w[\w.-]*$/, maxLength: 253, expected: 'the name of a chart, without its repository' }),
+  path: text({
+    pattern: /^(?!\/)(?!(.*\/)?\.\.(\/|$))\S.*$/,
+    maxLength: 253,
+    expected: 'a folder inside the repository',
+  }),
+  plugin: text({ pattern: /^\S+$/, maxLength: 253, expected: "a plugin's name" }),
+  variables: mapOf({ pattern: /./, expected: 'not empty' }, text({ pattern: /^/, expected: 'text' })),
+  releaseName: either(
+    (value) => value !== null,
+    RELEASE_NAME,
+    matching('null', () => true),
+  ),
+  metadata: object<NonNullable<Release['metadata']>>({ ...METADATA_FIELDS, name: ADDON_NAME }),
+  phaseMetadata: object<Metadata>(METADATA_FIELDS),
+};
 
 const texts = listOf(text());
 

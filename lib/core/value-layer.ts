@@ -1,10 +1,11 @@
 import { Construct } from 'constructs';
-import { LABEL_PREFIX, type Labels } from '../operator/types';
+import type { Labels } from '../operator/types';
 import { checkOneOf, CONTENT_FIELDS, readContent, type Content, type ContentProps, type Values } from './layer-content';
 import { checkScope } from './member';
-import { LABEL_KEY, LABEL_VALUE, objectName } from './names';
+import { objectName } from './names';
 import { atSynthesis, notesOf, reporter } from './notes';
-import { mapOf, matching, object, read, text, type Shape } from './shapes';
+import { METADATA_FIELDS, SELECTOR_LABELS } from './release';
+import { matching, object, read } from './shapes';
 import { watch } from './synthesis';
 import { targetOf } from './target';
 
@@ -19,25 +20,16 @@ export interface ValueLayerProps<V = Values> extends ContentProps<V> {
    * @default derived from the name
    */
   readonly labels?: Labels;
+  /** Of its AddonValue. */
+  readonly annotations?: Labels;
 }
 
-const ANY_LABELS = mapOf(LABEL_KEY, text(LABEL_VALUE));
-
-/** Labels that the operator can select by. */
-export const SELECTOR_LABELS: Shape = {
-  ...ANY_LABELS,
-  read(value, at, report) {
-    const labels = ANY_LABELS.read(value, at, report) as Labels | undefined;
-    if (!labels || Object.keys(labels).some((key) => key.startsWith(LABEL_PREFIX))) return labels;
-    report({
-      message: `\`${at}\` has no label that starts with ${LABEL_PREFIX}, and the operator ignores all others.`,
-      fix: `Add one, such as ${LABEL_PREFIX}values.`,
-    });
-    return undefined;
-  },
-};
-
-const PROPS = object<ValueLayerProps>({ ...CONTENT_FIELDS, name: objectName, labels: SELECTOR_LABELS });
+const PROPS = object<ValueLayerProps>({
+  ...CONTENT_FIELDS,
+  ...METADATA_FIELDS,
+  name: objectName,
+  labels: SELECTOR_LABELS,
+});
 const VALUE_LAYER = Symbol.for('keelson.ValueLayer');
 
 export const valueLayer = matching('a ValueLayer', (value) => Construct.isConstruct(value) && VALUE_LAYER in value);
@@ -48,6 +40,8 @@ export class ValueLayer<V = Values> extends Construct {
   /** @internal */
   readonly _labels?: Labels;
   /** @internal */
+  readonly _annotations?: Labels;
+  /** @internal */
   readonly _content: Content;
 
   constructor(scope: Construct, id: string, props: NoInfer<ValueLayerProps<V>>) {
@@ -55,10 +49,11 @@ export class ValueLayer<V = Values> extends Construct {
     Object.defineProperty(this, VALUE_LAYER, { value: true });
     watch(this);
     const report = reporter(this);
-    const { name, labels, ...content } = read(PROPS, props, '', report);
+    const { name, labels, annotations, ...content } = read(PROPS, props, '', report);
     checkOneOf(props, Object.keys(CONTENT_FIELDS), 'it', report);
     this.name = name ?? read(objectName, id, 'id', report);
     this._labels = labels;
+    this._annotations = annotations;
     this._content = readContent(content, `layer "${this.name}"`, report);
     if (targetOf(this)) atSynthesis(this, (draft) => draft.valueLayers.push(this));
     else notesOf(this).portable = true;

@@ -1,0 +1,105 @@
+// tke-auth-controller's ConfigMaps as grants.
+import { isKind, RBAC_GROUP } from '../../core/kinds';
+import { PATH_SEGMENT, slug } from '../../core/names';
+import { text } from '../../core/shapes';
+import { BINDING_ANNOTATION } from '../../rbac/binding-rules';
+import { isEveryone, isTke, type TkeSubject } from '../../rbac/subjects';
+import { readUsers } from '../../rbac/users-yaml';
+import { append } from '../../values/collections';
+import { getPath } from '../../values/json';
+import { call, Code, comment, statement } from './code';
+import { demandIdentity, type Item } from './objects';
+import { Names, type Program } from './program';
+import { demand, demandLiteral, demandOnly, refuse } from './refusal';
+
+export interface Grant {
+  readonly item: Item;
+  readonly role: string;
+  readonly bindingName: string;
+  readonly subjects: readonly TkeSubject[];
+}
+
+export function isAuthConfigMap({ object }: Item): boolean {
+  return (
+    isKind(object, '', 'ConfigMap') && getPath(object, 'metadata', 'annotations', BINDING_ANNOTATION) !== undefined
+  );
+}
+
+/** With a ClusterAccess in the app, synthesis refuses these even among plain objects. */
+export function bindingsClash(items: readonly Item[]): boolean {
+  const served = items.filter(isAuthConfigMap).map(({ object }) => getPath(object, 'data', 'bindingName'));
+  const names = new Set<unknown>(served);
+  const taken = items.some(
+    ({ object }) => isKind(object, RBAC_GROUP, 'ClusterRoleBinding') && names.has(object.metadata.name),
+  );
+  return taken || names.size < served.length;
+}
+
+export function readGrant(item: Item): Grant {
+  const { object } = item;
+  demandIdentity(object);
+  demandLiteral(object);
+  demandOnly(object, ['apiVersion', 'kind', 'metadata', 'data'], 'ConfigMap');
+  demandOnly(object.data, ['bindingName', 'roleName', 'users'], 'data');
+  const field = (key: string, shape = text(PATH_SEGMENT)): string =>
+    demand(shape, getPath(object, 'data', key) ?? null, key) as string;
+  const users = field('users', text());
+  const { subjects, problems } = readUsers('users', () => users);
+  if (problems[0]) refuse(problems[0].message);
+  if (subjects.length === 0) refuse('a grant to nobody makes no ConfigMap');
+  if (subjects.some(({ name }) => isEveryone(name))) refuse('it names everyone as a user');
+  return { item, role: field('roleName'), bindingName: field('bindingName'), subjects: subjects.filter(isTke) };
+}
+
+export function writeGrants(program: Program, grants: readonly Grant[]): string[] {
+  const byNamespace = new Map<string, Grant[]>();
+  for (const grant of grants) append(byNamespace, grant.item.object.metadata.namespace ?? 'default', grant);
+  return [...byNamespace].flatMap(([namespace, list]) => {
+    const cluster = new Code('cluster');
+    const id = program.ids.take('access', `access-${namespace}`);
+    const access = program.constant(id, 'access');
+    const controller = program.use('TkeAuthController.existing', cluster, program.ids.take('tke-auth'), { namespace });
+    const names = new Names('-');
+    return [
+      statement(program.use('new ClusterAccess', cluster, id, { controller }), access),
+      ...list.map((grant) => writeGrant(program, access, names, grant)),
+    ];
+  });
+}
+
+function writeGrant(
+  program: Program,
+  access: string,
+  names: Names,
+  { item, role, bindingName, subjects }: Grant,
+): string {
+  const { metadata } = item.object;
+  const name = names.take(slug(metadata.name.replace(/^tke-auth-/, ''), 55));
+  const to = subjects.map(({ type, name }) =>
+    program.use(type === 'email' ? 'Principal.tkeUser' : 'Principal.tkeSubAccount', name),
+  );
+  const grant = statement(
+    call(`${access}.grant`, name, {
+      role,
+      bindingName: bindingName === `${name}-${role}` ? undefined : bindingName,
+      to,
+    }),
+  );
+  const derived = {
+    name: `tke-auth-${name}`,
+    namespace: metadata.namespace,
+    annotations: { [BINDING_ANNOTATION]: 'true' },
+  };
+  const same = (key: string): boolean =>
+    JSON.stringify(getPath(metadata as unknown, key)) === JSON.stringify(getPath(derived as unknown, key));
+  if (Object.keys(metadata).every(same)) return grant;
+  const configMap = program.constant(`${name}-config-map`, 'grant');
+  // The name is a slug, so it is safe in code.
+  const found = new Code(`${access}.node.findChild('${name}').node.findChild('users')`);
+  return [
+    grant,
+    comment('The ConfigMap keeps the name and the metadata that it had.'),
+    statement(program.use('ApiObject.of', found), configMap),
+    statement(call(`${configMap}.addJsonPatch`, program.use('JsonPatch.replace', '/metadata', metadata))),
+  ].join('\n');
+}

@@ -1,0 +1,158 @@
+// What an Addon construct can say of an Addon object and its AddonPhase.
+import type { Criterion, ObjectRef } from '../../conditions/types';
+import { DNS_LABEL, labelName, slug } from '../../core/names';
+import { OBJECT_REF } from '../../core/references';
+import {
+  ADDON_NAME,
+  DELIVERY_FIELDS,
+  RELEASE_FIELDS,
+  repoUrl,
+  SELECTOR_LABELS,
+  SOURCE_NAME,
+  VERSION,
+  type Delivery,
+  type Metadata,
+} from '../../core/release';
+import { fits, object as objectShape, text } from '../../core/shapes';
+import { IN_CLUSTER } from '../../operator/application';
+import { omitEmpty } from '../../operator/stored';
+import {
+  OPERATOR_API,
+  type AddonObject,
+  type AddonSpec,
+  type PhaseObject,
+  type Rule,
+  type Selector,
+} from '../../operator/types';
+import { manifestProblems } from '../../operator/validate';
+import { unlessEmpty } from '../../values/collections';
+import type { JsonMap } from '../../values/json';
+import { labelsAndAnnotations, type Item } from './objects';
+import { demand, demandLiteral, demandOnly, refuse } from './refusal';
+
+export interface Release {
+  readonly item: Item;
+  /** Of the object. */
+  readonly name: string;
+  readonly spec: AddonSpec;
+  /** The props that need no other construct. */
+  readonly props: Delivery & { readonly name: string; readonly releaseName?: string | null };
+  /** An Application's values, and its parameters as values. */
+  readonly values?: JsonMap;
+  readonly parameters?: JsonMap;
+  phase?: Phase;
+}
+
+export interface Phase {
+  readonly item: Item;
+  readonly rules: readonly Rule[];
+  readonly metadata?: Metadata;
+}
+
+const PROPS = objectShape<Record<string, unknown>>({
+  ...DELIVERY_FIELDS,
+  ...RELEASE_FIELDS,
+  name: labelName,
+  repoUrl,
+  version: text(VERSION),
+  namespace: labelName,
+});
+
+export function readRelease(item: Item, spec: AddonSpec): Release {
+  const name = demand(ADDON_NAME, item.object.metadata.name, 'metadata.name');
+  const { backend, targetCluster, pluginName } = spec;
+  const ownName = slug(name);
+  const local = targetCluster === IN_CLUSTER;
+  // Helm's release is named after the Application anyway, but a plugin can tell whether it was given a name.
+  const implied = !pluginName && ownName === name && name.length <= 53;
+  const releaseName =
+    spec.releaseName === ownName && name.length <= 53 ? undefined : (spec.releaseName ?? (implied ? undefined : null));
+  const props = {
+    name: ownName,
+    chart: spec.chart,
+    path: spec.path,
+    repoUrl: spec.repoURL,
+    version: spec.version,
+    namespace: spec.targetNamespace,
+    releaseName,
+    plugin: pluginName,
+    destination: local ? undefined : targetCluster,
+    metadata: unlessEmpty({ ...(!(local && ownName === name) && { name }), ...labelsAndAnnotations(item.object) }),
+    project: backend.project ?? 'default',
+    syncPolicy: backend.syncPolicy ?? {},
+    ignoreDifferences: backend.ignoreDifferences,
+    finalizer: backend.finalizer ?? false,
+    variables: spec.variables,
+  };
+  demand(PROPS, props, '');
+  demand(labelName, backend.namespace ?? null, 'the namespace of Argo CD');
+  demandLiteral(props);
+  return { item, name, spec, props };
+}
+
+function stored<T>({ object }: Item): T {
+  const [problem] = manifestProblems(object);
+  if (problem) refuse(problem.message);
+  demandOnly(object.metadata, ['name', 'labels', 'annotations'], 'metadata');
+  demandLiteral(object);
+  return omitEmpty(object) as T;
+}
+
+export function readAddon(item: Item): Release {
+  const { spec } = stored<AddonObject>(item);
+  if (spec.chart && spec.repoURL.startsWith('oci://')) {
+    refuse('keelson would move `chart` into the OCI address, which changes what Argo CD fetches');
+  }
+  demandSelectors(spec.valuesSelectors ?? []);
+  const names = (spec.valuesSources ?? []).flatMap(({ sourceRef, extract }) => {
+    demandRef(sourceRef);
+    return extract.map(({ as }) => demand(text(SOURCE_NAME), as ?? '', 'as'));
+  });
+  if (
+    new Set(names).size < names.length ||
+    names.some((outer) => names.some((inner) => inner.startsWith(`${outer}.`)))
+  ) {
+    refuse('two of its sources write to one name');
+  }
+  for (const { name, criteria } of spec.initDependencies ?? []) {
+    demand(ADDON_NAME, name ?? '', 'the name of a dependency');
+    criteria.forEach(demandCriterion);
+    if (criteria.some(({ operator }) => operator === 'NotExists'))
+      refuse('the operator never finds a NotExists dependency met');
+  }
+  return readRelease(item, spec);
+}
+
+export function readPhase(item: Item, { spec }: Release): Phase {
+  const { rules } = stored<PhaseObject>(item).spec;
+  demandSelectors([...(spec.valuesSelectors ?? []), ...rules.map(({ selector }) => selector)]);
+  for (const { criteria = [] } of rules) criteria.forEach(demandCriterion);
+  return { item, rules, metadata: unlessEmpty(labelsAndAnnotations(item.object)) };
+}
+
+function demandSelectors(selectors: readonly Selector[]): void {
+  const seen = new Set<string>();
+  for (const { name = '', matchLabels } of selectors) {
+    if (!fits(name, DNS_LABEL)) refuse(`the selector name "${name}" cannot be the name of a layer`);
+    if (seen.has(name)) refuse(`two selectors of the addon are named "${name}", and layers need names of their own`);
+    seen.add(name);
+    demand(SELECTOR_LABELS, matchLabels, `${name}.matchLabels`);
+  }
+}
+
+function demandCriterion({ source }: Criterion): void {
+  if (source) demandRef(source as ObjectRef);
+  const addon = addonIn(source);
+  if (addon !== undefined) demand(ADDON_NAME, addon, 'source.name');
+}
+
+function demandRef(ref: ObjectRef): void {
+  if (demand(OBJECT_REF, ref, 'source').namespace !== ref.namespace && ref.apiVersion !== OPERATOR_API) {
+    refuse(`it gives a namespace for ${ref.kind} ${ref.name}, which has none`);
+  }
+}
+
+/** The name of the Addon that a criterion's source is. */
+export function addonIn(source: Criterion['source']): string | undefined {
+  return source?.apiVersion === OPERATOR_API && source.kind === 'Addon' ? source.name : undefined;
+}

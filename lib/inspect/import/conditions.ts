@@ -1,0 +1,43 @@
+// Criteria as Conditions, in the shortest form that means the same.
+import type { Criterion } from '../../conditions/types';
+import { DNS_LABEL } from '../../core/names';
+import { fits } from '../../core/shapes';
+import { addonIn } from './addons';
+import type { Code } from './code';
+import type { Program } from './program';
+
+const READY = /^\$\.status\.conditions\[\?(\()?@\.type ?== ?(['"])Ready\2\)?\]\.status$/;
+const SELECTOR = /^\$\.status\.phaseValuesSelector\[\?\(@\.name ?== ?(['"])([^'"]+)\1\)\]$/;
+
+export interface Addons {
+  refer(name: string): Code;
+  /** Whether `Condition.layerActive` accepts the pair. */
+  mayHaveRule(name: string, layer: string): boolean;
+}
+
+export function isReady({ jsonPath, operator, value }: Criterion): boolean {
+  return operator === 'Equal' && value === 'True' && READY.test(jsonPath);
+}
+
+/** `addon` is the one that the criterion is about. Without it and a source, that is the addon itself. */
+export function condition(program: Program, addons: Addons, criterion: Criterion, addon: string | undefined): Code {
+  const { source, jsonPath, operator, value, keep } = criterion;
+  const use = (name: string, ...args: unknown[]): Code =>
+    program.use(`Condition.${name}`, ...args, keep === undefined ? undefined : { keep });
+  const subject = addon === undefined ? (source ?? 'self') : addons.refer(addon);
+  if (addon !== undefined) {
+    if (isReady(criterion)) return use('addonReady', subject);
+    if (jsonPath === '$.status.deployed' && operator === 'Equal' && value === true)
+      return use('addonDeployed', subject);
+    const layer = operator === 'Exists' ? SELECTOR.exec(jsonPath)?.[2] : undefined;
+    if (layer && fits(layer, DNS_LABEL) && addons.mayHaveRule(addon, layer)) return use('layerActive', subject, layer);
+  } else if (source && addonIn(source) === undefined && jsonPath === '$.metadata.name' && operator === 'Exists') {
+    const isCrd = source.apiVersion === 'apiextensions.k8s.io/v1' && source.kind === 'CustomResourceDefinition';
+    return isCrd && /^[a-z\d]+(\.[a-z\d]+(-[a-z\d]+)*){2,}$/.test(source.name ?? '')
+      ? use('crdExists', source.name)
+      : use('objectExists', source);
+  }
+  return operator === 'Equal'
+    ? use('fieldEquals', subject, jsonPath, value)
+    : use('field', subject, jsonPath, operator, value);
+}

@@ -1,0 +1,144 @@
+// Writes one target's addons, values and rules.
+import { ADDON_EXISTS } from '../../operator/rules';
+import { labelKey } from '../../operator/selectors';
+import type { Rule, Selector } from '../../operator/types';
+import { remember, unlessEmpty } from '../../values/collections';
+import { addonIn, type Release } from './addons';
+import { call, Code, comment, statement } from './code';
+import { condition, isReady, type Addons } from './conditions';
+import { inOrder } from './fleet-rules';
+import type { Program } from './program';
+import { ownSettings, type Settings } from './settings';
+import type { Value } from './values';
+
+export class FleetWriter implements Addons {
+  private readonly constants = new Map<string, string>();
+  private readonly valueConstants = new Map<Value, string>();
+  private readonly referred = new Set<string>();
+  private readonly existing: string[] = [];
+  /** Each is printed at the end, when it is known which constants are used. */
+  private readonly blocks: (() => string)[] = [];
+
+  constructor(
+    private readonly program: Program,
+    private readonly scope: Code,
+    private readonly settings: Settings,
+    private readonly releases: ReadonlyMap<string, Release>,
+    private readonly values: ReadonlyMap<string, readonly Value[]>,
+  ) {}
+
+  write(): string[] {
+    const ordered = inOrder(this.releases);
+    const ids = ordered.map(({ name, props }) => {
+      this.constants.set(name, this.program.constant(name, 'addon'));
+      return this.program.ids.take(props.name);
+    });
+    ordered.forEach((release, index) => this.addon(release, ids[index] as string));
+    if (ordered.some(({ phase }) => phase))
+      this.add(comment('Conditional layers come last, since they may refer to any addon.'));
+    for (const release of ordered)
+      for (const rule of release.phase?.rules ?? []) this.layer(release, rule.selector, rule);
+    const rest = [...this.values.values()].flat().filter((value) => !this.valueConstants.has(value));
+    if (rest.length > 0) this.add(comment('No addon above has a layer with these values.'));
+    for (const value of rest) this.value(value);
+    const existing =
+      this.existing.length > 0 ? [[comment('Addons that are defined elsewhere.'), ...this.existing].join('\n')] : [];
+    return [...existing, ...this.blocks.map((block) => block())];
+  }
+
+  refer(name: string): Code {
+    const constant = remember(this.constants, name, () => {
+      const id = this.program.ids.take(name);
+      const created = this.program.constant(name, 'addon');
+      this.existing.push(
+        statement(this.program.use('Addon.existing', this.scope, id, id === name ? undefined : { name }), created),
+      );
+      return created;
+    });
+    this.referred.add(constant);
+    return new Code(constant);
+  }
+
+  mayHaveRule(name: string, layer: string): boolean {
+    const release = this.releases.get(name);
+    return !release || (release.phase?.rules ?? []).some(({ selector }) => selector.name === layer);
+  }
+
+  private add(text: string): void {
+    this.blocks.push(() => text);
+  }
+
+  private declare(constant: string, code: Code, comments: readonly string[] = []): void {
+    this.blocks.push(() =>
+      [...comments.map(comment), statement(code, this.referred.has(constant) ? constant : undefined)].join('\n'),
+    );
+  }
+
+  private addon(release: Release, id: string): void {
+    const { name, spec, props, values, parameters, phase } = release;
+    const sources = (spec.valuesSources ?? []).flatMap(({ sourceRef, extract }) =>
+      extract.map(
+        ({ as, jsonPath, decode }) =>
+          [as, this.program.use('ValueRef.field', sourceRef, jsonPath, decode && { decode })] as const,
+      ),
+    );
+    const all = {
+      ...props,
+      name: id === props.name ? undefined : props.name,
+      ...ownSettings(props, this.settings),
+      phaseMetadata: phase?.metadata,
+      sources: unlessEmpty(Object.fromEntries(sources)),
+      ...this.dependencies(release),
+      values,
+    };
+    this.declare(this.constants.get(name) as string, this.program.use('new Addon', this.scope, id, all));
+    if (parameters)
+      this.add(statement(call(`${this.refer(name).head}.addLayer`, 'parameters', { values: parameters })));
+    for (const selector of spec.valuesSelectors ?? []) this.layer(release, selector);
+  }
+
+  private dependencies({ name: own, spec }: Release): { dependsOn?: Code[]; waitFor?: Code[] } {
+    const [dependsOn, waitFor]: [Code[], Code[]] = [[], []];
+    for (const { name, criteria } of spec.initDependencies ?? []) {
+      const other = name === own ? undefined : name;
+      const about = criteria.map(({ source }) => (!source || addonIn(source) === name ? other : undefined));
+      // A dependency holds only if its addon exists, whatever its criteria read.
+      if (other && !about.includes(other)) waitFor.push(condition(this.program, this, ADDON_EXISTS, other));
+      criteria.forEach((criterion, index) => {
+        if (about[index] && isReady(criterion) && criterion.keep === undefined) dependsOn.push(this.refer(name));
+        else waitFor.push(condition(this.program, this, criterion, about[index]));
+      });
+    }
+    return { dependsOn: unlessEmpty(dependsOn), waitFor: unlessEmpty(waitFor) };
+  }
+
+  private layer(release: Release, { name, priority, matchLabels }: Selector, rule?: Rule): void {
+    const matches = this.values.get(labelKey(matchLabels)) ?? [];
+    const [constant] = matches.map((value) => this.value(value));
+    const labels = matches.length === 1 ? Object.entries(matches[0]?.labels ?? {}) : [];
+    const exact =
+      labels.length === Object.keys(matchLabels).length && labels.every(([key, text]) => matchLabels[key] === text);
+    if (exact && constant) this.referred.add(constant);
+    const when = rule?.criteria?.map((criterion) =>
+      condition(this.program, this, criterion, addonIn(criterion.source)),
+    );
+    const props = {
+      priority,
+      rule: when && rule?.name === name ? undefined : rule?.name,
+      when,
+      ...(exact && constant ? { layer: new Code(constant) } : { select: matchLabels }),
+    };
+    this.add(statement(call(`${this.refer(release.name).head}.addLayer`, name, props)));
+  }
+
+  private value(value: Value): string {
+    return remember(this.valueConstants, value, () => {
+      const { name, labels, annotations, content, comments } = value;
+      const id = this.program.ids.take(name, `${name}-values`);
+      const constant = this.program.constant(name, 'values');
+      const props = { name: id === name ? undefined : name, labels, annotations, ...content };
+      this.declare(constant, this.program.use('new ValueLayer', this.scope, id, props), comments);
+      return constant;
+    });
+  }
+}

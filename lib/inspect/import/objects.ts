@@ -1,0 +1,167 @@
+// Objects that stay as they are, and Secrets, which must not.
+import { isClusterScoped, isCustom, isKind, groupOf, RBAC_GROUP, type KubeObject } from '../../core/kinds';
+import { API_VERSION, DATA_KEY, DNS_LABEL, DNS_SUBDOMAIN, KIND, labelName, PATH_SEGMENT } from '../../core/names';
+import { METADATA_FIELDS, type Metadata } from '../../core/release';
+import { text } from '../../core/shapes';
+import { LABEL_PREFIX } from '../../operator/types';
+import { ownKind } from '../../operator/validate';
+import { mapValues, unlessEmpty } from '../../values/collections';
+import { isMap, type Json, type JsonMap } from '../../values/json';
+import { call, Code, comment, statement } from './code';
+import type { Program } from './program';
+import { demand, demandLiteral, refuse } from './refusal';
+
+/** An object without what a cluster adds to it. */
+export interface Item {
+  readonly given: JsonMap;
+  readonly object: KubeObject & JsonMap & { readonly metadata: JsonMap };
+}
+
+const SERVER_FIELDS = ['managedFields', 'resourceVersion', 'uid', 'creationTimestamp', 'generation', 'selfLink'];
+// On a Secret, this one holds the data too.
+const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
+
+function without(map: JsonMap, keys: readonly string[]): JsonMap {
+  return Object.fromEntries(Object.entries(map).filter(([key]) => !keys.includes(key)));
+}
+
+export function toItem(given: JsonMap): Item {
+  const metadata = without(isMap(given.metadata) ? given.metadata : {}, SERVER_FIELDS);
+  const type = { apiVersion: String(given.apiVersion), kind: String(given.kind) };
+  if (isMap(metadata.annotations)) metadata.annotations = without(metadata.annotations, [LAST_APPLIED]);
+  if (ownKind(given) && Array.isArray(metadata.finalizers)) {
+    metadata.finalizers = metadata.finalizers.filter((name) => !String(name).startsWith(LABEL_PREFIX));
+  }
+  const empty = Object.entries(metadata).filter(([, value]) => typeof value === 'object' && !unlessEmpty(value ?? {}));
+  const dropped = [...empty.map(([key]) => key), ...(isClusterScoped(type) ? ['namespace'] : [])];
+  const object = { ...without(given, ['status']), ...type, metadata: without(metadata, dropped) };
+  return { given, object: object as unknown as Item['object'] };
+}
+
+export function labelsAndAnnotations({ metadata }: KubeObject): Metadata {
+  const { labels, annotations } = metadata as Metadata;
+  return {
+    ...(labels && { labels: demand(METADATA_FIELDS.labels, labels, 'metadata.labels') }),
+    ...(annotations && { annotations: demand(METADATA_FIELDS.annotations, annotations, 'metadata.annotations') }),
+  };
+}
+
+export const BUILT_IN_NAMESPACES = ['default', 'kube-system', 'kube-public', 'kube-node-lease'];
+
+export function demandIdentity(object: KubeObject): void {
+  const { apiVersion, kind, metadata } = object;
+  const isNamespace = isKind(object, '', 'Namespace');
+  const short = isNamespace || isKind(object, '', 'Service');
+  demand(text(API_VERSION), apiVersion, 'apiVersion');
+  demand(text(KIND), kind, 'kind');
+  demand(
+    text(groupOf(object) === RBAC_GROUP ? PATH_SEGMENT : short ? DNS_LABEL : DNS_SUBDOMAIN),
+    metadata.name ?? null,
+    'metadata.name',
+  );
+  demand(labelName, metadata.namespace, 'metadata.namespace');
+  labelsAndAnnotations(object);
+  if (isNamespace && BUILT_IN_NAMESPACES.includes(metadata.name)) refuse('a target never emits a built-in namespace');
+}
+
+/** The namespace that a target puts the object in. */
+export function namespaceOf(object: KubeObject): string | undefined {
+  return object.metadata.namespace ?? (isClusterScoped(object) || isCustom(object) ? undefined : 'default');
+}
+
+function confusesCdk8s(value: Json): boolean {
+  if (Array.isArray(value)) return value.includes(null);
+  return isMap(value) && ['constructor', '__proto__'].some((key) => Object.hasOwn(value, key));
+}
+
+/** Takes out what cdk8s would drop or choke on, for patches to put back. */
+function split(value: Json, path: string, patch: (path: string, value: Json) => void): unknown {
+  if (value === null || confusesCdk8s(value)) {
+    patch(path, value);
+    return undefined;
+  }
+  if (isMap(value)) {
+    return mapValues(value, (item, key) =>
+      split(item, `${path}/${key.replaceAll('~', '~0').replaceAll('/', '~1')}`, patch),
+    );
+  }
+  if (!Array.isArray(value)) return value;
+  // Patches insert from left to right, so each finds its index.
+  return value.map((item, index) => split(item, `${path}/${index}`, patch)).filter((item) => item !== undefined);
+}
+
+/** `sound` says that its identity is one that cdk8s's types and constructor accept. */
+export function apiObject(
+  program: Program,
+  scope: string,
+  { object }: Item,
+  why: string | undefined,
+  sound: boolean,
+): string {
+  const patches: Code[] = [];
+  const patch = (path: string, value: Json): void => void patches.push(program.use('JsonPatch.add', path, value));
+  const typed = Object.keys(object.metadata).every((key) =>
+    ['name', 'namespace', 'labels', 'annotations'].includes(key),
+  );
+  let props: unknown = { apiVersion: 'v1', kind: 'Patched' };
+  if (!sound || confusesCdk8s(object)) {
+    patches.push(program.use('JsonPatch.replace', '', object));
+  } else if (typed) {
+    props = split(object, '', patch);
+  } else {
+    props = split({ ...object, metadata: { name: object.metadata.name } }, '', patch);
+    patch('/metadata', object.metadata);
+  }
+  const id = program.ids.take(
+    `${object.kind}-${String(object.metadata.name)}`.toLowerCase().replace(/[^a-z\d.]+/g, '-'),
+  );
+  const created = program.use('new ApiObject', new Code(scope), id, props);
+  const constant = patches.length > 0 ? program.constant(id, 'object') : undefined;
+  return [
+    ...(why ? [comment(`Kept as it is: ${why}.`)] : []),
+    statement(created, constant),
+    ...(constant ? [statement(call(`${constant}.addJsonPatch`, ...patches))] : []),
+  ].join('\n');
+}
+
+export function holdsSecretData(object: KubeObject): boolean {
+  return (
+    object.kind === 'Secret' &&
+    groupOf(object) === '' &&
+    [object.data, object.stringData].some((data) => data && Object.keys(data).length > 0)
+  );
+}
+
+const REQUIRED_KEYS = new Map([
+  ['kubernetes.io/tls', ['tls.crt', 'tls.key']],
+  ['kubernetes.io/dockerconfigjson', ['.dockerconfigjson']],
+  ['kubernetes.io/ssh-auth', ['ssh-privatekey']],
+]);
+
+export function managedSecret(program: Program, { given, object }: Item): string {
+  demandIdentity(object);
+  const { name, namespace = 'default' } = object.metadata;
+  const type = demand(text(), (object.type ?? 'Opaque') as string, 'type');
+  const found = [object.data, object.stringData].flatMap((data) => (isMap(data) ? Object.keys(data) : []));
+  const keys = [...new Set([...found, ...(REQUIRED_KEYS.get(type) ?? [])])];
+  if (!keys.every((key) => key.length <= 253 && DATA_KEY.pattern.test(key))) refuse('one of its keys is not valid');
+  const metadata = labelsAndAnnotations(object);
+  demandLiteral(metadata);
+  const refs = keys.map((key) => {
+    const ref = `${namespace}_${name}_${key}`.replace(/\W/g, '_').replace(/^\d/, '_$&');
+    return [key, program.use('SecretRef.named', program.secretNames.take(ref))] as const;
+  });
+  const id = program.ids.take(name, `${name}-secret`);
+  const props = { name: id === name ? undefined : name, namespace, type: type === 'Opaque' ? undefined : type };
+  const lost = [
+    ...Object.keys(without(object, ['apiVersion', 'kind', 'metadata', 'type', 'data', 'stringData'])),
+    ...Object.keys(without(object.metadata, ['name', 'namespace', 'labels', 'annotations'])),
+  ];
+  const rest = lost.length > 0 ? ` It loses ${lost.join(', ')}.` : '';
+  program.note(
+    given,
+    `became a ManagedSecret, without its data. Put that in a secret store, and give the target \`secretStore\`.${rest}`,
+  );
+  const data = Object.fromEntries(refs);
+  return statement(program.use('new ManagedSecret', new Code('cluster'), id, { ...props, ...metadata, data }));
+}

@@ -1,0 +1,44 @@
+// The importer asks the constructs' own shapes, so that it never writes what they would refuse.
+import { capture } from '../../core/capture';
+import type { Shape } from '../../core/shapes';
+import { isMap } from '../../values/json';
+
+/** Why the constructs cannot say an object exactly. */
+export class Refusal extends Error {}
+
+export function refuse(reason: string): never {
+  throw new Refusal(reason.replace(/\.$/, ''));
+}
+
+export function attempt<T>(work: () => T): T | Refusal {
+  try {
+    return work();
+  } catch (error) {
+    if (error instanceof Refusal) return error;
+    throw error;
+  }
+}
+
+export function demand<T>(shape: Shape, value: T, at: string): T {
+  return value === undefined ? value : (shape.read(value, at, ({ message, fix }) => refuse(`${message} ${fix}`)) as T);
+}
+
+export function demandOnly(map: unknown, keys: readonly string[], at: string): void {
+  if (!isMap(map)) refuse(`\`${at}\` is not a map`);
+  const other = Object.keys(map).find((key) => !keys.includes(key));
+  if (other !== undefined) refuse(`no construct has \`${at}.${other}\``);
+}
+
+/** Refuses data that keelson would not take as it is. */
+export function demandLiteral(map: object): void {
+  const marker = 'it holds text that keelson would take for a token or a reference';
+  let placeholders;
+  try {
+    ({ placeholders } = capture(map, 'it', ({ message }) => refuse(message)));
+  } catch (error) {
+    // Text can look like a reference and not decode as one.
+    if (error instanceof Refusal) throw error;
+    refuse(marker);
+  }
+  if (placeholders.length > 0) refuse(marker);
+}

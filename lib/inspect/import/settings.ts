@@ -1,0 +1,39 @@
+// What most addons share is said once, on their target.
+import type { Delivery } from '../../core/release';
+import { append } from '../../values/collections';
+import type { Release } from './addons';
+
+export type Settings = Omit<Delivery, 'destination'>;
+
+export function commonest<T>(values: readonly T[]): T | undefined {
+  const groups = new Map<string, T[]>();
+  for (const value of values) append(groups, JSON.stringify(value), value);
+  return [...groups.values()].sort((a, b) => b.length - a.length)[0]?.[0];
+}
+
+function same(a: unknown, b: unknown): boolean {
+  return JSON.stringify(a) === JSON.stringify(b);
+}
+
+export function sharedSettings(releases: readonly Release[]): Settings {
+  const all = releases.map(({ props }) => props);
+  const ignored = all[0]?.ignoreDifferences;
+  return {
+    project: commonest(all.map(({ project }) => project)),
+    syncPolicy: commonest(all.map(({ syncPolicy }) => syncPolicy)),
+    // An addon can add to the target's entries, and cannot take one away.
+    ignoreDifferences: all.every(({ ignoreDifferences }) => same(ignoreDifferences, ignored)) ? ignored : undefined,
+    finalizer: commonest(all.map(({ finalizer }) => finalizer)),
+  };
+}
+
+/** Those that differ from the shared ones. The others are `undefined`. */
+export function ownSettings(own: Settings, shared: Settings): Settings {
+  const keys = Object.keys(shared) as (keyof Settings)[];
+  return Object.fromEntries(keys.map((key) => [key, same(own[key], shared[key]) ? undefined : own[key]]));
+}
+
+/** Whether a target would add CreateNamespace=true, unless the namespace is its own or someone else's. */
+export function saysNothingOfNamespace({ props }: Release): boolean {
+  return !props.syncPolicy?.syncOptions?.some((option) => option.startsWith('CreateNamespace='));
+}

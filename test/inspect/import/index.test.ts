@@ -1,0 +1,121 @@
+import { render } from '../../../lib/inspect/render';
+import { parseValues } from '../../../lib/values/yaml-reader';
+import { addon, on, phase, READY, selector, value } from '../../operator/support';
+import { outcome, roundTrip } from './support';
+
+const TEXTS = [
+  '`${process.exit(1)}`',
+  '*/ \\ \'"',
+  'a\u2028b\r\nc\nd',
+  '${TfToken[TOKEN.1]}',
+  '${ValueRef[x]}',
+  '${SecretRef[x]}',
+];
+
+function application(name: string, source: object, spec: object = {}): object {
+  const destination = { server: 'https://kubernetes.default.svc', namespace: 'web' };
+  return {
+    apiVersion: 'argoproj.io/v1alpha1',
+    kind: 'Application',
+    metadata: { name, namespace: 'argocd' },
+    spec: {
+      project: 'default',
+      destination,
+      source: { repoURL: 'ghcr.io/example', chart: 'web', targetRevision: '1.0.0', ...source },
+      ...spec,
+    },
+  };
+}
+
+test.each(TEXTS)('%j stays text, in values and in other objects', (text) => {
+  const data = JSON.parse(`{"__proto__": "a", "constructor": "b", "text": ${JSON.stringify(text)}}`);
+  const spec = { data, nothing: null, list: [{ constructor: 1 }, 2, [null]] };
+  const given = [
+    addon('class'),
+    value('class', 'default', JSON.stringify(data)),
+    { apiVersion: 'example.com/v1', kind: 'Thing', metadata: { name: 'class' }, spec },
+  ];
+  const { objects, find } = roundTrip(given);
+  expect(outcome(render(objects))).toEqual(outcome(render(given as never)));
+  expect(Object.entries(find('Thing', 'class').spec.data)).toEqual(Object.entries(data));
+  expect(JSON.stringify(find('Thing', 'class').spec.list)).toBe(JSON.stringify(spec.list));
+  expect(find('Thing', 'class').spec.nothing).toBeNull();
+});
+
+test('names, labels, rules and keep survive, also for a remote destination', () => {
+  const metadata = { name: 'web', labels: { team: 'shop' }, annotations: { owner: 'sre' } };
+  const rules = [
+    {
+      name: 'Once_DB',
+      criteria: [on('Addon', 'db', { ...READY, keep: false })],
+      selector: { ...selector('web', 'db'), priority: 5 },
+    },
+    { name: 'always', selector: { ...selector('web', 'always'), priority: 0 } },
+  ];
+  const { find, code, notes } = roundTrip([
+    { ...addon('web', ['db'], { targetCluster: 'edge', pluginName: 'helm' }), metadata },
+    { ...phase('web', {}), metadata, spec: { rules } },
+  ]);
+  expect(notes).toEqual([]);
+  expect(code).toContain("Addon.existing(cluster, 'db')");
+  expect(code).toContain('dependsOn: [db]');
+  expect(find('Addon', 'web').metadata).toMatchObject(metadata);
+  expect(find('Addon', 'web').spec).not.toHaveProperty('releaseName');
+  expect(find('AddonPhase', 'web').metadata).toMatchObject(metadata);
+  expect(find('AddonPhase', 'web').spec.rules).toEqual(rules);
+});
+
+test('a cycle and a phase without its addon are kept as they are, with notes', () => {
+  const given = [addon('a', ['b']), addon('b', ['a']), phase('other', { on: [READY] })];
+  const { find, notes } = roundTrip(given);
+  for (const { kind, metadata, spec } of given) expect(find(kind, metadata.name).spec).toEqual(spec);
+  expect(notes).toEqual([
+    expect.stringMatching(/"a".*cycle/),
+    expect.stringMatching(/"b".*cycle/),
+    expect.stringMatching(/"other".*its addon/),
+  ]);
+});
+
+test('a Helm Application becomes an addon, unless that would change it', () => {
+  const parameters = [
+    { name: 'image.tag', value: '1.10' },
+    { name: 'replicas', value: '3' },
+  ];
+  const { find, code, notes } = roundTrip([
+    application('web', { helm: { values: 'replicas: 1\nnote: "{{ x }}"', parameters } }),
+    application('files', { helm: { valueFiles: ['prod.yaml'] } }),
+  ]);
+  const { metadata, spec } = find('Application', 'web');
+  expect(code).toContain("new Addon(cluster, 'web'");
+  expect(parseValues(spec.source.helm.values)).toEqual({ replicas: 3, note: '{{ x }}', image: { tag: '1.10' } });
+  expect([spec.source.repoURL, spec.syncPolicy, metadata.finalizers]).toEqual([
+    'ghcr.io/example',
+    undefined,
+    undefined,
+  ]);
+  expect(find('Application', 'files').spec.source.helm).toEqual({ valueFiles: ['prod.yaml'] });
+  expect(notes).toEqual([expect.stringContaining('helm.valueFiles')]);
+});
+
+test.each(['admins', 'tke-auth-admins'])('the TKE ConfigMap %s becomes a grant and keeps its names', (name) => {
+  const metadata = { name, namespace: 'auth', annotations: { 'tke-auth/binding': 'true' } };
+  const users = 'users:\n  - { type: subAccountId, value: 012345670123 }';
+  const data = { bindingName: 'ops', roleName: 'cluster-admin' };
+  const { code, objects } = roundTrip([{ apiVersion: 'v1', kind: 'ConfigMap', metadata, data: { ...data, users } }]);
+  expect(code).toContain("Principal.tkeSubAccount('012345670123')");
+  expect(objects).toMatchObject([{ metadata, data }]);
+});
+
+test("a Secret's data does not enter the code", () => {
+  const annotations = { 'kubectl.kubernetes.io/last-applied-configuration': '{"password":"hunter2"}' };
+  const secret = {
+    apiVersion: 'v1',
+    kind: 'Secret',
+    metadata: { name: 'db', annotations },
+    stringData: { password: 'hunter2' },
+  };
+  const { code, notes } = roundTrip([secret, { ...secret, type: 'other' }]);
+  expect(code).toContain("password: SecretRef.named('default_db_password')");
+  expect(code + notes.join()).not.toContain('hunter2');
+  expect(notes).toEqual([expect.stringContaining('ManagedSecret'), expect.stringContaining('left out')]);
+});
