@@ -14,7 +14,7 @@ export function printJson(value: unknown): void {
 }
 
 /** Messages quote the input, whose control characters a terminal would obey. */
-function printable(message: string): string {
+export function printable(message: string): string {
   return message.replace(/[^\P{Cc}\n\t]/gu, (char) => `\\x${char.charCodeAt(0).toString(16).padStart(2, '0')}`);
 }
 

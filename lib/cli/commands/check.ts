@@ -1,0 +1,143 @@
+import { existsSync, statSync } from 'node:fs';
+import { describeRef, refOf } from '../../conditions/objects';
+import type { Finding } from '../../core/findings';
+import { check } from '../../inspect/check';
+import type { CheckFinding } from '../../inspect/check/finding';
+import { valueAt, type ValuesCheck } from '../../inspect/check/releases';
+import { isUnknown } from '../../inspect/check/sources';
+import { remember } from '../../values/collections';
+import { compareText, formatPath, type JsonMap } from '../../values/json';
+import { chooseTargets, runApp, type AppOptions } from '../app';
+import { CliError, EXIT, type ExitCode } from '../errors';
+import { readText } from '../files';
+import { inputFromTarget, loadInputs, type Input } from '../input';
+import { readManifests } from '../manifests';
+import { colorsFor, print, printable, printJson, tell } from '../output';
+
+export interface CheckOptions extends AppOptions {
+  readonly strict?: boolean;
+  readonly json?: boolean;
+  readonly crds?: readonly string[];
+  readonly charts?: readonly string[];
+}
+
+/** A finding as `--json` prints it. */
+interface Entry extends Pick<CheckFinding, 'severity' | 'check' | 'message' | 'fix'> {
+  readonly target?: string;
+  readonly file?: string;
+  readonly line?: number;
+  readonly object: string;
+  readonly path?: string;
+}
+
+export async function run(paths: readonly string[], options: CheckOptions): Promise<ExitCode> {
+  const checkValues = options.charts && (await valuesCheck(options.charts));
+  const checkResources = options.crds && (await resourceCheck(options.crds));
+  const { inputs, synthesis } = load(paths, options);
+  const found = inputs.flatMap((input) => {
+    const objects = [...input.objects, ...(input.target?.objects ?? [])];
+    const { target } = input;
+    // Only the operator's target writes the model as the operator's objects.
+    const model = target?.kind === 'operator' ? [...target.addons, ...target.phases, ...target.values] : [];
+    const written = target ? [...(model as unknown as JsonMap[]), ...target.objects] : objects;
+    const own = check({ ...input, objects: target ? withoutDuplicates(objects) : objects }, checkValues);
+    const findings = [...own, ...(checkResources?.(written) ?? [])];
+    return findings.map(entryMaker(input)).sort(byPlace);
+  });
+  const entries = [...synthesis.map(fromSynthesis), ...found].map((entry): Entry =>
+    options.strict ? { ...entry, severity: 'error' } : entry,
+  );
+  const errors = entries.filter(({ severity }) => severity === 'error').length;
+  const warnings = entries.length - errors;
+  if (options.json) printJson({ findings: entries, errors, warnings });
+  else {
+    print(entries.map(format).join(''));
+    tell(entries.length === 0 ? 'No findings.' : `${count(errors, 'error')}, ${count(warnings, 'warning')}.`);
+  }
+  return errors > 0 ? EXIT.findings : EXIT.fine;
+}
+
+function load(paths: readonly string[], options: AppOptions): { inputs: Input[]; synthesis: readonly Finding[] } {
+  if (paths.length > 0) {
+    const inputs = loadInputs(paths, options);
+    if (inputs.some(({ objects }) => objects.length > 0)) return { inputs, synthesis: [] };
+    throw new CliError(`There is no Kubernetes object in ${paths.join(', ')}, so nothing was checked.`);
+  }
+  const { targets, findings } = runApp(options);
+  // A model with errors is incomplete, and checking it would only report their consequences.
+  const broken = findings.some(({ severity }) => severity === 'error');
+  return { inputs: broken ? [] : chooseTargets(targets, options.target).map(inputFromTarget), synthesis: findings };
+}
+
+/** One target may deliver objects of one name to several clusters, and synthesis has judged those. */
+function withoutDuplicates(objects: readonly JsonMap[]): JsonMap[] {
+  return [...new Map(objects.map((object) => [JSON.stringify(refOf(object)), object])).values()];
+}
+
+async function valuesCheck(paths: readonly string[]): Promise<ValuesCheck> {
+  const charts = (await import('../charts.js')).readCharts(paths);
+  const { checkValues } = await import('../../inspect/check/charts.js');
+  return (release) => checkValues(release, charts);
+}
+
+async function resourceCheck(paths: readonly string[]): Promise<(objects: readonly JsonMap[]) => CheckFinding[]> {
+  const crds = readManifests(paths)
+    .map(({ object }) => object)
+    .filter(({ kind }) => kind === 'CustomResourceDefinition');
+  if (crds.length === 0) throw new CliError(`--crds: there is no CustomResourceDefinition in ${paths.join(', ')}.`);
+  const { checkCustomResources } = await import('../../inspect/check/crds.js');
+  return (objects) =>
+    checkCustomResources(objects, crds).filter(({ object, path = [] }) => {
+      const value = valueAt(object, path);
+      return typeof value === 'object' || !isUnknown(value);
+    });
+}
+
+function fromSynthesis({ severity, check: name, path, message, fix }: Finding): Entry {
+  return { severity, check: name ?? 'synthesis', object: path || '(app)', message, fix };
+}
+
+function entryMaker(input: Input): (finding: CheckFinding) => Entry {
+  const texts = new Map<string, string[]>();
+  /** Only a literal block has the same lines in the file as in the text. */
+  const opensBlock = (file: string, line: number): boolean => {
+    const lines = remember(texts, file, () =>
+      existsSync(file) && statSync(file).isFile() ? readText(file).split('\n') : [],
+    );
+    return /:\s+(&\S+\s+)?\|[-+\d]*\s*(#.*)?$/.test(lines[line - 1]?.trimEnd() ?? '');
+  };
+  return ({ severity, check: name, object, path, textLine, other, message, fix }) => {
+    const place = input.locate(object, path);
+    const [, file = place, digits] = /^(.*):(\d+)$/s.exec(place ?? '') ?? [];
+    const line = digits === undefined ? undefined : Number(digits);
+    const exact = !input.target && textLine && file && line && opensBlock(file, line) && line + textLine;
+    const inText = textLine && !exact && !input.target ? ` This is line ${textLine} of the text.` : '';
+    const elsewhere = other && input.locate(other);
+    return {
+      severity,
+      check: name,
+      target: input.target?.name,
+      file,
+      line: exact || line,
+      object: describeRef(refOf(object)),
+      path: path && formatPath(path),
+      message: `${message}${inText}${elsewhere ? ` See ${elsewhere}.` : ''}`,
+      fix,
+    };
+  };
+}
+
+function byPlace(a: Entry, b: Entry): number {
+  return compareText(a.file ?? '', b.file ?? '') || (a.line ?? 0) - (b.line ?? 0);
+}
+
+function format({ severity, check: name, target, file, line, object, message, fix }: Entry): string {
+  const { red, yellow } = colorsFor(process.stdout);
+  const place = file === undefined ? '' : `${file}${line === undefined ? '' : `:${line}`}: `;
+  const rest = `${object}${target === undefined ? '' : ` in ${target}`} [${name}]\n  ${message}\n  ${fix}\n\n`;
+  return `${printable(place)}${(severity === 'error' ? red : yellow)(`${severity}:`)} ${printable(rest)}`;
+}
+
+function count(number: number, noun: string): string {
+  return `${number} ${noun}${number === 1 ? '' : 's'}`;
+}

@@ -1,0 +1,117 @@
+// The operator's objects that are sound enough to check further, and what becomes of them on a new cluster.
+import { subjectOf } from '../../conditions/criteria';
+import { refOf } from '../../conditions/objects';
+import type { ClusterState, Criterion } from '../../conditions/types';
+import { Manifests } from '../../operator/manifests';
+import { play, type Played } from '../../operator/play';
+import { ownKey } from '../../operator/stored';
+import type { AddonObject, Labels, PhaseObject, Rule, Selector, ValueObject } from '../../operator/types';
+import { ownKind, schemaProblems } from '../../operator/validate';
+import type { JsonMap } from '../../values/json';
+import type { Place } from './finding';
+
+export interface CheckInput {
+  readonly objects: readonly JsonMap[];
+  readonly state?: ClusterState;
+  /** Set for an app, whose author has declared what is made elsewhere, and whose synthesis has had its say. */
+  readonly target?: { readonly selects: readonly Labels[] };
+}
+
+export interface SelectorUse extends Place {
+  readonly addon: string;
+  readonly selector: Selector;
+  readonly rule?: Rule;
+}
+
+export interface CriterionUse extends Place {
+  readonly criterion: Criterion;
+  readonly use: 'rule' | 'dependency';
+  /** The addon that has the rule or the dependency. */
+  readonly owner: string;
+  /** The addon that a criterion without a source reads. */
+  readonly about: string;
+}
+
+export class CheckedFleet {
+  readonly addons = new Map<string, AddonObject>();
+  readonly phases = new Map<string, PhaseObject>();
+  readonly values = new Map<string, ValueObject>();
+  /** The kinds and names of the malformed objects. They are reported once, and what refers to them is left alone. */
+  readonly malformed = new Map<string, JsonMap>();
+  readonly manifests: Manifests;
+  readonly criteria: readonly CriterionUse[];
+  /** From an empty cluster, supposing that whatever is awaited outside the fleet comes about. */
+  readonly hoped: Played;
+
+  constructor(readonly input: CheckInput) {
+    const byKind = { Addon: this.addons, AddonPhase: this.phases, AddonValue: this.values };
+    const kept = input.objects.filter((object) => {
+      const kind = ownKind(object);
+      if (!kind) return true;
+      const { name } = refOf(object);
+      if (schemaProblems(object).length > 0) return !this.malformed.set(`${kind}/${name}`, object);
+      const known: Map<string, object> = byKind[kind];
+      return !known.has(name) && known.set(name, object);
+    });
+    this.manifests = new Manifests(kept, input.state);
+    this.criteria = [...this.addons.values(), ...this.phases.values()].flatMap(criteriaOf);
+    this.hoped = this.hope();
+  }
+
+  has(kind: 'Addon' | 'AddonPhase', name: string): boolean {
+    return (kind === 'Addon' ? this.addons : this.phases).has(name) || this.malformed.has(`${kind}/${name}`);
+  }
+
+  /** Whether a criterion reads an object whose status the rollout computes. */
+  simulates(criterion: Criterion, about: string): boolean {
+    const ref = subjectOf(criterion, about);
+    // The rollout has no clock, and does not hash values.
+    if (/valuesHash|Time\b|[gG]eneration|\buid\b|resourceVersion/.test(criterion.jsonPath)) return false;
+    if (!ownKey(ref) || !this.addons.has(ref.name)) return false;
+    return ref.kind === 'Addon' || (ref.kind === 'AddonPhase' && this.phases.has(ref.name));
+  }
+
+  /** An addon's selectors, then those of all its rules. */
+  selectorsOf(addon: string): SelectorUse[] {
+    const [own, phase] = [this.addons.get(addon), this.phases.get(addon)];
+    return [
+      ...(own?.spec.valuesSelectors ?? []).map((selector, index) => {
+        return { object: own as object, path: ['spec', 'valuesSelectors', index], addon, selector };
+      }),
+      ...(phase?.spec.rules ?? []).map((rule, index) => {
+        const path = ['spec', 'rules', index, 'selector'];
+        return { object: phase as object, path, addon, selector: rule.selector, rule };
+      }),
+    ];
+  }
+
+  private hope(): Played {
+    const simulated = (criteria: readonly Criterion[] | undefined, about: string): Criterion[] =>
+      (criteria ?? []).filter((criterion) => this.simulates(criterion, about));
+    const addons = [...this.addons.values()].map((addon) => {
+      const initDependencies = (addon.spec.initDependencies ?? [])
+        .filter(({ name }) => this.addons.has(name))
+        .map(({ name, criteria }) => ({ name, criteria: simulated(criteria, name) }));
+      return { ...addon, spec: { ...addon.spec, initDependencies }, status: undefined };
+    });
+    const phases = [...this.phases].map(([name, phase]) => {
+      const rules = phase.spec.rules.map((rule) => ({ ...rule, criteria: simulated(rule.criteria, name) }));
+      return { ...phase, spec: { rules }, status: undefined };
+    });
+    return play({ addons, phases }, this.manifests.state);
+  }
+}
+
+function criteriaOf(object: AddonObject | PhaseObject): CriterionUse[] {
+  const owner = object.metadata.name;
+  const [use, field, groups] =
+    object.kind === 'Addon'
+      ? (['dependency', 'initDependencies', object.spec.initDependencies ?? []] as const)
+      : (['rule', 'rules', object.spec.rules] as const);
+  return groups.flatMap(({ name, criteria }, group) =>
+    (criteria ?? []).map((criterion, index) => {
+      const path = ['spec', field, group, 'criteria', index];
+      return { object, path, criterion, use, owner, about: use === 'rule' ? owner : name };
+    }),
+  );
+}

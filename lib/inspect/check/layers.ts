@@ -1,0 +1,144 @@
+// Expands and parses every layer of every addon, on or off.
+import type { AddonObject, ValueObject } from '../../operator/types';
+import { remember } from '../../values/collections';
+import { getPath, isMap, type JsonMap } from '../../values/json';
+import { nearest } from '../../values/suggest';
+import { checkTemplate, renderTemplate, TemplateError } from '../../values/template';
+import { parseDocuments, parseValues, YamlError, type KeyPath } from '../../values/yaml-reader';
+import { error, warning, type CheckFinding, type Place } from './finding';
+import type { CheckedFleet, SelectorUse } from './fleet';
+import { isUnknown, templateContext } from './sources';
+import { bareInsertions, missingVariable } from './template-text';
+import { yamlSurprises } from './yaml-text';
+
+export interface CheckedLayer {
+  readonly use: SelectorUse;
+  readonly value: ValueObject;
+  readonly expanded: string;
+  readonly values: JsonMap;
+}
+
+function placeIn(object: ValueObject, textLine?: number): Place {
+  return { object, path: ['spec', 'values'], textLine };
+}
+
+/** A template's branches and loops move lines, so a line of the result is looked up by its key. */
+function placeOfLine(value: ValueObject, expanded: string, line: number): Place {
+  const [written, result] = [value.spec.values.split('\n'), expanded.split('\n')];
+  if (written.length === result.length) return placeIn(value, line);
+  const start = (row = ''): string => row.replace(/:.*/, '');
+  const lines = written.flatMap((row, index) => (start(row) === start(result[line - 1]) ? index + 1 : []));
+  return placeIn(value, lines.length === 1 ? lines[0] : undefined);
+}
+
+export function placeOfKey({ value, expanded }: CheckedLayer, path: KeyPath): Place {
+  try {
+    return placeOfLine(value, expanded, parseDocuments(expanded)[0]?.lineOf(path) ?? 1);
+  } catch {
+    // A second document, which the operator drops, need not parse.
+    return placeIn(value);
+  }
+}
+
+export class LayerReader {
+  readonly findings: CheckFinding[] = [];
+  private readonly parsed = new Map<ValueObject, Map<string, JsonMap | undefined>>();
+  private readonly wellFormed = new Set<ValueObject>();
+
+  constructor(private readonly fleet: CheckedFleet) {
+    for (const value of fleet.values.values()) {
+      try {
+        checkTemplate(value.spec.values);
+      } catch (cause) {
+        if (!(cause instanceof TemplateError)) throw cause;
+        const fix = 'Correct it. Only Go and sprig functions exist, and a literal {{ is written {{ "{{" }}.';
+        const message = `The template does not parse: ${cause.message}.`;
+        this.findings.push(error('template-error', placeIn(value, cause.line), message, fix));
+        continue;
+      }
+      this.wellFormed.add(value);
+      if (!value.spec.values.includes('{{')) this.parse(value, value.spec.values);
+    }
+  }
+
+  /** In the order in which they merge, less those that fail. */
+  layersOf(addon: AddonObject): CheckedLayer[] {
+    const context = templateContext(this.fleet, addon);
+    return this.fleet
+      .selectorsOf(addon.metadata.name)
+      .sort((a, b) => (a.selector.priority ?? 0) - (b.selector.priority ?? 0))
+      .flatMap((use) =>
+        this.fleet.manifests.values(use.selector).flatMap((value) => {
+          const expanded = this.expand(use, value, context);
+          const values = expanded === undefined ? undefined : this.parse(value, expanded);
+          return values && expanded !== undefined ? { use, value, expanded, values } : [];
+        }),
+      );
+  }
+
+  private expand(use: SelectorUse, value: ValueObject, context: JsonMap | undefined): string | undefined {
+    const text = value.spec.values;
+    if (!text.includes('{{')) return text;
+    if (!context || !this.wellFormed.has(value)) return undefined;
+    try {
+      const expanded = renderTemplate(text, context);
+      for (const { check, line, message, fix } of bareInsertions(text, context)) {
+        this.findings.push(warning(check, placeIn(value, line), message, fix));
+      }
+      return expanded;
+    } catch (cause) {
+      if (!(cause instanceof TemplateError)) throw cause;
+      this.findings.push(...this.failure(use, value, context, cause));
+      return undefined;
+    }
+  }
+
+  private failure(use: SelectorUse, value: ValueObject, context: JsonMap, cause: TemplateError): CheckFinding[] {
+    const text = value.spec.values;
+    const key = /no entry for key "(.*?)"/.exec(cause.message)?.[1];
+    // A stand-in has no shape, so what fails on it may well work on the real thing.
+    const doubtful = key === undefined && text.includes('.Values') && isUnknown(context.Values);
+    const missing = doubtful ? missingVariable(text, context) : key && { name: key, line: cause.line };
+    if (doubtful && !missing) return [];
+
+    const rules = this.fleet.hoped.addons.get(use.addon)?.rules;
+    const ruledOut = rules?.find(({ name }) => name === use.rule?.name)?.unmet?.criterion.jsonPath.startsWith('$.spec');
+    const report = ruledOut ? warning : error;
+    const where = `For the addon "${use.addon}"${use.rule ? `, once the rule "${use.rule.name}" is on` : ''}`;
+    if (!missing || !text.includes(`.Variables.${missing.name}`)) {
+      const message = `${where}, the template fails: ${cause.message}.`;
+      const fix = "Correct the template, or the addon's `variables` and `valuesSources`.";
+      return [report('template-error', placeIn(value, cause.line), message, fix)];
+    }
+    const { name, line } = missing;
+    const guarded = use.rule?.criteria?.some(({ jsonPath }) => /\bvariables\W+(\w+)/.exec(jsonPath)?.[1] === name);
+    if (ruledOut && guarded) return [];
+    const variables = getPath(context, 'Variables');
+    const guess = nearest(name, Object.keys(isMap(variables) ? variables : {}));
+    const fix = guess ? `Did you mean "${guess}"?` : "Add it to the addon's `spec.variables`.";
+    return [report('missing-variable', placeIn(value, line), `${where}, the variable "${name}" is not set.`, fix)];
+  }
+
+  private parse(value: ValueObject, text: string): JsonMap | undefined {
+    const results = remember(this.parsed, value, () => new Map<string, JsonMap | undefined>());
+    return remember(results, text, () => {
+      try {
+        const values = parseValues(text);
+        const written = (line: number): boolean =>
+          text === value.spec.values || value.spec.values.includes(text.split('\n')[line - 1] ?? '');
+        for (const { check, line, message, fix } of yamlSurprises(text)) {
+          // What a template inserts is judged as an insertion.
+          if (check === 'yaml-scalar' && !written(line)) continue;
+          this.findings.push(warning(check, placeOfLine(value, text, line), message, fix));
+        }
+        return values;
+      } catch (cause) {
+        if (!(cause instanceof YamlError)) throw cause;
+        if (isUnknown(text.split('\n')[cause.line - 1])) return undefined;
+        const message = `The values do not parse${text === value.spec.values ? '' : ' once expanded'}: ${cause.message}`;
+        this.findings.push(error('invalid-values', placeOfLine(value, text, cause.line), message, 'Correct the YAML.'));
+        return undefined;
+      }
+    });
+  }
+}

@@ -1,0 +1,113 @@
+// Finds the Helm releases in the input, and leads what a chart says of their values back to where they were written.
+import { play } from '../../operator/play';
+import { mergeValues } from '../../operator/pass';
+import { OperatorError } from '../../operator/manifests';
+import type { AddonObject, Selector } from '../../operator/types';
+import { getKey, getPath, isMap, type Json, type JsonMap } from '../../values/json';
+import { parseDocuments, parseValues, YamlError, type KeyPath } from '../../values/yaml-reader';
+import { error, type CheckFinding, type Place } from './finding';
+import type { CheckedFleet } from './fleet';
+import { placeOfKey, type CheckedLayer } from './layers';
+import { isUnknown, templateState } from './sources';
+
+type ValueProblem = Pick<CheckFinding, 'severity' | 'check' | 'message' | 'fix'> & { readonly path: KeyPath };
+
+export type ValuesCheck = (release: { chart: string; version: string; values: JsonMap }) => readonly ValueProblem[];
+
+export function valueAt(root: Json | undefined, path: KeyPath): Json | undefined {
+  return path.reduce<Json | undefined>((value, step) => {
+    if (Array.isArray(value)) return value[Number(step)];
+    return isMap(value) ? getKey(value, String(step)) : undefined;
+  }, root);
+}
+
+function chartName(chart: unknown, repoUrl: unknown): string | undefined {
+  if (typeof chart === 'string' && chart !== '') return chart;
+  return /^oci:\/\/.*\/([^/]+)\/?$/.exec(String(repoUrl))?.[1];
+}
+
+/** Leaves out what is said of a value that is not known yet, unless the key is to blame. */
+function problemsOf(check: ValuesCheck, release: Parameters<ValuesCheck>[0]): ValueProblem[] {
+  return check(release).filter(({ check: name, path }) => {
+    const value = valueAt(release.values, path);
+    return name === 'unknown-value' || typeof value === 'object' || !isUnknown(value);
+  });
+}
+
+function placed(problem: ValueProblem, { object, ...at }: Place): CheckFinding {
+  return { ...problem, path: undefined, ...at, object: object as JsonMap };
+}
+
+/** The converged values of each addon, and then those values with each rule that is off switched on. */
+export function checkAddonValues(
+  fleet: CheckedFleet,
+  layersOf: ReadonlyMap<AddonObject, readonly CheckedLayer[]>,
+  check: ValuesCheck,
+): CheckFinding[] {
+  const { addons } = play({ addons: [...layersOf.keys()], phases: [...fleet.phases.values()] }, fleet.manifests.state);
+  return [...layersOf].flatMap(([addon, layers]) => {
+    const { name } = addon.metadata;
+    const chart = chartName(addon.spec.chart, addon.spec.repoURL);
+    if (chart === undefined) return [];
+    const uses = fleet.selectorsOf(name);
+    const on = new Set(addons.get(name)?.rules.flatMap((rule) => (rule.matched ? rule.name : [])));
+    const off = uses.flatMap(({ rule }) => (rule && !on.has(rule.name) ? rule.name : []));
+    const seen = new Set<string>();
+    return [undefined, ...off].flatMap((extra) => {
+      const selectors = uses.filter(({ rule }) => !rule || on.has(rule.name) || rule.name === extra);
+      const active = new Set(selectors.map(({ selector }) => selector));
+      const values = merged(fleet, addon, [...active]);
+      if (!values) return [];
+      return problemsOf(check, { chart, version: addon.spec.version, values }).flatMap((problem) => {
+        const { path } = problem;
+        const layer = layers.findLast(
+          (each) => path.length > 0 && active.has(each.use.selector) && valueAt(each.values, path) !== undefined,
+        );
+        const id = JSON.stringify([problem.message, path, layer?.value.metadata.name]);
+        if (seen.has(id)) return [];
+        seen.add(id);
+        const when = extra === undefined ? '' : `, once the rule "${extra}" is on`;
+        const message = `${problem.message} (Addon "${name}"${when})`;
+        return placed({ ...problem, message }, layer ? placeOfKey(layer, path) : { object: addon });
+      });
+    });
+  });
+}
+
+function merged(fleet: CheckedFleet, addon: AddonObject, selectors: readonly Selector[]): JsonMap | undefined {
+  try {
+    return mergeValues(fleet.manifests, addon, selectors, templateState(fleet)).values;
+  } catch (cause) {
+    // The layer or the source that fails has a finding of its own.
+    if (cause instanceof OperatorError) return undefined;
+    throw cause;
+  }
+}
+
+export function checkApplication(object: JsonMap, check: ValuesCheck): CheckFinding[] {
+  if (object.kind !== 'Application' || object.apiVersion !== 'argoproj.io/v1alpha1') return [];
+  const many = getPath(object, 'spec', 'sources');
+  const paths = Array.isArray(many) ? many.map((_, index) => ['spec', 'sources', index]) : [['spec', 'source']];
+  return paths.flatMap((path) => {
+    const source = valueAt(object, path);
+    const chart = chartName(getPath(source, 'chart'), getPath(source, 'repoURL'));
+    if (chart === undefined || getPath(source, 'plugin')) return [];
+    const [text, given] = [getPath(source, 'helm', 'values'), getPath(source, 'helm', 'valuesObject')];
+    const inText = { object, path: [...path, 'helm', 'values'] };
+    // Argo CD does not read `values` beside `valuesObject`.
+    const written = !isMap(given) && typeof text === 'string' ? text : '';
+    try {
+      const values = isMap(given) ? given : parseValues(written);
+      const version = String(getPath(source, 'targetRevision') ?? '');
+      const placeOf = (key: KeyPath): Place =>
+        isMap(given)
+          ? { object, path: [...path, 'helm', 'valuesObject', ...key] }
+          : { ...inText, textLine: key.length > 0 ? parseDocuments(written)[0]?.lineOf(key) : undefined };
+      return problemsOf(check, { chart, version, values }).map((problem) => placed(problem, placeOf(problem.path)));
+    } catch (cause) {
+      if (!(cause instanceof YamlError)) throw cause;
+      const message = `The values do not parse: ${cause.message}`;
+      return error('invalid-values', { ...inText, textLine: cause.line }, message, 'Correct the YAML.');
+    }
+  });
+}

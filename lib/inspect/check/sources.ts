@@ -1,0 +1,90 @@
+// An addon's sources, and what its templates see when the objects are not at hand.
+import { describeRef, isSecret } from '../../conditions/objects';
+import { pathProblem } from '../../conditions/paths';
+import type { ClusterState } from '../../conditions/types';
+import { extractSources } from '../../operator/sources';
+import type { AddonObject } from '../../operator/types';
+import type { Json, JsonMap } from '../../values/json';
+import { error, inside, warning, type CheckFinding } from './finding';
+import type { CheckedFleet } from './fleet';
+
+/** Fields that a cluster may add to an object after it is applied. */
+const FILLED_IN = /^\.(status|metadata)\b|clusterIP|nodePort|controlPlaneEndpoint/;
+
+const UNKNOWN = 'keelsonunknown1';
+/** Encoded, so that it also passes `decode: base64`. */
+const STAND_IN = Buffer.from(UNKNOWN).toString('base64');
+
+/** Whether a value holds a stand-in for a source, or a Terraform token. */
+export function isUnknown(value: Json | undefined): boolean {
+  const text = JSON.stringify(value ?? null);
+  return text.includes(UNKNOWN) || text.includes(STAND_IN) || /TfToken\[|-1\.888\d+e\+289/.test(text);
+}
+
+function withStandIns(state: ClusterState, hideSecrets: boolean): ClusterState {
+  return {
+    read(ref, path) {
+      const reading = hideSecrets && isSecret(ref) ? undefined : state.read(ref, path);
+      return reading?.is === 'found' ? reading : { is: 'found', value: STAND_IN };
+    },
+  };
+}
+
+/** A state in which every source has a value. A Secret's is always a stand-in, so that no finding can quote it. */
+export function templateState(fleet: CheckedFleet): ClusterState {
+  return withStandIns(fleet.hoped.state, true);
+}
+
+/** What the addon's templates see. Nothing if its sources fail. */
+export function templateContext(fleet: CheckedFleet, { spec }: AddonObject): JsonMap | undefined {
+  try {
+    return {
+      Variables: spec.variables ?? null,
+      Values: extractSources(spec.valuesSources ?? [], templateState(fleet)),
+    };
+  } catch {
+    return undefined;
+  }
+}
+
+export function checkSources(fleet: CheckedFleet, object: AddonObject): CheckFinding[] {
+  const findings: CheckFinding[] = [];
+  const sources = object.spec.valuesSources ?? [];
+  const all = { object, path: ['spec', 'valuesSources'] };
+  const taken = new Set<string>();
+  let readable = true;
+  sources.forEach(({ name, sourceRef, extract }, index) => {
+    const reads = `The source "${name}" reads ${describeRef(sourceRef)}`;
+    if (isSecret(sourceRef) && !fleet.input.target) {
+      const fix = "Give the chart the Secret's name instead, if it can take one.";
+      const message = `${reads}. What it takes will be in clear text in the Application.`;
+      findings.push(warning('secret-source', inside(all, index), message, fix));
+    }
+    extract.forEach(({ jsonPath, as }, position) => {
+      const at = inside(all, index, 'extract', position);
+      if (taken.has(as)) findings.push(warning('source-overwritten', at, `"${as}" is set twice.`, 'Rename one `as`.'));
+      taken.add(as);
+      if (pathProblem(jsonPath, 'source')) readable = false;
+      else if (lacksField(fleet.hoped.state, sourceRef, jsonPath)) {
+        const message = `${reads}, which has no ${jsonPath}. The addon stalls until it does.`;
+        const report = isSecret(sourceRef) || FILLED_IN.test(jsonPath) ? warning : error;
+        findings.push(report('source-field', at, message, 'Correct the path, unless the cluster fills the field in.'));
+      }
+    });
+  });
+  try {
+    if (readable) extractSources(sources, withStandIns(fleet.hoped.state, false));
+  } catch (cause) {
+    findings.push(error('source-error', all, (cause as Error).message, 'Correct the `extract` entry, or the object.'));
+  }
+  return findings;
+}
+
+function lacksField(state: ClusterState, ...query: Parameters<ClusterState['read']>): boolean {
+  try {
+    return state.read(...query).is === 'no field';
+  } catch {
+    // Extracting fails in the same way, and that is reported.
+    return false;
+  }
+}
