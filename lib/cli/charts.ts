@@ -2,11 +2,11 @@
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { basename, join, sep } from 'node:path';
 import { gunzipSync } from 'node:zlib';
+import { Parser } from 'tar';
 import type { Chart, Dependency } from '../inspect/check/charts-model';
 import { listAt, textAt } from '../inspect/check/schema';
 import { remember } from '../values/collections';
 import type { JsonMap } from '../values/json';
-import { lazy } from '../values/lazy';
 import { decodeText } from '../values/text';
 import { parseValues } from '../values/yaml-reader';
 import { CliError } from './errors';
@@ -15,7 +15,6 @@ import { reading, readText, shown } from './files';
 /** A chart's files, by their path within it. */
 type Files = ReadonlyMap<string, () => Buffer>;
 
-const tar = lazy(() => require('tar') as typeof import('tar'));
 const ARCHIVE = /\.(tgz|tar\.gz)$/;
 const LOOSE = /^(.+?)-(v?\d+\.\d+\.\d+.*)\.(schema|defaults)\.json$/;
 /** Helm's own limit. */
@@ -74,7 +73,7 @@ function folderFiles(folder: string): Files {
 /** In memory: nothing in an archive is written to disk. */
 function unpack(archive: Buffer): Files {
   const files = new Map<string, () => Buffer>();
-  const parser = new (tar().Parser)({
+  const parser = new Parser({
     onReadEntry(entry) {
       const pieces: Buffer[] = [];
       entry.on('data', (piece) => pieces.push(piece));

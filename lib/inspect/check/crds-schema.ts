@@ -1,21 +1,19 @@
 // A CRD's OpenAPI schema as JSON Schema.
-import { isIP, isIPv4, isIPv6 } from 'node:net';
 import { mapValues } from '../../values/collections';
 import { isMap, type Json, type JsonMap } from '../../values/json';
+import { lazy } from '../../values/lazy';
 import { compileSchema, listAt, mapAt, type Validator } from './schema';
 
+const ipaddr = lazy(() => require('ipaddr.js') as typeof import('ipaddr.js'));
 const DATE = '\\d{4}-(0[1-9]|1[0-2])-(0[1-9]|[12]\\d|3[01])';
 const FORMATS = {
   byte: /^([A-Za-z0-9+/]{4})*([A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=|[A-Za-z0-9+/]{4})$/,
   date: new RegExp(`^${DATE}$`),
   'date-time': new RegExp(`^${DATE}t([01]\\d|2[0-3]):[0-5]\\d:[0-5]\\d(\\.\\d+)?(z|[-+]\\d\\d:\\d\\d)$`, 'i'),
   uuid: /^[0-9a-f]{8}(-?[0-9a-f]{4}){3}-?[0-9a-f]{12}$/i,
-  ipv4: isIPv4,
-  ipv6: isIPv6,
-  cidr: (text: string): boolean => {
-    const [, address = '', bits] = /^(.*)\/(\d+)$/.exec(text) ?? [];
-    return isIP(address) !== 0 && Number(bits) <= (isIPv4(address) ? 32 : 128);
-  },
+  ipv4: (text: string): boolean => ipaddr().IPv4.isValidFourPartDecimal(text),
+  ipv6: (text: string): boolean => ipaddr().IPv6.isValid(text),
+  cidr: (text: string): boolean => ipaddr().isValidCIDR(text),
 };
 
 const TEXT = { type: 'string' };

@@ -1,5 +1,6 @@
 // JSON Schema validation with errors in plain words. No message repeats a value, since it could be a secret.
-import type { ErrorObject, Options } from 'ajv';
+import { Ajv, type ErrorObject, type Options } from 'ajv';
+import { Ajv2020 } from 'ajv/dist/2020';
 import { getPath, isMap, type Json, type JsonMap } from '../../values/json';
 import { lazy } from '../../values/lazy';
 import { suggest } from '../../values/suggest';
@@ -16,10 +17,7 @@ export interface Violation {
 export type Validator = (value: Json) => Violation[];
 
 const re2 = lazy(() => (require('re2js') as typeof import('re2js')).RE2JS);
-const DIALECTS = {
-  '7': lazy(() => (require('ajv') as typeof import('ajv')).Ajv),
-  '2020': lazy(() => (require('ajv/dist/2020') as typeof import('ajv/dist/2020')).Ajv2020),
-};
+const DIALECTS = { '7': Ajv, '2020': Ajv2020 };
 const CHOICES = ['anyOf', 'oneOf'];
 const NOUNS: Readonly<Record<string, string>> = {
   object: 'a map',
@@ -58,7 +56,7 @@ export function textAt(root: Json | undefined, ...path: string[]): string {
 
 /** This and the validator both throw if the schema is broken. */
 export function compileSchema(schema: JsonMap, dialect: '7' | '2020', formats: Options['formats'] = {}): Validator {
-  const validate = new (DIALECTS[dialect]())({
+  const validate = new DIALECTS[dialect]({
     allErrors: true,
     verbose: true,
     strict: false,
