@@ -8,13 +8,16 @@ import { mapValues } from '../../../lib/values/collections';
 import type { JsonMap } from '../../../lib/values/json';
 import type { Loose } from '../../support';
 
+// Synthesis prints its warnings, which are not what these tests are about.
+beforeEach(() => void jest.spyOn(console, 'warn').mockImplementation(() => undefined));
+
 /** Imports the objects, and runs the code up to the point where it would write files. */
 export function roundTrip(input: readonly object[]) {
   const { code, notes } = importManifests(input as JsonMap[]);
   let objects: Loose[] = [];
   class GitOpsApp extends gitops.GitOpsApp {
     override synth(): void {
-      objects = this.charts.flatMap((chart) => chart.toJson());
+      objects = this.node.children.flatMap((chart) => (chart as cdk8s.Chart).toJson());
     }
   }
   const modules: Record<string, object> = { cdk8s, keelson, 'keelson/gitops': { ...gitops, GitOpsApp } };
