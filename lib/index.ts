@@ -42,3 +42,5 @@ export {
   type TkeAuthControllerProps,
 } from './rbac/tke-auth-controller';
 export { TkeIdentities, type TkeIdentitiesOptions } from './rbac/tke-identities';
+export { explain } from './inspect/explain-entry';
+export type { ExplainedValue, Explanation } from './inspect/explain-types';

@@ -1,11 +1,12 @@
 // What the inspecting commands look at: manifests by path, or else the app's targets.
 import type { ClusterState } from '../conditions/types';
 import type { TargetDump } from '../core/dump-format';
+import { appFleet } from '../inspect/app-fleet';
 import type { JsonMap } from '../values/json';
 import type { KeyPath } from '../values/yaml-reader';
 import { loadTargets, onlyTarget, readState, type AppOptions } from './app';
-import { appFleet } from './app-fleet';
 import { CliError } from './errors';
+import { shown } from './files';
 import { placeOf, readManifests, type Manifest } from './manifests';
 
 /** One cluster's objects. */
@@ -37,7 +38,7 @@ export function inputFromPaths(paths: readonly string[]): Input {
 }
 
 export function inputFromTarget(target: TargetDump): Input {
-  return { ...appFleet(target, readState(target)), target, manifestOf: () => undefined };
+  return { ...appFleet(target, readState(target), shown), target, manifestOf: () => undefined };
 }
 
 /** The paths as one input, or else one for each target that the options choose. */

@@ -30,6 +30,11 @@ export function writeDump(file: string, root: IConstruct, { plans, findings }: C
   writeFileSync(file, JSON.stringify(dump, withoutTokens));
 }
 
+/** One target, as the CLI would read it from the dump. */
+export function dumpOf(draft: Draft, plan: Plan): TargetDump {
+  return JSON.parse(JSON.stringify(dumpTarget(draft, plan), withoutTokens)) as TargetDump;
+}
+
 function withoutTokens(key: string, value: unknown): unknown {
   // The operator's schema wants a scheme.
   if (key === 'repoURL' && isDeferred(value)) return `https://${UNKNOWN}`;

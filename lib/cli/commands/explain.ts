@@ -1,0 +1,81 @@
+import { statSync } from 'node:fs';
+import { undecidedOnceMasked } from '../../inspect/app-fleet';
+import { explainAddon, ExplainError, type Places } from '../../inspect/explain';
+import { templateLines, yamlLines, type KeyLines } from '../../inspect/explain-lines';
+import { explanationLines, harmless } from '../../inspect/explain-text';
+import type { Place } from '../../inspect/explain-types';
+import type { ValueObject } from '../../operator/types';
+import { remember } from '../../values/collections';
+import { getKey, type JsonMap } from '../../values/json';
+import { readState, type AppOptions } from '../app';
+import { CliError, EXIT, type ExitCode } from '../errors';
+import { readText, shown } from '../files';
+import { loadInput, type Input } from '../input';
+import { complain, print, printJson } from '../output';
+
+export interface ExplainOptions extends AppOptions {
+  readonly file?: readonly string[];
+  readonly converged?: boolean;
+  readonly now?: boolean;
+  readonly json?: boolean;
+}
+
+export function run(addon: string, key: string | undefined, options: ExplainOptions): ExitCode {
+  const input = loadInput(options.file ?? [], options);
+  const { target } = input;
+  try {
+    const explanation = explainAddon(input.objects, addon, {
+      key,
+      view: options.now ? 'now' : options.converged || target ? 'converged' : undefined,
+      state: input.state,
+      undecided: target && undecidedOnceMasked(target, readState(target), shown),
+      places: placesIn(input),
+      locate: input.locate,
+    });
+    if (explanation.undecided) complain('warning', `${explanation.undecided}\n  Until then, this answer is a guess.`);
+    if (options.json) printJson(explanation);
+    else print(`${explanationLines(explanation).map(harmless).join('\n')}\n`);
+    return EXIT.fine;
+  } catch (error) {
+    if (!(error instanceof ExplainError)) throw error;
+    throw new CliError(error.message, error.fault === 'question' ? EXIT.badInput : EXIT.findings);
+  }
+}
+
+function placesIn(input: Input): Places {
+  const texts = new Map<string, string>();
+  // Standard input and pipes cannot be read a second time.
+  const textOf = (file: string): string =>
+    remember(texts, file, () => (statSync(file, { throwIfNoEntry: false })?.isFile() ? readText(file) : ''));
+
+  const of: Places['of'] = (object, path) => {
+    const manifest = input.manifestOf(object as JsonMap);
+    if (manifest) return { file: manifest.file, line: manifest.lineOf(path) };
+    const { kind, metadata } = object as ValueObject;
+    const origin = kind === 'AddonValue' ? getKey(input.target?.origins ?? {}, metadata.name) : undefined;
+    return origin && { ...origin, file: shown(origin.file) };
+  };
+
+  const linesOf = (value: ValueObject, { file = '', line }: Place): KeyLines => {
+    if (line === undefined) return yamlLines(textOf(file));
+    if (input.target || !isBlockAt(textOf(file), line, value.spec.values)) return () => undefined;
+    const inner = templateLines(value.spec.values);
+    return (...key) => line + (inner(...key) ?? 0);
+  };
+
+  const finders = new Map<ValueObject, KeyLines>();
+  return {
+    of,
+    ofKey({ value }, ...key) {
+      const place = of(value, ['spec', 'values']);
+      return place && { ...place, line: remember(finders, value, () => linesOf(value, place))(...key) ?? place.line };
+    },
+  };
+}
+
+/** Whether the lines of `block` follow that line of the file one for one, as they do in a `|` scalar. */
+function isBlockAt(text: string, line: number, block: string): boolean {
+  const wanted = block.trimEnd().split('\n');
+  const lines = text.split(/\r\n?|\n/, line + wanted.length);
+  return wanted.every((content, index) => content.trim() === lines[line + index]?.trim());
+}

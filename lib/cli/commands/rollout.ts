@@ -1,0 +1,36 @@
+import { recordedReading } from '../../conditions/state-file';
+import type { TargetDump } from '../../core/dump-format';
+import { undecidedOnceMasked } from '../../inspect/app-fleet';
+import { harmless } from '../../inspect/explain-text';
+import { rollout, type RolloutReport } from '../../inspect/rollout';
+import { mermaidLines, rolloutLines } from '../../inspect/rollout-text';
+import { readState, type AppOptions } from '../app';
+import { EXIT, type ExitCode } from '../errors';
+import { shown } from '../files';
+import { loadInput, type Input } from '../input';
+import { complain, print, printJson } from '../output';
+
+export interface RolloutOptions extends AppOptions {
+  readonly json?: boolean;
+  readonly mermaid?: boolean;
+}
+
+export function run(paths: readonly string[], options: RolloutOptions): ExitCode {
+  const input = loadInput(paths, options);
+  const report = input.target ? rolloutOfApp(input, input.target) : rollout(input.objects, input);
+  const { alreadyInstalled, steps, stuck, errors, flipping } = report;
+  if (alreadyInstalled.length + steps.length + stuck.length === 0) complain('warning', 'The input has no Addon.');
+  if (options.json) printJson(report);
+  else print(`${(options.mermaid ? mermaidLines : rolloutLines)(report).map(harmless).join('\n')}\n`);
+  return stuck.length + errors.length + flipping.length > 0 ? EXIT.findings : EXIT.fine;
+}
+
+/** A state file never has a Secret's data, so only a Secret that it records as missing can block an install. */
+function rolloutOfApp(input: Input, target: TargetDump): RolloutReport {
+  const file = readState(target);
+  for (const why of undecidedOnceMasked(target, file, shown).values()) complain('warning', why);
+  return rollout(input.objects, {
+    ...input,
+    supposed: (secret) => recordedReading(file, secret, '$.metadata.name')?.is !== 'no object',
+  });
+}

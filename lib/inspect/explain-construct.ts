@@ -1,0 +1,39 @@
+import type { Addon } from '../core/addon';
+import { ADDON } from '../core/condition';
+import { dumpOf } from '../core/dump';
+import { SynthesisError } from '../core/findings';
+import { RecordedState } from '../core/recorded-state';
+import { compile } from '../core/synthesis';
+import { appFleet, undecidedOnceMasked } from './app-fleet';
+import { explainAddon } from './explain';
+import type { Explanation } from './explain-types';
+
+export function explainConstruct(given: unknown, key: unknown): Explanation {
+  const addon = [given, (given as { addon?: unknown } | undefined)?.addon].find(isAddon);
+  if (!addon || (key !== undefined && typeof key !== 'string')) {
+    throw new Error("explain takes an Addon or a construct that owns one, and a key: explain(traefik, 'service').");
+  }
+  const { plans, findings } = compile(addon.node.root);
+  const errors = findings.filter(({ severity, pending }) => severity === 'error' && !pending);
+  if (errors.length > 0) throw new SynthesisError(errors);
+
+  for (const [draft, plan] of plans) {
+    const unit = plan.fleet.unitOf(addon);
+    if (!unit) continue;
+    const target = dumpOf(draft, plan);
+    const damage: string[] = [];
+    const reporting = Object.assign(Object.create(draft) as typeof draft, {
+      report: (_: unknown, { message, fix }: { message: string; fix: string }) => damage.push(`${message} ${fix}`),
+    });
+    const file = new RecordedState(reporting).file();
+    if (damage.length > 0) throw new Error(`${draft.target.node.path}: ${damage.join()}`);
+    const { objects, state } = appFleet(target, file, String);
+    const undecided = undecidedOnceMasked(target, file, String);
+    return explainAddon(objects, plan.fleet.nameOf(unit), { key, view: 'converged', state, undecided });
+  }
+  throw new Error(`${addon.node.path}: it has no values here. Explain an addon that this app installs.`);
+}
+
+function isAddon(value: unknown): value is Addon {
+  return typeof value === 'object' && value !== null && ADDON in value;
+}

@@ -1,0 +1,53 @@
+import type { Json } from '../values/json';
+
+export interface Place {
+  readonly file?: string;
+  readonly line?: number;
+}
+
+export interface ExplainedLayer extends Place {
+  readonly layer: string;
+  readonly priority: number;
+  /** The name of the AddonValue. One layer may select several. */
+  readonly addonValue: string;
+}
+
+/** What one layer says about one key. */
+export interface Setting extends ExplainedLayer {
+  /** Such as `a.b[0]["c.d"]`. */
+  readonly key: string;
+  readonly value: Json;
+}
+
+export interface ExplainedValue extends Setting {
+  /** The highest first. Their keys differ from this one where a map replaced something else, or was replaced. */
+  readonly overrode: readonly Setting[];
+}
+
+export interface FailedCriterion {
+  readonly criterion: string;
+  /** A clause, such as: `the value is "False"`. */
+  readonly saw: string;
+}
+
+export interface OffLayer extends Place, FailedCriterion {
+  readonly layer: string;
+  readonly priority: number;
+  /** Whether it would set the key that was asked for. Absent without a key. */
+  readonly setsKey?: boolean;
+}
+
+export interface Explanation {
+  readonly addon: string;
+  /** Once all that can install has, or with the status that the input has. */
+  readonly view: 'converged' | 'now';
+  /** The leaves, by key. A list is one leaf. What a Secret could have decided is `(secret)`. */
+  readonly values: readonly ExplainedValue[];
+  /** The layers that are on, lowest first. */
+  readonly layers: readonly ExplainedLayer[];
+  readonly off: readonly OffLayer[];
+  /** The dependency that holds the first install back. */
+  readonly waitsFor?: FailedCriterion;
+  /** Set if the state file lacks something that the addon reads. The rest is then a guess. */
+  readonly undecided?: string;
+}
