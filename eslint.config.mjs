@@ -46,7 +46,13 @@ export default tseslint.config(
       // Heavy packages load on first use, so that an app pays only for what it touches.
       '@typescript-eslint/no-require-imports': [
         'error',
-        { allow: ['^(yaml|semver|ipaddr\\.js|json-p3|re2js|cdk8s-plus-28)(/|$)'] },
+        {
+          allow: [
+            '^(yaml|semver|ipaddr\\.js|json-p3|re2js|cdk8s-plus-28)(/|$)',
+            '^\\./(interpreter|parser)$',
+            '^\\.\\./operator/play$',
+          ],
+        },
       ],
     },
   },

@@ -22,6 +22,39 @@ export function capture(map: object, label: string, report: Report, holesAreNull
   return { tree: copier.map(map as Record<string, unknown>), placeholders: copier.placeholders ?? NONE };
 }
 
+const CLEAN = new WeakMap<object, Captured>();
+
+/**
+ * The same, for a map that many addons may be given, as a fleet's base layers are. They share one copy for as long as
+ * the map stays as it was.
+ */
+export function captureShared(map: object, label: string, report: Report): Captured {
+  const earlier = CLEAN.get(map);
+  if (earlier && isCopyOf(map, earlier.tree)) return earlier;
+  let clean = true;
+  const captured = capture(map, label, (problem) => {
+    clean = false;
+    report(problem);
+  });
+  if (clean && captured.placeholders.length === 0) CLEAN.set(map, captured);
+  return captured;
+}
+
+function isCopyOf(source: unknown, copy: Tree | undefined): boolean {
+  if (typeof copy !== 'object' || copy === null) return source === copy;
+  if (Array.isArray(copy)) {
+    return Array.isArray(source) && source.length === copy.length && copy.every((item, i) => isCopyOf(source[i], item));
+  }
+  if (!isMap(source)) return false;
+  const keys = Object.keys(copy);
+  let count = 0;
+  for (const key in source) {
+    if (source[key] === undefined) continue;
+    if (key !== keys[count++] || !isCopyOf(source[key], (copy as TreeMap)[key])) return false;
+  }
+  return count === keys.length;
+}
+
 export function describe(value: unknown): string {
   if (typeof value === 'string') return JSON.stringify(value.length > 80 ? `${value.slice(0, 77)}...` : value);
   if (typeof value === 'function' || typeof value === 'symbol' || typeof value === 'bigint') return `a ${typeof value}`;
@@ -73,6 +106,7 @@ class Copier {
   private value(value: unknown): Tree {
     if (typeof value === 'string') return WORTH_A_LOOK.test(value) ? this.text(value) : value;
     if (typeof value === 'boolean' || value === null) return value;
+    if (typeof value === 'number' && Math.abs(value) < 1e280) return value;
     if (isDeferred(value)) return this.placeholder(new Deferred(value));
     if (typeof value === 'number' && Number.isFinite(value)) return value;
     if (isMap(value) || Array.isArray(value)) {

@@ -2,8 +2,8 @@ import { describeCriterion, describeReading } from '../conditions/criteria';
 import { refKey } from '../conditions/objects';
 import type { ObjectRef } from '../conditions/types';
 import { withLatches } from '../operator/latches';
-import { play } from '../operator/play';
 import type { Rollout } from '../operator/rollout-types';
+import { lazy } from '../values/lazy';
 import type { Draft } from './draft';
 import { checkTemplates, finalValues } from './final-values';
 import type { FleetModel } from './fleet';
@@ -11,6 +11,8 @@ import { addSoftEdges, type SoftEdge } from './order';
 import type { Plan, ReleaseUnit, Unit } from './plan';
 import { RecordedState } from './recorded-state';
 import type { Layer } from './release';
+
+const simulation = lazy(() => require('../operator/play') as typeof import('../operator/play'));
 
 /** Decides which layers are on once the fleet has converged, and orders addons by those layers' conditions. */
 export function converge(
@@ -58,7 +60,7 @@ function rollOut(draft: Draft, fleet: FleetModel, state: RecordedState, readsClu
     fleet.releases.flatMap((unit) => fleet.phase(unit) ?? []),
     latched,
   );
-  const rollout = play(
+  const rollout = simulation().play(
     { addons: fleet.releases.map((unit) => fleet.addon(unit)), phases, created: new Set(created) },
     state,
   );

@@ -3,7 +3,7 @@ import type { KubeObject } from '../core/kinds';
 import type { ObjectUnit, Plan, ReleaseUnit } from '../core/plan';
 import { object } from '../core/shapes';
 import { addonApplication } from '../operator/application';
-import { toYaml } from '../values/yaml-writer';
+import { EmbeddedYaml } from '../values/yaml-writer';
 import { GITOPS_FIELDS, GitOpsTarget, type GitOpsTargetProps } from './gitops-target';
 
 const PROPS = object<GitOpsTargetProps>(GITOPS_FIELDS);
@@ -22,7 +22,7 @@ export class ArgoCdTarget extends GitOpsTarget {
     const spec = fleet.baseSpec(unit);
     // Every Argo CD version reads a chart from an OCI registry that is written without its scheme.
     const repoURL = spec.chart ? spec.repoURL.replace(/^oci:\/\//, '') : spec.repoURL;
-    return [addonApplication(fleet.nameOf(unit), { ...spec, repoURL }, toYaml(valuesOf(unit)))];
+    return [addonApplication(fleet.nameOf(unit), { ...spec, repoURL }, new EmbeddedYaml(valuesOf(unit)))];
   }
 
   /** @internal */

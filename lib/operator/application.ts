@@ -1,3 +1,4 @@
+import type { EmbeddedYaml } from '../values/yaml-writer';
 import type { AddonSpec, Backend } from './types';
 
 /** The cluster in which Argo CD runs. */
@@ -40,11 +41,11 @@ export function application({ name, source, destination, namespace, backend }: A
 }
 
 /** The Application that installs an addon with these values. */
-export function addonApplication(name: string, spec: AddonSpec, valuesYaml: string): Application {
+export function addonApplication(name: string, spec: AddonSpec, valuesYaml: string | EmbeddedYaml): Application {
   const { repoURL, chart, path, version, releaseName, pluginName } = spec;
   // A string, not valuesObject: Argo CD drops nulls from the object, and Helm needs them to delete a default.
   const tool = pluginName
-    ? { plugin: { name: pluginName, env: pluginEnvironment(valuesYaml, releaseName) } }
+    ? { plugin: { name: pluginName, env: pluginEnvironment(String(valuesYaml), releaseName) } }
     : { helm: { ...(releaseName && { releaseName }), values: valuesYaml } };
   const source = { repoURL, ...(chart && { chart }), ...(path && { path }), targetRevision: version, ...tool };
   return application({

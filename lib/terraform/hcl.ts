@@ -7,9 +7,13 @@ export function escapeTemplate(text: string): string {
 
 /** A string literal for use inside an expression. */
 export function quote(text: string): string {
-  return JSON.stringify(text)
-    .replace(/\\./g, (escape) => ({ '\\b': '\\u0008', '\\f': '\\u000c' })[escape] ?? escape)
-    .replace(/[$%](?=[$%]*\{)/g, (sign) => (sign === '$' ? '\\u0024' : '\\u0025'));
+  return (
+    JSON.stringify(text)
+      .replace(/\\./g, (escape) => ({ '\\b': '\\u0008', '\\f': '\\u000c' })[escape] ?? escape)
+      // An accent would combine with the letter of an escape before it.
+      .replace(/\p{M}/gu, (mark) => `\\U${(mark.codePointAt(0) ?? 0).toString(16).padStart(8, '0')}`)
+      .replace(/[$%](?=[$%]*\{)/g, (sign) => (sign === '$' ? '\\u0024' : '\\u0025'))
+  );
 }
 
 /** An expression as the value of an attribute. */

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { parse } from 'yaml';
-import { toYaml } from '../../lib/values/yaml-writer';
+import { EmbeddedYaml, toYaml } from '../../lib/values/yaml-writer';
 
 const awkward = fc.string({
   unit: fc.constantFrom(...'ae1 \n\t\r:#-"\'\\{}[],&*!|>%@`~.\u0085\u2028\x7f\0\u00a0\u0301', '😀', 'null', 'yes'),
@@ -45,10 +45,24 @@ test.each([
   expect(toYaml({ [value]: value })).toBe(`"${value}": "${value}"\n`),
 );
 
+test('an embedded document is written exactly as its text would be', () => {
+  fc.assert(
+    fc.property(fc.dictionary(text, json, { maxKeys: 3 }), (values) => {
+      const embedded = new EmbeddedYaml(values as never);
+      expect(toYaml({ a: [{ values: embedded, b: 1 }] })).toBe(toYaml({ a: [{ values: String(embedded), b: 1 }] }));
+    }),
+    { seed: 2, numRuns: 1000 },
+  );
+});
+
 test('escapes what Go, Helm or Terraform would change', () => {
   expect(toYaml(['\u0085', '\u2028', '\x7f', 'e\u0301', '<no value>', '\ta\nb'])).toBe(
     '- "\\u0085"\n- "\\u2028"\n- "\\u007f"\n- "e\\u0301"\n- "\\u003cno value>"\n- "\\ta\\nb"\n',
   );
+});
+
+test('an accent does not combine with the escape before it', () => {
+  expect(toYaml(['\n\u0301'])).toBe('- "\\n\\u0301"\n');
 });
 
 test('writes text of several lines as a block, so that a change is a one-line diff', () => {

@@ -1,13 +1,16 @@
 import { isMap, type Json } from '../json';
+import { lazy } from '../lazy';
 import { fromBytes } from './bytes';
 import { TemplateError, atLine } from './errors';
-import { execute } from './interpreter';
 import { TEMPLATE_LIMITS, resetMeter } from './limits';
 import { ANY_MAP, Dict, STRING_MAP, Struct, fromJson, type Value } from './model';
-import { parse } from './parser';
 import type { Program } from './syntax';
 
 export { TEMPLATE_LIMITS, TemplateError };
+
+// Most apps have no template, and these bring all of sprig along.
+const parser = lazy(() => require('./parser') as typeof import('./parser'));
+const interpreter = lazy(() => require('./interpreter') as typeof import('./interpreter'));
 
 type Context = Readonly<Record<string, Json | undefined>>;
 
@@ -23,7 +26,7 @@ let cachedCharacters = 0;
  */
 export function renderTemplate(text: string, context: Context, options?: { floats?: boolean }): string {
   const program = compile(text);
-  return program ? fromBytes(execute(program, toStruct(context, options?.floats ?? false))) : text;
+  return program ? fromBytes(interpreter().execute(program, toStruct(context, options?.floats ?? false))) : text;
 }
 
 /** Parses a template without running it. */
@@ -34,6 +37,9 @@ export function checkTemplate(text: string): void {
 function compile(text: string): Program | undefined {
   if (typeof text !== 'string') throw new TemplateError('a template must be a string', 1);
   if (!text.includes('{{')) return undefined;
+  // Loaded before the meter starts, so that loading does not count against the template.
+  const { parse } = parser();
+  interpreter();
   resetMeter();
   const cached = programs.get(text);
   if (cached) return cached;
