@@ -1,10 +1,11 @@
 import { conditional, Fn, TerraformOutput, Token } from 'cdktf';
 import type { Construct } from 'constructs';
 import { reporter } from '../lib/core/notes';
-import { anyText, flag, listOf, matching, object, oneOf, read } from '../lib/core/shapes';
+import { anyMap, anyText, flag, listOf, matching, object, oneOf, read } from '../lib/core/shapes';
 import { TRAEFIK_VERSION } from '../lib/platform/traefik';
 import { ClusterStack, type ClusterStackProps, type ConsulProps } from '../lib/terraform';
 import { requiredVariable } from '../lib/terraform/variables';
+import { isMap } from '../lib/values/json';
 import { addPlatform, DEFAULT_LONGHORN_HOST, type Platform, type PlatformOptions } from './platform';
 
 export interface TalosPlatformStackProps
@@ -12,6 +13,9 @@ export interface TalosPlatformStackProps
   /** Overrides for the backend. Its path is `terraform/states/talos_platform` unless given. */
   readonly consul?: ConsulProps;
 }
+
+const STATE_PATH = 'terraform/states/talos_platform';
+const VARIABLES = { kubeconfigPath: 'kubeconfig_path', chartMirror: 'chart_mirror' };
 
 const checkedLater = matching('anything', () => true);
 const OPTIONS = object<PlatformOptions>({
@@ -30,11 +34,20 @@ export class TalosPlatformStack extends ClusterStack implements Platform {
   readonly longhorn: Platform['longhorn'];
 
   constructor(scope: Construct, id: string, props?: TalosPlatformStackProps) {
-    const { existing, addresses, allowDeletion, tls, talosVersion, diskSelector, consul, ...cluster } = props ?? {};
+    const {
+      existing,
+      addresses,
+      allowDeletion,
+      tls,
+      talosVersion,
+      diskSelector,
+      consul = {},
+      ...cluster
+    } = props ?? {};
     super(scope, id, (stack) => ({
       allowNamespaceDeletion: allowDeletion === true,
       ...cluster,
-      consul: { ...consul, path: consul?.path ?? 'terraform/states/talos_platform' },
+      consul: isMap(consul) ? { ...consul, path: (consul as ConsulProps).path ?? STATE_PATH } : consul,
       kubeconfigPath: requiredVariable(stack, 'kubeconfig_path', {
         description: "The cluster's kubeconfig. A relative path starts at the project folder.",
         default: './talos_kubeconfig',
@@ -44,6 +57,10 @@ export class TalosPlatformStack extends ClusterStack implements Platform {
         default: '',
       }),
     }));
+    if (props !== undefined) read(anyMap, props, 'props', reporter(this));
+    for (const [prop, variable] of Object.entries(VARIABLES).filter(([name]) => name in cluster)) {
+      reporter(this)({ message: `\`${prop}\` would be ignored.`, fix: `Set the Terraform variable ${variable}.` });
+    }
     const given = { existing, addresses, allowDeletion, tls, talosVersion, diskSelector };
     const options = read<PlatformOptions>(OPTIONS, given, '', reporter(this));
 

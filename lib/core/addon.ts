@@ -24,6 +24,7 @@ import {
   type Metadata,
   type Release,
 } from './release';
+import { checkChartSource, checkDottedKeys } from './release-rules';
 import { anyMap, flag, listOf, mapOf, matching, object, required, textOrToken } from './shapes';
 import { ValueRef, type FieldUse } from './value-ref';
 
@@ -104,6 +105,8 @@ export class Addon<V = Values> extends Member implements AddonRef {
   readonly releaseName: string;
   /** @internal */
   readonly _layers: Layer[] = [];
+  /** Set by a construct that owns the chart. @internal */
+  _knowsChart = false;
   private readonly props: Omit<AddonProps<V>, 'values' | 'dependsOn' | 'waitFor' | 'sources'> &
     Pick<Release, 'waitFor' | 'sources'>;
 
@@ -112,6 +115,7 @@ export class Addon<V = Values> extends Member implements AddonRef {
     (this as Record<symbol, unknown>)[ADDON] = true;
     const { values, dependsOn: dependencies = [], waitFor, sources, ...rest } = this._read(PROPS, props);
     checkOneOf(props, ['chart', 'path'], 'it', this._report);
+    checkChartSource(rest, this._report);
     this.props = { ...rest, waitFor: waitFor as Test[] | undefined, sources: sources && this.readSources(sources) };
     this.name = rest.name ?? this._read(labelName, id, 'id');
     this.namespace = rest.namespace;
@@ -133,6 +137,7 @@ export class Addon<V = Values> extends Member implements AddonRef {
       this._report({ message: `it already has a rule "${layer.rule}".`, fix: 'Give the new layer another `rule`.' });
     } else {
       this._layers.push(layer);
+      checkDottedKeys(layer, this._knowsChart ? 'error' : 'warning', this._report);
     }
   }
 

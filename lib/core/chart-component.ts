@@ -77,6 +77,7 @@ export abstract class ChartComponent<V = Values, Props extends ChartProps<V> = C
   /** @internal */
   protected readonly _props: Settled<Props>;
 
+  /** @internal */
   protected constructor(scope: Construct, id: string, props: Props | undefined, definition: ChartDefinition<Props>) {
     super(scope, id);
     const given = this._read(definition.props, props as Props);
@@ -103,6 +104,7 @@ export abstract class ChartComponent<V = Values, Props extends ChartProps<V> = C
       finalizer: given.finalizer,
       ignoreDifferences: ignored.length > 0 ? ignored : undefined,
     });
+    this.addon._knowsChart = true;
     if (given.values) this.addLayer('values', { priority: 1, values: given.values });
     dependsOn(this, ...(given.dependsOn ?? []));
   }
@@ -119,9 +121,14 @@ export abstract class ChartComponent<V = Values, Props extends ChartProps<V> = C
   }
 
   /** The values of the layers that are always on, for objects beside the chart that must agree with them. @internal */
-  _mergedValues(): TreeMap {
+  _mergedValues(also?: Layer): TreeMap {
     return this._activeLayers()
-      .filter((layer) => !layer.when)
+      .filter((layer) => !layer.when || layer === also)
       .reduce<TreeMap>((values, layer) => merge(values, layer.content.tree), {});
+  }
+
+  /** The merged values as they start out, and with each conditional layer switched on. @internal */
+  _possibleValues(): TreeMap[] {
+    return [undefined, ...this._activeLayers().filter(({ when }) => when)].map((layer) => this._mergedValues(layer));
   }
 }

@@ -10,6 +10,20 @@ export const CHECK_NAMES = [
   'machine-shape',
   'zone',
   'tke-controller',
+  'never-true',
+  'empty-selection',
+  'similar-names',
+  'role-name',
+  'principal-name',
+  'chart-url',
+  'dotted-key',
+  'unknown-kind',
+  'extra-objects',
+  'route-namespace',
+  'open-dashboard',
+  'pool-use',
+  'empty-target',
+  'empty-dependency',
 ] as const;
 
 export type CheckName = (typeof CHECK_NAMES)[number];

@@ -7,6 +7,7 @@ import { messageOf, type Report } from './findings';
 import { groupOf, isClusterScoped, isCustom, isKind, RBAC_GROUP, titleOf, type KubeObject } from './kinds';
 import { API_VERSION, DNS_LABEL, DNS_SUBDOMAIN, KIND, LABEL_KEY, LABEL_VALUE, PATH_SEGMENT } from './names';
 import { peekNotes } from './notes';
+import { checkObject } from './object-rules';
 import { LOCAL } from './plan';
 import { anyText, either, mapOf, matching, read, text, type Format, type Shape } from './shapes';
 
@@ -36,6 +37,7 @@ export function addObject(draft: Draft, construct: ApiObject): void {
       report({ message: `${path} is a reference, which only an addon's values can hold.`, fix: 'Give a plain value.' });
   }
   const object = withCheckedIdentity(tree, report);
+  checkObject(object, report);
   if (isKind(object, '', 'Secret')) checkSecretData(object, report);
   const { lifecycle, hub } = peekNotes(construct) ?? {};
   draft.units.push({

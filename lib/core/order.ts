@@ -1,5 +1,5 @@
 import { Chart } from 'cdk8s';
-import type { IConstruct } from 'constructs';
+import { Construct, type IConstruct } from 'constructs';
 import { append } from '../values/collections';
 import { components, cycleIn, reaches } from '../values/graph';
 import { getPath } from '../values/json';
@@ -69,6 +69,12 @@ function connect(drafts: readonly Draft[], edges: readonly Edge[]): Map<Draft, O
         message: `it depends on ${to.node.path}, which is under another target, and no order holds between targets.`,
         fix: 'Put both under one target, or remove the dependency and deploy the targets one after the other.',
       });
+    } else if (fromDraft && declared && earlier.length === 0 && isEmpty(to)) {
+      fromDraft.report(from, {
+        check: 'empty-dependency',
+        message: `it depends on ${to.node.path}, which holds nothing to wait for.`,
+        fix: 'Pass that construct as the scope of what belongs in it, or remove the dependency.',
+      });
     } else if (fromDraft && earlier.length === 0) {
       append(outside, fromDraft, { units: later, outside: to, first: 'outside' });
     } else if (toDraft && later.length === 0) {
@@ -93,6 +99,10 @@ function link(from: IConstruct, later: readonly Unit[], to: IConstruct, earlier:
     if (sources.length > 1 && unit.type === 'object' && isKind(unit.object, '', 'Namespace')) continue;
     for (const target of targets) unit.after.push(target);
   }
+}
+
+function isEmpty(construct: IConstruct): boolean {
+  return construct.node.findAll().every((each) => each.constructor === Construct || each.constructor === Chart);
 }
 
 function contains(outer: IConstruct, inner: IConstruct): boolean {

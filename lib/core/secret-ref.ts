@@ -20,6 +20,9 @@ export interface SecretUse extends SecretLocation {
  */
 export class SecretRef {
   static named(name: string, location: SecretLocation = {}): SecretRef {
+    if (typeof location !== 'object' || Array.isArray(location)) {
+      throw new Error("SecretRef.named takes a name and a location: SecretRef.named('some_name', { key: 'path' }).");
+    }
     return new SecretRef({ ...location, name, base64: false });
   }
 
@@ -29,6 +32,9 @@ export class SecretRef {
   }
 
   private constructor(private readonly use: SecretUse) {
+    if (typeof (use as SecretUse | undefined)?.base64 !== 'boolean') {
+      throw new Error("A SecretRef is not made with `new`. Write SecretRef.named('some_name').");
+    }
     Object.defineProperty(this, Symbol.for('keelson.SecretRef'), { value: true });
   }
 

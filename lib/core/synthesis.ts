@@ -96,7 +96,9 @@ export function compile(root: IConstruct): Compilation {
     if (TARGET in construct) drafts.push((draft = new Draft(construct as unknown as Target, findings)));
     const notes = peekNotes(construct);
     if (notes?.portable) unusedLayers.add(construct);
-    const stray = !draft && notes?.contributions !== undefined;
+    // Only a cdk8s App writes objects that no target has.
+    const stray =
+      !draft && (notes?.contributions !== undefined || (!('synthYaml' in root) && ApiObject.isApiObject(construct)));
     if (stray && !strayParent) findings.push(toFinding(construct, OUTSIDE_TARGET));
 
     for (const problem of notes?.problems ?? []) {

@@ -76,7 +76,8 @@ function define(chart: unknown, hub: HubSettings): ChartDefinition<AddonOperator
   const packaged = typeof chart === 'string';
   return {
     ...(packaged ? { chart, version: '0.2.0' } : { path: 'dist/chart', version: 'v0.0.6' }),
-    repoUrl: GIT_URL,
+    // A package has no home of its own, and the constructor reports a missing `repoUrl`.
+    repoUrl: packaged ? 'https://invalid' : GIT_URL,
     namespace: 'addon-operator-system',
     props: packaged ? PROPS : respectingIgnored(hub),
     configure: ({ image }) => ({

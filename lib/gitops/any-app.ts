@@ -2,6 +2,8 @@
 // their folders themselves, and the App writes the team's other charts as it always did.
 import { App, type Chart } from 'cdk8s';
 import type { IConstruct } from 'constructs';
+import { existsSync, statSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
 import type { Report } from '../core/findings';
 import { inSession, outputsOf, synthesize } from '../core/synthesis';
 import { targetOf, type Target } from '../core/target';
@@ -30,6 +32,13 @@ export function joinApp(target: Target, report: Report): void {
     });
   }
 
+  if (!root[FOLDERS] && !canBeFolder(root.outdir)) {
+    report({
+      message: `the output folder ${JSON.stringify(root.outdir)} is not a folder, and cannot be made one.`,
+      fix: "Name a folder in the app's `outdir` or in CDK8S_OUTDIR.",
+    });
+  }
+
   const folders = (root[FOLDERS] ??= takeOverSynthesis(root));
   // Some file systems ignore case.
   const other = folders.get(id.toLowerCase());
@@ -41,6 +50,13 @@ export function joinApp(target: Target, report: Report): void {
 
 function isCdk8sApp(root: IConstruct): root is JoinedApp {
   return 'synthYaml' in root && 'outdir' in root;
+}
+
+function canBeFolder(path: unknown): boolean {
+  if (typeof path !== 'string' || path === '') return false;
+  if (existsSync(path)) return statSync(path).isDirectory();
+  const parent = dirname(resolve(path));
+  return parent !== path && canBeFolder(parent);
 }
 
 function isAttached({ node }: IConstruct): boolean {

@@ -1,12 +1,30 @@
-import { App, Chart } from 'cdk8s';
+import { App, Chart, type AppProps } from 'cdk8s';
 import { mkdirSync } from 'node:fs';
 import { toFinding } from '../core/draft';
-import { SynthesisError } from '../core/findings';
+import { SynthesisError, type Problem } from '../core/findings';
+import { reporter } from '../core/notes';
+import { flag, listOf, matching, object, read, text } from '../core/shapes';
 import { inSession, outputsOf } from '../core/synthesis';
 import { targetOf } from '../core/target';
 
+const PROPS = object<AppProps>({
+  outdir: text(),
+  outputFileExtension: text({ pattern: /^/, expected: 'text' }),
+  yamlOutputType: matching('a YamlOutputType', Number.isInteger),
+  recordConstructMetadata: flag,
+  resolvers: listOf(
+    matching('a resolver', (value) => typeof value === 'object' && value !== null && 'resolve' in value),
+  ),
+});
+
 /** A cdk8s App that skips cdk8s's dependency resolution, which targets do not need and which can take minutes. */
 export class GitOpsApp extends App {
+  constructor(props: AppProps = {}) {
+    const problems: Problem[] = [];
+    super(read(PROPS, props, '', (problem) => problems.push(problem)));
+    problems.forEach(reporter(this));
+  }
+
   override synth(): void {
     inSession(this, () => {
       outputsOf(this);

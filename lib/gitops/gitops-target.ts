@@ -51,7 +51,9 @@ export abstract class GitOpsTarget<Props extends GitOpsTargetProps = GitOpsTarge
   override toJson(): KubeObject[] {
     const { root } = this.node;
     const { files } = inSession(root, () => outputsOf(root).get(this) as GitOpsOutput);
-    return files.filter(({ folder }) => folder === this.node.id).map((file) => file.object);
+    const objects = files.filter(({ folder }) => folder === this.node.id).map((file) => file.object);
+    // As plain data, with each addon's values as text.
+    return JSON.parse(JSON.stringify(objects)) as KubeObject[];
   }
 
   /** The objects on the hub that install an addon. @internal */
@@ -63,6 +65,14 @@ export abstract class GitOpsTarget<Props extends GitOpsTargetProps = GitOpsTarge
   /** @internal */
   _lower(plan: Plan): GitOpsOutput {
     const units = [...this._shared(plan), ...afterSecretOperator(plan.units)];
+    if (units.length === 0 && this.node.children.length === 0) {
+      plan.report(this, {
+        severity: 'warning',
+        check: 'empty-target',
+        message: 'there is nothing in the target, so its folder is emptied.',
+        fix: 'Pass the target as the scope of your constructs.',
+      });
+    }
     const output = layOut({ ...plan, units }, this.node.id, this._settings, (unit) => this._install(unit, plan));
     refuseRivals(this, plan, output.files);
     return output;

@@ -1,9 +1,11 @@
 import type { IConstruct } from 'constructs';
+import { parseRange } from '../core/addresses';
 import { Deferred, isDeferred } from '../core/deferred';
 import type { Draft } from '../core/draft';
 import { isKind } from '../core/kinds';
 import { pairs } from '../values/collections';
 import { getPath } from '../values/json';
+import { twoAddressesProblem } from './traefik-rules';
 
 export interface Pool {
   readonly construct: IConstruct;
@@ -35,6 +37,14 @@ function checkTarget(draft: Draft): void {
     ...declared,
     ...uses.flatMap(({ outsidePools }) => (outsidePools === 'unknown' ? [] : outsidePools)),
   ]);
+
+  // Someone else's MetalLB may have advertisements that are not in the target.
+  if (uses.every(({ outsidePools }) => outsidePools.length === 0)) checkAdvertised(draft, declared);
+  for (const unit of draft.units) {
+    if (unit.type !== 'object' || !isKind(unit.object, '', 'Service')) continue;
+    const { metadata, spec } = unit.object;
+    for (const problem of twoAddressesProblem(metadata.annotations, spec)) draft.report(unit.construct, problem);
+  }
 
   const taken: string[] = [];
   for (const { construct, namespace, reserved, outsidePools } of uses) {
@@ -79,6 +89,27 @@ function declaredPools(draft: Draft): (Pool & { readonly namespace?: string })[]
   });
 }
 
+function checkAdvertised(draft: Draft, pools: readonly Pool[]): void {
+  const advertised = draft.units.flatMap((unit) =>
+    unit.type === 'object' && ['L2', 'BGP'].some((mode) => isKind(unit.object, 'metallb.io', `${mode}Advertisement`))
+      ? [unit.object.spec]
+      : [],
+  );
+  const covers = (spec: unknown, name: string): boolean => {
+    const names = getPath(spec, 'ipAddressPools');
+    // Without names it is for every pool, or for those that its selectors pick.
+    return !Array.isArray(names) || !names.length || names.includes(name) || !!getPath(spec, 'ipAddressPoolSelectors');
+  };
+  for (const { construct, name } of pools) {
+    if (advertised.some((spec) => covers(spec, name))) continue;
+    draft.report(construct, {
+      check: 'pool-use',
+      message: `pool "${name}" has no advertisement, so its addresses would be unreachable.`,
+      fix: 'Use `addPool`, or add an L2Advertisement for it.',
+    });
+  }
+}
+
 function checkPools(draft: Draft, pools: readonly Pool[]): void {
   const ranges = pools.flatMap((pool) => pool.addresses.map((value) => ({ pool, value })));
   for (const { pool, value } of ranges) {
@@ -87,6 +118,16 @@ function checkPools(draft: Draft, pools: readonly Pool[]): void {
       value,
       message: `pool "${pool.name}" has ${isDeferred(value) ? 'an entry' : `"${value}"`}, which is not a range of addresses.`,
       fix: 'Write a CIDR such as 192.0.2.0/28, or 192.0.2.10-192.0.2.20. One address is 192.0.2.10/32.',
+    });
+  }
+  for (const { pool, value } of ranges) {
+    const range = parseRange(value);
+    if (range?.bits !== 32 || range.first !== range.last || ![0n, 255n].includes(range.first % 256n)) continue;
+    draft.report(pool.construct, {
+      severity: 'warning',
+      check: 'pool-use',
+      message: `${value} in pool "${pool.name}" is one address, which in a /24 is the network's or the broadcast address.`,
+      fix: 'Check the prefix length: /32 is a single address.',
     });
   }
   for (const [earlier, { pool, value }] of pairs(ranges)) {

@@ -97,12 +97,35 @@ export class Longhorn extends ChartComponent<Values, LonghornProps> {
         fix: `Remove it, and mount the disk at ${CHART_DATA_PATH} with machine.disks.`,
       });
     }
-    this._atSynthesis((draft) => this.addTalosFiles(draft));
+    this._atSynthesis((draft) => {
+      this.addTalosFiles(draft);
+      this.checkDashboard(draft);
+    });
   }
 
   /** Serves the dashboard through Traefik, behind a login. Returns the route, for others to depend on. */
   exposeDashboard(traefik: Traefik, props: DashboardProps): Construct {
     return exposeDashboard(this, traefik, props);
+  }
+
+  private checkDashboard(draft: Draft): void {
+    for (const values of this._possibleValues()) {
+      const type = getPath(values, 'service', 'ui', 'type');
+      // A login in front of an Ingress is set through its annotations.
+      const guarded = /auth|middlewares/.test(Object.keys(getPath(values, 'ingress', 'annotations') ?? {}).join());
+      const ways = {
+        'ingress.enabled': getPath(values, 'ingress', 'enabled') === true && !guarded,
+        'service.ui.type': type === 'LoadBalancer' || type === 'NodePort',
+      };
+      for (const [key, open] of Object.entries(ways)) {
+        if (!open) continue;
+        draft.report(this, {
+          check: 'open-dashboard',
+          message: `${key} serves Longhorn's dashboard without a login, and the dashboard can delete volumes.`,
+          fix: 'Remove it, and call `exposeDashboard`.',
+        });
+      }
+    }
   }
 
   private addTalosFiles(draft: Draft): void {
@@ -133,6 +156,7 @@ export class Longhorn extends ChartComponent<Values, LonghornProps> {
 export class ExistingLonghorn extends Member {
   readonly namespace: string;
 
+  /** @internal */
   constructor(scope: Construct, id: string, props: ExistingLonghornProps = {}) {
     super(scope, id);
     const name = (this.namespace = this._read(EXISTING, props).namespace ?? NAMESPACE);

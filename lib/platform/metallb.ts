@@ -147,6 +147,7 @@ export class ExistingMetalLb extends Member {
   private readonly version?: string;
   private readonly reserved: string[] = [];
 
+  /** @internal */
   constructor(scope: Construct, id: string, props: ExistingMetalLbProps = {}) {
     super(scope, id);
     const { namespace = NAMESPACE, addresses, version } = this._read(EXISTING, props);

@@ -8,6 +8,7 @@ import { DNS_LABEL, dnsLabel, HOST, labelName, objectName } from '../core/names'
 import type { SecretRef } from '../core/secret-ref';
 import { either, flag, integer, object, required, text, textOrToken, type Fields, type Format } from '../core/shapes';
 import { unlessEmpty } from '../values/collections';
+import { backendProblems } from './traefik-rules';
 import { middlewareName, type TraefikSettings } from './traefik-settings';
 
 export interface RouteService {
@@ -104,6 +105,10 @@ export class Route extends Member {
     dependsOn(this, ...dependencies);
     this._atSynthesis((draft) => {
       if (isDeferred(host)) draft.require(this, formatted('`host`', host, HOST));
+      const secretName = typeof tls === 'object' ? tls.secretName : undefined;
+      draft.checks.add(() => {
+        for (const problem of backendProblems(draft, service, secretName)) draft.report(this, problem);
+      });
     });
 
     const login = basicAuth === undefined ? [] : [this.addLogin(name, String(basicAuth))];

@@ -14,6 +14,7 @@ import { dependsOn } from '../core/member';
 import { object } from '../core/shapes';
 import { reservation, type Reservation } from './reservation';
 import { Route, ROUTE_NAME, type RouteProps } from './route';
+import { checkWithOthers, extraObjectProblems, serviceProblems } from './traefik-rules';
 import { checkMiddlewareNames, routingProblems, settingsOf, type TraefikSettings } from './traefik-settings';
 import { majorOf, NEWEST, versionRequirements } from './traefik-versions';
 
@@ -82,6 +83,7 @@ export class Traefik extends ChartComponent<TraefikValues, TraefikProps> {
     if (this._props.address) this.claim(this._props.address);
     this._atSynthesis((draft) => {
       this.checkVersion(draft);
+      this.checkValues(draft);
       this.checkRoutes(draft);
     });
   }
@@ -124,6 +126,14 @@ export class Traefik extends ChartComponent<TraefikValues, TraefikProps> {
       message: `Traefik chart ${this.version} is newer than ${NEWEST}, the last major version that keelson knows.`,
       fix: "Read the chart's changelog for values that moved.",
     });
+  }
+
+  private checkValues(draft: Draft): void {
+    checkWithOthers(draft, { construct: this, values: this._mergedValues() });
+    for (const values of this._possibleValues()) {
+      const problems = [...serviceProblems(values, this._props.address), ...extraObjectProblems(values)];
+      for (const problem of problems) draft.report(this, problem);
+    }
   }
 
   private checkRoutes(draft: Draft): void {

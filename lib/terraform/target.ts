@@ -14,6 +14,7 @@ import { Target, TARGET_FIELDS, type TargetProps } from '../core/target';
 import { CARRIER_CHART, writeCarrierChart } from './carrier';
 import { clear, emit } from './emit';
 import { addressOf, isTeamResource, lower, type Lowered } from './lower';
+import { providerProblems } from './providers';
 import { RETENTION_FIELDS, retentionBlocks, type RetentionProps } from './retention';
 
 export interface TerraformTargetProps extends TargetProps, RetentionProps {
@@ -62,7 +63,12 @@ export class TerraformTarget extends Target<TerraformTargetProps> {
 
   /** @internal */
   _lower(plan: Plan): Lowered | undefined {
-    if (this.stack) return lower(plan, this.stack, this._settings.addressPrefix);
+    const { stack, _settings: settings } = this;
+    if (stack) {
+      const lowered = lower(plan, stack, settings.addressPrefix);
+      for (const problem of providerProblems(stack, settings, lowered.resources)) plan.report(this, problem);
+      return lowered;
+    }
     plan.report(this, {
       message: 'a TerraformTarget is outside any TerraformStack, so nothing would deploy it.',
       fix: 'Create it in a TerraformStack, or use a ClusterStack. In a cdk8s App, use an ArgoCdTarget.',

@@ -10,9 +10,24 @@ export function nearest(word: string, candidates: Iterable<string>): string | un
   return best;
 }
 
+/** What Helm, Argo CD, Terraform and Kubernetes call things that have another name here. */
+const OUR_NAMES = new Map(
+  Object.entries({
+    repoUrl: ['repo', 'repository', 'url'],
+    namespace: ['targetNamespace', 'ns'],
+    version: ['targetRevision', 'chartVersion'],
+    chart: ['chartName'],
+    values: ['valuesObject', 'set'],
+    data: ['stringData'],
+    address: ['loadBalancerIP', 'ip'],
+    host: ['hostname', 'hosts', 'domain'],
+    kubeconfigPath: ['kubeconfig', 'configPath'],
+  }).flatMap(([ours, theirs]) => theirs.map((name) => [name, ours] as const)),
+);
+
 /** A sentence that offers the nearest candidate, or else all of them. */
 export function suggest(word: string, candidates: readonly string[]): string {
-  const match = nearest(word, candidates);
+  const match = candidates.find((name) => name === OUR_NAMES.get(word)) ?? nearest(word, candidates);
   return match === undefined ? `Use one of: ${candidates.join(', ')}.` : `Did you mean "${match}"?`;
 }
 

@@ -1,3 +1,4 @@
+import { ApiObject } from 'cdk8s';
 import type { Construct } from 'constructs';
 
 export type TargetKind = 'argocd' | 'operator' | 'terraform';
@@ -16,4 +17,21 @@ export interface Mistake {
 /** Gets past the compiler, as plain JavaScript does. */
 export function untyped(value: unknown): never {
   return value as never;
+}
+
+export function addObject(scope: Construct, object: object): void {
+  new ApiObject(scope, 'object', untyped({ metadata: { name: 'own' }, ...object }));
+}
+
+export const CRASH =
+  /TypeError|RangeError|SyntaxError|Cannot read prop|is not a function|not iterable|\[object Object\]/;
+
+/** What it throws, as text. */
+export function failure(run: () => unknown): string {
+  try {
+    run();
+    return '';
+  } catch (error) {
+    return String(error);
+  }
 }

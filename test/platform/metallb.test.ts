@@ -35,6 +35,11 @@ test('a reservation may be in a pool that is added later, or in one that the tea
       metadata: { name: 'own', namespace: 'metallb-system' },
       spec: { addresses: ['192.0.2.0/30'] },
     });
+    new ApiObject(cluster, 'all', {
+      apiVersion: 'metallb.io/v1beta1',
+      kind: 'L2Advertisement',
+      metadata: { name: 'all', namespace: 'metallb-system' },
+    });
   });
   expect(found).toEqual([]);
 });

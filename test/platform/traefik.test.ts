@@ -48,7 +48,7 @@ test('two Traefiks cannot share one reservation', () => {
   const found = errors((cluster) => {
     const address = MetalLb.existing(cluster, 'metallb').reserve('192.0.2.10');
     new Traefik(cluster, 'inner', { address });
-    new Traefik(cluster, 'outer', { address });
+    new Traefik(cluster, 'outer', { address, values: { ingressClass: { isDefaultClass: false } } });
   });
   expect(found).toEqual([expect.stringContaining('is already that of')]);
 });
