@@ -1,1 +1,3 @@
+import '../lib/terraform/peers';
+
 export { TalosPlatformStack, type TalosPlatformStackProps } from './talos-platform-stack';

@@ -8,5 +8,5 @@ export { ArgoCd, type ArgoCdProps } from './argo-cd';
 export { RootApplication, type RootApplicationProps } from './root-application';
 export { AddonTemplate, type AddonTemplateProps } from './addon-template';
 export type { ClaimVariable, TemplatedAddon } from './addon-template-spec';
-export { AddonClaim, type AddonClaimProps, type ClaimedCluster } from './addon-claim';
-export { AddonOperator, type AddonOperatorProps, type OperatorImage } from './addon-operator';
+export { AddonClaim, type AddonClaimProps } from './addon-claim';
+export { AddonOperator, type AddonOperatorProps } from './addon-operator';

@@ -109,6 +109,7 @@ export class TkeAuthController extends Member {
 export class ExistingTkeAuthController extends Member {
   readonly namespace: string;
 
+  /** @internal */
   constructor(scope: Construct, id: string, props?: ExistingTkeAuthControllerProps) {
     super(scope, id);
     markAsController(this);

@@ -69,6 +69,7 @@ const LAYER = object<CniLayerProps & { when?: never }>({
 export class Cni extends Member {
   private readonly layers: { readonly name: string; readonly priority: number; readonly tree: TreeMap }[] = [];
 
+  /** @internal */
   constructor(scope: Construct, id: string, cluster: ClusterFacts, props: CniProps = {}) {
     super(scope, id);
     const { type = 'cilium', values, ...given } = this._read(CNI, props);
