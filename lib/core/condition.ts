@@ -46,7 +46,10 @@ export function isReady({ jsonPath, operator, value }: Criterion): boolean {
 
 const OPTIONS = object<ConditionOptions>({ keep: flag });
 const OPERATOR = oneOf(...OPERATORS);
-const ADDON_LIKE = matching('an addon, or a construct that owns one', (value) => addonOf(value) !== undefined);
+const ADDON_LIKE = matching(
+  'an addon, or a construct that owns one. For one that someone else installed, use Addon.existing(scope, name)',
+  (value) => addonOf(value) !== undefined,
+);
 
 type Subject = (at: string, report: Report) => Test['on'] | undefined;
 
@@ -107,7 +110,7 @@ export class Condition {
     const subject =
       source === 'self'
         ? () => ({ self: true as const })
-        : Construct.isConstruct(source)
+        : Construct.isConstruct(source) || typeof source === 'string'
           ? onAddon(source)
           : onObject(source);
     return new Condition(subject, { jsonPath: path, operator, value }, options);

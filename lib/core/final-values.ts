@@ -51,6 +51,14 @@ function documentsOf(
   const theirs = recordedValues(state.file(), layer.select);
   if (!theirs)
     draft.report(unit.construct, state.notRecorded(`the AddonValues labelled ${JSON.stringify(layer.select)}`));
+  if (theirs?.length === 0 && ours.length === 0) {
+    draft.report(unit.construct, {
+      severity: 'warning',
+      check: 'empty-selection',
+      message: `layer "${layer.name}" selects ${JSON.stringify(layer.select)}, and no AddonValue has exactly those labels.`,
+      fix: `Mend \`select\`, or run \`${state.command}\` once the AddonValue exists.`,
+    });
+  }
   const supplied = (theirs ?? []).filter(({ name }) => !ours.some((own) => own.name === name));
   return [
     ...ours,

@@ -11,6 +11,7 @@ export const CHECK_NAMES = [
   'zone',
   'tke-controller',
   'never-true',
+  'template-source',
   'empty-selection',
   'similar-names',
   'role-name',

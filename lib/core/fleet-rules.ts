@@ -1,5 +1,6 @@
 // What the operator accepts and then mishandles, and what the other targets cannot do.
 import { describeRef, isSecret } from '../conditions/objects';
+import { whyNeverTrue } from '../conditions/never-true';
 import { isRecordable } from '../conditions/state-file';
 import { nearest } from '../values/suggest';
 import type { Test } from './condition';
@@ -7,7 +8,7 @@ import type { Draft } from './draft';
 import type { Report } from './findings';
 import type { FleetModel } from './fleet';
 import type { ReleaseUnit } from './plan';
-import { isField, usesIn } from './references';
+import { isField, missingSources, usesIn } from './references';
 import type { Layer } from './release';
 
 // What only a running operator or API server would write.
@@ -26,6 +27,7 @@ export function checkFleet(draft: Draft, fleet: FleetModel): boolean {
     for (const test of unit.release.waitFor ?? []) checkWait(test, context);
     for (const layer of unit.release.layers) {
       for (const test of layer.when ?? []) checkTest(test, `layer "${layer.name}"`, context);
+      if (layer.content.template) checkSources(layer.content.template, layer, context);
       if (layer.content.placeholders.length > 0 || fleet.hasFreeLabels()) checkUses(layer, context);
     }
     for (const { object } of unit.release.sources?.values() ?? [])
@@ -53,7 +55,14 @@ function checkWait(test: Test, context: Context): void {
   checkTest(test, '`waitFor`', context);
 }
 
-function checkTest({ on, jsonPath, operator }: Test, where: string, { draft, fleet, unit, report }: Context): void {
+function checkTest(test: Test, where: string, { draft, fleet, unit, report }: Context): void {
+  const { on, jsonPath, operator } = test;
+  const futile = whyNeverTrue(test, 'object' in on ? on.object : undefined);
+  if (futile) {
+    // Not through `report`: with the check switched off, the fleet must still be played forward.
+    const message = `${where} has a condition on ${jsonPath} that can never hold: ${futile.why}.`;
+    draft.report(unit.construct, { check: 'never-true', message, fix: futile.fix });
+  }
   const simulated = draft.target._kind !== 'operator';
   if ('object' in on) {
     if (!simulated || operator === 'Exists' || operator === 'NotExists' || isRecordable(on.object, jsonPath)) return;
@@ -109,6 +118,21 @@ function checkUses(layer: Layer, context: Context): void {
         fix: 'Make sure that it exists from the start.',
       });
     }
+  }
+}
+
+function checkSources(template: string, layer: Layer, { draft, unit, report }: Context): void {
+  if (draft.target._settings.skipChecks?.includes('template-source')) return;
+  const known = [...(unit.release.sources?.keys() ?? [])];
+  for (const name of missingSources(template, known)) {
+    const near = nearest(name, known);
+    report({
+      check: 'template-source',
+      message: `layer "${layer.name}" reads .Values.${name}, which is not among the addon's \`sources\`.`,
+      fix: near
+        ? `Did you mean "${near}"?`
+        : "Add it to `sources`: .Values is not the chart's values here. For text that Helm is to render, use `values`.",
+    });
   }
 }
 

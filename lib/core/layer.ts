@@ -47,6 +47,12 @@ export function readLayer<V>(givenName: string, props: LayerProps<V>, report: Re
   const checked = read(PROPS, props, `layer ${name}`, report);
   const { priority = 50, when = [], layer: shared, select, installer } = checked;
   checkOneOf(props, SOURCES, label, report);
+  if (checked.when && props.when?.length === 0 && !checked.rule) {
+    report({
+      message: `${label} has an empty \`when\`, so it would always be on.`,
+      fix: 'Add a condition, or leave `when` out.',
+    });
+  }
   const content = shared?._content ?? (select ? NO_CONTENT : readContent(checked, label, report));
   const rule = checked.rule || (when.length > 0 ? name : undefined);
   return {

@@ -55,7 +55,7 @@ export function checkReference(ref: ValueRef, at: string, report: Report): boole
     (isField(use) ? FIELD : VARIABLE).read(use, at, complain);
     const problem = sound && isField(use) ? pathProblem(use.path, 'source') : undefined;
     if (problem)
-      complain({ message: `\`${at}\`: ${problem}.`, fix: 'Write the path as .data.key, .data["a.b"] or .items[0].' });
+      complain({ message: `\`${at}\`: ${problem}`, fix: 'Write the path as .data.key, .data["a.b"] or .items[0].' });
   }
   return sound;
 }
@@ -66,6 +66,14 @@ export function isField(use: Use): use is FieldUse {
 
 export function usesIn({ placeholders }: Captured): Use[] {
   return placeholders.flatMap(([, value]) => (value instanceof ValueRef ? value._uses : []));
+}
+
+/** The keys of `.Values` that a template is sure to read, and that no source gives. One with branches is not judged. */
+export function missingSources(template: string, sources: readonly string[]): string[] {
+  if (!template.includes('.Values.') || /\{\{-?\s*(if|with|range|define|block|\/\*)|\b(and|or) /.test(template))
+    return [];
+  const used = [...template.matchAll(/\{\{[^{}"`]*?(?<![\w)])\.Values\.(\w+)/g)].map(([, name = '']) => name);
+  return [...new Set(used)].filter((name) => !sources.some((source) => source.split('.')[0] === name));
 }
 
 function sourceName(ref: ObjectRef): string {

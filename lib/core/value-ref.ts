@@ -1,5 +1,5 @@
 import type { ObjectRef } from '../conditions/types';
-import { Placeholder } from '../values/json';
+import { isMap, Placeholder } from '../values/json';
 
 const MARKER = /\$\{ValueRef\[([^\]]*)\]\}/;
 
@@ -30,7 +30,9 @@ export class ValueRef extends Placeholder {
 
   /** A field of an object in the cluster, by a path such as `.data.domain` or `.data["ca.crt"]`. */
   static field(object: ObjectRef, path: string, options: FieldOptions = {}): ValueRef {
-    return new ValueRef([{ ...options, object: { ...object }, path }]);
+    // What is not an object stays as it came, to be reported where the reference is used.
+    const extra = isMap(options) ? (options as FieldOptions) : { options };
+    return new ValueRef([{ ...extra, object: typeof object === 'string' ? object : { ...object }, path }]);
   }
 
   /** The references that were interpolated into a text, if there are any. @internal */

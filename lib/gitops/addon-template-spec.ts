@@ -1,6 +1,6 @@
 // Turns a typed addon, whose fields may be a claim's variables, into the text of an AddonTemplate.
 import { capture } from '../core/capture';
-import type { Report } from '../core/findings';
+import { messageOf, type Report } from '../core/findings';
 import { AUTOMATED, hubNamespace } from '../core/hub';
 import { dnsLabel, labelName, objectName } from '../core/names';
 import { DELIVERY_FIELDS, REPO_URL, VERSION, type Delivery } from '../core/release';
@@ -101,7 +101,18 @@ const CLAIM_SELECTOR = {
 export function compileTemplate(define: (variables: never) => TemplatedAddon, report: Report): CompiledTemplate {
   const uses: VariableUse[] = [];
   const variables = new Proxy({}, { get: (_, name) => new Reference(String(name), report) });
-  const addon = read(addonShape(uses), define(variables as never), 'addon', report);
+  let given: TemplatedAddon;
+  try {
+    given = define(variables as never);
+  } catch (error) {
+    const cause = messageOf(error).replace(/ is not a function$/, ' cannot be called');
+    report({
+      message: `\`addon\` failed: ${cause}.`,
+      fix: 'A variable has no value until a claim is applied. Use it as a whole field, and compute in the claim.',
+    });
+    return { text: '', uses, namesRelease: false };
+  }
+  const addon = read(addonShape(uses), given, 'addon', report);
   if ((addon.chart === undefined) === (addon.path === undefined)) {
     report({
       message: `\`addon\` has ${addon.chart === undefined ? 'neither `chart` nor' : 'both `chart` and'} \`path\`.`,

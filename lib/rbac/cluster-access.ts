@@ -9,6 +9,7 @@ import { object } from '../core/shapes';
 import { targetOf } from '../core/target';
 import { BINDING_ANNOTATION, checkBindings } from './binding-rules';
 import { checkForController, readGrant, type Grant, type GrantProps } from './grant';
+import { checkNames } from './name-rules';
 import { addNote, type GrantNote } from './notes';
 import { isTke, normalize, titleOfSubject, toBindingSubject, type KubeSubject, type Subject } from './subjects';
 import { controller, type ExistingTkeAuthController, type TkeAuthController } from './tke-auth-controller';
@@ -68,6 +69,7 @@ export class ClusterAccess extends Member {
     if (!valid) return;
 
     atSynthesis(scope, (draft) => addNote(draft, 'grants', this.noteOf(grant)));
+    checkNames(scope, grant);
     if (grant.subjects.length === 0) return;
     if (this.props.controller) addConfigMap(scope, grant, this.props.controller);
     else addBindings(scope, grant, () => grant.subjects.flatMap((subject) => this.resolve(subject)));

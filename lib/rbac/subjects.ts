@@ -31,7 +31,8 @@ const NAME = text(IDENTITY_NAME);
 
 const SUB_ACCOUNT_ID = text({
   pattern: /^\d{1,20}$/,
-  expected: 'a sub-account id: only digits, such as "200000000001"',
+  expected:
+    'a sub-account id: only digits, such as "200000000001". For a user name or an e-mail address, use Principal.tkeUser',
 });
 
 const EVERYONE = new Set(['system:anonymous', 'system:unauthenticated', 'system:authenticated']);
@@ -50,6 +51,12 @@ export function readSubject(given: GivenSubject, at: string, report: Report): Su
     shape.read(value, where, report) as string | undefined;
   const { kind, type } = given;
   if (kind === 'ServiceAccount') {
+    if (given.name === undefined) {
+      return void report({
+        message: `\`${at}\` is a service account without both a namespace and a name.`,
+        fix: "Give both, the namespace first: Principal.serviceAccount('ci', 'deployer').",
+      });
+    }
     const name = check(objectName, given.name, `${at}.name`);
     const namespace = check(labelName, given.namespace, `${at}.namespace`);
     return name && namespace ? { kind, name, namespace } : undefined;

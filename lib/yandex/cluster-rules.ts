@@ -26,6 +26,7 @@ export function clusterProblems(cluster: ClusterSettings): Problem[] {
     ...zoneProblems(subnet.zone),
     ...machineProblems(machine, subnet.zone),
     ...networkProblems(cluster),
+    ...rangeProblems(cluster),
     ...kubeadmProblems(kubeadm, 'controlPlane.kubeadm'),
   ];
   if (replicas % 2 === 0) {
@@ -58,11 +59,56 @@ function networkProblems({ podCidr, serviceCidr, loadBalancer: { address = '' } 
   );
 }
 
-function kubeadmProblems(kubeadm: ControlPlaneKubeadmProps | undefined, at: string): Problem[] {
+const PRIVATE_RANGES = ['10.0.0.0/8', '172.16.0.0/12', '192.168.0.0/16'];
+
+function rangeProblems({ podCidr, serviceCidr, loadBalancer, controlPlane }: ClusterSettings): Problem[] {
   const problems: Problem[] = [];
-  if (kubeadm?.apiServerArgs?.['secure-port'] !== undefined) {
+  const address = parseAddress(loadBalancer?.address ?? '');
+  if (address && !PRIVATE_RANGES.map(parseCidr).some((range) => range && overlap(range, address))) {
     problems.push({
-      message: `\`${at}.apiServerArgs\` sets secure-port, which the balancer would not follow.`,
+      message: `\`loadBalancer.address\` ${loadBalancer?.address} is not a private address, and the API's listener is always internal.`,
+      fix: `Give a free address of the cluster's subnet, which lies in one of ${PRIVATE_RANGES.join(', ')}.`,
+    });
+  }
+  const { apiServerArgs = {}, controllerManagerArgs = {} } = controlPlane?.kubeadm ?? {};
+  const nodePrefix = controllerManagerArgs['node-cidr-mask-size'] ?? controllerManagerArgs['node-cidr-mask-size-ipv4'];
+  for (const [prop, cidr, longest, flag] of [
+    ['podCidr', podCidr, Number(nodePrefix ?? 24), 'cluster-cidr'],
+    ['serviceCidr', serviceCidr, 28, 'service-cluster-ip-range'],
+  ] as const) {
+    if (Number(cidr.split('/')[1]) > longest) {
+      problems.push({
+        message: `\`${prop}\` ${cidr} is smaller than a /${longest}, which kubeadm refuses.`,
+        fix: `Give a larger range, such as ${DEFAULTS[prop]}.`,
+      });
+    }
+    if ([apiServerArgs, controllerManagerArgs].some((args) => (args[flag] ?? cidr) !== cidr)) {
+      problems.push({
+        message: `\`controlPlane.kubeadm\` sets ${flag} to another range than \`${prop}\` (${cidr}).`,
+        fix: `Leave the flag out, and set \`${prop}\`.`,
+      });
+    }
+  }
+  return problems;
+}
+
+function reservedLabels(keys: readonly string[], refused: (key: string) => boolean, fix: string): Problem[] {
+  return keys.filter(refused).map((key) => ({
+    message: `the node label ${key} is reserved by Kubernetes, and a kubelet that is given it does not start.`,
+    fix,
+  }));
+}
+
+function kubeadmProblems(kubeadm: ControlPlaneKubeadmProps | undefined, at: string): Problem[] {
+  const problems = reservedLabels(
+    (kubeadm?.kubeletArgs?.['node-labels'] ?? '').split(',').map((label) => label.replace(/=.*/, '')),
+    (key) => labelRoute(key) !== 'kubelet',
+    'Use a prefix of your own, or node.kubernetes.io/.',
+  );
+  for (const flag of Object.keys(kubeadm?.apiServerArgs ?? {})) {
+    if (!/^(secure-port|(apiserver-)?bind-?port)$/i.test(flag)) continue;
+    problems.push({
+      message: `\`${at}.apiServerArgs\` sets ${flag}, which the balancer would not follow.`,
       fix: "Set the cluster's `port`.",
     });
   }
@@ -78,6 +124,13 @@ function kubeadmProblems(kubeadm: ControlPlaneKubeadmProps | undefined, at: stri
       problems.push({
         message: `the file ${path} in \`${at}.files\` has ${fromSecret ? 'two sources' : 'no content'}.`,
         fix: 'Give either `content` or `fromSecret`.',
+      });
+    }
+    if (/-----BEGIN [A-Z ]*PRIVATE KEY-----/.test(content ?? '')) {
+      problems.push({
+        check: 'literal-secret',
+        message: `the file ${path} in \`${at}.files\` holds a private key, which would be written to the output.`,
+        fix: 'Put it in a ManagedSecret, and give the file `fromSecret`.',
       });
     }
     if (paths.has(path)) problems.push({ message: `\`${at}.files\` has ${path} twice.`, fix: 'Remove one.' });
@@ -100,12 +153,7 @@ export function poolProblems(pool: WorkerPoolProps, cluster: ClusterSettings): P
       fix: `A subnet is in one zone. Give the id of a subnet in ${subnet.zone}.`,
     });
   }
-  if (version && semver().valid(version) && semver().valid(cluster.version) && semver().gt(version, cluster.version)) {
-    problems.push({
-      message: `the workers' version ${version} is newer than the control plane's ${cluster.version}.`,
-      fix: `Use ${cluster.version}, or upgrade the control plane first.`,
-    });
-  }
+  if (version) problems.push(...skewProblems(version, cluster.version));
   if (autoscaling && pool.replicas !== undefined) {
     problems.push({
       message: 'it has both `replicas` and `autoscaling`, so each deploy would undo what the autoscaler did.',
@@ -121,13 +169,29 @@ export function poolProblems(pool: WorkerPoolProps, cluster: ClusterSettings): P
   return problems;
 }
 
+function skewProblems(workers: string, controlPlane: string): Problem[] {
+  const [ours, theirs] = [semver().parse(workers), semver().parse(controlPlane)];
+  if (!ours || !theirs) return [];
+  if (ours.compare(theirs) > 0) {
+    const message = `the workers' version ${workers} is newer than the control plane's ${controlPlane}.`;
+    return [{ message, fix: `Use ${controlPlane}, or upgrade the control plane first.` }];
+  }
+  const allowed = theirs.minor < 28 ? 2 : 3;
+  if (ours.major === theirs.major && theirs.minor - ours.minor <= allowed) return [];
+  return [
+    {
+      message: `the workers' version ${workers} is more than ${allowed} minor versions behind the control plane's ${controlPlane}.`,
+      fix: `Kubernetes does not support that. Upgrade the pool to v${theirs.major}.${theirs.minor - allowed} or later first.`,
+    },
+  ];
+}
+
 function nodeProblems({ nodeLabels = {}, taints = [], kubeadm }: WorkerPoolProps): Problem[] {
-  const problems: Problem[] = Object.keys(nodeLabels)
-    .filter((key) => labelRoute(key) === undefined)
-    .map((key) => ({
-      message: `the node label ${key} is reserved by Kubernetes, and a kubelet that is given it does not start.`,
-      fix: 'Use a prefix of your own, node.kubernetes.io/ or node-role.kubernetes.io/.',
-    }));
+  const problems = reservedLabels(
+    Object.keys(nodeLabels),
+    (key) => labelRoute(key) === undefined,
+    'Use a prefix of your own, node.kubernetes.io/ or node-role.kubernetes.io/.',
+  );
   if (kubeadm?.kubeletArgs?.['node-labels'] !== undefined) {
     problems.push({ message: '`kubeadm.kubeletArgs` sets node-labels.', fix: 'Put the labels in `nodeLabels`.' });
   }

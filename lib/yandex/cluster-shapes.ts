@@ -8,7 +8,6 @@ import {
   listOf,
   mapOf,
   matching,
-  object,
   oneOf,
   required,
   text,
@@ -17,6 +16,7 @@ import {
   type Format,
   type Shape,
 } from '../core/shapes';
+import { explainedObject } from './absent-props';
 import { CLOUD_CONTROLLER } from './cloud-controller';
 import type {
   ClusterctlOptions,
@@ -91,7 +91,7 @@ export const NAME = text({
   expected: 'lower-case letters, digits and "-", starting with a letter and not ending with "-"',
 });
 
-const SUBNET: Shape = object<YandexSubnet>({ id: required(TEMPLATE_ID), zone: required(ZONE) });
+const SUBNET: Shape = explainedObject<YandexSubnet>({ id: required(TEMPLATE_ID), zone: required(ZONE) });
 const ANY_TEXT = text({ pattern: /^/, expected: 'text' });
 const ARGS = mapOf(
   { pattern: /^[A-Za-z0-9][-\w.]*$/, expected: 'the name of a flag, without its leading dashes' },
@@ -101,10 +101,13 @@ const ARGS = mapOf(
 const KUBEADM_FIELDS: Fields<KubeadmProps> = {
   kubeletArgs: ARGS,
   files: listOf(
-    object<NodeFile>({
+    explainedObject<NodeFile>({
       path: required(text({ pattern: /^\/\S+$/, expected: 'an absolute path without spaces' })),
       content: ANY_TEXT,
-      fromSecret: object<NodeFile['fromSecret'] & {}>({ name: required(objectName), key: required(text(DATA_KEY)) }),
+      fromSecret: explainedObject<NodeFile['fromSecret'] & {}>({
+        name: required(objectName),
+        key: required(text(DATA_KEY)),
+      }),
       permissions: text({ pattern: /^[0-7]{3,4}$/, expected: 'octal digits as text, such as "0640"' }),
       owner: text({ pattern: /^\w[-\w.]*(:\w[-\w.]*)?$/, expected: 'a user, or user:group' }),
     }),
@@ -120,7 +123,7 @@ const GROUP_FIELDS: Fields<NodeGroupProps> = {
   healthCheck: either(
     isBoolean,
     flag,
-    object<HealthCheckProps>({
+    explainedObject<HealthCheckProps>({
       unhealthyMinutes: integer(1, 100_000),
       startupMinutes: integer(1, 100_000),
       maxUnhealthy: either(
@@ -132,10 +135,10 @@ const GROUP_FIELDS: Fields<NodeGroupProps> = {
   ),
 };
 
-export const WORKER_POOL = object<WorkerPoolProps>({
+export const WORKER_POOL = explainedObject<WorkerPoolProps>({
   ...GROUP_FIELDS,
   replicas: REPLICAS,
-  autoscaling: object<WorkerPoolProps['autoscaling'] & {}>({
+  autoscaling: explainedObject<WorkerPoolProps['autoscaling'] & {}>({
     min: required(REPLICAS),
     max: required(integer(1, 2 ** 31 - 1)),
   }),
@@ -144,24 +147,24 @@ export const WORKER_POOL = object<WorkerPoolProps>({
   nodeLabels: hashed(mapOf(LABEL_KEY, text(LABEL_VALUE))),
   taints: hashed(
     listOf(
-      object<NodeTaint>({
+      explainedObject<NodeTaint>({
         key: required(text(LABEL_KEY)),
         value: text(LABEL_VALUE),
         effect: required(oneOf('NoSchedule', 'PreferNoSchedule', 'NoExecute')),
       }),
     ),
   ),
-  kubeadm: hashed(object(KUBEADM_FIELDS)),
+  kubeadm: hashed(explainedObject(KUBEADM_FIELDS)),
 });
 
 const SETTINGS: Fields<Omit<ClusterctlOptions, 'adopt' | 'workers'>> = {
   namespace: labelName,
   imageId: TEMPLATE_ID,
   version: VERSION,
-  controlPlane: object<ControlPlaneProps>({
+  controlPlane: explainedObject<ControlPlaneProps>({
     ...GROUP_FIELDS,
     replicas: REPLICAS,
-    kubeadm: object<ControlPlaneKubeadmProps>({
+    kubeadm: explainedObject<ControlPlaneKubeadmProps>({
       ...KUBEADM_FIELDS,
       apiServerArgs: ARGS,
       controllerManagerArgs: ARGS,
@@ -170,7 +173,7 @@ const SETTINGS: Fields<Omit<ClusterctlOptions, 'adopt' | 'workers'>> = {
     }),
   }),
   port: PORT,
-  loadBalancer: object<YandexClusterProps['loadBalancer'] & {}>({
+  loadBalancer: explainedObject<YandexClusterProps['loadBalancer'] & {}>({
     type: BALANCER_TYPE,
     address: matching(
       'an IPv4 address',
@@ -197,14 +200,15 @@ const SETTINGS: Fields<Omit<ClusterctlOptions, 'adopt' | 'workers'>> = {
 function readSshKey(...[value, at, report]: Parameters<Shape['read']>): string | undefined {
   const key = typeof value === 'string' ? value.trim() : '';
   if (!isDeferred(value) && /^(ssh|ecdsa|sk)-\S+ [A-Za-z0-9+/=]+( .*)?$/.test(key)) return key;
+  const other = key.includes('PRIVATE KEY') ? 'a private key, not an SSH public key' : 'not an SSH public key';
   report({
-    message: `\`${at}\` is ${isDeferred(value) ? 'a Terraform token' : 'not an SSH public key'}.`,
+    message: `\`${at}\` is ${isDeferred(value) ? 'a Terraform token' : other}.`,
     fix: 'Give the one line of a .pub file, such as "ssh-ed25519 AAAA... name".',
   });
   return undefined;
 }
 
-export const CLUSTER = object<YandexClusterProps>({
+export const CLUSTER = explainedObject<YandexClusterProps>({
   ...SETTINGS,
   name: NAME,
   folderId: required(ID),
@@ -214,4 +218,8 @@ export const CLUSTER = object<YandexClusterProps>({
   version: required(VERSION),
 });
 
-export const CLUSTERCTL_OPTIONS = object<ClusterctlOptions>({ ...SETTINGS, adopt: flag, workers: orOff(WORKER_POOL) });
+export const CLUSTERCTL_OPTIONS = explainedObject<ClusterctlOptions>({
+  ...SETTINGS,
+  adopt: flag,
+  workers: orOff(WORKER_POOL),
+});

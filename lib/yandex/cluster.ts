@@ -93,7 +93,7 @@ export class YandexCluster extends Member {
       original: takeover?.controlPlane,
     });
     [...clusterProblems(settings), ...template.nameProblems("the cluster's name")].forEach(this._report);
-    claimBalancer(this, name, folderId);
+    claimBalancer(this, name, folderId, cloudController !== false);
 
     const infrastructure = this.addInfrastructure();
     const plane = this.addControlPlane(machines.name, template);

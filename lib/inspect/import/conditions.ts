@@ -1,4 +1,5 @@
 // Criteria as Conditions, in the shortest form that means the same.
+import { whyNeverTrue } from '../../conditions/never-true';
 import type { Criterion } from '../../conditions/types';
 import { DNS_LABEL } from '../../core/names';
 import { fits } from '../../core/shapes';
@@ -24,6 +25,8 @@ export function condition(program: Program, addons: Addons, criterion: Criterion
   const { source, jsonPath, operator, value, keep } = criterion;
   const use = (name: string, ...args: unknown[]): Code =>
     program.use(`Condition.${name}`, ...args, keep === undefined ? undefined : { keep });
+  const object = addon === undefined && source ? { ...source, name: source.name ?? '' } : undefined;
+  if (whyNeverTrue(criterion, object)) program.skipChecks.add('never-true');
   const subject = addon === undefined ? (source ?? 'self') : addons.refer(addon);
   if (addon !== undefined) {
     if (isReady(criterion)) return use('addonReady', subject);

@@ -1,4 +1,5 @@
 // Writes one target's addons, values and rules.
+import { missingSources } from '../../core/references';
 import { ADDON_EXISTS } from '../../operator/rules';
 import { labelKey } from '../../operator/selectors';
 import type { Rule, Selector } from '../../operator/types';
@@ -119,12 +120,17 @@ export class FleetWriter implements Addons {
     const exact =
       labels.length === Object.keys(matchLabels).length && labels.every(([key, text]) => matchLabels[key] === text);
     if (exact && constant) this.referred.add(constant);
+    const sources = (release.spec.valuesSources ?? []).flatMap(({ extract }) => extract.map(({ as }) => as));
+    if (
+      matches.some(({ content }) => 'template' in content && missingSources(content.template ?? '', sources).length > 0)
+    )
+      this.program.skipChecks.add('template-source');
     const when = rule?.criteria?.map((criterion) =>
       condition(this.program, this, criterion, addonIn(criterion.source)),
     );
     const props = {
       priority,
-      rule: when && rule?.name === name ? undefined : rule?.name,
+      rule: when?.length && rule?.name === name ? undefined : rule?.name,
       when,
       ...(exact && constant ? { layer: new Code(constant) } : { select: matchLabels }),
     };

@@ -51,15 +51,6 @@ export function importManifests(objects: readonly JsonMap[]): Imported {
       (each) => !BUILT_IN_NAMESPACES.includes(each) && !(main && sorted.namespaces.has(each)),
     );
     const hub = list[0]?.spec.backend.namespace;
-    const props = {
-      argoCdNamespace: hub === 'argocd' ? undefined : hub,
-      ...settings,
-      ...ownSettings(settings, { project: 'default', finalizer: true }),
-      existingNamespaces: unlessEmpty([...new Set(foreign)].sort(compareText)),
-      skipChecks: sorted.overlaps ? ['shared-hub'] : undefined,
-    };
-    const given = Object.values(props).some((value) => value !== undefined);
-    const created = program.use(`new ${kind}`, new Code('app'), name, given ? props : undefined);
     const fleet = new FleetWriter(
       program,
       new Code(name),
@@ -67,6 +58,16 @@ export function importManifests(objects: readonly JsonMap[]): Imported {
       releases,
       main ? sorted.values : new Map(),
     ).write();
+    if (sorted.overlaps) program.skipChecks.add('shared-hub');
+    const props = {
+      argoCdNamespace: hub === 'argocd' ? undefined : hub,
+      ...settings,
+      ...ownSettings(settings, { project: 'default', finalizer: true }),
+      existingNamespaces: unlessEmpty([...new Set(foreign)].sort(compareText)),
+      skipChecks: unlessEmpty([...program.skipChecks].sort(compareText)),
+    };
+    const given = Object.values(props).some((value) => value !== undefined);
+    const created = program.use(`new ${kind}`, new Code('app'), name, given ? props : undefined);
     return [statement(created, fleet.length + others.length > 0 ? name : undefined), ...fleet];
   };
 

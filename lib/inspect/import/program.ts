@@ -1,4 +1,5 @@
 // The file being written: its names, its imports and the notes about it.
+import type { CheckName } from '../../core/findings';
 import { describeRef, refOf } from '../../conditions/objects';
 import { compareText, type JsonMap } from '../../values/json';
 import { remember } from '../../values/collections';
@@ -48,6 +49,8 @@ export class Names {
 
 export class Program {
   readonly notes: Note[] = [];
+  /** The checks that the manifests would fail. They are imported as they are. */
+  readonly skipChecks = new Set<CheckName>();
   readonly ids = new Names('-');
   readonly secretNames = new Names('_');
   private readonly constants = new Names('_', RESERVED);
