@@ -13,6 +13,7 @@ export const CHECK_NAMES = [
   'never-true',
   'template-source',
   'empty-selection',
+  'empty-when',
   'similar-names',
   'role-name',
   'principal-name',

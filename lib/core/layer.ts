@@ -49,7 +49,10 @@ export function readLayer<V>(givenName: string, props: LayerProps<V>, report: Re
   checkOneOf(props, SOURCES, label, report);
   if (checked.when && props.when?.length === 0 && !checked.rule) {
     report({
-      message: `${label} has an empty \`when\`, so it would always be on.`,
+      // A list that is computed may well be empty.
+      severity: 'warning',
+      check: 'empty-when',
+      message: `${label} has an empty \`when\`, so it is always on.`,
       fix: 'Add a condition, or leave `when` out.',
     });
   }

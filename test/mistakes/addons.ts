@@ -94,7 +94,6 @@ export const calls: Call[] = [
 
 export const mistakes: Mistake[] = [
   layer('one condition as `when`', { when: Condition.crdExists('a.b.io'), values: {} }, 'must be a list'),
-  layer('an empty `when`', { when: [], values: {} }, 'would always be on'),
   condition('a boolean as a condition', true, 'must be a Condition'),
   condition("a condition on an addon's name", Condition.addonReady(untyped('traefik')), 'Addon.existing'),
   condition("a field of an addon's name", Condition.field(untyped('traefik'), '$.a', 'Exists'), 'Addon.existing'),

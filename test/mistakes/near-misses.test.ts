@@ -1,8 +1,8 @@
 import { ApiObject } from 'cdk8s';
 import type { Construct } from 'constructs';
-import { Principal, YandexCluster } from '../../lib';
+import { Addon, Principal, YandexCluster } from '../../lib';
 import { ArgoCdTarget, GitOpsApp } from '../../lib/gitops';
-import { errors, messages, tempDir } from '../support';
+import { CHART, errors, messages, tempDir } from '../support';
 import { calls as addons } from './addons';
 import { untyped } from './mistake';
 import { calls as rbac, grant } from './rbac';
@@ -35,6 +35,11 @@ test('a name that may well be meant gets only a warning', () => {
   expect(warnings((cluster) => grant(cluster, { role: 'viewer' }))).toContain('"viewer" is neither built in');
   const to = [Principal.user('200000000001-1700000000')];
   expect(warnings((cluster) => grant(cluster, { to }))).toContain('CommonName');
+});
+
+test('an empty `when` gets a warning', () => {
+  const found = warnings((cluster) => new Addon(cluster, 'web', CHART).addLayer('extra', { when: [], values: {} }));
+  expect(found).toContain('is always on');
 });
 
 test('a role that the target defines is no near miss', () => {
