@@ -10,7 +10,13 @@ const entries = Object.entries(JSON.parse(readFileSync(join(root, 'package.json'
   .map(([path, { types }]) => ({ name: `keelson${path.slice(1)}`, file: join(root, types) }));
 const program = ts.createProgram(
   entries.map(({ file }) => file),
-  { module: ts.ModuleKind.Node16, target: ts.ScriptTarget.ES2022, types: [] },
+  {
+    module: ts.ModuleKind.Node16,
+    target: ts.ScriptTarget.ES2022,
+    types: ['node'],
+    strict: true,
+    typeRoots: [join(root, 'node_modules/@types')],
+  },
 );
 const checker = program.getTypeChecker();
 const printer = ts.createPrinter({ removeComments: true, newLine: ts.NewLineKind.LineFeed });
@@ -45,6 +51,15 @@ function comment(node) {
   const whole = [text(doc), ...tags].filter(Boolean).join(' ');
   // Outside code, Markdown would take <name> for a tag and hide it.
   return whole.replace(/`[^`]*`|</g, (found) => (found === '<' ? '\\<' : found));
+}
+
+// `stripInternal` removes a declaration without asking whether another still names it.
+const ours = program.getSourceFiles().filter(isOurs);
+const dangling = ours.flatMap((file) => program.getSemanticDiagnostics(file));
+if (dangling.length > 0) {
+  console.error(ts.formatDiagnostics(dangling, ts.createCompilerHost({})));
+  console.error('The built declarations do not compile. Mark what names an @internal member @internal too.');
+  process.exit(1);
 }
 
 const sections = entries.map(({ name, file }) => {

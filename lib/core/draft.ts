@@ -59,6 +59,7 @@ export class Draft {
   }
 }
 
+/** @internal */
 export function toFinding(
   construct: IConstruct,
   { message, fix, severity = 'error', check, pending }: Problem,
