@@ -40,6 +40,13 @@ export function readManifests(paths: readonly string[]): Manifest[] {
   );
 }
 
+/** For input that has been read already, and cannot be read again. */
+export function parseManifests(path: string, text: string): Manifest[] {
+  const manifests = manifestsIn(text, { path, named: true });
+  manifests.forEach(warnIfMisspelt);
+  return manifests;
+}
+
 const OPERATOR_KINDS = ['Addon', 'AddonValue', 'AddonPhase', 'AddonTemplate', 'AddonClaim'];
 
 /** Such an object would pass for cluster state, and its values would be missed without a word. */
@@ -59,6 +66,10 @@ function readFile(file: InputFile): Manifest[] {
   const text = readText(file.path);
   // Other tools' files, such as a tsconfig.json with comments, need not be valid YAML.
   if (!file.named && !/\b(apiVersion|kind)["']?\s*:/.test(text)) return [];
+  return manifestsIn(text, file);
+}
+
+function manifestsIn(text: string, file: InputFile): Manifest[] {
   const documents = reading(file.path, () => parseDocuments(text));
   return documents.flatMap((document) => objectsIn(document.value, [], document, file));
 }

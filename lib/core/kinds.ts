@@ -18,6 +18,20 @@ export interface KubeObject {
 
 export const RBAC_GROUP = 'rbac.authorization.k8s.io';
 
+export const SYNC_WAVE = 'argocd.argoproj.io/sync-wave';
+
+/** On a binding, has Terraform write each service account as its user name. */
+export const ACCOUNTS_AS_USERS = 'keelson/service-accounts-as-users';
+
+export const BUILT_IN_NAMESPACES = ['default', 'kube-system', 'kube-public', 'kube-node-lease'];
+
+/** By the type of the Secret. */
+export const REQUIRED_SECRET_KEYS = new Map([
+  ['kubernetes.io/tls', ['tls.crt', 'tls.key']],
+  ['kubernetes.io/dockerconfigjson', ['.dockerconfigjson']],
+  ['kubernetes.io/ssh-auth', ['ssh-privatekey']],
+]);
+
 const CLUSTER_SCOPED: Readonly<Record<string, readonly string[]>> = {
   '': ['Namespace', 'Node', 'PersistentVolume'],
   [RBAC_GROUP]: ['ClusterRole', 'ClusterRoleBinding'],

@@ -3,6 +3,7 @@ import { mapValues, unlessEmpty } from '../values/collections';
 import type { TreeMap } from '../values/json';
 import { capture } from './capture';
 import { isDeferred } from './deferred';
+import { REQUIRED_SECRET_KEYS } from './kinds';
 import { Member } from './member';
 import { annotations, DATA_KEY, labelName, labels, objectName } from './names';
 import { peekNotes } from './notes';
@@ -68,12 +69,6 @@ const PROPS = object<ManagedSecretProps>({
   annotations,
 });
 
-const REQUIRED_KEYS = new Map([
-  ['kubernetes.io/tls', ['tls.crt', 'tls.key']],
-  ['kubernetes.io/dockerconfigjson', ['.dockerconfigjson']],
-  ['kubernetes.io/ssh-auth', ['ssh-privatekey']],
-]);
-
 /** A Secret whose values never pass through synthesis. */
 export class ManagedSecret extends Member {
   readonly name: string;
@@ -85,7 +80,7 @@ export class ManagedSecret extends Member {
     this.name = name ?? this._read(objectName, id, 'id');
     this.namespace = namespace;
     const data = mapValues(given.data, String);
-    const missing = (REQUIRED_KEYS.get(type) ?? []).filter((key) => !(key in data));
+    const missing = (REQUIRED_SECRET_KEYS.get(type) ?? []).filter((key) => !(key in data));
     if (missing.length > 0) {
       this._report({ message: `a Secret of type ${type} needs ${missing.join(' and ')}.`, fix: 'Add that to `data`.' });
     }

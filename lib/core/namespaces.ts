@@ -3,10 +3,8 @@ import { remember, unlessEmpty } from '../values/collections';
 import { getKey, isMap, setKey, type TreeMap } from '../values/json';
 import { describe } from './capture';
 import type { Draft } from './draft';
-import { isKind } from './kinds';
+import { BUILT_IN_NAMESPACES, isKind } from './kinds';
 import type { ObjectUnit, Plan, Unit } from './plan';
-
-const BUILT_IN = ['default', 'kube-system', 'kube-public', 'kube-node-lease'];
 
 interface Namespace {
   readonly name: string;
@@ -21,7 +19,7 @@ interface Namespace {
 
 /** Replaces the draft's Namespace objects with one for each namespace that the target has to emit. */
 export function planNamespaces(draft: Draft): Pick<Plan, 'leavesNamespaceTo'> {
-  const foreign = new Set([...BUILT_IN, ...(draft.target._settings.existingNamespaces ?? [])]);
+  const foreign = new Set([...BUILT_IN_NAMESPACES, ...(draft.target._settings.existingNamespaces ?? [])]);
   const all = new Map<string, Namespace>();
   const find = (destination: string, name: string): Namespace =>
     remember(all, `${destination}\n${name}`, () => ({

@@ -83,7 +83,7 @@ function takeOverSynthesis(app: App): Map<string, Target> {
   return new Map();
 }
 
-export function gitOpsOutputs(app: App): Map<string, GitOpsOutput> {
+function gitOpsOutputs(app: App): Map<string, GitOpsOutput> {
   return new Map([...outputsOf(app)].map(([target, output]) => [target.node.id, output as GitOpsOutput]));
 }
 

@@ -1,7 +1,7 @@
 // The operator over a set of manifests: every addon after one pass, or at the fixed point.
 import { append } from '../values/collections';
 import type { JsonMap } from '../values/json';
-import { OperatorError, type Manifests } from './manifests';
+import { attempt, OperatorError, type Manifests } from './manifests';
 import { mergeValues, pass, type Merged, type Pass } from './pass';
 import { play, type Played } from './play';
 import type { AddonOutcome } from './rollout-types';
@@ -58,13 +58,4 @@ function failure(stage: 'rules' | 'dependencies', object: AddonObject | PhaseObj
 
 function eachAddon<T>(manifests: Manifests, work: (addon: AddonObject) => T): Map<string, T | OperatorError> {
   return new Map(manifests.addonNames.map((name) => [name, attempt(() => work(manifests.addon(name) as AddonObject))]));
-}
-
-function attempt<T>(work: () => T): T | OperatorError {
-  try {
-    return work();
-  } catch (error) {
-    if (error instanceof OperatorError) return error;
-    throw error;
-  }
 }

@@ -25,6 +25,15 @@ export class OperatorError extends Error {
   }
 }
 
+export function attempt<T>(work: () => T): T | OperatorError {
+  try {
+    return work();
+  } catch (error) {
+    if (error instanceof OperatorError) return error;
+    throw error;
+  }
+}
+
 /** A set of manifests, indexed. An object is checked when it is asked for, so a broken one harms only its users. */
 export class Manifests {
   /** The objects themselves, and then the state that was given. */

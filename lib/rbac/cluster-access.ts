@@ -1,6 +1,6 @@
 import { Construct, type IConstruct } from 'constructs';
 import type { Report } from '../core/findings';
-import { RBAC_GROUP } from '../core/kinds';
+import { ACCOUNTS_AS_USERS, RBAC_GROUP } from '../core/kinds';
 import { Manifest } from '../core/manifest';
 import { Member } from '../core/member';
 import { labelName } from '../core/names';
@@ -130,7 +130,7 @@ function addBindings(scope: Construct, { bindingName, role, namespaces }: Grant,
       body: () => ({
         // Without it, Terraform cannot remove a person who is listed before a service account.
         ...(subjects().some(({ kind }) => kind === 'ServiceAccount') && {
-          metadata: { annotations: { 'keelson/service-accounts-as-users': 'true' } },
+          metadata: { annotations: { [ACCOUNTS_AS_USERS]: 'true' } },
         }),
         roleRef: { apiGroup: RBAC_GROUP, kind: role.kind, name: role.name },
         subjects: normalize(subjects()).map(toBindingSubject),

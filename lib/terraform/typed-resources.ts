@@ -1,5 +1,5 @@
 // The kinds that get the Kubernetes provider's own resources, because those show drift and a Helm release does not.
-import { RBAC_GROUP, type KubeObject } from '../core/kinds';
+import { ACCOUNTS_AS_USERS, RBAC_GROUP, type KubeObject } from '../core/kinds';
 import { formatPath, getKey, isMap, type Tree, type TreeMap } from '../values/json';
 import type { Expressions } from './expressions';
 
@@ -95,10 +95,8 @@ export interface Translation {
 /**
  * The provider patches subjects by index and cannot empty `api_group`, so a service account that moves to the index of
  * a user or group is rejected, and with it the removal that moved it. Its user name gives the same access. Only a
- * binding with this annotation is written so, as ClusterAccess's are: any other is stored field for field.
+ * binding with ACCOUNTS_AS_USERS is written so, as ClusterAccess's are: any other is stored field for field.
  */
-const ACCOUNTS_AS_USERS = 'keelson/service-accounts-as-users';
-
 function subject(fields: Record<string, unknown>, { metadata }: KubeObject): Record<string, unknown> {
   // Without an empty namespace, the provider would put every user and group in "default".
   if (fields.kind !== 'ServiceAccount') return { namespace: '', ...fields };

@@ -32,8 +32,9 @@ export interface CloudControllerProps {
 }
 
 const DEFAULT_IMAGE = 'registry.deckhouse.io/yandex-cloud-controller-manager/yandex-cloud-controller-manager:v0.33.2';
+export const ID_PATTERN = /^[a-z0-9]{1,50}$/;
 const ID: Format = {
-  pattern: /^[a-z0-9]{1,50}$/,
+  pattern: ID_PATTERN,
   expected: 'a Yandex Cloud id: at most 50 lower-case letters and digits',
 };
 const IMAGE: Format = {

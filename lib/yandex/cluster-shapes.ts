@@ -17,7 +17,7 @@ import {
   type Shape,
 } from '../core/shapes';
 import { explainedObject } from './absent-props';
-import { CLOUD_CONTROLLER } from './cloud-controller';
+import { CLOUD_CONTROLLER, ID_PATTERN } from './cloud-controller';
 import type {
   ClusterctlOptions,
   ControlPlaneKubeadmProps,
@@ -55,10 +55,7 @@ const orOff = (shape: Shape): Shape =>
     shape,
   );
 
-const ID_FORMAT: Format = {
-  pattern: /^[a-z0-9]{1,50}$/,
-  expected: 'an id of at most 50 lower-case letters and digits',
-};
+const ID_FORMAT: Format = { pattern: ID_PATTERN, expected: 'an id of at most 50 lower-case letters and digits' };
 export const ID = textOrToken(ID_FORMAT);
 export const TEMPLATE_ID = hashed(text(ID_FORMAT));
 export const ZONE: Shape = {

@@ -1,14 +1,13 @@
-import { existsSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { basename, join, relative, sep } from 'node:path';
 import { diff } from '../../inspect/diff';
 import { toLines, toMarkdown } from '../../inspect/diff/report';
 import type { Output } from '../../inspect/diff/side';
 import { isStack } from '../../inspect/diff/terraform';
 import { parseDocuments } from '../../values/yaml-reader';
-import { inTempFolder } from '../app';
 import { CliError, EXIT, type ExitCode } from '../errors';
 import { listFiles, reading, readText, shown, STDIN } from '../files';
-import { readManifests } from '../manifests';
+import { parseManifests, readManifests } from '../manifests';
 import { colorsFor, complain, print, printJson } from '../output';
 
 export interface DiffOptions {
@@ -36,7 +35,7 @@ function painter(): (line: string) => string {
 }
 
 function readOutput(root: string): Output {
-  const output = readOnce(root) ? readCopy(root) : readPath(root);
+  const output = readOnce(root) ? readPipe(root) : readPath(root);
   if (output.manifests.length + output.stacks.length === 0) {
     complain('warning', `${shown(root)} holds no manifest and no stack.`);
   }
@@ -48,25 +47,25 @@ function readOnce(path: string): boolean {
 }
 
 /** Whether input is a stack or manifests shows only once it is read, and a pipe cannot be read again. */
-function readCopy(path: string): Output {
-  return inTempFolder((folder) => {
-    const copy = join(folder, 'input');
-    writeFileSync(copy, readText(path), { mode: 0o600 });
-    try {
-      return readPath(copy);
-    } catch (error) {
-      throw error instanceof CliError ? new CliError(error.message.replaceAll(shown(copy), shown(path))) : error;
-    }
-  });
+function readPipe(path: string): Output {
+  const text = readText(path);
+  const stacks = stacksIn(path, text);
+  return {
+    manifests: stacks.length > 0 ? [] : parseManifests(path, text).map(({ object }) => ({ object, path: '' })),
+    stacks,
+  };
+}
+
+function stacksIn(path: string, text: string): Output['stacks'] {
+  const value = /^\s*\{/.test(text) ? reading(path, () => parseDocuments(text))[0]?.value : undefined;
+  return isStack(value) ? [value] : [];
 }
 
 function readPath(root: string): Output {
   const files = listFiles([root]);
-  const stacks = files.flatMap(({ path, named }) => {
-    const text = named || basename(path) === 'cdk.tf.json' ? readText(path) : '';
-    const value = /^\s*\{/.test(text) ? reading(path, () => parseDocuments(text))[0]?.value : undefined;
-    return isStack(value) ? [value] : [];
-  });
+  const stacks = files.flatMap(({ path, named }) =>
+    named || basename(path) === 'cdk.tf.json' ? stacksIn(path, readText(path)) : [],
+  );
   // The other files of a cdktf.out are charts, modules and Talos patches.
   if (
     stacks.length > 0 &&

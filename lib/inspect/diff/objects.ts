@@ -1,5 +1,6 @@
 // Objects as they are compared: without what a server adds, and with Secrets' data hidden.
 import { isSecret } from '../../conditions/objects';
+import { SYNC_WAVE } from '../../core/kinds';
 import { mapValues } from '../../values/collections';
 import { isMap, type Json, type JsonMap } from '../../values/json';
 import { merge } from '../../values/merge';
@@ -11,7 +12,7 @@ import type { Content, ObjectItem } from './types';
 const SERVER_FIELDS = ['creationTimestamp', 'generation', 'managedFields', 'resourceVersion', 'selfLink', 'uid'];
 const SYNC_OPTIONS = 'argocd.argoproj.io/sync-options';
 const HELM_POLICY = 'helm.sh/resource-policy';
-const DELIVERY = [SYNC_OPTIONS, HELM_POLICY, 'argocd.argoproj.io/sync-wave', 'argocd.argoproj.io/compare-options'];
+const DELIVERY = [SYNC_OPTIONS, HELM_POLICY, SYNC_WAVE, 'argocd.argoproj.io/compare-options'];
 
 export function isKept(object: JsonMap): boolean {
   const annotations = mapAt(object, 'metadata', 'annotations');
@@ -46,7 +47,7 @@ export function contentOf({ object, foreign }: ObjectItem, switched: boolean): C
 }
 
 /** Keeps the keys of the map at a path, and hides what they hold. */
-export function hiding(real: JsonMap, ...path: string[]): Content {
+function hiding(real: JsonMap, ...path: string[]): Content {
   const masks: JsonMap = mapValues(mapAt(real, ...path), () => MASK);
   if (Object.keys(masks).length === 0) return plain(real);
   const overlay = path.reduceRight((inner, key) => ({ [key]: inner }), masks);

@@ -2,7 +2,7 @@
 import { isSecret, refKey, refOf, stateOf } from '../../conditions/objects';
 import type { ClusterState } from '../../conditions/types';
 import { converge } from '../../operator/converge';
-import { Manifests, OperatorError } from '../../operator/manifests';
+import { attempt, Manifests, OperatorError } from '../../operator/manifests';
 import { mergeValues, type Pass } from '../../operator/pass';
 import { labelKey } from '../../operator/selectors';
 import type { Labels, Selector } from '../../operator/types';
@@ -113,13 +113,4 @@ function converged(objects: readonly JsonMap[], addons: readonly JsonMap[]): (na
     const { kind, name: culprit } = refOf(values.object);
     return { problem: `${kind} "${culprit}": ${values.message}` };
   };
-}
-
-function attempt<T>(work: () => T): T | OperatorError {
-  try {
-    return work();
-  } catch (error) {
-    if (error instanceof OperatorError) return error;
-    throw error;
-  }
 }

@@ -1,6 +1,7 @@
 // One output, sorted into clusters.
 import { posix } from 'node:path';
 import { refKey, refOf } from '../../conditions/objects';
+import { SYNC_WAVE } from '../../core/kinds';
 import { ownKind } from '../../operator/validate';
 import { append, remember } from '../../values/collections';
 import type { JsonMap } from '../../values/json';
@@ -52,7 +53,7 @@ function renamed({ addons, objects }: Side, from: string, to: string): Side {
 /** keelson names each file after its object, and gives each object a wave. */
 function isSynthesized({ object, path }: Found): boolean {
   const name = posix.basename(path).replace(/^0\d-/, '');
-  const wave = textAt(object, 'metadata', 'annotations', 'argocd.argoproj.io/sync-wave');
+  const wave = textAt(object, 'metadata', 'annotations', SYNC_WAVE);
   return wave !== '' && name.startsWith(`${textAt(object, 'kind').toLowerCase()}.`) && name.split('.').length > 2;
 }
 

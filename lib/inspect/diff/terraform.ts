@@ -1,5 +1,5 @@
 // A stack's Terraform JSON, read back into releases and Kubernetes objects.
-import { RBAC_GROUP } from '../../core/kinds';
+import { ACCOUNTS_AS_USERS, RBAC_GROUP } from '../../core/kinds';
 import { mapValues } from '../../values/collections';
 import { getKey, getPath, isMap, type Json, type JsonMap } from '../../values/json';
 import { merge } from '../../values/merge';
@@ -151,7 +151,7 @@ function fieldsOf(block: JsonMap, verbatim = false): JsonMap {
 
 /** Undoes the spelling of service accounts as users, which the provider needs. */
 function withAccounts(object: JsonMap): JsonMap {
-  if (!getPath(object, 'metadata', 'annotations', 'keelson/service-accounts-as-users')) return object;
+  if (!getPath(object, 'metadata', 'annotations', ACCOUNTS_AS_USERS)) return object;
   const subjects = listAt(object, 'subjects').map((subject): Json => {
     const [, namespace, name] = /^system:serviceaccount:([^:]+):([^:]+)$/.exec(textAt(subject, 'name')) ?? [];
     return namespace && name ? { kind: 'ServiceAccount', name, namespace } : subject;

@@ -1,5 +1,14 @@
 // Objects that stay as they are, and Secrets, which must not.
-import { isClusterScoped, isCustom, isKind, groupOf, RBAC_GROUP, type KubeObject } from '../../core/kinds';
+import {
+  BUILT_IN_NAMESPACES,
+  REQUIRED_SECRET_KEYS,
+  isClusterScoped,
+  isCustom,
+  isKind,
+  groupOf,
+  RBAC_GROUP,
+  type KubeObject,
+} from '../../core/kinds';
 import { API_VERSION, DATA_KEY, DNS_LABEL, DNS_SUBDOMAIN, KIND, labelName, PATH_SEGMENT } from '../../core/names';
 import { METADATA_FIELDS, type Metadata } from '../../core/release';
 import { text } from '../../core/shapes';
@@ -45,8 +54,6 @@ export function labelsAndAnnotations({ metadata }: KubeObject): Metadata {
     ...(annotations && { annotations: demand(METADATA_FIELDS.annotations, annotations, 'metadata.annotations') }),
   };
 }
-
-export const BUILT_IN_NAMESPACES = ['default', 'kube-system', 'kube-public', 'kube-node-lease'];
 
 export function demandIdentity(object: KubeObject): void {
   const { apiVersion, kind, metadata } = object;
@@ -132,18 +139,12 @@ export function holdsSecretData(object: KubeObject): boolean {
   );
 }
 
-const REQUIRED_KEYS = new Map([
-  ['kubernetes.io/tls', ['tls.crt', 'tls.key']],
-  ['kubernetes.io/dockerconfigjson', ['.dockerconfigjson']],
-  ['kubernetes.io/ssh-auth', ['ssh-privatekey']],
-]);
-
 export function managedSecret(program: Program, { given, object }: Item): string {
   demandIdentity(object);
   const { name, namespace = 'default' } = object.metadata;
   const type = demand(text(), (object.type ?? 'Opaque') as string, 'type');
   const found = [object.data, object.stringData].flatMap((data) => (isMap(data) ? Object.keys(data) : []));
-  const keys = [...new Set([...found, ...(REQUIRED_KEYS.get(type) ?? [])])];
+  const keys = [...new Set([...found, ...(REQUIRED_SECRET_KEYS.get(type) ?? [])])];
   if (!keys.every((key) => key.length <= 253 && DATA_KEY.pattern.test(key))) refuse('one of its keys is not valid');
   const metadata = labelsAndAnnotations(object);
   demandLiteral(metadata);
