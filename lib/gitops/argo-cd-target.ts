@@ -22,7 +22,8 @@ export class ArgoCdTarget extends GitOpsTarget {
     const spec = fleet.baseSpec(unit);
     // Every Argo CD version reads a chart from an OCI registry that is written without its scheme.
     const repoURL = spec.chart ? spec.repoURL.replace(/^oci:\/\//, '') : spec.repoURL;
-    return [addonApplication(fleet.nameOf(unit), { ...spec, repoURL }, new EmbeddedYaml(valuesOf(unit)))];
+    const application = addonApplication(fleet.nameOf(unit), { ...spec, repoURL }, new EmbeddedYaml(valuesOf(unit)));
+    return [{ ...application, metadata: { ...application.metadata, ...unit.release.metadata } }];
   }
 
   /** @internal */

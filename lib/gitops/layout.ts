@@ -9,7 +9,7 @@ import { hubNamespace } from '../core/hub';
 import { externalSecret, missingSecret } from './external-secret';
 import type { GitOpsTargetProps } from './gitops-target';
 import { batchApplication, batchFolder, batchRemoteObjects, type Batch } from './remote';
-import { assignWaves, earliestWave, withSyncAnnotations } from './waves';
+import { assignWaves, earliestWave, ownWave, withSyncAnnotations } from './waves';
 
 export interface ManifestFile extends Placed {
   readonly name: string;
@@ -41,7 +41,10 @@ export function layOut(
 ): GitOpsOutput {
   const batchOf = batchRemoteObjects(plan.units);
   const onHub = (unit: Unit): HubNode => batchOf.get(unit) ?? unit;
-  const earliest = (node: HubNode): number => (node.type === 'object' ? earliestWave(node.object) : 0);
+  const earliest = (node: HubNode): number => {
+    if (node.type === 'object') return earliestWave(node.object);
+    return node.type === 'release' ? (ownWave(node.release.metadata) ?? 0) : 0;
+  };
   const waves = assignWaves<HubNode>(
     plan.units.map(onHub),
     (node) =>

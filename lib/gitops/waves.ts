@@ -1,7 +1,6 @@
-import { groupOf, isCrd, isCustom, isKind, type KubeObject } from '../core/kinds';
+import { SYNC_WAVE, groupOf, isCrd, isCustom, isKind, type KubeObject } from '../core/kinds';
 import { components } from '../values/graph';
 
-const WAVE = 'argocd.argoproj.io/sync-wave';
 const COMPARE = 'argocd.argoproj.io/compare-options';
 const OPTIONS = 'argocd.argoproj.io/sync-options';
 
@@ -23,9 +22,12 @@ export function assignWaves<T>(
 
 /** Namespaces go before Argo CD's default wave. A wave that the user set is the least that the object gets. */
 export function earliestWave(object: KubeObject): number {
-  const own = object.metadata.annotations?.[WAVE];
-  if (typeof own === 'string' && /^-?\d+$/.test(own)) return Number(own);
-  return isKind(object, '', 'Namespace') ? -1 : 0;
+  return ownWave(object.metadata) ?? (isKind(object, '', 'Namespace') ? -1 : 0);
+}
+
+export function ownWave(metadata: Pick<KubeObject['metadata'], 'annotations'> | undefined): number | undefined {
+  const own = metadata?.annotations?.[SYNC_WAVE];
+  return typeof own === 'string' && /^-?\d+$/.test(own) ? Number(own) : undefined;
 }
 
 export function withSyncAnnotations(object: KubeObject, wave: number, keep: boolean): KubeObject {
@@ -40,7 +42,7 @@ export function withSyncAnnotations(object: KubeObject, wave: number, keep: bool
   const options = [...given, ...wanted].join(',');
   const annotations = {
     ...object.metadata.annotations,
-    [WAVE]: String(wave),
+    [SYNC_WAVE]: String(wave),
     ...(options && { [OPTIONS]: options }),
     // Once it has left Git, it would keep its Application out of sync for good.
     ...(keep && { [COMPARE]: object.metadata.annotations?.[COMPARE] ?? 'IgnoreExtraneous' }),

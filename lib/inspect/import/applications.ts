@@ -26,7 +26,7 @@ export function readApplication(item: Item): Release {
   const { server, name, namespace } = section(spec, 'destination', ['server', 'name', 'namespace']);
   const { chart, path, repoURL } = source;
   if (!(chart ?? source.helm) || !chart === !path) refuse('it does not name one Helm chart');
-  const metadata = section(object, 'metadata', ['name', 'namespace', 'finalizers']);
+  const metadata = section(object, 'metadata', ['name', 'namespace', 'labels', 'annotations', 'finalizers']);
   if (metadata.finalizers && JSON.stringify(metadata.finalizers) !== `["${FINALIZER}"]`)
     refuse('it has finalizers of its own');
   if (!server === !name || /^https?:\/\//.test(String(server ?? name)) !== Boolean(server)) {

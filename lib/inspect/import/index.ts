@@ -1,19 +1,12 @@
 // Turns manifests into the source of an app that synthesizes them again.
+import { SYNC_WAVE, BUILT_IN_NAMESPACES } from '../../core/kinds';
 import { unlessEmpty } from '../../values/collections';
 import { compareText, getPath, type JsonMap } from '../../values/json';
 import { writeGrants } from './access';
 import type { Release } from './addons';
 import { Code, comment, statement } from './code';
 import { FleetWriter } from './fleet';
-import {
-  apiObject,
-  BUILT_IN_NAMESPACES,
-  demandIdentity,
-  holdsSecretData,
-  managedSecret,
-  namespaceOf,
-  type Item,
-} from './objects';
+import { apiObject, demandIdentity, holdsSecretData, managedSecret, namespaceOf, type Item } from './objects';
 import { Program, type Note } from './program';
 import { attempt, demandLiteral, Refusal } from './refusal';
 import { ownSettings, saysNothingOfNamespace, sharedSettings } from './settings';
@@ -24,8 +17,6 @@ export interface Imported {
   /** About each object that did not become the construct for its kind, or that lost something. */
   readonly notes: readonly Note[];
 }
-
-const WAVE = 'argocd.argoproj.io/sync-wave';
 
 export function importManifests(objects: readonly JsonMap[]): Imported {
   const program = new Program();
@@ -98,11 +89,9 @@ export function importManifests(objects: readonly JsonMap[]): Imported {
     if (!holdsSecretData(item.object) || written.has(item)) continue;
     program.note(item.given, 'is left out: it is not valid or is given twice, and its data must not enter the code.');
   }
-  for (const { item } of [...addons.values(), ...applications.values()].flatMap((release) =>
-    [release, release.phase ?? []].flat(),
-  )) {
-    if (getPath(item.object, 'metadata', 'annotations', WAVE) === undefined) continue;
-    program.note(item.given, 'gets its sync wave from `dependsOn`, and no longer from its annotation.');
+  for (const { item } of [...addons.values()].flatMap(({ phase }) => phase ?? [])) {
+    if (getPath(item.object, 'metadata', 'annotations', SYNC_WAVE) === undefined) continue;
+    program.note(item.given, 'gets the sync wave of its addon, and no longer that of its annotation.');
   }
   return { code: `${[program.importLines(), app, ...blocks, 'app.synth();'].join('\n\n')}\n`, notes: program.notes };
 }

@@ -119,3 +119,19 @@ test("a Secret's data does not enter the code", () => {
   expect(code + notes.join()).not.toContain('hunter2');
   expect(notes).toEqual([expect.stringContaining('ManagedSecret'), expect.stringContaining('left out')]);
 });
+
+test('an Application keeps its labels, its annotations and its sync wave', () => {
+  const annotations = { owner: 'sre', 'argocd.argoproj.io/sync-wave': '7' };
+  const metadata = { name: 'web', namespace: 'argocd', labels: { team: 'shop' }, annotations };
+  const spec = {
+    project: 'default',
+    source: { repoURL: 'https://charts.example.com', chart: 'web', targetRevision: '1.0.0' },
+    destination: { server: 'https://kubernetes.default.svc', namespace: 'web' },
+  };
+  const { code, notes, find } = roundTrip([
+    { apiVersion: 'argoproj.io/v1alpha1', kind: 'Application', metadata, spec },
+  ]);
+  expect(code).toContain('new Addon(');
+  expect(notes).toEqual([]);
+  expect(find('Application', 'web').metadata).toEqual(metadata);
+});
