@@ -9,5 +9,5 @@ import type { Explanation } from './explain-types';
  */
 export function explain<V>(addon: Addon<V> | { readonly addon: Addon<V> }, key?: string): Explanation {
   // eslint-disable-next-line @typescript-eslint/no-require-imports -- An app that never explains need not load this.
-  return (require('./explain-construct') as typeof import('./explain-construct')).explainConstruct(addon, key);
+  return (require('./explain/construct') as typeof import('./explain/construct')).explainConstruct(addon, key);
 }

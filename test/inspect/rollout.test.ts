@@ -1,5 +1,5 @@
 import { rollout } from '../../lib/inspect/rollout';
-import { mermaidLines, rolloutLines } from '../../lib/inspect/rollout-text';
+import { mermaidLines, rolloutLines } from '../../lib/inspect/rollout/text';
 import type { JsonMap } from '../../lib/values/json';
 import { addon, on, phase, READY, value } from '../operator/support';
 

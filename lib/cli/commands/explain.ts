@@ -1,8 +1,8 @@
 import { statSync } from 'node:fs';
 import { undecidedOnceMasked } from '../../inspect/app-fleet';
 import { explainAddon, ExplainError, type Places } from '../../inspect/explain';
-import { templateLines, yamlLines, type KeyLines } from '../../inspect/explain-lines';
-import { explanationLines, harmless } from '../../inspect/explain-text';
+import { templateLines, yamlLines, type KeyLines } from '../../inspect/explain/lines';
+import { explanationLines, harmless } from '../../inspect/explain/text';
 import type { Place } from '../../inspect/explain-types';
 import type { ValueObject } from '../../operator/types';
 import { remember } from '../../values/collections';

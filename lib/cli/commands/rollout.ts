@@ -1,9 +1,9 @@
 import { recordedReading } from '../../conditions/state-file';
 import type { TargetDump } from '../../core/dump-format';
 import { undecidedOnceMasked } from '../../inspect/app-fleet';
-import { harmless } from '../../inspect/explain-text';
+import { harmless } from '../../inspect/explain/text';
 import { rollout, type RolloutReport } from '../../inspect/rollout';
-import { mermaidLines, rolloutLines } from '../../inspect/rollout-text';
+import { mermaidLines, rolloutLines } from '../../inspect/rollout/text';
 import { readState, type AppOptions } from '../app';
 import { EXIT, type ExitCode } from '../errors';
 import { shown } from '../files';

@@ -1,5 +1,5 @@
-import { getKey, isMap, type Json } from '../values/json';
-import type { KeyPath } from '../values/yaml-reader';
+import { getKey, isMap, type Json } from '../../values/json';
+import type { KeyPath } from '../../values/yaml-reader';
 
 const STEP = /(?:^|(?<!^)\.)([^.[\]]+)|\.?\[(?:(\d+)|("(?:[^"\\]|\\.)*")|'([^']*)')\]/gy;
 

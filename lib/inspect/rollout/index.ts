@@ -1,12 +1,12 @@
-import { subjectOf } from '../conditions/criteria';
-import type { ClusterState, ObjectRef } from '../conditions/types';
-import { Manifests, OperatorError } from '../operator/manifests';
-import type { AddonOutcome, RuleRef, Step } from '../operator/rollout-types';
-import { ownKey } from '../operator/stored';
-import { components, cycleIn } from '../values/graph';
-import type { JsonMap } from '../values/json';
-import type { FailedCriterion } from './explain-types';
-import { describeFailure, describeUnmet, playMasked, type Locate } from './rollout-play';
+import { subjectOf } from '../../conditions/criteria';
+import type { ClusterState, ObjectRef } from '../../conditions/types';
+import { Manifests, OperatorError } from '../../operator/manifests';
+import type { AddonOutcome, RuleRef, Step } from '../../operator/rollout-types';
+import { ownKey } from '../../operator/stored';
+import { components, cycleIn } from '../../values/graph';
+import type { JsonMap } from '../../values/json';
+import type { FailedCriterion } from '../explain-types';
+import { describeFailure, describeUnmet, playMasked, type Locate } from './play';
 
 export interface RolloutOptions {
   /** Answers for the objects that are not in the input. */

@@ -1,15 +1,15 @@
 // What `explain` and `rollout` share: the operator played forward, and its failures in words, without any Secret's data.
-import { describeCriterion, describeReading, subjectOf } from '../conditions/criteria';
-import { describeRef, refOf } from '../conditions/objects';
-import type { ObjectRef } from '../conditions/types';
-import { OperatorError, type Manifests } from '../operator/manifests';
-import { play, type Played } from '../operator/play';
-import type { Unmet } from '../operator/rollout-types';
-import { extractSources } from '../operator/sources';
-import type { AddonObject, PhaseObject } from '../operator/types';
-import type { JsonMap } from '../values/json';
-import type { FailedCriterion } from './explain-types';
-import { maskedMerge, secretSources } from './masking';
+import { describeCriterion, describeReading, subjectOf } from '../../conditions/criteria';
+import { describeRef, refOf } from '../../conditions/objects';
+import type { ObjectRef } from '../../conditions/types';
+import { OperatorError, type Manifests } from '../../operator/manifests';
+import { play, type Played } from '../../operator/play';
+import type { Unmet } from '../../operator/rollout-types';
+import { extractSources } from '../../operator/sources';
+import type { AddonObject, PhaseObject } from '../../operator/types';
+import type { JsonMap } from '../../values/json';
+import type { FailedCriterion } from '../explain-types';
+import { maskedMerge, secretSources } from '../masking';
 
 export interface PlayedFleet extends Played {
   /** By addon: what is malformed and so was left out, and the latest failure of values. */

@@ -1,12 +1,12 @@
-import type { Addon } from '../core/addon';
-import { ADDON } from '../core/condition';
-import { dumpOf } from '../core/dump';
-import { SynthesisError } from '../core/findings';
-import { RecordedState } from '../core/recorded-state';
-import { compile } from '../core/synthesis';
-import { appFleet, undecidedOnceMasked } from './app-fleet';
-import { explainAddon } from './explain';
-import type { Explanation } from './explain-types';
+import type { Addon } from '../../core/addon';
+import { ADDON } from '../../core/condition';
+import { dumpOf } from '../../core/dump';
+import { SynthesisError } from '../../core/findings';
+import { RecordedState } from '../../core/recorded-state';
+import { compile } from '../../core/synthesis';
+import { appFleet, undecidedOnceMasked } from '../app-fleet';
+import { explainAddon } from '.';
+import type { Explanation } from '../explain-types';
 
 export function explainConstruct(given: unknown, key: unknown): Explanation {
   const addon = [given, (given as { addon?: unknown } | undefined)?.addon].find(isAddon);

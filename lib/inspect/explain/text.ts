@@ -1,5 +1,5 @@
-import type { Explanation, OffLayer, Setting } from './explain-types';
-import { MASK } from './masking';
+import type { Explanation, OffLayer, Setting } from '../explain-types';
+import { MASK } from '../masking';
 
 const VIEWS = { converged: 'once the fleet has converged', now: 'as it is now, by the status in the input' };
 

@@ -1,7 +1,7 @@
 // A rollout for people: as lines of text, and as a Mermaid flowchart.
-import type { Step } from '../operator/rollout-types';
-import { append, remember } from '../values/collections';
-import type { RolloutReport, Stuck } from './rollout';
+import type { Step } from '../../operator/rollout-types';
+import { append, remember } from '../../values/collections';
+import type { RolloutReport, Stuck } from '.';
 
 interface Event {
   readonly addon: string;

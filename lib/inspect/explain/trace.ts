@@ -1,10 +1,10 @@
 // Follows the engine's merge, and keeps for each leaf the layer that it came from and what it replaced.
-import type { Layer } from '../operator/pass';
-import type { Selector } from '../operator/types';
-import { append } from '../values/collections';
-import { compareText, isMap, type Json } from '../values/json';
-import type { KeyPath } from '../values/yaml-reader';
-import { overlap } from './explain-keys';
+import type { Layer } from '../../operator/pass';
+import type { Selector } from '../../operator/types';
+import { append } from '../../values/collections';
+import { compareText, isMap, type Json } from '../../values/json';
+import type { KeyPath } from '../../values/yaml-reader';
+import { overlap } from './keys';
 
 export interface Entry {
   readonly path: KeyPath;

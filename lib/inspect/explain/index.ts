@@ -1,16 +1,16 @@
-import type { ClusterState } from '../conditions/types';
-import { Manifests, OperatorError } from '../operator/manifests';
-import type { Layer, Pass } from '../operator/pass';
-import type { AddonObject, Selector } from '../operator/types';
-import { ownKind } from '../operator/validate';
-import { formatPath, isMap, type Json, type JsonMap } from '../values/json';
-import { nearest, suggest } from '../values/suggest';
-import type { KeyPath } from '../values/yaml-reader';
-import { overlap, parseKey, valueAt } from './explain-keys';
-import { trace, type Entry, type Leaf } from './explain-trace';
-import type { ExplainedLayer, Explanation, OffLayer, Place, Setting } from './explain-types';
-import { MASK, maskedMerge, maskedPass } from './masking';
-import { describeFailure, describeUnmet, playMasked, type Locate } from './rollout-play';
+import type { ClusterState } from '../../conditions/types';
+import { Manifests, OperatorError } from '../../operator/manifests';
+import type { Layer, Pass } from '../../operator/pass';
+import type { AddonObject, Selector } from '../../operator/types';
+import { ownKind } from '../../operator/validate';
+import { formatPath, isMap, type Json, type JsonMap } from '../../values/json';
+import { nearest, suggest } from '../../values/suggest';
+import type { KeyPath } from '../../values/yaml-reader';
+import { overlap, parseKey, valueAt } from './keys';
+import { trace, type Entry, type Leaf } from './trace';
+import type { ExplainedLayer, Explanation, OffLayer, Place, Setting } from '../explain-types';
+import { MASK, maskedMerge, maskedPass } from '../masking';
+import { describeFailure, describeUnmet, playMasked, type Locate } from '../rollout/play';
 
 /** Where things were written. */
 export interface Places {
