@@ -74,7 +74,7 @@ export const DICTS: Funcs = {
     (key, dicts) =>
       new List(dicts.filter(({ entries }) => entries.has(key)).map(({ entries }) => entries.get(key) ?? null)),
   ),
-  // Go gives these two in a random order, of which the sorted one is as good as any.
+  // Go gives these two in a random order, so the sorted order is one that it could give.
   keys: func('d*', (dicts) => stringList(dicts.flatMap((from) => from.sorted().map(([key]) => key)))),
   values: func('d', (from) => new List(from.sorted().map(([, value]) => value))),
   pick: func('ds*', (from, keys) => select(from, keys, true)),
