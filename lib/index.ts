@@ -36,5 +36,5 @@ export {
   type TkeAuthControllerProps,
 } from './rbac/tke-auth-controller';
 export { TkeIdentities, type TkeIdentitiesOptions } from './rbac/tke-identities';
-export { explain } from './inspect/explain-entry';
-export type { ExplainedValue, Explanation } from './inspect/explain-types';
+export { explain } from './inspect/explain/entry';
+export type { ExplainedValue, Explanation } from './inspect/explain/types';

@@ -7,6 +7,9 @@ import type { Finding } from './findings';
 export const DUMP_VARIABLE = 'KEELSON_DUMP';
 export const DUMP_VERSION = 1;
 
+/** Stands in the dump for a Terraform token. */
+export const UNKNOWN = '(known to Terraform)';
+
 /** Where in the user's code or files a layer was written. */
 export interface Origin {
   readonly file: string;

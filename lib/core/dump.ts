@@ -3,15 +3,13 @@ import { writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { Deferred, isDeferred, splitTokens } from './deferred';
 import type { Draft } from './draft';
-import { DUMP_VERSION, type Dump, type TargetDump } from './dump-format';
+import { DUMP_VERSION, UNKNOWN, type Dump, type TargetDump } from './dump-format';
 import { toValueObject } from './fleet';
 import { isKind } from './kinds';
 import type { JsonMap } from '../values/json';
 import type { Plan } from './plan';
 import { stateFileOf } from './recorded-state';
 import type { Compilation } from './synthesis';
-
-const UNKNOWN = '(known to Terraform)';
 
 // One process may hold several apps, such as a Terraform bootstrap and the GitOps folder that it points at.
 const dumped = new Map<IConstruct, Omit<Dump, 'version'>>();

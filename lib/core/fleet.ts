@@ -19,7 +19,7 @@ import { lazy } from '../values/lazy';
 import { toYaml, toYamlTemplate } from '../values/yaml-writer';
 import { isReady, READY, type AddonRef, type Test } from './condition';
 import type { Draft } from './draft';
-import type { ClusterRead } from './dump-format';
+import { UNKNOWN, type ClusterRead } from './dump-format';
 import { baseSpec, hubName } from './hub';
 import type { Content } from './layer-content';
 import { slug } from './names';
@@ -265,6 +265,6 @@ function templateOf({ template, tree, placeholders }: Content): string {
   if (placeholders.length === 0) return escapeGoTemplate(toYaml(tree));
   return toYamlTemplate(tree, {
     escape: escapeGoTemplate,
-    placeholder: (value) => (value instanceof ValueRef ? toAction(value) : '"(known to Terraform)"'),
+    placeholder: (value) => (value instanceof ValueRef ? toAction(value) : JSON.stringify(UNKNOWN)),
   });
 }

@@ -4,7 +4,7 @@ import { checkTemplate } from '../values/template';
 import { decodeText } from '../values/text';
 import { isMap } from '../values/json';
 import { parseDocuments } from '../values/yaml-reader';
-import { capture, type Captured } from './capture';
+import { captureShared, type Captured } from './capture';
 import type { Origin } from './dump-format';
 import { messageOf, type Report } from './findings';
 import { callerOrigin } from './origin';
@@ -65,7 +65,11 @@ export function checkOneOf(props: unknown, names: readonly string[], label: stri
 export function readContent({ values, file, template }: ContentProps<unknown>, label: string, report: Report): Content {
   const origin = callerOrigin(file);
   if (template !== undefined) return { ...NO_CONTENT, origin, template: checkedTemplate(template, label, report) };
-  const content = capture((file === undefined ? values : readValuesFile(file, label, report)) ?? {}, label, report);
+  const content = captureShared(
+    (file === undefined ? values : readValuesFile(file, label, report)) ?? {},
+    label,
+    report,
+  );
   const unsound = content.placeholders.filter(
     ([path, ref]) => ref instanceof ValueRef && !checkReference(ref, `${label}: ${path}`, report),
   );

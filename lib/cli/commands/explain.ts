@@ -3,7 +3,7 @@ import { undecidedOnceMasked } from '../../inspect/app-fleet';
 import { explainAddon, ExplainError, type Places } from '../../inspect/explain';
 import { templateLines, yamlLines, type KeyLines } from '../../inspect/explain/lines';
 import { explanationLines, harmless } from '../../inspect/explain/text';
-import type { Place } from '../../inspect/explain-types';
+import type { Place } from '../../inspect/explain/types';
 import type { ValueObject } from '../../operator/types';
 import { remember } from '../../values/collections';
 import { getKey, type JsonMap } from '../../values/json';

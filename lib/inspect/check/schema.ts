@@ -1,6 +1,7 @@
 // JSON Schema validation with errors in plain words. No message repeats a value, since it could be a secret.
 import { Ajv, type ErrorObject, type Options } from 'ajv';
 import { Ajv2020 } from 'ajv/dist/2020';
+import { UNKNOWN } from '../../core/dump-format';
 import { getPath, isMap, type Json, type JsonMap } from '../../values/json';
 import { lazy } from '../../values/lazy';
 import { suggest } from '../../values/suggest';
@@ -36,7 +37,7 @@ function regExp(pattern: string): { test(text: string): boolean; toString(): str
 regExp.code = 're2';
 
 export function isUnknown(value: unknown): boolean {
-  return typeof value === 'string' && value.includes('(known to Terraform)');
+  return typeof value === 'string' && value.includes(UNKNOWN);
 }
 
 export function mapAt(root: Json | undefined, ...path: string[]): JsonMap {

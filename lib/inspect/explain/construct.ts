@@ -6,7 +6,7 @@ import { RecordedState } from '../../core/recorded-state';
 import { compile } from '../../core/synthesis';
 import { appFleet, undecidedOnceMasked } from '../app-fleet';
 import { explainAddon } from '.';
-import type { Explanation } from '../explain-types';
+import type { Explanation } from './types';
 
 export function explainConstruct(given: unknown, key: unknown): Explanation {
   const addon = [given, (given as { addon?: unknown } | undefined)?.addon].find(isAddon);

@@ -8,7 +8,7 @@ import { nearest, suggest } from '../../values/suggest';
 import type { KeyPath } from '../../values/yaml-reader';
 import { overlap, parseKey, valueAt } from './keys';
 import { trace, type Entry, type Leaf } from './trace';
-import type { ExplainedLayer, Explanation, OffLayer, Place, Setting } from '../explain-types';
+import type { ExplainedLayer, Explanation, OffLayer, Place, Setting } from './types';
 import { MASK, maskedMerge, maskedPass } from '../masking';
 import { describeFailure, describeUnmet, playMasked, type Locate } from '../rollout/play';
 

@@ -1,4 +1,4 @@
-import type { Explanation, OffLayer, Setting } from '../explain-types';
+import type { Explanation, OffLayer, Setting } from './types';
 import { MASK } from '../masking';
 
 const VIEWS = { converged: 'once the fleet has converged', now: 'as it is now, by the status in the input' };

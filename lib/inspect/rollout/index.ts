@@ -5,7 +5,7 @@ import type { AddonOutcome, RuleRef, Step } from '../../operator/rollout-types';
 import { ownKey } from '../../operator/stored';
 import { components, cycleIn } from '../../values/graph';
 import type { JsonMap } from '../../values/json';
-import type { FailedCriterion } from '../explain-types';
+import type { FailedCriterion } from '../explain/types';
 import { describeFailure, describeUnmet, playMasked, type Locate } from './play';
 
 export interface RolloutOptions {

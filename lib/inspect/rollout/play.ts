@@ -8,7 +8,7 @@ import type { Unmet } from '../../operator/rollout-types';
 import { extractSources } from '../../operator/sources';
 import type { AddonObject, PhaseObject } from '../../operator/types';
 import type { JsonMap } from '../../values/json';
-import type { FailedCriterion } from '../explain-types';
+import type { FailedCriterion } from '../explain/types';
 import { maskedMerge, secretSources } from '../masking';
 
 export interface PlayedFleet extends Played {

@@ -1,5 +1,5 @@
-import type { Addon } from '../core/addon';
-import type { Explanation } from './explain-types';
+import type { Addon } from '../../core/addon';
+import type { Explanation } from './types';
 
 /**
  * An addon's values once the fleet has converged, each with the layer that set it and what it overrode.
@@ -9,5 +9,5 @@ import type { Explanation } from './explain-types';
  */
 export function explain<V>(addon: Addon<V> | { readonly addon: Addon<V> }, key?: string): Explanation {
   // eslint-disable-next-line @typescript-eslint/no-require-imports -- An app that never explains need not load this.
-  return (require('./explain/construct') as typeof import('./explain/construct')).explainConstruct(addon, key);
+  return (require('./construct') as typeof import('./construct')).explainConstruct(addon, key);
 }

@@ -1,4 +1,4 @@
-import type { Json } from '../values/json';
+import type { Json } from '../../values/json';
 
 export interface Place {
   readonly file?: string;
