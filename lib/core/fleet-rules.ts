@@ -7,6 +7,7 @@ import type { Test } from './condition';
 import type { Draft } from './draft';
 import type { Report } from './findings';
 import type { FleetModel } from './fleet';
+import { lostText } from './lost-text';
 import type { ReleaseUnit } from './plan';
 import { isField, missingSources, usesIn } from './references';
 import type { Layer } from './release';
@@ -27,6 +28,8 @@ export function checkFleet(draft: Draft, fleet: FleetModel): boolean {
     for (const test of unit.release.waitFor ?? []) checkWait(test, context);
     for (const layer of unit.release.layers) {
       for (const test of layer.when ?? []) checkTest(test, `layer "${layer.name}"`, context);
+      const lost = lostText(layer.content.tree, layer.name, draft.target._kind);
+      if (lost) report(lost);
       if (layer.content.template) checkSources(layer.content.template, layer, context);
       if (layer.content.placeholders.length > 0 || fleet.hasFreeLabels()) checkUses(layer, context);
     }
