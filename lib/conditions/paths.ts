@@ -9,11 +9,15 @@ type Query = (root: JsonMap) => Json | undefined;
 
 const queries = new Map<string, Query>();
 
+// Parsing is quadratic at worst, and json-p3 recurses once for each step.
+const MAX_LENGTH = 2000;
+
 /**
  * What a path finds: the first of several matches, and `null` counts as found.
  * A path that starts with a dot has a source's syntax, and any other is RFC 9535. Throws if it cannot be followed.
  */
 export function readPath(object: JsonMap, path: string): Reading {
+  if (path.length > MAX_LENGTH) throw new Error(`it is longer than ${MAX_LENGTH} characters`);
   const query = remember(queries, path, () => (path.startsWith('.') ? sourceQuery(path) : criterionQuery(path)));
   const value = query(object);
   return value === undefined ? { is: 'no field' } : { is: 'found', value };
@@ -21,6 +25,9 @@ export function readPath(object: JsonMap, path: string): Reading {
 
 /** Why the operator cannot follow a path, as a sentence. */
 export function pathProblem(path: string, syntax: 'criterion' | 'source'): string | undefined {
+  if (path.length > MAX_LENGTH) {
+    return `The path that starts with ${JSON.stringify(path.slice(0, 40))} must have at most ${MAX_LENGTH} characters.`;
+  }
   const subject = `The path ${JSON.stringify(path)}`;
   if (syntax === 'source') {
     if (!path.startsWith('.')) return `${subject} must start with a dot, as in ".data.key".`;
