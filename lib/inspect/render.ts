@@ -36,7 +36,10 @@ export function renderConverged(objects: readonly JsonMap[], options: RenderOpti
 
 function present(passes: Passes, options: RenderOptions): Rendered {
   const entries = [...passes].map(([name, result]) => {
-    return [name, result instanceof OperatorError ? { error: placed(result, options) } : rendered(result)] as const;
+    return [
+      name,
+      result instanceof OperatorError ? { error: describeFailure(result, options.locate) } : rendered(result),
+    ] as const;
   });
   return { addons: Object.fromEntries(entries) };
 }
@@ -50,9 +53,11 @@ function rendered({ addon, rules, waitsFor, values }: Pass): RenderedAddon {
   };
 }
 
-function placed({ object, rival, message }: OperatorError, options: RenderOptions): string {
-  const place = options.locate?.(object);
-  const otherPlace = rival && options.locate?.(rival);
+export type Locate = (object: JsonMap) => string | undefined;
+
+export function describeFailure({ object, rival, message }: OperatorError, locate?: Locate): string {
+  const place = locate?.(object);
+  const otherPlace = rival && locate?.(rival);
   const located = [place, describeRef(refOf(object)), message].filter(Boolean).join(': ');
   return otherPlace ? `${located} The other is at ${otherPlace}.` : located;
 }

@@ -10,7 +10,8 @@ import { overlap, parseKey, valueAt } from './keys';
 import { trace, type Entry, type Leaf } from './trace';
 import type { ExplainedLayer, Explanation, OffLayer, Place, Setting } from './types';
 import { MASK, maskedMerge, maskedPass } from '../masking';
-import { describeFailure, describeUnmet, playMasked, type Locate } from '../rollout/play';
+import { describeFailure, type Locate } from '../render';
+import { describeUnmet, playMasked } from '../rollout/play';
 
 /** Where things were written. */
 export interface Places {

@@ -6,7 +6,8 @@ import { ownKey } from '../../operator/stored';
 import { components, cycleIn } from '../../values/graph';
 import type { JsonMap } from '../../values/json';
 import type { FailedCriterion } from '../explain/types';
-import { describeFailure, describeUnmet, playMasked, type Locate } from './play';
+import { describeFailure, type Locate } from '../render';
+import { describeUnmet, playMasked } from './play';
 
 export interface RolloutOptions {
   /** Answers for the objects that are not in the input. */

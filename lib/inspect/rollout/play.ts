@@ -1,6 +1,5 @@
 // What `explain` and `rollout` share: the operator played forward, and its failures in words, without any Secret's data.
 import { describeCriterion, describeReading, subjectOf } from '../../conditions/criteria';
-import { describeRef, refOf } from '../../conditions/objects';
 import type { ObjectRef } from '../../conditions/types';
 import { OperatorError, type Manifests } from '../../operator/manifests';
 import { play, type Played } from '../../operator/play';
@@ -65,16 +64,4 @@ export function describeUnmet({ criterion, addon, saw }: Unmet): FailedCriterion
     criterion: describeCriterion(criterion, addon),
     saw: mayHoldValues ? 'the field may have a secret value' : describeReading(saw, criterion),
   };
-}
-
-export type Locate = (object: JsonMap) => string | undefined;
-
-export function describeFailure({ object, rival, message }: OperatorError, locate?: Locate): string {
-  const other = rival && locate?.(rival);
-  const parts = [
-    locate?.(object),
-    describeRef(refOf(object)),
-    other ? `${message} The other is at ${other}.` : message,
-  ];
-  return parts.filter(Boolean).join(': ');
 }
