@@ -6,6 +6,7 @@ import type { Draft } from './draft';
 import { DUMP_VERSION, UNKNOWN, type Dump, type TargetDump } from './dump-format';
 import { toValueObject } from './fleet';
 import { isKind } from './kinds';
+import { distinctBy } from '../values/collections';
 import type { JsonMap } from '../values/json';
 import type { Plan } from './plan';
 import { stateFileOf } from './recorded-state';
@@ -61,14 +62,14 @@ function dumpTarget({ target, notes }: Draft, { fleet, units }: Plan): TargetDum
     ),
     objects: objects as unknown as JsonMap[],
     stateFile: resolve(stateFileOf(target)),
-    reads: distinct(releases.flatMap((unit) => fleet.reads(unit))),
-    selects: distinct(
+    reads: distinctBy(
+      releases.flatMap((unit) => fleet.reads(unit)),
+      JSON.stringify,
+    ),
+    selects: distinctBy(
       releases.flatMap(({ release }) => release.layers.flatMap(({ select }) => (select ? [select] : []))),
+      JSON.stringify,
     ),
     notes: Object.fromEntries(notes),
   };
-}
-
-function distinct<T>(items: readonly T[]): T[] {
-  return [...new Map(items.map((item) => [JSON.stringify(item), item])).values()];
 }

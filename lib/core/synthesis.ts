@@ -1,5 +1,6 @@
 import { ApiObject } from 'cdk8s';
 import type { IConstruct } from 'constructs';
+import { distinctBy } from '../values/collections';
 import { Draft, toFinding } from './draft';
 import { checkDuplicates } from './duplicates';
 import { formatFinding, SynthesisError, type Finding } from './findings';
@@ -143,14 +144,10 @@ export function compile(root: IConstruct): Compilation {
     outputs.set(target, target._lower(plan));
   });
   for (const layer of unusedLayers) findings.push(toFinding(layer, OUTSIDE_TARGET));
-  return { findings: distinct(findings), outputs, plans };
+  return { findings: distinctBy(findings, ({ path, message }) => `${path}\n${message}`), outputs, plans };
 }
 
 const OUTSIDE_TARGET = {
   message: 'it is outside any target, so nothing would deploy it.',
   fix: "Create it under an ArgoCdTarget, an AddonOperatorTarget or a TerraformTarget (a ClusterStack's `target`).",
 };
-
-function distinct(findings: readonly Finding[]): Finding[] {
-  return [...new Map(findings.map((finding) => [`${finding.path}\n${finding.message}`, finding])).values()];
-}

@@ -27,3 +27,10 @@ export function mapValues<T, U>(
 export function unlessEmpty<T extends object>(collection: T | undefined): T | undefined {
   return collection && Object.keys(collection).length > 0 ? collection : undefined;
 }
+
+/** The first item with each key, in their order. */
+export function distinctBy<T>(items: readonly T[], keyOf: (item: T) => string): T[] {
+  const first = new Map<string, T>();
+  for (const item of items) remember(first, keyOf(item), () => item);
+  return [...first.values()];
+}
