@@ -126,8 +126,8 @@ function findUndecided(target: TargetDump, file: StateFile, shown: Shown): Map<s
   // A map's iterator also visits what is added on the way.
   for (const name of undecided.keys()) {
     for (const watcher of watchers.get(name) ?? []) {
-      if (!undecided.has(watcher))
-        undecided.set(watcher, `Addon "${watcher}": It looks at "${name}", which is undecided.`);
+      if (undecided.has(watcher)) continue;
+      undecided.set(watcher, `Addon "${watcher}": It looks at "${name}", which is undecided.`);
     }
   }
   return undecided;

@@ -1,6 +1,6 @@
 // The engine's results, with all that a Secret could have decided replaced by a mask.
 import { isSecret } from '../conditions/objects';
-import type { ClusterState } from '../conditions/types';
+import type { ClusterState, ObjectRef } from '../conditions/types';
 import { phaseSelectors } from '../operator/controllers';
 import { OperatorError, type Manifests } from '../operator/manifests';
 import { mergeValues, pass, type Merged, type Pass } from '../operator/pass';
@@ -17,9 +17,20 @@ export function secretSources({ spec }: AddonObject): ValuesSource[] {
   return (spec.valuesSources ?? []).filter(({ sourceRef }) => isSecret(sourceRef));
 }
 
+/** Throws an `OperatorError` unless each Secret that the addon reads has its data, or is supposed to. */
+export function requireSecrets(
+  addon: AddonObject,
+  state: ClusterState,
+  supposed?: (secret: ObjectRef) => boolean,
+): void {
+  const needed = secretSources(addon).filter(({ sourceRef }) => !supposed?.(sourceRef));
+  blaming('sources', addon, () => extractSources(needed, state));
+}
+
 /** As `pass`, also where a Secret is not in the input. Neither the result nor an error holds anything of a Secret. */
 export function maskedPass(manifests: Manifests, addon: AddonObject): Pass {
   if (secretSources(addon).length === 0) return pass(manifests, addon);
+  // With no AddonValue and no source, `pass` evaluates the criteria alone.
   const withoutValues = Object.assign(Object.create(manifests) as Manifests, { values: () => [] });
   const { rules, waitsFor } = pass(withoutValues, { ...addon, spec: { ...addon.spec, valuesSources: [] } });
   const phase = manifests.phase(addon.metadata.name);
@@ -46,10 +57,11 @@ export function maskedMerge(
         values: blaming('values', value, () => maskedValues(value.spec.values, contexts)),
       })),
     );
-  const merged = (parts: readonly Pick<Merged, 'values'>[]): Pick<Merged, 'values'> => ({
-    values: parts.reduce<JsonMap>((low, { values }) => merge(low, values), {}),
-  });
-  return { layers: groups.flat(), ...merged(groups.map(merged)) };
+  const mergeAll = (maps: readonly JsonMap[]): JsonMap => maps.reduce((low, high) => merge(low, high), {});
+  return {
+    layers: groups.flat(),
+    values: mergeAll(groups.map((group) => mergeAll(group.map(({ values }) => values)))),
+  };
 }
 
 function contextsOf(addon: AddonObject, state: ClusterState): Contexts {

@@ -14,8 +14,16 @@ export function passAll(manifests: Manifests): Passes {
   return eachAddon(manifests, (addon) => pass(manifests, addon));
 }
 
-/** A malformed addon or phase stays out of the rollout, so whatever waits for it goes on waiting. */
-export function converge(manifests: Manifests): { readonly rollout: Played; readonly passes: Passes } {
+export interface Converged {
+  readonly rollout: Played;
+  readonly passes: Passes;
+}
+
+/**
+ * A malformed addon or phase stays out of the rollout, so whatever waits for it goes on waiting.
+ * @param merge Computes an addon's values, or throws an `OperatorError`.
+ */
+export function converge(manifests: Manifests, merge: typeof mergeValues = mergeValues): Converged {
   const members = eachAddon(manifests, (addon) => ({ addon, phase: manifests.phase(addon.metadata.name) }));
   const sound = [...members.values()].flatMap((member) => (member instanceof OperatorError ? [] : [member]));
   const addons = sound.map(({ addon }) => addon);
@@ -24,7 +32,7 @@ export function converge(manifests: Manifests): { readonly rollout: Played; read
   const latest = new Map<AddonObject, Merged>();
   const rollout = play({ addons, phases, created }, manifests.state, {
     valuesError(addon, selectors, state) {
-      const merged = attempt(() => mergeValues(manifests, addon, selectors, state));
+      const merged = attempt(() => merge(manifests, addon, selectors, state));
       if (merged instanceof OperatorError) return merged.message;
       latest.set(addon, merged);
       return undefined;
@@ -37,16 +45,15 @@ export function converge(manifests: Manifests): { readonly rollout: Played; read
     const { name } = addon.metadata;
     const phase = manifests.phase(name);
     const { rules, selectors, waitsFor, error, failedAt } = rollout.addons.get(name) as AddonOutcome;
+    if (failedAt === 'rules' || failedAt === 'dependencies') {
+      throw failure(failedAt, failedAt === 'rules' ? phase : addon, error ?? '');
+    }
+    const merged = (error === undefined && latest.get(addon)) || merge(manifests, addon, selectors, rollout.state);
     const restless = flipping.get(name)?.join(', ');
     if (restless) {
       const fix = 'Let a criterion latch (`keep: true`), or break the circle.';
       throw failure('rules', phase, `These rules switch on and off without end: ${restless}. ${fix}`);
     }
-    if (failedAt === 'rules' || failedAt === 'dependencies') {
-      throw failure(failedAt, failedAt === 'rules' ? phase : addon, error ?? '');
-    }
-    const merged =
-      (error === undefined && latest.get(addon)) || mergeValues(manifests, addon, selectors, rollout.state);
     return { addon, rules: phase && rules, waitsFor, ...merged };
   });
   return { rollout, passes };

@@ -48,6 +48,11 @@ describe('provenance', () => {
     expect(() => explainAddon([addon('edge.web'), addon('lab.web')], 'web')).toThrow('edge.web, lab.web');
   });
 
+  test('an addon whose rule undoes itself has no converged values', () => {
+    const flip = [{ jsonPath: '$.status.phaseValuesSelector', operator: 'NotExists', keep: false } as const];
+    expect(() => explainAddon([addon('web'), phase('web', { flip })], 'web')).toThrow('without end: "flip"');
+  });
+
   test('status decides between the fleet as it is and converged', () => {
     const web = [addon('web'), phase('web', { tls: [on('Addon', 'db', READY)] }), value('web', 'tls', 'tls: true')];
     const failing = { ...addon('db'), status: { conditions: [{ type: 'Ready', status: 'False' }] } } as JsonMap;

@@ -48,3 +48,17 @@ test('names stay text in Mermaid', () => {
   const lines = mermaidLines(rollout([addon('end'), phase('end', { 'x"]\n<b>': [] })]));
   expect(lines).toContain('    n1["install end: x#34;#93;#10;#60;b#62; on"]');
 });
+
+test('a paused addon and a malformed phase are named, and the values of an addon that waits are not', () => {
+  const annotations = { 'addons.in-cloud.io/paused': 'true' };
+  const { stuck } = rollout([
+    { ...addon('a'), metadata: { name: 'a', annotations } },
+    ...[addon('b'), { ...phase('b', {}), spec: {} }],
+    ...[addon('c', ['a']), value('c', 'default', '[')],
+  ]);
+  expect(stuck.map(({ error }) => error)).toEqual([
+    expect.stringMatching(/^Addon "a": It is paused/),
+    expect.stringMatching(/^AddonPhase "b": `spec.rules` is missing/),
+    undefined,
+  ]);
+});

@@ -1,8 +1,8 @@
 // The keys that a chart knows: from its defaults, its schema and its templates.
 import { formatPath, getKey, getPath, isMap, type Json, type JsonMap } from '../../values/json';
 import { nearest } from '../../values/suggest';
+import { listAt, mapAt, textAt } from '../json';
 import { ANY_KEY, type Usage } from './charts-usage';
-import { listAt, mapAt, textAt } from './schema';
 
 /** Maps that Kubernetes defines, and that charts hand over as they are. */
 const FREE_FORM =

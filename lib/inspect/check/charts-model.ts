@@ -1,6 +1,7 @@
+// A chart, and how Helm lays a release's values over its defaults.
 import { getKey, getPath, isMap, setKey, type JsonMap } from '../../values/json';
 import { merge } from '../../values/merge';
-import { mapAt } from './schema';
+import { mapAt } from '../json';
 
 export interface Chart {
   readonly name: string;

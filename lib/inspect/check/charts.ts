@@ -3,27 +3,13 @@ import { messageOf } from '../../core/findings';
 import { mapValues } from '../../values/collections';
 import { formatPath, isMap, type Json, type JsonMap } from '../../values/json';
 import { lazy } from '../../values/lazy';
+import { mapAt, textAt } from '../json';
 import { Place } from './charts-keys';
 import { coalesce, isEnabled, subchartValues, type Chart } from './charts-model';
 import { usageOf } from './charts-usage';
-import { compileSchema, isUnknown, mapAt, textAt, type Validator } from './schema';
-
-export type { Chart };
-
-export interface Release {
-  readonly chart: string;
-  readonly version: string;
-  readonly values: JsonMap;
-}
-
-export interface ValuesFinding {
-  readonly severity: 'error' | 'warning';
-  readonly check: string;
-  /** Within the values. */
-  readonly path: (string | number)[];
-  readonly message: string;
-  readonly fix: string;
-}
+import type { Release, ValuesFinding } from './releases';
+import { compileSchema, type Validator } from './schema';
+import { isUnknown } from './sources';
 
 interface Prepared {
   readonly place: Place;

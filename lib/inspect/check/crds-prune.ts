@@ -2,8 +2,10 @@
 import { formatPath, getKey, getPath, isMap, setKey, type Json, type JsonMap } from '../../values/json';
 import { nearest } from '../../values/suggest';
 import type { KeyPath } from '../../values/yaml-reader';
+import { listAt, mapAt, textAt } from '../json';
 import { expanded } from './crds-schema';
-import { isUnknown, listAt, mapAt, textAt, type Violation } from './schema';
+import type { Violation } from './schema';
+import { isUnknown } from './sources';
 
 const PRESERVE = 'x-kubernetes-preserve-unknown-fields';
 

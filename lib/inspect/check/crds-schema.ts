@@ -2,7 +2,8 @@
 import { mapValues } from '../../values/collections';
 import { isMap, type Json, type JsonMap } from '../../values/json';
 import { lazy } from '../../values/lazy';
-import { compileSchema, listAt, mapAt, type Validator } from './schema';
+import { listAt, mapAt } from '../json';
+import { compileSchema, type Validator } from './schema';
 
 const ipaddr = lazy(() => require('ipaddr.js') as typeof import('ipaddr.js'));
 const DATE = '\\d{4}-(0[1-9]|1[0-2])-(0[1-9]|[12]\\d|3[01])';

@@ -1,18 +1,18 @@
 // Custom resources against their CRDs, as the API server's strict validation judges them. CEL rules are not evaluated.
 import { messageOf } from '../../core/findings';
-import { DNS_SUBDOMAIN, LABEL_KEY, LABEL_VALUE } from '../../core/names';
-import type { Format } from '../../core/shapes';
 import { remember } from '../../values/collections';
 import { formatPath, getPath, isMap, type JsonMap } from '../../values/json';
 import { lazy } from '../../values/lazy';
 import { nearest, suggest } from '../../values/suggest';
-import type { KeyPath } from '../../values/yaml-reader';
+import { listAt, mapAt, textAt } from '../json';
 import { prune } from './crds-prune';
 import { asResource, compileCrdSchema } from './crds-schema';
 import type { CheckFinding } from './finding';
-import { isUnknown, listAt, mapAt, textAt, type Violation } from './schema';
+import { metadataViolations } from './metadata';
+import type { Violation } from './schema';
 
 type Finding = Omit<CheckFinding, 'object'>;
+/** Judges the objects of one kind and version. */
 type Judge = (object: JsonMap) => Finding[];
 
 /** Other groups under k8s.io, such as the Gateway API's, come from CRDs. */
@@ -68,8 +68,12 @@ function unknownKind(key: string, message: string, fix: string): Judge {
   return () => [{ severity: 'error', check: 'unknown-kind', path: [key], message, fix }];
 }
 
+function noCrd(message: string, fix: string): Finding {
+  return { severity: 'warning', check: 'no-crd', path: ['kind'], message, fix };
+}
+
 function warnOnce(message: string, fix: string): Judge {
-  const pending: Finding[] = [{ severity: 'warning', check: 'no-crd', path: ['kind'], message, fix }];
+  const pending = [noCrd(message, fix)];
   return () => pending.splice(0);
 }
 
@@ -78,10 +82,10 @@ function schemaJudge(kind: string, version: JsonMap): Judge {
   if (!isMap(declared)) return warnOnce(`The CRD of ${kind} has no schema.`, 'Give it `schema.openAPIV3Schema`.');
   const schema = asResource(declared);
   const validator = lazy(() => compileCrdSchema(schema));
-  let broken: Judge | undefined;
+  let broken = false;
   return (object) => {
     if (broken) return [];
-    const found = metadataViolations(mapAt(object, 'metadata'));
+    const found = [...missingName(object), ...metadataViolations(object)];
     const stored = prune(object, schema, [], found) as JsonMap;
     // The server drops the status that comes with an object, though not before it looks for unknown fields.
     const dropsStatus = isMap(getPath(version, 'subresources', 'status'));
@@ -91,8 +95,8 @@ function schemaJudge(kind: string, version: JsonMap): Judge {
         .filter(({ keyword, path }) => !dropsStatus || path[0] !== 'status' || keyword === 'unknown')
         .map(toFinding);
     } catch (error) {
-      broken = warnOnce(`The CRD of ${kind} has a schema that cannot be used: ${messageOf(error)}.`, 'Mend the CRD.');
-      return broken(object);
+      broken = true;
+      return [noCrd(`The CRD of ${kind} has a schema that cannot be used: ${messageOf(error)}.`, 'Mend the CRD.')];
     }
   };
 }
@@ -102,24 +106,8 @@ function toFinding({ keyword, path, problem, fix }: Violation): Finding {
   return { severity: 'error', check, path, message: `${formatPath(path) || 'The object'} ${problem}.`, fix };
 }
 
-function metadataViolations(metadata: JsonMap): Violation[] {
-  const found: Violation[] = [];
-  const expect = (text: unknown, format: Format, path: KeyPath, subject = 'must be'): void => {
-    if (typeof text !== 'string' || isUnknown(text)) return;
-    if (format.pattern.test(text) && text.length <= (format.maxLength ?? Infinity)) return;
-    const problem = `${subject} ${format.expected}`;
-    found.push({ keyword: 'metadata', path: ['metadata', ...path], problem, fix: 'Change it to fit.' });
-  };
-  if (metadata.name) expect(metadata.name, DNS_SUBDOMAIN, ['name']);
-  else if (!metadata.generateName) {
-    found.push({ keyword: 'required', path: ['metadata', 'name'], problem: 'is required', fix: 'Set it.' });
-  }
-  for (const [key, value] of Object.entries(mapAt(metadata, 'labels'))) {
-    expect(key, LABEL_KEY, ['labels', key], 'must have a key of');
-    expect(value, LABEL_VALUE, ['labels', key]);
-  }
-  for (const key of Object.keys(mapAt(metadata, 'annotations'))) {
-    if (!isUnknown(key)) expect(key.toLowerCase(), LABEL_KEY, ['annotations', key], 'must have a key of');
-  }
-  return found;
+function missingName(object: JsonMap): Violation[] {
+  const { name, generateName } = mapAt(object, 'metadata');
+  if (name || generateName) return [];
+  return [{ keyword: 'required', path: ['metadata', 'name'], problem: 'is required', fix: 'Set it.' }];
 }

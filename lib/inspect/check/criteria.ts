@@ -1,11 +1,11 @@
 // Criteria that the operator accepts, and then does not read as their author would.
 import { equal, numberIn } from '../../conditions/compare';
-import { criterionProblems, describeCriterion, describeReading, subjectOf } from '../../conditions/criteria';
+import { criterionProblems, subjectOf } from '../../conditions/criteria';
 import type { Criterion, Reading } from '../../conditions/types';
 import type { Json } from '../../values/json';
+import { describeUnmet } from '../unmet';
 import { warning, type CheckFinding } from './finding';
 import type { CheckedFleet, CriterionUse } from './fleet';
-import { settled } from './order';
 
 type Surprise = readonly [check: string, why: string, fix: string];
 
@@ -17,12 +17,15 @@ export function checkCriteria(fleet: CheckedFleet): CheckFinding[] {
   return fleet.criteria.flatMap((use) => {
     const { criterion, about } = use;
     if (criterionProblems(criterion).length > 0) return [];
-    const { saw, met } = settled(fleet, use) ?? { saw: { is: 'no object' } as const, met: false };
-    const surprise = asWritten(criterion) ?? (saw.is === 'found' ? ofValue(criterion, saw.value, met) : undefined);
-    const [check, why, fix] = surprise ?? ofAbsence(fleet, use, saw) ?? [];
-    if (!check || !fix) return [];
-    const seen = saw.is === 'found' ? ` Here ${describeReading(saw)}.` : '';
-    return warning(check, use, `${describeCriterion(criterion, about)}: ${why}.${seen}`, fix);
+    const { saw, met } = fleet.settled(use) ?? { saw: { is: 'no object' } as const, met: false };
+    const surprise =
+      asWritten(criterion) ??
+      (saw.is === 'found' ? ofValue(criterion, saw.value, met) : undefined) ??
+      ofAbsence(fleet, use, saw);
+    if (!surprise) return [];
+    const [check, why, fix] = surprise;
+    const words = describeUnmet({ criterion, addon: about, saw });
+    return warning(check, use, `${words.criterion}: ${why}.${saw.is === 'found' ? ` Here ${words.saw}.` : ''}`, fix);
   });
 }
 
@@ -49,6 +52,7 @@ function asWritten(criterion: Criterion): Surprise | undefined {
   if (isText && expected.some((value) => typeof value === 'boolean')) {
     return ['type-mismatch', 'the field is text, which never equals a boolean', 'Put the value in quotes.'];
   }
+  // A copy, since `equal` does not look inside two that are the same object.
   if (source && expected.some((value) => !equal(structuredClone(value), value, true))) {
     const why = "a list or a map with a whole number in it never equals a source's";
     return ['type-mismatch', why, 'Compare one item at a time.'];

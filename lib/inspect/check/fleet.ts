@@ -1,7 +1,7 @@
 // The operator's objects that are sound enough to check further, and what becomes of them on a new cluster.
-import { subjectOf } from '../../conditions/criteria';
+import { holds, observe, subjectOf } from '../../conditions/criteria';
 import { refOf } from '../../conditions/objects';
-import type { ClusterState, Criterion } from '../../conditions/types';
+import type { ClusterState, Criterion, Reading } from '../../conditions/types';
 import { Manifests } from '../../operator/manifests';
 import { play, type Played } from '../../operator/play';
 import { ownKey } from '../../operator/stored';
@@ -44,15 +44,7 @@ export class CheckedFleet {
   readonly hoped: Played;
 
   constructor(readonly input: CheckInput) {
-    const byKind = { Addon: this.addons, AddonPhase: this.phases, AddonValue: this.values };
-    const kept = input.objects.filter((object) => {
-      const kind = ownKind(object);
-      if (!kind) return true;
-      const { name } = refOf(object);
-      if (schemaProblems(object).length > 0) return !this.malformed.set(`${kind}/${name}`, object);
-      const known: Map<string, object> = byKind[kind];
-      return !known.has(name) && known.set(name, object);
-    });
+    const kept = input.objects.filter((object) => this.admit(object));
     this.manifests = new Manifests(kept, input.state);
     this.criteria = [...this.addons.values(), ...this.phases.values()].flatMap(criteriaOf);
     this.hoped = this.hope();
@@ -71,6 +63,17 @@ export class CheckedFleet {
     return ref.kind === 'Addon' || (ref.kind === 'AddonPhase' && this.phases.has(ref.name));
   }
 
+  /** What a criterion sees once the fleet has settled, and whether it holds. Nothing if it cannot be evaluated. */
+  settled({ criterion, about, use }: CriterionUse): { saw: Reading; met: boolean } | undefined {
+    try {
+      const saw = observe(criterion, about, this.hoped.state);
+      return { saw, met: holds(criterion, saw, use) };
+    } catch {
+      // The object is reported as invalid.
+      return undefined;
+    }
+  }
+
   /** An addon's selectors, then those of all its rules. */
   selectorsOf(addon: string): SelectorUse[] {
     const [own, phase] = [this.addons.get(addon), this.phases.get(addon)];
@@ -83,6 +86,21 @@ export class CheckedFleet {
         return { object: phase as object, path, addon, selector: rule.selector, rule };
       }),
     ];
+  }
+
+  /** Files one of the operator's objects by its kind. False for one that is malformed, or the second of its name. */
+  private admit(object: JsonMap): boolean {
+    const kind = ownKind(object);
+    if (!kind) return true;
+    const { name } = refOf(object);
+    if (schemaProblems(object).length > 0) {
+      this.malformed.set(`${kind}/${name}`, object);
+      return false;
+    }
+    const known: Map<string, object> = { Addon: this.addons, AddonPhase: this.phases, AddonValue: this.values }[kind];
+    if (known.has(name)) return false;
+    known.set(name, object);
+    return true;
   }
 
   private hope(): Played {

@@ -1,10 +1,11 @@
 // Expands and parses every layer of every addon, on or off.
 import type { AddonObject, ValueObject } from '../../operator/types';
 import { remember } from '../../values/collections';
-import { getPath, isMap, type JsonMap } from '../../values/json';
+import type { JsonMap } from '../../values/json';
 import { nearest } from '../../values/suggest';
 import { checkTemplate, renderTemplate, TemplateError } from '../../values/template';
 import { parseDocuments, parseValues, YamlError, type KeyPath } from '../../values/yaml-reader';
+import { mapAt } from '../json';
 import { error, warning, type CheckFinding, type Place } from './finding';
 import type { CheckedFleet, SelectorUse } from './fleet';
 import { isUnknown, templateContext } from './sources';
@@ -95,16 +96,21 @@ export class LayerReader {
 
   private failure(use: SelectorUse, value: ValueObject, context: JsonMap, cause: TemplateError): CheckFinding[] {
     const text = value.spec.values;
+    const where = `For the addon "${use.addon}"${use.rule ? `, once the rule "${use.rule.name}" is on` : ''}`;
+    if (cause.message.includes('is not implemented')) {
+      const message = `${where}, the template is not checked: ${cause.message}.`;
+      const fix = 'The operator can run it. For keelson to check and render it, do without that.';
+      return [warning('template-error', placeIn(value, cause.line), message, fix)];
+    }
     const key = /no entry for key "(.*?)"/.exec(cause.message)?.[1];
     // A stand-in has no shape, so what fails on it may well work on the real thing.
-    const doubtful = key === undefined && text.includes('.Values') && isUnknown(context.Values);
+    const doubtful = key === undefined && text.includes('.Values') && isUnknown(JSON.stringify(context.Values));
     const missing = doubtful ? missingVariable(text, context) : key && { name: key, line: cause.line };
     if (doubtful && !missing) return [];
 
     const rules = this.fleet.hoped.addons.get(use.addon)?.rules;
     const ruledOut = rules?.find(({ name }) => name === use.rule?.name)?.unmet?.criterion.jsonPath.startsWith('$.spec');
     const report = ruledOut ? warning : error;
-    const where = `For the addon "${use.addon}"${use.rule ? `, once the rule "${use.rule.name}" is on` : ''}`;
     if (!missing || !text.includes(`.Variables.${missing.name}`)) {
       const message = `${where}, the template fails: ${cause.message}.`;
       const fix = "Correct the template, or the addon's `variables` and `valuesSources`.";
@@ -113,8 +119,7 @@ export class LayerReader {
     const { name, line } = missing;
     const guarded = use.rule?.criteria?.some(({ jsonPath }) => /\bvariables\W+(\w+)/.exec(jsonPath)?.[1] === name);
     if (ruledOut && guarded) return [];
-    const variables = getPath(context, 'Variables');
-    const guess = nearest(name, Object.keys(isMap(variables) ? variables : {}));
+    const guess = nearest(name, Object.keys(mapAt(context, 'Variables')));
     const fix = guess ? `Did you mean "${guess}"?` : "Add it to the addon's `spec.variables`.";
     return [report('missing-variable', placeIn(value, line), `${where}, the variable "${name}" is not set.`, fix)];
   }

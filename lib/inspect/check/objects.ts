@@ -1,57 +1,62 @@
-// Each object on its own: what the API server and the webhooks reject, and what is given twice.
+// Each object on its own: what the API server and the webhooks reject, what Argo CD ignores, and what is given twice.
 import { refKey, refOf } from '../../conditions/objects';
+import { groupOf } from '../../core/kinds';
 import { ownKey } from '../../operator/stored';
-import { OPERATOR_API } from '../../operator/types';
-import { manifestProblems, ownKind, type ManifestProblem } from '../../operator/validate';
-import { formatPath, getPath, isMap, type JsonMap } from '../../values/json';
+import { OPERATOR_API, OPERATOR_GROUP, type AddonObject } from '../../operator/types';
+import { manifestProblems, ownKind } from '../../operator/validate';
+import { remember } from '../../values/collections';
+import { formatPath, type JsonMap } from '../../values/json';
+import { suggest } from '../../values/suggest';
+import { same } from '../json';
 import { claimProblems } from './claims';
 import { error, warning, type CheckFinding } from './finding';
+import { metadataViolations } from './metadata';
 
-const NAME = /^[a-z\d]([-a-z\d]*[a-z\d])?(\.[a-z\d]([-a-z\d]*[a-z\d])?)*$/;
-const LABEL_VALUE = /^([a-z\d]([-\w.]{0,61}[a-z\d])?)?$/i;
+const OPERATOR_KINDS = ['Addon', 'AddonValue', 'AddonPhase', 'AddonTemplate', 'AddonClaim'];
 
 export function checkObjects(objects: readonly JsonMap[]): CheckFinding[] {
-  return [...objects.filter(({ apiVersion }) => apiVersion === OPERATOR_API).flatMap(invalid), ...duplicates(objects)];
+  const ours = objects.filter((object) => groupOf(refOf(object)) === OPERATOR_GROUP);
+  return [...ours.flatMap((object) => unknownType(object) ?? invalid(object)), ...duplicates(objects)];
+}
+
+function unknownType(object: JsonMap): CheckFinding | undefined {
+  const { apiVersion, kind } = refOf(object);
+  const refuse = (key: string, written: string, fix: string): CheckFinding =>
+    error('invalid', { object, path: [key] }, `The operator has no ${key} "${written}".`, fix);
+  if (apiVersion !== OPERATOR_API) return refuse('apiVersion', apiVersion, `Write ${OPERATOR_API}.`);
+  return OPERATOR_KINDS.includes(kind) ? undefined : refuse('kind', kind, suggest(kind, OPERATOR_KINDS));
 }
 
 function invalid(object: JsonMap): CheckFinding[] {
-  const problems = [...(ownKind(object) ? manifestProblems(object) : claimProblems(object)), ...misnamed(object)];
-  return problems.map(({ path, message }) => {
-    const check = message.includes('cannot evaluate it') ? 'label-selector-source' : 'invalid';
-    // The last sentence of a problem is its way out.
-    const [, cause = message, fix = 'Correct the field.'] = /^(.*\.) ([A-Z].*)$/s.exec(message) ?? [];
-    return error(check, { object, path }, cause, fix);
-  });
-}
-
-function misnamed(object: JsonMap): ManifestProblem[] {
-  const problems: ManifestProblem[] = [];
-  const refuse = (path: string[], use: string): unknown =>
-    problems.push({ path, message: `The API server refuses \`${formatPath(path)}\`. Use ${use}.` });
-  const { name } = refOf(object);
-  if (name && !NAME.test(name)) refuse(['metadata', 'name'], 'lower-case letters, digits, "-" and "."');
-  const labels = getPath(object, 'metadata', 'labels');
-  for (const [key, value] of Object.entries(isMap(labels) ? labels : {})) {
-    if (typeof value !== 'string' || LABEL_VALUE.test(value)) continue;
-    refuse(['metadata', 'labels', key], 'at most 63 letters and digits, with "-", "_" and "." between them');
-  }
-  return problems;
+  const problems = ownKind(object) ? manifestProblems(object) : claimProblems(object);
+  return [
+    ...problems.map(({ path, message }) => {
+      const check = message.includes('cannot evaluate it') ? 'label-selector-source' : 'invalid';
+      // The last sentence of a problem is its way out.
+      const [, cause = message, fix = 'Correct the field.'] = /^(.*\.) ([A-Z].*)$/s.exec(message) ?? [];
+      return error(check, { object, path }, cause, fix);
+    }),
+    ...metadataViolations(object).map(({ path, problem, fix }) =>
+      error('invalid', { object, path }, `\`${formatPath(path)}\` ${problem}.`, fix),
+    ),
+  ];
 }
 
 function duplicates(objects: readonly JsonMap[]): CheckFinding[] {
   const first = new Map<string, JsonMap>();
   return objects.flatMap((object) => {
     const ref = refOf(object);
-    const key = ownKey(ref) ?? refKey(ref);
-    const other = first.get(key);
-    if (!other) first.set(key, object);
-    if (!other || !ref.name) return [];
-    const same = JSON.stringify(other) === JSON.stringify(object);
-    return (same || ref.apiVersion !== OPERATOR_API ? warning : error)(
-      'duplicate',
-      { object, other },
-      same ? 'It is given twice.' : 'It is given twice, in different forms, and the one applied last wins.',
-      'Remove or rename one, or check one cluster at a time.',
-    );
+    const other = remember(first, ownKey(ref) ?? refKey(ref), () => object);
+    if (other === object || !ref.name) return [];
+    const alike = same(other, object);
+    const report = alike || ref.apiVersion !== OPERATOR_API ? warning : error;
+    const message = `It is given twice${alike ? '' : ', in different forms, and the one applied last wins'}.`;
+    return report('duplicate', { object, other }, message, 'Remove or rename one, or check one cluster at a time.');
   });
+}
+
+export function ignoredChart(object: AddonObject): CheckFinding[] {
+  if (!object.spec.chart || !object.spec.repoURL.startsWith('oci://')) return [];
+  const fix = "End `repoURL` with the chart's name, and write `path: .` in place of `chart`.";
+  return [warning('oci-chart', { object, path: ['spec', 'chart'] }, 'Argo CD ignores `chart` beside oci://.', fix)];
 }

@@ -1,6 +1,5 @@
 // What waits for what: unknown names, cycles, waits without end, and rules that flip.
-import { describeCriterion, describeReading, holds, observe, subjectOf } from '../../conditions/criteria';
-import type { Reading } from '../../conditions/types';
+import { describeCriterion, describeReading, subjectOf } from '../../conditions/criteria';
 import { ownKey } from '../../operator/stored';
 import { append, remember } from '../../values/collections';
 import { components, cycleIn } from '../../values/graph';
@@ -45,17 +44,6 @@ function unknownNames(fleet: CheckedFleet): CheckFinding[] {
   return findings;
 }
 
-/** What a criterion sees once the fleet has settled, and whether it holds. Nothing if it cannot be evaluated. */
-export function settled(fleet: CheckedFleet, use: CriterionUse): { saw: Reading; met: boolean } | undefined {
-  try {
-    const saw = observe(use.criterion, use.about, fleet.hoped.state);
-    return { saw, met: holds(use.criterion, saw, use.use) };
-  } catch {
-    // The object is reported as invalid.
-    return undefined;
-  }
-}
-
 function endlessWaits(fleet: CheckedFleet): CheckFinding[] {
   const findings: CheckFinding[] = [];
   const installed = (name: string): boolean => fleet.hoped.addons.get(name)?.installed === true;
@@ -71,7 +59,7 @@ function endlessWaits(fleet: CheckedFleet): CheckFinding[] {
     if (criterion.operator === 'NotExists') {
       never('in a dependency, NotExists does not hold for an absent field', 'Wait for something that appears.');
     } else if (!installed(owner) && fleet.simulates(criterion, about)) {
-      const outcome = settled(fleet, use);
+      const outcome = fleet.settled(use);
       if (!outcome || outcome.met) continue;
       if (!installed(awaited(use))) append(stuck, owner, use);
       else {

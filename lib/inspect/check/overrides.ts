@@ -2,6 +2,7 @@
 import { subjectOf } from '../../conditions/criteria';
 import type { Criterion } from '../../conditions/types';
 import { formatPath, isMap, type Json, type JsonMap } from '../../values/json';
+import { same } from '../json';
 import { warning, type CheckFinding } from './finding';
 import type { CheckedFleet } from './fleet';
 import { placeOfKey, type CheckedLayer } from './layers';
@@ -54,7 +55,7 @@ function surprise(low: Setting, high: Setting, byHand: boolean): [string, string
     if (!isEmptyMap(high.value) || isEmptyMap(low.value)) return undefined;
     return ['empty-map', `is an empty map, which keeps the keys of ${other}.`, 'Set it to null to clear them.'];
   }
-  if (JSON.stringify(low.value) === JSON.stringify(high.value)) return undefined;
+  if (same(low.value, high.value)) return undefined;
   const priority = high.layer.use.selector.priority ?? 0;
   const fix = 'Give the two selectors of their own, with different priorities.';
   if (low.layer.use === high.layer.use && /\d/.test(name) && /\d/.test(lowName)) {

@@ -1,40 +1,37 @@
 // Finds the Helm releases in the input, and leads what a chart says of their values back to where they were written.
-import { play } from '../../operator/play';
+import { attempt, OperatorError } from '../../operator/manifests';
 import { mergeValues } from '../../operator/pass';
-import { OperatorError } from '../../operator/manifests';
-import type { AddonObject, Selector } from '../../operator/types';
-import { getKey, getPath, isMap, type Json, type JsonMap } from '../../values/json';
+import { play } from '../../operator/play';
+import type { AddonObject } from '../../operator/types';
+import { getPath, isMap, type JsonMap } from '../../values/json';
 import { parseDocuments, parseValues, YamlError, type KeyPath } from '../../values/yaml-reader';
+import { textAt, valueAt } from '../json';
 import { error, type CheckFinding, type Place } from './finding';
 import type { CheckedFleet } from './fleet';
 import { placeOfKey, type CheckedLayer } from './layers';
-import { isUnknown, templateState } from './sources';
+import { templateState } from './sources';
 
-type ValueProblem = Pick<CheckFinding, 'severity' | 'check' | 'message' | 'fix'> & { readonly path: KeyPath };
+export { valueAt };
 
-export type ValuesCheck = (release: { chart: string; version: string; values: JsonMap }) => readonly ValueProblem[];
-
-export function valueAt(root: Json | undefined, path: KeyPath): Json | undefined {
-  return path.reduce<Json | undefined>((value, step) => {
-    if (Array.isArray(value)) return value[Number(step)];
-    return isMap(value) ? getKey(value, String(step)) : undefined;
-  }, root);
+export interface Release {
+  readonly chart: string;
+  readonly version: string;
+  readonly values: JsonMap;
 }
+
+export interface ValuesFinding extends Pick<CheckFinding, 'severity' | 'check' | 'message' | 'fix'> {
+  /** Within the values. */
+  readonly path: KeyPath;
+}
+
+export type ValuesCheck = (release: Release) => readonly ValuesFinding[];
 
 function chartName(chart: unknown, repoUrl: unknown): string | undefined {
   if (typeof chart === 'string' && chart !== '') return chart;
   return /^oci:\/\/.*\/([^/]+)\/?$/.exec(String(repoUrl))?.[1];
 }
 
-/** Leaves out what is said of a value that is not known yet, unless the key is to blame. */
-function problemsOf(check: ValuesCheck, release: Parameters<ValuesCheck>[0]): ValueProblem[] {
-  return check(release).filter(({ check: name, path }) => {
-    const value = valueAt(release.values, path);
-    return name === 'unknown-value' || typeof value === 'object' || !isUnknown(value);
-  });
-}
-
-function placed(problem: ValueProblem, { object, ...at }: Place): CheckFinding {
+function placed(problem: ValuesFinding, { object, ...at }: Place): CheckFinding {
   return { ...problem, path: undefined, ...at, object: object as JsonMap };
 }
 
@@ -56,9 +53,10 @@ export function checkAddonValues(
     return [undefined, ...off].flatMap((extra) => {
       const selectors = uses.filter(({ rule }) => !rule || on.has(rule.name) || rule.name === extra);
       const active = new Set(selectors.map(({ selector }) => selector));
-      const values = merged(fleet, addon, [...active]);
-      if (!values) return [];
-      return problemsOf(check, { chart, version: addon.spec.version, values }).flatMap((problem) => {
+      const merged = attempt(() => mergeValues(fleet.manifests, addon, [...active], templateState(fleet)));
+      // The layer or the source that fails has a finding of its own.
+      if (merged instanceof OperatorError) return [];
+      return check({ chart, version: addon.spec.version, values: merged.values }).flatMap((problem) => {
         const { path } = problem;
         const layer = layers.findLast(
           (each) => path.length > 0 && active.has(each.use.selector) && valueAt(each.values, path) !== undefined,
@@ -72,16 +70,6 @@ export function checkAddonValues(
       });
     });
   });
-}
-
-function merged(fleet: CheckedFleet, addon: AddonObject, selectors: readonly Selector[]): JsonMap | undefined {
-  try {
-    return mergeValues(fleet.manifests, addon, selectors, templateState(fleet)).values;
-  } catch (cause) {
-    // The layer or the source that fails has a finding of its own.
-    if (cause instanceof OperatorError) return undefined;
-    throw cause;
-  }
 }
 
 export function checkApplication(object: JsonMap, check: ValuesCheck): CheckFinding[] {
@@ -98,12 +86,12 @@ export function checkApplication(object: JsonMap, check: ValuesCheck): CheckFind
     const written = !isMap(given) && typeof text === 'string' ? text : '';
     try {
       const values = isMap(given) ? given : parseValues(written);
-      const version = String(getPath(source, 'targetRevision') ?? '');
+      const version = textAt(source, 'targetRevision');
       const placeOf = (key: KeyPath): Place =>
         isMap(given)
           ? { object, path: [...path, 'helm', 'valuesObject', ...key] }
           : { ...inText, textLine: key.length > 0 ? parseDocuments(written)[0]?.lineOf(key) : undefined };
-      return problemsOf(check, { chart, version, values }).map((problem) => placed(problem, placeOf(problem.path)));
+      return check({ chart, version, values }).map((problem) => placed(problem, placeOf(problem.path)));
     } catch (cause) {
       if (!(cause instanceof YamlError)) throw cause;
       const message = `The values do not parse: ${cause.message}`;

@@ -1,11 +1,13 @@
 // JSON Schema validation with errors in plain words. No message repeats a value, since it could be a secret.
 import { Ajv, type ErrorObject, type Options } from 'ajv';
 import { Ajv2020 } from 'ajv/dist/2020';
-import { UNKNOWN } from '../../core/dump-format';
-import { getPath, isMap, type Json, type JsonMap } from '../../values/json';
+import { getPath, type Json, type JsonMap } from '../../values/json';
 import { lazy } from '../../values/lazy';
 import { suggest } from '../../values/suggest';
 import type { KeyPath } from '../../values/yaml-reader';
+import { isUnknown } from './sources';
+
+export { listAt, textAt } from '../json';
 
 export interface Violation {
   readonly keyword: string;
@@ -35,25 +37,6 @@ function regExp(pattern: string): { test(text: string): boolean; toString(): str
   return { test: (text) => compiled().matcher(text).find(), toString: () => pattern };
 }
 regExp.code = 're2';
-
-export function isUnknown(value: unknown): boolean {
-  return typeof value === 'string' && value.includes(UNKNOWN);
-}
-
-export function mapAt(root: Json | undefined, ...path: string[]): JsonMap {
-  const value = getPath(root, ...path);
-  return isMap(value) ? value : {};
-}
-
-export function listAt(root: Json | undefined, ...path: string[]): Json[] {
-  const value = getPath(root, ...path);
-  return Array.isArray(value) ? value : [];
-}
-
-export function textAt(root: Json | undefined, ...path: string[]): string {
-  const value = getPath(root, ...path);
-  return typeof value === 'string' ? value : '';
-}
 
 /** This and the validator both throw if the schema is broken. */
 export function compileSchema(schema: JsonMap, dialect: '7' | '2020', formats: Options['formats'] = {}): Validator {

@@ -2,8 +2,9 @@
 import { labelKey } from '../../operator/selectors';
 import { LABEL_PREFIX, type Labels } from '../../operator/types';
 import { append } from '../../values/collections';
-import { getKey, getPath, isMap, type JsonMap } from '../../values/json';
+import { getKey, type JsonMap } from '../../values/json';
 import { nearest } from '../../values/suggest';
+import { listAt, mapAt, without } from '../json';
 import { inside, warning, type CheckFinding } from './finding';
 import type { CheckedFleet, SelectorUse } from './fleet';
 
@@ -17,10 +18,8 @@ export function checkSelectors(fleet: CheckedFleet): CheckFinding[] {
   const offered = new Set(fleet.input.target?.selects.map(labelKey));
   for (const value of fleet.values.values()) offered.add(labelKey(value.metadata.labels));
   for (const object of fleet.malformed.values()) {
-    const found = object.kind === 'AddonValue' ? [getPath(object, 'metadata', 'labels')] : matchLabelsOf(object);
-    for (const labels of found) {
-      if (isMap(labels)) (object.kind === 'AddonValue' ? offered : selected).add(labelKey(labels as Labels));
-    }
+    if (object.kind === 'AddonValue') offered.add(labelKey(mapAt(object, 'metadata', 'labels') as Labels));
+    for (const labels of matchLabelsOf(object)) selected.add(labelKey(labels));
   }
   const empty = new Set(uses.filter(({ selector }) => !offered.has(labelKey(selector.matchLabels))));
   const nearMiss = nearMissFinder([...empty, ...uses.filter((use) => !empty.has(use))]);
@@ -62,10 +61,10 @@ export function checkSelectors(fleet: CheckedFleet): CheckFinding[] {
   return findings;
 }
 
-function matchLabelsOf(object: JsonMap): unknown[] {
-  return [getPath(object, 'spec', 'valuesSelectors'), getPath(object, 'spec', 'rules')]
-    .flat()
-    .map((item) => getPath(item, 'matchLabels') ?? getPath(item, 'selector', 'matchLabels'));
+function matchLabelsOf(malformed: JsonMap): Labels[] {
+  const ofRules = listAt(malformed, 'spec', 'rules').map((rule) => mapAt(rule, 'selector'));
+  const selectors = [...listAt(malformed, 'spec', 'valuesSelectors'), ...ofRules];
+  return selectors.map((selector) => mapAt(selector, 'matchLabels') as Labels);
 }
 
 function counted(labels: Labels): string[] {
@@ -74,8 +73,7 @@ function counted(labels: Labels): string[] {
 
 /** The labels' own key, and their key with each label left out. Sets that are one label apart share one of these. */
 function neighbourhood(labels: Labels): string[] {
-  const without = (key: string): Labels => Object.fromEntries(Object.entries(labels).filter(([each]) => each !== key));
-  return [labels, ...counted(labels).map(without)].map(labelKey);
+  return [labels, ...counted(labels).map((key) => without(labels, key) as Labels)].map(labelKey);
 }
 
 interface Miss {

@@ -2,23 +2,23 @@
 import { describeRef, isSecret } from '../../conditions/objects';
 import { pathProblem } from '../../conditions/paths';
 import type { ClusterState } from '../../conditions/types';
+import { UNKNOWN } from '../../core/dump-format';
 import { extractSources } from '../../operator/sources';
 import type { AddonObject } from '../../operator/types';
-import type { Json, JsonMap } from '../../values/json';
+import type { JsonMap } from '../../values/json';
 import { error, inside, warning, type CheckFinding } from './finding';
 import type { CheckedFleet } from './fleet';
 
 /** Fields that a cluster may add to an object after it is applied. */
 const FILLED_IN = /^\.(status|metadata)\b|clusterIP|nodePort|controlPlaneEndpoint/;
 
-const UNKNOWN = 'keelsonunknown1';
+const DECODED_STAND_IN = 'keelsonunknown1';
 /** Encoded, so that it also passes `decode: base64`. */
-const STAND_IN = Buffer.from(UNKNOWN).toString('base64');
+const STAND_IN = Buffer.from(DECODED_STAND_IN).toString('base64');
 
-/** Whether a value holds a stand-in for a source, or a Terraform token. */
-export function isUnknown(value: Json | undefined): boolean {
-  const text = JSON.stringify(value ?? null);
-  return text.includes(UNKNOWN) || text.includes(STAND_IN) || /TfToken\[|-1\.888\d+e\+289/.test(text);
+/** Whether this is text with a stand-in in it: for a source, or for a value that only Terraform knows. */
+export function isUnknown(value: unknown): boolean {
+  return typeof value === 'string' && [STAND_IN, DECODED_STAND_IN, UNKNOWN].some((mark) => value.includes(mark));
 }
 
 function withStandIns(state: ClusterState, hideSecrets: boolean): ClusterState {

@@ -1,7 +1,8 @@
 // Changes that let someone do more.
 import { RBAC_GROUP } from '../../core/kinds';
+import { BINDING_ANNOTATION } from '../../rbac/binding-rules';
 import { getPath, type Json, type JsonMap } from '../../values/json';
-import { listAt, mapAt, same, textAt } from './changes';
+import { listAt, mapAt, same, textAt } from '../json';
 import { tryValues } from './objects';
 import type { Danger } from './types';
 
@@ -36,8 +37,9 @@ export function widenedAccess(before: JsonMap, after: JsonMap, logins: ReadonlyS
     const aggregates = gained(aggregation(before), aggregation(after));
     return report('The role allows more', [...rules.map((rule) => JSON.stringify(rule)), ...aggregates]);
   }
-  if (kind === 'ConfigMap')
+  if (kind === 'ConfigMap') {
     return report('tke-auth-controller grants access', gained(tkeGrants(before), tkeGrants(after)));
+  }
   if (kind === 'Middleware') return report('A login is removed', gained(loginsOf(after), loginsOf(before)));
   if (kind !== 'Ingress') return [];
   return report('A login is removed', gained(guards(after, logins), guards(before, logins)));
@@ -85,7 +87,7 @@ function aggregation(role: JsonMap): string[] {
 }
 
 function tkeGrants(configMap: JsonMap): string[] {
-  if (getPath(configMap, 'metadata', 'annotations', 'tke-auth/binding') === undefined) return [];
+  if (getPath(configMap, 'metadata', 'annotations', BINDING_ANNOTATION) === undefined) return [];
   const text = textAt(configMap, 'data', 'users');
   const users = tryValues(text);
   const named = listAt(users, 'users').map(

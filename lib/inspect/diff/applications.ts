@@ -2,7 +2,8 @@
 import { slug } from '../../core/names';
 import { IN_CLUSTER } from '../../operator/application';
 import { getPath, isMap, type Json, type JsonMap } from '../../values/json';
-import { listAt, mapAt, plain, textAt, without } from './changes';
+import { listAt, mapAt, textAt, without } from '../json';
+import { plain } from './changes';
 import { isKept, metadataOf, tryValues } from './objects';
 import type { AddonItem } from './types';
 

@@ -1,5 +1,6 @@
-// The differences between two trees, and helpers for trees of unknown shape.
-import { compareText, formatPath, getKey, getPath, isMap, type Json, type JsonMap } from '../../values/json';
+// The differences between two trees.
+import { compareText, formatPath, isMap, type Json, type JsonMap } from '../../values/json';
+import { same, valueAt } from '../json';
 import { MASK } from '../masking';
 import type { Change, Content } from './types';
 
@@ -9,14 +10,6 @@ export function plain(real: JsonMap): Content {
   return { real, shown: real };
 }
 
-export function same(a: Maybe, b: Maybe): boolean {
-  if (a === b) return true;
-  if (Array.isArray(a)) return Array.isArray(b) && a.length === b.length && a.every((item, at) => same(item, b[at]));
-  if (!isMap(a) || !isMap(b)) return Object.is(a, b);
-  const keys = Object.keys(a);
-  return keys.length === Object.keys(b).length && keys.every((key) => same(a[key], getKey(b, key)));
-}
-
 /** Finds differences in the real data, and takes every path and value that it reports from the shown data. */
 export function changesBetween(before: Content, after: Content): Change[] {
   const changes: Change[] = [];
@@ -24,7 +17,10 @@ export function changesBetween(before: Content, after: Content): Change[] {
     if (realWas === undefined && realIs === undefined ? same(was, is) : same(realWas, realIs)) return;
     const found = changes.length;
     const steps = stepsInto(was, is);
-    for (const step of steps) visit([...path, step], at(was, step), at(is, step), at(realWas, step), at(realIs, step));
+    for (const step of steps) {
+      const below = (value: Maybe): Maybe => valueAt(value, [step]);
+      visit([...path, step], below(was), below(is), below(realWas), below(realIs));
+    }
     if (changes.length > found) return;
     // With steps and no change below them, what differs is a key that came from a Secret.
     const hidden = steps.length > 0 || path.length === 0;
@@ -39,29 +35,6 @@ function stepsInto(was: Maybe, is: Maybe): (string | number)[] {
   if (Array.isArray(was) && Array.isArray(is)) return was.length === is.length ? [...was.keys()] : [];
   if (![was, is].every((side) => side === undefined || isMap(side))) return [];
   return [...new Set([...Object.keys(was ?? {}), ...Object.keys(is ?? {})])].sort(compareText);
-}
-
-function at(value: Maybe, step: string | number): Maybe {
-  return Array.isArray(value) ? value[Number(step)] : getPath(value, String(step));
-}
-
-export function mapAt(root: Maybe, ...path: string[]): JsonMap {
-  const value = getPath(root, ...path);
-  return isMap(value) ? value : {};
-}
-
-export function listAt(root: Maybe, ...path: string[]): Json[] {
-  const value = getPath(root, ...path);
-  return Array.isArray(value) ? value : [];
-}
-
-export function textAt(root: Maybe, ...path: string[]): string {
-  const value = getPath(root, ...path) ?? '';
-  return typeof value === 'object' ? '' : String(value);
-}
-
-export function without(map: JsonMap, ...keys: string[]): JsonMap {
-  return Object.fromEntries(Object.entries(map).filter(([key]) => !keys.includes(key)));
 }
 
 /** The items of two lists by their key, sorted. Of two with one key, the later counts. */

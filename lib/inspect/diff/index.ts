@@ -25,31 +25,28 @@ import type {
 
 const NOTHING = plain({});
 
+interface Cluster {
+  readonly name: string;
+  readonly addons: AddonDiff[];
+  readonly objects: ObjectDiff[];
+}
+
 export function diff(beforeOutput: Output, afterOutput: Output): Diff {
   const [before, after, formerName] = readSides(beforeOutput, afterOutput);
-  const clusters = new Map<string, { name: string; addons: AddonDiff[]; objects: ObjectDiff[] }>();
+  const clusters = new Map<string, Cluster>();
   const destructive: Diff['destructive'][number][] = [];
-  const record = (
-    item: Placed,
-    subject: string,
-    dangers: readonly Danger[],
-  ): { addons: AddonDiff[]; objects: ObjectDiff[] } => {
+  const record = (item: Placed, subject: string, dangers: readonly Danger[]): Cluster => {
     const name = clusterOf(item);
     for (const danger of dangers) destructive.push({ cluster: name, subject, ...danger });
     return remember(clusters, name, () => ({ name, addons: [], objects: [] }));
   };
 
-  // The operator's objects whose change shows under an addon, and would otherwise be told twice.
-  const told = new Set<JsonMap | undefined>();
+  const told = new Set<JsonMap>();
   for (const [was, is] of paired(before.addons, after.addons, (addon) => `${clusterOf(addon)}\0${addon.name}`)) {
     const found = addonDiff(was, is);
     if (found.settings.length + found.values.length + found.offLayers.length === 0) continue;
     record((is ?? was) as AddonItem, found.name, was ? addonDangers(was, is) : []).addons.push(found);
-    const whole = was?.installer !== is?.installer;
-    for (const side of [was, is]) {
-      if (whole) told.add(side?.phase);
-      if (whole || found.values.length + found.offLayers.length > 0) side?.uses?.forEach((value) => told.add(value));
-    }
+    for (const object of toldWith(found, was, is)) told.add(object);
   }
 
   const logins = loginNames(before.objects.map(({ object }) => object));
@@ -58,18 +55,14 @@ export function diff(beforeOutput: Output, afterOutput: Output): Diff {
     const item = (is ?? was) as ObjectItem;
     if ([was, is].every((side) => !side || told.has(side.object))) continue;
     if (switched.has(item.target) && (item.foreign || ownKind(item.object))) continue;
-    const [a, b] = [was, is].map((side) => side && contentOf(side, switched.has(item.target)));
-    const changes = a && b ? changesBetween(a, b) : [];
-    if (was && is && was.protected !== is.protected && was.installer === 'terraform' && !switched.has(item.target)) {
-      changes.push({ path: 'protected', before: was.protected, after: is.protected });
-    }
-    if (was && is && changes.length === 0) continue;
+    const edit = was && is && objectEdit(was, is, switched.has(item.target));
+    if (edit?.changes.length === 0) continue;
     const dangers = [
-      ...(was && is && a && b ? changeDangers(was, is, a.real, b.real) : []),
+      ...(edit?.dangers ?? []),
       ...(is ? widenedAccess(was?.object ?? {}, is.object, logins) : removalDangers(item)),
     ];
     const { kind, namespace, name } = refOf(item.object);
-    const found = { kind, namespace, name, status: statusOf(was, is), changes };
+    const found = { kind, namespace, name, status: statusOf(was, is), changes: edit?.changes ?? [] };
     record(item, titleOfObject(found), dangers).objects.push(found);
   }
 
@@ -85,6 +78,24 @@ export function diff(beforeOutput: Output, afterOutput: Output): Diff {
     destructive: destructive.sort((a, b) => compareText(a.cluster, b.cluster)),
     warnings: [...problems(before, 'old'), ...problems(after, 'new')],
   };
+}
+
+/** The operator's objects whose change shows under the addon, and would otherwise be told twice. */
+function toldWith({ values, offLayers }: AddonDiff, was: AddonItem | undefined, is: AddonItem | undefined): JsonMap[] {
+  const uses = [was, is].flatMap((side) => side?.uses ?? []);
+  if (was?.installer !== is?.installer)
+    return [...uses, ...[was?.phase, is?.phase].filter((phase) => phase !== undefined)];
+  return values.length + offLayers.length > 0 ? uses : [];
+}
+
+function objectEdit(was: ObjectItem, is: ObjectItem, switched: boolean): { changes: Change[]; dangers: Danger[] } {
+  const [a, b] = [contentOf(was, switched), contentOf(is, switched)];
+  const changes = changesBetween(a, b);
+  // Terraform's guard is no part of the object.
+  if (was.protected !== is.protected && was.installer === 'terraform' && !switched) {
+    changes.push({ path: 'protected', before: was.protected, after: is.protected });
+  }
+  return { changes, dangers: changeDangers(was, is, a.real, b.real) };
 }
 
 export function titleOfObject({ kind, namespace, name }: ObjectDiff): string {

@@ -5,11 +5,12 @@ import { mapValues } from '../../values/collections';
 import { isMap, type Json, type JsonMap } from '../../values/json';
 import { merge } from '../../values/merge';
 import { parseValues, YamlError } from '../../values/yaml-reader';
+import { appliedMetadata } from '../applied';
+import { mapAt, textAt, without } from '../json';
 import { MASK } from '../masking';
-import { mapAt, plain, textAt, without } from './changes';
+import { plain } from './changes';
 import type { Content, ObjectItem } from './types';
 
-const SERVER_FIELDS = ['creationTimestamp', 'generation', 'managedFields', 'resourceVersion', 'selfLink', 'uid'];
 const SYNC_OPTIONS = 'argocd.argoproj.io/sync-options';
 const HELM_POLICY = 'helm.sh/resource-policy';
 const DELIVERY = [SYNC_OPTIONS, HELM_POLICY, SYNC_WAVE, 'argocd.argoproj.io/compare-options'];
@@ -21,13 +22,11 @@ export function isKept(object: JsonMap): boolean {
 
 /** `switched` leaves out the annotations that speak to one installer only. */
 export function metadataOf(object: JsonMap, switched = false): JsonMap {
-  const metadata = without(mapAt(object, 'metadata'), ...SERVER_FIELDS);
-  // kubectl's copy of the object would repeat each change, and a Secret's data with it.
-  const dropped = ['kubectl.kubernetes.io/last-applied-configuration', ...(switched ? DELIVERY : [])];
+  const metadata = appliedMetadata(object);
   return {
     ...metadata,
     labels: mapAt(metadata, 'labels'),
-    annotations: without(mapAt(metadata, 'annotations'), ...dropped),
+    annotations: without(mapAt(metadata, 'annotations'), ...(switched ? DELIVERY : [])),
   };
 }
 

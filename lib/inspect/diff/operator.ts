@@ -9,9 +9,10 @@ import type { Labels, Selector } from '../../operator/types';
 import { ownKind } from '../../operator/validate';
 import { append } from '../../values/collections';
 import { getPath, type JsonMap } from '../../values/json';
+import { listAt, mapAt, textAt, without } from '../json';
 import { maskedMerge, secretSources } from '../masking';
 import { chartAt, whereIs } from './applications';
-import { listAt, mapAt, plain, textAt, without } from './changes';
+import { plain } from './changes';
 import { isKept, metadataOf } from './objects';
 import type { AddonItem, Content } from './types';
 

@@ -1,6 +1,7 @@
 // A diff for people: as lines for a terminal, and as Markdown for a pull request.
 import type { Json } from '../../values/json';
-import { titleOfObject } from './index';
+import { harmless } from '../harmless';
+import { titleOfObject } from '.';
 import type { Change, ClusterDiff, Diff } from './types';
 
 const SIGNS = { added: '+', changed: '~', removed: '-' } as const;
@@ -9,14 +10,6 @@ const MAX_VALUE = 300;
 const MAX_MARKDOWN_LINE = 800;
 /** GitHub refuses a comment of more than 65,536 characters. */
 const MAX_MARKDOWN = 60_000;
-
-/** On one line, and with nothing that a terminal obeys or that turns the text's direction. */
-function harmless(text: string): string {
-  return text.replace(
-    /[\p{Cc}\p{Bidi_Control}\u2028\u2029]/gu,
-    (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  );
-}
 
 function clip(text: string, length: number, from = 0): string {
   return `${from > 0 ? '…' : ''}${text.slice(from, from + length)}${text.length > from + length ? '…' : ''}`;
@@ -55,17 +48,11 @@ function clusterLines({ addons, objects }: ClusterDiff): string[] {
 }
 
 function summary({ clusters, destructive }: Diff): string {
-  const count = (items: readonly unknown[], noun: string): string =>
-    `${items.length} ${noun}${items.length === 1 ? '' : 's'}`;
-  const addons = count(
-    clusters.flatMap((cluster) => cluster.addons),
-    'addon',
-  );
-  const objects = count(
-    clusters.flatMap((cluster) => cluster.objects),
-    'other object',
-  );
-  return `Changes to ${addons} and ${objects} in ${count(clusters, 'cluster')}; ${destructive.length} destructive.`;
+  const count = ({ length }: readonly unknown[], noun: string): string => `${length} ${noun}${length === 1 ? '' : 's'}`;
+  const addons = clusters.flatMap((cluster) => cluster.addons);
+  const objects = clusters.flatMap((cluster) => cluster.objects);
+  const changed = `${count(addons, 'addon')} and ${count(objects, 'other object')}`;
+  return `Changes to ${changed} in ${count(clusters, 'cluster')}; ${destructive.length} destructive.`;
 }
 
 function dangerLines({ destructive }: Diff, quote: (text: string) => string): string[] {

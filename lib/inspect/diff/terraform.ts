@@ -3,9 +3,10 @@ import { ACCOUNTS_AS_USERS, RBAC_GROUP } from '../../core/kinds';
 import { mapValues } from '../../values/collections';
 import { getKey, getPath, isMap, type Json, type JsonMap } from '../../values/json';
 import { merge } from '../../values/merge';
+import { listAt, mapAt, textAt, without } from '../json';
 import { MASK } from '../masking';
 import { chartAt, valuesFrom } from './applications';
-import { listAt, mapAt, plain, textAt, without } from './changes';
+import { plain } from './changes';
 import { isKept, tryValues } from './objects';
 import type { AddonItem, ObjectItem, Placed, Side } from './types';
 

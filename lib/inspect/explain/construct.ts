@@ -22,6 +22,7 @@ export function explainConstruct(given: unknown, key: unknown): Explanation {
     if (!unit) continue;
     const target = dumpOf(draft, plan);
     const damage: string[] = [];
+    // Synthesis reads the state file only if it has to, so damage to it may not be among the findings.
     const reporting = Object.assign(Object.create(draft) as typeof draft, {
       report: (_: unknown, { message, fix }: { message: string; fix: string }) => damage.push(`${message} ${fix}`),
     });

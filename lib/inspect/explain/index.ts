@@ -1,17 +1,19 @@
 import type { ClusterState } from '../../conditions/types';
-import { Manifests, OperatorError } from '../../operator/manifests';
+import { converge } from '../../operator/converge';
+import { attempt, Manifests, OperatorError } from '../../operator/manifests';
 import type { Layer, Pass } from '../../operator/pass';
 import type { AddonObject, Selector } from '../../operator/types';
 import { ownKind } from '../../operator/validate';
 import { formatPath, isMap, type Json, type JsonMap } from '../../values/json';
 import { nearest, suggest } from '../../values/suggest';
 import type { KeyPath } from '../../values/yaml-reader';
-import { overlap, parseKey, valueAt } from './keys';
-import { trace, type Entry, type Leaf } from './trace';
-import type { ExplainedLayer, Explanation, OffLayer, Place, Setting } from './types';
+import { valueAt } from '../json';
 import { MASK, maskedMerge, maskedPass } from '../masking';
 import { describeFailure, type Locate } from '../render';
-import { describeUnmet, playMasked } from '../rollout/play';
+import { describeUnmet } from '../unmet';
+import { overlap, parseKey, suggestKey } from './keys';
+import { trace, type Entry, type Leaf } from './trace';
+import type { ExplainedLayer, Explanation, OffLayer, Place, Setting } from './types';
 
 /** Where things were written. */
 export interface Places {
@@ -50,14 +52,13 @@ export function explainAddon(objects: readonly JsonMap[], wanted: string, option
   const manifests = new Manifests(objects, options.state);
   const name = findAddon(manifests.addonNames, wanted);
   const undecided = options.undecided?.get(name);
-  let result: Pass;
-  try {
-    const addon = manifests.addon(name) as AddonObject;
-    result = view === 'now' ? maskedPass(manifests, addon) : convergedPass(manifests, addon);
-  } catch (error) {
-    if (!(error instanceof OperatorError)) throw error;
-    const unrecorded = error.stage === 'sources' ? undecided : undefined;
-    throw new ExplainError('addon', unrecorded ?? describeFailure(error, options.locate));
+  const result =
+    view === 'now'
+      ? attempt(() => maskedPass(manifests, manifests.addon(name) as AddonObject))
+      : (converge(manifests, maskedMerge).passes.get(name) as Pass | OperatorError);
+  if (result instanceof OperatorError) {
+    const unrecorded = result.stage === 'sources' ? undecided : undefined;
+    throw new ExplainError('addon', unrecorded ?? describeFailure(result, options.locate));
   }
 
   const leaves = trace(result.layers).flatMap((leaf) => narrow(leaf, path));
@@ -100,22 +101,6 @@ function findAddon(names: readonly string[], wanted: string): string {
   throw new ExplainError('question', `There is no addon "${wanted}". ${hint}`);
 }
 
-function convergedPass(manifests: Manifests, addon: AddonObject): Pass {
-  const { name } = addon.metadata;
-  const phase = manifests.phase(name);
-  const { addons, flipping, state } = playMasked(manifests, () => true);
-  const { rules, selectors = [], waitsFor, error = '', failedAt } = addons.get(name) ?? {};
-  const restless = flipping.filter((rule) => rule.addon === name).map(({ rule }) => `"${rule}"`);
-  if (restless.length > 0) {
-    const why = `It never converges: ${restless.join(', ')} would switch on and off without end. See \`keelson rollout\`.`;
-    throw new OperatorError('rules', phase as unknown as JsonMap, why);
-  }
-  if (failedAt === 'rules' || failedAt === 'dependencies') {
-    throw new OperatorError(failedAt, (failedAt === 'rules' ? phase : addon) as unknown as JsonMap, error);
-  }
-  return { addon, rules, waitsFor, ...maskedMerge(manifests, addon, selectors, state) };
-}
-
 function describeLayer({ selector, value }: Layer): ExplainedLayer {
   return { layer: selector.name, priority: selector.priority ?? 0, addonValue: value.metadata.name };
 }
@@ -139,14 +124,10 @@ function narrow(leaf: Leaf, path: KeyPath): Leaf[] {
 function offLayers(manifests: Manifests, { addon, rules }: Pass, path: KeyPath, places?: Places): OffLayer[] {
   const phase = manifests.phase(addon.metadata.name);
   const selected = (selector: Selector): { values: JsonMap; first?: object } => {
-    try {
-      const { values, layers } = maskedMerge(manifests, addon, [selector]);
-      return { values, first: layers[0]?.value };
-    } catch (error) {
-      // The operator does not render a layer that is off, so its faults harm nothing yet.
-      if (error instanceof OperatorError) return { values: {}, first: error.object };
-      throw error;
-    }
+    const merged = attempt(() => maskedMerge(manifests, addon, [selector]));
+    // The operator does not render a layer that is off, so its faults harm nothing yet.
+    if (merged instanceof OperatorError) return { values: {}, first: merged.object };
+    return { values: merged.values, first: merged.layers[0]?.value };
   };
   return (phase?.spec.rules ?? []).flatMap(({ selector }, index) => {
     const unmet = rules?.[index]?.unmet;
@@ -160,21 +141,4 @@ function offLayers(manifests: Manifests, { addon, rules }: Pass, path: KeyPath, 
       ...(path.length > 0 && { setsKey: valueAt(values, path) !== undefined }),
     };
   });
-}
-
-function suggestKey(values: JsonMap, path: KeyPath): string {
-  const mended: (string | number)[] = [];
-  for (const [index, step] of path.entries()) {
-    const holder = valueAt(values, mended);
-    const keys = isMap(holder) ? Object.keys(holder) : [];
-    const dotted = path.slice(index).join('.');
-    if (keys.includes(dotted)) return `Did you mean ${formatPath([...mended, dotted])}?`;
-    const next = valueAt(holder, [step]) === undefined ? nearest(String(step), keys) : step;
-    if (next === undefined) {
-      const choices = keys.length > 0 ? keys.map((key) => formatPath([...mended, key])) : [formatPath(mended)];
-      return mended.length + keys.length === 0 ? 'It has no values.' : `Use one of: ${choices.join(', ')}.`;
-    }
-    mended.push(next);
-  }
-  return `Did you mean ${formatPath(mended)}?`;
 }

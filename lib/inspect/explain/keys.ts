@@ -1,5 +1,8 @@
-import { getKey, isMap, type Json } from '../../values/json';
+// The keys that people ask about, such as `image.tag`.
+import { formatPath, isMap, type JsonMap } from '../../values/json';
+import { nearest } from '../../values/suggest';
 import type { KeyPath } from '../../values/yaml-reader';
+import { valueAt } from '../json';
 
 const STEP = /(?:^|(?<!^)\.)([^.[\]]+)|\.?\[(?:(\d+)|("(?:[^"\\]|\\.)*")|'([^']*)')\]/gy;
 
@@ -16,14 +19,25 @@ export function parseKey(text: string): KeyPath | undefined {
   }
 }
 
-export function valueAt(root: Json | undefined, path: KeyPath): Json | undefined {
-  return path.reduce<Json | undefined>((value, step) => {
-    if (Array.isArray(value)) return /^\d+$/.test(String(step)) ? value[Number(step)] : undefined;
-    return isMap(value) ? getKey(value, String(step)) : undefined;
-  }, root);
-}
-
 /** Whether one path is the other, or lies below it. */
 export function overlap(a: KeyPath, b: KeyPath): boolean {
   return a.every((step, index) => index >= b.length || String(step) === String(b[index]));
+}
+
+/** A sentence that offers a key which the values do have. */
+export function suggestKey(values: JsonMap, path: KeyPath): string {
+  const mended: (string | number)[] = [];
+  for (const [index, step] of path.entries()) {
+    const holder = valueAt(values, mended);
+    const keys = isMap(holder) ? Object.keys(holder) : [];
+    const dotted = path.slice(index).join('.');
+    if (keys.includes(dotted)) return `Did you mean ${formatPath([...mended, dotted])}?`;
+    const next = valueAt(holder, [step]) === undefined ? nearest(String(step), keys) : step;
+    if (next === undefined) {
+      const choices = keys.length > 0 ? keys.map((key) => formatPath([...mended, key])) : [formatPath(mended)];
+      return mended.length + keys.length === 0 ? 'It has no values.' : `Use one of: ${choices.join(', ')}.`;
+    }
+    mended.push(next);
+  }
+  return `Did you mean ${formatPath(mended)}?`;
 }

@@ -1,5 +1,7 @@
-import type { Explanation, OffLayer, Setting } from './types';
 import { MASK } from '../masking';
+import type { Explanation, OffLayer, Setting } from './types';
+
+export { harmless } from '../harmless';
 
 const VIEWS = { converged: 'once the fleet has converged', now: 'as it is now, by the status in the input' };
 
@@ -31,9 +33,4 @@ function shown({ value }: Setting): string {
 function source({ layer, priority, file, line }: Setting | OffLayer): string {
   const place = file === undefined ? '' : ` at ${file}${line === undefined ? '' : `:${line}`}`;
   return `${layer} (priority ${priority})${place}`;
-}
-
-/** One line of output. The input may hold line breaks, and control characters that a terminal would obey. */
-export function harmless(line: string): string {
-  return line.replace(/\p{Cc}/gu, (char) => `\\x${char.charCodeAt(0).toString(16).padStart(2, '0')}`);
 }

@@ -7,6 +7,7 @@ import { isEveryone, isTke, type TkeSubject } from '../../rbac/subjects';
 import { readUsers } from '../../rbac/users-yaml';
 import { append } from '../../values/collections';
 import { getPath } from '../../values/json';
+import { same } from '../json';
 import { call, Code, comment, statement } from './code';
 import { demandIdentity, type Item } from './objects';
 import { Names, type Program } from './program';
@@ -90,9 +91,7 @@ function writeGrant(
     namespace: metadata.namespace,
     annotations: { [BINDING_ANNOTATION]: 'true' },
   };
-  const same = (key: string): boolean =>
-    JSON.stringify(getPath(metadata as unknown, key)) === JSON.stringify(getPath(derived as unknown, key));
-  if (Object.keys(metadata).every(same)) return grant;
+  if (Object.entries(metadata).every(([key, value]) => same(value, getPath(derived, key)))) return grant;
   const configMap = program.constant(`${name}-config-map`, 'grant');
   // The name is a slug, so it is safe in code.
   const found = new Code(`${access}.node.findChild('${name}').node.findChild('users')`);

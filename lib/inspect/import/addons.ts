@@ -49,6 +49,8 @@ export interface Phase {
   readonly metadata?: Metadata;
 }
 
+const MAX_RELEASE_NAME = 53;
+
 const PROPS = objectShape<Record<string, unknown>>({
   ...DELIVERY_FIELDS,
   ...RELEASE_FIELDS,
@@ -59,14 +61,10 @@ const PROPS = objectShape<Record<string, unknown>>({
 });
 
 export function readRelease(item: Item, spec: AddonSpec): Release {
-  const name = demand(ADDON_NAME, item.object.metadata.name, 'metadata.name');
+  const name = demand(ADDON_NAME, item.object.metadata.name ?? null, 'metadata.name');
   const { backend, targetCluster, pluginName } = spec;
   const ownName = slug(name);
   const local = targetCluster === IN_CLUSTER;
-  // Helm's release is named after the Application anyway, but a plugin can tell whether it was given a name.
-  const implied = !pluginName && ownName === name && name.length <= 53;
-  const releaseName =
-    spec.releaseName === ownName && name.length <= 53 ? undefined : (spec.releaseName ?? (implied ? undefined : null));
   const props = {
     name: ownName,
     chart: spec.chart,
@@ -74,7 +72,7 @@ export function readRelease(item: Item, spec: AddonSpec): Release {
     repoUrl: spec.repoURL,
     version: spec.version,
     namespace: spec.targetNamespace,
-    releaseName,
+    releaseName: releaseNameProp(name, spec),
     plugin: pluginName,
     destination: local ? undefined : targetCluster,
     metadata: unlessEmpty({ ...(!(local && ownName === name) && { name }), ...labelsAndAnnotations(item.object) }),
@@ -88,6 +86,14 @@ export function readRelease(item: Item, spec: AddonSpec): Release {
   demand(labelName, backend.namespace ?? null, 'the namespace of Argo CD');
   demandLiteral(props);
   return { item, name, spec, props };
+}
+
+/** `undefined` where the construct's default comes to the same, and `null` to name no release. */
+function releaseNameProp(name: string, { releaseName, pluginName }: AddonSpec): string | null | undefined {
+  const fallback = name.length <= MAX_RELEASE_NAME ? slug(name) : undefined;
+  if (releaseName !== undefined) return releaseName === fallback ? undefined : releaseName;
+  // Helm's release is named after the Application anyway, but a plugin can tell whether it was given a name.
+  return !pluginName && fallback === name ? undefined : null;
 }
 
 function stored<T>({ object }: Item): T {
@@ -108,17 +114,14 @@ export function readAddon(item: Item): Release {
     demandRef(sourceRef);
     return extract.map(({ as }) => demand(text(SOURCE_NAME), as ?? '', 'as'));
   });
-  if (
-    new Set(names).size < names.length ||
-    names.some((outer) => names.some((inner) => inner.startsWith(`${outer}.`)))
-  ) {
-    refuse('two of its sources write to one name');
-  }
+  const nested = names.some((outer) => names.some((inner) => inner.startsWith(`${outer}.`)));
+  if (nested || new Set(names).size < names.length) refuse('two of its sources write to one name');
   for (const { name, criteria } of spec.initDependencies ?? []) {
     demand(ADDON_NAME, name ?? '', 'the name of a dependency');
     criteria.forEach(demandCriterion);
-    if (criteria.some(({ operator }) => operator === 'NotExists'))
+    if (criteria.some(({ operator }) => operator === 'NotExists')) {
       refuse('the operator never finds a NotExists dependency met');
+    }
   }
   return readRelease(item, spec);
 }

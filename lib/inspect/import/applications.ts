@@ -4,6 +4,7 @@ import type { AddonSpec } from '../../operator/types';
 import { unlessEmpty } from '../../values/collections';
 import { getKey, getPath, isMap, setKey, type Json, type JsonMap } from '../../values/json';
 import { parseValues } from '../../values/yaml-reader';
+import { same, textAt } from '../json';
 import { readRelease, type Release } from './addons';
 import type { Item } from './objects';
 import { demandLiteral, demandOnly, refuse } from './refusal';
@@ -27,13 +28,13 @@ export function readApplication(item: Item): Release {
   const { chart, path, repoURL } = source;
   if (!(chart ?? source.helm) || !chart === !path) refuse('it does not name one Helm chart');
   const metadata = section(object, 'metadata', ['name', 'namespace', 'labels', 'annotations', 'finalizers']);
-  if (metadata.finalizers && JSON.stringify(metadata.finalizers) !== `["${FINALIZER}"]`)
-    refuse('it has finalizers of its own');
-  if (!server === !name || /^https?:\/\//.test(String(server ?? name)) !== Boolean(server)) {
+  if (metadata.finalizers && !same(metadata.finalizers, [FINALIZER])) refuse('it has finalizers of its own');
+  if (!server === !name || /^https?:\/\//.test(textAt(server ?? name)) !== Boolean(server)) {
     refuse('its destination is not one server or one name');
   }
-  if (typeof repoURL !== 'string' || (chart && repoURL.startsWith('oci://')))
+  if (typeof repoURL !== 'string' || (chart && repoURL.startsWith('oci://'))) {
     refuse('keelson would write its `repoURL` in another form');
+  }
   // The shapes in `readRelease` check each of these fields.
   const addonSpec = {
     chart,

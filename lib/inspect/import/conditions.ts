@@ -22,16 +22,19 @@ export function isReady({ jsonPath, operator, value }: Criterion): boolean {
 
 /** `addon` is the one that the criterion is about. Without it and a source, that is the addon itself. */
 export function condition(program: Program, addons: Addons, criterion: Criterion, addon: string | undefined): Code {
-  const { source, jsonPath, operator, value, keep } = criterion;
+  const { source, operator, value, keep } = criterion;
+  // The operator takes an empty path for the whole object.
+  const jsonPath = criterion.jsonPath || '$';
   const use = (name: string, ...args: unknown[]): Code =>
     program.use(`Condition.${name}`, ...args, keep === undefined ? undefined : { keep });
   const object = addon === undefined && source ? { ...source, name: source.name ?? '' } : undefined;
-  if (whyNeverTrue(criterion, object)) program.skipChecks.add('never-true');
+  if (whyNeverTrue({ ...criterion, jsonPath }, object)) program.skipChecks.add('never-true');
   const subject = addon === undefined ? (source ?? 'self') : addons.refer(addon);
   if (addon !== undefined) {
     if (isReady(criterion)) return use('addonReady', subject);
-    if (jsonPath === '$.status.deployed' && operator === 'Equal' && value === true)
+    if (jsonPath === '$.status.deployed' && operator === 'Equal' && value === true) {
       return use('addonDeployed', subject);
+    }
     const layer = operator === 'Exists' ? SELECTOR.exec(jsonPath)?.[2] : undefined;
     if (layer && fits(layer, DNS_LABEL) && addons.mayHaveRule(addon, layer)) return use('layerActive', subject, layer);
   } else if (source && addonIn(source) === undefined && jsonPath === '$.metadata.name' && operator === 'Exists') {

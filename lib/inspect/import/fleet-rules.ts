@@ -1,5 +1,6 @@
 // Addons that are sound alone, and that synthesis would refuse in this company.
 import { stateOf } from '../../conditions/objects';
+import type { Criterion } from '../../conditions/types';
 import { labelKey } from '../../operator/selectors';
 import { play } from '../../operator/play';
 import { OPERATOR_API, type AddonObject, type PhaseObject } from '../../operator/types';
@@ -35,17 +36,16 @@ export function rejectFailingTemplates(
   reject: Reject,
 ): void {
   const { valuesSelectors = [], valuesSources, variables } = release.spec;
-  for (const {
-    name,
-    content: { template },
-  } of valuesSelectors.flatMap(({ matchLabels }) => values.get(labelKey(matchLabels)) ?? [])) {
+  const selected = valuesSelectors.flatMap(({ matchLabels }) => values.get(labelKey(matchLabels)) ?? []);
+  for (const { name, content } of selected) {
+    const { template } = content;
     if (template === undefined || (valuesSources && template.includes('Values'))) continue;
     const result = attempt(() =>
       orRefuse(() => parseValues(renderTemplate(template, { Variables: variables ?? null, Values: {} }))),
     );
     // The operator has functions that keelson lacks, and synthesis only warns of those.
-    if (result instanceof Refusal && !result.message.includes('not implement'))
-      return reject(release, `AddonValue "${name}" fails for it: ${result.message}`);
+    if (!(result instanceof Refusal) || result.message.includes('not implement')) continue;
+    return reject(release, `AddonValue "${name}" fails for it: ${result.message}`);
   }
 }
 
@@ -56,17 +56,14 @@ export function rejectStuck(releases: ReadonlyMap<string, Release>, reject: Reje
   const criteria = [...dependencies, ...all.flatMap(({ phase }) => phase?.rules ?? [])].flatMap(
     (each) => each.criteria ?? [],
   );
-  const closed =
-    dependencies.every(({ name }) => releases.has(name)) &&
-    criteria.every(
-      ({ source }) =>
-        !source ||
-        (source.apiVersion === OPERATOR_API && /^Addon(Phase)?$/.test(source.kind) && releases.has(source.name ?? '')),
-    );
+  const readsFleet = ({ source }: Criterion): boolean =>
+    !source ||
+    (source.apiVersion === OPERATOR_API && /^Addon(Phase)?$/.test(source.kind) && releases.has(source.name ?? ''));
+  const closed = dependencies.every(({ name }) => releases.has(name)) && criteria.every(readsFleet);
   if (!closed || criteria.length === 0) return false;
   const addons = all.map(({ item }) => item.object as unknown as AddonObject);
   const phases = all.flatMap(({ phase }) => (phase ? (phase.item.object as unknown as PhaseObject) : []));
-  const rollout = play({ addons, phases, created: new Set() }, stateOf([]));
+  const rollout = play({ addons, phases }, stateOf([]));
   const flipping = new Set(rollout.flipping.map(({ addon }) => addon));
   const stuck = (name: string): boolean => rollout.addons.get(name)?.waitsFor !== undefined;
   const before = releases.size;
@@ -74,8 +71,9 @@ export function rejectStuck(releases: ReadonlyMap<string, Release>, reject: Reje
     const { error, waitsFor } = rollout.addons.get(release.name) ?? {};
     if (error) reject(release, `its criteria cannot be evaluated: ${error.replace(/\.$/, '')}`);
     else if (flipping.has(release.name)) reject(release, 'one of its rules would switch on and off without end');
-    else if (waitsFor && (waitsFor.addon === release.name || !stuck(waitsFor.addon)))
+    else if (waitsFor && (waitsFor.addon === release.name || !stuck(waitsFor.addon))) {
       reject(release, 'it would wait forever for a dependency');
+    }
   }
   return releases.size < before;
 }

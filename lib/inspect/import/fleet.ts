@@ -1,9 +1,11 @@
 // Writes one target's addons, values and rules.
 import { missingSources } from '../../core/references';
+import { checkChartSource } from '../../core/release-rules';
 import { ADDON_EXISTS } from '../../operator/rules';
 import { labelKey } from '../../operator/selectors';
 import type { Rule, Selector } from '../../operator/types';
 import { remember, unlessEmpty } from '../../values/collections';
+import { same } from '../json';
 import { addonIn, type Release } from './addons';
 import { call, Code, comment, statement } from './code';
 import { condition, isReady, type Addons } from './conditions';
@@ -35,10 +37,12 @@ export class FleetWriter implements Addons {
       return this.program.ids.take(props.name);
     });
     ordered.forEach((release, index) => this.addon(release, ids[index] as string));
-    if (ordered.some(({ phase }) => phase))
+    if (ordered.some(({ phase }) => phase)) {
       this.add(comment('Conditional layers come last, since they may refer to any addon.'));
-    for (const release of ordered)
+    }
+    for (const release of ordered) {
       for (const rule of release.phase?.rules ?? []) this.layer(release, rule.selector, rule);
+    }
     const rest = [...this.values.values()].flat().filter((value) => !this.valueConstants.has(value));
     if (rest.length > 0) this.add(comment('No addon above has a layer with these values.'));
     for (const value of rest) this.value(value);
@@ -77,6 +81,9 @@ export class FleetWriter implements Addons {
 
   private addon(release: Release, id: string): void {
     const { name, spec, props, values, parameters, phase } = release;
+    checkChartSource({ chart: spec.chart, repoUrl: spec.repoURL, version: spec.version }, ({ check }) => {
+      if (check) this.program.skipChecks.add(check);
+    });
     const sources = (spec.valuesSources ?? []).flatMap(({ sourceRef, extract }) =>
       extract.map(
         ({ as, jsonPath, decode }) =>
@@ -93,8 +100,7 @@ export class FleetWriter implements Addons {
       values,
     };
     this.declare(this.constants.get(name) as string, this.program.use('new Addon', this.scope, id, all));
-    if (parameters)
-      this.add(statement(call(`${this.refer(name).head}.addLayer`, 'parameters', { values: parameters })));
+    if (parameters) this.addLayer(release, 'parameters', { values: parameters });
     for (const selector of spec.valuesSelectors ?? []) this.layer(release, selector);
   }
 
@@ -116,24 +122,24 @@ export class FleetWriter implements Addons {
   private layer(release: Release, { name, priority, matchLabels }: Selector, rule?: Rule): void {
     const matches = this.values.get(labelKey(matchLabels)) ?? [];
     const [constant] = matches.map((value) => this.value(value));
-    const labels = matches.length === 1 ? Object.entries(matches[0]?.labels ?? {}) : [];
-    const exact =
-      labels.length === Object.keys(matchLabels).length && labels.every(([key, text]) => matchLabels[key] === text);
-    if (exact && constant) this.referred.add(constant);
+    // `layer` selects by all the labels of its values, so it fits only a selector that has just those.
+    const layer = matches.length === 1 && same(matches[0]?.labels, matchLabels) ? constant : undefined;
+    if (layer) this.referred.add(layer);
     const sources = (release.spec.valuesSources ?? []).flatMap(({ extract }) => extract.map(({ as }) => as));
-    if (
-      matches.some(({ content }) => 'template' in content && missingSources(content.template ?? '', sources).length > 0)
-    )
-      this.program.skipChecks.add('template-source');
+    const lacksSource = ({ content }: Value): boolean => missingSources(content.template ?? '', sources).length > 0;
+    if (matches.some(lacksSource)) this.program.skipChecks.add('template-source');
     const when = rule?.criteria?.map((criterion) =>
       condition(this.program, this, criterion, addonIn(criterion.source)),
     );
-    const props = {
+    this.addLayer(release, name, {
       priority,
       rule: when?.length && rule?.name === name ? undefined : rule?.name,
       when,
-      ...(exact && constant ? { layer: new Code(constant) } : { select: matchLabels }),
-    };
+      ...(layer ? { layer: new Code(layer) } : { select: matchLabels }),
+    });
+  }
+
+  private addLayer(release: Release, name: string, props: object): void {
     this.add(statement(call(`${this.refer(release.name).head}.addLayer`, name, props)));
   }
 

@@ -1,7 +1,6 @@
-// Objects that stay as they are, and Secrets, which must not.
+// The objects of the input, and those of them that stay as they are.
 import {
   BUILT_IN_NAMESPACES,
-  REQUIRED_SECRET_KEYS,
   isClusterScoped,
   isCustom,
   isKind,
@@ -9,16 +8,18 @@ import {
   RBAC_GROUP,
   type KubeObject,
 } from '../../core/kinds';
-import { API_VERSION, DATA_KEY, DNS_LABEL, DNS_SUBDOMAIN, KIND, labelName, PATH_SEGMENT } from '../../core/names';
+import { API_VERSION, DNS_LABEL, DNS_SUBDOMAIN, KIND, labelName, PATH_SEGMENT } from '../../core/names';
 import { METADATA_FIELDS, type Metadata } from '../../core/release';
 import { text } from '../../core/shapes';
 import { LABEL_PREFIX } from '../../operator/types';
 import { ownKind } from '../../operator/validate';
 import { mapValues, unlessEmpty } from '../../values/collections';
 import { isMap, type Json, type JsonMap } from '../../values/json';
+import { appliedMetadata } from '../applied';
+import { textAt, without } from '../json';
 import { call, Code, comment, statement } from './code';
 import type { Program } from './program';
-import { demand, demandLiteral, refuse } from './refusal';
+import { demand, passes, refuse } from './refusal';
 
 /** An object without what a cluster adds to it. */
 export interface Item {
@@ -26,24 +27,17 @@ export interface Item {
   readonly object: KubeObject & JsonMap & { readonly metadata: JsonMap };
 }
 
-const SERVER_FIELDS = ['managedFields', 'resourceVersion', 'uid', 'creationTimestamp', 'generation', 'selfLink'];
-// On a Secret, this one holds the data too.
-const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
-
-function without(map: JsonMap, keys: readonly string[]): JsonMap {
-  return Object.fromEntries(Object.entries(map).filter(([key]) => !keys.includes(key)));
-}
+export const PLAIN_METADATA = ['name', 'namespace', 'labels', 'annotations'];
 
 export function toItem(given: JsonMap): Item {
-  const metadata = without(isMap(given.metadata) ? given.metadata : {}, SERVER_FIELDS);
+  const metadata = appliedMetadata(given);
   const type = { apiVersion: String(given.apiVersion), kind: String(given.kind) };
-  if (isMap(metadata.annotations)) metadata.annotations = without(metadata.annotations, [LAST_APPLIED]);
   if (ownKind(given) && Array.isArray(metadata.finalizers)) {
     metadata.finalizers = metadata.finalizers.filter((name) => !String(name).startsWith(LABEL_PREFIX));
   }
   const empty = Object.entries(metadata).filter(([, value]) => typeof value === 'object' && !unlessEmpty(value ?? {}));
   const dropped = [...empty.map(([key]) => key), ...(isClusterScoped(type) ? ['namespace'] : [])];
-  const object = { ...without(given, ['status']), ...type, metadata: without(metadata, dropped) };
+  const object = { ...without(given, 'status'), ...type, metadata: without(metadata, ...dropped) };
   return { given, object: object as unknown as Item['object'] };
 }
 
@@ -97,21 +91,13 @@ function split(value: Json, path: string, patch: (path: string, value: Json) => 
   return value.map((item, index) => split(item, `${path}/${index}`, patch)).filter((item) => item !== undefined);
 }
 
-/** `sound` says that its identity is one that cdk8s's types and constructor accept. */
-export function apiObject(
-  program: Program,
-  scope: string,
-  { object }: Item,
-  why: string | undefined,
-  sound: boolean,
-): string {
+export function apiObject(program: Program, scope: string, { object }: Item, why: string | undefined): string {
   const patches: Code[] = [];
   const patch = (path: string, value: Json): void => void patches.push(program.use('JsonPatch.add', path, value));
-  const typed = Object.keys(object.metadata).every((key) =>
-    ['name', 'namespace', 'labels', 'annotations'].includes(key),
-  );
+  const typed = Object.keys(object.metadata).every((key) => PLAIN_METADATA.includes(key));
   let props: unknown = { apiVersion: 'v1', kind: 'Patched' };
-  if (!sound || confusesCdk8s(object)) {
+  if (!passes(() => demandIdentity(object)) || confusesCdk8s(object)) {
+    // cdk8s's types or its constructor would refuse it, so a patch puts it in the place of another.
     patches.push(program.use('JsonPatch.replace', '', object));
   } else if (typed) {
     props = split(object, '', patch);
@@ -120,7 +106,7 @@ export function apiObject(
     patch('/metadata', object.metadata);
   }
   const id = program.ids.take(
-    `${object.kind}-${String(object.metadata.name)}`.toLowerCase().replace(/[^a-z\d.]+/g, '-'),
+    `${object.kind}-${textAt(object, 'metadata', 'name') || 'unnamed'}`.toLowerCase().replace(/[^a-z\d.]+/g, '-'),
   );
   const created = program.use('new ApiObject', new Code(scope), id, props);
   const constant = patches.length > 0 ? program.constant(id, 'object') : undefined;
@@ -129,40 +115,4 @@ export function apiObject(
     statement(created, constant),
     ...(constant ? [statement(call(`${constant}.addJsonPatch`, ...patches))] : []),
   ].join('\n');
-}
-
-export function holdsSecretData(object: KubeObject): boolean {
-  return (
-    object.kind === 'Secret' &&
-    groupOf(object) === '' &&
-    [object.data, object.stringData].some((data) => data && Object.keys(data).length > 0)
-  );
-}
-
-export function managedSecret(program: Program, { given, object }: Item): string {
-  demandIdentity(object);
-  const { name, namespace = 'default' } = object.metadata;
-  const type = demand(text(), (object.type ?? 'Opaque') as string, 'type');
-  const found = [object.data, object.stringData].flatMap((data) => (isMap(data) ? Object.keys(data) : []));
-  const keys = [...new Set([...found, ...(REQUIRED_SECRET_KEYS.get(type) ?? [])])];
-  if (!keys.every((key) => key.length <= 253 && DATA_KEY.pattern.test(key))) refuse('one of its keys is not valid');
-  const metadata = labelsAndAnnotations(object);
-  demandLiteral(metadata);
-  const refs = keys.map((key) => {
-    const ref = `${namespace}_${name}_${key}`.replace(/\W/g, '_').replace(/^\d/, '_$&');
-    return [key, program.use('SecretRef.named', program.secretNames.take(ref))] as const;
-  });
-  const id = program.ids.take(name, `${name}-secret`);
-  const props = { name: id === name ? undefined : name, namespace, type: type === 'Opaque' ? undefined : type };
-  const lost = [
-    ...Object.keys(without(object, ['apiVersion', 'kind', 'metadata', 'type', 'data', 'stringData'])),
-    ...Object.keys(without(object.metadata, ['name', 'namespace', 'labels', 'annotations'])),
-  ];
-  const rest = lost.length > 0 ? ` It loses ${lost.join(', ')}.` : '';
-  program.note(
-    given,
-    `became a ManagedSecret, without its data. Put that in a secret store, and give the target \`secretStore\`.${rest}`,
-  );
-  const data = Object.fromEntries(refs);
-  return statement(program.use('new ManagedSecret', new Code('cluster'), id, { ...props, ...metadata, data }));
 }

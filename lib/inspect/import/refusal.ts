@@ -19,6 +19,10 @@ export function attempt<T>(work: () => T): T | Refusal {
   }
 }
 
+export function passes(demands: () => unknown): boolean {
+  return !(attempt(demands) instanceof Refusal);
+}
+
 export function demand<T>(shape: Shape, value: T, at: string): T {
   return value === undefined ? value : (shape.read(value, at, ({ message, fix }) => refuse(`${message} ${fix}`)) as T);
 }

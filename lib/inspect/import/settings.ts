@@ -1,6 +1,7 @@
 // What most addons share is said once, on their target.
 import type { Delivery } from '../../core/release';
 import { append } from '../../values/collections';
+import { same } from '../json';
 import type { Release } from './addons';
 
 export type Settings = Omit<Delivery, 'destination'>;
@@ -9,10 +10,6 @@ export function commonest<T>(values: readonly T[]): T | undefined {
   const groups = new Map<string, T[]>();
   for (const value of values) append(groups, JSON.stringify(value), value);
   return [...groups.values()].sort((a, b) => b.length - a.length)[0]?.[0];
-}
-
-function same(a: unknown, b: unknown): boolean {
-  return JSON.stringify(a) === JSON.stringify(b);
 }
 
 export function sharedSettings(releases: readonly Release[]): Settings {

@@ -1,15 +1,17 @@
 // Decides what each object becomes.
-import { identityOf, isKind } from '../../core/kinds';
+import { groupOf, isKind } from '../../core/kinds';
 import { labelKey } from '../../operator/selectors';
 import { ownKind } from '../../operator/validate';
 import { append } from '../../values/collections';
 import type { JsonMap } from '../../values/json';
+import { same } from '../json';
 import { bindingsClash, isAuthConfigMap, readGrant, type Grant } from './access';
 import { readAddon, readPhase, type Release } from './addons';
 import { readApplication } from './applications';
 import { rejectCycles, rejectFailingTemplates, rejectStuck } from './fleet-rules';
-import { holdsSecretData, namespaceOf, toItem, type Item } from './objects';
+import { namespaceOf, toItem, type Item } from './objects';
 import { attempt, Refusal, refuse } from './refusal';
+import { holdsSecretData } from './secrets';
 import { commonest, saysNothingOfNamespace } from './settings';
 import { readValue, type Value } from './values';
 
@@ -30,7 +32,7 @@ export class Sorted {
   overlaps = false;
 
   constructor(objects: readonly JsonMap[]) {
-    const items = this.distinct(objects.map(toItem));
+    const items = this.firsts(objects.map(toItem));
     const named = (test: (item: Item) => boolean): Set<string> =>
       new Set(items.filter(test).map(({ object }) => object.metadata.name));
     this.namespaces = named(({ object }) => isKind(object, '', 'Namespace'));
@@ -54,17 +56,20 @@ export class Sorted {
         release.phase = readPhase(item, release);
       });
     }
-    while (rejectStuck(this.addons, reject));
+    let unsettled = true;
+    while (unsettled) unsettled = rejectStuck(this.addons, reject);
   }
 
-  private distinct(items: readonly Item[]): Item[] {
+  /** Of the objects with one name, the first. Those that differ from it become rivals. */
+  private firsts(items: readonly Item[]): Item[] {
     const first = new Map<string, Item>();
     for (const item of items) {
       const { object } = item;
-      const identity = identityOf({ ...object, metadata: { ...object.metadata, namespace: namespaceOf(object) } });
+      // As JSON, since the name and the namespace are not checked yet, and may be anything.
+      const identity = JSON.stringify([groupOf(object), object.kind, namespaceOf(object), object.metadata.name]);
       const earlier = first.get(identity);
       if (!earlier) first.set(identity, item);
-      else if (JSON.stringify(earlier.object) !== JSON.stringify(object)) this.rivals.push(item);
+      else if (!same(earlier.object, object)) this.rivals.push(item);
     }
     return [...first.values()];
   }

@@ -10,7 +10,7 @@ import { checkTemplate, TemplateError } from '../../values/template';
 import { parseValues, YamlError } from '../../values/yaml-reader';
 import { toYaml } from '../../values/yaml-writer';
 import { labelsAndAnnotations, type Item } from './objects';
-import { attempt, demand, demandLiteral, demandOnly, Refusal, refuse } from './refusal';
+import { demand, demandLiteral, demandOnly, passes, refuse } from './refusal';
 
 export interface Value extends Metadata {
   readonly name: string;
@@ -47,7 +47,7 @@ export function orRefuse<T>(parse: () => T): T {
 function contentOf(text: string): Value['content'] {
   if (text.includes('{{')) return { template: templateOf(text) };
   const values = parseValues(text);
-  if (!(attempt(() => demandLiteral(values)) instanceof Refusal)) return { values };
+  if (passes(() => demandLiteral(values))) return { values };
   return { template: templateOf(escapeGoTemplate(toYaml(values))) };
 }
 

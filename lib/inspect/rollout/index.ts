@@ -1,13 +1,15 @@
 import { subjectOf } from '../../conditions/criteria';
 import type { ClusterState, ObjectRef } from '../../conditions/types';
+import { converge } from '../../operator/converge';
 import { Manifests, OperatorError } from '../../operator/manifests';
 import type { AddonOutcome, RuleRef, Step } from '../../operator/rollout-types';
 import { ownKey } from '../../operator/stored';
 import { components, cycleIn } from '../../values/graph';
 import type { JsonMap } from '../../values/json';
 import type { FailedCriterion } from '../explain/types';
+import { maskedMerge, requireSecrets } from '../masking';
 import { describeFailure, type Locate } from '../render';
-import { describeUnmet, playMasked } from './play';
+import { describeUnmet } from '../unmet';
 
 export interface RolloutOptions {
   /** Answers for the objects that are not in the input. */
@@ -42,14 +44,20 @@ export interface RolloutReport {
 
 export function rollout(objects: readonly JsonMap[], options: RolloutOptions = {}): RolloutReport {
   const manifests = new Manifests(objects, options.state);
-  const { steps, addons, flipping, failures } = playMasked(manifests, options.supposed ?? (() => false));
+  const { rollout: played, passes } = converge(manifests, (_, addon, selectors, state = manifests.state) => {
+    requireSecrets(addon, state, options.supposed);
+    return maskedMerge(manifests, addon, selectors, state);
+  });
+  const { steps, addons, flipping } = played;
   const errorOf = (name: string): string | undefined => {
-    const { error, failedAt } = addons.get(name) ?? {};
-    const failure = failures.get(name);
-    if (failure) return describeFailure(failure, options.locate);
-    if (error === undefined) return undefined;
-    const object = (failedAt === 'rules' ? manifests.phase(name) : manifests.addon(name)) as unknown as JsonMap;
-    return describeFailure(new OperatorError('rules', object, error), options.locate);
+    const outcome = addons.get(name);
+    // The values of an addon that is still waiting do not count yet.
+    if (outcome && outcome.error === undefined) return undefined;
+    const isPaused = outcome && !outcome.failedAt;
+    const result = passes.get(name);
+    if (result instanceof OperatorError && !isPaused) return describeFailure(result, options.locate);
+    const object = manifests.addon(name) as unknown as JsonMap;
+    return describeFailure(new OperatorError('manifest', object, outcome?.error ?? ''), options.locate);
   };
 
   const names = manifests.addonNames;
@@ -90,7 +98,10 @@ function withRootCauses(
   known: ReadonlySet<string>,
 ): Pick<RolloutReport, 'stuck' | 'cycles'> {
   const byName = new Map<string | undefined, Blocked>(blocked.map((each) => [each.addon, each]));
-  const edgesOf = ({ waitsFor }: Blocked): Blocked[] => [byName.get(waitsFor?.addon) ?? []].flat();
+  const edgesOf = ({ waitsFor }: Blocked): Blocked[] => {
+    const awaited = byName.get(waitsFor?.addon);
+    return awaited ? [awaited] : [];
+  };
   const ownCause = ({ addon, waitsFor, error }: Blocked): Stuck['rootCause'] => {
     if (!waitsFor) return { addon, reason: error === undefined ? 'does not settle' : `fails: ${error}` };
     if (waitsFor.addon !== undefined && !known.has(waitsFor.addon) && waitsFor.saw === 'the object does not exist') {

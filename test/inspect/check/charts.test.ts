@@ -1,4 +1,5 @@
-import { checkValues, type Chart } from '../../../lib/inspect/check/charts';
+import { checkValues } from '../../../lib/inspect/check/charts';
+import type { Chart } from '../../../lib/inspect/check/charts-model';
 import { formatPath, type JsonMap } from '../../../lib/values/json';
 
 const BASE: Chart = {

@@ -122,6 +122,15 @@ test.each([
   expect(names(withRule(criterion))).toEqual([name]);
 });
 
+test("no finding quotes an Application's values", () => {
+  const source = { apiVersion: 'argoproj.io/v1alpha1', kind: 'Application', name: 'db' };
+  const application = { ...source, metadata: { name: 'db' }, spec: { source: { helm: { values: 'pw: hunter2' } } } };
+  const objects = [...withRule({ source, jsonPath: '$.spec.source', operator: 'Matches', value: 'x' }), application];
+  expect(check({ objects })).toMatchObject([
+    { check: 'type-mismatch', message: expect.not.stringContaining('hunter2') },
+  ]);
+});
+
 describe('templates', () => {
   const reading = (kind: string, decode?: string): object => ({
     valuesSources: [{ name: 's', sourceRef: { ...flags, kind }, extract: [{ jsonPath: '.data.x', as: 'x', decode }] }],
@@ -130,6 +139,12 @@ describe('templates', () => {
   test('a layer that is off is expanded too', () => {
     const objects = withRule({ source: flags, jsonPath: '$.data.on', operator: 'Exists' }, 'a: {{ .Variables.zone }}');
     expect(check({ objects })).toMatchObject([{ check: 'missing-variable', severity: 'error' }]);
+  });
+
+  test('a function that only the operator has is a warning', () => {
+    expect(check({ objects: withValues('a: {{ randAlpha 8 }}') })).toMatchObject([
+      { check: 'template-error', severity: 'warning', message: expect.stringContaining('is not checked') },
+    ]);
   });
 
   test('a rule may guard the variable that its layer reads', () => {
@@ -161,6 +176,7 @@ describe('templates', () => {
 test.each([
   ['a: 1', 'a: 2', 0, ['priority-tie']],
   ['a: 1', 'a: 1', 0, []],
+  ['a: [{b: 1, c: 2}]', 'a: [{c: 2, b: 1}]', 0, []],
   ['a: 1', 'a: 2', 50, []],
   ['a: 1', 'a: null', 50, ['null-override']],
   ['a: {b: 1}', 'a: {}', 50, ['empty-map']],
@@ -183,6 +199,25 @@ test('numbered values are reported only where they sort against their numbers', 
 test('two forms of one addon are an error', () => {
   const objects = [addon('web'), addon('web', { version: '2.0.0' })];
   expect(check({ objects })).toMatchObject([{ check: 'duplicate', severity: 'error', other: objects[0] }]);
+});
+
+test('the order of keys makes no other form', () => {
+  const { spec, ...rest } = addon('web');
+  const objects = [addon('web'), { spec, ...rest } as JsonMap];
+  expect(check({ objects })).toMatchObject([{ check: 'duplicate', severity: 'warning' }]);
+});
+
+test.each<[string, JsonMap]>([
+  ['kind', { kind: 'Adon' }],
+  ['apiVersion', { apiVersion: 'addons.in-cloud.io/v1' }],
+  ['metadata.name', { metadata: { name: 'Web' } }],
+  ['metadata.labels.my team', { metadata: { name: 'web', labels: { 'my team': 'shop' } } }],
+  ['metadata.labels.team', { metadata: { name: 'web', labels: { team: 'the shop' } } }],
+  ['metadata.annotations.a/b/c', { metadata: { name: 'web', annotations: { 'a/b/c': '' } } }],
+])('the API server refuses a wrong %s', (path, fields) => {
+  expect(check({ objects: [{ ...addon('web'), ...fields }] })).toMatchObject([
+    { check: 'invalid', severity: 'error', path: path.split('.') },
+  ]);
 });
 
 test('templates and claims are held to their webhooks', () => {

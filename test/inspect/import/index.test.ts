@@ -135,3 +135,32 @@ test('an Application keeps its labels, its annotations and its sync wave', () =>
   expect(notes).toEqual([]);
   expect(find('Application', 'web').metadata).toEqual(metadata);
 });
+
+test.each([
+  ['chart-version', { targetRevision: 'latest' }],
+  ['chart-url', { repoURL: 'https://git.example.com/charts.git' }],
+])('an Application that fails the check %s is imported with it switched off', (name, source) => {
+  const { code, find } = roundTrip([application('web', source)]);
+  expect(code).toContain(`skipChecks: ['${name}']`);
+  expect(find('Application', 'web').spec.source).toMatchObject(source);
+});
+
+test.each([
+  ['`metadata.name`', { ...application('web', {}), metadata: { generateName: 'web-', namespace: 'argocd' } }],
+  ['no kind Ingress', { apiVersion: 'extensions/v1beta1', kind: 'Ingress', metadata: { name: 'web' } }],
+  ['`data.port` is 80', { apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'web' }, data: { port: 80 } }],
+])('what a target refuses for %s is kept outside it', (why, object) => {
+  const { objects, notes } = roundTrip([object]);
+  expect(objects).toEqual([object]);
+  expect(notes).toEqual([expect.stringMatching(`outside the target: .*${why}`)]);
+});
+
+test('a criterion with an empty path reads the whole object', () => {
+  const { find } = roundTrip([addon('web'), phase('web', { on: [{ jsonPath: '', operator: 'Exists' }] })]);
+  expect(find('AddonPhase', 'web').spec.rules[0].criteria).toEqual([{ jsonPath: '$', operator: 'Exists' }]);
+});
+
+test('an object that is given twice with its keys in another order is imported once', () => {
+  const { spec, ...rest } = addon('web');
+  expect(roundTrip([addon('web'), { spec, ...rest }])).toMatchObject({ objects: [{ kind: 'Addon' }], notes: [] });
+});

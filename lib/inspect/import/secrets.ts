@@ -1,0 +1,46 @@
+// Secrets as ManagedSecrets. Their data must not enter the code.
+import { groupOf, REQUIRED_SECRET_KEYS, type KubeObject } from '../../core/kinds';
+import { DATA_KEY } from '../../core/names';
+import { fits, text } from '../../core/shapes';
+import { isMap } from '../../values/json';
+import { without } from '../json';
+import { Code, statement } from './code';
+import { demandIdentity, labelsAndAnnotations, PLAIN_METADATA, type Item } from './objects';
+import type { Program } from './program';
+import { demand, demandLiteral, refuse } from './refusal';
+
+export function holdsSecretData(object: KubeObject): boolean {
+  return (
+    object.kind === 'Secret' &&
+    groupOf(object) === '' &&
+    [object.data, object.stringData].some((data) => data && Object.keys(data).length > 0)
+  );
+}
+
+export function managedSecret(program: Program, { given, object }: Item): string {
+  demandIdentity(object);
+  const { name, namespace = 'default' } = object.metadata;
+  const type = demand(text(), (object.type ?? 'Opaque') as string, 'type');
+  const found = [object.data, object.stringData].flatMap((data) => (isMap(data) ? Object.keys(data) : []));
+  const keys = [...new Set([...found, ...(REQUIRED_SECRET_KEYS.get(type) ?? [])])];
+  if (!keys.every((key) => fits(key, DATA_KEY))) refuse('one of its keys is not valid');
+  const metadata = labelsAndAnnotations(object);
+  demandLiteral(metadata);
+  const refs = keys.map((key) => {
+    const ref = `${namespace}_${name}_${key}`.replace(/\W/g, '_').replace(/^\d/, '_$&');
+    return [key, program.use('SecretRef.named', program.secretNames.take(ref))] as const;
+  });
+  const id = program.ids.take(name, `${name}-secret`);
+  const props = { name: id === name ? undefined : name, namespace, type: type === 'Opaque' ? undefined : type };
+  const lost = [
+    ...Object.keys(without(object, 'apiVersion', 'kind', 'metadata', 'type', 'data', 'stringData')),
+    ...Object.keys(without(object.metadata, ...PLAIN_METADATA)),
+  ];
+  const rest = lost.length > 0 ? ` It loses ${lost.join(', ')}.` : '';
+  program.note(
+    given,
+    `became a ManagedSecret, without its data. Put that in a secret store, and give the target \`secretStore\`.${rest}`,
+  );
+  const data = Object.fromEntries(refs);
+  return statement(program.use('new ManagedSecret', new Code('cluster'), id, { ...props, ...metadata, data }));
+}

@@ -1,0 +1,48 @@
+// Writes one target, with its addons.
+import { BUILT_IN_NAMESPACES } from '../../core/kinds';
+import { unlessEmpty } from '../../values/collections';
+import { compareText } from '../../values/json';
+import type { Release } from './addons';
+import { Code, statement } from './code';
+import { FleetWriter } from './fleet';
+import { namespaceOf, type Item } from './objects';
+import type { Program } from './program';
+import { ownSettings, saysNothingOfNamespace, sharedSettings } from './settings';
+import type { Value } from './values';
+
+export interface TargetParts {
+  /** Its id, and the name of its constant. */
+  readonly name: 'cluster' | 'applications';
+  readonly kind: 'AddonOperatorTarget' | 'ArgoCdTarget';
+  readonly releases: ReadonlyMap<string, Release>;
+  readonly values?: ReadonlyMap<string, readonly Value[]>;
+  /** The other objects in it, which the caller writes. */
+  readonly others?: readonly Item[];
+  /** Those that are objects of its own. */
+  readonly namespaces?: ReadonlySet<string>;
+}
+
+export function writeTarget(program: Program, parts: TargetParts): string[] {
+  const { name, kind, releases, values = new Map(), others = [], namespaces } = parts;
+  const list = [...releases.values()];
+  const settings = sharedSettings(list);
+  const used = [
+    ...list.filter(saysNothingOfNamespace).map(({ spec }) => spec.targetNamespace),
+    ...others.flatMap(({ object }) => namespaceOf(object) ?? []),
+  ];
+  // Otherwise the target would create namespaces that the manifests did not.
+  const foreign = used.filter((each) => !BUILT_IN_NAMESPACES.includes(each) && !namespaces?.has(each));
+  const hub = list[0]?.spec.backend.namespace;
+  // Written first, since that finds the checks to skip.
+  const fleet = new FleetWriter(program, new Code(name), settings, releases, values).write();
+  const props = {
+    argoCdNamespace: hub === 'argocd' ? undefined : hub,
+    ...settings,
+    ...ownSettings(settings, { project: 'default', finalizer: true }),
+    existingNamespaces: unlessEmpty([...new Set(foreign)].sort(compareText)),
+    skipChecks: unlessEmpty([...program.skipChecks].sort(compareText)),
+  };
+  const given = Object.values(props).some((value) => value !== undefined);
+  const created = program.use(`new ${kind}`, new Code('app'), name, given ? props : undefined);
+  return [statement(created, fleet.length + others.length > 0 ? name : undefined), ...fleet];
+}

@@ -1,0 +1,40 @@
+// Reading and comparing JSON of a shape that nothing has checked.
+import { getKey, getPath, isMap, type Json, type JsonMap } from '../values/json';
+import type { KeyPath } from '../values/yaml-reader';
+
+/** As `getPath`, and through lists too. */
+export function valueAt(root: Json | undefined, path: KeyPath): Json | undefined {
+  return path.reduce<Json | undefined>((value, step) => {
+    if (Array.isArray(value)) return /^\d+$/.test(String(step)) ? value[Number(step)] : undefined;
+    return getPath(value, String(step));
+  }, root);
+}
+
+export function mapAt(root: Json | undefined, ...path: string[]): JsonMap {
+  const value = getPath(root, ...path);
+  return isMap(value) ? value : {};
+}
+
+export function listAt(root: Json | undefined, ...path: string[]): Json[] {
+  const value = getPath(root, ...path);
+  return Array.isArray(value) ? value : [];
+}
+
+/** A scalar as text. Empty for anything else. */
+export function textAt(root: Json | undefined, ...path: string[]): string {
+  const value = getPath(root, ...path) ?? '';
+  return typeof value === 'object' ? '' : String(value);
+}
+
+export function without(map: JsonMap, ...keys: string[]): JsonMap {
+  return Object.fromEntries(Object.entries(map).filter(([key]) => !keys.includes(key)));
+}
+
+/** The order of a map's keys does not count. */
+export function same(a: unknown, b: unknown): boolean {
+  if (a === b) return true;
+  if (Array.isArray(a)) return Array.isArray(b) && a.length === b.length && a.every((item, at) => same(item, b[at]));
+  if (!isMap(a) || !isMap(b)) return Object.is(a, b);
+  const keys = Object.keys(a);
+  return keys.length === Object.keys(b).length && keys.every((key) => same(a[key], getKey(b, key)));
+}
