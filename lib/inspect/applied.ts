@@ -1,4 +1,6 @@
-// An object that was read from a cluster, less what the cluster added to it.
+// An object's metadata, less what the cluster adds or ignores.
+import { refOf } from '../conditions/objects';
+import { isClusterScoped } from '../core/kinds';
 import { isMap, type JsonMap } from '../values/json';
 import { mapAt, without } from './json';
 
@@ -9,5 +11,6 @@ const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
 export function appliedMetadata(object: JsonMap): JsonMap {
   const metadata = without(mapAt(object, 'metadata'), ...SERVER_FIELDS);
   if (isMap(metadata.annotations)) metadata.annotations = without(metadata.annotations, LAST_APPLIED);
+  if (isClusterScoped(refOf(object))) delete metadata.namespace;
   return metadata;
 }

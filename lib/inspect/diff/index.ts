@@ -1,6 +1,6 @@
 // What changes between two outputs, by cluster.
 import { refOf } from '../../conditions/objects';
-import { groupOf } from '../../core/kinds';
+import { groupOf, isClusterScoped } from '../../core/kinds';
 import { ownKind } from '../../operator/validate';
 import { remember } from '../../values/collections';
 import { compareText, type JsonMap } from '../../values/json';
@@ -47,6 +47,9 @@ export function diff(beforeOutput: Output, afterOutput: Output): Diff {
     if (found.settings.length + found.values.length + found.offLayers.length === 0) continue;
     record((is ?? was) as AddonItem, found.name, was ? addonDangers(was, is) : []).addons.push(found);
     for (const object of toldWith(found, was, is)) told.add(object);
+  }
+  for (const { problem, uses = [] } of [...before.addons, ...after.addons]) {
+    if (problem) for (const object of uses) told.delete(object);
   }
 
   const logins = loginNames(before.objects.map(({ object }) => object));
@@ -108,7 +111,7 @@ function clusterOf({ target, destination }: Placed): string {
 
 function keyOf(item: ObjectItem): string {
   const ref = refOf(item.object);
-  return [clusterOf(item), ref.kind, ref.namespace, ref.name, groupOf(ref)].join('\0');
+  return [clusterOf(item), ref.kind, isClusterScoped(ref) ? '' : ref.namespace, ref.name, groupOf(ref)].join('\0');
 }
 
 function statusOf(was: object | undefined, is: object | undefined): Status {

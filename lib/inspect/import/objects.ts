@@ -36,8 +36,7 @@ export function toItem(given: JsonMap): Item {
     metadata.finalizers = metadata.finalizers.filter((name) => !String(name).startsWith(LABEL_PREFIX));
   }
   const empty = Object.entries(metadata).filter(([, value]) => typeof value === 'object' && !unlessEmpty(value ?? {}));
-  const dropped = [...empty.map(([key]) => key), ...(isClusterScoped(type) ? ['namespace'] : [])];
-  const object = { ...without(given, 'status'), ...type, metadata: without(metadata, ...dropped) };
+  const object = { ...without(given, 'status'), ...type, metadata: without(metadata, ...empty.map(([key]) => key)) };
   return { given, object: object as unknown as Item['object'] };
 }
 

@@ -1,0 +1,31 @@
+import { diff } from '../../lib/inspect/diff';
+import type { Output } from '../../lib/inspect/diff/side';
+import type { JsonMap } from '../../lib/values/json';
+import { addon, selector, value } from '../operator/support';
+
+function output(...objects: JsonMap[]): Output {
+  return { manifests: objects.map((object) => ({ object, path: '' })), stacks: [] };
+}
+
+test('a namespace on an object that cannot have one is no difference', () => {
+  const volume = (metadata: JsonMap): JsonMap => ({ apiVersion: 'v1', kind: 'PersistentVolume', metadata });
+  expect(diff(output(volume({ name: 'a', namespace: 'web' })), output(volume({ name: 'a' })))).toMatchObject({
+    different: false,
+    destructive: [],
+  });
+});
+
+test('the AddonValues of a new addon whose values cannot be computed are listed as objects', () => {
+  const { clusters, warnings } = diff(output(), output(addon('web'), value('web', 'default', 'a: {{ .Variables.x }}')));
+  expect(clusters).toMatchObject([{ addons: [{ name: 'web' }], objects: [{ name: 'web-default', status: 'added' }] }]);
+  expect(warnings).toEqual([expect.stringContaining('The new values of "web" are not known')]);
+});
+
+test('a shared AddonValue is listed as an object if one of its addons cannot show the change', () => {
+  const broken = addon('b', [], { valuesSelectors: [selector('a', 'default'), selector('b', 'bad')] });
+  const fleet = (text: string): Output =>
+    output(addon('a'), broken, value('a', 'default', text), value('b', 'bad', '['));
+  expect(diff(fleet('x: 1'), fleet('x: 2')).clusters).toMatchObject([
+    { addons: [{ name: 'a', values: [{ path: 'x', after: 2 }] }], objects: [{ name: 'a-default' }] },
+  ]);
+});
