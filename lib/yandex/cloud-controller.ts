@@ -9,6 +9,7 @@ import { SecretRef } from '../core/secret-ref';
 import { listOf, object, textOrToken, type Format, type Shape } from '../core/shapes';
 import { controllerManifests, keyManifest } from './cloud-controller-manifests';
 import type { ClusterFacts } from './facts';
+import { CLOUD_ID } from './formats';
 
 export interface CloudControllerProps {
   /**
@@ -23,22 +24,22 @@ export interface CloudControllerProps {
    * @default they get a public address
    */
   readonly listenerSubnetId?: string;
-  /** A route table that gets a route to each Node's `podCIDR`. The CNI must then be set to use those ranges, unencapsulated. */
+  /**
+   * A route table that gets a route to each Node's `podCIDR`. The CNI must then be set to use those ranges,
+   * unencapsulated.
+   * @default no routes
+   */
   readonly routeTableId?: string;
-  /** The networks whose addresses are reported as a node's InternalIP. */
+  /** The networks whose addresses are reported as a node's InternalIP. @default the cluster's */
   readonly internalNetworkIds?: readonly string[];
-  /** The networks whose addresses are reported as a node's ExternalIP. */
+  /** The networks whose addresses are reported as a node's ExternalIP. @default its public address, if any */
   readonly externalNetworkIds?: readonly string[];
 }
 
 const DEFAULT_IMAGE = 'registry.deckhouse.io/yandex-cloud-controller-manager/yandex-cloud-controller-manager:v0.33.2';
-export const ID_PATTERN = /^[a-z0-9]{1,50}$/;
-const ID: Format = {
-  pattern: ID_PATTERN,
-  expected: 'a Yandex Cloud id: at most 50 lower-case letters and digits',
-};
 const IMAGE: Format = {
-  pattern: /^[a-zA-Z0-9][-\w.:/@]*$/,
+  // With a registry or a tag, so that a version alone is refused.
+  pattern: /^[a-zA-Z0-9][-\w.]*((:\d+)?(\/[a-z0-9][-a-z0-9_.]*)+(:\w[-\w.]*)?|:\w[-\w.]*)(@sha\d+:[0-9a-f]+)?$/,
   expected: 'an image such as registry.example.com/name:tag',
 };
 
@@ -58,22 +59,22 @@ const wholeSecret: Shape = {
 export const CLOUD_CONTROLLER = object<CloudControllerProps>({
   key: wholeSecret,
   image: textOrToken(IMAGE),
-  listenerSubnetId: textOrToken(ID),
-  routeTableId: textOrToken(ID),
-  internalNetworkIds: listOf(textOrToken(ID)),
-  externalNetworkIds: listOf(textOrToken(ID)),
+  listenerSubnetId: textOrToken(CLOUD_ID),
+  routeTableId: textOrToken(CLOUD_ID),
+  internalNetworkIds: listOf(textOrToken(CLOUD_ID)),
+  externalNetworkIds: listOf(textOrToken(CLOUD_ID)),
 });
 
 /** Delivers the Yandex cloud controller manager into a cluster. Until it runs, every node stays tainted. */
 export class CloudController extends Member {
+  readonly resourceSet: Manifest;
+  /** What the resource set applies. */
+  readonly resources: readonly Construct[];
+
   constructor(scope: Construct, id: string, cluster: ClusterFacts, props: CloudControllerProps = {}) {
     super(scope, id);
-    const {
-      key = SecretRef.named('yandex_cloud_controller_key'),
-      image = DEFAULT_IMAGE,
-      ...settings
-    } = this._read(CLOUD_CONTROLLER, props);
-    const { listenerSubnetId, routeTableId, internalNetworkIds = [], externalNetworkIds = [] } = settings;
+    const { key = SecretRef.named('yandex_cloud_controller_key'), image = DEFAULT_IMAGE } = props;
+    const { listenerSubnetId, routeTableId, internalNetworkIds = [], externalNetworkIds = [] } = props;
     const { namespace, keep, folderId, networkId } = cluster;
     const name = `${cluster.name}-cloud-controller`;
     const env = {
@@ -103,7 +104,7 @@ export class CloudController extends Member {
       keep,
       body: () => ({ data: { 'manifests.yaml': controllerManifests(image, env, flags) } }),
     });
-    const resourceSet = new Manifest(this, 'resource-set', {
+    this.resourceSet = new Manifest(this, 'resource-set', {
       apiVersion: 'addons.cluster.x-k8s.io/v1beta1',
       kind: 'ClusterResourceSet',
       name,
@@ -121,20 +122,14 @@ export class CloudController extends Member {
         },
       }),
     });
-    dependsOn(resourceSet, secret, manifests);
+    this.resources = [secret, manifests];
+    dependsOn(this.resourceSet, ...this.resources);
 
     // Terraform puts a token's value between quotes as it is, so the value must be one that needs no escaping.
-    const ids = [
-      folderId,
-      networkId,
-      listenerSubnetId ?? '',
-      routeTableId ?? '',
-      ...internalNetworkIds,
-      ...externalNetworkIds,
-    ];
+    const ids = [listenerSubnetId ?? '', routeTableId ?? '', ...internalNetworkIds, ...externalNetworkIds];
     this._atSynthesis((draft) => {
       if (isDeferred(image)) draft.require(this, formatted('`image`', image, IMAGE));
-      for (const token of new Set(ids.filter(isDeferred))) draft.require(this, formatted('an id', token, ID));
+      for (const token of new Set(ids.filter(isDeferred))) draft.require(this, formatted('an id', token, CLOUD_ID));
     });
   }
 }

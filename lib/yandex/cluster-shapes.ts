@@ -1,6 +1,6 @@
 import { parseAddress, parseCidr } from '../core/addresses';
 import { isDeferred } from '../core/deferred';
-import { DATA_KEY, LABEL_KEY, LABEL_VALUE, labelName, objectName } from '../core/names';
+import { LABEL_KEY, LABEL_VALUE, labelName } from '../core/names';
 import {
   either,
   flag,
@@ -13,18 +13,14 @@ import {
   text,
   textOrToken,
   type Fields,
-  type Format,
   type Shape,
 } from '../core/shapes';
 import { explainedObject } from './absent-props';
-import { CLOUD_CONTROLLER, ID_PATTERN } from './cloud-controller';
+import { CLOUD_CONTROLLER } from './cloud-controller';
 import type {
   ClusterctlOptions,
-  ControlPlaneKubeadmProps,
   ControlPlaneProps,
   HealthCheckProps,
-  KubeadmProps,
-  NodeFile,
   NodeGroupProps,
   NodeTaint,
   WorkerPoolProps,
@@ -32,6 +28,8 @@ import type {
   YandexSubnet,
 } from './cluster-props';
 import { CNI } from './cni';
+import { CLOUD_ID, CLOUD_LABEL_KEY, CLOUD_LABEL_VALUE } from './formats';
+import { CONTROL_PLANE_KUBEADM, KUBEADM, SSH_KEYS } from './kubeadm-shapes';
 import { MACHINE } from './machine';
 
 /** A value that ends up in a template. A token is refused by the shape itself; this adds the reason. */
@@ -55,17 +53,17 @@ const orOff = (shape: Shape): Shape =>
     shape,
   );
 
-const ID_FORMAT: Format = { pattern: ID_PATTERN, expected: 'an id of at most 50 lower-case letters and digits' };
-export const ID = textOrToken(ID_FORMAT);
-export const TEMPLATE_ID = hashed(text(ID_FORMAT));
+export const ID = textOrToken(CLOUD_ID);
+export const TEMPLATE_ID = hashed(text(CLOUD_ID));
 export const ZONE: Shape = {
   ...hashed(text({ pattern: /^[a-z][-a-z0-9]*$/, expected: 'a zone such as ru-central1-a' })),
   fallback: 'ru-central1-a',
 };
 export const VERSION: Shape = {
   ...text({
-    pattern: /^v(0|[1-9]\d*)\.(0|[1-9]\d*)\.(0|[1-9]\d*)([-+][-+.0-9A-Za-z]+)?$/,
-    expected: 'a full version that starts with "v", such as v1.31.4',
+    // Cluster API cannot write kubeadm's configuration for anything before v1.15.
+    pattern: /^v1\.(1[5-9]|[2-9]\d)\.(0|[1-9]\d*)([-+][-+.0-9A-Za-z]+)?$/,
+    expected: 'a full version of Kubernetes, 1.15 or later, that starts with "v", such as v1.31.4',
   }),
   fallback: 'invalid',
 };
@@ -89,30 +87,6 @@ export const NAME = text({
 });
 
 const SUBNET: Shape = explainedObject<YandexSubnet>({ id: required(TEMPLATE_ID), zone: required(ZONE) });
-const ANY_TEXT = text({ pattern: /^/, expected: 'text' });
-const ARGS = mapOf(
-  { pattern: /^[A-Za-z0-9][-\w.]*$/, expected: 'the name of a flag, without its leading dashes' },
-  ANY_TEXT,
-);
-
-const KUBEADM_FIELDS: Fields<KubeadmProps> = {
-  kubeletArgs: ARGS,
-  files: listOf(
-    explainedObject<NodeFile>({
-      path: required(text({ pattern: /^\/\S+$/, expected: 'an absolute path without spaces' })),
-      content: ANY_TEXT,
-      fromSecret: explainedObject<NodeFile['fromSecret'] & {}>({
-        name: required(objectName),
-        key: required(text(DATA_KEY)),
-      }),
-      permissions: text({ pattern: /^[0-7]{3,4}$/, expected: 'octal digits as text, such as "0640"' }),
-      owner: text({ pattern: /^\w[-\w.]*(:\w[-\w.]*)?$/, expected: 'a user, or user:group' }),
-    }),
-  ),
-  preCommands: listOf(text()),
-  postCommands: listOf(text()),
-};
-
 const GROUP_FIELDS: Fields<NodeGroupProps> = {
   machine: hashed(MACHINE),
   imageId: TEMPLATE_ID,
@@ -151,7 +125,7 @@ export const WORKER_POOL = explainedObject<WorkerPoolProps>({
       }),
     ),
   ),
-  kubeadm: hashed(explainedObject(KUBEADM_FIELDS)),
+  kubeadm: hashed(KUBEADM),
 });
 
 const SETTINGS: Fields<Omit<ClusterctlOptions, 'adopt' | 'workers'>> = {
@@ -161,13 +135,7 @@ const SETTINGS: Fields<Omit<ClusterctlOptions, 'adopt' | 'workers'>> = {
   controlPlane: explainedObject<ControlPlaneProps>({
     ...GROUP_FIELDS,
     replicas: REPLICAS,
-    kubeadm: explainedObject<ControlPlaneKubeadmProps>({
-      ...KUBEADM_FIELDS,
-      apiServerArgs: ARGS,
-      controllerManagerArgs: ARGS,
-      schedulerArgs: ARGS,
-      certSans: listOf(text({ pattern: /^[-\w.:*]+$/, expected: 'a DNS name or an IP address' })),
-    }),
+    kubeadm: CONTROL_PLANE_KUBEADM,
   }),
   port: PORT,
   loadBalancer: explainedObject<YandexClusterProps['loadBalancer'] & {}>({
@@ -179,31 +147,13 @@ const SETTINGS: Fields<Omit<ClusterctlOptions, 'adopt' | 'workers'>> = {
   }),
   podCidr: CIDR,
   serviceCidr: CIDR,
-  labels: mapOf(
-    {
-      pattern: /^[a-z][-_0-9a-z]{0,62}$/,
-      expected: 'at most 63 lower-case letters, digits, "-" and "_", starting with a letter',
-    },
-    textOrToken({ pattern: /^[-_0-9a-z]{0,63}$/, expected: 'at most 63 lower-case letters, digits, "-" and "_"' }),
-  ),
-  sshKeys: hashed(listOf({ ...text(), read: readSshKey })),
+  labels: mapOf(CLOUD_LABEL_KEY, textOrToken(CLOUD_LABEL_VALUE)),
+  sshKeys: hashed(SSH_KEYS),
   sshUser: hashed(text({ pattern: /^[a-z_][-a-z0-9_]{0,31}$/, expected: 'a Linux user name' })),
   cloudController: orOff(CLOUD_CONTROLLER),
   cni: orOff(CNI),
   allowDeletion: flag,
 };
-
-/** The value is never quoted back, since it may be the private key. A final newline, as in a `.pub` file, is dropped. */
-function readSshKey(...[value, at, report]: Parameters<Shape['read']>): string | undefined {
-  const key = typeof value === 'string' ? value.trim() : '';
-  if (!isDeferred(value) && /^(ssh|ecdsa|sk)-\S+ [A-Za-z0-9+/=]+( .*)?$/.test(key)) return key;
-  const other = key.includes('PRIVATE KEY') ? 'a private key, not an SSH public key' : 'not an SSH public key';
-  report({
-    message: `\`${at}\` is ${isDeferred(value) ? 'a Terraform token' : other}.`,
-    fix: 'Give the one line of a .pub file, such as "ssh-ed25519 AAAA... name".',
-  });
-  return undefined;
-}
 
 export const CLUSTER = explainedObject<YandexClusterProps>({
   ...SETTINGS,

@@ -1,12 +1,13 @@
 import type { Construct } from 'constructs';
-import { ManagedSecret } from '../core/managed-secret';
+import { Addon } from '../core/addon';
+import type { Draft } from '../core/draft';
 import { Manifest, type ManifestProps } from '../core/manifest';
 import { dependsOn, Member } from '../core/member';
 import { unlessEmpty } from '../values/collections';
 import { claimBalancer } from './balancers';
 import { CloudController } from './cloud-controller';
 import type { ClusterctlOptions, WorkerPoolProps, YandexClusterProps } from './cluster-props';
-import { clusterProblems, DEFAULTS, type ClusterSettings } from './cluster-rules';
+import { clusterProblems, tokenRequirements } from './cluster-rules';
 import { CLUSTER, NAME } from './cluster-shapes';
 import { translateEnv, type ClusterctlEnv, type Takeover } from './clusterctl';
 import { Cni } from './cni';
@@ -14,6 +15,7 @@ import type { ClusterFacts } from './facts';
 import { addHealthCheck } from './health-check';
 import { controlPlaneConfig } from './kubeadm';
 import { prerequisitesFor, type YandexPrerequisites } from './prerequisites';
+import { DEFAULT_REPLICAS, DEFAULTS, type ClusterSettings } from './settings';
 import { CLUSTER_API, CLUSTER_NAME_LABEL, INFRASTRUCTURE_API, machineSpec, Template } from './template';
 import { WorkerPool } from './worker-pool';
 
@@ -57,27 +59,12 @@ export class YandexCluster extends Member {
     const checked = this._read(CLUSTER, props);
     const name = checked.name ?? this._read(NAME, id, 'name');
     const settings = (this.settings = { ...DEFAULTS, ...checked, name });
-    const {
-      namespace,
-      folderId,
-      networkId,
-      subnet,
-      podCidr,
-      controlPlane = {},
-      cloudController = {},
-      cni = {},
-    } = settings;
+    const { namespace, folderId, networkId, podCidr, controlPlane = {}, cloudController = {}, cni = {} } = settings;
+    const { replicas = DEFAULT_REPLICAS.controlPlane } = controlPlane;
     const selector = { [CLUSTER_NAME_LABEL]: name };
-    this.facts = {
-      name,
-      namespace,
-      folderId,
-      networkId,
-      subnetId: subnet.id,
-      podCidr,
-      selector,
-      keep: !settings.allowDeletion,
-    };
+    const keep = !settings.allowDeletion;
+    const fewestNodes = (): number => this.pools().reduce((sum, pool) => sum + pool._fewestNodes, replicas);
+    this.facts = { name, namespace, folderId, networkId, podCidr, selector, keep, fewestNodes };
     this.adopt = takeover !== undefined;
     this.name = name;
     this.namespace = namespace;
@@ -96,7 +83,7 @@ export class YandexCluster extends Member {
     claimBalancer(this, name, folderId, cloudController !== false);
 
     const infrastructure = this.addInfrastructure();
-    const plane = this.addControlPlane(machines.name, template);
+    const plane = this.addControlPlane(machines.name, replicas, template);
     const cluster = this.addCluster(infrastructure, plane);
     const healthChecks = addHealthCheck(this, this.facts, machines, controlPlane.healthCheck);
     const controller = cloudController
@@ -106,15 +93,14 @@ export class YandexCluster extends Member {
 
     // Argo CD starts a wave when the one before is healthy. The cluster is not healthy without its CNI and cloud
     // controller, nor they without it, so all wait for the same passive objects and never for each other.
-    const delivered = [controller, this.cni].flatMap((part) => part?.node.findAll() ?? []);
-    const objects = delivered.filter((part) => part instanceof Manifest);
-    const deliveries = objects.filter(({ apiGroup }) => apiGroup === 'addons.cluster.x-k8s.io');
-    const payloads = [
-      ...objects.filter((part) => !deliveries.includes(part)),
-      ...delivered.filter((part) => part instanceof ManagedSecret),
-    ];
-    this.groundwork = [template, infrastructure, ...payloads];
-    for (const object of [cluster, plane, ...healthChecks, ...deliveries]) dependsOn(object, ...this.groundwork);
+    this.groundwork = [template, infrastructure, ...(controller?.resources ?? [])];
+    for (const object of [cluster, plane, ...healthChecks, controller?.resourceSet, this.cni?._proxy]) {
+      if (object) dependsOn(object, ...this.groundwork);
+    }
+    this._atSynthesis((draft) => {
+      for (const requirement of tokenRequirements(settings)) draft.require(this, requirement);
+      this.warnOfAddons(draft);
+    });
   }
 
   /** Adds workers of one shape in one zone. Their MachineDeployment is named `<cluster>-<name>`. */
@@ -133,7 +119,23 @@ export class YandexCluster extends Member {
       return this.addPool(`taken-${this.node.children.length}`, props);
     }
     const { settings, facts, groundwork } = this;
-    return new WorkerPool(this, id, { name, settings, facts, groundwork, original }, props);
+    const subnets = [settings.subnet, ...this.pools().map((pool) => pool._subnet)];
+    return new WorkerPool(this, id, { name, settings, facts, subnets, groundwork, original }, props);
+  }
+
+  private pools(): WorkerPool[] {
+    return this.node.children.filter((child) => child instanceof WorkerPool);
+  }
+
+  /** Only a warning, since an addon such as the cluster autoscaler may well belong on the management cluster. */
+  private warnOfAddons(draft: Draft): void {
+    for (const addon of this.node.findAll().filter((part) => part instanceof Addon)) {
+      draft.report(addon, {
+        severity: 'warning',
+        message: `being under the YandexCluster "${this.name}" does not install it in that cluster.`,
+        fix: 'Use an AddonClaim with that `cluster`. If it is meant for the management cluster, create it under the target.',
+      });
+    }
   }
 
   private addObject(id: string, ref: ObjectRef, body: ManifestProps['body']): Manifest {
@@ -165,8 +167,8 @@ export class YandexCluster extends Member {
     }));
   }
 
-  private addControlPlane(name: string, template: Template): Manifest {
-    const { version, port, controlPlane: { replicas = 3, kubeadm = {} } = {} } = this.settings;
+  private addControlPlane(name: string, replicas: number, template: Template): Manifest {
+    const { version, port, controlPlane: { kubeadm = {} } = {} } = this.settings;
     const ref = { apiVersion: 'controlplane.cluster.x-k8s.io/v1beta1', kind: 'KubeadmControlPlane', name };
     return this.addObject('control-plane', ref, () => ({
       spec: {

@@ -1,4 +1,3 @@
-import type { Problem } from '../core/findings';
 import type { TreeMap } from '../values/json';
 
 export type CniType = 'cilium' | 'calico';
@@ -9,7 +8,6 @@ interface CniChart {
   readonly version: string;
   readonly namespace: string;
   readonly values: (podCidr: string) => TreeMap;
-  readonly versionProblem: (version: string) => Problem | undefined;
 }
 
 // The operator hands out pod ranges, so it has to start on a new node. It must not tolerate every taint, or it would
@@ -21,11 +19,6 @@ const NEW_NODE_TAINTS = [
   'node.kubernetes.io/network-unavailable',
   'node.cilium.io/agent-not-ready',
 ];
-
-/** Not a number for another major version, a range or a Terraform token. */
-function minorOf(version: string, major: number): number {
-  return Number(new RegExp(`^v?${major}\\.(\\d+)\\.\\d`).exec(version)?.[1]);
-}
 
 // Both use VXLAN: a Yandex VPC drops packets from addresses that it did not hand out, and has no BGP to learn them by.
 export const CNI_CHARTS: Readonly<Record<CniType, CniChart>> = {
@@ -40,7 +33,6 @@ export const CNI_CHARTS: Readonly<Record<CniType, CniChart>> = {
       ipam: { mode: 'cluster-pool', operator: { clusterPoolIPv4PodCIDRList: [podCidr] } },
       operator: { tolerations: NEW_NODE_TAINTS.map((key) => ({ key, operator: 'Exists' })) },
     }),
-    versionProblem: () => undefined,
   },
   calico: {
     chartName: 'tigera-operator',
@@ -56,12 +48,5 @@ export const CNI_CHARTS: Readonly<Record<CniType, CniChart>> = {
         },
       },
     }),
-    versionProblem: (version) =>
-      minorOf(version, 3) >= 32
-        ? {
-            message: `the chart of Calico ${version} does not hold its CRDs, so it cannot be installed on a new cluster.`,
-            fix: 'Use a version before v3.32, or deliver the chart crd.projectcalico.org.v1 yourself.',
-          }
-        : undefined,
   },
 };

@@ -1,11 +1,12 @@
 import type { Construct } from 'constructs';
-import { Manifest } from '../core/manifest';
 import { formatted } from '../core/constraints';
 import { isDeferred } from '../core/deferred';
 import { checkOneOf, CONTENT_FIELDS, readContent, type Values } from '../core/layer-content';
+import { Manifest } from '../core/manifest';
 import { Member } from '../core/member';
 import { labelName } from '../core/names';
-import { REPO_URL, repoUrl, VERSION } from '../core/release';
+import { REPO_URL, VERSION } from '../core/release';
+import { checkChartSource, checkDottedKeys } from '../core/release-rules';
 import { anyMap, integer, object, oneOf, textOrToken, type Shape } from '../core/shapes';
 import { ValueRef } from '../core/value-ref';
 import { escapeGoTemplate } from '../values/go-text';
@@ -13,6 +14,7 @@ import type { TreeMap } from '../values/json';
 import { byPriority, merge } from '../values/merge';
 import { toYaml } from '../values/yaml-writer';
 import { CNI_CHARTS, type CniType } from './cni-charts';
+import { valueProblems, versionProblems } from './cni-rules';
 import type { ClusterFacts } from './facts';
 
 export interface CniProps {
@@ -36,6 +38,7 @@ export interface CniLayerProps {
    * @default 50
    */
   readonly priority?: number;
+  /** Helm values of the CNI's chart. */
   readonly values?: Values;
   /** A YAML file of values, from the folder in which the app runs. */
   readonly file?: string;
@@ -44,7 +47,7 @@ export interface CniLayerProps {
 export const CNI = object<CniProps>({
   type: oneOf(...Object.keys(CNI_CHARTS)),
   version: textOrToken(VERSION),
-  repoUrl,
+  repoUrl: textOrToken(REPO_URL),
   values: anyMap,
 });
 
@@ -67,19 +70,28 @@ const LAYER = object<CniLayerProps & { when?: never }>({
 
 /** A cluster's network plugin, installed by the Helm add-on provider of Cluster API. */
 export class Cni extends Member {
+  /** @internal */
+  readonly _proxy: Manifest;
   private readonly layers: { readonly name: string; readonly priority: number; readonly tree: TreeMap }[] = [];
 
   /** @internal */
   constructor(scope: Construct, id: string, cluster: ClusterFacts, props: CniProps = {}) {
     super(scope, id);
-    const { type = 'cilium', values, ...given } = this._read(CNI, props);
-    const { values: defaults, versionProblem, repoUrl: repoURL, ...chart } = { ...CNI_CHARTS[type], ...given };
-    const problem = versionProblem(chart.version);
-    if (problem) this._report({ ...problem, check: 'chart-version' });
+    const { type = 'cilium', values, ...given } = props;
+    const { chartName, repoUrl, version, namespace, values: defaults } = { ...CNI_CHARTS[type], ...given };
+    checkChartSource({ chart: chartName, repoUrl, version }, (problem) =>
+      // Its own advice speaks of charts in Git, which Cluster API cannot install.
+      this._report(
+        problem.check === 'chart-version'
+          ? { ...problem, fix: `Give one such as ${CNI_CHARTS[type].version}.` }
+          : problem,
+      ),
+    );
+    versionProblems(type, version).forEach(this._report);
     this.layers.push({ name: 'default', priority: 0, tree: defaults(cluster.podCidr) });
     if (values) this.addLayer('values', { priority: 1, values });
 
-    new Manifest(this, 'chart', {
+    this._proxy = new Manifest(this, 'chart', {
       apiVersion: 'addons.cluster.x-k8s.io/v1alpha1',
       kind: 'HelmChartProxy',
       name: `${cluster.name}-cni`,
@@ -88,8 +100,10 @@ export class Cni extends Member {
       keep: cluster.keep,
       body: () => ({
         spec: {
-          ...chart,
-          repoURL,
+          chartName,
+          version,
+          namespace,
+          repoURL: repoUrl,
           // Without a name the provider makes one up.
           releaseName: type,
           clusterSelector: { matchLabels: cluster.selector },
@@ -99,8 +113,11 @@ export class Cni extends Member {
       }),
     });
     this._atSynthesis((draft) => {
-      if (isDeferred(chart.version)) draft.require(this, formatted('`version`', chart.version, VERSION));
-      if (isDeferred(repoURL)) draft.require(this, formatted('`repoUrl`', repoURL, REPO_URL));
+      if (isDeferred(version)) draft.require(this, formatted('`version`', version, VERSION));
+      if (isDeferred(repoUrl)) draft.require(this, formatted('`repoUrl`', repoUrl, REPO_URL));
+      for (const problem of valueProblems(type, this.mergedValues(), cluster.podCidr, cluster.fewestNodes())) {
+        draft.report(this, problem);
+      }
     });
   }
 
@@ -109,7 +126,9 @@ export class Cni extends Member {
     const label = `layer "${this._read(labelName, name, 'layer name')}"`;
     const { priority = 50, ...source } = this._read(LAYER, props, label.replaceAll('"', ''));
     checkOneOf(props, ['values', 'file'], label, this._report);
-    const { tree, placeholders } = readContent(source, label, this._report);
+    const content = readContent(source, label, this._report);
+    const { tree, placeholders } = content;
+    checkDottedKeys({ name, priority, content }, 'error', this._report);
     for (const [path, value] of placeholders) {
       this._report({
         message:

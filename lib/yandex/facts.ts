@@ -5,10 +5,11 @@ export interface ClusterFacts {
   readonly namespace: string;
   readonly folderId: string;
   readonly networkId: string;
-  readonly subnetId: string;
   readonly podCidr: string;
   /** Labels that match this Cluster and no other. */
   readonly selector: Readonly<Record<string, string>>;
   /** Whether the cluster is protected from a prune and from `destroy`. */
   readonly keep: boolean;
+  /** The control plane, and each pool at its smallest. To be called at synthesis, since pools are added later. */
+  readonly fewestNodes: () => number;
 }

@@ -19,15 +19,21 @@ const SET_HOSTNAME = [
   `echo "${HOSTNAME}" >/etc/hostname`,
 ];
 
+/** Kubernetes' own labels that `kubelet --node-labels` takes. */
+const KUBELET_LABELS = [
+  /^(.+\.)?(kubelet|node)\.kubernetes\.io\//,
+  /^(topology|failure-domain\.beta)\.kubernetes\.io\/(zone|region)$/,
+  /^kubernetes\.io\/(hostname|arch|os)$/,
+  /^beta\.kubernetes\.io\/(instance-type|arch|os)$/,
+];
+
 /** Who can put a label on a node. The kubelet may not set most of Kubernetes' own; Cluster API copies some of those. */
 export function labelRoute(key: string): 'kubelet' | 'machine' | undefined {
   if (/^(node-role\.kubernetes\.io|(.+\.)?(node-restriction\.kubernetes\.io|node\.cluster\.x-k8s\.io))\//.test(key)) {
     return 'machine';
   }
   const reserved = /^(.+\.)?(kubernetes|k8s)\.io\//.test(key);
-  const allowed =
-    /^((.+\.)?(kubelet|node)\.kubernetes\.io\/.+|topology\.kubernetes\.io\/(zone|region)|kubernetes\.io\/(hostname|arch|os))$/;
-  return !reserved || allowed.test(key) ? 'kubelet' : undefined;
+  return !reserved || KUBELET_LABELS.some((allowed) => allowed.test(key)) ? 'kubelet' : undefined;
 }
 
 export function labelsFor(

@@ -1,19 +1,23 @@
 import type { Construct } from 'constructs';
 import { Manifest } from '../core/manifest';
 import { dependsOn, Member } from '../core/member';
-import type { WorkerPoolProps } from './cluster-props';
-import { poolProblems, type ClusterSettings } from './cluster-rules';
-import { NAME, WORKER_POOL } from './cluster-shapes';
+import { labelName } from '../core/names';
+import type { WorkerPoolProps, YandexSubnet } from './cluster-props';
+import { WORKER_POOL } from './cluster-shapes';
 import type { ClusterFacts } from './facts';
 import { addHealthCheck } from './health-check';
 import { joinLabels, labelsFor, workerConfig } from './kubeadm';
 import { toMachineSpec } from './machine';
+import { poolProblems, subnetProblems } from './pool-rules';
+import { DEFAULT_REPLICAS, type ClusterSettings } from './settings';
 import { CLUSTER_API, CLUSTER_NAME_LABEL, machineSpec, Template } from './template';
 
 interface PoolContext {
   readonly name: string;
   readonly settings: ClusterSettings;
   readonly facts: ClusterFacts;
+  /** Those of the cluster and of its earlier pools. */
+  readonly subnets: readonly YandexSubnet[];
   /** What the Cluster waits for. Waiting for the same puts the pool in its sync wave. */
   readonly groundwork: readonly Construct[];
   /** The machine template of the pool that clusterctl made, if this one takes it over. */
@@ -24,6 +28,10 @@ interface PoolContext {
 export class WorkerPool extends Member {
   /** Of its MachineDeployment. */
   readonly name: string;
+  /** @internal */
+  readonly _subnet: YandexSubnet;
+  /** @internal */
+  readonly _fewestNodes: number;
 
   /** @internal */
   constructor(scope: Construct, id: string, context: PoolContext, given: WorkerPoolProps) {
@@ -31,7 +39,10 @@ export class WorkerPool extends Member {
     const { settings, facts, groundwork, original } = context;
     const { namespace, keep } = facts;
     const props = this._read(WORKER_POOL, given);
-    const name = (this.name = `${facts.name}-${this._read(NAME, context.name, 'name')}`);
+    const name = (this.name = `${facts.name}-${this._read(labelName, context.name, 'name')}`);
+    const replicas = props.replicas ?? DEFAULT_REPLICAS.pool;
+    this._subnet = props.subnet ?? settings.subnet;
+    this._fewestNodes = props.autoscaling?.min ?? replicas;
 
     const machine = new Template(this, 'machine', {
       kind: 'YandexMachineTemplate',
@@ -47,9 +58,9 @@ export class WorkerPool extends Member {
       spec: workerConfig(props, settings),
       original: original && workerConfig({}, {}),
     });
-    [...poolProblems(props, settings), ...machine.nameProblems("the pool's or the cluster's name")].forEach(
-      this._report,
-    );
+    poolProblems(props, settings).forEach(this._report);
+    subnetProblems(this._subnet, context.subnets).forEach(this._report);
+    machine.nameProblems("the pool's or the cluster's name").forEach(this._report);
 
     const ofCluster = { [CLUSTER_NAME_LABEL]: facts.name };
     const selector = original ? { role: 'worker' } : { ...ofCluster, 'cluster.x-k8s.io/deployment-name': name };
@@ -65,7 +76,7 @@ export class WorkerPool extends Member {
         metadata: { annotations: autoscalerAnnotations(props) },
         spec: {
           clusterName: facts.name,
-          replicas: props.autoscaling ? undefined : (props.replicas ?? 1),
+          replicas: props.autoscaling ? undefined : replicas,
           selector: { matchLabels: selector },
           template: {
             metadata: { labels: { ...labels, ...labelsFor('machine', props.nodeLabels) } },
@@ -97,7 +108,7 @@ function autoscalerAnnotations({ autoscaling, machine, nodeLabels = {}, taints =
   const { resources } = toMachineSpec(machine);
   const capacity = Object.entries({
     cpu: String(resources.cores),
-    memory: String(resources.memory),
+    memory: resources.memory,
     labels: joinLabels(nodeLabels),
     taints: taints.map(({ key, value = '', effect }) => `${key}=${value}:${effect}`).join(','),
   })

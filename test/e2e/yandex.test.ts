@@ -1,12 +1,10 @@
-import { writeFile } from 'node:fs/promises';
+import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { App } from 'cdktf';
 import { YandexCluster, type YandexClusterProps } from 'keelson';
 import { AddonOperatorTarget, ArgoCdTarget } from 'keelson/gitops';
 import { ClusterStack } from 'keelson/terraform';
 import { addShop } from '../../examples/yandex-cluster/shop';
-import { mapValues } from '../../lib/values/collections';
-import { renderTemplate } from '../../lib/values/template';
 import {
   applyFolder,
   CHECKOUT,
@@ -16,10 +14,22 @@ import {
   Rig,
   TerraformProject,
   variableEnv,
-  type KubeObject,
 } from './support';
+import { CLOUD, HOSTNAME, runningCluster } from './yandex-fixtures';
+import {
+  applyResourceSet,
+  CLUSTER_KINDS,
+  create,
+  decoded,
+  fulfilExternalSecrets,
+  ofKind,
+  references,
+  revisions,
+  stored,
+  titles,
+  type Stored,
+} from './yandex-management';
 
-const HOSTNAME = '{{ v1.local_hostname }}';
 const PRIVATE_PART = 'not-a-real-private-key';
 const KEY = `${JSON.stringify(
   {
@@ -34,33 +44,6 @@ const VARIABLES: Readonly<Record<string, string>> = { yandex_provider_key: KEY, 
 
 /** Where the example puts its cluster. */
 const SHOP = 'clusters';
-const ZONE = 'ru-central1-a';
-const CLOUD = {
-  folderId: 'b1gexample',
-  networkId: 'enpexample',
-  imageId: 'fd8first',
-  version: 'v1.31.4',
-  subnet: { id: 'e9bexample', zone: ZONE },
-} as const;
-
-const CLUSTER_KINDS = [
-  'clusters.cluster.x-k8s.io',
-  'yandexclusters',
-  'kubeadmcontrolplanes',
-  'machinedeployments',
-  'machinehealthchecks',
-  'yandexmachinetemplates',
-  'kubeadmconfigtemplates',
-  'clusterresourcesets',
-  'helmchartproxies',
-].join(',');
-
-type Stored = KubeObject & { readonly metadata: { readonly generation: number }; readonly type?: string };
-
-interface Reference {
-  readonly kind: string;
-  readonly name: string;
-}
 
 let rig: Rig;
 
@@ -72,63 +55,9 @@ function useManagementCluster(): void {
   afterAll(() => rig.stop());
 }
 
-async function create(objects: readonly object[]): Promise<void> {
-  const folder = await rig.tempDir();
-  await writeFile(join(folder, 'list.json'), JSON.stringify({ apiVersion: 'v1', kind: 'List', items: objects }));
-  await applyFolder(rig, folder);
-}
-
-async function stored(namespace: string, kinds = CLUSTER_KINDS): Promise<Stored[]> {
-  const list = await rig.kubectl('get', kinds, '--namespace', namespace, '--output=json');
-  return (JSON.parse(list) as { items: Stored[] }).items;
-}
-
-function ofKind(objects: readonly Stored[], ...kinds: string[]): Stored[] {
-  return objects.filter(({ kind }) => kinds.includes(kind));
-}
-
-function titles(objects: readonly Stored[]): string[] {
-  return objects.map(({ kind, metadata }) => `${kind}/${metadata.name}`).sort();
-}
-
-/** Differs as soon as an object is created again, or its spec changes. */
-function revisions(objects: readonly Stored[]): Record<string, string> {
-  return Object.fromEntries(
-    objects.map(({ kind, metadata }) => [`${kind}/${metadata.name}`, `${metadata.uid} ${String(metadata.generation)}`]),
-  );
-}
-
-/** What the specs refer to by kind and name, at any depth. */
-function references(objects: readonly Stored[]): string[] {
-  const within = (value: unknown): string[] => {
-    if (typeof value !== 'object' || value === null) return [];
-    const { kind, name } = value as Partial<Reference>;
-    return kind && name ? [`${kind}/${name}`] : Object.values(value).flatMap(within);
-  };
-  return objects.flatMap(({ spec }) => within(spec)).sort();
-}
-
-function decoded({ data = {} }: KubeObject): Record<string, string> {
-  return Object.fromEntries(Object.entries(data).map(([key, text]) => [key, Buffer.from(text, 'base64').toString()]));
-}
-
-/** The API server also stands in for the new cluster, and this for the ClusterResourceSet controller. */
-async function applyResourceSet(namespace: string): Promise<string[]> {
-  const [set] = await stored(namespace, 'clusterresourcesets');
-  const folder = await rig.tempDir();
-  for (const { kind, name } of set?.spec?.resources as Reference[]) {
-    const source = await rig.get<Stored>(kind, name, namespace);
-    if (kind === 'Secret') expect(source.type).toBe('addons.cluster.x-k8s.io/resource-set');
-    for (const [key, text] of Object.entries(kind === 'Secret' ? decoded(source) : (source.data ?? {}))) {
-      await writeFile(join(folder, `${name}.${key}.yaml`), text);
-    }
-  }
-  return (await applyFolder(rig, folder, '--output=name')).stdout.trim().split('\n');
-}
-
 function testTheExample(): void {
   test('the API server holds every object, and every reference resolves', async () => {
-    const objects = await stored(SHOP, `${CLUSTER_KINDS},secrets,configmaps`);
+    const objects = await stored(rig, SHOP, `${CLUSTER_KINDS},secrets,configmaps`);
     expect(titles(ofKind(objects, 'Cluster', 'MachineDeployment', 'MachineHealthCheck'))).toEqual([
       'Cluster/shop',
       'MachineDeployment/shop-batch',
@@ -148,7 +77,7 @@ function testTheExample(): void {
   });
 
   test('the cloud controller and the CNI select the Cluster', async () => {
-    const selecting = await stored(SHOP, 'clusterresourcesets,helmchartproxies');
+    const selecting = await stored(rig, SHOP, 'clusterresourcesets,helmchartproxies');
     expect(selecting).toHaveLength(2);
     for (const { spec } of selecting) {
       const { matchLabels } = spec?.clusterSelector as { matchLabels: Record<string, string> };
@@ -163,7 +92,7 @@ function testTheExample(): void {
       joinConfiguration: named,
       preKubeadmCommands: expect.arrayContaining([expect.stringContaining(HOSTNAME)]) as unknown,
     };
-    expect(await stored(SHOP, 'kubeadmcontrolplanes,kubeadmconfigtemplates')).toMatchObject([
+    expect(await stored(rig, SHOP, 'kubeadmcontrolplanes,kubeadmconfigtemplates')).toMatchObject([
       { spec: { kubeadmConfigSpec: { initConfiguration: named, ...joining } } },
       { spec: { template: { spec: joining } } },
       { spec: { template: { spec: joining } } },
@@ -171,7 +100,7 @@ function testTheExample(): void {
   });
 
   test('the manifests in the ClusterResourceSet are accepted, and deliver the key byte for byte', async () => {
-    expect(await applyResourceSet(SHOP)).toContain('daemonset.apps/yandex-cloud-controller-manager');
+    expect(await applyResourceSet(rig, SHOP)).toContain('daemonset.apps/yandex-cloud-controller-manager');
     expect(decoded(await rig.get('secret', 'yandex-cloud', 'kube-system'))).toEqual({ 'service-account-json': KEY });
     const { spec } = await rig.get('daemonset', 'yandex-cloud-controller-manager', 'kube-system');
     const env = expect.arrayContaining([{ name: 'YANDEX_CLUSTER_NAME', value: 'shop' }]) as unknown;
@@ -181,33 +110,6 @@ function testTheExample(): void {
   test('the provider gets its key', async () => {
     expect(decoded(await rig.get('secret', 'yc-sa-key', 'capy-system'))).toEqual({ key: KEY });
   });
-}
-
-interface ExternalSecretSpec {
-  readonly data: readonly { readonly secretKey: string; readonly remoteRef: { readonly key: string } }[];
-  readonly target: {
-    readonly name: string;
-    readonly template: { readonly type: string; readonly data: Record<string, string> };
-  };
-}
-
-/** Stands in for External Secrets, with VARIABLES as its store. */
-async function fulfilExternalSecrets(namespace: string): Promise<void> {
-  const secrets = (await stored(namespace, 'externalsecrets')).map(({ spec }) => {
-    const { data, target } = spec as unknown as ExternalSecretSpec;
-    const fetched = Object.fromEntries(
-      data.map(({ secretKey, remoteRef }) => [secretKey, VARIABLES[remoteRef.key] ?? '']),
-    );
-    const stringData = mapValues(target.template.data, (text) => renderTemplate(text, fetched));
-    return {
-      apiVersion: 'v1',
-      kind: 'Secret',
-      metadata: { name: target.name, namespace },
-      type: target.template.type,
-      stringData,
-    };
-  });
-  await create(secrets);
 }
 
 describe.each([
@@ -221,7 +123,7 @@ describe.each([
       addShop(new Target(app, 'management', { secretStore: { name: 'vault' } }));
     });
     await project.apply('management');
-    await Promise.all([SHOP, 'capy-system'].map(fulfilExternalSecrets));
+    await Promise.all([SHOP, 'capy-system'].map((namespace) => fulfilExternalSecrets(rig, namespace, VARIABLES)));
   });
 
   testTheExample();
@@ -258,7 +160,7 @@ describe('under Terraform', () => {
         await writeFile(join(folder, `${release}.yaml`), stdout);
       }
       const { stdout } = await applyFolder(rig, folder, '--dry-run=server', '--output=name');
-      expect(stdout.trim().split('\n').length).toBeGreaterThanOrEqual((await stored(SHOP)).length);
+      expect(stdout.trim().split('\n').length).toBeGreaterThanOrEqual((await stored(rig, SHOP)).length);
     });
 
     test('has nothing to do in a second plan', async () => {
@@ -293,7 +195,7 @@ describe('under Terraform', () => {
     async function deploy(build: (app: App) => void): Promise<Stored[]> {
       await project.synth(build);
       await project.apply();
-      return stored(namespace);
+      return stored(rig, namespace);
     }
 
     /** The images of the machine templates that the control plane and the workers refer to. */
@@ -306,7 +208,7 @@ describe('under Terraform', () => {
     beforeAll(async () => {
       project = await TerraformProject.create(rig, model(), { variables: VARIABLES });
       await project.apply();
-      first = await stored(namespace);
+      first = await stored(rig, namespace);
     });
 
     test('a new image gives new templates, and the old ones stay as they were', async () => {
@@ -326,7 +228,7 @@ describe('under Terraform', () => {
     });
 
     test('a new replica count renames nothing', async () => {
-      const before = await stored(namespace);
+      const before = await stored(rig, namespace);
       const objects = await deploy(model({ controlPlane: { replicas: 5 } }, 4));
       expect(ofKind(objects, 'KubeadmControlPlane', 'MachineDeployment').map(({ spec }) => spec?.replicas)).toEqual([
         5, 4,
@@ -336,15 +238,15 @@ describe('under Terraform', () => {
     });
 
     test('destroy is refused', async () => {
-      const before = revisions(await stored(namespace));
+      const before = revisions(await stored(rig, namespace));
       const result = await project.destroy({ allowFailure: true });
       expect(result.status).toBe(1);
       expect(printed(result)).toContain('has lifecycle.prevent_destroy set');
-      expect(revisions(await stored(namespace))).toEqual(before);
+      expect(revisions(await stored(rig, namespace))).toEqual(before);
     });
 
     test('removing the construct leaves the cluster, its CNI and its namespace in place', async () => {
-      const before = await stored(namespace);
+      const before = await stored(rig, namespace);
       expect(titles(before)).toEqual(
         expect.arrayContaining([
           'Cluster/lab',
@@ -361,10 +263,44 @@ describe('under Terraform', () => {
     test('with allowDeletion, destroy deletes all but the templates', async () => {
       await deploy(model({ allowDeletion: true }));
       await project.destroy();
-      expect(new Set((await stored(namespace)).map(({ kind }) => kind))).toEqual(
+      expect(new Set((await stored(rig, namespace)).map(({ kind }) => kind))).toEqual(
         new Set(['YandexMachineTemplate', 'KubeadmConfigTemplate']),
       );
     });
+  });
+
+  test("a CNI's values come out of Go's templates and Helm's reader unchanged", async () => {
+    const texts = [
+      '{{ .x }}',
+      '{{{',
+      '{{- 1 -}}',
+      '{{/*',
+      '<no value>',
+      '${x}',
+      '0o17',
+      '\x7f\x85',
+      'e\u0301',
+      ' a\n\n',
+    ];
+    const values = { echo: { texts, keys: Object.fromEntries(texts.map((text) => [text, `${text}\n{`])) } };
+    const project = await TerraformProject.create(rig, (app) => {
+      const props = { ...CLOUD, namespace: 'exact', cloudController: false, cni: { values } } as const;
+      new YandexCluster(stackFor(app, 'exact').target, 'exact', props);
+    });
+    await project.apply();
+    const { spec } = await rig.get('helmchartproxy', 'exact-cni', 'exact');
+
+    // Helm's `tpl` stands in for the add-on provider, which also runs text/template.
+    const chart = await rig.tempDir();
+    await mkdir(join(chart, 'templates'));
+    await writeFile(join(chart, 'Chart.yaml'), 'apiVersion: v2\nname: expand\nversion: 1.0.0\n');
+    await writeFile(join(chart, 'values.tpl'), String(spec?.valuesTemplate));
+    await writeFile(
+      join(chart, 'templates/read.yaml'),
+      'read: {{ tpl (.Files.Get "values.tpl") . | fromYaml | toJson | b64enc }}\n',
+    );
+    const [, read = ''] = (await rig.run('helm', ['template', chart])).stdout.split('read: ');
+    expect(JSON.parse(Buffer.from(read, 'base64').toString())).toMatchObject(values);
   });
 
   test('takes over the objects that kubectl created, and changes no spec', async () => {
@@ -372,12 +308,12 @@ describe('under Terraform', () => {
       YANDEX_FOLDER_ID: CLOUD.folderId,
       YANDEX_NETWORK_ID: CLOUD.networkId,
       YANDEX_SUBNET_ID: CLOUD.subnet.id,
-      YANDEX_ZONE_ID: ZONE,
+      YANDEX_ZONE_ID: CLOUD.subnet.zone,
       YANDEX_CONTROL_PLANE_MACHINE_IMAGE_ID: CLOUD.imageId,
       WORKER_MACHINE_COUNT: '2',
     };
-    await create(runningCluster('old'));
-    const before = await stored('default');
+    await create(rig, runningCluster('old'));
+    const before = await stored(rig, 'default');
     expect(before).toHaveLength(7);
 
     const project = await TerraformProject.create(rig, (app) => {
@@ -385,72 +321,10 @@ describe('under Terraform', () => {
     });
     await project.apply();
 
-    const after = await stored('default');
+    const after = await stored(rig, 'default');
     expect(after.map(({ spec }) => spec)).toEqual(before.map(({ spec }) => spec));
     expect(revisions(after)).toEqual(revisions(before));
     for (const { metadata } of after) expect(metadata.annotations).toMatchObject({ 'helm.sh/resource-policy': 'keep' });
     expect(await project.changes()).toEqual([]);
   });
 });
-
-/** A cluster as `clusterctl generate cluster` lays it out, written here so that it does not depend on the construct. */
-function runningCluster(name: string): object[] {
-  const infrastructure = 'infrastructure.cluster.x-k8s.io/v1alpha1';
-  const ref = (apiVersion: string, kind: string, suffix = '') => ({ apiVersion, kind, name: name + suffix });
-  const object = ({ name, ...type }: ReturnType<typeof ref>, spec: object) => ({ ...type, metadata: { name }, spec });
-  const cloud = ref(infrastructure, 'YandexCluster');
-  const plane = ref('controlplane.cluster.x-k8s.io/v1beta1', 'KubeadmControlPlane', '-control-plane');
-  const planeMachine = ref(infrastructure, 'YandexMachineTemplate', '-control-plane');
-  const workerMachine = ref(infrastructure, 'YandexMachineTemplate', '-worker');
-  const bootstrap = ref('bootstrap.cluster.x-k8s.io/v1beta1', 'KubeadmConfigTemplate', '-worker');
-
-  const { version, subnet } = CLOUD;
-  const localAPIEndpoint = { bindPort: 8443 };
-  const nodeRegistration = { name: HOSTNAME, kubeletExtraArgs: { 'cloud-provider': 'external' } };
-  const preKubeadmCommands = [
-    `hostname "${HOSTNAME}"`,
-    'echo "::1         ipv6-localhost ipv6-loopback" >/etc/hosts',
-    ...['localhost', HOSTNAME].map((host) => `echo "127.0.0.1   ${host}" >>/etc/hosts`),
-    `echo "${HOSTNAME}" >/etc/hostname`,
-  ];
-  const machine = {
-    zoneID: ZONE,
-    platformID: 'standard-v3',
-    resources: { cores: 2, memory: '4Gi' },
-    bootDisk: { size: '100Gi', imageID: CLOUD.imageId, typeID: 'network-ssd' },
-    networkInterfaces: [{ subnetID: subnet.id }],
-  };
-  return [
-    object(cloud, {
-      folderID: CLOUD.folderId,
-      network: { id: CLOUD.networkId },
-      loadBalancer: { type: 'ALB', listener: { subnet: { id: subnet.id, zoneID: ZONE } } },
-    }),
-    object(ref('cluster.x-k8s.io/v1beta1', 'Cluster'), {
-      clusterNetwork: { pods: { cidrBlocks: ['172.25.0.0/16'] }, services: { cidrBlocks: ['172.26.0.0/16'] } },
-      infrastructureRef: cloud,
-      controlPlaneRef: plane,
-    }),
-    object(plane, {
-      version,
-      replicas: 3,
-      machineTemplate: { infrastructureRef: planeMachine },
-      kubeadmConfigSpec: {
-        initConfiguration: { localAPIEndpoint, nodeRegistration },
-        joinConfiguration: { controlPlane: { localAPIEndpoint }, nodeRegistration },
-        preKubeadmCommands,
-      },
-    }),
-    object(ref('cluster.x-k8s.io/v1beta1', 'MachineDeployment', '-worker'), {
-      clusterName: name,
-      replicas: 2,
-      selector: { matchLabels: { role: 'worker' } },
-      template: {
-        metadata: { labels: { role: 'worker', 'cluster.x-k8s.io/cluster-name': name } },
-        spec: { clusterName: name, version, bootstrap: { configRef: bootstrap }, infrastructureRef: workerMachine },
-      },
-    }),
-    ...[planeMachine, workerMachine].map((template) => object(template, { template: { spec: machine } })),
-    object(bootstrap, { template: { spec: { joinConfiguration: { nodeRegistration }, preKubeadmCommands } } }),
-  ];
-}

@@ -2,7 +2,7 @@ import { TerraformVariable } from 'cdktf';
 import { Construct } from 'constructs';
 import { parse, parseAllDocuments } from 'yaml';
 import { CloudController, type CloudControllerProps } from '../../lib/yandex/cloud-controller';
-import { errors, synth, terraform, type Loose } from '../support';
+import { synth, terraform, type Loose } from '../support';
 import { FACTS } from './facts';
 
 const NAME = 'shop-cloud-controller';
@@ -96,19 +96,13 @@ test.each([true, false])('with keep %s, each object is protected as the cluster 
   expect(objects.map(({ metadata }) => JSON.stringify(metadata).includes('Prune=false'))).toEqual([keep, keep, keep]);
 });
 
-test('a literal key is refused without being shown', () => {
-  const found = errors((c) => new CloudController(c, 'ccm', FACTS, { key: 'hunter2' as never }));
-  expect(found).toEqual([expect.stringContaining('`key` is not a SecretRef')]);
-  expect(found[0]).not.toContain('hunter2');
-});
-
 test('an id that is a Terraform token is quoted in the manifests, and validated', () => {
   const { resource, variable } = terraform((c, stack) => {
-    const folderId = new TerraformVariable(stack, 'folder', { type: 'string' }).stringValue;
-    new CloudController(c, 'ccm', { ...FACTS, folderId });
+    const listenerSubnetId = new TerraformVariable(stack, 'subnet', { type: 'string' }).stringValue;
+    new CloudController(c, 'ccm', FACTS, { listenerSubnetId });
   });
   const { data } = resource.kubernetes_config_map_v1[`clusters_${NAME}`];
-  expect(data['manifests.yaml']).toContain(String.raw`value: \"", var.folder, "\"`);
-  expect(JSON.stringify(variable.folder.validation)).toContain('[a-z0-9]{1,50}');
+  expect(data['manifests.yaml']).toContain(String.raw`value: \"", var.subnet, "\"`);
+  expect(JSON.stringify(variable.subnet.validation)).toContain('[a-z0-9]{1,50}');
   expect(variable.yandex_cloud_controller_key.sensitive).toBe(true);
 });

@@ -153,7 +153,7 @@ describe('YandexCluster', () => {
 describe('bad input', () => {
   test.each<[Loose, string]>([
     [{ controlPlane: { replicas: 2 } }, 'Use 1 or 3'],
-    [{ podCidr: '172.26.8.0/24' }, 'overlaps `serviceCidr`'],
+    [{ podCidr: '172.26.8.0/22' }, 'overlaps `serviceCidr`'],
     [{ podCidr: '10.0.0.1/16' }, 'no host bits'],
     [{ loadBalancer: { address: '172.25.0.9' } }, 'overlaps `loadBalancer.address`'],
     [{ loadBalancer: { type: 'NLB' } }, 'webhook rejects'],
@@ -204,6 +204,21 @@ describe('bad input', () => {
     expect(messages(second, 'error')).toEqual([expect.stringContaining('b/shop: a/shop has the same name and folder')]);
     first.node.tryRemoveChild('shop');
     expect(messages(second, 'error')).toEqual([]);
+  });
+
+  test('has Terraform check each prop that is a token, also without a cloud controller', () => {
+    const { variable } = terraform((scope, stack) => {
+      const token = (id: string): string => new TerraformVariable(stack, id, { type: 'string' }).stringValue;
+      new YandexCluster(scope, 'shop', {
+        ...PROPS,
+        folderId: token('folder'),
+        networkId: token('network'),
+        labels: { team: token('team') },
+        loadBalancer: { address: token('address') },
+        cloudController: false,
+      });
+    });
+    for (const id of ['folder', 'network', 'team', 'address']) expect(variable[id].validation).toHaveLength(1);
   });
 
   test('takes a token as the folder, and says why not as the image', () => {

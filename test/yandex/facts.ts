@@ -5,8 +5,8 @@ export const FACTS: ClusterFacts = {
   namespace: 'clusters',
   folderId: 'b1gexample',
   networkId: 'enpexample',
-  subnetId: 'e9bexample',
   podCidr: '10.64.0.0/16',
   selector: { 'cluster.x-k8s.io/cluster-name': 'shop' },
   keep: true,
+  fewestNodes: () => 3,
 };

@@ -1,6 +1,7 @@
 import type { Problem } from '../../lib/core/findings';
 import { read } from '../../lib/core/shapes';
-import { MACHINE, machineProblems, toMachineSpec, zoneProblems, type MachineProps } from '../../lib/yandex/machine';
+import { MACHINE, toMachineSpec, type MachineProps } from '../../lib/yandex/machine';
+import { machineProblems, zoneProblems } from '../../lib/yandex/machine-rules';
 
 const ZONE = 'ru-central1-a';
 
@@ -73,10 +74,8 @@ test('a disk size in decimal units is a warning', () => {
   expect(machineProblems({ disk: { size: '100G' } }, ZONE)).toMatchObject([{ severity: 'warning' }]);
 });
 
-test('an unknown or retired zone is a warning', () => {
-  expect(zoneProblems(ZONE)).toEqual([]);
-  expect(zoneProblems('kz1-a')).toMatchObject([{ severity: 'warning', check: 'zone' }]);
-  expect(zoneProblems('ru-central1-c')[0]?.message).toContain('retired');
+test.each(['kz1-a', 'ru-central1-m'])('the zone %s may be new, and is only a warning', (zone) => {
+  expect(zoneProblems(zone)).toMatchObject([{ severity: 'warning', check: 'zone' }]);
 });
 
 test('props of the wrong type are each reported, and leave a usable machine', () => {
