@@ -23,6 +23,17 @@ function modificationTimes() {
   return Object.fromEntries(['tsconfig.json', ...sources].map((file) => [file, statSync(join(root, file)).mtimeMs]));
 }
 
+/** Makes an entry point load each module when one of its names is first read, so that an app pays only for those. */
+function deferExports(entry) {
+  const file = join(root, 'build', entry);
+  // The getters that tsc writes stay as they are: Node finds the names for `import` by their exact form.
+  const deferred = readFileSync(file, 'utf8').replace(
+    /^var (\w+) = (require\(".+"\));$/gm,
+    'var $1 = new Proxy({}, { get: (_, name) => ($1 = $2)[name] });',
+  );
+  writeFileSync(file, deferred);
+}
+
 if (!existsSync(tsc)) run('npm', ['ci', '--include=dev'], { shell: process.platform === 'win32' });
 
 const now = modificationTimes();
@@ -31,6 +42,7 @@ if (JSON.stringify(now) !== JSON.stringify(before)) {
   // tsc leaves the output of a deleted source behind, and it would be packed.
   if (Object.keys(before).some((file) => !(file in now))) rmSync(join(root, 'build'), { recursive: true });
   run(process.execPath, [tsc]);
+  for (const entry of ['lib/index.js', 'lib/gitops/index.js']) deferExports(entry);
   chmodSync(join(root, 'build/lib/cli/main.js'), 0o755);
   writeFileSync(stampFile, JSON.stringify(now));
 }
