@@ -1,9 +1,8 @@
 import type { Construct, IConstruct } from 'constructs';
 import type { Labels } from '../operator/types';
+import { extend } from '../values/collections';
 import { capture } from './capture';
 import { ADDON, CONDITION_SHAPE, type AddonRef, type Condition, type Test } from './condition';
-import { formatted } from './constraints';
-import { isDeferred } from './deferred';
 import type { Draft } from './draft';
 import { ExistingAddon, type ExistingAddonProps } from './existing-addon';
 import { readLayer, type LayerProps } from './layer';
@@ -15,7 +14,6 @@ import {
   DELIVERY_FIELDS,
   RELEASE_FIELDS,
   RELEASE_NAME,
-  REPO_URL,
   repoUrl,
   SOURCE_NAME,
   VERSION,
@@ -24,8 +22,9 @@ import {
   type Metadata,
   type Release,
 } from './release';
-import { checkChartSource, checkDottedKeys } from './release-rules';
+import { checkChartSource, checkDottedKeys, declareTokens } from './release-rules';
 import { anyMap, flag, listOf, mapOf, matching, object, required, textOrToken } from './shapes';
+import type { Target } from './target';
 import { ValueRef, type FieldUse } from './value-ref';
 
 export type { LayerProps, PartialValues, Values };
@@ -41,6 +40,7 @@ export interface AddonProps<V = Values> extends Delivery {
   readonly repoUrl: string;
   /** The chart's version, or a Git revision. */
   readonly version: string;
+  /** Where the release is installed. */
   readonly namespace: string;
   /** Makes the target declare the namespace, with these labels. Without it, the installer creates the namespace. */
   readonly namespaceLabels?: Readonly<Record<string, string>>;
@@ -116,7 +116,7 @@ export class Addon<V = Values> extends Member implements AddonRef {
     const { values, dependsOn: dependencies = [], waitFor, sources, ...rest } = this._read(PROPS, props);
     checkOneOf(props, ['chart', 'path'], 'it', this._report);
     checkChartSource(rest, this._report);
-    this.props = { ...rest, waitFor: waitFor as Test[] | undefined, sources: sources && this.readSources(sources) };
+    this.props = { waitFor: waitFor as Test[] | undefined, sources: sources && this.readSources(sources), ...rest };
     this.name = rest.name ?? this._read(labelName, id, 'id');
     this.namespace = rest.namespace;
     this.releaseName =
@@ -151,39 +151,33 @@ export class Addon<V = Values> extends Member implements AddonRef {
   }
 
   private contribute(draft: Draft): void {
-    const { _settings: defaults, _installer: installer } = draft.target;
-    const { version, namespaceLabels, apiGroups = [] } = this.props;
-    const destination = this.props.destination ?? draft.target._destination;
-    const mirror = defaults.chartMirror;
-    if (isDeferred(mirror)) draft.useToken(draft.target, '`chartMirror`');
-    for (const [label, value, format] of [
-      ['`version`', version, VERSION],
-      ['`repoUrl`', this.props.repoUrl, REPO_URL],
-    ] as const) {
-      if (!isDeferred(value)) continue;
-      draft.useToken(this, label);
-      draft.require(this, formatted(label, value, format));
-    }
-
-    const layers = this._layers
-      .filter((layer) => (layer.installer ?? installer) === installer)
-      // Without the operator there is no AddonPhase, and a rule is found by its layer's name.
-      .map((layer) => (layer.when && draft.target._kind !== 'operator' ? { ...layer, rule: layer.name } : layer));
-    for (const { name, content } of layers) {
-      for (const [path, value] of content.placeholders) {
-        if (!(value instanceof ValueRef)) draft.useToken(this, `layer "${name}": ${path}`);
-      }
-    }
-    if (namespaceLabels) {
-      const { tree, placeholders } = capture(namespaceLabels, 'namespaceLabels', (problem) =>
-        draft.report(this, problem),
-      );
-      for (const [path] of placeholders) draft.useToken(this, `namespaceLabels: ${path}`);
-      draft.namespaces.push({ construct: this, destination, name: this.namespace, labels: tree });
-    }
-    const { name, releaseName } = this;
-    const unnamed = this.props.releaseName === null;
-    const release = { ...this.props, name, releaseName, unnamed, mirror, apiGroups, layers };
+    const { target } = draft;
+    const { name, releaseName, props } = this;
+    const { destination = target._destination, apiGroups = [], namespaceLabels } = props;
+    const layers = this.layersUnder(target);
+    const unnamed = props.releaseName === null;
+    const release = extend(props, {
+      name,
+      releaseName,
+      unnamed,
+      mirror: target._settings.chartMirror,
+      apiGroups,
+      layers,
+    });
     draft.units.push({ type: 'release', construct: this, destination, after: [], release });
+    declareTokens(draft, this, release);
+    if (namespaceLabels) this.requestNamespace(draft, destination, namespaceLabels);
+  }
+
+  private layersUnder({ _installer: installer, _kind: kind }: Target): Layer[] {
+    const layers = this._layers.filter((layer) => (layer.installer ?? installer) === installer);
+    // Without the operator there is no AddonPhase, and a rule is found by its layer's name.
+    return kind === 'operator' ? layers : layers.map((layer) => (layer.when ? { ...layer, rule: layer.name } : layer));
+  }
+
+  private requestNamespace(draft: Draft, destination: string, wanted: Labels): void {
+    const { tree, placeholders } = capture(wanted, 'namespaceLabels', (problem) => draft.report(this, problem));
+    for (const [path] of placeholders) draft.useToken(this, `namespaceLabels: ${path}`);
+    draft.namespaces.push({ construct: this, destination, name: this.namespace, labels: tree });
   }
 }

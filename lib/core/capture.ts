@@ -1,4 +1,5 @@
 import { formatPath, isMap, Placeholder, setKey, type Tree, type TreeMap } from '../values/json';
+import { share } from '../values/shared';
 import { Deferred, isDeferred } from './deferred';
 import type { Report } from './findings';
 import { holdsSecretRef, SecretRef } from './secret-ref';
@@ -30,7 +31,10 @@ const CLEAN = new WeakMap<object, Captured>();
  */
 export function captureShared(map: object, label: string, report: Report): Captured {
   const earlier = CLEAN.get(map);
-  if (earlier && isCopyOf(map, earlier.tree)) return earlier;
+  if (earlier && isCopyOf(map, earlier.tree)) {
+    share(earlier.tree);
+    return earlier;
+  }
   let clean = true;
   const captured = capture(map, label, (problem) => {
     clean = false;
@@ -41,7 +45,7 @@ export function captureShared(map: object, label: string, report: Report): Captu
 }
 
 function isCopyOf(source: unknown, copy: Tree | undefined): boolean {
-  if (typeof copy !== 'object' || copy === null) return source === copy;
+  if (typeof copy !== 'object' || copy === null) return Object.is(source, copy);
   if (Array.isArray(copy)) {
     return Array.isArray(source) && source.length === copy.length && copy.every((item, i) => isCopyOf(source[i], item));
   }

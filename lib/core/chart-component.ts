@@ -1,11 +1,11 @@
 import type { Construct, IConstruct } from 'constructs';
 import type { TreeMap } from '../values/json';
-import { byPriority, merge } from '../values/merge';
+import { byPriority, mergeAll } from '../values/merge';
 import { Addon, type AddonProps, type LayerProps, type PartialValues, type Values } from './addon';
 import { constructs, dependsOn, Member } from './member';
-import { dnsLabel, labelName } from './names';
-import { DELIVERY_FIELDS, repoUrl, VERSION, type Delivery, type Layer } from './release';
-import { anyMap, text, textOrToken, type Fields, type Shape } from './shapes';
+import { labelName } from './names';
+import { DELIVERY_FIELDS, RELEASE_NAME, repoUrl, VERSION, type Delivery, type Layer } from './release';
+import { anyMap, textOrToken, type Fields, type Shape } from './shapes';
 import { targetOf } from './target';
 
 /** Values typed after one version of a chart, with room at each level for the keys of other versions. */
@@ -42,7 +42,7 @@ const { project, syncPolicy, ignoreDifferences, finalizer } = DELIVERY_FIELDS;
 /** @internal */
 export const CHART_FIELDS: Fields<ChartProps> = {
   name: labelName,
-  releaseName: text(dnsLabel(53)),
+  releaseName: RELEASE_NAME,
   version: textOrToken(VERSION),
   repoUrl,
   namespace: labelName,
@@ -122,9 +122,8 @@ export abstract class ChartComponent<V = Values, Props extends ChartProps<V> = C
 
   /** The values of the layers that are always on, for objects beside the chart that must agree with them. @internal */
   _mergedValues(also?: Layer): TreeMap {
-    return this._activeLayers()
-      .filter((layer) => !layer.when || layer === also)
-      .reduce<TreeMap>((values, layer) => merge(values, layer.content.tree), {});
+    const layers = this._activeLayers().filter((layer) => !layer.when || layer === also);
+    return mergeAll(layers.map(({ content }) => content.tree));
   }
 
   /** The merged values as they start out, and with each conditional layer switched on. @internal */

@@ -85,6 +85,7 @@ export class Condition {
     return new Condition(subject, { jsonPath: '$.metadata.name', operator: 'Exists' }, options);
   }
 
+  /** Any object in the cluster, by its kind and name. */
   static objectExists(ref: ObjectRef, options?: ConditionOptions): Condition {
     return new Condition(onObject(ref), { jsonPath: '$.metadata.name', operator: 'Exists' }, options);
   }
@@ -144,7 +145,7 @@ export class Condition {
     for (const problem of isReady(criterion) ? [] : criterionProblems(criterion)) {
       complain({
         message: `\`${at}\`: ${problem.replace(/\.$/, '')}.`,
-        fix: 'Mend the condition; docs/addons.md lists what each operator takes.',
+        fix: "Mend the condition. keelson's docs/addons.md lists what each operator takes.",
       });
     }
     return sound ? { ...criterion, on } : undefined;

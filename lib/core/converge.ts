@@ -5,7 +5,7 @@ import { withLatches } from '../operator/latches';
 import type { Rollout } from '../operator/rollout-types';
 import { lazy } from '../values/lazy';
 import type { Draft } from './draft';
-import { checkTemplates, finalValues } from './final-values';
+import { checkTemplates, finalValues, layerValues } from './final-values';
 import type { FleetModel } from './fleet';
 import { addSoftEdges, type SoftEdge } from './order';
 import type { Plan, ReleaseUnit, Unit } from './plan';
@@ -14,14 +14,16 @@ import type { Layer } from './release';
 
 const simulation = lazy(() => require('../operator/play') as typeof import('../operator/play'));
 
+const NO_VALUES = { valuesOf: () => ({}), layersOf: () => [] };
+
 /** Decides which layers are on once the fleet has converged, and orders addons by those layers' conditions. */
 export function converge(
   draft: Draft,
   fleet: FleetModel,
   units: readonly Unit[],
   sound: boolean,
-): Pick<Plan, 'units' | 'valuesOf'> {
-  if (!sound) return { units, valuesOf: () => ({}) };
+): Pick<Plan, 'units' | 'valuesOf' | 'layersOf'> {
+  if (!sound) return { units, ...NO_VALUES };
   const state = new RecordedState(draft);
   const conditional = fleet.releases.some(
     ({ release }) => release.waitFor?.length || release.layers.some(({ when }) => when),
@@ -33,7 +35,7 @@ export function converge(
     // The operator decides for itself. Playing it forward still finds what could never happen, where nothing outside counts.
     if (conditional && !readsCluster) rollOut(draft, fleet, state, false);
     for (const unit of fleet.releases) checkTemplates(draft, fleet, unit);
-    return { units, valuesOf: () => ({}) };
+    return { units, ...NO_VALUES };
   }
 
   const rollout = conditional ? rollOut(draft, fleet, state, readsCluster) : undefined;
@@ -50,6 +52,7 @@ export function converge(
   return {
     units: addSoftEdges(units, edges),
     valuesOf: (unit) => finalValues({ draft, fleet, state, unit }, activeLayers(unit)),
+    layersOf: (unit) => layerValues({ draft, fleet, state, unit }, activeLayers(unit)),
   };
 }
 
@@ -66,14 +69,17 @@ function rollOut(draft: Draft, fleet: FleetModel, state: RecordedState, readsClu
   );
 
   const unanswered = new Set(state.unanswered.splice(0).map(({ ref, path }) => readKey(ref, path)));
-  for (const unit of fleet.releases) {
-    if (unanswered.size === 0)
+  if (unanswered.size === 0) {
+    for (const unit of fleet.releases)
       reportOutcome(draft, unit, fleet.nameOf(unit), rollout, readsCluster ? state : undefined);
-    for (const read of unanswered.size > 0 ? fleet.reads(unit) : []) {
+    return rollout;
+  }
+  for (const unit of fleet.releases) {
+    for (const read of fleet.reads(unit)) {
       if (unanswered.has(readKey(read.ref, read.path))) draft.report(unit.construct, state.notRecorded(read));
     }
   }
-  return unanswered.size === 0 ? rollout : undefined;
+  return undefined;
 }
 
 function readKey(ref: ObjectRef, path: string): string {
@@ -108,12 +114,8 @@ function conditionEdges(draft: Draft, fleet: FleetModel, from: ReleaseUnit, laye
   return layers.flatMap(({ name, when = [] }) =>
     when.flatMap(({ on, jsonPath }) => {
       // Only its status tells of an addon's install. Its spec is there from the start.
-      const to =
-        'addon' in on && jsonPath.includes('status')
-          ? fleet.unitOf(on.addon)
-          : 'self' in on && jsonPath.includes('status')
-            ? from
-            : undefined;
+      if (!jsonPath.includes('status') || 'object' in on) return [];
+      const to = 'addon' in on ? fleet.unitOf(on.addon) : from;
       if (!to) return [];
       const dropped = (): void =>
         draft.report(from.construct, {

@@ -4,13 +4,13 @@ import { resolve } from 'node:path';
 import { Deferred, isDeferred, splitTokens } from './deferred';
 import type { Draft } from './draft';
 import { DUMP_VERSION, UNKNOWN, type Dump, type TargetDump } from './dump-format';
-import { toValueObject } from './fleet';
 import { isKind } from './kinds';
 import { distinctBy } from '../values/collections';
 import type { JsonMap } from '../values/json';
 import type { Plan } from './plan';
 import { stateFileOf } from './recorded-state';
 import type { Compilation } from './synthesis';
+import { toValueObject } from './value-document';
 
 // One process may hold several apps, such as a Terraform bootstrap and the GitOps folder that it points at.
 const dumped = new Map<IConstruct, Omit<Dump, 'version'>>();

@@ -1,29 +1,32 @@
+import { repeats } from '../values/collections';
 import type { Draft } from './draft';
+import { duplicate } from './findings';
 import { identityOf, titleOf } from './kinds';
-import type { Unit } from './plan';
+import type { ReleaseUnit, Unit } from './plan';
+
+export function addonTitle({ release }: ReleaseUnit): string {
+  return `addon "${release.name}"`;
+}
+
+export function releaseTitle({ release }: ReleaseUnit): string {
+  return `Helm release ${release.namespace}/${release.releaseName}`;
+}
 
 /** Two owners of one object or release would overwrite each other at every deploy. */
 export function checkDuplicates(draft: Draft): void {
-  const owners = new Map<string, Unit>();
-  const claim = (unit: Unit, identity: string, title: string): boolean => {
-    const key = `${unit.destination}\n${identity}`;
-    const first = owners.get(key);
-    if (!first) owners.set(key, unit);
-    else {
-      draft.report(unit.construct, {
-        message: `duplicate ${title}: ${first.construct.node.path} defines it too.`,
-        fix: 'Remove one of them, or give one another name.',
-      });
+  const reported = new Set<Unit>();
+  const refuse = <T extends Unit>(units: T[], title: (unit: T) => string, identity = title): void => {
+    for (const [unit, first] of repeats(units, (each) => `${each.destination}\n${identity(each)}`)) {
+      if (!reported.has(unit)) draft.report(unit.construct, duplicate(title(unit), first.construct.node.path));
+      reported.add(unit);
     }
-    return !first;
   };
-
-  for (const unit of draft.units) {
-    if (unit.type !== 'release') {
-      claim(unit, identityOf(unit.object), titleOf(unit.object));
-    } else if (claim(unit, `addon ${unit.release.name}`, `addon "${unit.release.name}"`)) {
-      const release = `Helm release ${unit.release.namespace}/${unit.release.releaseName}`;
-      claim(unit, release, release);
-    }
-  }
+  const releases = draft.units.filter((unit) => unit.type === 'release');
+  refuse(releases, addonTitle);
+  refuse(releases, releaseTitle);
+  refuse(
+    draft.units.filter((unit) => unit.type !== 'release'),
+    ({ object }) => titleOf(object),
+    ({ object }) => identityOf(object),
+  );
 }

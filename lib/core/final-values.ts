@@ -2,17 +2,19 @@ import { recordedValues } from '../conditions/state-file';
 import { extractSources } from '../operator/sources';
 import { compareText, formatPath, isMap, type JsonMap, type Tree, type TreeMap } from '../values/json';
 import { mapValues } from '../values/collections';
-import { byPriority, merge } from '../values/merge';
+import { byPriority, merge, mergeAll } from '../values/merge';
 import { renderTemplate } from '../values/template';
 import { parseValues } from '../values/yaml-reader';
 import type { Draft } from './draft';
 import { messageOf } from './findings';
-import type { FleetModel, ValueDocument } from './fleet';
+import type { FleetModel } from './fleet';
 import { NO_CONTENT, type Content } from './layer-content';
+import { lostText } from './lost-text';
 import type { ReleaseUnit } from './plan';
 import type { RecordedState } from './recorded-state';
 import { fieldKey, isField, toAction, toSources, usesIn } from './references';
 import type { Layer } from './release';
+import type { ValueDocument } from './value-document';
 import { ValueRef, type FieldUse } from './value-ref';
 
 interface Context {
@@ -26,20 +28,29 @@ interface Context {
 export function finalValues(context: Context, layers: readonly Layer[]): TreeMap {
   let values: TreeMap | undefined;
   for (const layer of byPriority(layers)) {
-    const onTop = (low: TreeMap | undefined, high: TreeMap): TreeMap =>
-      low === undefined
-        ? high
-        : merge(low, high, (path) =>
-            context.draft.report(context.unit.construct, {
-              message: `layer "${layer.name}": at ${formatPath(path)} a Terraform token meets a map, and they cannot be merged at synthesis.`,
-              fix: 'Give the token to each key separately, or set that map in one layer only.',
-            }),
-          );
-    // A layer's own documents merge with each other first, which matters where one of them has a null.
-    const own = documentsOf(layer, context).map(({ content }) => evaluate(content, layer, context));
-    values = onTop(values, own.reduce<TreeMap | undefined>(onTop, undefined) ?? {});
+    const own = valuesOfLayer(layer, context);
+    values = values ? merge(values, own, (path) => reportUndecidable(path, layer, context)) : own;
   }
   return values ?? {};
+}
+
+/** The same layers before they are merged, lowest first. */
+export function layerValues(context: Context, layers: readonly Layer[]): TreeMap[] {
+  return byPriority(layers).map((layer) => valuesOfLayer(layer, context));
+}
+
+/** A layer's own documents merge with each other first, which matters where one of them has a null. */
+function valuesOfLayer(layer: Layer, context: Context): TreeMap {
+  if (!context.fleet.hasFreeLabels()) return evaluate(layer.content, layer, context);
+  const trees = documentsOf(layer, context).map(({ content }) => evaluate(content, layer, context));
+  return mergeAll(trees, (path) => reportUndecidable(path, layer, context));
+}
+
+function reportUndecidable(path: readonly string[], layer: Layer, { draft, unit }: Context): void {
+  draft.report(unit.construct, {
+    message: `layer "${layer.name}": at ${formatPath(path)} a Terraform token meets a map, and they cannot be merged at synthesis.`,
+    fix: 'Give the token to each key separately, or set that map in one layer only.',
+  });
 }
 
 function documentsOf(
@@ -66,9 +77,18 @@ function documentsOf(
   ].sort((a, b) => compareText(a.name, b.name));
 }
 
-function evaluate(content: Content, layer: Layer, { draft, state, unit }: Context): TreeMap {
+function evaluate(content: Content, layer: Layer, context: Context): TreeMap {
   const { template, tree, placeholders } = content;
   if (template === undefined && !placeholders.some(([, value]) => value instanceof ValueRef)) return tree;
+  const values = resolve(content, layer, context);
+  const lost = lostText(values, `layer "${layer.name}"`, context.draft.target._kind);
+  if (lost) context.draft.report(context.unit.construct, lost);
+  return values;
+}
+
+/** Runs a template, or fills in references. */
+function resolve(content: Content, layer: Layer, { draft, state, unit }: Context): TreeMap {
+  const { template, tree } = content;
   const fields: ReadonlyMap<string, FieldUse> =
     template === undefined
       ? new Map(
@@ -101,12 +121,13 @@ function substitute(value: Tree, data: Record<string, JsonMap | undefined>): Tre
 export function checkTemplates(draft: Draft, fleet: FleetModel, unit: ReleaseUnit): void {
   const { layers, sources, variables } = unit.release;
   for (const layer of layers) {
-    for (const {
-      content: { template },
-    } of fleet.matches(unit, layer)) {
+    for (const { content } of fleet.matches(unit, layer)) {
+      const { template } = content;
       if (template === undefined || (sources?.size && template.includes('Values'))) continue;
       try {
-        parseValues(renderTemplate(template, { Variables: variables, Values: {} }));
+        const values = parseValues(renderTemplate(template, { Variables: variables, Values: {} }));
+        const lost = lostText(values, `layer "${layer.name}"`, 'operator');
+        if (lost) draft.report(unit.construct, lost);
       } catch (error) {
         // The operator has functions that keelson lacks, and a conditional layer may never be rendered with these variables.
         const certain = !layer.when && !/not implement/.test(messageOf(error));

@@ -50,6 +50,14 @@ export interface Finding extends Problem {
 
 export type Report = (problem: Problem) => void;
 
+/** What is said of two constructs that define one thing. */
+export function duplicate(title: string, firstPath: string): Problem {
+  return {
+    message: `duplicate ${title}: ${firstPath} defines it too.`,
+    fix: 'Remove one of them, or give one another name.',
+  };
+}
+
 export function formatFinding({ path, message, fix, check }: Finding): string {
   const skip = check ? ` To switch this check off, add '${check}' to the target's \`skipChecks\`.` : '';
   return `${path || '(app)'}: ${message}\n  ${fix}${skip}`;

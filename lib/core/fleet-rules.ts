@@ -2,10 +2,12 @@
 import { describeRef, isSecret } from '../conditions/objects';
 import { whyNeverTrue } from '../conditions/never-true';
 import { isRecordable } from '../conditions/state-file';
-import { nearest } from '../values/suggest';
+import { repeats } from '../values/collections';
+import { getKey } from '../values/json';
+import { didYouMean } from '../values/suggest';
 import type { Test } from './condition';
 import type { Draft } from './draft';
-import type { Report } from './findings';
+import { duplicate, type Report } from './findings';
 import type { FleetModel } from './fleet';
 import { lostText } from './lost-text';
 import type { ReleaseUnit } from './plan';
@@ -24,17 +26,7 @@ export function checkFleet(draft: Draft, fleet: FleetModel): boolean {
       sound &&= problem.severity === 'warning';
       draft.report(unit.construct, problem);
     };
-    const context = { draft, fleet, unit, report };
-    for (const test of unit.release.waitFor ?? []) checkWait(test, context);
-    for (const layer of unit.release.layers) {
-      for (const test of layer.when ?? []) checkTest(test, `layer "${layer.name}"`, context);
-      const lost = lostText(layer.content.tree, layer.name, draft.target._kind);
-      if (lost) report(lost);
-      if (layer.content.template) checkSources(layer.content.template, layer, context);
-      if (layer.content.placeholders.length > 0 || fleet.hasFreeLabels()) checkUses(layer, context);
-    }
-    for (const { object } of unit.release.sources?.values() ?? [])
-      if (isSecret(object)) reportSecret('`sources`', describeRef(object), context);
+    checkRelease({ draft, fleet, unit, report });
   }
   checkSharedLayers(draft, fleet);
   return sound;
@@ -45,6 +37,23 @@ interface Context {
   readonly fleet: FleetModel;
   readonly unit: ReleaseUnit;
   readonly report: Report;
+}
+
+function checkRelease(context: Context): void {
+  const { waitFor, layers, sources } = context.unit.release;
+  waitFor?.forEach((test) => checkWait(test, context));
+  layers.forEach((layer) => checkLayer(layer, context));
+  sources?.forEach(({ object }) => isSecret(object) && reportSecret('`sources`', describeRef(object), context));
+}
+
+function checkLayer(layer: Layer, context: Context): void {
+  const { tree, template, placeholders } = layer.content;
+  const where = `layer "${layer.name}"`;
+  layer.when?.forEach((test) => checkTest(test, where, context));
+  const lost = lostText(tree, where, context.draft.target._kind);
+  if (lost) context.report(lost);
+  if (template) checkSources(template, where, context);
+  if (placeholders.length > 0 || context.fleet.hasFreeLabels()) checkUses(layer, where, context);
 }
 
 function checkWait(test: Test, context: Context): void {
@@ -91,26 +100,18 @@ function checkTest(test: Test, where: string, { draft, fleet, unit, report }: Co
   const layer = 'addon' in on ? on.layer : undefined;
   const conditional = other?.release.layers.filter(({ when }) => when).map(({ name }) => name);
   if (layer !== undefined && conditional && !conditional.includes(layer)) {
-    const near = nearest(layer, conditional);
     report({
       message: `${where} waits for the layer "${layer}" of ${other?.construct.node.path}, which has no conditional layer of that name.`,
-      fix: near ? `Did you mean "${near}"?` : 'Name a layer that has `when`. The others are always on.',
+      fix: didYouMean(layer, conditional) ?? 'Name a layer that has `when`. The others are always on.',
     });
   }
 }
 
-function checkUses(layer: Layer, context: Context): void {
+function checkUses(layer: Layer, where: string, context: Context): void {
   const { draft, fleet, unit, report } = context;
-  const where = `layer "${layer.name}"`;
-  const variables = Object.keys(unit.release.variables ?? {});
   for (const use of fleet.matches(unit, layer).flatMap(({ content }) => usesIn(content))) {
     if (!isField(use)) {
-      if (variables.includes(use.variable)) continue;
-      const near = nearest(use.variable, variables);
-      report({
-        message: `${where} uses the variable "${use.variable}", which the addon does not have.`,
-        fix: near ? `Did you mean "${near}"?` : "Add it to the addon's `variables`.",
-      });
+      checkVariable(use.variable, where, context);
     } else if (isSecret(use.object)) {
       reportSecret(where, describeRef(use.object), context);
     } else if (layer.when && draft.target._kind === 'operator') {
@@ -124,17 +125,31 @@ function checkUses(layer: Layer, context: Context): void {
   }
 }
 
-function checkSources(template: string, layer: Layer, { draft, unit, report }: Context): void {
+function checkVariable(name: string, where: string, { draft, unit, report }: Context): void {
+  const { variables = {} } = unit.release;
+  const value = getKey(variables, name);
+  if (value === undefined) {
+    report({
+      message: `${where} uses the variable "${name}", which the addon does not have.`,
+      fix: didYouMean(name, Object.keys(variables)) ?? "Add it to the addon's `variables`.",
+    });
+  } else if (draft.target._kind === 'operator') {
+    // The other targets resolve the layer themselves, and check the result.
+    const lost = lostText({ [name]: value }, '`variables`', 'operator');
+    if (lost) report(lost);
+  }
+}
+
+function checkSources(template: string, where: string, { draft, unit, report }: Context): void {
   if (draft.target._settings.skipChecks?.includes('template-source')) return;
   const known = [...(unit.release.sources?.keys() ?? [])];
   for (const name of missingSources(template, known)) {
-    const near = nearest(name, known);
     report({
       check: 'template-source',
-      message: `layer "${layer.name}" reads .Values.${name}, which is not among the addon's \`sources\`.`,
-      fix: near
-        ? `Did you mean "${near}"?`
-        : "Add it to `sources`: .Values is not the chart's values here. For text that Helm is to render, use `values`.",
+      message: `${where} reads .Values.${name}, which is not among the addon's \`sources\`.`,
+      fix:
+        didYouMean(name, known) ??
+        "Add it to `sources`: .Values is not the chart's values here. For text that Helm is to render, use `values`.",
     });
   }
 }
@@ -160,15 +175,9 @@ function checkSharedLayers(draft: Draft, fleet: FleetModel): void {
   const layers = fleet.sharedLayers();
   if (layers.length === 0) return;
   const used = new Set(fleet.releases.flatMap(({ release }) => release.layers.map(({ shared }) => shared)));
-  const owners = new Map<string, string>();
+  for (const [layer, first] of repeats(layers, ({ name }) => name))
+    draft.report(layer, duplicate(`value layer "${layer.name}"`, first.node.path));
   for (const layer of layers) {
-    const first = owners.get(layer.name);
-    if (first === undefined) owners.set(layer.name, layer.node.path);
-    else
-      draft.report(layer, {
-        message: `duplicate value layer "${layer.name}": ${first} defines it too.`,
-        fix: 'Give one of them another name.',
-      });
     if (used.has(layer) || layer._labels) continue;
     draft.report(layer, {
       severity: 'warning',

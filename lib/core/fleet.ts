@@ -10,32 +10,21 @@ import {
   type Labels,
   type PhaseObject,
   type Selector,
-  type ValueObject,
 } from '../operator/types';
-import { append, remember, unlessEmpty } from '../values/collections';
-import { escapeGoTemplate } from '../values/go-text';
+import { append, extend, remember, unlessEmpty } from '../values/collections';
 import { compareText } from '../values/json';
 import { lazy } from '../values/lazy';
-import { toYaml, toYamlTemplate } from '../values/yaml-writer';
 import { isReady, READY, type AddonRef, type Test } from './condition';
 import type { Draft } from './draft';
-import { UNKNOWN, type ClusterRead } from './dump-format';
+import type { ClusterRead } from './dump-format';
 import { baseSpec, hubName } from './hub';
-import type { Content } from './layer-content';
 import { slug } from './names';
 import type { ReleaseUnit, Unit } from './plan';
-import { fieldKey, isField, toAction, toSources, usesIn } from './references';
+import { fieldKey, isField, toSources, usesIn } from './references';
 import type { Layer } from './release';
+import type { ValueDocument } from './value-document';
 import type { ValueLayer } from './value-layer';
-import { ValueRef, type FieldUse } from './value-ref';
-
-/** An AddonValue whose values are not text yet. */
-export interface ValueDocument {
-  readonly name: string;
-  readonly labels: Labels;
-  readonly annotations?: Labels;
-  readonly content: Content;
-}
+import type { FieldUse } from './value-ref';
 
 /**
  * A target's addons in the operator's terms. The operator target emits them, and the others play them forward. Labels
@@ -49,6 +38,8 @@ export class FleetModel {
   private readonly byConstruct = lazy(
     () => new Map<IConstruct, ReleaseUnit>(this.releases.map((unit) => [unit.construct, unit])),
   );
+
+  private readonly names = lazy(() => new Set(this.releases.map((unit) => this.nameOf(unit))));
 
   /** The target's ValueLayers, and those from outside it that its addons use. */
   readonly sharedLayers = lazy(() => [
@@ -99,13 +90,12 @@ export class FleetModel {
 
   addon(unit: ReleaseUnit): AddonObject {
     const { layers, variables } = unit.release;
-    const spec = {
-      ...this.baseSpec(unit),
+    const spec = extend(this.baseSpec(unit), {
       variables: unlessEmpty(variables),
       valuesSelectors: unlessEmpty(layers.filter(({ when }) => !when).map((layer) => this.selector(unit, layer))),
       valuesSources: unlessEmpty(toSources(this.fieldsOf(unit))),
       initDependencies: unlessEmpty(this.dependencies(unit)),
-    };
+    });
     // Criteria read this object, and must not find a key whose value is undefined.
     return JSON.parse(
       JSON.stringify({
@@ -147,19 +137,10 @@ export class FleetModel {
       }));
   }
 
-  sharedDocument({
-    name: ownName,
-    _labels: labels,
-    _annotations: annotations,
-    _content: content,
-  }: ValueLayer<unknown>): ValueDocument {
-    const name = hubName(this.draft.target._destination, ownName);
-    return {
-      name,
-      labels: labels ?? { [`${LABEL_PREFIX}layer`]: name.length > 63 ? slug(name) : name },
-      annotations,
-      content,
-    };
+  sharedDocument(layer: ValueLayer<unknown>): ValueDocument {
+    const name = hubName(this.draft.target._destination, layer.name);
+    const labels = layer._labels ?? { [`${LABEL_PREFIX}layer`]: name.length > 63 ? slug(name) : name };
+    return { name, labels, annotations: layer._annotations, content: layer._content };
   }
 
   /** The model's values that a layer selects, in the order in which they merge. */
@@ -189,8 +170,6 @@ export class FleetModel {
       ...Array.from(this.fieldsOf(unit).values(), ({ object, path }) => ({ ref: object, path })),
     ];
   }
-
-  private readonly names = lazy(() => new Set(this.releases.map((unit) => this.nameOf(unit))));
 
   private isOwn({ apiVersion, kind, name }: ObjectRef): boolean {
     return apiVersion === OPERATOR_API && (kind === 'Addon' || kind === 'AddonPhase') && this.names().has(name);
@@ -248,23 +227,4 @@ export class FleetModel {
 
 function addonRef(name: string): ObjectRef {
   return { apiVersion: OPERATOR_API, kind: 'Addon', name };
-}
-
-export function toValueObject({ name, labels, annotations, content }: ValueDocument): ValueObject {
-  return {
-    apiVersion: OPERATOR_API,
-    kind: 'AddonValue',
-    metadata: { name, labels, ...(annotations && { annotations }) },
-    spec: { values: templateOf(content) },
-  };
-}
-
-/** The operator renders every AddonValue as a template before it parses it. */
-function templateOf({ template, tree, placeholders }: Content): string {
-  if (template !== undefined) return template;
-  if (placeholders.length === 0) return escapeGoTemplate(toYaml(tree));
-  return toYamlTemplate(tree, {
-    escape: escapeGoTemplate,
-    placeholder: (value) => (value instanceof ValueRef ? toAction(value) : JSON.stringify(UNKNOWN)),
-  });
 }

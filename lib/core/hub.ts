@@ -1,5 +1,5 @@
 import type { AddonSpec, Backend, SyncPolicy } from '../operator/types';
-import { unlessEmpty } from '../values/collections';
+import { extend, unlessEmpty } from '../values/collections';
 import { slug } from './names';
 import { LOCAL, type ReleaseUnit } from './plan';
 import type { Delivery } from './release';
@@ -11,7 +11,7 @@ export interface HubSettings extends Delivery {
 export const AUTOMATED = { prune: true, selfHeal: true };
 
 // Server-side apply, because a large CRD does not fit in the annotation that client-side apply keeps.
-const DEFAULT_POLICY: SyncPolicy = { automated: AUTOMATED, syncOptions: ['ServerSideApply=true'] };
+export const DEFAULT_POLICY: SyncPolicy = { automated: AUTOMATED, syncOptions: ['ServerSideApply=true'] };
 
 export function hubNamespace(settings: HubSettings): string {
   return settings.argoCdNamespace ?? 'argocd';
@@ -21,28 +21,40 @@ export function hubNamespace(settings: HubSettings): string {
 export function baseSpec(unit: ReleaseUnit, createNamespace: boolean, defaults: HubSettings): AddonSpec {
   const { chart, path, repoUrl, mirror, version, namespace, releaseName, unnamed, plugin } = unit.release;
   return {
-    ...(path === undefined ? { chart, repoURL: mirror ?? repoUrl } : { path, repoURL: repoUrl }),
+    chart,
+    path,
+    repoURL: path === undefined ? (mirror ?? repoUrl) : repoUrl,
     version,
     targetCluster: unit.destination,
     targetNamespace: namespace,
-    ...(!unnamed && { releaseName }),
-    ...(plugin && { pluginName: plugin }),
+    releaseName: unnamed ? undefined : releaseName,
+    pluginName: plugin,
     backend: backendOf(unit, createNamespace, defaults),
   };
 }
 
 function backendOf({ release }: ReleaseUnit, createNamespace: boolean, defaults: HubSettings): Backend {
   const policy = release.syncPolicy ?? defaults.syncPolicy ?? DEFAULT_POLICY;
-  const options = policy.syncOptions ?? [];
-  const create = createNamespace && !options.some((option) => option.startsWith('CreateNamespace='));
   return {
     type: 'argocd',
     namespace: hubNamespace(defaults),
     project: release.project ?? defaults.project ?? 'default',
-    syncPolicy: create ? { ...policy, syncOptions: ['CreateNamespace=true', ...options] } : unlessEmpty(policy),
+    syncPolicy: createNamespace ? creatingNamespace(policy) : unlessEmpty(policy),
     ignoreDifferences: unlessEmpty([...(defaults.ignoreDifferences ?? []), ...(release.ignoreDifferences ?? [])]),
     finalizer: release.finalizer ?? (!release.holdsData && (defaults.finalizer ?? true)),
   };
+}
+
+/** The policy with the option that creates the addon's namespace, unless it has its own word on that. */
+export function creatingNamespace(policy: SyncPolicy): SyncPolicy {
+  const options = policy.syncOptions ?? [];
+  if (options.some((option) => option.startsWith('CreateNamespace='))) return policy;
+  return extend(policy, { syncOptions: ['CreateNamespace=true', ...options] });
+}
+
+/** The operator insists on an OCI URL's scheme, and with it Argo CD ignores `chart`. This form needs Argo CD 3.1. */
+export function ociSource(registry: string, chart: string): Pick<AddonSpec, 'repoURL' | 'path'> {
+  return { path: '.', repoURL: `${registry.replace(/\/$/, '')}/${chart}` };
 }
 
 /**

@@ -1,4 +1,4 @@
-import type { TreeMap } from '../values/json';
+import { getKey, type TreeMap } from '../values/json';
 
 export interface ObjectMeta {
   readonly name: string;
@@ -35,7 +35,6 @@ export const REQUIRED_SECRET_KEYS = new Map([
 const CLUSTER_SCOPED: Readonly<Record<string, readonly string[]>> = {
   '': ['Namespace', 'Node', 'PersistentVolume'],
   [RBAC_GROUP]: ['ClusterRole', 'ClusterRoleBinding'],
-  'addons.in-cloud.io': ['Addon', 'AddonPhase', 'AddonTemplate', 'AddonValue'],
   'admissionregistration.k8s.io': [
     'MutatingAdmissionPolicy',
     'MutatingAdmissionPolicyBinding',
@@ -54,9 +53,18 @@ const CLUSTER_SCOPED: Readonly<Record<string, readonly string[]>> = {
   'storage.k8s.io': ['CSIDriver', 'CSINode', 'StorageClass', 'VolumeAttachment', 'VolumeAttributesClass'],
 };
 
+// An object's file name and Terraform address hold its namespace, so a kind added here later would move them.
+const CUSTOM_CLUSTER_SCOPED: typeof CLUSTER_SCOPED = {
+  'addons.in-cloud.io': ['Addon', 'AddonPhase', 'AddonTemplate', 'AddonValue'],
+  'cert-manager.io': ['ClusterIssuer'],
+  'external-secrets.io': ['ClusterExternalSecret', 'ClusterPushSecret', 'ClusterSecretStore'],
+  'gateway.networking.k8s.io': ['GatewayClass'],
+  'snapshot.storage.k8s.io': ['VolumeSnapshotClass', 'VolumeSnapshotContent'],
+};
+
 const BUILT_IN_GROUPS = new Set([
-  ...Object.keys(CLUSTER_SCOPED).filter((group) => group.endsWith('.k8s.io')),
-  ...['', 'apps', 'autoscaling', 'batch', 'policy', 'coordination.k8s.io', 'discovery.k8s.io', 'events.k8s.io'],
+  ...Object.keys(CLUSTER_SCOPED),
+  ...['apps', 'autoscaling', 'batch', 'policy', 'coordination.k8s.io', 'discovery.k8s.io', 'events.k8s.io'],
 ]);
 
 type Typed = Pick<KubeObject, 'apiVersion' | 'kind'>;
@@ -80,8 +88,8 @@ export function isCustom(object: Typed): boolean {
 
 /** False also for a custom kind whose scope is not known here. */
 export function isClusterScoped(object: Typed): boolean {
-  const group = groupOf(object);
-  return Object.hasOwn(CLUSTER_SCOPED, group) && CLUSTER_SCOPED[group]?.includes(object.kind) === true;
+  const kinds = getKey(isCustom(object) ? CUSTOM_CLUSTER_SCOPED : CLUSTER_SCOPED, groupOf(object));
+  return kinds?.includes(object.kind) === true;
 }
 
 /** What makes two objects the same one in a cluster. The API version does not. */

@@ -1,17 +1,13 @@
-import { readFileSync } from 'node:fs';
-import { resolve } from 'node:path';
 import { checkTemplate } from '../values/template';
-import { decodeText } from '../values/text';
-import { isMap } from '../values/json';
-import { parseDocuments } from '../values/yaml-reader';
 import { captureShared, type Captured } from './capture';
+import { isDeferred } from './deferred';
 import type { Origin } from './dump-format';
 import { messageOf, type Report } from './findings';
 import { callerOrigin } from './origin';
 import { checkReference } from './references';
 import { anyMap, anyText, text, type Fields } from './shapes';
 import { ValueRef } from './value-ref';
-import { isDeferred } from './deferred';
+import { readValuesFile } from './values-file';
 
 /** Any Helm values. */
 export type Values = Readonly<Record<string, unknown>>;
@@ -65,16 +61,16 @@ export function checkOneOf(props: unknown, names: readonly string[], label: stri
 export function readContent({ values, file, template }: ContentProps<unknown>, label: string, report: Report): Content {
   const origin = callerOrigin(file);
   if (template !== undefined) return { ...NO_CONTENT, origin, template: checkedTemplate(template, label, report) };
-  const content = captureShared(
-    (file === undefined ? values : readValuesFile(file, label, report)) ?? {},
-    label,
-    report,
-  );
-  const unsound = content.placeholders.filter(
-    ([path, ref]) => ref instanceof ValueRef && !checkReference(ref, `${label}: ${path}`, report),
-  );
-  if (unsound.length > 0) return NO_CONTENT;
+  const given = file === undefined ? values : readValuesFile(file, label, report);
+  const content = captureShared(given ?? {}, label, report);
+  if (content.placeholders.length > 0 && !checkReferences(content, label, report)) return NO_CONTENT;
   return origin ? { ...content, origin } : content;
+}
+
+function checkReferences({ placeholders }: Captured, label: string, report: Report): boolean {
+  return placeholders
+    .map(([path, ref]) => !(ref instanceof ValueRef) || checkReference(ref, `${label}: ${path}`, report))
+    .every(Boolean);
 }
 
 function checkedTemplate(template: string, label: string, report: Report): string {
@@ -94,28 +90,5 @@ function checkedTemplate(template: string, label: string, report: Report): strin
       fix: 'Mend it, or use `values`, where "{{" is text.',
     });
     return '';
-  }
-}
-
-function readValuesFile(file: string, label: string, report: Report): object | undefined {
-  const refuse = (why: string, fix: string): undefined => void report({ message: `${label}: ${why}.`, fix });
-  let bytes: Buffer;
-  try {
-    bytes = readFileSync(file);
-  } catch (error) {
-    return refuse(
-      `cannot read ${resolve(file)} (${(error as NodeJS.ErrnoException).code})`,
-      'A relative path starts at the folder in which the app runs.',
-    );
-  }
-  try {
-    const [first, second] = parseDocuments(decodeText(bytes)).filter(({ value }) => value !== null);
-    if (second)
-      return refuse(`${file}:${second.line}: a second YAML document starts here`, 'Give each layer a file of its own.');
-    if (!first || isMap(first.value)) return first?.value as object | undefined;
-    return refuse(`${file}:${first.line}: the values are not a map`, 'Write them as "key: value" lines.');
-  } catch (error) {
-    const { line } = error as { line?: number };
-    return refuse(`${file}${line ? `:${line}` : ''}: ${messageOf(error).replace(/\.$/, '')}`, 'Mend the file.');
   }
 }

@@ -1,5 +1,6 @@
 // The operator and Terraform's Helm provider write values with sigs.k8s.io/yaml, which reads its own JSON as YAML.
 import { formatPath, isMap, type Tree, type TreeMap } from '../values/json';
+import type { TargetDump } from './dump-format';
 import type { Problem } from './findings';
 
 interface Carrier {
@@ -10,7 +11,7 @@ interface Carrier {
   readonly intact: WeakSet<TreeMap>;
 }
 
-const CARRIERS: Partial<Record<string, Carrier>> = {
+const CARRIERS: Partial<Record<TargetDump['kind'], Carrier>> = {
   operator: { name: 'the operator', characters: /[\x7f-\x9f\ufffe\uffff]/, key: '<<', intact: new WeakSet() },
   // It does not install what it writes, so only what makes the writing fail matters.
   terraform: {
@@ -28,8 +29,8 @@ interface Loss {
   readonly what: string;
 }
 
-/** The first thing in a layer that this kind of target would refuse or change, however it is written. */
-export function lostText(tree: TreeMap, layer: string, kind: string): Problem | undefined {
+/** The first thing in some values that this kind of target would refuse or change, however it is written. */
+export function lostText(tree: TreeMap, label: string, kind: TargetDump['kind']): Problem | undefined {
   const carrier = CARRIERS[kind];
   if (!carrier || carrier.intact.has(tree)) return undefined;
   const loss = lossIn(tree, carrier);
@@ -39,8 +40,8 @@ export function lostText(tree: TreeMap, layer: string, kind: string): Problem | 
   }
   const place = loss.path.length > 0 ? ` at ${formatPath(loss.path)}` : '';
   return {
-    message: `layer "${layer}" has ${loss.what}${place}, which ${carrier.name} cannot pass on.`,
-    fix: 'Remove or encode it, or use an ArgoCdTarget.',
+    message: `${label} has ${loss.what}${place}, which ${carrier.name} cannot pass on.`,
+    fix: 'Remove or encode it, or install the addon under an ArgoCdTarget.',
   };
 }
 

@@ -13,6 +13,7 @@ import { flag, mapOf, object, required, text, type Shape } from './shapes';
 export interface ManagedSecretProps {
   /** @default the construct's id */
   readonly name?: string;
+  /** The target creates it, unless it is built in or among `existingNamespaces`. */
   readonly namespace: string;
   /** @default 'Opaque' */
   readonly type?: string;

@@ -74,5 +74,7 @@ export interface Plan {
   readonly fleet: FleetModel;
   /** The values that the operator would reach. */
   valuesOf(unit: ReleaseUnit): TreeMap;
+  /** The same before they are merged, lowest first. Without Terraform tokens, merging them cannot fail. */
+  layersOf(unit: ReleaseUnit): TreeMap[];
   report(construct: IConstruct, problem: Problem): void;
 }

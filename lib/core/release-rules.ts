@@ -1,7 +1,11 @@
 // Mistakes in a release that each prop's own shape cannot show.
-import { isDeferred } from './deferred';
+import type { IConstruct } from 'constructs';
+import { formatted } from './constraints';
+import { Deferred, isDeferred } from './deferred';
+import type { Draft } from './draft';
 import type { Report } from './findings';
-import type { Layer, Release } from './release';
+import { REPO_URL, VERSION, type Layer, type Release } from './release';
+import type { Format } from './shapes';
 
 const PLAIN_VERSION = /^v?\d+\.\d+\.\d+$/;
 /** One term of a constraint, as Helm's semver library reads it. A registry's tags have "_" for "+". */
@@ -53,4 +57,20 @@ export function checkDottedKeys({ name, content }: Layer, severity: 'error' | 'w
       fix: `Nest it: ${nested}.`,
     });
   }
+}
+
+/** Tells the draft of each Terraform token in a release, and of what its value will have to be. */
+export function declareTokens(draft: Draft, addon: IConstruct, { mirror, version, repoUrl, layers }: Release): void {
+  const declare = (label: string, token: string, format: Format): void => {
+    draft.useToken(addon, label);
+    draft.require(addon, formatted(label, token, format));
+  };
+  if (isDeferred(mirror)) draft.useToken(draft.target, '`chartMirror`');
+  if (isDeferred(version)) declare('`version`', version, VERSION);
+  if (isDeferred(repoUrl)) declare('`repoUrl`', repoUrl, REPO_URL);
+  layers.forEach(({ name, content }) =>
+    content.placeholders.forEach(([path, value]) => {
+      if (value instanceof Deferred) draft.useToken(addon, `layer "${name}": ${path}`);
+    }),
+  );
 }

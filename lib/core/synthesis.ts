@@ -93,8 +93,8 @@ export function compile(root: IConstruct): Compilation {
   const unusedLayers = new Set<IConstruct>();
 
   const visit = (construct: IConstruct, inherited: Draft | undefined, strayParent: boolean): void => {
-    let draft = inherited;
-    if (TARGET in construct) drafts.push((draft = new Draft(construct as unknown as Target, findings)));
+    const draft = TARGET in construct ? new Draft(construct as unknown as Target, findings) : inherited;
+    if (draft && draft !== inherited) drafts.push(draft);
     const notes = peekNotes(construct);
     if (notes?.portable) unusedLayers.add(construct);
     // Only a cdk8s App writes objects that no target has.
@@ -102,17 +102,16 @@ export function compile(root: IConstruct): Compilation {
       !draft && (notes?.contributions !== undefined || (!('synthYaml' in root) && ApiObject.isApiObject(construct)));
     if (stray && !strayParent) findings.push(toFinding(construct, OUTSIDE_TARGET));
 
-    for (const problem of notes?.problems ?? []) {
-      if (draft) draft.report(construct, problem);
-      else findings.push(toFinding(construct, problem));
-    }
-    for (const to of notes?.dependencies ?? []) edges.push({ from: construct, to, declared: true });
-    for (const to of construct.node.dependencies) edges.push({ from: construct, to, declared: false });
+    notes?.problems?.forEach((problem) =>
+      draft ? draft.report(construct, problem) : findings.push(toFinding(construct, problem)),
+    );
+    notes?.dependencies?.forEach((to) => edges.push({ from: construct, to, declared: true }));
+    construct.node.dependencies.forEach((to) => edges.push({ from: construct, to, declared: false }));
     if (draft) {
-      for (const contribute of notes?.contributions ?? []) contribute(draft);
+      notes?.contributions?.forEach((contribute) => contribute(draft));
       if (ApiObject.isApiObject(construct)) addObject(draft, construct);
     }
-    for (const child of construct.node.children) visit(child, draft, stray || strayParent);
+    construct.node.children.forEach((child) => visit(child, draft, stray || strayParent));
   };
   visit(root, undefined, false);
 

@@ -4,6 +4,7 @@ import { capture } from '../core/capture';
 import { isDeferred } from '../core/deferred';
 import type { Draft } from '../core/draft';
 import { isKind } from '../core/kinds';
+import { lostText } from '../core/lost-text';
 import { Manifest } from '../core/manifest';
 import { constructs, dependsOn, Member } from '../core/member';
 import { dnsLabel, labelName, objectName } from '../core/names';
@@ -12,6 +13,7 @@ import { anyMap, either, flag, matching, object, required, text, textOrToken } f
 import { targetOf } from '../core/target';
 import { ValueRef } from '../core/value-ref';
 import { OPERATOR_API, OPERATOR_GROUP } from '../operator/types';
+import { repeats } from '../values/collections';
 import { escapeGoTemplate } from '../values/go-text';
 import { getKey, getPath, type Placeholder } from '../values/json';
 import { toYamlTemplate } from '../values/yaml-writer';
@@ -54,6 +56,7 @@ interface ClaimFields<Variables extends object, V> {
   readonly controlPlane?: boolean;
   /** The Kubernetes version that a control plane reports. */
   readonly version?: string;
+  /** Creates the claim after all of each. It follows its template and its cluster without being told. */
   readonly dependsOn?: readonly IConstruct[];
 }
 
@@ -119,7 +122,7 @@ export class AddonClaim<Variables extends object = Values, V = Values> extends M
       addon: { name: this.addonName },
       templateRef: { name: templateName },
       credentialRef: { name: secret.name },
-      variables: variables && { ...variables },
+      variables: variables && this.copyVariables(variables),
       // Written even when empty, or the controller would leave the last values in place.
       valuesString: this.valuesTemplate(given.values ?? {}, compiled?.addonVariables),
       valueLabels: given.valuesLabel,
@@ -159,6 +162,12 @@ export class AddonClaim<Variables extends object = Values, V = Values> extends M
     };
   }
 
+  /** Tokens stay as they came, for the target to find in the manifest. */
+  private copyVariables(variables: Values): Values {
+    const { tree, placeholders } = capture(variables, 'variables', this._report);
+    return placeholders.length === 0 ? tree : { ...variables };
+  }
+
   private checkVariables(template: AddonTemplate, variables: Values): void {
     for (const { variable, field, shape } of template._compiled.uses) {
       const value = getKey(variables, variable);
@@ -178,6 +187,8 @@ export class AddonClaim<Variables extends object = Values, V = Values> extends M
     const { tree, placeholders } = capture(values, 'values', this._report);
     const sound = placeholders.map(([path, value]) => this.checkPlaceholder(value, `values: ${path}`, defined));
     if (sound.includes(false)) return '';
+    const lost = lostText(tree, '`values`', 'operator');
+    if (lost) this._report(lost);
     return toYamlTemplate(tree, { escape: escapeGoTemplate, placeholder: (ref) => toAction(ref as ValueRef) });
   }
 
@@ -202,18 +213,14 @@ export class AddonClaim<Variables extends object = Values, V = Values> extends M
 
 /** Each would overwrite the other's Addon without end. */
 function refuseRivalClaims(draft: Draft): void {
-  const owners = new Map<string, IConstruct>();
-  for (const unit of draft.units) {
-    if (unit.type !== 'object' || !isKind(unit.object, OPERATOR_GROUP, 'AddonClaim')) continue;
+  const claims = draft.units.flatMap((unit) => {
+    if (unit.type !== 'object' || !isKind(unit.object, OPERATOR_GROUP, 'AddonClaim')) return [];
     const [addon, secret] = ['addon', 'credentialRef'].map((field) => getPath(unit.object, 'spec', field, 'name'));
-    const key = JSON.stringify([unit.object.metadata.namespace, secret, addon]);
-    const first = owners.get(key);
-    if (!first) {
-      owners.set(key, unit.construct);
-      continue;
-    }
-    draft.report(unit.construct, {
-      message: `${first.node.path} claims the addon ${JSON.stringify(addon)} in the same cluster.`,
+    return { construct: unit.construct, addon, key: JSON.stringify([unit.object.metadata.namespace, secret, addon]) };
+  });
+  for (const [{ construct, addon }, first] of repeats(claims, ({ key }) => key)) {
+    draft.report(construct, {
+      message: `${first.construct.node.path} claims the addon ${JSON.stringify(addon)} in the same cluster.`,
       fix: 'Remove one of the claims, or give one another `addonName`.',
     });
   }

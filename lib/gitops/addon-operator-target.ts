@@ -1,8 +1,9 @@
 import type { Construct } from 'constructs';
-import { toValueObject } from '../core/fleet';
+import { ociSource } from '../core/hub';
 import type { KubeObject } from '../core/kinds';
 import { LOCAL, type ObjectUnit, type Plan, type ReleaseUnit } from '../core/plan';
 import { object } from '../core/shapes';
+import { toValueObject } from '../core/value-document';
 import type { AddonObject } from '../operator/types';
 import { GITOPS_FIELDS, GitOpsTarget, type GitOpsTargetProps } from './gitops-target';
 
@@ -43,9 +44,7 @@ export class AddonOperatorTarget extends GitOpsTarget {
   }
 }
 
-/** The operator insists on the scheme, and with it Argo CD ignores `chart`. This form needs Argo CD 3.1. */
 function withOciPath(addon: AddonObject): AddonObject {
-  const { chart, ...spec } = addon.spec;
-  if (!chart || !spec.repoURL.startsWith('oci://')) return addon;
-  return { ...addon, spec: { path: '.', ...spec, repoURL: `${spec.repoURL.replace(/\/$/, '')}/${chart}` } };
+  const { chart, repoURL, ...spec } = addon.spec;
+  return chart && repoURL.startsWith('oci://') ? { ...addon, spec: { ...ociSource(repoURL, chart), ...spec } } : addon;
 }

@@ -1,13 +1,13 @@
 import type { Construct, IConstruct } from 'constructs';
 import type { Values } from '../core/addon';
 import { CHART_FIELDS, ChartComponent, type ChartDefinition, type ChartProps } from '../core/chart-component';
-import { AUTOMATED, hubName, hubNamespace, type HubSettings } from '../core/hub';
+import { DEFAULT_POLICY, hubName, hubNamespace, type HubSettings } from '../core/hub';
 import { Manifest } from '../core/manifest';
 import { construct, dependsOn } from '../core/member';
 import { object, required, text, textOrToken, type Shape } from '../core/shapes';
 import { targetOf } from '../core/target';
 import { application, IN_CLUSTER } from '../operator/application';
-import { OPERATOR_GROUP, type SyncPolicy } from '../operator/types';
+import { OPERATOR_GROUP } from '../operator/types';
 
 export interface OperatorImage {
   /** With its registry, and without a tag. */
@@ -55,15 +55,13 @@ const STALE_CRDS = {
   jsonPointers: ['/spec', '/metadata/annotations', '/metadata/labels'],
 };
 
-const SERVER_SIDE: SyncPolicy = { automated: AUTOMATED, syncOptions: ['ServerSideApply=true'] };
-
 /** Makes a sync, too, leave the ignored fields as they are. */
 function respectingIgnored(hub: HubSettings): Shape {
   return {
     ...PROPS,
     read(value, at, report) {
       const props = PROPS.read(value, at, report) as AddonOperatorProps | undefined;
-      const policy = props?.syncPolicy ?? hub.syncPolicy ?? SERVER_SIDE;
+      const policy = props?.syncPolicy ?? hub.syncPolicy ?? DEFAULT_POLICY;
       const others = (policy.syncOptions ?? []).filter((option) => !option.startsWith('RespectIgnoreDifferences='));
       return (
         props && { ...props, syncPolicy: { ...policy, syncOptions: [...others, 'RespectIgnoreDifferences=true'] } }
@@ -127,7 +125,7 @@ export class AddonOperator extends ChartComponent<Values, AddonOperatorProps> {
       backend: {
         namespace,
         project: project ?? hub.project,
-        syncPolicy: { ...SERVER_SIDE, automated: syncPolicy?.automated && { selfHeal: true } },
+        syncPolicy: { ...DEFAULT_POLICY, automated: syncPolicy?.automated && { selfHeal: true } },
       },
     });
     const crds = new Manifest(this, 'crds', { apiVersion, kind, name, namespace, hub: true, body: () => body });

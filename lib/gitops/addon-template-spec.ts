@@ -1,9 +1,9 @@
 // Turns a typed addon, whose fields may be a claim's variables, into the text of an AddonTemplate.
 import { capture } from '../core/capture';
 import { messageOf, type Report } from '../core/findings';
-import { AUTOMATED, hubNamespace } from '../core/hub';
-import { dnsLabel, labelName, objectName } from '../core/names';
-import { DELIVERY_FIELDS, REPO_URL, VERSION, type Delivery } from '../core/release';
+import { creatingNamespace, DEFAULT_POLICY, hubNamespace, ociSource } from '../core/hub';
+import { labelName } from '../core/names';
+import { DELIVERY_FIELDS, RELEASE_FIELDS, RELEASE_NAME, REPO_URL, VERSION, type Delivery } from '../core/release';
 import { anyText, mapOf, object, read, required, text, type Fields, type Shape } from '../core/shapes';
 import { IN_CLUSTER } from '../operator/application';
 import { LABEL_PREFIX, OPERATOR_API } from '../operator/types';
@@ -151,10 +151,7 @@ function toSpec(addon: TemplatedAddon, report: Report): object {
       type: 'argocd',
       namespace: addon.argoCdNamespace ?? hubNamespace({}),
       project: addon.project ?? 'default',
-      syncPolicy: addon.syncPolicy ?? {
-        automated: AUTOMATED,
-        syncOptions: ['CreateNamespace=true', 'ServerSideApply=true'],
-      },
+      syncPolicy: addon.syncPolicy ?? creatingNamespace(DEFAULT_POLICY),
       ignoreDifferences: addon.ignoreDifferences,
       finalizer: addon.finalizer ?? true,
     },
@@ -163,12 +160,11 @@ function toSpec(addon: TemplatedAddon, report: Report): object {
   };
 }
 
-/** The operator needs the scheme, and with it Argo CD ignores `chart`: the chart has to be part of the URL. */
 function toSource({ repoUrl, chart, path }: TemplatedAddon, report: Report): object {
   if (chart === undefined || typeof repoUrl !== 'string' || !repoUrl.startsWith('oci://')) {
     return { repoURL: repoUrl, chart, path };
   }
-  if (typeof chart === 'string') return { repoURL: `${repoUrl.replace(/\/$/, '')}/${chart}`, path: '.' };
+  if (typeof chart === 'string') return ociSource(repoUrl, chart);
   report({
     message: '`addon.chart` is a variable, and Argo CD reads the name of an OCI chart from its URL.',
     fix: "Make `repoUrl` the variable, ending in the chart's name, and give `path: '.'`.",
@@ -188,13 +184,13 @@ function addonShape(uses: VariableUse[]): Shape {
     },
   });
   const fields: Fields<TemplatedAddon> = {
-    chart: orVariable(text({ pattern: /^\w[\w.-]*$/, maxLength: 253, expected: "a chart's name" })),
-    path: orVariable(text({ pattern: /^[^/\s]/, maxLength: 253, expected: 'a path inside the repository' })),
+    chart: orVariable(RELEASE_FIELDS.chart),
+    path: orVariable(RELEASE_FIELDS.path),
     repoUrl: required(orVariable(text(REPO_URL))),
     version: required(orVariable(text(VERSION))),
     namespace: required(orVariable(labelName)),
-    releaseName: orVariable(text(dnsLabel(53))),
-    plugin: orVariable(objectName),
+    releaseName: orVariable(RELEASE_NAME),
+    plugin: orVariable(RELEASE_FIELDS.plugin),
     argoCdNamespace: orVariable(labelName),
     destination: orVariable(DELIVERY_FIELDS.destination),
     project: orVariable(DELIVERY_FIELDS.project),

@@ -20,6 +20,7 @@ export interface AddonTemplateProps<Variables = Values> {
   readonly addon?: (variables: ClaimVariables<Variables>) => TemplatedAddon;
   /** In place of `addon`: a Go template for an Addon manifest, over `.Vars` and `.Values`, which is the claim. */
   readonly raw?: string;
+  /** Creates the template after all of each. */
   readonly dependsOn?: readonly IConstruct[];
 }
 

@@ -1,36 +1,56 @@
 import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import { toYaml } from '../values/yaml-writer';
 import type { GitOpsOutput } from './layout';
 import { remoteFolder } from './remote';
 
-const STAGING = '.keelson-staging';
+type Outputs = ReadonlyMap<string, GitOpsOutput>;
 
 /** Replaces each target's folders. They are swapped in only once every file of every target has been written. */
-export function writeFolders(outdir: string, outputs: ReadonlyMap<string, GitOpsOutput>): void {
-  const staging = join(outdir, STAGING);
-  const [fresh, retired] = [join(staging, 'new'), join(staging, 'old')];
+export function writeFolders(outdir: string, outputs: Outputs): void {
+  const staging = `${outdir}/.keelson-staging`;
+  const [fresh, retired] = [`${staging}/new`, `${staging}/old`];
   rmSync(staging, { recursive: true, force: true });
   try {
-    mkdirSync(retired, { recursive: true });
-    for (const [id, { files }] of outputs) {
-      for (const folder of new Set([id, ...files.map((file) => file.folder)]))
-        mkdirSync(join(fresh, folder), { recursive: true });
-      for (const { folder, name, object } of files)
-        writeFileSync(`${fresh}/${folder}/${name}`, `---\n${toYaml(object)}`);
-    }
-    for (const folder of [...outputs.keys()].flatMap((id) => [id, remoteFolder(id)])) {
-      if (existsSync(join(outdir, folder))) renameSync(join(outdir, folder), join(retired, folder));
-      if (existsSync(join(fresh, folder))) renameSync(join(fresh, folder), join(outdir, folder));
-    }
+    for (const folder of [fresh, retired]) mkdirSync(folder, { recursive: true });
+    for (const [id, output] of outputs) writeFiles(fresh, id, output);
+    const owned = [...outputs.keys()].flatMap((id) => [id, remoteFolder(id)]);
+    const moves = owned.flatMap((folder) => [
+      { from: `${outdir}/${folder}`, to: `${retired}/${folder}` },
+      { from: `${fresh}/${folder}`, to: `${outdir}/${folder}` },
+    ]);
+    renameAll(moves.filter(({ from }) => existsSync(from)));
   } finally {
     rmSync(staging, { recursive: true, force: true });
   }
+  writeTalosFiles(`${resolve(outdir)}.talos`, outputs);
+}
 
+function writeFiles(root: string, id: string, { files }: GitOpsOutput): void {
+  for (const folder of new Set([id, ...files.map((file) => file.folder)]))
+    mkdirSync(`${root}/${folder}`, { recursive: true });
+  files.forEach(({ folder, name, object }) => writeFileSync(`${root}/${folder}/${name}`, `---\n${toYaml(object)}`));
+}
+
+/** Makes every move, or takes back those that it made. */
+function renameAll(moves: readonly { from: string; to: string }[]): void {
+  const done: (typeof moves)[number][] = [];
+  try {
+    for (const move of moves) {
+      renameSync(move.from, move.to);
+      done.push(move);
+    }
+  } catch (error) {
+    for (const { from, to } of done.reverse()) renameSync(to, from);
+    throw error;
+  }
+}
+
+function writeTalosFiles(root: string, outputs: Outputs): void {
+  const hasOld = existsSync(root);
   for (const [id, { talosFiles }] of outputs) {
-    const folder = join(`${resolve(outdir)}.talos`, id);
-    rmSync(folder, { recursive: true, force: true });
-    if (talosFiles.size > 0) mkdirSync(folder, { recursive: true });
-    for (const [name, content] of talosFiles) writeFileSync(join(folder, name), content);
+    if (hasOld) rmSync(`${root}/${id}`, { recursive: true, force: true });
+    if (talosFiles.size > 0) mkdirSync(`${root}/${id}`, { recursive: true });
+    for (const [name, content] of talosFiles) writeFileSync(`${root}/${id}/${name}`, content);
   }
 }

@@ -1,9 +1,10 @@
 import type { IConstruct } from 'constructs';
 import { isDeferred } from '../core/deferred';
+import { duplicate } from '../core/findings';
 import { groupOf, identityOf, isCrd, isKind, titleOf, type KubeObject } from '../core/kinds';
 import { shortHash, slug } from '../core/names';
 import { LOCAL, type Plan, type ReleaseUnit, type Unit } from '../core/plan';
-import { append } from '../values/collections';
+import { repeats } from '../values/collections';
 import { compareText } from '../values/json';
 import { hubNamespace } from '../core/hub';
 import { externalSecret, missingSecret } from './external-secret';
@@ -11,23 +12,20 @@ import type { GitOpsTargetProps } from './gitops-target';
 import { batchApplication, batchFolder, batchRemoteObjects, type Batch } from './remote';
 import { assignWaves, earliestWave, ownWave, withSyncAnnotations } from './waves';
 
-export interface ManifestFile extends Placed {
+export interface ManifestFile {
+  /** From the output folder, with forward slashes. */
+  readonly folder: string;
   readonly name: string;
+  /** The cluster that the object is for. An Application on the hub is for the cluster that it deploys to. */
+  readonly destination: string;
+  readonly object: KubeObject;
+  readonly construct: IConstruct;
 }
 
 export interface GitOpsOutput {
   /** In the order of their paths. */
   readonly files: readonly ManifestFile[];
   readonly talosFiles: Plan['talosFiles'];
-}
-
-interface Placed {
-  /** From the output folder, with forward slashes. */
-  readonly folder: string;
-  /** The cluster that the object is for. An Application on the hub is for the cluster that it deploys to. */
-  readonly destination: string;
-  readonly object: KubeObject;
-  readonly construct: IConstruct;
 }
 
 type HubNode = Unit | Batch;
@@ -54,13 +52,11 @@ export function layOut(
     earliest,
   );
 
-  const placed: Placed[] = [];
+  const placed: ManifestFile[] = [];
   const place = (folder: string, unit: Unit, wave: number): void => {
     const keep = unit.type === 'release' ? unit.release.holdsData === true : Boolean(unit.keep || unit.linger);
-    for (const object of unit.type === 'release' ? install(unit) : plainObjects(unit, plan, settings)) {
-      const { construct, destination } = unit;
-      placed.push({ folder, destination, object: withSyncAnnotations(object, wave, keep), construct });
-    }
+    const objects = unit.type === 'release' ? install(unit) : plainObjects(unit, plan, settings);
+    objects.forEach((object) => placed.push(fileFor(withSyncAnnotations(object, wave, keep), folder, unit)));
   };
 
   for (const [node, wave] of waves) {
@@ -81,7 +77,7 @@ export function layOut(
     const { repository } = settings;
     if (repository && !isDeferred(repository.url) && !isDeferred(repository.revision)) {
       const object = withSyncAnnotations(batchApplication(node, hubFolder, repository, settings), wave, false);
-      placed.push({ ...first, folder: hubFolder, object });
+      placed.push(fileFor(object, hubFolder, first));
     } else {
       plan.report(first.construct, {
         message: `${titleOf(first.object)} is for the remote cluster "${node.destination}", and Argo CD can take it there only from Git.`,
@@ -89,7 +85,7 @@ export function layOut(
       });
     }
   }
-  return { files: nameFiles(placed, plan), talosFiles: plan.talosFiles };
+  return { files: withDistinctNames(placed, plan).sort(byPath), talosFiles: plan.talosFiles };
 }
 
 function plainObjects(unit: Exclude<Unit, ReleaseUnit>, plan: Plan, settings: GitOpsTargetProps): KubeObject[] {
@@ -104,29 +100,31 @@ function plainObjects(unit: Exclude<Unit, ReleaseUnit>, plan: Plan, settings: Gi
 }
 
 /** A file is named after its object alone, so that it keeps its name whatever else changes. */
-function nameFiles(placed: readonly Placed[], plan: Plan): ManifestFile[] {
-  const byStem = new Map<string, Placed[]>();
-  for (const entry of placed) append(byStem, `${entry.folder}/${stemOf(entry.object)}`, entry);
+function fileFor(
+  object: KubeObject,
+  folder: string,
+  { destination, construct }: Pick<Unit, 'destination' | 'construct'>,
+): ManifestFile {
+  return { folder, name: `${stemOf(object)}.yaml`, destination, object, construct };
+}
 
-  const files: ManifestFile[] = [];
-  for (const [stem, entries] of [...byStem].sort(([a], [b]) => compareText(a, b))) {
-    const owners = new Map<string, Placed>();
-    for (const entry of entries) {
-      const { folder, object, construct } = entry;
-      const first = owners.get(identityOf(object));
-      if (first) {
-        plan.report(construct, {
-          message: `duplicate ${titleOf(object)}: ${first.construct.node.path} defines it too.`,
-          fix: 'Remove one of them, or give one another name.',
-        });
-        continue;
-      }
-      owners.set(identityOf(object), entry);
-      const suffix = entries.length > 1 ? `.${shortHash(groupOf(object))}` : '';
-      files.push({ ...entry, name: `${stem.slice(folder.length + 1)}${suffix}.yaml` });
-    }
-  }
-  return files;
+function pathOf({ folder, name }: ManifestFile): string {
+  return `${folder}/${name}`;
+}
+
+function byPath(a: ManifestFile, b: ManifestFile): number {
+  return compareText(a.folder, b.folder) || compareText(a.name, b.name);
+}
+
+/** Objects that differ only in their API group get its hash in their files' names. */
+function withDistinctNames(files: ManifestFile[], plan: Plan): ManifestFile[] {
+  const contested = new Set(repeats(files, pathOf).flat());
+  if (contested.size === 0) return files;
+  for (const [file, first] of repeats(files, ({ folder, object }) => `${folder}/${identityOf(object)}`))
+    plan.report(file.construct, duplicate(titleOf(file.object), first.construct.node.path));
+  return files.map((file) =>
+    contested.has(file) ? { ...file, name: `${stemOf(file.object)}.${shortHash(groupOf(file.object))}.yaml` } : file,
+  );
 }
 
 /** kubectl applies a folder in the order of its names, so namespaces and CRDs start with digits. */

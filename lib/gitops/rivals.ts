@@ -1,11 +1,14 @@
 // A remote cluster, and the hub that serves it, can be written to by several targets. Each alone would look sound.
 import type { IConstruct } from 'constructs';
+import { addonTitle, releaseTitle } from '../core/duplicates';
+import { duplicate } from '../core/findings';
 import { hubNamespace } from '../core/hub';
 import { identityOf, titleOf, type KubeObject } from '../core/kinds';
 import { atSynthesis } from '../core/notes';
-import { LOCAL, type Plan } from '../core/plan';
+import { LOCAL, type Plan, type ReleaseUnit } from '../core/plan';
 import type { Target } from '../core/target';
-import { append } from '../values/collections';
+import { IN_CLUSTER_SERVER } from '../operator/application';
+import { remember } from '../values/collections';
 import type { ManifestFile } from './layout';
 
 const CLAIMS = Symbol.for('keelson.claims');
@@ -18,8 +21,11 @@ interface Claim {
   readonly byOperator: boolean;
 }
 
-function claimsOf(target: Target): Map<string, Claim[]> {
-  const root: IConstruct & { [CLAIMS]?: Map<string, Claim[]> } = target.node.root;
+/** The latest claim to each thing, by its cluster and its identity. If any two claims are rivals, two in a row are. */
+type Claims = Map<string, Map<string, Claim>>;
+
+function claimsOf(target: Target): Claims {
+  const root: IConstruct & { [CLAIMS]?: Claims } = target.node.root;
   return (root[CLAIMS] ??= new Map());
 }
 
@@ -29,52 +35,82 @@ export function watchRivals(target: Target): void {
 }
 
 function clusterOf(destination: string): string {
-  const bare = destination.replace(/\/+$/, '');
-  return bare === 'https://kubernetes.default.svc' ? LOCAL : bare;
+  const bare = destination.endsWith('/') ? destination.replace(/\/+$/, '') : destination;
+  return bare === IN_CLUSTER_SERVER ? LOCAL : bare;
 }
 
 /** Two targets for their own clusters have two hubs. Once a remote cluster is involved, one hub is presumed. */
 function areRivals(a: Claim, b: Claim): boolean {
   if (a.target === b.target) return a.destination !== b.destination || a.byOperator !== b.byOperator;
-  return [a, b].some(({ destination }) => clusterOf(destination) !== LOCAL);
+  return clusterOf(a.destination) !== LOCAL || clusterOf(b.destination) !== LOCAL;
 }
 
 export function refuseRivals(target: Target, plan: Plan, files: readonly ManifestFile[]): void {
   if (target._settings.skipChecks?.includes('shared-hub')) return;
-  const claims = claimsOf(target);
-  const reported = new Set<IConstruct>();
-  const claim = (key: string, title: string, construct: IConstruct, destination: string, byOperator = false): void => {
-    const own = { target, construct, destination, byOperator };
-    const rival = claims.get(key)?.find((other) => areRivals(own, other));
-    append(claims, key, own);
-    if (!rival || (reported.has(construct) && construct !== target)) return;
-    reported.add(construct);
-    plan.report(construct, {
+  const claimant = new Claimant(target, plan);
+  plan.fleet.releases.forEach((unit) => claimant.release(unit));
+  files.forEach((file) => claimant.file(file));
+}
+
+/** Makes one target's claims, and reports their rivals. */
+class Claimant {
+  private readonly claims: Claims;
+  private readonly reported = new Set<IConstruct>();
+
+  constructor(
+    private readonly target: Target,
+    private readonly plan: Plan,
+  ) {
+    this.claims = claimsOf(target);
+  }
+
+  release(unit: ReleaseUnit): void {
+    const { target, plan } = this;
+    const own = { target, construct: unit.construct, destination: unit.destination, byOperator: false };
+    this.inCluster(addonTitle(unit), own);
+    this.inCluster(releaseTitle(unit), own);
+    if (target._kind !== 'operator') return;
+    const metadata = { name: plan.fleet.nameOf(unit), namespace: hubNamespace(target._settings) };
+    this.onHub({ apiVersion: 'argoproj.io/v1alpha1', kind: 'Application', metadata }, unit, true);
+  }
+
+  file(file: ManifestFile): void {
+    const { target } = this;
+    const { folder, object, construct, destination } = file;
+    if (folder === target.node.id) this.onHub(object, file, false);
+    else this.inCluster(identityOf(object), { target, construct, destination, byOperator: false }, titleOf(object));
+  }
+
+  private inCluster(identity: string, own: Claim, title = identity): void {
+    const rival = this.claim(clusterOf(own.destination), identity, own);
+    if (rival) this.report(`${title} in the cluster "${own.destination}"`, own, rival);
+  }
+
+  private onHub(object: KubeObject, from: Pick<Claim, 'construct' | 'destination'>, byOperator: boolean): void {
+    const { target } = this;
+    const destination = from.destination === LOCAL ? target._destination : from.destination;
+    const own = { target, construct: from.construct, destination, byOperator };
+    const rival = this.claim(LOCAL, identityOf(object), own);
+    if (rival) this.report(`${titleOf(object)} on the hub`, own, rival);
+  }
+
+  /** The claim's rival, if it has one. */
+  private claim(cluster: string, identity: string, own: Claim): Claim | undefined {
+    const latest = remember(this.claims, cluster, () => new Map());
+    const other = latest.get(identity);
+    latest.set(identity, own);
+    return other && areRivals(own, other) ? other : undefined;
+  }
+
+  private report(title: string, { construct }: Claim, rival: Claim): void {
+    if (this.reported.has(construct) && construct !== this.target) return;
+    this.reported.add(construct);
+    this.plan.report(construct, {
       check: 'shared-hub',
-      message: `duplicate ${title}: ${rival.construct.node.path} defines it too.`,
+      message: duplicate(title, rival.construct.node.path).message,
       fix:
         'Remove or rename one of them. A namespace goes in `existingNamespaces` of all targets but one. ' +
         'Skip the check only if the targets belong to different Argo CDs.',
     });
-  };
-  const inCluster = (identity: string, title: string, construct: IConstruct, destination: string): void =>
-    claim(`${clusterOf(destination)}\n${identity}`, `${title} in the cluster "${destination}"`, construct, destination);
-
-  const onHub = (object: KubeObject, construct: IConstruct, destination: string, byOperator = false): void => {
-    const served = destination === LOCAL ? target._destination : destination;
-    claim(`${LOCAL}\n${identityOf(object)}`, `${titleOf(object)} on the hub`, construct, served, byOperator);
-  };
-
-  for (const unit of plan.fleet.releases) {
-    const { release, construct, destination } = unit;
-    for (const title of [`addon "${release.name}"`, `Helm release ${release.namespace}/${release.releaseName}`])
-      inCluster(title, title, construct, destination);
-    if (target._kind !== 'operator') continue;
-    const metadata = { name: plan.fleet.nameOf(unit), namespace: hubNamespace(target._settings) };
-    onHub({ apiVersion: 'argoproj.io/v1alpha1', kind: 'Application', metadata }, construct, destination, true);
-  }
-  for (const { folder, object, construct, destination } of files) {
-    if (folder !== target.node.id) inCluster(identityOf(object), titleOf(object), construct, destination);
-    else onHub(object, construct, destination);
   }
 }

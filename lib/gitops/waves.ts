@@ -1,5 +1,7 @@
 import { SYNC_WAVE, groupOf, isCrd, isCustom, isKind, type KubeObject } from '../core/kinds';
+import { extend } from '../values/collections';
 import { components } from '../values/graph';
+import type { Tree, TreeMap } from '../values/json';
 
 const COMPARE = 'argocd.argoproj.io/compare-options';
 const OPTIONS = 'argocd.argoproj.io/sync-options';
@@ -31,21 +33,25 @@ export function ownWave(metadata: Pick<KubeObject['metadata'], 'annotations'> | 
 }
 
 export function withSyncAnnotations(object: KubeObject, wave: number, keep: boolean): KubeObject {
-  const own = object.metadata.annotations?.[OPTIONS];
+  const annotations: TreeMap = extend(object.metadata.annotations, { [SYNC_WAVE]: String(wave) });
+  const wanted = syncOptionsFor(object, keep);
+  if (wanted.length > 0) annotations[OPTIONS] = withOptions(annotations[OPTIONS], wanted);
+  // Once it has left Git, it would keep its Application out of sync for good.
+  if (keep) annotations[COMPARE] ??= 'IgnoreExtraneous';
+  return { ...object, metadata: extend(object.metadata, { annotations }) };
+}
+
+function syncOptionsFor(object: KubeObject, keep: boolean): string[] {
+  const options = keep ? ['Prune=false', 'Delete=false'] : [];
+  // Its CRD may arrive in an earlier wave of the same sync.
+  if (isCustom(object) && groupOf(object) !== 'argoproj.io') options.push('SkipDryRunOnMissingResource=true');
+  if (isCrd(object)) options.push('ServerSideApply=true');
+  return options;
+}
+
+/** An option that the user set wins. */
+function withOptions(own: Tree | undefined, wanted: readonly string[]): string {
   const given = typeof own === 'string' ? own.split(',').map((option) => option.trim()) : [];
-  const wanted = [
-    ...(keep ? ['Prune=false', 'Delete=false'] : []),
-    // Its CRD may arrive in an earlier wave of the same sync.
-    ...(isCustom(object) && groupOf(object) !== 'argoproj.io' ? ['SkipDryRunOnMissingResource=true'] : []),
-    ...(isCrd(object) ? ['ServerSideApply=true'] : []),
-  ].filter((option) => !given.some((other) => other.split('=')[0] === option.split('=')[0]));
-  const options = [...given, ...wanted].join(',');
-  const annotations = {
-    ...object.metadata.annotations,
-    [SYNC_WAVE]: String(wave),
-    ...(options && { [OPTIONS]: options }),
-    // Once it has left Git, it would keep its Application out of sync for good.
-    ...(keep && { [COMPARE]: object.metadata.annotations?.[COMPARE] ?? 'IgnoreExtraneous' }),
-  };
-  return { ...object, metadata: { ...object.metadata, annotations } };
+  const names = given.map((option) => option.split('=')[0]);
+  return [...given, ...wanted.filter((option) => !names.includes(option.split('=')[0]))].join(',');
 }

@@ -3,6 +3,7 @@ import type { AddonSpec, Backend } from './types';
 
 /** The cluster in which Argo CD runs. */
 export const IN_CLUSTER = 'in-cluster';
+export const IN_CLUSTER_SERVER = 'https://kubernetes.default.svc';
 
 export interface ApplicationParts {
   readonly name: string;
@@ -20,7 +21,7 @@ export type Application = {
 };
 
 export function application({ name, source, destination, namespace, backend }: ApplicationParts): Application {
-  const server = destination === IN_CLUSTER ? 'https://kubernetes.default.svc' : destination;
+  const server = destination === IN_CLUSTER ? IN_CLUSTER_SERVER : destination;
   const { project, syncPolicy, ignoreDifferences, finalizer } = backend;
   return {
     apiVersion: 'argoproj.io/v1alpha1',

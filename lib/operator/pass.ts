@@ -1,7 +1,7 @@
 // One reconciliation of one addon: rules, dependencies, sources, values.
 import type { ClusterState } from '../conditions/types';
 import type { JsonMap } from '../values/json';
-import { merge } from '../values/merge';
+import { mergeAll } from '../values/merge';
 import { renderTemplate, TemplateError } from '../values/template';
 import { parseValues, YamlError } from '../values/yaml-reader';
 import { toYaml } from '../values/yaml-writer';
@@ -83,10 +83,6 @@ export function operatorApplication({ metadata: { name }, spec }: AddonObject, v
   const application = addonApplication(name, { ...spec, backend }, toYaml(values));
   const labels = { [`${LABEL_PREFIX}addon`]: name, 'app.kubernetes.io/managed-by': 'addon-operator' };
   return { ...application, metadata: { ...application.metadata, labels } } as unknown as JsonMap;
-}
-
-function mergeAll(maps: readonly JsonMap[]): JsonMap {
-  return maps.reduce((low, high) => merge(low, high), {});
 }
 
 function expand(text: string, context: JsonMap): JsonMap {

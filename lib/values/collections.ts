@@ -34,3 +34,23 @@ export function distinctBy<T>(items: readonly T[], keyOf: (item: T) => string): 
   for (const item of items) remember(first, keyOf(item), () => item);
   return [...first.values()];
 }
+
+/** Each item whose key an earlier one has, with the first that has it. */
+export function repeats<T>(items: readonly T[], keyOf: (item: T) => string): [item: T, first: T][] {
+  const firsts = new Map<string, T>();
+  const found: [T, T][] = [];
+  items.forEach((item) => {
+    const key = keyOf(item);
+    if (firsts.has(key)) found.push([item, firsts.get(key) as T]);
+    else firsts.set(key, item);
+  });
+  return found;
+}
+
+/**
+ * The same as `{ ...base, ...more }` for objects without the key `__proto__`. Where that spread adds keys, Node 20 gives
+ * each result a hidden class of its own, which makes it ten times slower and slows all code that reads the result.
+ */
+export function extend<A extends object, B extends object>(base: A | undefined, more: B): Omit<A, keyof B> & B {
+  return Object.assign({}, base, more);
+}

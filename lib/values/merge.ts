@@ -1,4 +1,6 @@
+import { remember } from './collections';
 import { getKey, isMap, Placeholder, setKey, type JsonMap, type Tree, type TreeMap } from './json';
+import { derivedFrom, share } from './shared';
 
 /** Told of each path at which a map meets a placeholder that could be a map too. */
 export type OnUndecidable = (path: readonly string[]) => void;
@@ -7,11 +9,21 @@ export type OnUndecidable = (path: readonly string[]) => void;
 export function merge(low: JsonMap, high: JsonMap): JsonMap;
 export function merge(low: TreeMap, high: TreeMap, onUndecidable?: OnUndecidable): TreeMap;
 export function merge(low: TreeMap, high: TreeMap, onUndecidable?: OnUndecidable): TreeMap {
-  return mergeAt([], low, high, onUndecidable);
+  const derived = derivedFrom(high) && derivedFrom(low);
+  if (!derived) return mergeAt([], low, high, onUndecidable);
+  return remember((derived.merged ??= new Map()), high, () => share(mergeAt([], low, high)));
+}
+
+/** Merges each map on top of those before it. */
+export function mergeAll(maps: readonly JsonMap[]): JsonMap;
+export function mergeAll(maps: readonly TreeMap[], onUndecidable?: OnUndecidable): TreeMap;
+export function mergeAll(maps: readonly TreeMap[], onUndecidable?: OnUndecidable): TreeMap {
+  return maps.length === 0 ? {} : maps.reduce((low, high) => merge(low, high, onUndecidable));
 }
 
 function mergeAt(path: string[], low: TreeMap, high: TreeMap, onUndecidable?: OnUndecidable): TreeMap {
-  const result = { ...low };
+  const result: TreeMap = {};
+  for (const key of Object.keys(low)) setKey(result, key, low[key] as Tree);
   for (const key of Object.keys(high)) {
     const below = getKey(low, key);
     let value = high[key] as Tree;

@@ -1,8 +1,9 @@
+import { remember } from './collections';
 import { Placeholder, type Tree, type TreeMap } from './json';
+import { derivedFrom, type Derived } from './shared';
 
 // Text is left bare only when no YAML 1.1 or 1.2 reader can take it for anything else.
-const BARE = /^[A-Za-z/](?:[\w./@+=-]|:(?=[\w/])| (?=\w))*$/;
-const KEYWORD = /^(?:y|n|yes|no|on|off|true|false|null|e[-+]?\d+)$/i;
+const BARE = /^(?!(?:y|n|yes|no|on|off|true|false|null|e[-+]?\d+)$)[a-z/](?:[\w./@+=-]|:(?=[\w/])| (?=\w))*$/i;
 const MAX_BARE_LENGTH = 256;
 
 // Go refuses or folds control characters and Unicode line breaks; Helm deletes "<no value>" from what it renders.
@@ -25,12 +26,15 @@ export interface TemplateSyntax {
   placeholder(value: Placeholder): string;
 }
 
-/** Text that is a YAML document. Inside another document it is written in place, and never exists as a string. */
+/**
+ * Text that is a YAML document. Its value is produced when it is written, and inside another document it is written in
+ * place, so a fleet's values are never all in memory at once.
+ */
 export class EmbeddedYaml {
-  constructor(readonly value: TreeMap) {}
+  constructor(readonly produce: () => TreeMap) {}
 
   toString(): string {
-    return toYaml(this.value);
+    return toYaml(this.produce());
   }
 
   toJSON(): string {
@@ -60,54 +64,59 @@ export function toYamlStream(documents: readonly (Tree | object)[]): string {
   return documents.map((document) => `---\n${toYaml(document)}`).join('');
 }
 
+/** No method ends a line: each only starts them. */
 class Writer {
   readonly placeholders: Placeholder[] = [];
-  // Joined at the end: text built with += stays a tree of pieces, which is costly to keep.
-  private readonly out: string[] = [];
 
   document(value: Tree): string {
-    if (typeof value === 'string') return `${inline(value)}\n`;
-    if (!this.collection(value, '', '')) this.out.push(this.scalar(value, ''));
-    this.out.push('\n');
-    return this.out.join('');
+    return `${typeof value === 'string' ? inline(value) : this.collection(value, 0) || this.scalar(value, 0)}\n`;
   }
 
-  /** Writes a list or map that is not empty, with `lead` before its first entry. No line is ended, only started. */
-  private collection(value: Tree, indent: string, lead: string): boolean {
-    if (typeof value !== 'object' || value === null || value instanceof Placeholder) return false;
-    const deeper = indentAfter(indent);
-    const newLine = lineAt(indent.length);
-    let before = lead;
-    if (Array.isArray(value)) {
-      for (const item of value) {
-        this.out.push(before, '- ');
-        if (!this.collection(item, deeper, '')) this.out.push(this.scalar(item, deeper));
-        before = newLine;
-      }
-      return value.length > 0;
-    }
-    let wrote = false;
-    for (const key of Object.keys(value)) {
-      const item = (value as TreeMap)[key];
+  /** The entries of a list or map. Anything else, and an empty one, gives no text. */
+  private collection(value: Tree, indent: number): string {
+    if (typeof value !== 'object' || value === null || value instanceof Placeholder) return '';
+    if (Array.isArray(value)) return this.list(value, indent);
+    const derived = derivedFrom(value);
+    return derived ? this.sharedMap(value, indent, derived) : this.map(value, indent);
+  }
+
+  private list(items: readonly Tree[], indent: number): string {
+    const deeper = indent + 2;
+    return items.map((item) => `- ${this.collection(item, deeper) || this.scalar(item, deeper)}`).join(lineAt(indent));
+  }
+
+  private sharedMap(map: TreeMap, indent: number, derived: Derived): string {
+    return remember((derived.yaml ??= new Map()), indent, () => flat(this.map(map, indent)));
+  }
+
+  private map(map: TreeMap, indent: number): string {
+    const newLine = lineAt(indent);
+    let text = '';
+    for (const key of Object.keys(map)) {
+      const item = map[key];
       if (item === undefined) continue;
+      if (text !== '') text += newLine;
       const head = keyOf(key);
-      this.out.push(before, head.length > MAX_KEY_LENGTH ? `? ${head.slice(0, -1)}${newLine}:` : head);
-      if (item instanceof EmbeddedYaml) {
-        // All that this writer emits is fit for a literal block.
-        this.out.push(' |', lineAt(deeper.length));
-        if (!this.collection(item.value, deeper, '')) this.out.push('{}');
-      } else if (typeof item !== 'object' || !this.collection(item, deeper, lineAt(deeper.length))) {
-        this.out.push(' ', this.scalar(item, deeper));
-      }
-      before = newLine;
-      wrote = true;
+      text += head.length > MAX_KEY_LENGTH ? `? ${head.slice(0, -1)}${newLine}:` : head;
+      text += typeof item === 'object' ? this.nested(item, indent + 2) : ` ${this.scalar(item, indent + 2)}`;
     }
-    return wrote;
+    return text;
+  }
+
+  /** What follows a key's colon. */
+  private nested(value: Tree, indent: number): string {
+    // All that this writer emits is fit for a literal block.
+    if (value instanceof EmbeddedYaml) return ` |${lineAt(indent)}${this.collection(value.produce(), indent) || '{}'}`;
+    const entries = this.collection(value, indent);
+    return entries ? lineAt(indent) + entries : ` ${this.scalar(value, indent)}`;
   }
 
   /** Anything that `collection` does not write. */
-  private scalar(value: Tree, indent: string): string {
-    if (typeof value === 'string') return value.includes('\n') ? multiline(value, indent) : inline(value);
+  private scalar(value: Tree, indent: number): string {
+    if (typeof value === 'string') {
+      if (isBare(value)) return value;
+      return value.includes('\n') && fitsBlock(value) ? block(value, indent) : quote(value);
+    }
     if (typeof value !== 'object' || value === null) return String(value);
     if (!(value instanceof Placeholder)) return Array.isArray(value) ? '[]' : '{}';
     this.placeholders.push(value);
@@ -115,10 +124,10 @@ class Writer {
   }
 }
 
-const INDENTS = [''];
-
-function indentAfter(indent: string): string {
-  return (INDENTS[indent.length / 2 + 1] ??= ' '.repeat(indent.length + 2));
+/** Text built with += is a tree of pieces until it is read, and that is costly to keep and to copy. */
+function flat(text: string): string {
+  Number(text);
+  return text;
 }
 
 const LINES: string[] = [];
@@ -141,7 +150,14 @@ function keyOf(key: string): string {
 }
 
 function inline(text: string): string {
-  if (text.length <= MAX_BARE_LENGTH && BARE.test(text) && !KEYWORD.test(text)) return text;
+  return isBare(text) ? text : quote(text);
+}
+
+function isBare(text: string): boolean {
+  return text.length <= MAX_BARE_LENGTH && BARE.test(text);
+}
+
+function quote(text: string): string {
   const quoted = JSON.stringify(text);
   const escaped = quoted.replace(UNSAFE_IN_QUOTES, escapeCharacter);
   // The letter of an escape such as \n can combine with an accent that follows it.
@@ -150,13 +166,12 @@ function inline(text: string): string {
     : quoted.replace(/[\x7f-\u{10ffff}]|</gu, escapeCharacter);
 }
 
-function multiline(text: string, indent: string): string {
-  if (!fitsBlock(text)) return inline(text);
+function block(text: string, indent: number): string {
   const endsLine = text.endsWith('\n');
   const body = endsLine ? text.slice(0, -1) : text;
-  const line = lineAt(indent.length);
+  const line = lineAt(indent);
   const indented = body.includes('\n\n') ? body.replace(/\n(?!\n)/g, line) : body.split('\n').join(line);
-  return `${endsLine ? '|' : '|-'}\n${indent}${indented}`;
+  return `${endsLine ? '|' : '|-'}${line}${indented}`;
 }
 
 function fitsBlock(text: string): boolean {

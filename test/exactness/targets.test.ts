@@ -2,10 +2,10 @@ import { App } from 'cdk8s';
 import type { Construct } from 'constructs';
 import fc from 'fast-check';
 import { Addon, type Values } from '../../lib';
-import { AddonOperatorTarget, ArgoCdTarget } from '../../lib/gitops';
+import { AddonClaim, AddonOperatorTarget, ArgoCdTarget } from '../../lib/gitops';
 import { renderTemplate } from '../../lib/values/template';
 import { parseDocuments, parseValues } from '../../lib/values/yaml-reader';
-import { CHART, outputOf, terraform, underOperator, type Loose } from '../support';
+import { CHART, outputOf, synth, terraform, underOperator, type Loose } from '../support';
 
 const WORDS = [
   '0o17',
@@ -63,4 +63,33 @@ test.each<[string, (build: Build) => string]>([
     expect(JSON.stringify(parseValues(yaml))).toBe(JSON.stringify(values));
   });
   fc.assert(arrives, { seed: 1, numRuns: 60 });
+});
+
+test("any values arrive unchanged in a claim's cluster", () => {
+  const arrives = fc.property(batch, (values) => {
+    const props = { template: 'echo', cluster: 'shop-kubeconfig', namespace: 'clusters', values };
+    const { spec } = synth((cluster) => new AddonClaim(cluster, 'echo', props)).find('AddonClaim', 'echo');
+    expect(JSON.stringify(parseValues(renderTemplate(spec.valuesString, {})))).toBe(JSON.stringify(values));
+  });
+  fc.assert(arrives, { seed: 1, numRuns: 60 });
+});
+
+test('layers that many addons share give each addon the text that its own copies would', () => {
+  const tree = fc.letrec((tie) => ({
+    map: fc.dictionary(fc.constantFrom('a', 'b', '__proto__'), fc.oneof({ maxDepth: 3 }, text, tie('map'))),
+  })).map;
+  const picks = fc.array(fc.array(fc.nat(2), { minLength: 1, maxLength: 3 }), { minLength: 4, maxLength: 8 });
+  const agrees = fc.property(fc.tuple(tree, tree, tree), picks, (pool, addons) => {
+    const written = (layer: (index: number) => Values) => {
+      const app = new App();
+      const target = new ArgoCdTarget(app, 'prod');
+      addons.forEach((indexes, i) => {
+        const addon = new Addon(target, `a${i}`, CHART);
+        indexes.forEach((index, j) => addon.addLayer(`l${j}`, { values: layer(index) }));
+      });
+      return app.synthYaml();
+    };
+    expect(written((index) => pool[index]!)).toBe(written((index) => JSON.parse(JSON.stringify(pool[index]))));
+  });
+  fc.assert(agrees, { seed: 1, numRuns: 60 });
 });

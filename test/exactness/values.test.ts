@@ -1,6 +1,6 @@
 import type { Construct } from 'constructs';
 import fc from 'fast-check';
-import { Addon } from '../../lib';
+import { Addon, ValueRef, type LayerProps } from '../../lib';
 import { pathProblem } from '../../lib/conditions/paths';
 import type { Json } from '../../lib/values/json';
 import { parseValues, YamlError } from '../../lib/values/yaml-reader';
@@ -70,4 +70,15 @@ test.each([
 test('a character that fails the Helm provider fails synthesis', () => {
   const build = (cluster: Construct) => new Addon(cluster, 'echo', { ...CHART, values: { a: '\x7f' } });
   expect(() => terraform(build)).toThrow("U+007F at a, which Terraform's Helm provider cannot pass on");
+});
+
+test.each<[string, LayerProps]>([
+  ['a variable', { values: { a: ValueRef.variable('a') } }],
+  ['a template', { template: 'a: {{ .Variables.a | quote }}' }],
+])('the same character is refused when %s yields it', (_, layer) => {
+  const build = (cluster: Construct) =>
+    new Addon(cluster, 'echo', { ...CHART, variables: { a: '\x7f' } }).addLayer('late', layer);
+  expect(() => terraform(build)).toThrow("U+007F at a, which Terraform's Helm provider cannot pass on");
+  expect(messages(underOperator(build), 'error')).toEqual([expect.stringContaining('U+007F at a')]);
+  expect(synth(build).values('echo')).toEqual({ a: '\x7f' });
 });

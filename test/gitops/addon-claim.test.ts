@@ -108,7 +108,7 @@ describe('AddonClaim', () => {
   });
 
   test("its values come through the other operator's template pass unchanged", () => {
-    const values = { alert: '{{ $labels.pod }} is down', text: TEXT, gone: null };
+    const values = { alert: '{{ $labels.pod }} is down', text: 'yes: "{{ .x }}"\n\\ 🚢', gone: null };
     const { spec } = synth((cluster) => claim(cluster, { values })).find('AddonClaim', 'shop-echo');
     expect(parse(renderTemplate(spec.valuesString, {}))).toEqual(values);
   });
@@ -122,6 +122,7 @@ describe('AddonClaim', () => {
     [{ namespace: 'other' }, 'kubeconfig is in "clusters"'],
     [{ addonName: 'a'.repeat(54) }, 'at most 53'],
     [{ template: {} }, 'an AddonTemplate'],
+    [{ values: { text: TEXT } }, 'U+0085 at text, which the operator cannot pass on'],
     [{ values: { a: ValueRef.variable('zone') } }, 'does not give to its addon'],
   ])('refuses %j', (props, message) => {
     expect(errors((cluster) => claim(cluster, props))).toEqual([expect.stringContaining(message)]);
@@ -131,6 +132,15 @@ describe('AddonClaim', () => {
     const values = { note: ValueRef.variable('note') };
     const { spec } = synth((cluster) => claim(cluster, { values })).find('AddonClaim', 'shop-echo');
     expect(parse(renderTemplate(spec.valuesString, { Variables: { note: 'a: b' } }))).toEqual({ note: 'a: b' });
+  });
+
+  test('its variables are copied on the way in', () => {
+    const variables = { sizes: [1] };
+    const { find } = synth((cluster) => {
+      new AddonClaim(cluster, 'shop-echo', { template: 'echo', cluster: SHOP, variables });
+      variables.sizes.push(2);
+    });
+    expect(find('AddonClaim', 'shop-echo').spec.variables).toEqual({ sizes: [1] });
   });
 
   test('two claims cannot install one addon into one cluster', () => {

@@ -1,6 +1,7 @@
 import { ApiObject, App, Chart, JsonPatch, YamlOutputType } from 'cdk8s';
 import { Deployment } from 'cdk8s-plus-28';
 import type { Construct } from 'constructs';
+import fs from 'node:fs';
 import { parse } from 'yaml';
 import { Addon } from '../../lib';
 import { ArgoCdTarget, GitOpsApp } from '../../lib/gitops';
@@ -72,6 +73,35 @@ test.each([GitOpsApp, App])(
     expect(Object.keys(readTree(app.outdir))).toEqual(FILES.filter((path) => !path.includes('application')));
   },
 );
+
+test('a folder that cannot be swapped in leaves every target as it was', () => {
+  const app = new GitOpsApp({ outdir: tempDir() });
+  const addon = model(app);
+  configMap(new ArgoCdTarget(app, 'staging'), 'other', 'default');
+  app.synth();
+  const before = readTree(app.outdir);
+  addon.addLayer('late', { values: { late: true } });
+  const { renameSync } = fs;
+  const rename = jest.spyOn(fs, 'renameSync').mockImplementation((from, to) => {
+    if (String(from).endsWith('new/staging')) throw new Error('EBUSY');
+    renameSync(from, to);
+  });
+  expect(() => app.synth()).toThrow('EBUSY');
+  rename.mockRestore();
+  expect(readTree(app.outdir)).toEqual(before);
+});
+
+test("a Chart's namespace is not stamped on a well-known custom kind that has none", () => {
+  const { objects } = synth((cluster) => {
+    const chart = new Chart(cluster, 'team', { namespace: 'shop' });
+    new ApiObject(chart, 'issuer', {
+      apiVersion: 'cert-manager.io/v1',
+      kind: 'ClusterIssuer',
+      metadata: { name: 'a' },
+    });
+  });
+  expect(objects.map(({ kind, metadata }) => [kind, metadata.namespace])).toEqual([['ClusterIssuer', undefined]]);
+});
 
 test('a layer added after one synthesis counts in the next', () => {
   const app = new App({ outdir: tempDir() });

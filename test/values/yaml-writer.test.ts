@@ -48,7 +48,7 @@ test.each([
 test('an embedded document is written exactly as its text would be', () => {
   fc.assert(
     fc.property(fc.dictionary(text, json, { maxKeys: 3 }), (values) => {
-      const embedded = new EmbeddedYaml(values as never);
+      const embedded = new EmbeddedYaml(() => values as never);
       expect(toYaml({ a: [{ values: embedded, b: 1 }] })).toBe(toYaml({ a: [{ values: String(embedded), b: 1 }] }));
     }),
     { seed: 2, numRuns: 1000 },

@@ -1,0 +1,30 @@
+import { readFileSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { isMap } from '../values/json';
+import { decodeText } from '../values/text';
+import { parseDocuments } from '../values/yaml-reader';
+import { messageOf, type Report } from './findings';
+
+/** The values in a YAML file, or nothing if it has none or what is wrong with it has been reported. */
+export function readValuesFile(file: string, label: string, report: Report): object | undefined {
+  const refuse = (why: string, fix: string): undefined => void report({ message: `${label}: ${why}.`, fix });
+  let bytes: Buffer;
+  try {
+    bytes = readFileSync(file);
+  } catch (error) {
+    return refuse(
+      `cannot read ${resolve(file)} (${(error as NodeJS.ErrnoException).code})`,
+      'A relative path starts at the folder in which the app runs.',
+    );
+  }
+  try {
+    const [first, second] = parseDocuments(decodeText(bytes)).filter(({ value }) => value !== null);
+    if (second)
+      return refuse(`${file}:${second.line}: a second YAML document starts here`, 'Give each layer a file of its own.');
+    if (!first || isMap(first.value)) return first?.value as object | undefined;
+    return refuse(`${file}:${first.line}: the values are not a map`, 'Write them as "key: value" lines.');
+  } catch (error) {
+    const { line } = error as { line?: number };
+    return refuse(`${file}${line ? `:${line}` : ''}: ${messageOf(error).replace(/\.$/, '')}`, 'Mend the file.');
+  }
+}
