@@ -1,161 +1,128 @@
+// A target's pools, reservations and Services share one network, so they are checked together.
 import type { IConstruct } from 'constructs';
-import { parseRange } from '../core/addresses';
-import { Deferred, isDeferred } from '../core/deferred';
+import { isDeferred } from '../core/deferred';
 import type { Draft } from '../core/draft';
-import { isKind } from '../core/kinds';
-import { pairs } from '../values/collections';
-import { getPath } from '../values/json';
-import { twoAddressesProblem } from './traefik-rules';
-
-export interface Pool {
-  readonly construct: IConstruct;
-  readonly name: string;
-  readonly addresses: readonly string[];
-}
+import { suggest } from '../values/suggest';
+import { checkAdvertised, checkRanges, declaredPools, withinPools, type Pool } from './pool-rules';
+import { Gathered } from './gathered';
+import { objectsOf, textAt } from './reading';
+import {
+  annotationOf,
+  annotationProblems,
+  isServedBy,
+  requestedAddresses,
+  sharedAddressProblems,
+  type Balancer,
+  type Service,
+} from './service-rules';
 
 /** One MetalLB, and what is asked of it. */
-export interface AddressUse {
+export interface AddressUse extends Balancer {
   readonly construct: IConstruct;
   readonly namespace: string;
   readonly reserved: readonly string[];
-  /** Pools that are not among the target's objects, or `'unknown'` if there may be any. */
-  readonly outsidePools: readonly Pool[] | 'unknown';
+  /** What the pools of someone else's MetalLB hold, where that is known. */
+  readonly addresses?: readonly string[];
 }
 
-const USES = new WeakMap<Draft, AddressUse[]>();
+export const addressUses = new Gathered<AddressUse>(checkAddresses);
 
-/** Has the addresses checked together with all others in the target, since they share one network. */
-export function checkAddresses(draft: Draft, use: AddressUse): void {
-  USES.set(draft, [...(USES.get(draft) ?? []), use]);
-  draft.checks.add(checkTarget);
-}
+/** The LoadBalancer Services that charts make, which are not among the target's objects. */
+export const chartServices = new Gathered<Service>(checkAddresses);
 
-function checkTarget(draft: Draft): void {
-  const uses = USES.get(draft) ?? [];
+function checkAddresses(draft: Draft): void {
+  const uses = addressUses.of(draft);
   const declared = declaredPools(draft);
-  checkPools(draft, [
-    ...declared,
-    ...uses.flatMap(({ outsidePools }) => (outsidePools === 'unknown' ? [] : outsidePools)),
-  ]);
+  if (uses.length > 0) checkRanges(draft, [...declared, ...uses.flatMap(outsidePools)]);
+  // Someone else's MetalLB may have pools and advertisements that are not in the target.
+  const allKnown = uses.length > 0 && uses.every(({ installed }) => installed);
+  if (allKnown) checkAdvertised(draft, declared);
+  checkReservations(draft, uses, declared);
 
-  // Someone else's MetalLB may have advertisements that are not in the target.
-  if (uses.every(({ outsidePools }) => outsidePools.length === 0)) checkAdvertised(draft, declared);
-  for (const unit of draft.units) {
-    if (unit.type !== 'object' || !isKind(unit.object, '', 'Service')) continue;
-    const { metadata, spec } = unit.object;
-    for (const problem of twoAddressesProblem(metadata.annotations, spec)) draft.report(unit.construct, problem);
+  const services = [...chartServices.of(draft), ...loadBalancers(draft)];
+  for (const service of services) {
+    for (const problem of annotationProblems(service, uses)) draft.report(service.construct, problem);
   }
+  const served = services.filter((service) => uses.some((use) => isServedBy(service, use)));
+  for (const [{ construct }, problem] of sharedAddressProblems(served)) draft.report(construct, problem);
+  if (allKnown) for (const service of served) checkRequest(draft, service, declared);
+}
 
+function outsidePools({ construct, addresses }: AddressUse): Pool[] {
+  return addresses ? [{ construct, name: 'existing', addresses }] : [];
+}
+
+function loadBalancers(draft: Draft): Service[] {
+  return objectsOf(draft, '', 'Service').flatMap(({ construct, object: { metadata, spec } }) => {
+    const service = { construct, annotations: metadata.annotations, spec };
+    const type = textAt(spec, 'type') ?? 'ClusterIP';
+    if (type === 'LoadBalancer' || isDeferred(type)) return [service];
+    if (annotationOf(service, 'loadBalancerIPs')) {
+      draft.report(construct, {
+        check: 'pool-use',
+        message: `the Service asks MetalLB for an address, and would get none as a ${type}.`,
+        fix: 'Set its type to LoadBalancer, or remove the annotation.',
+      });
+    }
+    return [];
+  });
+}
+
+function checkReservations(draft: Draft, uses: readonly AddressUse[], declared: readonly Pool[]): void {
   const taken: string[] = [];
-  for (const { construct, namespace, reserved, outsidePools } of uses) {
-    for (const value of reserved) {
+  for (const use of uses) {
+    const { construct } = use;
+    const pools = [...outsidePools(use), ...declared.filter(({ namespace }) => namespace === use.namespace)];
+    for (const value of use.reserved) {
       draft.require(construct, {
         is: 'an address',
         value,
         message: `the reserved address "${value}" is not an IP address.`,
         fix: 'Give one address without a prefix length, such as 192.0.2.10.',
       });
-      if (outsidePools !== 'unknown') {
-        checkWithin(draft, construct, value, [
-          ...outsidePools,
-          ...declared.filter((pool) => pool.namespace === namespace),
-        ]);
+      if (use.installed && pools.length === 0) {
+        draft.report(construct, {
+          message: `address ${value} is reserved, but MetalLB has no pool.`,
+          fix: 'Give it `addresses`, or call `addPool`.',
+        });
+      } else if (use.installed ?? use.addresses) {
+        for (const requirement of withinPools(value, pools)) draft.require(construct, requirement);
       }
       const twice = { message: `address ${value} is reserved twice.`, fix: 'Give each Service an address of its own.' };
-      if (taken.includes(value)) draft.report(construct, twice);
-      else if (taken.length > 0)
+      if (taken.includes(value)) {
+        draft.report(construct, twice);
+      } else if (taken.length > 0) {
         draft.require(construct, { is: 'an address other than', value, others: [...taken], ...twice });
+      }
       taken.push(value);
     }
   }
 }
 
-/** Read from the objects, so that JSON patches and a team's own IPAddressPools count. */
-function declaredPools(draft: Draft): (Pool & { readonly namespace?: string })[] {
-  return draft.units.flatMap((unit) => {
-    if (unit.type !== 'object' || !isKind(unit.object, 'metallb.io', 'IPAddressPool')) return [];
-    const listed = getPath(unit.object, 'spec', 'addresses');
-    const addresses = (Array.isArray(listed) ? (listed as unknown[]) : []).map((entry) =>
-      String(entry instanceof Deferred ? entry.token : entry),
-    );
-    return [
-      {
-        construct: unit.construct,
-        name: unit.object.metadata.name,
-        namespace: unit.object.metadata.namespace,
-        addresses,
-      },
-    ];
-  });
-}
-
-function checkAdvertised(draft: Draft, pools: readonly Pool[]): void {
-  const advertised = draft.units.flatMap((unit) =>
-    unit.type === 'object' && ['L2', 'BGP'].some((mode) => isKind(unit.object, 'metallb.io', `${mode}Advertisement`))
-      ? [unit.object.spec]
-      : [],
-  );
-  const covers = (spec: unknown, name: string): boolean => {
-    const names = getPath(spec, 'ipAddressPools');
-    // Without names it is for every pool, or for those that its selectors pick.
-    return !Array.isArray(names) || !names.length || names.includes(name) || !!getPath(spec, 'ipAddressPoolSelectors');
-  };
-  for (const { construct, name } of pools) {
-    if (advertised.some((spec) => covers(spec, name))) continue;
+/** Whether the pools can give the Service what it asks for. */
+function checkRequest(draft: Draft, service: Service, pools: readonly Pool[]): void {
+  const { construct } = service;
+  const addresses = requestedAddresses(service);
+  const poolName = annotationOf(service, 'address-pool');
+  const named = pools.filter(({ name }) => name === poolName);
+  if (pools.length === 0 || (!poolName && addresses.length === 0 && !pools.some(({ autoAssign }) => autoAssign))) {
     draft.report(construct, {
-      check: 'pool-use',
-      message: `pool "${name}" has no advertisement, so its addresses would be unreachable.`,
-      fix: 'Use `addPool`, or add an L2Advertisement for it.',
-    });
-  }
-}
-
-function checkPools(draft: Draft, pools: readonly Pool[]): void {
-  const ranges = pools.flatMap((pool) => pool.addresses.map((value) => ({ pool, value })));
-  for (const { pool, value } of ranges) {
-    draft.require(pool.construct, {
-      is: 'a range',
-      value,
-      message: `pool "${pool.name}" has ${isDeferred(value) ? 'an entry' : `"${value}"`}, which is not a range of addresses.`,
-      fix: 'Write a CIDR such as 192.0.2.0/28, or 192.0.2.10-192.0.2.20. One address is 192.0.2.10/32.',
-    });
-  }
-  for (const { pool, value } of ranges) {
-    const range = parseRange(value);
-    if (range?.bits !== 32 || range.first !== range.last || ![0n, 255n].includes(range.first % 256n)) continue;
-    draft.report(pool.construct, {
+      // Pools may be added outside the model.
       severity: 'warning',
       check: 'pool-use',
-      message: `${value} in pool "${pool.name}" is one address, which in a /24 is the network's or the broadcast address.`,
-      fix: 'Check the prefix length: /32 is a single address.',
+      message: 'no MetalLB pool would give the Service an address, so it would stay Pending.',
+      fix: 'Give MetalLB `addresses`, or give the Service an address from `reserve`.',
     });
+  } else if (poolName && !isDeferred(poolName) && named.length === 0) {
+    const names = pools.map(({ name }) => name);
+    const message = `the Service asks for the pool "${poolName}", which MetalLB does not have.`;
+    draft.report(construct, { check: 'pool-use', message, fix: suggest(poolName, names) });
+  } else {
+    // A reservation is already held against all pools.
+    const reserved = named.length > 0 ? [] : addressUses.of(draft).flatMap((use) => use.reserved);
+    const unchecked = addresses.filter((address) => !reserved.includes(address) && !isDeferred(address));
+    for (const requirement of unchecked.flatMap((each) => withinPools(each, named.length > 0 ? named : pools))) {
+      draft.require(construct, { ...requirement, check: 'pool-use' });
+    }
   }
-  for (const [earlier, { pool, value }] of pairs(ranges)) {
-    draft.require(pool.construct, {
-      is: 'a range apart from',
-      value,
-      others: [earlier.value],
-      message: `${value} in pool "${pool.name}" overlaps ${earlier.value} in pool "${earlier.pool.name}" (${earlier.pool.construct.node.path}).`,
-      fix: 'MetalLB refuses overlapping ranges. Narrow or remove one of them.',
-    });
-  }
-}
-
-function checkWithin(draft: Draft, construct: IConstruct, value: string, pools: readonly Pool[]): void {
-  if (pools.length === 0) {
-    return draft.report(construct, {
-      message: `address ${value} is reserved, but MetalLB has no pool.`,
-      fix: 'Give it `addresses`, or call `addPool`.',
-    });
-  }
-  // A CIDR holds the address that it is written with, whatever that turns out to be.
-  if (pools.some(({ addresses }) => addresses.some((range) => range.startsWith(`${value}/`)))) return;
-  const listed = pools.map(({ name, addresses }) => `"${name}" (${addresses.join(', ')})`).join(', ');
-  draft.require(construct, {
-    is: 'an address within',
-    value,
-    others: pools.flatMap(({ addresses }) => addresses),
-    message: `address ${value} is outside MetalLB ${pools.length === 1 ? 'pool' : 'pools'} ${listed}.`,
-    fix: `Choose an address in a pool, or add ${value}/${value.includes(':') ? 128 : 32} to \`addresses\`.`,
-  });
 }

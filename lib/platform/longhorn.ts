@@ -6,9 +6,29 @@ import { Member } from '../core/member';
 import { labelName } from '../core/names';
 import { flag, matching, object, required, text } from '../core/shapes';
 import type { SecretRef } from '../core/secret-ref';
-import { getPath } from '../values/json';
+import { unknownKeyProblems } from './chart-keys';
+import { DASHBOARD_SERVICE, dashboardNamespaces, openDashboardProblems } from './dashboard-rules';
+import { leaveNamespace, refuseChange } from './existing';
+import {
+  argoCdHookProblems,
+  CHART_DATA_PATH,
+  dataPathOf,
+  dataPathProblems,
+  LONGHORN_KEYS,
+  longhornValueProblems,
+  talosProblems,
+} from './longhorn-rules';
 import { ROUTE_FIELDS, ROUTE_NAME, type RouteProps } from './route';
-import { hasUserVolumes, longhornPatch, longhornSchematic, PRIVILEGED, TALOS_VERSION, userVolumeAt } from './talos';
+import { singleInstall } from './single-install';
+import {
+  DISK_SELECTOR,
+  hasUserVolumes,
+  longhornPatch,
+  longhornSchematic,
+  PRIVILEGED,
+  TALOS_VERSION,
+  userVolumeAt,
+} from './talos';
 import { Traefik } from './traefik';
 
 export interface LonghornProps extends ChartProps {
@@ -45,7 +65,7 @@ export interface DashboardProps extends Omit<RouteProps, 'service' | 'basicAuth'
 }
 
 const NAMESPACE = 'longhorn-system';
-const CHART_DATA_PATH = '/var/lib/longhorn';
+const INSTALLS = singleInstall('Longhorn', 'Keep one.');
 const EXISTING = object<ExistingLonghornProps>({ namespace: labelName });
 const TRAEFIK = matching('a Traefik construct', Traefik._isTraefik);
 const DASHBOARD = object<DashboardProps>({
@@ -63,7 +83,7 @@ const CHART: ChartDefinition<LonghornProps> = {
     ...CHART_FIELDS,
     allowDeletion: flag,
     talosVersion: text(TALOS_VERSION),
-    diskSelector: text(),
+    diskSelector: text(DISK_SELECTOR),
   }),
   configure: ({ allowDeletion = false, talosVersion }) => ({
     namespaceLabels: PRIVILEGED,
@@ -88,18 +108,12 @@ export class Longhorn extends ChartComponent<Values, LonghornProps> {
 
   constructor(scope: Construct, id: string, props?: LonghornProps) {
     super(scope, id, props, CHART);
-    // Argo CD runs the pre-upgrade hook on a first install too, where it waits for ever.
+    // With that hook, a first sync hangs.
     this.addLayer('argocd', { priority: 0, installer: 'argocd', values: { preUpgradeChecker: { jobEnabled: false } } });
-    const { talosVersion, diskSelector } = this._props;
-    if (diskSelector !== undefined && !hasUserVolumes(talosVersion)) {
-      this._report({
-        message: `\`diskSelector\` needs Talos 1.10 or later, and \`talosVersion\` is ${talosVersion}.`,
-        fix: `Remove it, and mount the disk at ${CHART_DATA_PATH} with machine.disks.`,
-      });
-    }
+    talosProblems(this._props).forEach(this._report);
     this._atSynthesis((draft) => {
       this.addTalosFiles(draft);
-      this.checkDashboard(draft);
+      this.check(draft);
     });
   }
 
@@ -108,42 +122,25 @@ export class Longhorn extends ChartComponent<Values, LonghornProps> {
     return exposeDashboard(this, traefik, props);
   }
 
-  private checkDashboard(draft: Draft): void {
-    for (const values of this._possibleValues()) {
-      const type = getPath(values, 'service', 'ui', 'type');
-      // A login in front of an Ingress is set through its annotations.
-      const guarded = /auth|middlewares/.test(Object.keys(getPath(values, 'ingress', 'annotations') ?? {}).join());
-      const ways = {
-        'ingress.enabled': getPath(values, 'ingress', 'enabled') === true && !guarded,
-        'service.ui.type': type === 'LoadBalancer' || type === 'NodePort',
-      };
-      for (const [key, open] of Object.entries(ways)) {
-        if (!open) continue;
-        draft.report(this, {
-          check: 'open-dashboard',
-          message: `${key} serves Longhorn's dashboard without a login, and the dashboard can delete volumes.`,
-          fix: 'Remove it, and call `exposeDashboard`.',
-        });
-      }
-    }
+  private check(draft: Draft): void {
+    const possibleValues = this._possibleValues();
+    const problems = [
+      ...unknownKeyProblems(this._activeLayers(), LONGHORN_KEYS),
+      ...dataPathProblems(possibleValues, this._props),
+      ...possibleValues.flatMap((values) => longhornValueProblems(values, this._props)),
+      ...possibleValues.flatMap(openDashboardProblems),
+      ...(draft.target._installer === 'argocd' ? argoCdHookProblems(this._mergedValues()) : []),
+    ];
+    for (const problem of problems) draft.report(this, problem);
+    INSTALLS.add(draft, this);
+    dashboardNamespaces.add(draft, this.namespace);
   }
 
   private addTalosFiles(draft: Draft): void {
     const { name, talosVersion, diskSelector = '!system_disk' } = this._props;
-    const path = getPath(this._mergedValues(), 'defaultSettings', 'defaultDataPath') ?? CHART_DATA_PATH;
-    if (typeof path !== 'string' || !path.startsWith('/')) {
-      return draft.report(this, {
-        message: 'defaultSettings.defaultDataPath is not an absolute path that is known at synthesis.',
-        fix: 'The Talos machine patch has to name it. Give a path such as /var/mnt/longhorn.',
-      });
-    }
+    const path = dataPathOf(this._mergedValues());
+    if (path === undefined) return;
     const volume = hasUserVolumes(talosVersion) ? userVolumeAt(path) : undefined;
-    if (!volume && hasUserVolumes(talosVersion) && this._props.diskSelector !== undefined) {
-      draft.report(this, {
-        message: `the data path ${path} is not on the disk that \`diskSelector\` picks, which Talos mounts at /var/mnt/NAME.`,
-        fix: 'Set defaultSettings.defaultDataPath to such a path, or remove `diskSelector`.',
-      });
-    }
     draft.talosFiles.set(
       `${name}-patch.yaml`,
       longhornPatch(path, volume ? { name: volume, diskSelector } : undefined),
@@ -159,10 +156,14 @@ export class ExistingLonghorn extends Member {
   /** @internal */
   constructor(scope: Construct, id: string, props: ExistingLonghornProps = {}) {
     super(scope, id);
-    const name = (this.namespace = this._read(EXISTING, props).namespace ?? NAMESPACE);
-    this._atSynthesis(({ namespaces, target }) => {
-      namespaces.push({ construct: this, destination: target._destination, name, labels: 'existing' });
-    });
+    this.namespace = this._read(EXISTING, props).namespace ?? NAMESPACE;
+    leaveNamespace(this, this.namespace);
+    this._atSynthesis((draft) => dashboardNamespaces.add(draft, this.namespace));
+  }
+
+  /** @internal */
+  addLayer(): void {
+    refuseChange(this, 'addLayer');
   }
 
   /** Serves the dashboard through Traefik, behind a login. Returns the route, for others to depend on. */
@@ -174,6 +175,6 @@ export class ExistingLonghorn extends Member {
 function exposeDashboard(longhorn: Longhorn | ExistingLonghorn, traefik: Traefik, props: DashboardProps): Construct {
   const { name = 'longhorn', dependsOn = [], ...route } = longhorn._read(DASHBOARD, props, 'dashboard');
   if (!longhorn._read(TRAEFIK, traefik, 'traefik')) return longhorn;
-  const service = { name: 'longhorn-frontend', namespace: longhorn.namespace, port: 80 };
+  const service = { ...DASHBOARD_SERVICE, namespace: longhorn.namespace };
   return traefik.expose(name, { ...route, service, dependsOn: [longhorn, ...dependsOn] });
 }

@@ -7,19 +7,28 @@ import {
   type ChartProps,
   type OpenValues,
 } from '../core/chart-component';
+import type { Draft } from '../core/draft';
 import { Manifest } from '../core/manifest';
 import { dependsOn, Member } from '../core/member';
 import { labelName, labels } from '../core/names';
 import { flag, listOf, object, required, text, textOrToken } from '../core/shapes';
-import { checkAddresses } from './address-rules';
+import { getPath } from '../values/json';
+import { addressUses } from './address-rules';
+import { unknownKeyProblems } from './chart-keys';
+import { leaveNamespace, refuseChange } from './existing';
+import { METALLB_KEYS, metalLbValueProblems, metalLbVersionProblems } from './metallb-rules';
+import { textAt } from './reading';
 import { reserve, type Reservation } from './reservation';
+import { singleInstall } from './single-install';
 import { PRIVILEGED } from './talos';
-import { isOlderThan } from './versions';
 
 export type MetalLbValues = OpenValues<ChartValues>;
 
 export interface MetalLbProps extends ChartProps<MetalLbValues> {
-  /** The pool "default": CIDRs, or ranges such as `192.0.2.10-192.0.2.20`. */
+  /**
+   * The pool "default": CIDRs, or ranges such as `192.0.2.10-192.0.2.20`.
+   * @default only the pools of `addPool`
+   */
   readonly addresses?: readonly string[];
 }
 
@@ -54,13 +63,17 @@ export interface ExistingMetalLbProps {
 
 const NAMESPACE = 'metallb-system';
 const RANGES = listOf(textOrToken({ pattern: /\S/, expected: 'a CIDR or a range, as text' }), 1);
-const EXISTING = object<ExistingMetalLbProps>({ namespace: labelName, addresses: RANGES, version: text() });
+const VERSION = text({ pattern: /^v?\d+\.\d+(\.\S+)?$/, expected: 'a version such as "0.14.8"' });
+const INTERFACE = text({ pattern: /^[^\s,/]+$/, expected: 'the name of one network interface, such as "eth0"' });
+const EXISTING = object<ExistingMetalLbProps>({ namespace: labelName, addresses: RANGES, version: VERSION });
 const POOL = object<PoolProps>({
   addresses: required(RANGES),
   autoAssign: flag,
-  interfaces: listOf(text(), 1),
+  interfaces: listOf(INTERFACE, 1),
   nodeSelector: labels,
 });
+
+const INSTALLS = singleInstall('MetalLB', 'Keep one, and give it more addresses with `addPool`.');
 
 const CHART: ChartDefinition<MetalLbProps> = {
   chart: 'metallb',
@@ -99,17 +112,9 @@ export class MetalLb extends ChartComponent<MetalLbValues, MetalLbProps> {
 
   constructor(scope: Construct, id: string, props?: MetalLbProps) {
     super(scope, id, props, CHART);
-    const { namespace, reserved } = this;
     if (this._props.addresses?.length) this.addPool('default', { addresses: this._props.addresses });
-    if (isOlderThan(this.version, '0.14.4')) {
-      this._report({
-        severity: 'warning',
-        check: 'chart-version',
-        message: `MetalLB chart ${this.version} has no speaker.ignoreExcludeLB, so Talos control-plane nodes announce nothing.`,
-        fix: 'Use chart 0.14.4 or later.',
-      });
-    }
-    this._atSynthesis((draft) => checkAddresses(draft, { construct: this, namespace, reserved, outsidePools: [] }));
+    metalLbVersionProblems(this.version).forEach(this._report);
+    this._atSynthesis((draft) => this.check(draft));
   }
 
   /** Adds an IPAddressPool, and the L2Advertisement without which its addresses would be unreachable. */
@@ -139,6 +144,20 @@ export class MetalLb extends ChartComponent<MetalLbValues, MetalLbProps> {
   reserve(address: string): Reservation {
     return reserve(this, this.reserved, address, this.version);
   }
+
+  private check(draft: Draft): void {
+    const problems = [
+      ...unknownKeyProblems(this._activeLayers(), METALLB_KEYS),
+      ...this._possibleValues().flatMap(metalLbValueProblems),
+    ];
+    for (const problem of problems) draft.report(this, problem);
+
+    const { namespace, version, reserved } = this;
+    const values = this._mergedValues();
+    const installed = { loadBalancerClass: textAt(values, 'loadBalancerClass') };
+    addressUses.add(draft, { construct: this, namespace, version, reserved, installed });
+    if (getPath(values, 'crds', 'enabled') !== false) INSTALLS.add(draft, this);
+  }
 }
 
 /** A MetalLB that someone else installed. */
@@ -153,16 +172,19 @@ export class ExistingMetalLb extends Member {
     const { namespace = NAMESPACE, addresses, version } = this._read(EXISTING, props);
     this.namespace = namespace;
     this.version = version;
-    this._atSynthesis((draft) => {
-      draft.namespaces.push({
-        construct: this,
-        destination: draft.target._destination,
-        name: namespace,
-        labels: 'existing',
-      });
-      const outsidePools = addresses ? [{ construct: this, name: 'existing', addresses }] : 'unknown';
-      checkAddresses(draft, { construct: this, namespace, reserved: this.reserved, outsidePools });
-    });
+    leaveNamespace(this, namespace);
+    const use = { construct: this, namespace, version, addresses, reserved: this.reserved };
+    this._atSynthesis((draft) => addressUses.add(draft, use));
+  }
+
+  /** @internal */
+  addPool(): void {
+    refuseChange(this, 'addPool');
+  }
+
+  /** @internal */
+  addLayer(): void {
+    refuseChange(this, 'addLayer');
   }
 
   /** Claims an address for one Service. Synthesis checks that it is claimed once, and in `addresses` if given. */

@@ -1,12 +1,13 @@
 import type { IConstruct } from 'constructs';
 import type { Member } from '../core/member';
 import { matching, textOrToken } from '../core/shapes';
-import { isOlderThan } from './versions';
+import { addressKey } from './service-rules';
 
 const RESERVATION = Symbol.for('keelson.Reservation');
 
 /** A fixed address for one LoadBalancer Service. */
 export interface Reservation {
+  /** As it was given to `reserve`. */
   readonly address: string;
   /** Put these on a Service to give it the address. */
   readonly annotations: Readonly<Record<string, string>>;
@@ -25,7 +26,6 @@ const ADDRESS = textOrToken({ pattern: /\S/, expected: 'an IP address as text, s
 export function reserve(source: Member, reserved: string[], given: string, version?: string): Reservation {
   const address = ADDRESS.read(given, 'address', source._report) as string | undefined;
   if (address !== undefined) reserved.push(address);
-  const prefix = isOlderThan(version, '0.14.9') ? 'metallb.universe.tf' : 'metallb.io';
-  const result = { address: address ?? '', annotations: { [`${prefix}/loadBalancerIPs`]: address ?? '' }, source };
+  const result = { address: address ?? '', annotations: { [addressKey(version)]: address ?? '' }, source };
   return Object.defineProperty(result, RESERVATION, { value: true });
 }

@@ -1,18 +1,22 @@
 import type { Construct, IConstruct } from 'constructs';
 import { formatted } from '../core/constraints';
 import { isDeferred } from '../core/deferred';
-import { ManagedSecret, secretText } from '../core/managed-secret';
+import { checkOneOf } from '../core/layer-content';
+import { ManagedSecret } from '../core/managed-secret';
 import { Manifest } from '../core/manifest';
 import { constructs, dependsOn, Member } from '../core/member';
 import { DNS_LABEL, dnsLabel, HOST, labelName, objectName } from '../core/names';
 import type { SecretRef } from '../core/secret-ref';
-import { either, flag, integer, object, required, text, textOrToken, type Fields, type Format } from '../core/shapes';
+import { either, flag, integer, object, required, text, textOrToken, type Fields, type Shape } from '../core/shapes';
 import { unlessEmpty } from '../values/collections';
-import { backendProblems } from './traefik-rules';
-import { middlewareName, type TraefikSettings } from './traefik-settings';
+import { basicAuthText, HTPASSWD } from './basic-auth';
+import { backendProblems, type RouteNeeds } from './route-rules';
+import { middlewareName, ROUTER, type TraefikSettings } from './traefik-settings';
 
 export interface RouteService {
+  /** The Service's own name, not its DNS name. */
   readonly name: string;
+  /** The route's objects go there too. */
   readonly namespace: string;
   /** The Service's port, by number or by name. */
   readonly port: number | string;
@@ -27,7 +31,9 @@ export interface RouteTls {
 }
 
 export interface RouteProps {
+  /** Where the requests go. */
   readonly service: RouteService;
+  /** A DNS name such as `app.example.com`, which may start with `*.`. */
   readonly host: string;
   /**
    * Lines as `htpasswd -nB USER` prints them.
@@ -46,15 +52,21 @@ export interface RouteProps {
 /** Leaves room for "-basic-auth" in a label. @internal */
 export const ROUTE_NAME = text(dnsLabel(52));
 
+const TLS_FIELDS: Fields<RouteTls> = { secretName: objectName, certResolver: text() };
+const TLS_OBJECT = object<RouteTls>(TLS_FIELDS);
+const TLS: Shape = {
+  ...TLS_OBJECT,
+  read(value, at, report) {
+    checkOneOf(value, Object.keys(TLS_FIELDS), `\`${at}\``, report);
+    return TLS_OBJECT.read(value, at, report);
+  },
+};
+
 /** @internal */
 export const ROUTE_FIELDS: Fields<Omit<RouteProps, 'service'>> = {
   host: required(textOrToken(HOST)),
-  basicAuth: secretText,
-  tls: either(
-    (value) => typeof value === 'boolean',
-    flag,
-    object<RouteTls>({ secretName: objectName, certResolver: text() }),
-  ),
+  basicAuth: basicAuthText,
+  tls: either((value) => typeof value === 'boolean', flag, TLS),
   dependsOn: constructs,
 };
 
@@ -75,19 +87,13 @@ const PROPS = object<RouteProps>({
   ),
 });
 
-// The hashes that Traefik knows. It takes anything else for a hash too, and then refuses everyone.
-const LINE = String.raw`[^:\s]+:([$](2[abxy]?|apr1|1)[$]|[{]SHA[}])[^:\s]+`;
-export const HTPASSWD: Format = {
-  pattern: new RegExp(String.raw`^\s*${LINE}([ \t\r]*\n\s*${LINE})*\s*$`),
-  expected: 'lines of user:hash',
-};
-
-const ROUTER = 'traefik.ingress.kubernetes.io/router';
-
 /** An Ingress for one Service, with what its login and its redirect need. */
-export class Route extends Member {
+export class Route extends Member implements RouteNeeds {
   readonly host: string;
+  readonly namespace: string;
   readonly usesMiddlewares: boolean;
+  readonly usesTls: boolean;
+  readonly certResolver?: string;
   private readonly service: RouteService;
 
   constructor(
@@ -99,20 +105,23 @@ export class Route extends Member {
   ) {
     super(scope, id);
     const { service, host, basicAuth, tls, dependsOn: dependencies = [] } = this._read(PROPS, props);
+    const certificate = typeof tls === 'object' ? tls : {};
     this.host = host;
+    this.namespace = service.namespace;
     this.service = service;
     this.usesMiddlewares = Boolean(basicAuth ?? tls);
+    this.usesTls = Boolean(tls);
+    this.certResolver = certificate.certResolver;
     dependsOn(this, ...dependencies);
     this._atSynthesis((draft) => {
       if (isDeferred(host)) draft.require(this, formatted('`host`', host, HOST));
-      const secretName = typeof tls === 'object' ? tls.secretName : undefined;
       draft.checks.add(() => {
-        for (const problem of backendProblems(draft, service, secretName)) draft.report(this, problem);
+        for (const problem of backendProblems(draft, service, certificate.secretName)) draft.report(this, problem);
       });
     });
 
     const login = basicAuth === undefined ? [] : [this.addLogin(name, String(basicAuth))];
-    if (tls) this.addTlsIngresses(name, login, tls === true ? {} : tls);
+    if (tls) this.addTlsIngresses(name, login, certificate);
     else this.addIngress('ingress', name, login);
     if (login.length > 0 && !tls) {
       this._report({
@@ -125,7 +134,7 @@ export class Route extends Member {
   }
 
   private addLogin(name: string, users: string): Manifest {
-    const { namespace } = this.service;
+    const { namespace } = this;
     const secret = new ManagedSecret(this, 'users', { name: `${name}-basic-auth`, namespace, data: { users } });
     const middleware = this.addMiddleware('auth', `${name}-auth`, () => ({
       basicAuth: { secret: secret.name, removeHeader: true },
@@ -144,9 +153,6 @@ export class Route extends Member {
   }
 
   private addTlsIngresses(name: string, login: readonly Manifest[], { secretName, certResolver }: RouteTls): void {
-    if (secretName && certResolver) {
-      this._report({ message: '`tls` has both `secretName` and `certResolver`.', fix: 'Give one of them.' });
-    }
     const secure = {
       [`${ROUTER}.entrypoints`]: 'websecure',
       [`${ROUTER}.tls`]: 'true',
@@ -161,7 +167,7 @@ export class Route extends Member {
   }
 
   private addMiddleware(id: string, name: string, spec: () => object): Manifest {
-    const { namespace } = this.service;
+    const { namespace } = this;
     return new Manifest(this, id, {
       apiVersion: 'traefik.io/v1alpha1',
       kind: 'Middleware',
@@ -178,10 +184,8 @@ export class Route extends Member {
     annotations: object = {},
     secretName?: string,
   ): void {
-    const {
-      host,
-      service: { namespace, port },
-    } = this;
+    const { host, namespace } = this;
+    const { port } = this.service;
     const service = { name: this.service.name, port: typeof port === 'number' ? { number: port } : { name: port } };
     const ingress = new Manifest(this, id, {
       apiVersion: 'networking.k8s.io/v1',

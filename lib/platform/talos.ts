@@ -13,8 +13,19 @@ export const TALOS_VERSION: Format = {
   expected: 'a Talos version as text, such as "1.10" or "v1.9.5"',
 };
 
+/** Talos reads a disk selector as a CEL condition on `disk` and `system_disk`. */
+export const DISK_SELECTOR: Format = {
+  // It names one of the two, and has no lone "=" outside quotes.
+  pattern: /^(?=[^]*\b(disk\s*\.|system_disk|true))(?!\/)([^='"]|==|(?<=[!<>])=|"(\\.|[^"\\])*"|'(\\.|[^'\\])*')*$/,
+  expected: `a Talos disk selector, such as '!system_disk' or 'disk.dev_path == "/dev/sdb"'`,
+};
+
+export function minorOf(talosVersion: string): number {
+  return Number(talosVersion.split('.')[1]);
+}
+
 export function hasUserVolumes(talosVersion: string | undefined): boolean {
-  return talosVersion === undefined || Number(talosVersion.split('.')[1]) >= 10;
+  return talosVersion === undefined || minorOf(talosVersion) >= 10;
 }
 
 /** The name of the user volume that Talos would mount at the path. */

@@ -1,10 +1,27 @@
 import type { Requirement } from '../core/constraints';
+import type { Problem } from '../core/findings';
 import type { Layer } from '../core/release';
 import type { Format } from '../core/shapes';
-import { formatPath, getKey, isMap, type Tree } from '../values/json';
+import { formatPath, getKey, getPath, isMap, type Tree } from '../values/json';
+import { unknownKeyProblems } from './chart-keys';
+import { isOlderThan } from './versions';
+
+export const TRAEFIK_VERSION = '41.3.0';
 
 const OLDEST = 34;
-export const NEWEST = 41;
+const NEWEST = 41;
+
+/** The top-level keys of the supported charts. From chart 39 on, the schema refuses any other. */
+const KEYS = `accessLog additionalArguments additionalVolumeMounts affinity api autoscaling certificatesResolvers
+  commonLabels core deployment enabled env envFrom experimental extraObjects fullnameOverride gateway gatewayClass global
+  hostNetwork hub image ingressClass ingressRoute instanceLabelOverride livenessProbe log logs metrics nameOverride
+  namespaceOverride nodeSelector oci_meta ocsp offering_version persistence podDisruptionBudget podSecurityContext ports
+  priorityClassName providers rbac readinessProbe resources securityContext service serviceAccount
+  serviceAccountAnnotations startupProbe tlsOptions tlsStore tolerations topologySpreadConstraints tracing updateStrategy
+  versionOverride volumes`.split(/\s+/);
+
+/** More of them, each with the first chart that lacks it. */
+const DROPPED_KEYS = { globalArguments: 36, podSecurityPolicy: 40 };
 
 /** Keys that a major version of the chart moved. `*` is any key. */
 const MOVES = [
@@ -21,13 +38,13 @@ export function majorOf(version: string): number | undefined {
   return major === undefined ? undefined : Number(major);
 }
 
-/** As a pattern, so that Terraform can check a version that is a variable. Majors have two digits. */
-function majors(first: number, last = 99): Format {
-  const choices = Array.from({ length: last - first + 1 }, (_, index) => first + index).filter((major) => major < 50);
-  const later = last === 99 ? '|[5-9][0-9]' : '';
+/** As a pattern, so that Terraform can check a version that is a variable. Without `last`, any later one of two digits. */
+function majors(first: number, last?: number): Format {
+  const choices = Array.from({ length: (last ?? 49) - first + 1 }, (_, index) => first + index);
+  const later = last === undefined ? '|[5-9][0-9]' : '';
   return {
     pattern: new RegExp(`^[v~^=]?(${choices.join('|')}${later})([.].*)?$`),
-    expected: `chart ${first} to ${last}`,
+    expected: `chart ${first} to ${last ?? 99}`,
   };
 }
 
@@ -44,7 +61,7 @@ export function versionRequirements(version: string, layers: readonly Layer[]): 
   const supported = requirement(
     majors(OLDEST),
     `Traefik chart version ${version} is not supported.`,
-    `Use a version of the chart from ${OLDEST} to ${NEWEST}, such as 41.3.0. It is not the version of Traefik itself.`,
+    `Use a version of the chart from ${OLDEST} to ${NEWEST}, such as ${TRAEFIK_VERSION}. It is not the version of Traefik itself.`,
   );
   if ((majorOf(version) ?? OLDEST) < OLDEST) return [supported];
 
@@ -65,6 +82,31 @@ export function versionRequirements(version: string, layers: readonly Layer[]): 
     }),
   );
   return [supported, ...moved];
+}
+
+/** What the version decides and Terraform does not check. A token counts as the default version. */
+export function versionProblems(version: string, layers: readonly Layer[]): Problem[] {
+  const major = majorOf(version) ?? NEWEST;
+  if (major < OLDEST) return [];
+  const notYetDropped = Object.entries(DROPPED_KEYS).flatMap(([key, since]) => (major < since ? key : []));
+  const problems = unknownKeyProblems(layers, { chart: 'traefik', keys: [...KEYS, ...notYetDropped] });
+  const safeNaming = layers.find(({ content }) => getPath(content.tree, 'providers', 'kubernetesCRD', 'safeNaming'));
+  if (safeNaming && isOlderThan(version, '41.3.0')) {
+    problems.push({
+      check: 'chart-version',
+      message: `layer "${safeNaming.name}" sets providers.kubernetesCRD.safeNaming, which Traefik chart ${version} lacks.`,
+      fix: 'Remove it, or use chart 41.3.0 or later.',
+    });
+  }
+  if (major > NEWEST) {
+    problems.push({
+      severity: 'warning',
+      check: 'chart-version',
+      message: `Traefik chart ${version} is newer than ${NEWEST}, the last major version that keelson knows.`,
+      fix: "Read the chart's changelog for values that moved.",
+    });
+  }
+  return problems;
 }
 
 function pathsSet(tree: Tree | undefined, [step, ...rest]: readonly string[]): string[][] {

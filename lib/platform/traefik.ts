@@ -12,11 +12,19 @@ import {
 import type { Draft } from '../core/draft';
 import { dependsOn } from '../core/member';
 import { object } from '../core/shapes';
+import { remember } from '../values/collections';
+import { getPath, type TreeMap } from '../values/json';
+import { chartServices } from './address-rules';
 import { reservation, type Reservation } from './reservation';
 import { Route, ROUTE_NAME, type RouteProps } from './route';
-import { checkWithOthers, extraObjectProblems, serviceProblems } from './traefik-rules';
-import { checkMiddlewareNames, routingProblems, settingsOf, type TraefikSettings } from './traefik-settings';
-import { majorOf, NEWEST, versionRequirements } from './traefik-versions';
+import { changedSettingProblems, missingClassProblems, resolverProblems, routingProblems } from './route-rules';
+import { annotationProblems, type Service } from './service-rules';
+import { ingressControllers } from './traefik-object-rules';
+import { extraObjectProblems, lostAddressProblems, spreadProblems, whyNoLoadBalancer } from './traefik-rules';
+import { podLabels, settingsOf, type TraefikSettings } from './traefik-settings';
+import { majorOf, TRAEFIK_VERSION, versionProblems, versionRequirements } from './traefik-versions';
+
+export { TRAEFIK_VERSION };
 
 export type TraefikValues = OpenValues<ChartValues>;
 
@@ -28,10 +36,7 @@ export interface TraefikProps extends ChartProps<TraefikValues> {
   readonly address?: Reservation;
 }
 
-export const TRAEFIK_VERSION = '41.3.0';
-
 const TRAEFIK = Symbol.for('keelson.Traefik');
-const HOLDERS = new WeakMap<Reservation, Traefik>();
 
 const CHART: ChartDefinition<TraefikProps> = {
   chart: 'traefik',
@@ -51,7 +56,6 @@ function defaultValues({ name, releaseName, namespace, version, address }: Settl
   const major = majorOf(version);
   const type = major === undefined ? {} : { type: 'LoadBalancer' };
   const [inService, inSpec] = (major ?? 0) < 40 ? [type, {}] : [{}, type];
-  const instance = `${releaseName}-${namespace}`.slice(0, 63).replace(/-$/, '');
   return {
     deployment: { replicas: 2 },
     topologySpreadConstraints: [
@@ -59,7 +63,7 @@ function defaultValues({ name, releaseName, namespace, version, address }: Settl
         maxSkew: 1,
         topologyKey: 'kubernetes.io/hostname',
         whenUnsatisfiable: 'ScheduleAnyway',
-        labelSelector: { matchLabels: { 'app.kubernetes.io/name': 'traefik', 'app.kubernetes.io/instance': instance } },
+        labelSelector: { matchLabels: podLabels({}, releaseName, namespace) },
       },
     ],
     service: { ...inService, annotations: address?.annotations, spec: { ...inSpec, externalTrafficPolicy: 'Local' } },
@@ -80,11 +84,10 @@ export class Traefik extends ChartComponent<TraefikValues, TraefikProps> {
   constructor(scope: Construct, id: string, props?: TraefikProps) {
     super(scope, id, props, CHART);
     Object.defineProperty(this, TRAEFIK, { value: true });
-    if (this._props.address) this.claim(this._props.address);
+    if (this._props.address) dependsOn(this, this._props.address.source);
     this._atSynthesis((draft) => {
-      this.checkVersion(draft);
       this.checkValues(draft);
-      this.checkRoutes(draft);
+      draft.checks.add(() => this.checkRoutes(draft));
     });
   }
 
@@ -101,59 +104,57 @@ export class Traefik extends ChartComponent<TraefikValues, TraefikProps> {
     return route;
   }
 
-  private settings(): TraefikSettings {
-    return settingsOf(this._mergedValues(), this.addon.releaseName);
+  private settings(values = this._mergedValues()): TraefikSettings {
+    return settingsOf(values, this.addon.releaseName);
   }
 
-  private claim(address: Reservation): void {
-    dependsOn(this, address.source);
-    const holder = HOLDERS.get(address);
-    if (!holder) HOLDERS.set(address, this);
-    else {
-      this._report({
-        message: `address ${address.address} is already that of ${holder.node.path}.`,
-        fix: 'Reserve an address for each Service.',
-      });
-    }
-  }
-
-  private checkVersion(draft: Draft): void {
-    for (const requirement of versionRequirements(this.version, this._activeLayers())) draft.require(this, requirement);
-    if ((majorOf(this.version) ?? 0) <= NEWEST) return;
-    draft.report(this, {
-      severity: 'warning',
-      check: 'chart-version',
-      message: `Traefik chart ${this.version} is newer than ${NEWEST}, the last major version that keelson knows.`,
-      fix: "Read the chart's changelog for values that moved.",
-    });
+  private service({ service }: TreeMap): Service {
+    return { construct: this, annotations: getPath(service, 'annotations'), spec: getPath(service, 'spec') };
   }
 
   private checkValues(draft: Draft): void {
-    checkWithOthers(draft, { construct: this, values: this._mergedValues() });
-    for (const values of this._possibleValues()) {
-      const problems = [...serviceProblems(values, this._props.address), ...extraObjectProblems(values)];
-      for (const problem of problems) draft.report(this, problem);
-    }
+    const { version, namespace, addon } = this;
+    const layers = this._activeLayers();
+    for (const requirement of versionRequirements(version, layers)) draft.require(this, requirement);
+    const valueProblems = this._possibleValues().flatMap((values) => [
+      ...annotationProblems(this.service(values), []),
+      ...lostAddressProblems(values, this._props.address),
+      ...extraObjectProblems(values),
+      ...spreadProblems(values, podLabels(values, addon.releaseName, namespace)),
+    ]);
+    for (const problem of [...versionProblems(version, layers), ...valueProblems]) draft.report(this, problem);
+
+    const values = this._mergedValues();
+    ingressControllers.add(draft, { construct: this, values, ...this.settings(values) });
+    if (!whyNoLoadBalancer(values)) chartServices.add(draft, this.service(values));
   }
 
   private checkRoutes(draft: Draft): void {
-    const settings = this.settings();
-    if (!settings.safeNaming) draft.checks.add(checkMiddlewareNames);
     if (this.routes.length === 0) return;
-    const usesMiddlewares = this.routes.some((route) => route.usesMiddlewares);
-    for (const problem of routingProblems(this._mergedValues(), settings, usesMiddlewares)) draft.report(this, problem);
+    const settings = this.settings();
+    const possibleValues = this._possibleValues();
+    const problems = possibleValues.flatMap((values) => [
+      ...routingProblems(values, settings, this.routes),
+      ...changedSettingProblems(settings, this.settings(values)),
+    ]);
+    problems.push(...missingClassProblems(draft, this._mergedValues(), settings));
+    for (const problem of problems) draft.report(this, problem);
 
+    // A template or someone else's values may define a resolver, and neither has been read yet.
+    const allRead = this._activeLayers().every(({ content, select }) => content.template === undefined && !select);
     const byHost = new Map<string, Route>();
     for (const route of this.routes) {
-      const first = byHost.get(route.host);
-      if (!first) byHost.set(route.host, route);
-      // That text stands in for a host that has been reported already.
-      else if (route.host !== 'invalid') {
-        draft.report(route, {
-          message: `host ${route.host} is served by ${first.node.path} too, and only one of them would answer.`,
-          fix: 'Give each route a host of its own.',
-        });
+      const { host, certResolver } = route;
+      if (certResolver && allRead) {
+        for (const problem of resolverProblems(certResolver, possibleValues)) draft.report(route, problem);
       }
+      const first = remember(byHost, host, () => route);
+      // That text stands in for a host that has been reported already.
+      if (first === route || host === 'invalid') continue;
+      draft.report(route, {
+        message: `host ${host} is served by ${first.node.path} too, and only one of them would answer.`,
+        fix: 'Give each route a host of its own.',
+      });
     }
   }
 }

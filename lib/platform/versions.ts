@@ -1,10 +1,10 @@
 import { lazy } from '../values/lazy';
 
-const lessThan = lazy(() => require('semver/functions/lt') as typeof import('semver/functions/lt'));
-const valid = lazy(() => require('semver/functions/valid') as typeof import('semver/functions/valid'));
+const above = lazy(() => require('semver/ranges/gtr') as typeof import('semver/ranges/gtr'));
+const asRange = lazy(() => require('semver/ranges/valid') as typeof import('semver/ranges/valid'));
 
-/** False where the version is not known exactly, as with a range or a Terraform token. */
+/** Whether a version, or all of a range, is before the other. False for a Terraform token. */
 export function isOlderThan(version: string | undefined, other: string): boolean {
-  const exact = valid()(version);
-  return exact !== null && lessThan()(exact, other);
+  const range = version && asRange()(version);
+  return !!range && above()(other, range);
 }

@@ -46,6 +46,8 @@ test('a reservation may be in a pool that is added later, or in one that the tea
 
 test.each([
   ['0.14.8', 'metallb.universe.tf/loadBalancerIPs'],
+  ['0.13.x', 'metallb.universe.tf/loadBalancerIPs'],
+  ['0.14.x', 'metallb.io/loadBalancerIPs'],
   ['0.14.9', 'metallb.io/loadBalancerIPs'],
 ])('with chart %s a Service gets its address from %s', (version, key) => {
   const { values } = synth((cluster) => {

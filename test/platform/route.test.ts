@@ -1,7 +1,7 @@
 import type { Construct } from 'constructs';
 import { SecretRef, Traefik, type RouteProps, type TraefikProps } from 'keelson';
 import { holds } from '../../lib/core/constraints';
-import { HTPASSWD } from '../../lib/platform/route';
+import { HTPASSWD } from '../../lib/platform/basic-auth';
 import { getPath } from '../../lib/values/json';
 import { errors, synth } from '../support';
 
@@ -77,7 +77,10 @@ test.each([
 test.each<[string, (cluster: Construct) => unknown]>([
   ['`host` is "https://shop.lan"', exposed({ host: 'https://shop.lan' })],
   ['`service.port` is "80"', exposed({ service: { ...service, port: '80' } })],
-  ['both `secretName` and `certResolver`', exposed({ tls: { secretName: 'a', certResolver: 'b' } })],
+  [
+    'has `secretName` and `certResolver`',
+    exposed({ tls: { secretName: 'a', certResolver: 'b' } }, { certificatesResolvers: { b: {} } }),
+  ],
   ['providers.kubernetesCRD off', exposed({ basicAuth }, { providers: { kubernetesCRD: { enabled: false } } })],
   ['are ignored', exposed({}, { providers: { kubernetesIngress: { ingressClass: 'other' } } })],
   [

@@ -1,3 +1,5 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { MetalLb, Traefik, type TraefikProps } from 'keelson';
 import { errors, synth } from '../support';
 
@@ -37,6 +39,14 @@ test.each<[string, TraefikProps]>([
   ['`adress` is not a known property', { adress: 1 } as never],
 ])('reports: %s', (message, props) => {
   expect(errors((cluster) => new Traefik(cluster, 'traefik', props))).toEqual([expect.stringContaining(message)]);
+});
+
+test("every top-level key of the chart's schema is taken", () => {
+  const types = readFileSync(join(__dirname, '../../imports/traefik-values.ts'), 'utf8');
+  const keys = Array.from(types.matchAll(/^ {2}(\w+)\?:/gm), ([, key]) => key!);
+  expect(keys).toContain('certificatesResolvers');
+  const values = Object.fromEntries(keys.map((key) => [key, {}]));
+  expect(errors((cluster) => new Traefik(cluster, 'traefik', { values }))).toEqual([]);
 });
 
 test('a chart newer than the known ones is a warning', () => {

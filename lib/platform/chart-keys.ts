@@ -1,0 +1,29 @@
+import type { Problem } from '../core/findings';
+import type { Layer } from '../core/release';
+import { nearest } from '../values/suggest';
+
+/** The keys at the top of a chart's values. */
+export interface ChartKeys {
+  /** The chart's name, which is also the key that values copied from an umbrella chart are under. */
+  readonly chart: string;
+  readonly keys: readonly string[];
+}
+
+/** A key that the chart lacks is a warning where it may be meant: for a template to read, or for another version. */
+export function unknownKeyProblems(layers: readonly Layer[], { chart, keys }: ChartKeys): Problem[] {
+  return layers.flatMap(({ name, content }) =>
+    Object.entries(content.tree)
+      // Core reports a key with dots.
+      .filter(([key, value]) => value !== null && !key.includes('.') && !keys.includes(key))
+      .map(([key]): Problem => {
+        const meant = nearest(key, keys);
+        const hint = key === chart ? 'Move what is under it to the top.' : meant && `Did you mean "${meant}"?`;
+        return {
+          check: 'chart-version',
+          severity: hint ? 'error' : 'warning',
+          message: `layer "${name}" sets "${key}", which is not a top-level key of the ${chart} chart.`,
+          fix: hint ?? "Look it up in the chart's values.yaml: it may belong under another key.",
+        };
+      }),
+  );
+}
