@@ -1,12 +1,16 @@
 // What bindings need from the rest of their target.
 import type { Draft } from '../core/draft';
-import { isKind, RBAC_GROUP } from '../core/kinds';
+import { isKind, RBAC_GROUP, type KubeObject } from '../core/kinds';
 import type { ObjectUnit } from '../core/plan';
 import { append } from '../values/collections';
 import { getPath } from '../values/json';
 
 /** What makes a ConfigMap one of tke-auth-controller's. */
 export const BINDING_ANNOTATION = 'tke-auth/binding';
+
+export function isAuthConfigMap(object: KubeObject): boolean {
+  return isKind(object, '', 'ConfigMap') && object.metadata.annotations?.[BINDING_ANNOTATION] !== undefined;
+}
 
 interface Binding {
   readonly unit: ObjectUnit;
@@ -22,7 +26,7 @@ function keyOf({ destination, object }: ObjectUnit, kind: unknown, name: unknown
 
 function asBinding(unit: ObjectUnit): Binding | [] {
   const { object } = unit;
-  if (isKind(object, '', 'ConfigMap') && getPath(object, 'metadata', 'annotations', BINDING_ANNOTATION) !== undefined) {
+  if (isAuthConfigMap(object)) {
     const clusterName = keyOf(unit, 'ClusterRoleBinding', getPath(object, 'data', 'bindingName'));
     const role = keyOf(unit, 'ClusterRole', getPath(object, 'data', 'roleName'));
     return { unit, viaController: true, clusterName, role };

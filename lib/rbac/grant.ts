@@ -84,12 +84,23 @@ export function readGrant(name: string, props: unknown, report: Report): Grant {
       fix: 'Name the people or their group. If everyone is meant, set `allowEveryone: true`.',
     });
   }
-  const derived = role.kind === 'Role' ? `${name}-role-${role.name}` : `${name}-${role.name}`;
-  if (bindingName === undefined && derived.length > 253) {
+  const binding = bindingName ?? (role.kind === 'Role' ? `${name}-role-${role.name}` : `${name}-${role.name}`);
+  const sorted = namespaces && [...new Set(namespaces)].sort(compareText);
+  const grant = { name, bindingName: binding, role, subjects, namespaces: placesOf(role, sorted, report) };
+  checkBindingName(grant, report);
+  return grant;
+}
+
+function checkBindingName({ bindingName, role, namespaces }: Grant, report: Report): void {
+  if (bindingName.length > 253) {
     report({ message: 'the name of its binding would be longer than 253 characters.', fix: 'Set `bindingName`.' });
   }
-  const sorted = namespaces && [...new Set(namespaces)].sort(compareText);
-  return { name, bindingName: bindingName ?? derived, role, subjects, namespaces: placesOf(role, sorted, report) };
+  if (bindingName === 'cluster-admin' && role.name !== bindingName && !namespaces) {
+    report({
+      message: 'its binding would be named "cluster-admin", like a built-in one whose role cannot change.',
+      fix: 'Give the grant another name, or another `bindingName`.',
+    });
+  }
 }
 
 function placesOf(role: Role, namespaces: string[] | undefined, report: Report): string[] | undefined {

@@ -2,9 +2,11 @@
 import type { Format } from '../core/shapes';
 import { compareText, isMap } from '../values/json';
 
-export const SUB_ACCOUNT_ID: Format = { pattern: /^[1-9]\d{0,19}$/, expected: 'digits, such as "200000000001"' };
+/** An id is text, so zeros in front stay. No account is 0. */
+export const SUB_ACCOUNT_ID: Format = { pattern: /^(?!0+$)\d{1,20}$/, expected: 'digits, such as "200000000001"' };
 export const CLUSTER_ID: Format = { pattern: /^cls-[a-z0-9-]+$/, expected: 'a TKE cluster id, such as "cls-abcd1234"' };
-export const REGION: Format = { pattern: /^[a-z]+(-[a-z0-9]+)+$/, expected: 'a region, such as "ap-guangzhou"' };
+/** A zone, such as ap-guangzhou-3, is none. */
+export const REGION: Format = { pattern: /^[a-z]+(-[a-z][a-z0-9]*)+$/, expected: 'a region, such as "ap-guangzhou"' };
 export const IDENTITY_NAME: Format = {
   pattern: /^[^\s\p{C}]([^\p{C}]*[^\s\p{C}])?$/u,
   expected: 'text that is not empty, without control characters or spaces around it',

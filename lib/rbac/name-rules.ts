@@ -1,57 +1,135 @@
 // The API server accepts a binding of any role to any name, so a wrong one silently grants nothing.
 import type { IConstruct } from 'constructs';
 import type { Problem } from '../core/findings';
-import { isKind, RBAC_GROUP } from '../core/kinds';
+import { BUILT_IN_NAMESPACES, isKind, RBAC_GROUP, titleOf, type KubeObject } from '../core/kinds';
 import { atSynthesis, reporter } from '../core/notes';
+import type { ObjectUnit } from '../core/plan';
 import { nearest } from '../values/suggest';
 import type { Grant } from './grant';
-import { titleOfSubject, type Subject } from './subjects';
+import { isTke, titleOfSubject, type Subject } from './subjects';
+
+const BUILT_IN_ROLES = ['admin', 'edit', 'view'];
+
+/** The target's objects of one kind and name, in any namespace. */
+type Lookup = (group: string, kind: string, name: string) => KubeObject[];
+
+interface Mixup {
+  readonly pattern: RegExp;
+  /** Completes the subject's title. */
+  readonly what: string;
+  readonly fix: string;
+}
+
+const ANY_NAME: readonly Mixup[] = [
+  { pattern: /^\*$/, what: 'is no wildcard, and matches nobody', fix: 'Name the people or their group.' },
+  {
+    pattern: /^(undefined|null)$/,
+    what: 'looks like a value that was not set',
+    fix: 'Check where the name comes from.',
+  },
+];
+
+const COMMON_NAME: Mixup = {
+  pattern: /^\d{12}-\d{10}$/,
+  what: 'looks like the CommonName of a TKE certificate',
+  fix: 'Give the digits before the "-" to Principal.tkeSubAccount, and the lock file keeps the name current.',
+};
+
+const AS_USER: readonly Mixup[] = [
+  ...ANY_NAME,
+  COMMON_NAME,
+  { pattern: /^\d{12}$/, what: 'looks like the id of a TKE sub-account', fix: 'Use Principal.tkeSubAccount.' },
+  {
+    pattern: /^system:(masters|nodes|(un)?authenticated|serviceaccounts(:.*)?)$/,
+    what: 'is the name of a group',
+    fix: 'Use Principal.group.',
+  },
+  {
+    pattern: /^system:serviceaccount(:[^:]*)?$/,
+    what: 'lacks a namespace or a name',
+    fix: 'Use Principal.serviceAccount.',
+  },
+  { pattern: /^[^=]*@[^=]*[,; ][^=]*@/, what: 'holds several addresses', fix: 'Give each a Principal of its own.' },
+];
+
+const AS_GROUP: readonly Mixup[] = [
+  ...ANY_NAME,
+  { pattern: /^system:anonymous$/, what: 'is the name of a user', fix: 'Its group is system:unauthenticated.' },
+  {
+    pattern: /^system:serviceaccount(s:.*:|:|$)/,
+    what: 'is not a group of service accounts',
+    fix: 'Use Principal.serviceAccount for one, or the group system:serviceaccounts:NAMESPACE for all in a namespace.',
+  },
+];
 
 export function checkNames(scope: IConstruct, { role, subjects }: Grant): void {
-  subjects.flatMap(subjectProblems).forEach(reporter(scope));
-  const problem = role.kind === 'ClusterRole' && !role.definition ? roleProblem(role.name) : undefined;
-  if (!problem) return;
+  subjects.flatMap(mixupProblems).forEach(reporter(scope));
+  if (role.kind === 'ClusterRole' && !role.definition) checkRoleName(scope, role.name);
+  for (const subject of subjects) {
+    if (subject.kind === 'ServiceAccount') checkAgainstObjects(scope, (named) => swapProblems(subject, named));
+  }
+}
+
+export function checkRoleName(scope: IConstruct, name: string): void {
+  if (![...BUILT_IN_ROLES, 'cluster-admin'].includes(name)) {
+    checkAgainstObjects(scope, (named) => roleProblems(name, named));
+  }
+}
+
+function checkAgainstObjects(scope: IConstruct, rule: (named: Lookup) => Problem[]): void {
   atSynthesis(scope, (draft) =>
     draft.checks.add(({ units }) => {
-      const objects = units.flatMap((unit) => (unit.type === 'object' ? [unit.object] : []));
-      const defined = objects.some(
-        (each) => isKind(each, RBAC_GROUP, 'ClusterRole') && each.metadata.name === role.name,
-      );
-      if (!defined) draft.report(scope, problem);
+      const named: Lookup = (group, kind, name) =>
+        units
+          .filter((unit): unit is ObjectUnit => unit.type === 'object' && unit.object.metadata.name === name)
+          .flatMap(({ object }) => (isKind(object, group, kind) ? object : []));
+      for (const problem of rule(named)) draft.report(scope, problem);
     }),
   );
 }
 
-function roleProblem(name: string): Problem | undefined {
-  const word = name.replace(/^cluster[-_ .]?/i, '');
-  const near = nearest(word, word === name ? ['admin', 'edit', 'view'] : ['admin']);
-  const meant = word === name ? near : near && `cluster-${near}`;
-  if (!meant || meant === name) return undefined;
-  return {
-    check: 'role-name',
-    // Many clusters do have a "viewer" or an "editor" of their own.
-    severity: name.length > meant.length + 1 ? 'warning' : 'error',
-    message: `the ClusterRole "${name}" is neither built in nor defined under this target.`,
-    fix: `Did you mean "${meant}"?`,
+function roleProblems(name: string, named: Lookup): Problem[] {
+  if (named(RBAC_GROUP, 'ClusterRole', name).length > 0) return [];
+  const missing = (fix: string, severity?: 'warning'): Problem[] => {
+    const message = `the ClusterRole "${name}" is neither built in nor defined under this target.`;
+    return [{ check: 'role-name', severity, message, fix }];
   };
+  if (name === '*') return missing('It is no wildcard: name each role.');
+  const [role] = named(RBAC_GROUP, 'Role', name);
+  if (role) return missing(`For ${titleOf(role)}, give the role's construct, or { kind: 'Role', name: '${name}' }.`);
+  const meant = nearestBuiltIn(name);
+  // Many clusters do have a "viewer" or an "editor" of their own.
+  return meant ? missing(`Did you mean "${meant}"?`, name.length > meant.length + 1 ? 'warning' : undefined) : [];
 }
 
-function subjectProblems(subject: Subject): Problem[] {
-  const { kind, name } = subject;
-  const found = (what: string, fix: string, severity?: 'warning'): Problem[] => [
-    { check: 'principal-name', severity, message: `${titleOfSubject(subject)} ${what}.`, fix },
+/** The prefix is left out of the comparison, or "cluster-reader" would be near "cluster-admin". */
+function nearestBuiltIn(name: string): string | undefined {
+  const word = name.replace(/^cluster[-_ .]?/i, '');
+  return word === name ? nearest(name, BUILT_IN_ROLES) : nearest(word, ['admin']) && 'cluster-admin';
+}
+
+function mixupProblems(subject: Subject): Problem[] {
+  const isUser = subject.kind === 'User' || (isTke(subject) && subject.type === 'email');
+  const mixups = isUser ? AS_USER : subject.kind === 'Group' ? AS_GROUP : [];
+  const mixup = mixups.find(({ pattern }) => pattern.test(subject.name));
+  if (!mixup) return [];
+  // As a plain user, a CommonName does work.
+  const severity = mixup === COMMON_NAME && subject.kind === 'User' ? 'warning' : 'error';
+  return [{ check: 'principal-name', severity, message: `${titleOfSubject(subject)} ${mixup.what}.`, fix: mixup.fix }];
+}
+
+function swapProblems(account: Extract<Subject, { namespace: string }>, named: Lookup): Problem[] {
+  const { namespace, name } = account;
+  const isDefined = (namespace: string, name: string): boolean =>
+    named('', 'ServiceAccount', name).some(({ metadata }) => metadata.namespace === namespace);
+  // Every namespace has an account named "default".
+  if (name === 'default' || isDefined(namespace, name)) return [];
+  if (!isDefined(name, namespace) && !BUILT_IN_NAMESPACES.includes(name)) return [];
+  return [
+    {
+      check: 'principal-name',
+      message: `${titleOfSubject(account)} seems to have its namespace and its name swapped.`,
+      fix: `The namespace comes first: Principal.serviceAccount('${name}', '${namespace}').`,
+    },
   ];
-  const byName = kind === 'User' || (subject.kind === 'Tke' && subject.type === 'email');
-  if (!byName) return [];
-  if (/^\d{12}$/.test(name)) return found('looks like the id of a TKE sub-account', 'Use Principal.tkeSubAccount.');
-  if (/^\d{12}-\d{10}$/.test(name)) {
-    const fix = 'Give the digits before the "-" to Principal.tkeSubAccount, and the lock file keeps the name current.';
-    return found('looks like the CommonName of a TKE certificate', fix, kind === 'User' ? 'warning' : undefined);
-  }
-  if (/^system:(masters|nodes|(un)?authenticated|serviceaccounts(:.*)?)$/.test(name)) {
-    return found('is the name of a group', 'Use Principal.group.');
-  }
-  return /^[^=]*@[^=]*[,; ][^=]*@/.test(name)
-    ? found('holds several addresses', 'Give each a Principal of its own.')
-    : [];
 }

@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { describe } from '../core/capture';
 import { messageOf, type Problem, type Report } from '../core/findings';
 import { anyText, oneOf, text, type Shape } from '../core/shapes';
+import { isMap } from '../values/json';
 import { decodeText } from '../values/text';
 import { readSubject, type GivenSubject, type Subject } from './subjects';
 import { readUsers, type Users } from './users-yaml';
@@ -15,10 +16,12 @@ export interface SubjectLike {
 
 /** Someone to grant a role to. What is wrong with one is reported by the grant that uses it. */
 export class Principal {
+  /** A person, by the name that the API server sees. */
   static user(name: string): Principal {
     return new Principal({ kind: 'User', name });
   }
 
+  /** A group, by the name that the API server sees. */
   static group(name: string): Principal {
     return new Principal({ kind: 'Group', name });
   }
@@ -65,6 +68,9 @@ export class Principal {
   }
 
   private constructor(private readonly content: GivenSubject | Problem) {
+    if (!isMap(content) || !('kind' in content || 'message' in content)) {
+      throw new Error("A Principal is not made with `new`. Write Principal.user('dev@example.com').");
+    }
     Object.defineProperty(this, PRINCIPAL, { value: true });
   }
 

@@ -4,7 +4,7 @@ import { RBAC_GROUP } from '../core/kinds';
 import { labelName, objectName } from '../core/names';
 import { text, type Shape } from '../core/shapes';
 import { compareText } from '../values/json';
-import { IDENTITY_NAME } from './lock-file';
+import { IDENTITY_NAME, SUB_ACCOUNT_ID } from './lock-file';
 
 export type KubeSubject =
   | { readonly kind: 'User' | 'Group'; readonly name: string }
@@ -29,10 +29,9 @@ export interface GivenSubject {
 
 const NAME = text(IDENTITY_NAME);
 
-const SUB_ACCOUNT_ID = text({
-  pattern: /^\d{1,20}$/,
-  expected:
-    'a sub-account id: only digits, such as "200000000001". For a user name or an e-mail address, use Principal.tkeUser',
+const ID = text({
+  ...SUB_ACCOUNT_ID,
+  expected: `a sub-account id: ${SUB_ACCOUNT_ID.expected}. For a user name or an e-mail address, use Principal.tkeUser`,
 });
 
 const EVERYONE = new Set(['system:anonymous', 'system:unauthenticated', 'system:authenticated']);
@@ -64,7 +63,7 @@ export function readSubject(given: GivenSubject, at: string, report: Report): Su
   // A larger number has lost digits, and would be someone else's id.
   const name =
     type === 'subAccountId'
-      ? check(SUB_ACCOUNT_ID, Number.isSafeInteger(given.name) ? String(given.name) : given.name)
+      ? check(ID, Number.isSafeInteger(given.name) ? String(given.name) : given.name)
       : check(NAME, given.name);
   if (name === undefined) return undefined;
   return kind === 'Tke' ? { kind, type: type ?? 'email', name } : { kind, name };

@@ -7,6 +7,8 @@ import type { SecretRef } from '../core/secret-ref';
 import { listOf, matching, object, required, text } from '../core/shapes';
 import { compareText } from '../values/json';
 import { CONTROLLER_NAME, controllerObjects, type ControllerObject } from './controller-manifests';
+import { checkControllerInput, credentialProblems } from './controller-rules';
+import { checkRoleName } from './name-rules';
 import { clusterId, region } from './tke-identities';
 
 const CONTROLLER = Symbol.for('keelson.TkeAuthController');
@@ -22,6 +24,7 @@ export interface TkeAuthControllerProps {
   readonly image: string;
   /** Such as `ap-seoul`. */
   readonly region: string;
+  /** Such as `cls-abcd1234`. */
   readonly clusterId: string;
   /** An API key that may call tke:DescribeClusterCommonNames and cam:GetUser. */
   readonly credentials: { readonly secretId: SecretRef; readonly secretKey: SecretRef };
@@ -33,8 +36,13 @@ export interface TkeAuthControllerProps {
 
 const EXISTING = object<ExistingTkeAuthControllerProps>({ namespace: labelName });
 
+const IMAGE = text({
+  pattern: /^(?!.*(:\/\/|:(undefined)?$))\S+$/,
+  expected: 'an image, such as registry.example.com/tke-auth-controller:1',
+});
+
 const PROPS = object<TkeAuthControllerProps>({
-  image: required(text({ pattern: /^\S+$/, expected: 'an image, such as registry.example.com/tke-auth-controller:1' })),
+  image: required(IMAGE),
   region: required(region),
   clusterId: required(clusterId),
   credentials: required(
@@ -78,6 +86,9 @@ export class TkeAuthController extends Member {
     this.namespace = namespace;
     this.bindable = new Set(bindableRoles);
     const settings = { ...rest, namespace };
+    credentialProblems(String(credentials.secretId), String(credentials.secretKey)).forEach(this._report);
+    for (const role of this.bindable) checkRoleName(this, role);
+    this._atSynthesis((draft) => draft.checks.add(checkControllerInput));
 
     const needs = new Construct(this, 'needs');
     new ManagedSecret(needs, 'credentials', { name: CONTROLLER_NAME, namespace, data: credentials });
@@ -110,10 +121,10 @@ export class ExistingTkeAuthController extends Member {
   readonly namespace: string;
 
   /** @internal */
-  constructor(scope: Construct, id: string, props?: ExistingTkeAuthControllerProps) {
+  constructor(scope: Construct, id: string, props: ExistingTkeAuthControllerProps = {}) {
     super(scope, id);
     markAsController(this);
-    const name = (this.namespace = this._read(EXISTING, props)?.namespace ?? NAMESPACE);
+    const name = (this.namespace = this._read(EXISTING, props).namespace ?? NAMESPACE);
     this._atSynthesis(({ namespaces, target }) => {
       namespaces.push({ construct: this, destination: target._destination, name, labels: 'existing' });
     });

@@ -46,12 +46,14 @@ export class TkeIdentities {
   private readonly options: TkeIdentitiesOptions;
   private readonly lock = lazy(() => this.load());
 
-  private constructor(path: string, options: TkeIdentitiesOptions) {
+  private constructor(path: string, options: TkeIdentitiesOptions = {}) {
     Object.defineProperty(this, IDENTITIES, { value: true });
     const report: Report = (problem) => this.problems.push(problem);
     this.path = read(text(), path, 'path of fromLockFile', report);
     this.absolutePath = resolve(this.path);
-    this.options = read(OPTIONS, options, 'identities', report);
+    this.options = read(OPTIONS, options, 'options', (problem) =>
+      report({ ...problem, message: `in fromLockFile, ${problem.message}` }),
+    );
   }
 
   /** @internal */
