@@ -14,6 +14,14 @@ export interface Mistake {
   readonly under?: readonly TargetKind[];
 }
 
+/** Something that resembles a mistake, and that must synthesize. */
+export interface NearMiss {
+  readonly name: string;
+  make(cluster: Construct): void;
+  /** What its only warning must contain. @default it has none */
+  readonly warns?: string;
+}
+
 /** Gets past the compiler, as plain JavaScript does. */
 export function untyped(value: unknown): never {
   return value as never;

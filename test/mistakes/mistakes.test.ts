@@ -1,20 +1,22 @@
 import { App as TerraformApp } from 'cdktf';
-import type { Construct } from 'constructs';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { AddonOperatorTarget, ArgoCdTarget, GitOpsApp } from '../../lib/gitops';
 import { ClusterStack } from '../../lib/terraform';
-import { Addon, MetalLb, Traefik } from '../../lib';
+import { Addon } from '../../lib';
 import { CHART, synth, tempDir } from '../support';
-import { mistakes as addons } from './addons';
-import { mistakes as core } from './core';
-import { CRASH, failure, type Mistake, type TargetKind } from './mistake';
-import { mistakes as platform } from './platform';
-import { mistakes as rbac } from './rbac';
-import { CALLS, variants } from './sweep';
-import { mistakes as yandex } from './yandex';
+import * as addons from './addons';
+import { calls as otherCalls } from './calls';
+import * as core from './core';
+import { CRASH, failure, type Mistake, type NearMiss, type TargetKind } from './mistake';
+import * as platform from './platform';
+import * as rbac from './rbac';
+import { makeCall, sweepCalls } from './sweep-calls';
+import * as yandex from './yandex';
 
 const KINDS: readonly TargetKind[] = ['argocd', 'operator', 'terraform'];
 
-const NODE_PORT = { service: { spec: { type: 'NodePort' } } };
+const CALLS = [...otherCalls, ...addons.calls, ...yandex.calls, ...rbac.calls];
 const outdir = tempDir();
 
 function synthesize(kind: TargetKind, make: Mistake['make']): void {
@@ -28,8 +30,10 @@ function synthesize(kind: TargetKind, make: Mistake['make']): void {
   app.synth();
 }
 
-describe.each(Object.entries({ core, platform, addons, yandex, rbac }))('%s', (_, table) => {
-  for (const { name, make, says, under = KINDS } of table) {
+const TABLES = { core, platform, addons, yandex, rbac, calls: { mistakes: sweepCalls(otherCalls) } };
+
+describe.each(Object.entries(TABLES))('%s', (_, { mistakes }) => {
+  for (const { name, make, says, under = KINDS } of mistakes) {
     test.each(under)(`${name} fails synthesis under %s`, (kind) => {
       const message = failure(() => synthesize(kind, make));
       expect(message).toMatch(says);
@@ -38,17 +42,17 @@ describe.each(Object.entries({ core, platform, addons, yandex, rbac }))('%s', (_
   }
 });
 
-test.each<[string, (cluster: Construct) => unknown, string]>([
-  ['an empty target', () => undefined, 'nothing in the target'],
-  ['a dotted key for an unknown chart', (c) => new Addon(c, 'a', { ...CHART, values: { 'a.b': 1 } }), 'as one key'],
-  ['a pool of a network address', (c) => new MetalLb(c, 'lb', { addresses: ['192.0.2.0/32'] }), 'is one address'],
-  [
-    'a reserved address for a NodePort',
-    (c) => new Traefik(c, 't', { address: MetalLb.existing(c, 'lb').reserve('192.0.2.5'), values: NODE_PORT }),
-    'makes the Service a NodePort',
-  ],
-])('%s may be meant, and gets a warning', (_, make, says) => {
-  expect(synth(make).warnings).toEqual([expect.stringContaining(says)]);
+test.each<NearMiss>([
+  { name: 'an empty target', make: () => undefined, warns: 'nothing in the target' },
+  {
+    name: 'a dotted key for an unknown chart',
+    make: (cluster) => new Addon(cluster, 'a', { ...CHART, values: { 'a.b': 1 } }),
+    warns: 'as one key',
+  },
+  ...platform.nearMisses,
+  ...rbac.nearMisses,
+])('$name may be meant, and synthesizes', ({ make, warns }) => {
+  expect(synth(make).warnings).toEqual(warns === undefined ? [] : [expect.stringContaining(warns)]);
 });
 
 test.each(['1.x', 'v1', '*', '~> 1.2', '>= 1.0.0, < 2 || ^3.0.0-0', '1.2 - 1.4', '1.0.0-rc.1+b'])(
@@ -56,16 +60,31 @@ test.each(['1.x', 'v1', '*', '~> 1.2', '>= 1.0.0, < 2 || ^3.0.0-0', '1.2 - 1.4',
   (version) => expect(synth((cluster) => new Addon(cluster, 'a', { ...CHART, version })).warnings).toEqual([]),
 );
 
-test.each(CALLS)('$name never crashes, whatever is wrong with its arguments', ({ args, call, under = 'argocd' }) => {
-  const attempt = (given: unknown[]): string =>
-    failure(() =>
-      synthesize(under, (cluster, app) => {
-        call(cluster, given as never[], app);
-        // This error keeps thousands of attempts from writing files.
-        if (given !== args) new Addon(app, 'stray', CHART);
-      }),
-    );
-  expect(attempt(args)).toBe('');
-  const crashes = [...variants(args)].map(([what, given]) => `${what}: ${attempt(given as unknown[])}`);
-  expect(crashes.filter((message) => CRASH.test(message))).toEqual([]);
+test.each([...otherCalls, ...rbac.calls])('the sweep of $name starts from a call that synthesizes', (call) => {
+  expect(failure(() => synthesize(call.under ?? 'argocd', (cluster) => makeCall(call, cluster)))).toBe('');
+});
+
+/** Each public constructor, method and function that takes an argument, as `[class, member]`. */
+function publicCalls(): [string, string][] {
+  let owner = '';
+  return readFileSync(join(__dirname, '../api-report.txt'), 'utf8')
+    .split('\n')
+    .flatMap((line): [string, string][] => {
+      if (/^\S/.test(line)) owner = /^(?:abstract )?class (\w+)/.exec(line)?.[1] ?? '';
+      const member = /^(?: +(?:static )?|function )(\w+)(?:<[^(]*>)?\((?!\))/.exec(line)?.[1];
+      return member && (owner || line.startsWith('function')) ? [[owner, member]] : [];
+    });
+}
+
+test('every public constructor, method and function is swept', () => {
+  const members = publicCalls();
+  const swept = new Set(CALLS.map(({ name }) => name));
+  const isSwept = ([owner, member]: [string, string]): boolean =>
+    swept.has(member === 'constructor' ? owner : `${owner}.${member}`) ||
+    (swept.has(member) && members.filter(([, other]) => other === member).length === 1);
+  // The first is made by synthesis, and the second only through its subclasses.
+  expect(members.filter((each) => !isSwept(each))).toEqual([
+    ['SynthesisError', 'constructor'],
+    ['Member', 'constructor'],
+  ]);
 });

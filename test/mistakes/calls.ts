@@ -1,0 +1,220 @@
+// The calls to sweep that no domain's file has. mistakes.test.ts holds the union of them to the API report.
+import { TerraformStack } from 'cdktf';
+import type { Construct } from 'constructs';
+import * as k from '../../lib';
+import * as gitops from '../../lib/gitops';
+import { ClusterStack, TerraformTarget } from '../../lib/terraform';
+import { TalosPlatformStack } from '../../stacks';
+import { CHART } from '../support';
+import { Built, type Call } from './sweep-calls';
+import { SHOP } from './yandex';
+
+type Class = new (...args: never[]) => unknown;
+type Options = Pick<Call, 'under' | 'alsoTakes'>;
+
+const CLUSTER = new Built((cluster) => cluster);
+const APP = new Built((cluster) => cluster.node.root);
+const TERRAFORM: Options = { under: 'terraform' };
+const OPERATOR: Options = { under: 'operator' };
+
+function made(type: Class, args: unknown[], options?: Options): Call {
+  return { name: type.name, args, make: (_, ...given) => new type(...given), ...options };
+}
+
+function invoke(self: object, member: string, args: unknown[]): never {
+  return (Reflect.get(self, member) as (...args: unknown[]) => never).apply(self, args);
+}
+
+function method(name: string, on: (cluster: Construct) => object, args: unknown[], options?: Options): Call {
+  return { name, args, make: (cluster, ...given) => invoke(on(cluster), name.split('.')[1]!, given), ...options };
+}
+
+function existing(type: Class, props: object): Call {
+  return method(`${type.name}.existing`, () => type, [CLUSTER, 'it', props]);
+}
+
+function condition(name: keyof typeof k.Condition, args: unknown[], alsoTakes?: RegExp): Call {
+  const make: Call['make'] = (cluster, ...given) =>
+    new k.Addon(cluster, 'it', { ...CHART, waitFor: [invoke(k.Condition, name, given)] });
+  return { name: `Condition.${name}`, args: [...args, { keep: false }], make, alsoTakes, ...OPERATOR };
+}
+
+const secret = k.SecretRef.named('a');
+const labels = { a: 'b' };
+const metadata = { labels, annotations: labels };
+const ref = { apiVersion: 'v1', kind: 'ConfigMap', name: 'a', namespace: 'a' };
+const addresses = ['192.0.2.0/28'];
+const repository = { url: 'https://git.example.com/a.git', path: 'a', revision: 'main' };
+const delivery = {
+  project: 'a',
+  finalizer: true,
+  syncPolicy: { automated: { prune: true }, syncOptions: ['A=b'], managedNamespaceMetadata: metadata },
+  ignoreDifferences: [{ group: '', kind: 'A', jsonPointers: ['/a'] }],
+};
+const chart = { name: 'a', releaseName: 'a', namespace: 'a', repoUrl: CHART.repoUrl, values: {}, dependsOn: [] };
+const target = { existingNamespaces: ['a'], allowNamespaceDeletion: true, stateFile: 'a.json', skipChecks: ['zone'] };
+const hub = { ...target, ...delivery, chartMirror: CHART.repoUrl, destination: 'a', argoCdNamespace: 'a', repository };
+const route = { host: 'a.example.com', basicAuth: secret, tls: { secretName: 'a' }, dependsOn: [] };
+const service = { name: 'a', namespace: 'a', port: 80 };
+const consul = { path: 'a', address: '127.0.0.1:8500', scheme: 'http', gzip: true, caFile: '/a' };
+const traefikValues = {
+  service: { annotations: labels, spec: { type: 'LoadBalancer' } },
+  ingressClass: { name: 'a' },
+  providers: { kubernetesCRD: { safeNaming: true, namespaces: ['a'] } },
+  ports: { websecure: { exposedPort: 443 } },
+  extraObjects: [{ kind: 'A' }],
+  certificatesResolvers: { a: {} },
+  additionalArguments: ['--a'],
+  env: [{ name: 'A' }],
+  topologySpreadConstraints: [{ labelSelector: { matchLabels: labels } }],
+};
+const metalLbValues = { speaker: { enabled: true }, configInline: {}, loadBalancerClass: 'a' };
+const longhornValues = { ingress: { annotations: labels }, defaultSettings: { defaultDataPath: '/var/mnt/a' } };
+const addon = {
+  ...CHART,
+  ...chart,
+  ...delivery,
+  namespaceLabels: labels,
+  metadata: { ...metadata, name: 'a' },
+  phaseMetadata: metadata,
+  variables: labels,
+  sources: { a: k.ValueRef.field(ref, '.data.a') },
+  waitFor: [],
+  apiGroups: ['a.io'],
+  holdsData: false,
+};
+
+const anAddon = (cluster: Construct) => new k.Addon(cluster, 'it', CHART);
+const aMetalLb = (cluster: Construct) => new k.MetalLb(cluster, 'it', { addresses });
+const aTraefik = (cluster: Construct) => new k.Traefik(cluster, 'traefik');
+const OTHER = new Built((cluster) => k.Addon.existing(cluster, 'other'));
+const TLS_FLAG = /\.tls as a boolean/;
+const dashboard = [new Built(aTraefik), { ...route, name: 'a' }];
+
+export const calls: Call[] = [
+  made(k.Addon, [CLUSTER, 'it', addon], { ...OPERATOR, alsoTakes: /releaseName as null/ }),
+  made(k.Addon, [CLUSTER, 'it', { ...CHART, namespaceLabels: labels, values: { a: [1] } }], TERRAFORM),
+  existing(k.Addon, { name: 'a' }),
+  method('Addon.addLayer', anAddon, ['a', { template: 'a: 1', rule: 'a' }]),
+  method('Addon.addLayer', anAddon, ['a', { select: { 'addons.in-cloud.io/a': 'b' } }], OPERATOR),
+  method('Addon.addLayer', anAddon, ['a', { layer: new Built((c) => new k.ValueLayer(c, 'shared', { values: {} })) }]),
+  method('ChartComponent.addLayer', aTraefik, ['a', { values: traefikValues }]),
+  made(
+    k.ManagedSecret,
+    [CLUSTER, 'it', { name: 'a', namespace: 'a', type: 'Opaque', data: { a: secret }, ...metadata }],
+    { ...TERRAFORM, alsoTakes: /data.a misspelt|data as an object/ },
+  ),
+  {
+    name: 'SecretRef.named',
+    args: ['a', { key: 'a', property: 'a' }],
+    make: (c, name, at) => new k.ManagedSecret(c, 'it', { namespace: 'a', data: { a: k.SecretRef.named(name, at) } }),
+    // These read as left out.
+    alsoTakes: /argument 2 as null|argument 2\.\w+ as a function/,
+    ...TERRAFORM,
+  },
+  condition('addonReady', [OTHER]),
+  condition('addonDeployed', [OTHER]),
+  condition('objectExists', [ref]),
+  condition('fieldEquals', [ref, '$.data.a', 'a'], /argument 3 as a number/),
+  condition('field', [ref, '$.data.a', 'In', ['a']], /argument 4\[0\]|argument 4 as a list/),
+  {
+    name: 'dependsOn',
+    args: [new Built(anAddon), new Built(aTraefik)],
+    make: (_, later, earlier) => k.dependsOn(later, earlier),
+  },
+  {
+    name: 'explain',
+    args: [new Built((cluster) => new k.Addon(cluster, 'it', { ...CHART, values: { a: 1 } })), 'a'],
+    make: (_, addon, key) => k.explain(addon, key),
+  },
+
+  made(k.MetalLb, [CLUSTER, 'it', { ...chart, ...delivery, version: '0.16.1', addresses, values: metalLbValues }]),
+  existing(k.MetalLb, { namespace: 'a', addresses, version: '0.14.0' }),
+  method('MetalLb.addPool', aMetalLb, [
+    'a',
+    { addresses: ['::1/128'], autoAssign: true, interfaces: ['a'], nodeSelector: labels },
+  ]),
+  method('MetalLb.reserve', aMetalLb, ['192.0.2.5'], TERRAFORM),
+  method('ExistingMetalLb.reserve', (cluster) => k.MetalLb.existing(cluster, 'it'), ['192.0.2.5']),
+  {
+    name: 'Traefik',
+    args: [
+      CLUSTER,
+      'it',
+      {
+        ...chart,
+        version: '41.3.0',
+        address: new Built((c) => k.MetalLb.existing(c, 'lb').reserve('192.0.2.5')),
+        values: traefikValues,
+      },
+    ],
+    make: (_, scope, id, props) =>
+      new k.Traefik(scope, id, props).expose('a', { ...route, service, tls: { certResolver: 'a' } }),
+  },
+  method('Traefik.expose', aTraefik, ['a', { ...route, service }], {
+    ...TERRAFORM,
+    alsoTakes: /tls as a boolean|port as text/,
+  }),
+  made(k.Longhorn, [
+    CLUSTER,
+    'it',
+    { ...chart, allowDeletion: true, talosVersion: '1.10', diskSelector: '!system_disk', values: longhornValues },
+  ]),
+  existing(k.Longhorn, { namespace: 'a' }),
+  method('Longhorn.exposeDashboard', (c) => new k.Longhorn(c, 'it'), dashboard, { alsoTakes: TLS_FLAG }),
+  method('ExistingLonghorn.exposeDashboard', (c) => k.Longhorn.existing(c, 'it'), dashboard, { alsoTakes: TLS_FLAG }),
+
+  made(k.ClusterAccess, [CLUSTER, 'it', { controller: new Built((c) => k.TkeAuthController.existing(c, 'tke')) }]),
+  method('Cni.addLayer', (cluster) => new k.YandexCluster(cluster, 'it', SHOP).cni!, ['a', { values: { a: 1 } }]),
+
+  // Its props are cdk8s's, and cdk8s does not check them.
+  {
+    name: 'GitOpsApp',
+    alsoTakes: /./,
+    args: [{ outdir: 'a', resolvers: [] }],
+    make: (_, props) => new gitops.GitOpsApp(props),
+  },
+  made(gitops.ArgoCdTarget, [
+    APP,
+    'it',
+    { ...hub, secretStore: { name: 'a', kind: 'SecretStore', refreshInterval: '1h' } },
+  ]),
+  made(gitops.AddonOperatorTarget, [APP, 'it', hub]),
+  made(gitops.RootApplication, [
+    CLUSTER,
+    'it',
+    { repository, name: 'a', namespace: 'a', project: 'a', finalizer: true, dependsOn: [] },
+  ]),
+  made(gitops.AddonOperator, [
+    CLUSTER,
+    'it',
+    { ...chart, chart: 'a', image: { repository: 'a', tag: 'a' }, certManager: OTHER },
+  ]),
+  made(
+    gitops.AddonClaim,
+    [
+      CLUSTER,
+      'it',
+      {
+        template: new Built((cluster) => new gitops.AddonTemplate(cluster, 'template', { addon: () => CHART })),
+        cluster: { kubeconfigSecretName: 'a', namespace: 'a' },
+      },
+    ],
+    { alsoTakes: /template as text|cluster\.\w+ misspelt/ },
+  ),
+  made(
+    ClusterStack,
+    [APP, 'it', { ...target, kubeconfigPath: 'a', kubeconfigContext: 'a', backend: 'consul', consul }],
+    TERRAFORM,
+  ),
+  {
+    name: 'TerraformTarget',
+    args: [new Built((cluster) => TerraformStack.of(cluster)), 'it', { ...target, addressPrefix: 'a' }],
+    make: (_, scope, id, props) => anAddon(new TerraformTarget(scope, id, props)),
+    ...TERRAFORM,
+  },
+  made(TalosPlatformStack, [APP, 'it', { existing: ['metallb'], addresses, tls: true, talosVersion: '1.9', consul }], {
+    ...TERRAFORM,
+    alsoTakes: /consul.path as null/,
+  }),
+];
