@@ -26,6 +26,32 @@ export function lineFinder(text: string): (offset: number) => number {
   };
 }
 
+/** What follows "U+" in a character's name. */
+export function hexCode(character: string): string {
+  return character.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0');
+}
+
+/** What hands and tools leave in a JSON file. */
+const NOT_JSON: readonly [pattern: RegExp, what: string][] = [
+  [/^<{7} /m, 'an unresolved merge conflict'],
+  [/```/, 'a Markdown code fence'],
+  [/\/[/*]|#/, 'a comment'],
+  [/,\s*[\]}]/, 'a comma after the last item'],
+];
+
+/** A clause that says why `JSON.parse` threw. Its own message has no line, and quotes the text, which may be a secret. */
+export function whyNotJson(text: string, error: unknown): string {
+  if (text.trim() === '') return 'it is empty';
+  const lineAt = lineFinder(text);
+  const outsideStrings = text.replace(/"(?:[^"\\\n]|\\.)*"/g, (string) => '"'.repeat(string.length));
+  for (const [pattern, what] of NOT_JSON) {
+    const at = outsideStrings.search(pattern);
+    if (at >= 0) return `it is not JSON, since line ${lineAt(at)} has ${what}`;
+  }
+  const [, position] = / at position (\d+)/.exec(String(error)) ?? [];
+  return position === undefined ? 'it is not JSON' : `it is not JSON from line ${lineAt(Number(position))} on`;
+}
+
 /** Reads UTF-8 or UTF-16, with or without a byte order mark. */
 export function decodeText(bytes: Uint8Array): string {
   const start = Buffer.from(bytes.subarray(0, 4)).toString('hex');

@@ -1,9 +1,10 @@
 // Text to syntax trees, with the `yaml` package brought in line with what go-yaml v2 accepts.
 import type * as Yaml from 'yaml';
 import { lazy } from './lazy';
-import { lineFinder, TextError } from './text';
+import { hexCode, lineFinder, TextError } from './text';
+import { goLexemes, lexemes, yaml } from './yaml-lexemes';
 
-export const yaml = lazy(() => require('yaml') as typeof Yaml);
+export { yaml };
 
 export const YAML_LIMITS = {
   /** In one text. */
@@ -31,11 +32,11 @@ const NOT_PRINTABLE = /[^\t\n\x20-\x7e\xa0-\ufffd]/;
 
 /** The trees of a text's documents, or of the first alone. */
 export function parseTrees(original: string, firstOnly: boolean): SyntaxTree[] {
-  const text = original.replace(/\r\n?|\x85/g, '\n').replace(/^\ufeff+/gm, '');
+  const text = original.replace(/\r\n?|\x85/g, '\n').replace(/(?<=^|\n)\ufeff+/g, '');
   const control = NOT_PRINTABLE.exec(text);
   if (control) {
-    const code = control[0].charCodeAt(0).toString(16).toUpperCase().padStart(4, '0');
-    throw new YamlError(`YAML does not allow the control character U+${code}.`, lineFinder(text)(control.index));
+    const message = `YAML does not allow the control character U+${hexCode(control[0])}. Remove it.`;
+    throw new YamlError(message, lineFinder(text)(control.index));
   }
   try {
     return compose(text, firstOnly);
@@ -88,27 +89,15 @@ function dropInventedLineBreak(document: Yaml.Document.Parsed, text: string): vo
 
 /** Stops at deep nesting before the composer, which recurses, meets it. */
 function* tokens(text: string, lineAt: SyntaxTree['lineAt']): Generator<Yaml.CST.Token> {
-  const { CST, Lexer, Parser } = yaml();
-  const parser = new Parser();
-  let inScalar = false;
-  for (const lexeme of new Lexer().lex(text)) {
-    const quoted: boolean = !inScalar && lexeme.startsWith('"');
-    const mended: string = quoted ? goEscapes(lexeme, (at) => lineAt(parser.offset + at)) : lexeme;
-    yield* parser.next(mended);
-    // Spaces make up for what was taken out, so that offsets stay right.
-    if (mended !== lexeme) yield* parser.next(' '.repeat(lexeme.length - mended.length));
-    inScalar = lexeme === CST.SCALAR;
+  const parser = new (yaml().Parser)();
+  const refuse = (cause: string, offset: number): never => {
+    throw new YamlError(cause, lineAt(offset));
+  };
+  for (const lexeme of goLexemes(text, refuse)) {
+    yield* parser.next(lexeme);
     if (parser.stack.length > YAML_LIMITS.depth + 2) throw tooDeep(lineAt(parser.offset));
   }
   yield* parser.end();
-}
-
-/** Go knows `\'`, which YAML lacks, and refuses two of JSON's escapes: `\/` and the halves of a surrogate pair. */
-function goEscapes(quoted: string, lineAt: SyntaxTree['lineAt']): string {
-  return quoted.replace(/\\(?:(\/|(?:u|U0000)[dD][89a-fA-F]\w\w)|.)/gs, (escape, refused: unknown, at: number) => {
-    if (refused) throw new YamlError(`Go's YAML has no escape ${escape}. Write the character itself.`, lineAt(at));
-    return escape === "\\'" ? "'" : escape;
-  });
 }
 
 const CONTINUATION_INDENT = ' '.repeat(64);
@@ -120,26 +109,23 @@ const IN_FLOW = new RegExp(`(?<=^|[\\s[{,:])(?:${QUOTED.source})|(?<=\\s)#[^\\n]
  * Indentation means nothing there, so this adds some. Lines keep their numbers.
  */
 function indentContinuations(text: string): string {
-  const { Lexer, CST } = yaml();
-  const marks: readonly string[] = [CST.DOCUMENT, CST.FLOW_END, CST.SCALAR];
   let [done, rest] = ['', text];
-  for (let found = true; found;) {
-    found = false;
-    let [offset, inScalar] = [0, false];
-    for (const lexeme of new Lexer().lex(rest)) {
-      if (!inScalar && /^["'[{]/.test(lexeme)) {
-        const end = endOfFlow(rest, offset);
-        const span = rest.slice(offset, end);
-        if (end === undefined || /\n(---|\.\.\.)(\s|$)/.test(span)) return done + rest;
-        done += rest.slice(0, offset) + span.replaceAll('\n', `\n${CONTINUATION_INDENT}`);
-        [rest, found] = [rest.slice(end), true];
-        break;
-      }
-      inScalar = lexeme === CST.SCALAR;
-      if (!marks.includes(lexeme)) offset += lexeme.length;
-    }
+  // The lexer loses its way at the first such line, so it starts anew after each span.
+  for (let start = startOfFlow(rest); start !== undefined; start = startOfFlow(rest)) {
+    const end = endOfFlow(rest, start);
+    const span = rest.slice(start, end);
+    if (end === undefined || /\n(---|\.\.\.)(\s|$)/.test(span)) break;
+    done += rest.slice(0, start) + span.replaceAll('\n', `\n${CONTINUATION_INDENT}`);
+    rest = rest.slice(end);
   }
   return done + rest;
+}
+
+function startOfFlow(text: string): number | undefined {
+  for (const { source, offset, isBare } of lexemes(text)) {
+    if (!isBare && /^["'[{]/.test(source)) return offset;
+  }
+  return undefined;
 }
 
 function endOfFlow(text: string, start: number): number | undefined {

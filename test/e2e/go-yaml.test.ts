@@ -1,4 +1,6 @@
-import { ACCEPTED, REFUSED } from '../support/go-yaml-cases';
+import { mkdir, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { ACCEPTED, NOT_READ, REFUSED } from '../support/go-yaml-cases';
 import { Rig, type RunResult } from './support';
 
 jest.setTimeout(180_000);
@@ -26,4 +28,14 @@ test.each(ACCEPTED)('Go reads %j as the unit tests say', async (text, expected) 
 
 test.each(REFUSED)('Go refuses %j', async (text) => {
   expect((await readByKubectl(text)).stderr).toContain('unable to parse');
+});
+
+test.each(NOT_READ)('Helm reads %j as the unit tests say', async (text, expected) => {
+  const chart = await rig.tempDir();
+  await mkdir(join(chart, 'templates'));
+  await writeFile(join(chart, 'Chart.yaml'), 'apiVersion: v2\nname: probe\nversion: 1.0.0');
+  await writeFile(join(chart, 'templates/values.yaml'), 'values: {{ toJson .Values }}');
+  await writeFile(join(chart, 'values.yaml'), text);
+  const { stdout } = await rig.run('helm', ['template', chart]);
+  expect(JSON.parse(stdout.slice(stdout.indexOf('{')))).toEqual(expected);
 });

@@ -1,4 +1,4 @@
-// Corners of go-yaml v2. The unit tests hold our reader to them, and an end-to-end test holds kubectl to them.
+// Corners of go-yaml v2. The unit tests hold our reader to them, and an end-to-end test holds kubectl and Helm to them.
 
 export const ACCEPTED: [text: string, value: object][] = [
   ['a: [y, N, oN, TRUE, tRUE, nULL, ~, "~"]', { a: [true, false, 'oN', true, 'tRUE', 'nULL', null, '~'] }],
@@ -20,6 +20,13 @@ export const ACCEPTED: [text: string, value: object][] = [
   ['%YAML 1.1\n---\na: 1:30\nb: {c:1}\nd: =', { a: '1:30', b: { 'c:1': null }, d: '=' }],
   ['a: |\n  one', { a: 'one' }],
   ['a: >\n  one\n  two', { a: 'one two' }],
+  ['a: [-f, -]\nb: {c: -, d: [-, e]}', { a: ['-f', '-'], b: { c: '-', d: ['-', 'e'] } }],
+  ['a: [http:, b :]\nc: {d:}\ne: {"f":[1]}', { a: ['http:', 'b :'], c: { 'd:': null }, e: { f: [1] } }],
+  ['a: 1\n  \t\nb: [\n\t2]', { a: 1, b: [2] }],
+  [
+    'a: "x\u2028y"\nb: [\'\u2029\u2028\'] # c\u2028\nd: "\\u2028 "',
+    { a: 'x\u2028y', b: ['\u2029\u2028'], d: '\u2028 ' },
+  ],
 ];
 
 export const REFUSED: [text: string, line: number][] = [
@@ -39,4 +46,24 @@ export const REFUSED: [text: string, line: number][] = [
   ['a: "\\q"', 1],
   ['a: 1\nb: \u001b', 2],
   ['a: "open\nb: 1', 2],
+  ['a: 1\nb: [--listen, :8080]', 2],
+  ['a: {url: https://example.com/?b=c}', 1],
+  ['a: "b"\n\t\nc: 1', 2],
+  ['a:\n  \t# b\n  c: 1', 2],
+  ['a: 1\nb: x\u2028y', 2],
+  ['a: |\n  x\u2029y\n', 2],
+  ['"a\u2028b": 1', 1],
+  ['a: "x\u2028--- y"', 1],
+];
+
+/** Go accepts these, and the `yaml` package would give another value. Our reader refuses them. */
+export const NOT_READ: [text: string, byGo: object, line: number, cause: string][] = [
+  ['a: 1\nb: x\u2028c: 2', { a: 1, b: 'x', c: 2 }, 2, 'U+2028'],
+  ['a: 1\u2029\nb: 2', { a: 1, b: 2 }, 1, 'U+2029'],
+  ['a: 1\n# comment\u2028b: 2', { a: 1, b: 2 }, 2, 'U+2028'],
+  ['a: "x \u2028 y"', { a: 'x\u2028y' }, 1, 'write it as \\u2028'],
+  ['a: "x\n  \u2028y"', { a: 'x\u2028y' }, 2, 'U+2028'],
+  ['a: |\n  x\u2028  y\n', { a: 'x\u2028y\n' }, 2, 'U+2028'],
+  ['a: [?b]', { a: [{ b: null }] }, 1, 'Quote the text'],
+  ['a: "x\\\n\n  y"', { a: 'x\ny' }, 1, 'An empty line follows the backslash'],
 ];

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import type { JsonMap } from '../../lib/values/json';
 import { parseDocuments, parseValues, YAML_LIMITS, YamlError } from '../../lib/values/yaml-reader';
 import { toYaml } from '../../lib/values/yaml-writer';
-import { ACCEPTED, REFUSED } from '../support/go-yaml-cases';
+import { ACCEPTED, NOT_READ, REFUSED } from '../support/go-yaml-cases';
 
 function failure(text: string, parse: (text: string) => unknown = parseValues): YamlError {
   try {
@@ -20,6 +20,14 @@ test.each(ACCEPTED)('reads %j as Go does', (text, expected) => {
 
 test.each(REFUSED)('refuses %j as Go does, at line %d', (text, line) => {
   expect(failure(text).line).toBe(line);
+});
+
+test.each(NOT_READ)('refuses %j, and does not read other than the %j that Go reads', (text, _, line, cause) => {
+  expect(failure(text)).toMatchObject({ line, message: expect.stringContaining(cause) });
+});
+
+test('a JSON document may hold U+2028 anywhere in its text', () => {
+  expect(parseDocuments('{"a\u2028b": "c \u2028 d"}')[0]?.value).toEqual({ 'a\u2028b': 'c \u2028 d' });
 });
 
 test('values are the first document, even if it is empty or a later one is broken', () => {
