@@ -1,5 +1,6 @@
 // What `keelson snapshot` saw in a cluster. It holds the answers to the model's questions, and no whole objects.
 import { compareText, getKey, isMap, type Json } from '../values/json';
+import { whyNotJson } from '../values/text';
 import { refKey } from './objects';
 import type { ObjectRef, Reading } from './types';
 
@@ -168,16 +169,19 @@ function damaged(cause: string): Error {
 export function parseStateFile(text: string): StateFile {
   let file: unknown;
   try {
-    file = JSON.parse(text.replace(/^\ufeff/, ''));
-  } catch {
-    throw damaged(/^<{7} /m.test(text) ? 'it has an unresolved merge conflict' : 'it is not JSON');
+    file = JSON.parse(text);
+  } catch (error) {
+    throw damaged(whyNotJson(text, error));
   }
-  if (!isMap(file) || typeof file.version !== 'number') throw damaged('it has no `version`');
+  if (!isMap(file) || typeof file.version !== 'number') throw damaged('it has no `version` that is a number');
   if (file.version > STATE_VERSION) {
     throw new Error(
       `The state file has format version ${file.version}, and this keelson reads version ${STATE_VERSION}. Upgrade keelson.`,
     );
   }
+  // A misspelt `latched` would pass for an empty one, and switch layers off.
+  const unknown = Object.keys(file).find((key) => !Object.hasOwn(EMPTY_STATE, key));
+  if (unknown !== undefined) throw damaged(`it has the unknown key ${JSON.stringify(unknown)}`);
   const whole: unknown = { ...EMPTY_STATE, ...file };
   const wrong = file.version === STATE_VERSION ? STATE(whole, '') : 'version';
   if (wrong) throw damaged(`\`${wrong}\` is missing or not what \`keelson snapshot\` writes`);

@@ -155,7 +155,11 @@ test.each([
   ['', ':1: the record'],
   ['keelson-files 2\nend', 'Upgrade keelson'],
   [`keelson-files 1\nfile ${DB}`, 'last line'],
-  ['keelson-files 1\n<<<<<<< HEAD\nend', ':2: the record'],
+  [
+    'keelson-files 1\n<<<<<<< HEAD\nend',
+    ":2: the record of keelson's files is damaged: this is an unresolved merge conflict",
+  ],
+  ['keelson-files 1\nweb.yaml\nend', ':2: the record'],
   ...['../cdk8s.yaml', 'prod/../../cdk8s.yaml', '/cdk8s.yaml', '..\\cdk8s.yaml', '.git/HEAD', 'GIT~1/HEAD'].map(
     (path) => [`keelson-files 1\nfile ${path}\nend`, 'is not a relative path'],
   ),

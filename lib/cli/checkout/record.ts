@@ -39,7 +39,12 @@ export function readRecord(root: string): Entries | undefined {
       `${shown(file)}:${line}: the record of keelson's files is damaged: ${what}.\n` +
         '  Restore it from Git. Or delete it, run with --adopt, and remove stale files yourself. Nothing was changed.',
     );
-  const [header = '', ...lines] = readText(file).trimEnd().split(/\r?\n/);
+  const [header = '', ...lines] = readText(file)
+    .trimEnd()
+    .split(/\r\n?|\n/)
+    .map((line) => line.trimEnd());
+  const conflict = [header, ...lines].findIndex((line) => line.startsWith('<<<<<<< '));
+  if (conflict >= 0) throw damaged(conflict + 1, 'this is an unresolved merge conflict');
   const version = Number(HEADER.exec(header)?.[1]);
   if (version > VERSION) {
     throw new CliError(
@@ -51,6 +56,7 @@ export function readRecord(root: string): Entries | undefined {
 
   const entries = new Map<string, Entry>();
   lines.slice(0, -1).forEach((line, index) => {
+    if (line === '') return;
     const [, pending, path, target, destination] = ENTRY.exec(line) ?? [];
     if (path === undefined) throw damaged(index + 2, 'this line is not an entry');
     if (!isSafePath(path)) throw damaged(index + 2, `${JSON.stringify(path)} is not ${SAFE_PATH}`);
