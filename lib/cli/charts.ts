@@ -6,9 +6,9 @@ import { Parser } from 'tar';
 import type { Chart, Dependency } from '../inspect/check/charts-model';
 import { listAt, textAt } from '../inspect/check/schema';
 import { remember } from '../values/collections';
-import type { JsonMap } from '../values/json';
+import { isMap, type JsonMap } from '../values/json';
 import { decodeText } from '../values/text';
-import { parseValues } from '../values/yaml-reader';
+import { parseDocuments, parseValues } from '../values/yaml-reader';
 import { CliError } from './errors';
 import { reading, readText, shown } from './files';
 
@@ -52,9 +52,15 @@ function looseCharts(paths: readonly string[]): Chart[] {
     if (name === undefined || version === undefined || part === undefined) continue;
     const key = `${name} ${version}`;
     const chart = charts.get(key) ?? { name, version, defaults: {}, dependencies: [] };
-    charts.set(key, { ...chart, [part]: reading(path, () => parseValues(readText(path))) });
+    charts.set(key, { ...chart, [part]: reading(path, () => jsonMap(readText(path))) });
   }
   return [...charts.values()];
+}
+
+/** Not as YAML, which in Go lacks some of JSON's escapes. */
+function jsonMap(text: string): JsonMap {
+  const [document] = parseDocuments(text);
+  return isMap(document?.value) ? document.value : parseValues(text);
 }
 
 function folderFiles(folder: string): Files {
@@ -90,9 +96,9 @@ function unpack(archive: Buffer): Files {
 
 function chartOf(place: string, files: Files, depth: number): Chart {
   if (depth > MAX_NESTING) throw new CliError(`${shown(place)}: Subcharts are nested more than ${MAX_NESTING} deep.`);
-  const mapIn = (name: string): JsonMap | undefined => {
+  const mapIn = (name: string, parse = parseValues): JsonMap | undefined => {
     const read = files.get(name);
-    return read && reading(join(place, name), () => parseValues(decodeText(read())));
+    return read && reading(join(place, name), () => parse(decodeText(read())));
   };
   const manifest = mapIn('Chart.yaml');
   const name = textAt(manifest, 'name');
@@ -105,7 +111,7 @@ function chartOf(place: string, files: Files, depth: number): Chart {
     name,
     version,
     defaults: mapIn('values.yaml') ?? {},
-    schema: mapIn('values.schema.json'),
+    schema: mapIn('values.schema.json', jsonMap),
     templates: [...files].filter(([path]) => path.startsWith('templates/')).map(([, read]) => read().toString()),
     dependencies: [...declared, ...undeclared.map((chart) => ({ name: chart.name }))].map((entry): Dependency => ({
       key: textAt(entry, 'alias') || textAt(entry, 'name'),

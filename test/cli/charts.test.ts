@@ -30,6 +30,11 @@ test('reads an archive as it reads the folder', () => {
   expect(readCharts([file])).toEqual(readCharts([join(cwd, 'web')]));
 });
 
+test("a schema may use the escapes of JSON that Go's YAML lacks", () => {
+  const folder = folderWith({ ...FILES, 'web/values.schema.json': '{"pattern": "^\\/", "title": "\\ud83d\\ude00"}' });
+  expect(readCharts([folder])[0]?.schema).toEqual({ pattern: '^/', title: '😀' });
+});
+
 test('pairs loose schemas with their defaults', () => {
   const folder = folderWith({ 'a-b-1.2.3-rc.1.schema.json': '{}', 'a-b-1.2.3-rc.1.defaults.json': '{"a": 1}' });
   expect(readCharts([folder])).toMatchObject([{ name: 'a-b', version: '1.2.3-rc.1', schema: {}, defaults: { a: 1 } }]);
