@@ -1,28 +1,15 @@
 // How the operator compares what it read with a criterion's value.
 import { remember } from '../values/collections';
+import { parseFloat64 } from '../values/go-float';
 import { getKey, isMap, type Json } from '../values/json';
 import { lazy } from '../values/lazy';
 
 const re2 = lazy(() => (require('re2js') as typeof import('re2js')).RE2JS);
 
-const DIGITS = String.raw`\d+(?:_\d+)*`;
-const DECIMAL = new RegExp(String.raw`^[+-]?(?:${DIGITS}(?:\.(?:${DIGITS})?)?|\.${DIGITS})(?:e[+-]?${DIGITS})?$`, 'i');
-const HEXADECIMAL = /^([+-]?)0x((?:_?[\da-f])*)(?:\.((?:[\da-f](?:_?[\da-f])*)?))?p([+-]?\d+(?:_\d+)*)$/i;
-
 /** A number, or text that Go's `ParseFloat` takes for one. */
 export function numberIn(value: Json | undefined): number | undefined {
   if (typeof value === 'number') return value;
-  if (typeof value !== 'string') return undefined;
-  if (/^nan$/i.test(value)) return NaN;
-  if (/^[+-]?inf(inity)?$/i.test(value)) return value.startsWith('-') ? -Infinity : Infinity;
-  const number = DECIMAL.test(value) ? Number(value.replaceAll('_', '')) : hexadecimal(value);
-  return Number.isFinite(number) ? number : undefined;
-}
-
-function hexadecimal(text: string): number {
-  if (!HEXADECIMAL.test(text)) return NaN;
-  const [, sign, whole = '', fraction = '', exponent] = HEXADECIMAL.exec(text.replaceAll('_', '')) ?? [];
-  return (sign === '-' ? -1 : 1) * parseInt(whole + fraction, 16) * 2 ** (Number(exponent) - 4 * fraction.length);
+  return typeof value === 'string' ? parseFloat64(value) : undefined;
 }
 
 /**

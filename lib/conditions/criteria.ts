@@ -16,6 +16,7 @@ const ORDERINGS = new Map<string, (a: number, b: number) => boolean>([
 ]);
 
 const NO_SELECTORS = 'The operator accepts a `labelSelector` source but cannot evaluate it. Give the object a `name`.';
+const NO_NAME = 'The source needs a `name`.';
 const MAX_SHOWN = 80;
 
 /** Readings do not say where they came from, so those that must not be shown are remembered here. */
@@ -32,7 +33,7 @@ export function subjectOf({ source }: Criterion, addon: string): ObjectRef {
 export function observe(criterion: Criterion, addon: string, state: ClusterState): Reading {
   const ref = subjectOf(criterion, addon);
   if (criterion.source && !ref.name) {
-    throw new Error(criterion.source.labelSelector ? NO_SELECTORS : 'The source needs a `name`.');
+    throw new Error(criterion.source.labelSelector ? NO_SELECTORS : NO_NAME);
   }
   const problem = pathProblem(criterion.jsonPath, 'criterion');
   // The operator fetches the object before it parses the path.
@@ -98,7 +99,7 @@ function valueProblem(criterion: Criterion): string | undefined {
 
 function sourceProblem({ source }: Criterion): string | undefined {
   if (!source) return undefined;
-  if (!source.labelSelector) return source.name ? undefined : 'The source needs a `name`.';
+  if (!source.labelSelector) return source.name ? undefined : NO_NAME;
   return source.name ? 'The source has both `name` and `labelSelector`. Keep only `name`.' : NO_SELECTORS;
 }
 

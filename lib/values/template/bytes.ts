@@ -33,6 +33,11 @@ export function hex(code: number, digits: number): string {
   return code.toString(16).padStart(digits, '0');
 }
 
+/** One byte as a URL spells it. */
+export function percentEscape(byte: string): string {
+  return `%${hex(byte.charCodeAt(0), 2).toUpperCase()}`;
+}
+
 /** Go's `unicode.IsPrint`. */
 export function isPrintable(rune: string): boolean {
   return /^[\p{L}\p{M}\p{N}\p{P}\p{S} ]$/u.test(fromBytes(rune));

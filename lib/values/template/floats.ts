@@ -44,16 +44,10 @@ function positional({ digits, point }: Decimal, places: number): string {
 /** Go's `strconv.FormatFloat` for a finite number without a sign. `keepZeros` is the `#` flag of `%g`. */
 export function formatFloat(magnitude: number, style: string, precision?: number, keepZeros = false): string {
   const places = precision ?? 6;
-  if (style === 'e')
-    return scientific(
-      roundedDecimal(magnitude, () => places + 1),
-      places,
-    );
-  if (style === 'f')
-    return positional(
-      roundedDecimal(magnitude, (point) => point + places),
-      places,
-    );
+  if (style === 'e' || style === 'f') {
+    const rounded = roundedDecimal(magnitude, (point) => places + (style === 'e' ? 1 : point));
+    return style === 'e' ? scientific(rounded, places) : positional(rounded, places);
+  }
   const significant = Math.max(places, 1);
   const decimal = precision === undefined ? shortestDecimal(magnitude) : roundedDecimal(magnitude, () => significant);
   const count = Math.max(decimal.digits.length, keepZeros ? significant : 0);

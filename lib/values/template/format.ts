@@ -116,8 +116,9 @@ function formatInteger({ value, type }: Int, directive: Directive): string | und
     const shown = sharp && value >= 0n && value <= 0x10ffffn && isPrintable(rune);
     return pad(`U+${code}${shown ? ` '${rune}'` : ''}`, directive, ' ');
   }
-  if (directive.style === 'source' && type.startsWith('u'))
+  if (directive.style === 'source' && type.startsWith('u')) {
     return format(new Int(value), { ...directive, verb: 'x', flags: `${flags}#`, style: undefined });
+  }
   const base = BASES[verb];
   if (base === undefined) return undefined;
   if (precision === 0 && value === 0n) return pad('', directive, ' ');

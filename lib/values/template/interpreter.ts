@@ -170,10 +170,12 @@ class Interpreter {
     for (const name of fields) {
       const given = --remaining === 0 && (args.length > 0 || piped !== undefined);
       const method = value instanceof Struct ? value.methods.get(name) : undefined;
-      if (method)
-        value = given ? this.call(name, method, dot, args, piped) : this.call(name, method, dot, NO_ARGUMENTS);
-      else if (given) fail(`${fromBytes(name)} is not a method but has arguments`);
-      else value = readField(value, name);
+      if (given) {
+        if (!method) fail(`${fromBytes(name)} is not a method but has arguments`);
+        value = this.call(name, method, dot, args, piped);
+      } else {
+        value = method ? this.call(name, method, dot, NO_ARGUMENTS) : readField(value, name);
+      }
     }
     return value;
   }

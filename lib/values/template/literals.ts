@@ -1,10 +1,9 @@
+import { parseFloat64 } from '../go-float';
 import { ESCAPE_LETTERS, codeOf, runeBytes, runes, toBytes } from './bytes';
 import { fail } from './errors';
 import { Complex, int, type Value } from './model';
 
 const INTEGER = /^[+-]?(?:0x(?:_?[\da-f])+|0b(?:_?[01])+|0o(?:_?[0-7])+|0(?:_?[0-7])*|[1-9](?:_?\d)*)$/i;
-const DECIMAL = /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/i;
-const HEXADECIMAL = /^([+-]?)0x(?=\.?[\da-f])([\da-f]*)(?:\.([\da-f]*))?p([+-]?\d+)$/i;
 const ESCAPE = /\\(?:x([\da-fA-F]{2})|([0-3][0-7]{2})|u([\da-fA-F]{4})|U([\da-fA-F]{8})|([^]))/g;
 
 /** Go's `strconv.ParseInt` with the base taken from the prefix. */
@@ -13,17 +12,6 @@ export function parseInteger(text: string): bigint | undefined {
   const magnitude = BigInt(text.replace(/[+_-]/g, '').replace(/^0(?=\d)/, '0o'));
   const value = text.startsWith('-') ? -magnitude : magnitude;
   return BigInt.asIntN(64, value) === value ? value : undefined;
-}
-
-/** Go's `strconv.ParseFloat`. */
-export function parseFloat64(written: string): number | undefined {
-  if (/^[+-]?inf(inity)?$/i.test(written)) return written.startsWith('-') ? -Infinity : Infinity;
-  if (/^nan$/i.test(written)) return NaN;
-  const text = written.replace(/(?<=\d)_(?=\d)/g, '');
-  let value = DECIMAL.test(text) ? Number(text) : NaN;
-  const [, sign, whole, fraction = '', exponent] = HEXADECIMAL.exec(text) ?? [];
-  if (exponent) value = parseInt(`${sign}${whole}${fraction}`, 16) * 2 ** (Number(exponent) - 4 * fraction.length);
-  return Number.isFinite(value) ? value : undefined;
 }
 
 export function numberLiteral(text: string): Value {

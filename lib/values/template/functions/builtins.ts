@@ -1,4 +1,4 @@
-import { codeOf, hex, isPrintable, runes } from '../bytes';
+import { codeOf, hex, isPrintable, percentEscape, runes } from '../bytes';
 import { fail } from '../errors';
 import { show } from '../format';
 import { joinText } from '../limits';
@@ -67,7 +67,7 @@ function escapeScript(rune: string): string {
 }
 
 function escapeQuery(rune: string): string {
-  return rune === ' ' ? '+' : rune.replace(/[^\w.~-]/g, (byte) => `%${hex(byte.charCodeAt(0), 2).toUpperCase()}`);
+  return rune === ' ' ? '+' : rune.replace(/[^\w.~-]/g, percentEscape);
 }
 
 function escaper(escape: (rune: string) => string): Func {

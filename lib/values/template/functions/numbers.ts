@@ -1,8 +1,9 @@
+import { parseFloat64 } from '../../go-float';
 import { fail } from '../errors';
 import { shortestDecimal } from '../floats';
 import { show } from '../format';
 import { spend } from '../limits';
-import { parseFloat64, parseInteger } from '../literals';
+import { parseInteger } from '../literals';
 import { Int, List, func, int, type Func, type Funcs, type Value } from '../model';
 
 /** `units` times ten to the power of `exponent`. sprig calculates in decimal, so that 0.1 + 0.2 is 0.3. */

@@ -1,5 +1,5 @@
 // Go's `net/url`, which leaves a URL as it is written. JavaScript's `URL` normalises it, and rejects relative ones.
-import { hex } from '../bytes';
+import { percentEscape } from '../bytes';
 import { fail } from '../errors';
 import { spend } from '../limits';
 import { Dict, func, typeOf, type Funcs } from '../model';
@@ -17,7 +17,7 @@ function unescape(text: string): string {
 
 function escape(text: string, unsafe: RegExp): string {
   spend(text.length);
-  return text.replace(unsafe, (byte) => `%${hex(byte.charCodeAt(0), 2).toUpperCase()}`);
+  return text.replace(unsafe, percentEscape);
 }
 
 function normalizeUser(userinfo: string): string {
@@ -51,18 +51,12 @@ function parseUrl(text: string): Dict {
 }
 
 function joinUrl({ entries }: Dict): string {
-  const [scheme, host, path, query, opaque, fragment, userinfo] = [
-    'scheme',
-    'host',
-    'path',
-    'query',
-    'opaque',
-    'fragment',
-    'userinfo',
-  ].map((key) => {
+  const part = (key: string): string => {
     const value = entries.has(key) ? (entries.get(key) ?? null) : '';
     return typeof value === 'string' ? value : fail(`${key} must be a string; got ${typeOf(value)}`);
-  });
+  };
+  const [scheme, host, path, query] = [part('scheme'), part('host'), part('path'), part('query')];
+  const [opaque, fragment, userinfo] = [part('opaque'), part('fragment'), part('userinfo')];
   let url = scheme ? `${scheme}:` : '';
   if (opaque) url += opaque;
   else {
