@@ -26,7 +26,9 @@ export function setting(file: string, key: string): unknown {
 }
 
 export function projectCommand(): string {
-  const file = PROJECT_FILES.find((name) => existsSync(name));
+  const files = PROJECT_FILES.filter((name) => existsSync(name));
+  // A CDKTF project may have a cdk8s.yaml for its `imports` alone.
+  const file = files.find((name) => setting(name, 'app') !== undefined) ?? files[0];
   if (file === undefined) {
     throw new CliError(
       `There is no ${PROJECT_FILES.join(' or ')} here.\n  Run this in your project's folder, or name the app with --app.`,

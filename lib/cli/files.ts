@@ -1,5 +1,6 @@
 import * as fs from 'node:fs';
 import { dirname, join, relative } from 'node:path';
+import { remember } from '../values/collections';
 import { compareText } from '../values/json';
 import { decodeText, TextError } from '../values/text';
 import { YAML_LIMITS } from '../values/yaml-reader';
@@ -74,6 +75,13 @@ export function readText(path: string): string {
       if (path !== STDIN) fs.closeSync(descriptor);
     }
   });
+}
+
+/** Gives the text of files that were read before, and none for standard input and pipes, which cannot be read again. */
+export function rereader(): (path: string) => string {
+  const texts = new Map<string, string>();
+  const isFile = (path: string): boolean => fs.existsSync(path) && fs.statSync(path).isFile();
+  return (path) => remember(texts, path, () => (isFile(path) ? readText(path) : ''));
 }
 
 const chunk = Buffer.allocUnsafe(1 << 16);

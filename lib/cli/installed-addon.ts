@@ -31,7 +31,7 @@ async function fromHelm(kubectl: Kubectl, name: string): Promise<Installation | 
 
 function ambiguous(what: string, name: string): CliError {
   return new CliError(
-    `More than one namespace has a ${what} "${name}", so the addon's status is not clear.\n` +
+    `More than one namespace has the ${what} "${name}", so the addon's status is not clear.\n` +
       '  Write the condition against one object, such as its Deployment.',
   );
 }

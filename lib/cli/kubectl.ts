@@ -90,7 +90,7 @@ export class Kubectl {
   }
 
   private explain(error: ExecFileException, stderr: string): string {
-    if (error.code === 'ENOENT') return 'it is not installed, or not on PATH.';
+    if (error.code === 'ENOENT') return 'it is not installed, or not on PATH.\n  Install kubectl, and try again.';
     if (error.killed) {
       return `no answer in ${this.options.timeoutSeconds} s.\n  Check --kubeconfig and --context, or raise --timeout.`;
     }

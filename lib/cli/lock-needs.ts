@@ -52,18 +52,18 @@ export function locksOf(
     for (const note of readNotes(target, 'tke')) append(users, realPath(note), { ...note, target: target.name });
   }
   const files = new Set(chosen.flatMap((target) => readNotes(target, 'tke').map(realPath)));
+  if (flags.clusterId !== undefined && files.size > 1) {
+    throw new CliError(
+      `--cluster-id is for one lock file, and there are ${files.size}.\n` +
+        '  Choose one with --target NAME, or give `clusterId` to `TkeIdentities.fromLockFile`.',
+    );
+  }
   return [...files].map((lockFile) => {
     const notes = users.get(lockFile) ?? [];
     const previous = existsSync(lockFile) ? reading(lockFile, () => parseLockFile(readText(lockFile))) : undefined;
     const inModel = (key: 'clusterId' | 'region'): [string, string | undefined][] =>
       notes.map((note) => [`target ${note.target}`, note[key]]);
     const united = (key: keyof Needs): string[] => [...new Set(notes.flatMap((note) => note[key]))].sort(compareText);
-    if (flags.clusterId !== undefined && files.size > 1) {
-      throw new CliError(
-        `--cluster-id is for one lock file, and there are ${files.size}.\n` +
-          '  Choose one with --target NAME, or give `clusterId` to `TkeIdentities.fromLockFile`.',
-      );
-    }
     return {
       lockFile,
       previous,

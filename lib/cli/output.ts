@@ -9,13 +9,17 @@ export function print(text: string): void {
   process.stdout.write(text);
 }
 
+export function printLines(lines: readonly string[]): void {
+  print(lines.map((line) => `${line}\n`).join(''));
+}
+
 export function printJson(value: unknown): void {
   print(`${JSON.stringify(value, null, 2)}\n`);
 }
 
-/** Messages quote the input, whose control characters a terminal would obey. */
+/** Messages quote the input, whose control characters a terminal would obey, and whose no-break spaces it would hide. */
 export function printable(message: string): string {
-  return message.replace(/[^\P{Cc}\n\t]/gu, (char) => `\\x${char.charCodeAt(0).toString(16).padStart(2, '0')}`);
+  return message.replace(/[^\P{Cc}\n\t]|\xa0/gu, (char) => `\\x${char.charCodeAt(0).toString(16).padStart(2, '0')}`);
 }
 
 /** In columns, each as wide as its longest cell. */
@@ -24,7 +28,7 @@ export function printTable(rows: readonly (readonly string[])[]): void {
   const widths: number[] = [];
   for (const row of cells) row.forEach((cell, column) => (widths[column] = Math.max(widths[column] ?? 0, cell.length)));
   const lines = cells.map((row) => row.map((cell, column) => cell.padEnd(widths[column] ?? 0)).join('  '));
-  print(lines.map((line) => `${line.trimEnd()}\n`).join(''));
+  printLines(lines.map((line) => line.trimEnd()));
 }
 
 export function tell(message: string): void {

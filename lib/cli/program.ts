@@ -13,6 +13,9 @@ import type { RolloutOptions } from './commands/rollout';
 import type { SnapshotOptions } from './commands/snapshot';
 import type { SynthOptions } from './commands/synth';
 
+const PATHS = 'files, folders, or - for standard input';
+const PATHS_OR_APP = `${PATHS}; without any, the app is run`;
+
 function examples(...lines: string[]): string {
   return `\nExamples:\n${lines.map((line) => `  ${line}`).join('\n')}`;
 }
@@ -51,7 +54,7 @@ export function createProgram(version: string, finish: (code: ExitCode) => void)
 
   withApp(program.command('render'))
     .description('Print the Argo CD Applications that the operator would create')
-    .argument('[path...]', 'files, folders, or - for standard input; without any, the app is run')
+    .argument('[path...]', PATHS_OR_APP)
     .option('--json', "print each addon's rules, values and Application as JSON")
     .addHelpText('after', examples('keelson render addons/ cluster-state.yaml', 'keelson render --target prod --json'))
     .action(async (paths: string[], options: RenderOptions) => {
@@ -130,7 +133,7 @@ export function createProgram(version: string, finish: (code: ExitCode) => void)
   const another = (path: string, earlier: string[] = []): string[] => [...earlier, path];
   withApp(program.command('check'))
     .description('Report what a cluster would reject or silently ignore')
-    .argument('[path...]', 'files, folders, or - for standard input; without any, the app is run')
+    .argument('[path...]', PATHS_OR_APP)
     .option('--strict', 'make every warning an error')
     .option('--crds <path>', 'validate custom resources against the CRDs here; can be repeated', another)
     .option('--charts <path>', 'validate final values against the Helm charts here; can be repeated', another)
@@ -144,7 +147,7 @@ export function createProgram(version: string, finish: (code: ExitCode) => void)
     .description("Print an addon's final values, each with the layer that set it and what it overrode")
     .argument('<addon>', "the addon's name")
     .argument('[key]', 'only this part of the values, such as image.tag, args[0] or labels["a.b"]')
-    .option('-f, --file <path...>', 'files, folders, or - for standard input; without any, the app is run')
+    .option('-f, --file <path...>', PATHS_OR_APP)
     .addOption(new Option('--converged', 'as it will be once all that can install has').conflicts('now'))
     .option('--now', 'as it is with the status that the input has')
     .option('--json', 'print the explanation as JSON')
@@ -158,7 +161,7 @@ export function createProgram(version: string, finish: (code: ExitCode) => void)
 
   withApp(program.command('rollout'))
     .description('Play the operator forward: what installs when, which layers switch on, and what never will')
-    .argument('[path...]', 'files, folders, or - for standard input; without any, the app is run')
+    .argument('[path...]', PATHS_OR_APP)
     .option('--json', 'print the steps and what is stuck as JSON')
     .addOption(new Option('--mermaid', 'print a Mermaid diagram').conflicts('json'))
     .addHelpText('after', examples('keelson rollout addons/', 'keelson rollout --target prod --mermaid'))
@@ -169,7 +172,7 @@ export function createProgram(version: string, finish: (code: ExitCode) => void)
   program
     .command('import')
     .description('Turn existing manifests into a TypeScript app')
-    .argument('<path...>', 'files, folders, or - for standard input')
+    .argument('<path...>', PATHS)
     .option('--out <file>', 'write the app to this file, and not to standard output')
     .option('--force', 'overwrite the file if it exists')
     .option('--json', 'print the code and the notes as JSON')

@@ -6,13 +6,13 @@ import { recordedReading, type RecordedObject, type RecordedSelection, type Stat
 import type { ClusterState, Criterion, ObjectRef, Reading } from '../conditions/types';
 import type { ClusterRead, TargetDump } from '../core/dump-format';
 import { messageOf } from '../core/findings';
+import { withLatches } from '../operator/latches';
 import { play } from '../operator/play';
 import { ADDON_EXISTS } from '../operator/rules';
 import { labelKey } from '../operator/selectors';
 import { OPERATOR_API, type Labels } from '../operator/types';
 import { append } from '../values/collections';
 import { getPath, type JsonMap } from '../values/json';
-import { withLatches } from '../operator/latches';
 import { CliError, EXIT } from './errors';
 import { deriveAddon } from './installed-addon';
 import type { Kubectl } from './kubectl';

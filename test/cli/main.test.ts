@@ -36,3 +36,13 @@ test.each([
   expect(stderr).not.toMatch(/\n\s+at /);
   expect(stderr).not.toContain('\x1b');
 });
+
+test("cdktf.json's app is run if cdk8s.yaml names none", () => {
+  const folder = folderWith({ 'cdk8s.yaml': 'imports: [k8s]', 'cdktf.json': '{"app": "exit 7"}' });
+  expect(keelson(folder, ['render']).stderr).toContain('`exit 7` ended with status 7');
+});
+
+test('a no-break space in the command of an app is made visible', () => {
+  const folder = folderWith({ 'cdk8s.yaml': 'app: node\u00a0main.js' });
+  expect(keelson(folder, ['render']).stderr).toContain('The app `node\\xa0main.js` ended');
+});

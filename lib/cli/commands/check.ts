@@ -1,5 +1,4 @@
-import { existsSync, statSync } from 'node:fs';
-import { describeRef, refOf } from '../../conditions/objects';
+import { describeRef, refKey, refOf } from '../../conditions/objects';
 import type { Finding } from '../../core/findings';
 import { check } from '../../inspect/check';
 import type { CheckFinding } from '../../inspect/check/finding';
@@ -9,7 +8,7 @@ import { remember } from '../../values/collections';
 import { compareText, formatPath, type JsonMap } from '../../values/json';
 import { chooseTargets, runApp, type AppOptions } from '../app';
 import { CliError, EXIT, type ExitCode } from '../errors';
-import { readText } from '../files';
+import { rereader } from '../files';
 import { inputFromTarget, loadInputs, type Input } from '../input';
 import { readManifests } from '../manifests';
 import { colorsFor, print, printable, printJson, tell } from '../output';
@@ -35,13 +34,10 @@ export async function run(paths: readonly string[], options: CheckOptions): Prom
   const checkResources = options.crds && (await resourceCheck(options.crds));
   const { inputs, synthesis } = load(paths, options);
   const found = inputs.flatMap((input) => {
-    const objects = [...input.objects, ...(input.target?.objects ?? [])];
-    const { target } = input;
-    // Only the operator's target writes the model as the operator's objects.
-    const model = target?.kind === 'operator' ? [...target.addons, ...target.phases, ...target.values] : [];
-    const written = target ? [...(model as unknown as JsonMap[]), ...target.objects] : objects;
-    const own = check({ ...input, objects: target ? withoutDuplicates(objects) : objects }, checkValues);
-    const findings = [...own, ...(checkResources?.(written) ?? [])];
+    const findings = [
+      ...check({ ...input, objects: clusterObjects(input) }, checkValues),
+      ...(checkResources?.(writtenObjects(input)) ?? []),
+    ];
     return findings.map(entryMaker(input)).sort(byPlace);
   });
   const entries = [...synthesis.map(fromSynthesis), ...found].map((entry): Entry =>
@@ -69,9 +65,17 @@ function load(paths: readonly string[], options: AppOptions): { inputs: Input[];
   return { inputs: broken ? [] : chooseTargets(targets, options.target).map(inputFromTarget), synthesis: findings };
 }
 
-/** One target may deliver objects of one name to several clusters, and synthesis has judged those. */
-function withoutDuplicates(objects: readonly JsonMap[]): JsonMap[] {
-  return [...new Map(objects.map((object) => [JSON.stringify(refOf(object)), object])).values()];
+function clusterObjects({ objects, target }: Input): readonly JsonMap[] {
+  if (!target) return objects;
+  // One target may deliver objects of one name to several clusters, and synthesis has judged those.
+  return [...new Map([...objects, ...target.objects].map((object) => [refKey(refOf(object)), object])).values()];
+}
+
+/** What an API server gets to see. Only the operator's target writes the model as the operator's objects. */
+function writtenObjects({ objects, target }: Input): readonly JsonMap[] {
+  if (!target) return objects;
+  const model = target.kind === 'operator' ? [...target.addons, ...target.phases, ...target.values] : [];
+  return [...(model as unknown as JsonMap[]), ...target.objects];
 }
 
 async function valuesCheck(paths: readonly string[]): Promise<ValuesCheck> {
@@ -98,12 +102,11 @@ function fromSynthesis({ severity, check: name, path, message, fix }: Finding): 
 }
 
 function entryMaker(input: Input): (finding: CheckFinding) => Entry {
-  const texts = new Map<string, string[]>();
+  const textOf = rereader();
+  const files = new Map<string, string[]>();
   /** Only a literal block has the same lines in the file as in the text. */
   const opensBlock = (file: string, line: number): boolean => {
-    const lines = remember(texts, file, () =>
-      existsSync(file) && statSync(file).isFile() ? readText(file).split('\n') : [],
-    );
+    const lines = remember(files, file, () => textOf(file).split(/\r\n?|\n/));
     return /:\s+(&\S+\s+)?\|[-+\d]*\s*(#.*)?$/.test(lines[line - 1]?.trimEnd() ?? '');
   };
   return ({ severity, check: name, object, path, textLine, other, message, fix }) => {

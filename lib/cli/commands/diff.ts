@@ -8,7 +8,7 @@ import { parseDocuments } from '../../values/yaml-reader';
 import { CliError, EXIT, type ExitCode } from '../errors';
 import { listFiles, reading, readText, shown, STDIN } from '../files';
 import { parseManifests, readManifests } from '../manifests';
-import { colorsFor, complain, print, printJson } from '../output';
+import { colorsFor, complain, print, printJson, printLines } from '../output';
 
 export interface DiffOptions {
   readonly json?: boolean;
@@ -23,7 +23,7 @@ export function run(before: string, after: string, options: DiffOptions): ExitCo
   for (const warning of result.warnings) complain('warning', warning);
   if (options.json) printJson(result);
   else if (options.markdown) print(toMarkdown(result));
-  else print(toLines(result).map(painter()).join(''));
+  else printLines(toLines(result).map(painter()));
   const fails = (options.check && result.different) || (options.failOnDestructive && result.destructive.length > 0);
   return fails ? EXIT.findings : EXIT.fine;
 }
@@ -31,7 +31,7 @@ export function run(before: string, after: string, options: DiffOptions): ExitCo
 function painter(): (line: string) => string {
   const { green, red, yellow, bold } = colorsFor(process.stdout);
   const bySign: Record<string, (line: string) => string> = { '+': green, '-': red, '~': yellow, '!': red };
-  return (line) => `${line && (bySign[line.charAt(0)] ?? bold)(line)}\n`;
+  return (line) => line && (bySign[line.charAt(0)] ?? bold)(line);
 }
 
 function readOutput(root: string): Output {

@@ -1,4 +1,3 @@
-import { statSync } from 'node:fs';
 import { undecidedOnceMasked } from '../../inspect/app-fleet';
 import { explainAddon, ExplainError, type Places } from '../../inspect/explain';
 import { templateLines, yamlLines, type KeyLines } from '../../inspect/explain/lines';
@@ -9,9 +8,9 @@ import { remember } from '../../values/collections';
 import { getKey, type JsonMap } from '../../values/json';
 import { readState, type AppOptions } from '../app';
 import { CliError, EXIT, type ExitCode } from '../errors';
-import { readText, shown } from '../files';
+import { rereader, shown } from '../files';
 import { loadInput, type Input } from '../input';
-import { complain, print, printJson } from '../output';
+import { complain, printJson, printLines } from '../output';
 
 export interface ExplainOptions extends AppOptions {
   readonly file?: readonly string[];
@@ -34,7 +33,7 @@ export function run(addon: string, key: string | undefined, options: ExplainOpti
     });
     if (explanation.undecided) complain('warning', `${explanation.undecided}\n  Until then, this answer is a guess.`);
     if (options.json) printJson(explanation);
-    else print(`${explanationLines(explanation).map(harmless).join('\n')}\n`);
+    else printLines(explanationLines(explanation).map(harmless));
     return EXIT.fine;
   } catch (error) {
     if (!(error instanceof ExplainError)) throw error;
@@ -43,11 +42,7 @@ export function run(addon: string, key: string | undefined, options: ExplainOpti
 }
 
 function placesIn(input: Input): Places {
-  const texts = new Map<string, string>();
-  // Standard input and pipes cannot be read a second time.
-  const textOf = (file: string): string =>
-    remember(texts, file, () => (statSync(file, { throwIfNoEntry: false })?.isFile() ? readText(file) : ''));
-
+  const textOf = rereader();
   const of: Places['of'] = (object, path) => {
     const manifest = input.manifestOf(object as JsonMap);
     if (manifest) return { file: manifest.file, line: manifest.lineOf(path) };

@@ -13,8 +13,9 @@ export interface ImportOptions {
 
 export function run(paths: readonly string[], { out, force, json }: ImportOptions): ExitCode {
   const input = inputFromPaths(paths);
-  if (input.objects.length === 0)
-    throw new CliError('The input has no Kubernetes object, so there is nothing to import.');
+  if (input.objects.length === 0) {
+    throw new CliError(`There is no Kubernetes object in ${paths.join(', ')}, so there is nothing to import.`);
+  }
   const imported = importManifests(input.objects);
   const notes = imported.notes.map(({ object, message }) => ({ at: input.locate(object), message }));
   if (out !== undefined) write(out, imported.code, force === true);
@@ -35,6 +36,6 @@ function write(file: string, code: string, force: boolean): void {
   } catch (error) {
     const { code: errno, syscall } = error as NodeJS.ErrnoException;
     if (errno === 'EEXIST' && syscall === 'open') throw new CliError(`${file} exists. Add --force to overwrite it.`);
-    throw new CliError(`Cannot write ${file}: ${causeOf(error)}.`);
+    throw new CliError(`${file} cannot be written: ${causeOf(error)}.`);
   }
 }

@@ -4,7 +4,7 @@ import { CliError, EXIT, type ExitCode } from '../errors';
 import { shown, writeAtomically } from '../files';
 import { changesTo, knownFrom, locksOf, missingUsers, stillUsed, type Lock } from '../lock-needs';
 import { checkOption, numberOption } from '../options';
-import { complain, print, tell } from '../output';
+import { complain, printLines, tell } from '../output';
 import { TencentApi } from '../tencent/api';
 import { lookUp, type Cluster } from '../tencent/lookup';
 import { defaultRegion, findCredentials } from '../tencent/profile';
@@ -75,10 +75,6 @@ function clusterOf(lock: Lock, profile: string | undefined): Cluster {
   if (region === undefined) throw unknown('region', '--region, TENCENTCLOUD_REGION, or `region`');
   checkOption('The region', region, REGION);
   return { clusterId: lock.clusterId, region };
-}
-
-function printLines(lines: readonly string[]): void {
-  print(lines.map((line) => `${line}\n`).join(''));
 }
 
 function check(lock: Lock): boolean {

@@ -8,7 +8,7 @@ import { readState, type AppOptions } from '../app';
 import { EXIT, type ExitCode } from '../errors';
 import { shown } from '../files';
 import { loadInput, type Input } from '../input';
-import { complain, print, printJson } from '../output';
+import { complain, printJson, printLines } from '../output';
 
 export interface RolloutOptions extends AppOptions {
   readonly json?: boolean;
@@ -21,7 +21,7 @@ export function run(paths: readonly string[], options: RolloutOptions): ExitCode
   const { alreadyInstalled, steps, stuck, errors, flipping } = report;
   if (alreadyInstalled.length + steps.length + stuck.length === 0) complain('warning', 'The input has no Addon.');
   if (options.json) printJson(report);
-  else print(`${(options.mermaid ? mermaidLines : rolloutLines)(report).map(harmless).join('\n')}\n`);
+  else printLines((options.mermaid ? mermaidLines : rolloutLines)(report).map(harmless));
   return stuck.length + errors.length + flipping.length > 0 ? EXIT.findings : EXIT.fine;
 }
 

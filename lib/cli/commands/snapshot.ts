@@ -8,7 +8,7 @@ import { CliError, EXIT, type ExitCode } from '../errors';
 import { shown, writeAtomically } from '../files';
 import { Kubectl } from '../kubectl';
 import { numberOption } from '../options';
-import { print, tell } from '../output';
+import { printLines, tell } from '../output';
 import { record } from '../recording';
 
 export interface SnapshotOptions extends AppOptions {
@@ -31,7 +31,7 @@ export async function run(options: SnapshotOptions): Promise<ExitCode> {
   const text = formatStateFile(await record(target, new Kubectl({ ...options, timeoutSeconds }), previous));
   // Compared as written, since a Secret's data is gone by then.
   const changes = differences(options.reset && options.check ? readState(target) : previous, parseStateFile(text));
-  print(changes.map((change) => `${change}\n`).join(''));
+  printLines(changes);
 
   if (changes.length === 0 && (options.check || !options.reset)) {
     tell(`${file} is up to date.`);

@@ -7,7 +7,7 @@ import { checkoutRoot } from '../checkout/paths';
 import { RECORD } from '../checkout/record';
 import { CliError, EXIT, type ExitCode } from '../errors';
 import { checkOption } from '../options';
-import { print, printJson, tell } from '../output';
+import { printJson, printLines, tell } from '../output';
 
 export interface SynthOptions {
   readonly app?: string;
@@ -33,7 +33,7 @@ export function run(options: SynthOptions): ExitCode {
   const { added, changed, removed, removedClusters, upToDate } = changes;
   const lines = [...marked('+', added), ...marked('~', changed), ...marked('-', removed)];
   if (options.json) printJson({ upToDate, added, changed, removed, removedClusters });
-  else print(lines.join(''));
+  else printLines(lines);
 
   const counts =
     lines.length > 0
@@ -53,7 +53,7 @@ export function run(options: SynthOptions): ExitCode {
 }
 
 function marked(sign: string, paths: readonly string[]): string[] {
-  return paths.map((path) => `${sign} ${path}\n`);
+  return paths.map((path) => `${sign} ${path}`);
 }
 
 function outputFolder(): string {
@@ -68,7 +68,7 @@ function refuseLosses({ foreign, removedClusters }: Changes, { adopt, allowClust
   const refusals: string[] = [];
   if (foreign.length > 0 && !adopt) {
     refusals.push(
-      `These files are in the way, and keelson did not write them:\n${marked('   ', foreign).join('')}` +
+      `These files are in the way, and keelson did not write them:\n${marked('   ', foreign).join('\n')}\n` +
         '  Move them away, or give --adopt to overwrite them.',
     );
   }
