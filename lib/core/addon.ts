@@ -3,6 +3,7 @@ import type { Labels } from '../operator/types';
 import { extend } from '../values/collections';
 import { capture } from './capture';
 import { ADDON, CONDITION_SHAPE, type AddonRef, type Condition, type Test } from './condition';
+import { checkDelivery } from './delivery-rules';
 import type { Draft } from './draft';
 import { ExistingAddon, type ExistingAddonProps } from './existing-addon';
 import { readLayer, type LayerProps } from './layer';
@@ -116,6 +117,7 @@ export class Addon<V = Values> extends Member implements AddonRef {
     const { values, dependsOn: dependencies = [], waitFor, sources, ...rest } = this._read(PROPS, props);
     checkOneOf(props, ['chart', 'path'], 'it', this._report);
     checkChartSource(rest, this._report);
+    checkDelivery(rest, this._report);
     this.props = { waitFor: waitFor as Test[] | undefined, sources: sources && this.readSources(sources), ...rest };
     this.name = rest.name ?? this._read(labelName, id, 'id');
     this.namespace = rest.namespace;

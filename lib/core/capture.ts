@@ -60,6 +60,7 @@ function isCopyOf(source: unknown, copy: Tree | undefined): boolean {
 }
 
 export function describe(value: unknown): string {
+  if (typeof value === 'string' && value.includes('PRIVATE KEY')) return 'a private key';
   if (typeof value === 'string') return JSON.stringify(value.length > 80 ? `${value.slice(0, 77)}...` : value);
   if (typeof value === 'function' || typeof value === 'symbol' || typeof value === 'bigint') return `a ${typeof value}`;
   if (typeof value !== 'object' || value === null) return String(value);

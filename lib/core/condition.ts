@@ -122,6 +122,11 @@ export class Condition {
     private readonly criterion: Omit<Criterion, 'source' | 'keep'>,
     private readonly options: ConditionOptions = {},
   ) {
+    if (typeof subject !== 'function') {
+      throw new Error(
+        'A Condition is not made with `new`. Write Condition.addonReady(addon), or another of its methods.',
+      );
+    }
     Object.defineProperty(this, CONDITION, { value: true });
   }
 

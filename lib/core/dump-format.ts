@@ -46,6 +46,7 @@ export interface TargetDump {
 export interface Dump {
   readonly version: typeof DUMP_VERSION;
   readonly targets: readonly TargetDump[];
-  /** Without those that `snapshot` and `rbac resolve` are there to mend. */
   readonly findings: readonly Finding[];
+  /** The findings that `snapshot` and `rbac resolve` are there to mend, and that must not stop them. */
+  readonly pending: readonly Finding[];
 }

@@ -19,12 +19,14 @@ export function writeDump(file: string, root: IConstruct, { plans, findings }: C
   dumped.set(root, {
     targets: Array.from(plans, ([draft, plan]) => dumpTarget(draft, plan)),
     findings: findings.filter(({ pending }) => !pending),
+    pending: findings.filter(({ pending }) => pending),
   });
   const parts = [...dumped.values()];
   const dump: Dump = {
     version: DUMP_VERSION,
     targets: parts.flatMap((part) => part.targets),
     findings: parts.flatMap((part) => part.findings),
+    pending: parts.flatMap((part) => part.pending),
   };
   writeFileSync(file, JSON.stringify(dump, withoutTokens));
 }

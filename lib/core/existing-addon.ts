@@ -23,4 +23,12 @@ export class ExistingAddon extends Member implements AddonRef {
     this.name = this._read(PROPS, props).name ?? this._read(ADDON_NAME, id, 'id');
     this._atSynthesis((draft) => draft.existingAddons.push(this));
   }
+
+  /** No type offers it. It is here for plain JavaScript. */
+  addLayer(): void {
+    this._report({
+      message: 'someone else installed it, so a layer would change nothing.',
+      fix: 'Set its values where it is installed, or make it an Addon.',
+    });
+  }
 }

@@ -26,6 +26,11 @@ export const CHECK_NAMES = [
   'pool-use',
   'empty-target',
   'empty-dependency',
+  'destination',
+  'sync-option',
+  'ignore-differences',
+  'argo-cd-namespace',
+  'yaml-text',
 ] as const;
 
 export type CheckName = (typeof CHECK_NAMES)[number];

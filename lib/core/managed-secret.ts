@@ -3,12 +3,12 @@ import { mapValues, unlessEmpty } from '../values/collections';
 import type { TreeMap } from '../values/json';
 import { capture } from './capture';
 import { isDeferred } from './deferred';
-import { REQUIRED_SECRET_KEYS } from './kinds';
 import { Member } from './member';
 import { annotations, DATA_KEY, labelName, labels, objectName } from './names';
 import { peekNotes } from './notes';
 import { holdsSecretRef, SecretRef, splitSecretRefs, type SecretUse } from './secret-ref';
-import { flag, mapOf, object, required, text, type Shape } from './shapes';
+import { checkSecret } from './secret-rules';
+import { anyText, flag, mapOf, object, required, text, type Shape } from './shapes';
 
 export interface ManagedSecretProps {
   /** @default the construct's id */
@@ -19,7 +19,11 @@ export interface ManagedSecretProps {
   readonly type?: string;
   /** For each key, a `SecretRef` or text with references interpolated into it. Never the secret itself. */
   readonly data: Readonly<Record<string, SecretRef | string>>;
+  /** Keys that are no secret, such as a user name. They are written to the output as they are. */
+  readonly plainData?: Readonly<Record<string, string>>;
+  /** Of the Secret. */
   readonly labels?: Readonly<Record<string, string>>;
+  /** Of the Secret. */
   readonly annotations?: Readonly<Record<string, string>>;
 }
 
@@ -45,7 +49,9 @@ export const secretText: Shape = {
     if (typeof content !== 'string' || !(holdsSecretRef(content) || isDeferred(content))) {
       report({
         message: `\`${at}\` is not a SecretRef, and a literal secret would be written to the output.`,
-        fix: "Use SecretRef.named('some_name'), and supply the value as a Terraform variable or from a secret store.",
+        fix:
+          "Use SecretRef.named('some_name'), and supply the value as a Terraform variable or from a secret store." +
+          (at.startsWith('data[') ? ' What is no secret goes in `plainData`.' : ''),
       });
       return undefined;
     }
@@ -66,6 +72,7 @@ const PROPS = object<ManagedSecretProps>({
   namespace: required(labelName),
   type: text(),
   data: required(mapOf(DATA_KEY, secretText)),
+  plainData: mapOf(DATA_KEY, anyText),
   labels,
   annotations,
 });
@@ -80,11 +87,8 @@ export class ManagedSecret extends Member {
     const { name, namespace, type = 'Opaque', ...given } = this._read(PROPS, props);
     this.name = name ?? this._read(objectName, id, 'id');
     this.namespace = namespace;
-    const data = mapValues(given.data, String);
-    const missing = (REQUIRED_SECRET_KEYS.get(type) ?? []).filter((key) => !(key in data));
-    if (missing.length > 0) {
-      this._report({ message: `a Secret of type ${type} needs ${missing.join(' and ')}.`, fix: 'Add that to `data`.' });
-    }
+    const data = { ...given.plainData, ...mapValues(given.data, String) };
+    checkSecret(type, props, this._report);
     const extra = { labels: unlessEmpty(given.labels), annotations: unlessEmpty(given.annotations) };
     const { tree, placeholders } = capture(extra, 'Secret', this._report);
     const metadata = { name: this.name, namespace, ...(tree as Record<string, TreeMap>) };

@@ -4,6 +4,7 @@ import { getKey, isMap, setKey, type TreeMap } from '../values/json';
 import { describe } from './capture';
 import type { Draft } from './draft';
 import { BUILT_IN_NAMESPACES, isKind } from './kinds';
+import { checkNamespaceLabels } from './object-rules';
 import type { ObjectUnit, Plan, Unit } from './plan';
 
 interface Namespace {
@@ -102,6 +103,7 @@ function toUnit(draft: Draft, namespace: Namespace): ObjectUnit | undefined {
 function mergeLabels(draft: Draft, name: string, requests: Namespace['requests']): TreeMap {
   const merged: TreeMap = {};
   for (const { construct, labels } of requests) {
+    checkNamespaceLabels(labels, (problem) => draft.report(construct, problem));
     for (const [key, value] of Object.entries(labels)) {
       const earlier = getKey(merged, key);
       if (earlier === undefined) setKey(merged, key, value);

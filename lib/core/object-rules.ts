@@ -1,43 +1,23 @@
 // What the API server would refuse in a plain object, as far as that shows without its schema.
-import { getKey, getPath, isMap, Placeholder } from '../values/json';
-import { nearest } from '../values/suggest';
+import { getKey, getPath, isMap, Placeholder, type TreeMap } from '../values/json';
+import { nearest, suggest } from '../values/suggest';
 import { describe } from './capture';
 import type { Report } from './findings';
-import { groupOf, isCustom, isKind, RBAC_GROUP, titleOf, type KubeObject } from './kinds';
+import { groupOf, isCustom, isKind, titleOf, type KubeObject } from './kinds';
 import { DATA_KEY } from './names';
+import { SERVED } from './served-kinds';
 import { fits } from './shapes';
 
-const POLICIES = 'MutatingAdmissionPolicy MutatingAdmissionPolicyBinding';
-
-/** The kinds that Kubernetes 1.28 and later store, by API version. */
-const SERVED = Object.entries({
-  v1: `ConfigMap Endpoints Event LimitRange Namespace Node PersistentVolume PersistentVolumeClaim Pod PodTemplate
-    ReplicationController ResourceQuota Secret Service ServiceAccount`,
-  'apps/v1': 'ControllerRevision DaemonSet Deployment ReplicaSet StatefulSet',
-  'autoscaling/v2': 'HorizontalPodAutoscaler',
-  'autoscaling/v1': 'HorizontalPodAutoscaler',
-  'batch/v1': 'CronJob Job',
-  'policy/v1': 'PodDisruptionBudget',
-  'networking.k8s.io/v1': 'Ingress IngressClass IPAddress NetworkPolicy ServiceCIDR',
-  [`${RBAC_GROUP}/v1`]: 'ClusterRole ClusterRoleBinding Role RoleBinding',
-  'apiextensions.k8s.io/v1': 'CustomResourceDefinition',
-  'apiregistration.k8s.io/v1': 'APIService',
-  'admissionregistration.k8s.io/v1': `MutatingWebhookConfiguration ValidatingWebhookConfiguration
-    ValidatingAdmissionPolicy ValidatingAdmissionPolicyBinding ${POLICIES}`,
-  'admissionregistration.k8s.io/v1beta1': POLICIES,
-  'coordination.k8s.io/v1': 'Lease',
-  'discovery.k8s.io/v1': 'EndpointSlice',
-  'node.k8s.io/v1': 'RuntimeClass',
-  'scheduling.k8s.io/v1': 'PriorityClass',
-  'storage.k8s.io/v1': 'CSIDriver CSINode CSIStorageCapacity StorageClass VolumeAttachment VolumeAttributesClass',
-  'storage.k8s.io/v1beta1': 'VolumeAttributesClass',
-}).map(([apiVersion, kinds]) => ({ apiVersion, kinds: kinds.split(/\s+/) }));
-
 const MAX_DATA = 1024 * 1024;
+const MAX_ANNOTATIONS = 256 * 1024;
+const METADATA =
+  `name generateName namespace labels annotations finalizers ownerReferences uid resourceVersion generation
+  creationTimestamp deletionTimestamp deletionGracePeriodSeconds managedFields selfLink`.split(/\s+/);
 const WORKLOADS = ['DaemonSet', 'Deployment', 'ReplicaSet', 'StatefulSet'];
 
 export function checkObject(object: KubeObject, report: Report): void {
   checkType(object, report);
+  checkMetadata(object, report);
   if (isKind(object, '', 'ConfigMap')) checkConfigMap(object, report);
   if (object.apiVersion === 'apps/v1' && WORKLOADS.includes(object.kind)) checkSelector(object, report);
 }
@@ -61,6 +41,45 @@ function checkType(object: KubeObject, report: Report): void {
       ? `Did you mean ${meant} in ${home.apiVersion}?`
       : "A custom resource needs its CRD's group in `apiVersion`, as in cert-manager.io/v1.",
   });
+}
+
+function checkMetadata(object: KubeObject, report: Report): void {
+  const refuse = (what: string, fix: string): void => report({ message: `${titleOf(object)}: ${what}.`, fix });
+  for (const key of Object.keys(object.metadata)) {
+    if (!METADATA.includes(key)) refuse(`\`metadata.${key}\` is not a known field`, suggest(key, METADATA));
+  }
+  for (const key of isCustom(object) ? [] : ['name', 'namespace', 'labels', 'annotations']) {
+    if (object[key] !== undefined) refuse(`\`${key}\` is outside \`metadata\``, 'Move it there.');
+  }
+  const { annotations } = object.metadata;
+  const texts = isMap(annotations) ? Object.entries(annotations).flat() : [];
+  const size = texts.reduce<number>((sum, text) => sum + (typeof text === 'string' ? Buffer.byteLength(text) : 0), 0);
+  if (size > MAX_ANNOTATIONS) {
+    refuse(`its annotations hold ${size} bytes, and the limit is 256 KiB`, 'Move the text to a ConfigMap.');
+  }
+}
+
+const POD_SECURITY = 'pod-security.kubernetes.io/';
+const POD_SECURITY_MODES = ['enforce', 'audit', 'warn'];
+const POD_SECURITY_LABELS = POD_SECURITY_MODES.flatMap((mode) => [mode, `${mode}-version`]);
+const POD_SECURITY_LEVELS = ['privileged', 'baseline', 'restricted'];
+
+/** The Pod Security admission refuses a namespace with one of its labels misspelt. */
+export function checkNamespaceLabels(labels: TreeMap, report: Report): void {
+  for (const [key, value] of Object.entries(labels)) {
+    if (!key.startsWith(POD_SECURITY)) continue;
+    const name = key.slice(POD_SECURITY.length);
+    if (!POD_SECURITY_LABELS.includes(name)) {
+      report({ message: `Pod Security has no label ${key}.`, fix: suggest(name, POD_SECURITY_LABELS) });
+    } else if (typeof value === 'string') {
+      const isLevel = POD_SECURITY_MODES.includes(name);
+      if (isLevel ? POD_SECURITY_LEVELS.includes(value) : /^(latest|v1\.(0|[1-9]\d*))$/.test(value)) continue;
+      report({
+        message: `the label ${key} cannot be ${describe(value)}.`,
+        fix: isLevel ? suggest(value, POD_SECURITY_LEVELS) : 'Give "latest", or a version such as "v1.31".',
+      });
+    }
+  }
 }
 
 function checkConfigMap(object: KubeObject, report: Report): void {

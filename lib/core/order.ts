@@ -63,7 +63,12 @@ function connect(drafts: readonly Draft[], edges: readonly Edge[]): Map<Draft, O
     for (const addon of existingBelow.get(to) ?? []) {
       if (fromDraft) for (const unit of later) append(fromDraft.awaited, unit, addon);
     }
-    if (fromDraft && toDraft && fromDraft !== toDraft) {
+    if (fromDraft && declared && (to.node.root !== from.node.root || !isAttached(to))) {
+      fromDraft.report(from, {
+        message: `it depends on ${to.node.path}, which is not in this app.`,
+        fix: 'Depend on a construct of the same target, or on Addon.existing(scope, name).',
+      });
+    } else if (fromDraft && toDraft && fromDraft !== toDraft) {
       fromDraft.report(from, {
         severity: declared ? 'error' : 'warning',
         message: `it depends on ${to.node.path}, which is under another target, and no order holds between targets.`,
@@ -99,6 +104,12 @@ function link(from: IConstruct, later: readonly Unit[], to: IConstruct, earlier:
     if (sources.length > 1 && unit.type === 'object' && isKind(unit.object, '', 'Namespace')) continue;
     for (const target of targets) unit.after.push(target);
   }
+}
+
+/** Whether neither the construct nor any scope around it has been removed from the tree. */
+export function isAttached(construct: IConstruct): boolean {
+  const { scope, id } = construct.node;
+  return !scope || (scope.node.tryFindChild(id) === construct && isAttached(scope));
 }
 
 function isEmpty(construct: IConstruct): boolean {

@@ -40,7 +40,9 @@ export function checkChartSource({ chart, repoUrl, version }: Source, report: Re
     }
   } else if (/(\.tgz|\/index\.yaml)$/.test(repoUrl)) {
     refuse('names a file', 'Give the URL of the folder that holds index.yaml.');
-  } else if (repoUrl.endsWith('.git')) {
+  } else if (repoUrl.startsWith('https://artifacthub.io/')) {
+    refuse("is a catalogue's page", 'Give the URL that the page shows after `helm repo add`.');
+  } else if (/\.git$|^https:\/\/github\.com\/[^/]+\/[^/]+(\/?$|\/tree\/)/.test(repoUrl)) {
     refuse('is a Git repository, and `chart` needs a Helm repository', "Give the chart's folder in `path` instead.");
   }
 }

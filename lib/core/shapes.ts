@@ -156,7 +156,8 @@ export function object<T>(fields: Fields<T>): Shape {
     fallback: Object.fromEntries(needed.map((name) => [name, shapes[name]?.fallback])),
     read(value, at, report) {
       if (typeof value !== 'object' || value === null || Array.isArray(value)) {
-        return refuse(at || 'props', describe(value), expected, report);
+        // Text in place of all the props may be the secret that they were to refer to.
+        return refuse(at || 'props', !at && typeof value === 'string' ? 'text' : describe(value), expected, report);
       }
       const given = value as Record<string, unknown>;
       const prefix = at && `${at}.`;

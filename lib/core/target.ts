@@ -35,7 +35,10 @@ export const TARGET_FIELDS: Fields<TargetProps> = {
   existingNamespaces: listOf(labelName),
   allowNamespaceDeletion: flag,
   chartMirror: repoUrl,
-  stateFile: text(),
+  stateFile: text({
+    pattern: /^(?!.*\.tfstate$).*\S/,
+    expected: "the file for `keelson snapshot`, such as prod.state.json. It is not Terraform's state",
+  }),
   skipChecks: listOf(oneOf(...CHECK_NAMES)),
 };
 

@@ -52,6 +52,11 @@ export class ValueRef extends Placeholder {
 
   private constructor(pieces: readonly (string | Use)[]) {
     super();
+    if (!Array.isArray(pieces)) {
+      throw new Error(
+        "A ValueRef is not made with `new`. Write ValueRef.variable('name'), or ValueRef.field(object, path).",
+      );
+    }
     this._pieces = pieces;
   }
 

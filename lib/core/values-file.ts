@@ -3,6 +3,7 @@ import { resolve } from 'node:path';
 import { isMap } from '../values/json';
 import { decodeText } from '../values/text';
 import { parseDocuments } from '../values/yaml-reader';
+import { yamlSurprises } from '../values/yaml-surprises';
 import { messageOf, type Report } from './findings';
 
 /** The values in a YAML file, or nothing if it has none or what is wrong with it has been reported. */
@@ -18,11 +19,19 @@ export function readValuesFile(file: string, label: string, report: Report): obj
     );
   }
   try {
-    const [first, second] = parseDocuments(decodeText(bytes)).filter(({ value }) => value !== null);
+    const text = decodeText(bytes);
+    const [first, second] = parseDocuments(text).filter(({ value }) => value !== null);
     if (second)
       return refuse(`${file}:${second.line}: a second YAML document starts here`, 'Give each layer a file of its own.');
-    if (!first || isMap(first.value)) return first?.value as object | undefined;
-    return refuse(`${file}:${first.line}: the values are not a map`, 'Write them as "key: value" lines.');
+    if (!first) return undefined;
+    if (!isMap(first.value))
+      return refuse(`${file}:${first.line}: the values are not a map`, 'Write them as "key: value" lines.');
+    for (const { check, line, message, fix } of yamlSurprises(text)) {
+      // A chart's own values.yaml, from which most such files start, leaves many keys empty.
+      if (check === 'empty-value' || check === 'second-document') continue;
+      report({ severity: 'warning', check: 'yaml-text', message: `${label}: ${file}:${line}: ${message}`, fix });
+    }
+    return first.value;
   } catch (error) {
     const { line } = error as { line?: number };
     return refuse(`${file}${line ? `:${line}` : ''}: ${messageOf(error).replace(/\.$/, '')}`, 'Mend the file.');

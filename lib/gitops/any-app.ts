@@ -5,6 +5,7 @@ import type { IConstruct } from 'constructs';
 import { existsSync, statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import type { Report } from '../core/findings';
+import { isAttached } from '../core/order';
 import { inSession, outputsOf, synthesize } from '../core/synthesis';
 import { targetOf, type Target } from '../core/target';
 import { toYamlStream } from '../values/yaml-writer';
@@ -57,10 +58,6 @@ function canBeFolder(path: unknown): boolean {
   if (existsSync(path)) return statSync(path).isDirectory();
   const parent = dirname(resolve(path));
   return parent !== path && canBeFolder(parent);
-}
-
-function isAttached({ node }: IConstruct): boolean {
-  return node.scopes.every((scope) => !scope.node.scope || scope.node.scope.node.tryFindChild(scope.node.id) === scope);
 }
 
 function takeOverSynthesis(app: App): Map<string, Target> {

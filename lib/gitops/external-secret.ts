@@ -69,7 +69,7 @@ function asText(annotations: TreeMap): TreeMap {
 export function missingSecret({ object, data }: SecretUnit): Problem {
   const keys = Object.entries(data).map(([key, text]) => {
     const names = splitSecretRefs(text).flatMap((piece) => (typeof piece === 'string' ? [] : [piece.name]));
-    return `${key} (from ${[...new Set(names)].join(', ')})`;
+    return `${key} (from ${[...new Set(names)].join(', ') || '`plainData`'})`;
   });
   return {
     severity: 'warning',

@@ -1,4 +1,5 @@
 import type { Construct } from 'constructs';
+import { checkDelivery } from '../core/delivery-rules';
 import type { KubeObject } from '../core/kinds';
 import { labelName, objectName } from '../core/names';
 import { reporter } from '../core/notes';
@@ -43,6 +44,7 @@ export abstract class GitOpsTarget<Props extends GitOpsTargetProps = GitOpsTarge
   /** @internal */
   constructor(scope: Construct, id: string, props: Props | undefined, shape: Shape) {
     super(scope, id, props, shape);
+    checkDelivery(this._settings, reporter(this));
     joinApp(this, reporter(this));
     watchRivals(this);
   }

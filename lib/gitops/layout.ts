@@ -28,6 +28,9 @@ export interface GitOpsOutput {
   readonly talosFiles: Plan['talosFiles'];
 }
 
+/** Matches the name of every file that a target writes. */
+export const FILE_NAME = /^(0[01]-)?[a-z0-9]+\.[-a-z0-9.]+\.yaml$/;
+
 type HubNode = Unit | Batch;
 
 /** Gives every object of a plan its sync wave and its file. */

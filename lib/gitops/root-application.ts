@@ -1,4 +1,6 @@
 import type { Construct, IConstruct } from 'constructs';
+import { checkDelivery } from '../core/delivery-rules';
+import type { Draft } from '../core/draft';
 import { AUTOMATED, hubNamespace } from '../core/hub';
 import { Manifest } from '../core/manifest';
 import { constructs, dependsOn, Member } from '../core/member';
@@ -62,5 +64,21 @@ export class RootApplication extends Member {
     });
     new Manifest(this, 'application', { apiVersion, kind, name, namespace, hub: true, body: () => body });
     dependsOn(this, ...(given.dependsOn ?? []));
+    checkDelivery({ syncPolicy }, this._report);
+    this._atSynthesis((draft) => draft.checks.add(() => this.checkNamespace(draft)));
+  }
+
+  private checkNamespace({ units, report }: Draft): void {
+    const namespaces = units.flatMap((unit) =>
+      unit.type === 'release' && unit.release.chart === 'argo-cd' && unit.destination === IN_CLUSTER
+        ? unit.release.namespace
+        : [],
+    );
+    if (namespaces.length === 0 || namespaces.includes(this.namespace)) return;
+    report(this, {
+      check: 'argo-cd-namespace',
+      message: `it is in the namespace "${this.namespace}", and Argo CD is installed in "${namespaces[0]}".`,
+      fix: `Give it \`namespace: '${namespaces[0]}'\`, or Argo CD will never see it.`,
+    });
   }
 }

@@ -45,8 +45,13 @@ function syncOptionsFor(object: KubeObject, keep: boolean): string[] {
   const options = keep ? ['Prune=false', 'Delete=false'] : [];
   // Its CRD may arrive in an earlier wave of the same sync.
   if (isCustom(object) && groupOf(object) !== 'argoproj.io') options.push('SkipDryRunOnMissingResource=true');
-  if (isCrd(object)) options.push('ServerSideApply=true');
+  if (isCrd(object) || isLargeConfigMap(object)) options.push('ServerSideApply=true');
   return options;
+}
+
+/** A client-side apply keeps a copy of the object in an annotation, and annotations hold 256 KiB in all. */
+function isLargeConfigMap(object: KubeObject): boolean {
+  return isKind(object, '', 'ConfigMap') && Buffer.byteLength(JSON.stringify(object)) > 200_000;
 }
 
 /** An option that the user set wins. */

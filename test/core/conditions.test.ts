@@ -141,6 +141,12 @@ test('Terraform refuses a chart in Git', () => {
   ).toThrow('from a Git `path`');
 });
 
+test('a values file that is read differently from how it looks gets a warning with its line', () => {
+  const values = file('empty:\nimage:\n  tag: 11.10\n');
+  const { warnings } = synth((cluster) => new Addon(cluster, 'app', CHART).addLayer('own', { file: values }));
+  expect(warnings).toEqual([expect.stringContaining(`${values}:3: \`image.tag\` is written 11.10 and read as 11.1.`)]);
+});
+
 test('a value from a Secret is a warning under the operator, and an error elsewhere', () => {
   const build = (cluster: Construct) =>
     new Addon(cluster, 'app', { ...CHART, values: { key: ValueRef.field(SECRET, '.data.key') } });

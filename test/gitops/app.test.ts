@@ -2,6 +2,7 @@ import { ApiObject, App, Chart, JsonPatch, YamlOutputType } from 'cdk8s';
 import { Deployment } from 'cdk8s-plus-28';
 import type { Construct } from 'constructs';
 import fs from 'node:fs';
+import { dirname, join } from 'node:path';
 import { parse } from 'yaml';
 import { Addon } from '../../lib';
 import { ArgoCdTarget, GitOpsApp } from '../../lib/gitops';
@@ -73,6 +74,41 @@ test.each([GitOpsApp, App])(
     expect(Object.keys(readTree(app.outdir))).toEqual(FILES.filter((path) => !path.includes('application')));
   },
 );
+
+test.each(['prod/.git/HEAD', 'prod/kustomization.yaml', 'prod/apps/job.a.b.yaml', 'prod.remote/README.md'])(
+  'a folder that holds %s is not replaced',
+  (path) => {
+    const app = new App({ outdir: tempDir() });
+    model(app);
+    fs.mkdirSync(dirname(join(app.outdir, path)), { recursive: true });
+    fs.writeFileSync(join(app.outdir, path), 'mine');
+    expect(() => app.synth()).toThrow('which keelson did not write');
+    expect(readTree(app.outdir)).toEqual({ [path]: 'mine' });
+  },
+);
+
+test('its own files, of every shape of name, are replaced', () => {
+  const app = new GitOpsApp({ outdir: tempDir() });
+  const repository = { url: 'https://git.example.com/a.git', path: '.' };
+  const edge = new ArgoCdTarget(app, 'edge', { destination: 'https://192.0.2.1', repository });
+  const role = { apiVersion: 'rbac.authorization.k8s.io/v1', kind: 'ClusterRole' };
+  new ApiObject(edge, 'role', { ...role, metadata: { name: 'System:A b' } });
+  configMap(edge, 'a.b', 'shop');
+  app.synth();
+  const before = readTree(app.outdir);
+  app.synth();
+  expect(readTree(app.outdir)).toEqual(before);
+});
+
+test('a ConfigMap too large for a client-side apply is applied on the server', () => {
+  const { find } = synth((cluster) => {
+    const data = { dashboard: 'x'.repeat(300_000) };
+    new ApiObject(cluster, 'large', { apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'large' }, data });
+  });
+  expect(find('ConfigMap', 'large').metadata.annotations['argocd.argoproj.io/sync-options']).toBe(
+    'ServerSideApply=true',
+  );
+});
 
 test('a folder that cannot be swapped in leaves every target as it was', () => {
   const app = new GitOpsApp({ outdir: tempDir() });

@@ -1,7 +1,7 @@
 import { Secret } from 'cdk8s-plus-28';
 import type { Construct } from 'constructs';
 import { ManagedSecret, SecretRef } from '../../lib';
-import { errors, synth } from '../support';
+import { errors, synth, terraform } from '../support';
 
 const build = (cluster: Construct) =>
   new ManagedSecret(cluster, 'login', {
@@ -39,4 +39,12 @@ test('a literal secret is refused, and is not quoted in the message', () => {
   });
   expect(found).toHaveLength(3);
   expect(found.join()).not.toContain('hunter2');
+});
+
+test('plainData goes into the Secret as text, beside the references', () => {
+  const props = { namespace: 'default', data: { password: SecretRef.named('a') }, plainData: { user: '{{ ${admin}' } };
+  const login = (cluster: Construct) => new ManagedSecret(cluster, 'login', props);
+  const { spec } = synth(login, { secretStore: { name: 'vault' } }).find('ExternalSecret', 'login');
+  expect(spec.target.template.data).toEqual({ password: '{{ .a_0 }}', user: '{{"{{"}} ${admin}' });
+  expect(JSON.stringify(terraform(login))).toContain('{{ $${admin}');
 });

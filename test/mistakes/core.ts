@@ -3,13 +3,15 @@ import { KubernetesProvider } from '@cdktf/provider-kubernetes/lib/provider';
 import { Chart } from 'cdk8s';
 import { TerraformProvider, TerraformStack } from 'cdktf';
 import { Construct } from 'constructs';
-import { Addon, dependsOn, ManagedSecret, SecretRef } from '../../lib';
-import { ArgoCdTarget, GitOpsApp } from '../../lib/gitops';
+import { Addon, Condition, dependsOn, ManagedSecret, SecretRef, ValueRef } from '../../lib';
+import { ArgoCd, ArgoCdTarget, GitOpsApp, RootApplication } from '../../lib/gitops';
 import { ClusterStack, TerraformTarget } from '../../lib/terraform';
 import { CHART } from '../support';
 import { addObject, untyped, type Mistake } from './mistake';
 
 type Row<Given> = readonly [name: string, given: Given, says: Mistake['says']];
+
+const PSA = 'pod-security.kubernetes.io';
 
 const addons: Row<object>[] = [
   ['a version as a number', { version: 1.2 }, '`version` is 1.2'],
@@ -29,6 +31,31 @@ const addons: Row<object>[] = [
   ['values that were not awaited', { values: Promise.resolve({}) }, 'instance of Promise'],
   ['a secret in values', { values: { a: SecretRef.named('a') } }, 'holds a SecretRef'],
   ['a label that is a boolean', { namespaceLabels: { a: true } }, '`namespaceLabels["a"]` is true'],
+  ['a repository on GitHub with a chart', { repoUrl: 'https://github.com/acme/charts' }, 'is a Git repository'],
+  ["a catalogue's page", { repoUrl: 'https://artifacthub.io/packages/helm/acme/echo' }, "is a catalogue's page"],
+  ['an API server without https', { destination: '192.0.2.1:6443' }, "take for a cluster's name"],
+  ['a misspelt sync option', { syncPolicy: { syncOptions: ['CreateNamspace=true'] } }, 'mean "CreateNamespace"'],
+  ['a sync option set to True', { syncPolicy: { syncOptions: ['Replace=True'] } }, 'one of: true, false'],
+  ['a difference without fields', { ignoreDifferences: [{ kind: 'Secret' }] }, 'it names no field'],
+  [
+    'a dotted JSON pointer',
+    { ignoreDifferences: [{ kind: 'Secret', jsonPointers: ['data.a'] }] },
+    'not a JSON pointer',
+  ],
+  [
+    'a difference without its group',
+    { ignoreDifferences: [{ kind: 'Job', jsonPointers: ['/spec'] }] },
+    "group: 'batch'",
+  ],
+  [
+    'an API version as a group',
+    { ignoreDifferences: [{ group: 'batch/v1', kind: 'Job', jsonPointers: ['/spec'] }] },
+    'is an API version',
+  ],
+  ['a misspelt level', { namespaceLabels: { [`${PSA}/enforce`]: 'priviledged' } }, 'Did you mean "privileged"'],
+  ['a misspelt mode', { namespaceLabels: { [`${PSA}/enforced`]: 'baseline' } }, 'Did you mean "enforce"'],
+  ['a level without its v', { namespaceLabels: { [`${PSA}/warn-version`]: '1.31' } }, 'such as "v1.31"'],
+  ['a private key as a version', { version: '-----BEGIN PRIVATE KEY-----\nabc' }, '`version` is a private key.'],
   ['a dependency by name', { dependsOn: ['db'] }, '`dependsOn[0]` is "db"'],
   ['a dependency that is not there yet', { dependsOn: [undefined] }, '`dependsOn[0]` is undefined'],
 ];
@@ -44,6 +71,13 @@ const objects: Row<object>[] = [
   ['a ConfigMap with a spec', { ...configMap, spec: { data: {} } }, 'has no `spec`'],
   ['a ConfigMap over 1 MiB', { ...configMap, data: { a: 'x'.repeat(2 ** 20 + 1) } }, 'the limit is 1 MiB'],
   ['a label that is a number', { ...configMap, metadata: { name: 'a', labels: { a: 1 } } }, 'labels["a"]` is 1'],
+  ['a misspelt metadata field', { ...configMap, metadata: { name: 'a', lables: { a: 'b' } } }, 'mean "labels"'],
+  ['a namespace beside metadata', { ...configMap, namespace: 'shop' }, '`namespace` is outside `metadata`'],
+  [
+    'annotations over 256 KiB',
+    { ...configMap, metadata: { name: 'a', annotations: { a: 'x'.repeat(2 ** 18) } } },
+    'the limit is 256 KiB',
+  ],
   ['a literal Secret', { apiVersion: 'v1', kind: 'Secret', stringData: { a: 'b' } }, 'holds literal data'],
   [
     'a selector that misses its pods',
@@ -62,6 +96,16 @@ const secrets: Row<() => unknown>[] = [
   ['a SecretRef without a name', () => SecretRef.named(untyped(undefined)), 'name` is missing'],
   ['a location as text', () => SecretRef.named('a', untyped('b')), 'a name and a location'],
   ['a secret as text', () => 'hunter2', 'is not a SecretRef'],
+];
+
+const secretProps: Row<object>[] = [
+  ['a Secret without keys', { data: {} }, '`data` is empty'],
+  ['a user name as a secret', { data: { user: 'admin' } }, 'goes in `plainData`'],
+  ['a key that is both secret and plain', { plainData: { a: 'b' } }, 'in both `data` and `plainData`'],
+  ['a SecretRef in plainData', { plainData: { b: `${SecretRef.named('b')}` } }, '`plainData["b"]`'],
+  ['the type "opaque"', { type: 'opaque' }, 'Did you mean "Opaque"'],
+  ['a type without its prefix', { type: 'tls' }, 'Did you mean "kubernetes.io/tls"'],
+  ['basic-auth without its keys', { type: 'kubernetes.io/basic-auth' }, 'needs username or password'],
 ];
 
 class Helm2Provider extends TerraformProvider {
@@ -101,6 +145,11 @@ function table<Given>(
 export const mistakes: Mistake[] = [
   ...table(addons, (props, cluster) => new Addon(cluster, 'app', { ...CHART, ...props })),
   ...table(objects, (object, cluster) => addObject(cluster, object)),
+  ...table(
+    secretProps,
+    (props, cluster) =>
+      new ManagedSecret(cluster, 's', { namespace: 'a', data: { a: SecretRef.named('a') }, ...props }),
+  ),
   ...table(secrets, (a, cluster) => new ManagedSecret(cluster, 's', { namespace: 'a', data: { a: untyped(a()) } })),
   ...table(
     teamStacks,
@@ -129,6 +178,37 @@ export const mistakes: Mistake[] = [
     name: 'a cdk8s chart in the stack, beside its target',
     make: (cluster) => addObject(new Chart(cluster.node.scope as Construct, 'own'), configMap),
     says: 'outside any target',
+    under: ['terraform'],
+  },
+  {
+    name: 'a secret as the props',
+    make: (c) => new ManagedSecret(c, 's', untyped('hunter2')),
+    says: '`props` is text.',
+  },
+  { name: 'new Condition()', make: () => Reflect.construct(Condition, []), says: 'not made with `new`' },
+  { name: 'new ValueRef(name)', make: () => Reflect.construct(ValueRef, ['a']), says: 'not made with `new`' },
+  {
+    name: 'a layer on an existing addon',
+    make: (cluster) => (Addon.existing(cluster, 'cni') as Addon).addLayer('own', { values: {} }),
+    says: 'a layer would change nothing',
+  },
+  {
+    name: 'a dependency in another app',
+    make: (c) => dependsOn(new Addon(c, 'app', CHART), new Addon(new ArgoCdTarget(new GitOpsApp(), 'x'), 'db', CHART)),
+    says: 'x/db, which is not in this app',
+  },
+  {
+    name: 'a root Application outside the namespace of its Argo CD',
+    make: (cluster) => {
+      new ArgoCd(cluster, 'argo', { namespace: 'argo' });
+      new RootApplication(cluster, 'root', { repository: { url: 'https://git.example.com/a.git', path: 'prod' } });
+    },
+    says: "Give it `namespace: 'argo'`",
+  },
+  {
+    name: "Terraform's state as the stateFile",
+    make: (_, app) => new ClusterStack(app, 'other', { kubeconfigPath: '/k', stateFile: 'terraform.tfstate' }),
+    says: "It is not Terraform's state",
     under: ['terraform'],
   },
   { name: 'props in place of the id', make: (c) => new Addon(c, untyped(CHART), CHART), says: 'a scope and an id' },

@@ -10,7 +10,7 @@ import { error, warning, type CheckFinding, type Place } from './finding';
 import type { CheckedFleet, SelectorUse } from './fleet';
 import { isUnknown, templateContext } from './sources';
 import { bareInsertions, missingVariable } from './template-text';
-import { yamlSurprises } from './yaml-text';
+import { yamlSurprises } from '../../values/yaml-surprises';
 
 export interface CheckedLayer {
   readonly use: SelectorUse;

@@ -3,7 +3,7 @@ import { getPath, type JsonMap } from '../../values/json';
 import { parse } from '../../values/template/parser';
 import { parseValues } from '../../values/yaml-reader';
 import { isUnknown } from './sources';
-import type { TextSurprise } from './yaml-text';
+import type { TextSurprise } from '../../values/yaml-surprises';
 
 const FIELD = /\{\{-?\s*\$?((?:\.\w+){2,})\s*-?\}\}/g;
 const BLOCK_START = /^(\s*(?:- +)*)(\S.*:\s+)?[|>][-+\d]*\s*$/;

@@ -1,5 +1,7 @@
 // Writes one target's addons, values and rules.
 import { missingSources } from '../../core/references';
+import { checkDelivery } from '../../core/delivery-rules';
+import type { Report } from '../../core/findings';
 import { checkChartSource } from '../../core/release-rules';
 import { ADDON_EXISTS } from '../../operator/rules';
 import { labelKey } from '../../operator/selectors';
@@ -81,9 +83,9 @@ export class FleetWriter implements Addons {
 
   private addon(release: Release, id: string): void {
     const { name, spec, props, values, parameters, phase } = release;
-    checkChartSource({ chart: spec.chart, repoUrl: spec.repoURL, version: spec.version }, ({ check }) => {
-      if (check) this.program.skipChecks.add(check);
-    });
+    const tolerate: Report = ({ check }) => check && this.program.skipChecks.add(check);
+    checkChartSource({ chart: spec.chart, repoUrl: spec.repoURL, version: spec.version }, tolerate);
+    checkDelivery(props, tolerate);
     const sources = (spec.valuesSources ?? []).flatMap(({ sourceRef, extract }) =>
       extract.map(
         ({ as, jsonPath, decode }) =>

@@ -1,9 +1,9 @@
 // YAML that Go reads differently from how it looks.
 import type { ParsedNode, Scalar } from 'yaml';
-import { formatPath } from '../../values/json';
-import type { KeyPath } from '../../values/yaml-reader';
-import { resolvePlain, toKey } from '../../values/yaml-scalars';
-import { parseTrees, yaml } from '../../values/yaml-syntax';
+import { formatPath } from './json';
+import type { KeyPath } from './yaml-reader';
+import { resolvePlain, toKey } from './yaml-scalars';
+import { parseTrees, yaml } from './yaml-syntax';
 
 export interface TextSurprise {
   readonly check: string;
