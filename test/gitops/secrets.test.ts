@@ -46,5 +46,6 @@ test('plainData goes into the Secret as text, beside the references', () => {
   const login = (cluster: Construct) => new ManagedSecret(cluster, 'login', props);
   const { spec } = synth(login, { secretStore: { name: 'vault' } }).find('ExternalSecret', 'login');
   expect(spec.target.template.data).toEqual({ password: '{{ .a_0 }}', user: '{{"{{"}} ${admin}' });
-  expect(JSON.stringify(terraform(login))).toContain('{{ $${admin}');
+  const { data_wo } = terraform(login).resource.kubernetes_secret_v1.default_login;
+  expect(data_wo).toContain('"user" = "{{ \\u0024{admin}"');
 });

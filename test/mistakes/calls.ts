@@ -48,7 +48,7 @@ const repository = { url: 'https://git.example.com/a.git', path: 'a', revision: 
 const delivery = {
   project: 'a',
   finalizer: true,
-  syncPolicy: { automated: { prune: true }, syncOptions: ['A=b'], managedNamespaceMetadata: metadata },
+  syncPolicy: { automated: { prune: true }, syncOptions: ['Replace=true'], managedNamespaceMetadata: metadata },
   ignoreDifferences: [{ group: '', kind: 'A', jsonPointers: ['/a'] }],
 };
 const chart = { name: 'a', releaseName: 'a', namespace: 'a', repoUrl: CHART.repoUrl, values: {}, dependsOn: [] };
