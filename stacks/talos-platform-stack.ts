@@ -1,11 +1,13 @@
 import { conditional, Fn, TerraformOutput, Token } from 'cdktf';
 import type { Construct } from 'constructs';
+import type { Problem, Report } from '../lib/core/findings';
 import { reporter } from '../lib/core/notes';
-import { anyMap, anyText, flag, listOf, matching, object, oneOf, read } from '../lib/core/shapes';
+import { anyText, flag, listOf, matching, object, oneOf, read } from '../lib/core/shapes';
 import { TRAEFIK_VERSION } from '../lib/platform/traefik';
-import { ClusterStack, type ClusterStackProps, type ConsulProps } from '../lib/terraform';
-import { requiredVariable } from '../lib/terraform/variables';
-import { isMap } from '../lib/values/json';
+import { ClusterStack, STACK_FIELDS, type ClusterStackProps } from '../lib/terraform/cluster-stack';
+import type { ConsulProps } from '../lib/terraform/backend';
+import { declareVariable } from '../lib/terraform/variables';
+import { getKey, isMap } from '../lib/values/json';
 import { addPlatform, DEFAULT_LONGHORN_HOST, type Platform, type PlatformOptions } from './platform';
 
 export interface TalosPlatformStackProps
@@ -15,17 +17,39 @@ export interface TalosPlatformStackProps
 }
 
 const STATE_PATH = 'terraform/states/talos_platform';
-const VARIABLES = { kubeconfigPath: 'kubeconfig_path', chartMirror: 'chart_mirror' };
 
-const checkedLater = matching('anything', () => true);
-const OPTIONS = object<PlatformOptions>({
+/** The stack's variables, by the names that a user would try as props, in lower case and without "_". */
+const VARIABLES = {
+  kubeconfigpath: 'kubeconfig_path',
+  chartmirror: 'chart_mirror',
+  traefiklbip: 'traefik_lb_ip',
+  traefikchartversion: 'traefik_chart_version',
+  longhornhost: 'longhorn_host',
+  longhornbasicauth: 'longhorn_basic_auth',
+};
+
+const { kubeconfigPath, chartMirror, ...INHERITED } = STACK_FIELDS;
+const checkedByLonghorn = matching('anything', () => true);
+const PROPS = object<TalosPlatformStackProps>({
   existing: listOf(oneOf('metallb', 'longhorn')),
   addresses: listOf(anyText, 1),
   allowDeletion: flag,
-  tls: checkedLater,
-  talosVersion: checkedLater,
-  diskSelector: checkedLater,
+  tls: checkedByLonghorn,
+  talosVersion: checkedByLonghorn,
+  diskSelector: checkedByLonghorn,
+  ...INHERITED,
 });
+
+function readProps(props: TalosPlatformStackProps, report: Report): TalosPlatformStackProps {
+  if (!isMap(props)) return read(PROPS, props, '', report);
+  const others = Object.entries(props).filter(([name, value]) => {
+    const variable = getKey(VARIABLES, name.toLowerCase().replaceAll('_', ''));
+    if (variable && value !== undefined)
+      report({ message: `\`${name}\` would be ignored.`, fix: `Set the Terraform variable ${variable}.` });
+    return !variable;
+  });
+  return read(PROPS, Object.fromEntries(others), '', report);
+}
 
 /** MetalLB, Traefik and Longhorn on a Talos cluster, set through Terraform variables. */
 export class TalosPlatformStack extends ClusterStack implements Platform {
@@ -33,49 +57,38 @@ export class TalosPlatformStack extends ClusterStack implements Platform {
   readonly traefik: Platform['traefik'];
   readonly longhorn: Platform['longhorn'];
 
-  constructor(scope: Construct, id: string, props?: TalosPlatformStackProps) {
-    const {
-      existing,
-      addresses,
-      allowDeletion,
-      tls,
-      talosVersion,
-      diskSelector,
-      consul = {},
-      ...cluster
-    } = props ?? {};
+  constructor(scope: Construct, id: string, props: TalosPlatformStackProps = {}) {
+    // There is no stack to report to before `super`.
+    const problems: Problem[] = [];
+    const options = readProps(props, (problem) => problems.push(problem));
+    const { existing, addresses, allowDeletion, tls, talosVersion, diskSelector, consul, ...cluster } = options;
     super(scope, id, (stack) => ({
-      allowNamespaceDeletion: allowDeletion === true,
+      allowNamespaceDeletion: allowDeletion,
       ...cluster,
-      consul: isMap(consul) ? { ...consul, path: (consul as ConsulProps).path ?? STATE_PATH } : consul,
-      kubeconfigPath: requiredVariable(stack, 'kubeconfig_path', {
+      consul: { path: STATE_PATH, ...consul },
+      kubeconfigPath: declareVariable(stack, 'kubeconfig_path', {
         description: "The cluster's kubeconfig. A relative path starts at the project folder.",
         default: './talos_kubeconfig',
-      }),
-      chartMirror: requiredVariable(stack, 'chart_mirror', {
+      }).stringValue,
+      chartMirror: declareVariable(stack, 'chart_mirror', {
         description: "One Helm repository for every chart. Empty for each chart's own.",
         default: '',
-      }),
+      }).stringValue,
     }));
-    if (props !== undefined) read(anyMap, props, 'props', reporter(this));
-    for (const [prop, variable] of Object.entries(VARIABLES).filter(([name]) => name in cluster)) {
-      reporter(this)({ message: `\`${prop}\` would be ignored.`, fix: `Set the Terraform variable ${variable}.` });
-    }
-    const given = { existing, addresses, allowDeletion, tls, talosVersion, diskSelector };
-    const options = read<PlatformOptions>(OPTIONS, given, '', reporter(this));
+    problems.forEach(reporter(this));
 
-    const traefikAddress = requiredVariable(this, 'traefik_lb_ip', {
+    const traefikAddress = declareVariable(this, 'traefik_lb_ip', {
       description: "Traefik's address: a free one on the nodes' network.",
-    });
-    const traefikVersion = requiredVariable(this, 'traefik_chart_version', {
+    }).stringValue;
+    const traefikVersion = declareVariable(this, 'traefik_chart_version', {
       description: "The version of Traefik's chart, from 34 to 41.",
       // Where something exists already, so may Traefik, and a default would upgrade it unasked.
-      default: options.existing?.length ? undefined : TRAEFIK_VERSION,
-    });
-    const longhornHost = requiredVariable(this, 'longhorn_host', {
+      default: existing?.length ? undefined : TRAEFIK_VERSION,
+    }).stringValue;
+    const longhornHost = declareVariable(this, 'longhorn_host', {
       description: "The host name of Longhorn's dashboard.",
       default: DEFAULT_LONGHORN_HOST,
-    });
+    }).stringValue;
     const addressBits = Token.asString(conditional(Fn.strcontains(traefikAddress, ':'), 128, 32));
 
     const platform = addPlatform(this.target, { traefikAddress, addressBits, traefikVersion, longhornHost }, options);

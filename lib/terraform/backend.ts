@@ -1,5 +1,4 @@
 import { ConsulBackend, LocalBackend, type ConsulBackendConfig, type TerraformStack } from 'cdktf';
-import type { IConstruct } from 'constructs';
 import type { Report } from '../core/findings';
 import { flag, object, oneOf, text, type Shape } from '../core/shapes';
 import { isMap } from '../values/json';
@@ -12,8 +11,9 @@ export interface ConsulProps {
   readonly address?: string;
   /** @default 'http', or 'https' if `CONSUL_HTTP_SSL` is true */
   readonly scheme?: 'http' | 'https';
+  /** @default the agent's own */
   readonly datacenter?: string;
-  /** @default false */
+  /** Compresses the state. @default false */
   readonly gzip?: boolean;
   /** An absolute path. @default `CONSUL_CACERT` */
   readonly caFile?: string;
@@ -30,11 +30,12 @@ const file = text({
 
 const FIELDS = object<ConsulProps>({
   path: text({
-    pattern: /^[^\s/]+(\/[^\s/]+)*$/,
-    expected: 'a key such as terraform/states/prod, with no "/" at either end',
+    pattern: /^(?!.*\$\{)(?!(.*\/)?\.\.?(\/|$))[^\s/]+(\/[^\s/]+)*$/,
+    expected:
+      'a key such as terraform/states/prod, with no "/" at either end, no "." or ".." between them, and no "${"',
   }),
   address: text({
-    pattern: /^(https?:\/\/)?[^\s/@]+$|^unix:\/\/\S+$/,
+    pattern: /^(?!\d+$)(https?:\/\/)?(\[[^\s/@]+\]|[^\s/@:]+)(:\d{1,5})?$|^unix:\/\/\S+$/,
     expected: 'a host and port, such as consul.example.com:8501',
   }),
   scheme: oneOf('http', 'https'),
@@ -51,6 +52,7 @@ const USE_LOGIN = 'Set CONSUL_HTTP_AUTH in the environment in which Terraform ru
 /** The way out, if a property holds a credential. */
 function credentialFix(name: string, value: unknown): string | undefined {
   const address = name === 'address' && typeof value === 'string' ? value : '';
+  if (typeof value === 'string' && value.includes('PRIVATE KEY')) return 'Give the path of the file as `keyFile`.';
   if (/token/i.test(name) || /token=/i.test(address)) return USE_TOKEN;
   return /^http_?auth$/i.test(name) || /^(?!unix:).*@/s.test(address) ? USE_LOGIN : undefined;
 }
@@ -70,36 +72,16 @@ export const CONSUL: Shape = {
   },
 };
 
-interface StateOwner extends Pick<ConsulProps, 'address' | 'datacenter'> {
-  readonly stack: string;
-  readonly path: string;
-}
-
-const STATE_OWNERS = new WeakMap<IConstruct, StateOwner[]>();
-
 export function addConsulBackend(stack: TerraformStack, consul: ConsulProps, report: Report): void {
-  const path = consul.path ?? `terraform/states/${stack.node.id}`;
+  const { path = `terraform/states/${stack.node.id}`, address, scheme } = consul;
+  if (scheme && address?.match(/^https?(?=:\/\/)/)?.some((other) => other !== scheme)) {
+    report({
+      message: `\`consul.scheme\` is ${scheme}, and \`consul.address\` is ${address}.`,
+      fix: 'Give the scheme once.',
+    });
+  }
   // The type demands `accessToken`, which CDKTF would write into cdk.tf.json.
   new ConsulBackend(stack, { ...consul, path, lock: true } as ConsulBackendConfig);
-
-  // Two stacks with one state would each destroy the other's resources.
-  const owners = STATE_OWNERS.get(stack.node.root) ?? [];
-  const address = consul.address?.replace(/^https?:\/\//, '');
-  const own = { stack: stack.node.path, path, address, datacenter: consul.datacenter };
-  const other = owners.find((owner) => mayShareState(owner, own));
-  STATE_OWNERS.set(stack.node.root, [...owners, own]);
-  if (!other) return;
-  report({
-    message: `the stack ${other.stack} keeps its state at ${path} too.`,
-    fix: 'Give each stack its own `consul.path`. If they use different Consuls, give both an `address` or a `datacenter`.',
-  });
-}
-
-/** What is left to the environment could be anything, so it tells no two stacks apart. */
-function mayShareState(a: StateOwner, b: StateOwner): boolean {
-  const differ = (key: 'address' | 'datacenter'): boolean =>
-    a[key] !== undefined && b[key] !== undefined && a[key].toLowerCase() !== b[key].toLowerCase();
-  return a.path === b.path && !differ('address') && !differ('datacenter');
 }
 
 /** CDKTF's own path is absolute: once the project had moved, Terraform would look for the state in the old place. */

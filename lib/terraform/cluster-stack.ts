@@ -1,17 +1,15 @@
 import { HelmProvider } from '@cdktf/provider-helm/lib/provider';
 import { KubernetesProvider } from '@cdktf/provider-kubernetes/lib/provider';
-import { App, Lazy, TerraformStack } from 'cdktf';
+import { App, TerraformStack } from 'cdktf';
 import type { Construct } from 'constructs';
 import { realpathSync } from 'node:fs';
-import { isAbsolute, join, relative, sep } from 'node:path';
-import { isDeferred } from '../core/deferred';
+import { join, relative, sep } from 'node:path';
 import { checkScope } from '../core/member';
 import { reporter } from '../core/notes';
-import { object, oneOf, read, required, textOrToken } from '../core/shapes';
+import { object, oneOf, read, required, textOrToken, type Fields } from '../core/shapes';
 import { TARGET_FIELDS, type TargetProps } from '../core/target';
 import { addConsulBackend, addLocalBackend, CONSUL, type ConsulProps } from './backend';
-import { Expressions } from './expressions';
-import { escapeTemplate, interpolate, quote } from './hcl';
+import { KUBECONFIG_PATH, providerSettings } from './kubeconfig';
 import { RETENTION_FIELDS, type RetentionProps } from './retention';
 import { TerraformTarget } from './target';
 
@@ -25,20 +23,24 @@ export interface ClusterStackProps extends TargetProps, RetentionProps {
    * @default 'consul'
    */
   readonly backend?: 'consul' | 'local';
+  /** Where in Consul the state is. Not used with `backend: 'local'`. */
   readonly consul?: ConsulProps;
 }
 
-const PROPS = object<ClusterStackProps>({
+/** @internal */
+export const STACK_FIELDS: Fields<ClusterStackProps> = {
   ...TARGET_FIELDS,
   ...RETENTION_FIELDS,
-  kubeconfigPath: required(textOrToken()),
+  kubeconfigPath: required(KUBECONFIG_PATH),
   kubeconfigContext: textOrToken(),
   backend: oneOf('consul', 'local'),
   consul: CONSUL,
-});
+};
+const PROPS = object(STACK_FIELDS);
 
 /** A TerraformStack for one cluster, with its state in Consul, both providers and a `target` for your constructs. */
 export class ClusterStack extends TerraformStack {
+  /** The scope for addons, secrets and objects. */
   readonly target: TerraformTarget;
 
   /** Props may be a function of the stack, so that they can use variables which it declares. */
@@ -54,17 +56,13 @@ export class ClusterStack extends TerraformStack {
       ...targetProps
     } = read(PROPS, given ?? {}, '', report) as ClusterStackProps;
 
-    if (backend === 'local') addLocalBackend(this, projectFolder(this));
+    const project = projectFolder(this);
+    if (backend === 'local') addLocalBackend(this, project);
     else addConsulBackend(this, consul, report);
     // Write-only attributes, which keep secrets out of state, arrived in 1.11.
     this.addOverride('terraform.required_version', '>= 1.11');
 
-    const expressions = new Expressions(this, report);
-    const cluster = {
-      configPath: Lazy.stringValue({ produce: () => fromProjectFolder(this, kubeconfigPath, expressions) }),
-      configContext:
-        kubeconfigContext && (isDeferred(kubeconfigContext) ? kubeconfigContext : escapeTemplate(kubeconfigContext)),
-    };
+    const cluster = providerSettings(this, project, kubeconfigPath, kubeconfigContext);
     new KubernetesProvider(this, 'kubernetes', cluster);
     new HelmProvider(this, 'helm', { kubernetes: cluster });
     this.target = new TerraformTarget(this, 'cluster', targetProps);
@@ -76,12 +74,4 @@ function projectFolder(stack: TerraformStack): string {
   const { root } = stack.node;
   const outdir = App.isApp(root) ? realpathSync(root.outdir) : 'cdktf.out';
   return relative(join(outdir, 'stacks', stack.node.id), '.').replaceAll(sep, '/');
-}
-
-/** Terraform runs in the stack's own folder, where a relative path would find nothing. */
-function fromProjectFolder(stack: TerraformStack, path: string, expressions: Expressions): string {
-  const way = projectFolder(stack);
-  if (!isDeferred(path)) return escapeTemplate(isAbsolute(path) || path.startsWith('~') ? path : `${way}/${path}`);
-  const value = expressions.text(path);
-  return interpolate(`can(regex("^([/~]|[A-Za-z]:)", ${value})) ? ${value} : join("/", [${quote(way)}, ${value}])`);
 }

@@ -2,17 +2,29 @@ import { parseRange, toCidrs } from '../core/addresses';
 import type { Constraint, Requirement } from '../core/constraints';
 import { splitTokens } from '../core/deferred';
 import { splitSecretRefs } from '../core/secret-ref';
+import { unlessUnset, type Check } from './checks';
 import type { Expressions } from './expressions';
 import { quote } from './hcl';
 
 const OCTET = '(25[0-5]|2[0-4][0-9]|1[0-9][0-9]|[1-9]?[0-9])';
 const IPV4 = quote(`^(${OCTET}\\.){3}${OCTET}$`);
 
-/** A Terraform expression that is true when the constraint holds, or when its value is unset. */
-export function conditionOf(constraint: Constraint, expressions: Expressions): string {
-  const value = expressions.text(constraint.value);
-  // An unset variable has a validation of its own, and one message about it is enough.
-  return `try(${value} == null, true) || ${test(constraint, value, (text) => expressions.text(text))}`;
+/** A requirement for Terraform to decide. Its words show each token as the expression that it stands for. */
+export function checkOf(requirement: Requirement, expressions: Expressions): Check {
+  const code = (text: string): string => expressions.text(text);
+  const words = (text: string): string =>
+    splitSecretRefs(text)
+      .flatMap((piece) => {
+        if (typeof piece !== 'string') return `var.${piece.name}`;
+        return splitTokens(piece).map((part, index) => (index % 2 === 1 ? code(part) : part));
+      })
+      .join('');
+  const value = code(requirement.value);
+  return {
+    condition: unlessUnset(value, test(requirement, value, code)),
+    message: words(requirement.message),
+    fix: words(requirement.fix),
+  };
 }
 
 function test(constraint: Constraint, value: string, code: (text: string) => string): string {
@@ -37,12 +49,14 @@ function test(constraint: Constraint, value: string, code: (text: string) => str
       const pair = `length(split("-", ${value})) == 2 && ${isAddress(first)} && ${isAddress(last)} && ${ordered}`;
       return `try(${cidr}, false) || try(${pair}, false)`;
     }
-    case 'an address within':
-      return `!${isAddress(value)} || anytrue([${ranges(constraint.others)
-        .map((range) => within(value, range))
-        .join(', ')}])`;
-    case 'an address other than':
-      return `alltrue([${constraint.others.map((other) => `try(${canonical(value)} != ${canonical(code(other))}, true)`).join(', ')}])`;
+    case 'an address within': {
+      const inside = ranges(constraint.others).map((range) => within(value, range));
+      return `!${isAddress(value)} || anytrue([${inside.join(', ')}])`;
+    }
+    case 'an address other than': {
+      const differs = constraint.others.map((other) => `try(${canonical(value)} != ${canonical(code(other))}, true)`);
+      return `alltrue([${differs.join(', ')}])`;
+    }
     case 'a range apart from': {
       const start = (range: string): string => `try(cidrhost(${range}, 0), ${end(range, 0)})`;
       const touches = ranges([constraint.value]).flatMap((a) =>
@@ -73,15 +87,4 @@ function within(address: string, range: string): string {
   const inCidr = `cidrhost("\${${address}}/\${split("/", ${range})[1]}", 0) == cidrhost(${range}, 0)`;
   const between = `${toNumber(end(range, 0))} <= ${toNumber(address)} && ${toNumber(address)} <= ${toNumber(end(range, 1))}`;
   return `try(${inCidr}, ${between}, false)`;
-}
-
-/** The requirement's words, with each token shown as the expression that it stands for. */
-export function messageOf({ message, fix }: Requirement, path: string, expressions: Expressions): string {
-  return splitSecretRefs(`${path}: ${message} ${fix}`)
-    .flatMap((piece) =>
-      typeof piece === 'string'
-        ? splitTokens(piece).map((part, index) => (index % 2 === 1 ? expressions.text(part) : part))
-        : `var.${piece.name}`,
-    )
-    .join('');
 }

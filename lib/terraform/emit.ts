@@ -1,14 +1,11 @@
-import { TerraformElement, TerraformResource, TerraformStack, type TerraformProvider } from 'cdktf';
+import { TerraformElement, TerraformResource } from 'cdktf';
 import { Construct } from 'constructs';
-import type { Lowered, NamedResource } from './lower';
-import { addValidation, findVariable, requiredVariable } from './variables';
-
-const GENERATED = '@terraform';
-
-export interface Providers {
-  readonly helmProvider?: TerraformProvider;
-  readonly kubernetesProvider?: TerraformProvider;
-}
+import { GENERATED, StackContents } from './contents';
+import { escapeTemplate, interpolate } from './hcl';
+import type { Lowered } from './lower';
+import { providerTypeOf, type Providers } from './providers';
+import type { NamedResource } from './resources';
+import { addValidation, declareVariable } from './variables';
 
 /** A resource whose attributes are in Terraform's own form already. The providers' classes take seconds to load. */
 class RawResource extends TerraformResource {
@@ -17,25 +14,25 @@ class RawResource extends TerraformResource {
     private readonly resource: NamedResource,
     providers: Providers,
   ) {
-    const isHelm = resource.type === 'helm_release';
+    const providerName = providerTypeOf(resource);
     super(scope, resource.address, {
       terraformResourceType: resource.type,
-      terraformGeneratorMetadata: { providerName: isHelm ? 'helm' : 'kubernetes' },
-      provider: isHelm ? providers.helmProvider : providers.kubernetesProvider,
+      terraformGeneratorMetadata: { providerName },
+      provider: providers[`${providerName}Provider`],
     });
     this.overrideLogicalId(resource.name);
     if (resource.dependsOn.size > 0) this.dependsOn = [...resource.dependsOn].sort();
     // As attributes these would be lost: CDKTF merges its own empty `lifecycle` over them.
     if (resource.keep) this.addOverride('lifecycle.prevent_destroy', true);
-    if (resource.preconditions.length > 0) this.addOverride('lifecycle.precondition', resource.preconditions);
+    const preconditions = resource.preconditions.map(({ condition, message }) => ({
+      condition: interpolate(condition),
+      error_message: escapeTemplate(message),
+    }));
+    if (preconditions.length > 0) this.addOverride('lifecycle.precondition', preconditions);
   }
 
   protected override synthesizeAttributes(): Record<string, unknown> {
     return this.resource.attributes;
-  }
-
-  override toHclTerraform(): never {
-    throw new Error(`${this.node.path}: keelson writes Terraform JSON only.\n  Synthesize without --hcl.`);
   }
 }
 
@@ -51,6 +48,11 @@ class Blocks extends TerraformElement {
   override toTerraform(): object {
     return this.blocks;
   }
+
+  /** Every target has its blocks, so this speaks for its resources too. */
+  override toHclTerraform(): never {
+    throw new Error(`${this.cdktfStack.node.path}: keelson writes Terraform JSON only.\n  Synthesize without --hcl.`);
+  }
 }
 
 /** Removes what an earlier synthesis added to the target. */
@@ -60,21 +62,26 @@ export function clear(target: Construct): void {
 
 /** Adds a target's resources to its stack. */
 export function emit(target: Construct, lowered: Lowered, providers: Providers, blocks: object): void {
-  const stack = TerraformStack.of(target);
   const scope = new Construct(target, GENERATED);
-  for (const resource of lowered.resources) new RawResource(scope, resource, providers);
   new Blocks(scope, blocks);
-
-  for (const name of lowered.secrets) {
-    if (findVariable(stack, name)) continue;
-    requiredVariable(scope, name, { description: 'A secret. It is kept out of plans and state.', sensitive: true });
-  }
-  for (const { variable, condition, message } of lowered.validations) {
-    const found = findVariable(stack, variable);
-    if (found) addValidation(found, condition, message);
-  }
+  for (const resource of lowered.resources) new RawResource(scope, resource, providers);
+  emitVariables(scope, lowered);
   for (const [resource, addresses] of lowered.dependents) {
     resource.dependsOn = [...new Set([...(resource.dependsOn ?? []), ...addresses])];
   }
   for (const [later, earlier] of lowered.stackOrder) later.addDependency(earlier);
+}
+
+function emitVariables(scope: Construct, { contents, secrets, validations }: Lowered): void {
+  if (secrets.size === 0 && validations.length === 0) return;
+  // Looked up anew, since another target of the stack may just have declared the same secret.
+  const { variables } = new StackContents(contents.stack);
+  const description = 'A secret. It is kept out of plans and state.';
+  for (const name of secrets) {
+    if (!variables.has(name)) variables.set(name, declareVariable(scope, name, { description, sensitive: true }));
+  }
+  for (const { variable, condition, message } of validations) {
+    const found = variables.get(variable);
+    if (found) addValidation(found, condition, message);
+  }
 }

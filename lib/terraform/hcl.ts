@@ -22,7 +22,7 @@ export function interpolate(expression: string): string {
 }
 
 export function concatenate(expressions: readonly string[]): string {
-  return expressions.length === 1 ? (expressions[0] as string) : `join("", [${expressions.join(', ')}])`;
+  return expressions.length > 1 ? `join("", [${expressions.join(', ')}])` : (expressions[0] ?? '""');
 }
 
 export function objectOf(entries: readonly (readonly [key: string, expression: string])[]): string {

@@ -1,33 +1,90 @@
-import { TerraformProvider, type TerraformStack } from 'cdktf';
+import type { TerraformProvider } from 'cdktf';
 import type { Problem } from '../core/findings';
-import type { Providers } from './emit';
-import type { NamedResource } from './lower';
+import { pairs } from '../values/collections';
+import { getPath } from '../values/json';
+import type { StackContents } from './contents';
+import type { Resource } from './resources';
+import { resolve } from './tokens';
 
-/** What is wrong with the providers of a team's own stack. CDKTF itself reports one that is missing. */
-export function providerProblems(
-  stack: TerraformStack,
-  given: Providers,
-  resources: readonly NamedResource[],
-): Problem[] {
-  const all = stack.node.findAll().filter(TerraformProvider.isTerraformProvider);
-  return (['helm', 'kubernetes'] as const).flatMap((type): Problem | [] => {
-    const prop = `${type}Provider` as const;
-    if (!resources.some((resource) => resource.type.startsWith(type))) return [];
-    const candidates = all.filter((provider) => provider.terraformResourceType === type);
-    const provider = given[prop] ?? candidates.find(({ alias }) => !alias);
-    if (!provider) {
-      const message = `every ${type} provider of the stack has an alias, so Terraform would use one without settings.`;
-      return candidates.length > 0 ? { message, fix: `Pass one of them as \`${prop}\`.` } : [];
-    }
-    if (!candidates.includes(provider)) {
-      return { message: `\`${prop}\` is not a ${type} provider of this stack.`, fix: 'Pass one that is.' };
-    }
-    const { providerVersion, providerVersionConstraint } = provider.terraformGeneratorMetadata ?? {};
-    const version = providerVersion ?? providerVersionConstraint ?? '';
-    if (type !== 'helm' || !/^(~> *)?[0-2]\./.test(version)) return [];
+export interface Providers {
+  readonly helmProvider?: TerraformProvider;
+  readonly kubernetesProvider?: TerraformProvider;
+}
+
+const CLASSES = { helm: 'HelmProvider', kubernetes: 'KubernetesProvider' };
+type ProviderType = keyof typeof CLASSES;
+
+export function providerTypeOf({ type }: Resource): ProviderType {
+  return type === 'helm_release' ? 'helm' : 'kubernetes';
+}
+
+/** What is wrong with the providers that a target's resources would use. */
+export function providerProblems(contents: StackContents, given: Providers, resources: readonly Resource[]): Problem[] {
+  const problems = twins(contents.providers);
+  const used: Partial<Record<ProviderType, TerraformProvider>> = {};
+  for (const type of new Set(resources.map(providerTypeOf))) {
+    const candidates = contents.providers.filter((provider) => provider.terraformResourceType === type);
+    const provider = given[`${type}Provider`] ?? candidates.find(({ alias }) => !alias);
+    const problem = problemWith(provider, type, candidates);
+    if (problem) problems.push(problem);
+    else used[type] = provider;
+  }
+
+  const { helm, kubernetes } = used;
+  const onlyOneGiven = !given.helmProvider !== !given.kubernetesProvider;
+  if (helm && kubernetes && onlyOneGiven && clusterOf(helm) !== clusterOf(kubernetes)) {
+    const missing = given.helmProvider ? 'kubernetesProvider' : 'helmProvider';
+    problems.push({
+      message: `\`${missing}\` is left to the stack's default, which has other cluster settings than the provider that is given.`,
+      fix: `Pass \`${missing}\` too, even if the default is meant. Releases and objects must go to one cluster.`,
+    });
+  }
+  return problems;
+}
+
+function twins(providers: readonly TerraformProvider[]): Problem[] {
+  return pairs(providers.filter((provider) => provider.terraformResourceType in CLASSES))
+    .filter(([a, b]) => a.terraformResourceType === b.terraformResourceType && a.alias === b.alias)
+    .map(([a, b]) => ({
+      message: `Terraform cannot tell the providers ${a.node.path} and ${b.node.path} apart.`,
+      fix: 'Remove one, or give each its own `alias`. A ClusterStack has its providers already.',
+    }));
+}
+
+function problemWith(
+  provider: TerraformProvider | undefined,
+  type: ProviderType,
+  candidates: readonly TerraformProvider[],
+): Problem | undefined {
+  const prop = `\`${type}Provider\``;
+  if (!provider && candidates.length === 0) {
     return {
-      message: `the stack has Helm provider ${version}, and keelson writes resources for Helm provider 3.`,
-      fix: 'Use @cdktf/provider-helm 12 or later.',
+      message: `it needs a ${type} provider, and the stack has none.`,
+      fix: `Add a ${CLASSES[type]} from @cdktf/provider-${type} to the stack, or use a ClusterStack, which has one.`,
     };
-  });
+  }
+  if (!provider) {
+    return {
+      message: `every ${type} provider of the stack has an alias, so Terraform would use one without settings.`,
+      fix: `Pass one of them as ${prop}.`,
+    };
+  }
+  if (!candidates.includes(provider))
+    return { message: `${prop} is not a ${type} provider of this stack.`, fix: 'Pass one that is.' };
+
+  const { providerVersion, providerVersionConstraint } = provider.terraformGeneratorMetadata ?? {};
+  const version = providerVersion ?? providerVersionConstraint ?? '';
+  if (type !== 'helm' || !/^(~> *)?[0-2]\./.test(version)) return undefined;
+  return {
+    message: `the stack has Helm provider ${version}, and keelson writes resources for Helm provider 3.`,
+    fix: 'Use @cdktf/provider-helm 12 or later.',
+  };
+}
+
+/** The settings that choose a provider's cluster, as text to compare. */
+function clusterOf(provider: TerraformProvider): string {
+  const type = provider.terraformResourceType;
+  const [settings] = getPath(resolve(provider.toTerraform(), provider.cdktfStack), 'provider', type) as unknown[];
+  const cluster = type === 'helm' ? getPath(settings, 'kubernetes') : settings;
+  return JSON.stringify(['host', 'config_path', 'config_paths', 'config_context'].map((key) => getPath(cluster, key)));
 }

@@ -1,23 +1,41 @@
-import { isDeferred } from '../core/deferred';
+import type { IConstruct } from 'constructs';
+import { Deferred, isDeferred } from '../core/deferred';
 import { isCrd, isKind, titleOf, type KubeObject } from '../core/kinds';
-import type { ObjectUnit, Plan, ReleaseUnit, SecretUnit, Unit } from '../core/plan';
+import { LOCAL, type ObjectUnit, type Plan, type ReleaseUnit, type SecretUnit, type Unit } from '../core/plan';
 import type { Release } from '../core/release';
-import { isMap, type Tree } from '../values/json';
+import { getPath, isMap, type Tree } from '../values/json';
 import { carriedNameParts, carrierReleaseName } from './addresses';
 import { CARRIER_CHART, CARRIER_VERSION, carrierValues } from './carrier';
 import type { Expressions } from './expressions';
 import { interpolate, objectOf } from './hcl';
-import { translate, typedKindOf } from './typed-resources';
+import { translate } from './translate';
+import { SECRET, typedKindOf } from './typed-kinds';
 
 /** What one unit becomes. */
 export interface Resource {
   readonly type: string;
   readonly nameParts: readonly (string | undefined)[];
   readonly attributes: Record<string, unknown>;
+  /** What it is in the cluster, unless several resources may share that. */
+  readonly title?: string;
+  /** Whether it has `prevent_destroy`. */
   readonly keep?: boolean;
+  /** Whether the target's guard refuses its removal: false once the user has opted in, and absent if it needs none. */
+  readonly guarded?: boolean;
 }
 
-export interface Lowering {
+/** A resource in its stack. */
+export interface NamedResource extends Resource {
+  readonly construct: IConstruct;
+  readonly name: string;
+  readonly address: string;
+  readonly dependsOn: Set<string>;
+  /** The expressions of the tokens in its attributes. */
+  readonly tokens: readonly string[];
+  readonly preconditions: { readonly condition: string; readonly message: string }[];
+}
+
+interface Lowering {
   readonly plan: Plan;
   readonly expressions: Expressions;
   /** Whether anything is deployed after the unit. */
@@ -33,9 +51,9 @@ export function toResource(unit: Unit, lowering: Lowering): Resource {
 
   const typed = typedKindOf(unit.object);
   if (!typed) return carried(unit, lowering);
-  const { attributes, unsupported } = translate(unit.object, typed, lowering.expressions);
-  const { namespace, name } = unit.object.metadata;
-  if (unsupported.length === 0) return { type: typed.type, nameParts: [namespace, name], attributes, keep: unit.keep };
+  const { attributes, unsupported, problems } = translate(unit.object, typed, lowering.expressions);
+  for (const problem of problems) lowering.plan.report(unit.construct, problem);
+  if (unsupported.length === 0) return typedResource(typed.type, unit, attributes);
   lowering.plan.report(unit.construct, {
     severity: 'warning',
     message: `${typed.type} cannot express ${unsupported.join(', ')}, so ${titleOf(unit.object)} is applied through Helm and shows no drift.`,
@@ -44,8 +62,25 @@ export function toResource(unit: Unit, lowering: Lowering): Resource {
   return carried(unit, lowering);
 }
 
+function typedResource(
+  type: string,
+  { object, keep }: ObjectUnit | SecretUnit,
+  attributes: Resource['attributes'],
+): Resource {
+  const { namespace, name } = object.metadata;
+  const guarded = isKind(object, '', 'Namespace') ? keep : undefined;
+  return { type, nameParts: [namespace, name], title: titleOf(object), attributes, keep, guarded };
+}
+
 function helmRelease(unit: ReleaseUnit, { plan, expressions }: Lowering): Resource {
   const { release } = unit;
+  if (unit.destination !== LOCAL) {
+    plan.report(unit.construct, {
+      message: `its destination is "${unit.destination}", but Terraform deploys only to the cluster of its providers.`,
+      fix: 'Remove `destination`, and put the addon in a stack for that cluster.',
+    });
+  }
+  // Argo CD names an OCI chart by its whole URL and the path ".".
   const [, registry, name] = (release.path === '.' && /^(oci:\/\/.+)\/([^/]+)\/?$/.exec(release.repoUrl)) || [];
   if ((release.path !== undefined && !name) || release.plugin) {
     plan.report(unit.construct, {
@@ -56,12 +91,14 @@ function helmRelease(unit: ReleaseUnit, { plan, expressions }: Lowering): Resour
   return {
     type: 'helm_release',
     nameParts: [release.name],
+    title: `the release ${release.namespace}/${release.releaseName}`,
     keep: release.holdsData,
+    guarded: release.holdsData,
     attributes: {
       name: release.releaseName,
       namespace: release.namespace,
       repository: repository({ ...release, repoUrl: registry ?? release.repoUrl }, expressions),
-      chart: name ?? release.chart,
+      chart: name ? expressions.attribute(name) : release.chart,
       version: expressions.attribute(release.version),
       ...(plan.leavesNamespaceTo(unit) && { create_namespace: true }),
       // Atomic removes a failed first install, which the provider would leave out of state to block the retry. But it
@@ -75,17 +112,17 @@ function helmRelease(unit: ReleaseUnit, { plan, expressions }: Lowering): Resour
 /** A mirror that is a variable may be left empty. */
 function repository({ repoUrl, mirror }: Release, expressions: Expressions): unknown {
   if (!mirror || !isDeferred(mirror)) return expressions.attribute(mirror ?? repoUrl);
-  return interpolate(`coalesce(${expressions.text(mirror)}, ${expressions.text(repoUrl)})`);
+  const choices = [mirror, repoUrl].map((url) => expressions.stored(new Deferred(url)));
+  return interpolate(`coalesce(${choices.join(', ')})`);
 }
 
 function secret(unit: SecretUnit | ObjectUnit, { plan, expressions }: Lowering): Resource {
   const { data, stringData, ...rest } = unit.object;
-  const object = rest as KubeObject;
-  const typed = typedKindOf(object) ?? { type: 'kubernetes_secret_v1', fields: {} };
-  const { attributes, unsupported } = translate(object, typed, expressions);
+  const { attributes, unsupported, problems } = translate(rest as KubeObject, SECRET, expressions);
+  for (const problem of problems) plan.report(unit.construct, problem);
   if (unsupported.length > 0) {
     plan.report(unit.construct, {
-      message: `${typed.type} cannot express ${unsupported.join(', ')}, and only that resource keeps a Secret out of state.`,
+      message: `${SECRET.type} cannot express ${unsupported.join(', ')}, and only that resource keeps a Secret out of state.`,
       fix: 'Check the spelling, or remove it.',
     });
   }
@@ -97,19 +134,10 @@ function secret(unit: SecretUnit | ObjectUnit, { plan, expressions }: Lowering):
   };
   if (unit.type === 'secret')
     writeOnly('data', objectOf(Object.entries(unit.data).map(([key, text]) => [key, expressions.text(text)])));
-  for (const [attribute, map] of [
-    ['data', stringData],
-    ['binary_data', data],
-  ] as const) {
-    if (map && !(isMap(map) && Object.keys(map).length === 0))
-      writeOnly(attribute, expressions.expression(map as Tree));
-  }
-  return {
-    type: typed.type,
-    nameParts: [object.metadata.namespace, object.metadata.name],
-    attributes,
-    keep: unit.keep,
-  };
+  const holdsAny = (map: unknown): map is Tree => Boolean(map) && !(isMap(map) && Object.keys(map).length === 0);
+  if (holdsAny(stringData)) writeOnly('data', expressions.expression(stringData));
+  if (holdsAny(data)) writeOnly('binary_data', expressions.expression(data));
+  return typedResource(SECRET.type, unit, attributes);
 }
 
 /** Helm creates a namespace if it is missing and never deletes it, which no Kubernetes resource can do. */
@@ -133,6 +161,8 @@ function carried({ object, keep, linger, adopt }: ObjectUnit, { expressions, awa
   return {
     type: 'helm_release',
     nameParts: carriedNameParts(object),
+    title: `${titleOf(object)} of ${object.apiVersion}`,
+    // It needs no guard, since Helm's `keep` policy stays with it in the cluster.
     keep,
     attributes: {
       ...carrier(object, object.metadata.namespace ?? 'kube-system'),
@@ -147,8 +177,7 @@ function carried({ object, keep, linger, adopt }: ObjectUnit, { expressions, awa
 /** Whether Helm's wait has nothing to wait for. */
 function isReadyAtOnce(object: KubeObject): boolean {
   if (isKind(object, '', 'Service')) {
-    const spec = object.spec as Tree;
-    const type = isMap(spec) ? spec.type : undefined;
+    const type = getPath(object, 'spec', 'type');
     return type === undefined || type === 'ClusterIP' || type === 'NodePort' || type === 'ExternalName';
   }
   return !(

@@ -1,8 +1,10 @@
 // `prevent_destroy` leaves the configuration together with the resource that it guards, and Terraform then deletes the
 // resource. These blocks stay, so that removing a construct never deletes what holds data.
+import type { Problem } from '../core/findings';
 import { labelName } from '../core/names';
 import { listOf, object, type Fields } from '../core/shapes';
 import { resourceName } from './addresses';
+import type { NamedResource } from './resources';
 
 export interface RetentionProps {
   /**
@@ -26,30 +28,50 @@ interface Settings extends RetentionProps {
   readonly allowNamespaceDeletion?: boolean;
 }
 
-export interface Guarded {
-  readonly address: string;
-  /** False once the user has opted in to its deletion, and undefined if it never needed a guard. */
-  readonly guarded?: boolean;
+export function guardName({ addressPrefix }: Settings): string {
+  return resourceName(addressPrefix, 'holds-data');
 }
 
-/** `inUse` has the addresses of the team's own resources, which a `removed` block must not name. */
-export function retentionBlocks(resources: readonly Guarded[], inUse: ReadonlySet<string>, settings: Settings): object {
-  const { addressPrefix, allowNamespaceDeletion, leaveInCluster: { namespaces = [], addons = [] } = {} } = settings;
-  const namespace = (name: string): string => `kubernetes_namespace.${resourceName(addressPrefix, name)}`;
-  const usual = USUAL_NAMESPACES.map(namespace);
-  const named = [
-    ...namespaces.map(namespace),
-    ...addons.map((name) => `helm_release.${resourceName(addressPrefix, name)}`),
+function namespaceAddress(name: string, { addressPrefix }: Settings): string {
+  return `kubernetes_namespace.${resourceName(addressPrefix, name)}`;
+}
+
+function addressesToLeave(settings: Settings): string[] {
+  const { namespaces = [], addons = [] } = settings.leaveInCluster ?? {};
+  return [
+    ...namespaces.map((name) => namespaceAddress(name, settings)),
+    ...addons.map((name) => `helm_release.${resourceName(settings.addressPrefix, name)}`),
   ];
-  const present = new Set(resources.map(({ address }) => address));
-  const absent = (address: string): boolean => !present.has(address) && !inUse.has(address);
-  const forgotten = [...new Set([...(allowNamespaceDeletion ? [] : usual), ...named])].filter(absent);
+}
+
+/** Only a warning, since stacks may share a list while some of them still have what it names. */
+export function retentionProblems(resources: readonly NamedResource[], settings: Settings): Problem[] {
+  const named = addressesToLeave(settings);
+  return resources
+    .filter(({ address, keep }) => !keep && named.includes(address))
+    .map(({ title, construct }) => ({
+      severity: 'warning',
+      message: `\`leaveInCluster\` names ${title}, which ${construct.node.path} still deploys, so \`destroy\` would delete it.`,
+      fix: 'Remove it from the model to have Terraform forget it.',
+    }));
+}
+
+/** `inUse` tells the addresses that the stack declares, which a `removed` block must not name. */
+export function retentionBlocks(
+  resources: readonly NamedResource[],
+  inUse: (address: string) => boolean,
+  settings: Settings,
+): object {
+  const usual = USUAL_NAMESPACES.map((name) => namespaceAddress(name, settings));
+  const named = addressesToLeave(settings);
+  const absent = (address: string): boolean => !inUse(address);
+  const forgotten = [...new Set([...(settings.allowNamespaceDeletion ? [] : usual), ...named])].filter(absent);
 
   // One instance for each other protected resource. Its block stays when the resource goes, and so refuses the plan.
   const others = resources.filter(({ address }) => !usual.includes(address));
   const having = (state: boolean): string[] =>
     others.filter(({ guarded }) => guarded === state).map(({ address }) => address);
-  const guard = resourceName(addressPrefix, 'holds-data');
+  const guard = guardName(settings);
   // Moved to an address that is not declared, an instance is deleted without meeting its `prevent_destroy`.
   const released = [...new Set([...having(false), ...named.filter(absent)])].sort().map((address) => ({
     from: `terraform_data.${guard}["${address}"]`,

@@ -3,7 +3,17 @@ import { KubernetesProvider } from '@cdktf/provider-kubernetes/lib/provider';
 import { ConfigMapV1 } from '@cdktf/provider-kubernetes/lib/config-map-v1';
 import { ApiObject, JsonPatch } from 'cdk8s';
 import { ApiResource, Deployment, Role, ServiceAccount } from 'cdk8s-plus-28';
-import { ConsulBackend, Fn, TerraformStack, TerraformVariable, type App, type ConsulBackendConfig } from 'cdktf';
+import {
+  ConsulBackend,
+  DataResource,
+  Fn,
+  Lazy,
+  TerraformStack,
+  TerraformVariable,
+  Token,
+  type App,
+  type ConsulBackendConfig,
+} from 'cdktf';
 import type { Construct } from 'constructs';
 import { Addon, ManagedSecret, SecretRef, type Values } from 'keelson';
 import { TerraformTarget } from 'keelson/terraform';
@@ -43,6 +53,8 @@ const FROM_VARIABLES = {
   flag: true,
   names: VARIABLES.names,
   joined: 'a, b "c"',
+  constant: 'A',
+  late: `"3" \\${VARIABLES.text}\n`,
   mixed: `\${1+1} "\\ $${VARIABLES.text}{x} %3\r\n`,
 };
 
@@ -157,6 +169,8 @@ function shop(app: App): void {
     flag: variable('flag', 'bool').booleanValue,
     names,
     joined: Fn.join(', ', names),
+    constant: Fn.upper('a'),
+    late: Lazy.stringValue({ produce: () => `"${amount}" \\${text}\n` }),
     mixed: `\${1+1} "\\ $${text}{x} %${amount}\r\n`,
   };
   const cluster = new TerraformTarget(stack, 'cluster');
@@ -181,6 +195,13 @@ function shop(app: App): void {
   for (const { apiVersion, kind, fields } of TYPED) {
     new ApiObject(cluster, kind, { apiVersion, kind, metadata: { ...TYPED_METADATA, namespace: 'shop' }, ...fields });
   }
+  new ApiObject(cluster, 'terse', {
+    apiVersion: `${RBAC}/v1`,
+    kind: 'RoleBinding',
+    metadata: { name: 'terse', namespace: 'shop' },
+    roleRef: { kind: 'Role', name: 'reader' },
+    subjects: [{ kind: 'ServiceAccount', name: 'local' }],
+  });
   const password = SecretRef.named('password');
   new ManagedSecret(cluster, 'login', {
     namespace: 'shop',
@@ -211,6 +232,11 @@ describe("a target in a team's own stack", () => {
       rig.kubectl('auth', 'can-i', verb, 'pods', '--namespace=shop', '--as=system:serviceaccount:shop:reader');
     expect(await canI('list')).toBe('yes\n');
     await expect(canI('delete')).rejects.toThrow(/^no$/m);
+  });
+
+  test("takes a service account without a namespace for the binding's own, as Kubernetes does", async () => {
+    const as = '--as=system:serviceaccount:shop:local';
+    expect(await rig.kubectl('auth', 'can-i', 'list', 'pods', '--namespace=shop', as)).toBe('yes\n');
   });
 
   test('creates a custom resource in the apply that creates its CRD, with its text unchanged', async () => {
@@ -259,6 +285,43 @@ describe("a target in a team's own stack", () => {
     expect(rotation).not.toMatch(/p@ss|r0tated/);
     expect((await rig.get('ingress', 'typed', 'shop')).metadata).toMatchObject(TYPED_METADATA);
     expect((await rig.get('secret', 'login', 'shop')).data?.plain).toBe(btoa('r0tated'));
+  });
+});
+
+describe('a value that would not arrive', () => {
+  let project: TerraformProject;
+
+  beforeAll(async () => {
+    const build = (app: App): void => {
+      const stack = teamStack(app, 'checked');
+      const variable = (name: string) => new TerraformVariable(stack, name, { type: 'string' }).stringValue;
+      const cluster = new TerraformTarget(stack, 'cluster');
+      const source = new DataResource(stack, 'source', { input: Token.asAnyMap(variable('late')) });
+      echo(cluster, 'checked', { note: variable('note'), late: source.getStringAttribute('output') });
+      configMap(cluster, 'checked-json', { json: JSON.stringify({ host: variable('host') }) });
+      const data = { json: JSON.stringify({ password: SecretRef.named('password') }) };
+      new ManagedSecret(cluster, 'checked-login', { namespace: 'default', data });
+    };
+    const variables = { note: 'a\x85b', late: 'a', host: 'a', password: 'a' };
+    project = await TerraformProject.create(rig, build, { variables, allowFailure: true });
+  });
+
+  test.each([
+    [{}, 'to add, 0 to change'],
+    [{ note: 'a\x7fb' }, 'checked/cluster/checked: the value made from var.note has a character'],
+    [{ note: 'a\x9fb' }, 'the value made from var.note has a character'],
+    [{ host: 'a"b' }, 'in var.host breaks the JSON around it'],
+    [{ password: 'hunter"2' }, 'in var.password breaks the JSON around it'],
+  ])('is told from one that would: the plan for %j says "%s"', async (variables, says) => {
+    const output = printed(await project.plan({ variables }));
+    expect(output).toContain(says);
+    expect(output).not.toContain('hunter');
+  });
+
+  test('stops the apply before Helm runs, if only the apply knows it', async () => {
+    const output = printed(await project.apply({ variables: { late: 'a\x7fb' } }));
+    expect(output).toContain('the value made from terraform_data.source.output has a character');
+    expect((await rig.run('helm', ['list', '--all', '--short', '--filter=^checked$'])).stdout).toBe('');
   });
 });
 

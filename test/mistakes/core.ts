@@ -116,7 +116,7 @@ class Helm2Provider extends TerraformProvider {
 }
 
 const teamStacks: Row<(stack: Construct) => object | void>[] = [
-  ['no providers', () => undefined, /without a matching provider.*helm/s],
+  ['no providers', () => undefined, 'it needs a helm provider'],
   ['Helm provider 2', (stack) => void new Helm2Provider(stack), 'Helm provider 2.17.0'],
   ['only an aliased provider', (stack) => void new HelmProvider(stack, 'h', { alias: 'a' }), 'as `helmProvider`'],
   ['swapped providers', (stack) => ({ helmProvider: new KubernetesProvider(stack, 'k') }), 'not a helm provider'],

@@ -12,6 +12,7 @@ import { CRASH, failure, type Mistake, type NearMiss, type TargetKind } from './
 import * as platform from './platform';
 import * as rbac from './rbac';
 import { makeCall, sweepCalls } from './sweep-calls';
+import * as terraform from './terraform';
 import * as yandex from './yandex';
 
 const KINDS: readonly TargetKind[] = ['argocd', 'operator', 'terraform'];
@@ -30,7 +31,7 @@ function synthesize(kind: TargetKind, make: Mistake['make']): void {
   app.synth();
 }
 
-const TABLES = { core, platform, addons, yandex, rbac, calls: { mistakes: sweepCalls(otherCalls) } };
+const TABLES = { core, platform, addons, yandex, rbac, terraform, calls: { mistakes: sweepCalls(otherCalls) } };
 
 describe.each(Object.entries(TABLES))('%s', (_, { mistakes }) => {
   for (const { name, make, says, under = KINDS } of mistakes) {

@@ -26,15 +26,16 @@ test('a client certificate reaches the backend', () => {
 });
 
 test.each([
-  [{ accessToken: 'hunter2' }, 'CONSUL_HTTP_TOKEN'],
-  [{ access_token: 'hunter2' }, 'CONSUL_HTTP_TOKEN'],
-  [{ token: 'hunter2' }, 'CONSUL_HTTP_TOKEN'],
-  [{ address: 'consul.example.com:8500?token=hunter2' }, 'CONSUL_HTTP_TOKEN'],
-  [{ httpAuth: 'me:hunter2' }, 'CONSUL_HTTP_AUTH'],
-  [{ address: 'https://me:hunter2@consul.example.com' }, 'CONSUL_HTTP_AUTH'],
-])('the credential in %j is refused without being printed', (consul, variable) => {
+  [{ accessToken: 'hunter2' }, 'Set CONSUL_HTTP_TOKEN'],
+  [{ access_token: 'hunter2' }, 'Set CONSUL_HTTP_TOKEN'],
+  [{ token: 'hunter2' }, 'Set CONSUL_HTTP_TOKEN'],
+  [{ address: 'consul.example.com:8500?token=hunter2' }, 'Set CONSUL_HTTP_TOKEN'],
+  [{ keyFile: '-----BEGIN PRIVATE KEY-----\nhunter2' }, 'Give the path'],
+  [{ httpAuth: 'me:hunter2' }, 'Set CONSUL_HTTP_AUTH'],
+  [{ address: 'https://me:hunter2@consul.example.com' }, 'Set CONSUL_HTTP_AUTH'],
+])('the credential in %j is refused without being printed', (consul, fix) => {
   const errors = errorsOf(consul);
-  expect(errors).toEqual([expect.stringContaining(`Set ${variable}`)]);
+  expect(errors).toEqual([expect.stringContaining(fix)]);
   expect(errors.join()).not.toContain('hunter2');
 });
 
@@ -45,6 +46,11 @@ test.each([
 ])('%j is refused', (consul, fix) => {
   expect(errorsOf(consul)).toEqual([expect.stringContaining(fix)]);
 });
+
+test.each(['consul', '127.0.0.1:8500', '[::1]:8500', 'https://consul.example.com:8501', 'unix:///run/consul.sock'])(
+  'the address %s is taken',
+  (address) => expect(backendOf({ address })).toMatchObject({ consul: { address } }),
+);
 
 test.each([
   [{}, {}],
