@@ -4,16 +4,22 @@ export { ManagedSecret, type ManagedSecretProps } from './core/managed-secret';
 export { dependsOn } from './core/member';
 export type { SyncPolicy } from './operator/types';
 export type { ObjectRef } from './conditions/types';
-export { Condition, type AddonRef } from './core/condition';
+export { Condition, type AddonLike, type AddonRef } from './core/condition';
 export { ValueLayer, type ValueLayerProps } from './core/value-layer';
 export { ValueRef } from './core/value-ref';
 export { SecretRef } from './core/secret-ref';
 export type { Target, TargetProps } from './core/target';
 export { Longhorn, type DashboardProps, type ExistingLonghorn, type LonghornProps } from './platform/longhorn';
-export { MetalLb, type ExistingMetalLb, type MetalLbProps, type PoolProps } from './platform/metallb';
+export {
+  MetalLb,
+  type ExistingMetalLb,
+  type MetalLbProps,
+  type MetalLbValues,
+  type PoolProps,
+} from './platform/metallb';
 export type { Reservation } from './platform/reservation';
 export type { RouteProps } from './platform/route';
-export { Traefik, type TraefikProps } from './platform/traefik';
+export { Traefik, type TraefikProps, type TraefikValues } from './platform/traefik';
 export { YandexProviderCredentials, type YandexProviderCredentialsProps } from './yandex/credentials';
 export { YandexCluster } from './yandex/cluster';
 export type {

@@ -16,8 +16,8 @@ The Talos platform is written twice, from one model:
 
 Next, give the nodes the machine patch and image schematic in dist.talos/platform/. Then either:
 
-  GitOps      Set TF_VAR_traefik_lb_ip and TF_VAR_longhorn_host, run \`npx cdk8s synth\`, and commit
-              dist/platform/ to the repository that Argo CD watches.
+  GitOps      export TF_VAR_traefik_lb_ip=192.0.2.10 TF_VAR_longhorn_host=longhorn.example.lan
+              npx keelson synth --into ../fleet/clusters   # in the repository that Argo CD watches
 
   Terraform   export CONSUL_HTTP_ADDR=127.0.0.1:8500 TF_VAR_kubeconfig_path=./talos_kubeconfig
               export TF_VAR_traefik_lb_ip=192.0.2.10 TF_VAR_longhorn_host=longhorn.example.lan

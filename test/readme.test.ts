@@ -1,10 +1,11 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { CHECK_NAMES } from '../lib/core/findings';
 import { keelson } from './support/cli';
 
 const ROOT = join(__dirname, '..');
 const transcripts = Array.from(
-  readFileSync(join(ROOT, 'README.md'), 'utf8').matchAll(/```console\n\$ keelson (.+)\n([^]*?)```/g),
+  readFileSync(join(ROOT, 'README.md'), 'utf8').matchAll(/```console\n\$ npx keelson (.+)\n([^]*?)```/g),
   ([, command, output]) => [command!, output!],
 );
 
@@ -24,4 +25,9 @@ test('every link between the pages leads to a file', () => {
       .map((path) => `${page}: ${path}`),
   );
   expect(broken).toEqual([]);
+});
+
+test('the manual lists every check that can be switched off', () => {
+  const page = readFileSync(join(ROOT, 'docs/model.md'), 'utf8');
+  expect(CHECK_NAMES.filter((name) => !page.includes(`\`${name}\``))).toEqual([]);
 });

@@ -23,12 +23,12 @@ const stack = new ClusterStack(app, 'bootstrap', (scope) => ({
 }));
 const url = new TerraformVariable(stack, 'repository_url', {
   type: 'string',
-  description: 'The Git repository to which dist/ is committed',
+  description: 'The Git repository whose folder clusters/ `keelson synth --into` writes',
 });
 
 const argoCd = new ArgoCd(stack.target, 'argocd');
 new RootApplication(stack.target, 'root', {
-  repository: { url: url.stringValue, path: `dist/${cluster.node.id}`, revision: 'main' },
+  repository: { url: url.stringValue, path: `clusters/${cluster.node.id}`, revision: 'main' },
   namespace: argoCd.namespace,
 });
 app.synth();

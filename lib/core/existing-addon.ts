@@ -1,5 +1,6 @@
 import type { Construct } from 'constructs';
 import { ADDON, type AddonRef } from './condition';
+import { refuseChange } from './existing';
 import { Member } from './member';
 import { ADDON_NAME } from './release';
 import { object } from './shapes';
@@ -26,9 +27,6 @@ export class ExistingAddon extends Member implements AddonRef {
 
   /** No type offers it. It is here for plain JavaScript. */
   addLayer(): void {
-    this._report({
-      message: 'someone else installed it, so a layer would change nothing.',
-      fix: 'Set its values where it is installed, or make it an Addon.',
-    });
+    refuseChange(this, 'addLayer');
   }
 }

@@ -13,7 +13,7 @@ import type { SyncPolicy } from '../operator/types';
 import { REPOSITORY, type GitRepository } from './repository';
 
 export interface RootApplicationProps {
-  /** Its `path` is one target's folder, such as `dist/prod`. */
+  /** Its `path` is one target's folder, such as `clusters/prod`. */
   readonly repository: GitRepository;
   /** @default the construct's id */
   readonly name?: string;

@@ -7,10 +7,12 @@ export interface ChartKeys {
   /** The chart's name, which is also the key that values copied from an umbrella chart are under. */
   readonly chart: string;
   readonly keys: readonly string[];
+  /** Whether the chart's schema refuses any other. */
+  readonly closed?: boolean;
 }
 
 /** A key that the chart lacks is a warning where it may be meant: for a template to read, or for another version. */
-export function unknownKeyProblems(layers: readonly Layer[], { chart, keys }: ChartKeys): Problem[] {
+export function unknownKeyProblems(layers: readonly Layer[], { chart, keys, closed }: ChartKeys): Problem[] {
   return layers.flatMap(({ name, content }) =>
     Object.entries(content.tree)
       // Core reports a key with dots.
@@ -19,8 +21,8 @@ export function unknownKeyProblems(layers: readonly Layer[], { chart, keys }: Ch
         const meant = nearest(key, keys);
         const hint = key === chart ? 'Move what is under it to the top.' : meant && `Did you mean "${meant}"?`;
         return {
-          check: 'chart-version',
-          severity: hint ? 'error' : 'warning',
+          check: 'chart-key',
+          severity: closed || hint ? 'error' : 'warning',
           message: `layer "${name}" sets "${key}", which is not a top-level key of the ${chart} chart.`,
           fix: hint ?? "Look it up in the chart's values.yaml: it may belong under another key.",
         };

@@ -27,7 +27,7 @@ export function talosProblems({ talosVersion, diskSelector }: LonghornProps): Pr
     });
   } else if (talosVersion !== undefined && minorOf(talosVersion) >= KUBERNETES_MINOR) {
     problems.push({
-      check: 'chart-version',
+      check: 'version-support',
       message: `\`talosVersion\` is ${talosVersion}, which looks like a version of Kubernetes.`,
       fix: 'Give the version that `talosctl version` prints.',
     });

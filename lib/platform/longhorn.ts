@@ -8,7 +8,7 @@ import { flag, matching, object, required, text } from '../core/shapes';
 import type { SecretRef } from '../core/secret-ref';
 import { unknownKeyProblems } from './chart-keys';
 import { DASHBOARD_SERVICE, dashboardNamespaces, openDashboardProblems } from './dashboard-rules';
-import { leaveNamespace, refuseChange } from './existing';
+import { leaveNamespace, refuseChange } from '../core/existing';
 import {
   argoCdHookProblems,
   CHART_DATA_PATH,

@@ -13,11 +13,11 @@ export const METALLB_KEYS: ChartKeys = {
 export function metalLbVersionProblems(version: string): Problem[] {
   if (isOlderThan(version, '0.13.0')) {
     const message = `MetalLB chart ${version} has no IPAddressPool, so it cannot be given pools.`;
-    return [{ check: 'chart-version', message, fix: 'Use chart 0.14.4 or later.' }];
+    return [{ check: 'version-support', message, fix: 'Use chart 0.14.4 or later.' }];
   }
   if (!isOlderThan(version, '0.14.4')) return [];
   const message = `MetalLB chart ${version} has no speaker.ignoreExcludeLB, so Talos control-plane nodes announce nothing.`;
-  return [{ severity: 'warning', check: 'chart-version', message, fix: 'Use chart 0.14.4 or later.' }];
+  return [{ severity: 'warning', check: 'version-support', message, fix: 'Use chart 0.14.4 or later.' }];
 }
 
 export function metalLbValueProblems(values: TreeMap): Problem[] {

@@ -15,7 +15,7 @@ import { flag, listOf, object, required, text, textOrToken } from '../core/shape
 import { getPath } from '../values/json';
 import { addressUses } from './address-rules';
 import { unknownKeyProblems } from './chart-keys';
-import { leaveNamespace, refuseChange } from './existing';
+import { leaveNamespace, refuseChange } from '../core/existing';
 import { METALLB_KEYS, metalLbValueProblems, metalLbVersionProblems } from './metallb-rules';
 import { textAt } from './reading';
 import { reserve, type Reservation } from './reservation';

@@ -4,7 +4,7 @@ import type { Layer } from '../core/release';
 import type { Format } from '../core/shapes';
 import { formatPath, getKey, getPath, isMap, type Tree } from '../values/json';
 import { unknownKeyProblems } from './chart-keys';
-import { isOlderThan } from './versions';
+import { isNewerThan, isOlderThan } from './versions';
 
 export const TRAEFIK_VERSION = '41.3.0';
 
@@ -52,7 +52,7 @@ function majors(first: number, last?: number): Format {
 export function versionRequirements(version: string, layers: readonly Layer[]): Requirement[] {
   const requirement = (format: Format, message: string, fix: string): Requirement => ({
     is: 'formatted',
-    check: 'chart-version',
+    check: 'version-support',
     value: version,
     format,
     message,
@@ -89,11 +89,12 @@ export function versionProblems(version: string, layers: readonly Layer[]): Prob
   const major = majorOf(version) ?? NEWEST;
   if (major < OLDEST) return [];
   const notYetDropped = Object.entries(DROPPED_KEYS).flatMap(([key, since]) => (major < since ? key : []));
-  const problems = unknownKeyProblems(layers, { chart: 'traefik', keys: [...KEYS, ...notYetDropped] });
+  const closed = major >= 39 && !isNewerThan(version, TRAEFIK_VERSION);
+  const problems = unknownKeyProblems(layers, { chart: 'traefik', keys: [...KEYS, ...notYetDropped], closed });
   const safeNaming = layers.find(({ content }) => getPath(content.tree, 'providers', 'kubernetesCRD', 'safeNaming'));
   if (safeNaming && isOlderThan(version, '41.3.0')) {
     problems.push({
-      check: 'chart-version',
+      check: 'version-support',
       message: `layer "${safeNaming.name}" sets providers.kubernetesCRD.safeNaming, which Traefik chart ${version} lacks.`,
       fix: 'Remove it, or use chart 41.3.0 or later.',
     });
@@ -101,7 +102,7 @@ export function versionProblems(version: string, layers: readonly Layer[]): Prob
   if (major > NEWEST) {
     problems.push({
       severity: 'warning',
-      check: 'chart-version',
+      check: 'version-support',
       message: `Traefik chart ${version} is newer than ${NEWEST}, the last major version that keelson knows.`,
       fix: "Read the chart's changelog for values that moved.",
     });

@@ -1,6 +1,7 @@
 // The committed record of TKE identities, which `keelson rbac resolve` writes and synthesis reads.
 import type { Format } from '../core/shapes';
 import { compareText, isMap } from '../values/json';
+import { whyNotJson } from '../values/text';
 
 /** An id is text, so zeros in front stay. No account is 0. */
 export const SUB_ACCOUNT_ID: Format = { pattern: /^(?!0+$)\d{1,20}$/, expected: 'digits, such as "200000000001"' };
@@ -66,8 +67,8 @@ export function parseLockFile(text: string): LockFile {
   let json: unknown;
   try {
     json = JSON.parse(text.replace(/^\uFEFF/, ''));
-  } catch {
-    throw damaged(/^<{7} /m.test(text) ? 'it has an unresolved merge conflict' : 'it is not JSON');
+  } catch (error) {
+    throw damaged(whyNotJson(text, error));
   }
   if (isMap(json) && typeof json.version === 'number' && json.version > 1) {
     throw new Error(

@@ -1,5 +1,6 @@
 import { Construct } from 'constructs';
 import { ManagedSecret, secretText } from '../core/managed-secret';
+import { leaveNamespace } from '../core/existing';
 import { Manifest } from '../core/manifest';
 import { dependsOn, Member } from '../core/member';
 import { labelName, PATH_SEGMENT } from '../core/names';
@@ -124,9 +125,7 @@ export class ExistingTkeAuthController extends Member {
   constructor(scope: Construct, id: string, props: ExistingTkeAuthControllerProps = {}) {
     super(scope, id);
     markAsController(this);
-    const name = (this.namespace = this._read(EXISTING, props).namespace ?? NAMESPACE);
-    this._atSynthesis(({ namespaces, target }) => {
-      namespaces.push({ construct: this, destination: target._destination, name, labels: 'existing' });
-    });
+    this.namespace = this._read(EXISTING, props).namespace ?? NAMESPACE;
+    leaveNamespace(this, this.namespace);
   }
 }

@@ -9,7 +9,7 @@ export function versionProblems(type: CniType, version: string): Problem[] {
   if (major !== undefined && major !== usual) {
     return [
       {
-        check: 'chart-version',
+        check: 'version-support',
         message: `${type} has no version ${version}.`,
         fix: `Give one such as ${CNI_CHARTS[type].version}, or set \`type\` to the CNI that you mean.`,
       },
@@ -18,7 +18,7 @@ export function versionProblems(type: CniType, version: string): Problem[] {
   if (type === 'calico' && minorOf(version, 3) >= 32) {
     return [
       {
-        check: 'chart-version',
+        check: 'version-support',
         message: `the chart of Calico ${version} does not hold its CRDs, so it cannot be installed on a new cluster.`,
         fix: 'Use a version before v3.32, or deliver the chart crd.projectcalico.org.v1 yourself.',
       },

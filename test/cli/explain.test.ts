@@ -34,7 +34,7 @@ test.each(['js', 'ts'])('layers of an app in %s have the lines of its source', (
     const { Traefik } = require(${JSON.stringify(join(dirname(MAIN), '..'))});
     const { ArgoCdTarget, GitOpsApp } = require(${JSON.stringify(join(dirname(MAIN), '../gitops'))});
     const app = new GitOpsApp();
-    const traefik = new Traefik(new ArgoCdTarget(app, 'prod'), 'traefik');
+    const traefik = new Traefik(new ArgoCdTarget(app, 'prod', { skipChecks: ['chart-key'] }), 'traefik');
     traefik.addLayer('prod', { values: { mine: 1 } });
     traefik.addLayer('filed', { file: 'values.yaml' });
     app.synth();`;

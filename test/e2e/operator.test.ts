@@ -201,7 +201,7 @@ describe('the bootstrap example', () => {
     await rig.run('terraform', ['apply', '-input=false', '-auto-approve'], options);
 
     expect((await rig.get('application', 'root', 'argocd')).spec).toMatchObject({
-      source: { repoURL: REPOSITORY.url, path: 'dist/prod', targetRevision: 'main' },
+      source: { repoURL: REPOSITORY.url, path: 'clusters/prod', targetRevision: 'main' },
     });
     expect((await rig.get('configmap', 'argocd', 'argocd')).data?.values).toContain('health.argoproj.io_Application');
     const plan = await rig.run('terraform', ['plan', '-input=false', '-no-color', '-detailed-exitcode'], options);

@@ -190,7 +190,7 @@ export const mistakes: Mistake[] = [
   {
     name: 'a layer on an existing addon',
     make: (cluster) => (Addon.existing(cluster, 'cni') as Addon).addLayer('own', { values: {} }),
-    says: 'a layer would change nothing',
+    says: 'cannot change what someone else installed',
   },
   {
     name: 'a dependency in another app',

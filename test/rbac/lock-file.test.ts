@@ -15,7 +15,7 @@ test('a file is written sorted, and reads back with a BOM and CRLF', () => {
 });
 
 test.each([
-  ['not JSON', ''],
+  ['it is empty', ''],
   ['merge conflict', '{\n<<<<<<< HEAD\n'],
   ['not an object', 'null'],
   ['Upgrade keelson', '{"version": 2, "more": true}'],

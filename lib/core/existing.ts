@@ -1,4 +1,4 @@
-import type { Member } from '../core/member';
+import type { Member } from './member';
 
 /** Keeps the target from emitting the namespace of something that someone else installed. */
 export function leaveNamespace(member: Member, name: string): void {
