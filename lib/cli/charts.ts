@@ -4,7 +4,7 @@ import { basename, join, sep } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { Parser } from 'tar';
 import type { Chart, Dependency } from '../inspect/check/charts-model';
-import { listAt, textAt } from '../inspect/check/schema';
+import { listAt, textAt } from '../inspect/json';
 import { remember } from '../values/collections';
 import { isMap, type JsonMap } from '../values/json';
 import { decodeText } from '../values/text';

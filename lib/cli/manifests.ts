@@ -1,7 +1,7 @@
 // `PATH...`: the Kubernetes objects in files, folders and standard input.
 import { existsSync } from 'node:fs';
 import { dirname, join, sep } from 'node:path';
-import { OPERATOR_API } from '../operator/types';
+import { OPERATOR_API, OPERATOR_KINDS } from '../operator/types';
 import { isMap, type Json, type JsonMap } from '../values/json';
 import { nearest, suggest } from '../values/suggest';
 import { parseDocuments, type KeyPath, type YamlDocument } from '../values/yaml-reader';
@@ -46,8 +46,6 @@ export function parseManifests(path: string, text: string): Manifest[] {
   manifests.forEach(warnIfMisspelt);
   return manifests;
 }
-
-const OPERATOR_KINDS = ['Addon', 'AddonValue', 'AddonPhase', 'AddonTemplate', 'AddonClaim'];
 
 /** Such an object would pass for cluster state, and its values would be missed without a word. */
 function warnIfMisspelt(manifest: Manifest): void {

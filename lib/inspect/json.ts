@@ -1,5 +1,5 @@
 // Reading and comparing JSON of a shape that nothing has checked.
-import { getKey, getPath, isMap, type Json, type JsonMap } from '../values/json';
+import { getPath, isMap, type Json, type JsonMap } from '../values/json';
 import type { KeyPath } from '../values/yaml-reader';
 
 /** As `getPath`, and through lists too. */
@@ -28,13 +28,4 @@ export function textAt(root: Json | undefined, ...path: string[]): string {
 
 export function without(map: JsonMap, ...keys: string[]): JsonMap {
   return Object.fromEntries(Object.entries(map).filter(([key]) => !keys.includes(key)));
-}
-
-/** The order of a map's keys does not count. */
-export function same(a: unknown, b: unknown): boolean {
-  if (a === b) return true;
-  if (Array.isArray(a)) return Array.isArray(b) && a.length === b.length && a.every((item, at) => same(item, b[at]));
-  if (!isMap(a) || !isMap(b)) return Object.is(a, b);
-  const keys = Object.keys(a);
-  return keys.length === Object.keys(b).length && keys.every((key) => same(a[key], getKey(b, key)));
 }

@@ -8,7 +8,7 @@ import { activeSelectors } from '../operator/rules';
 import { extractSources } from '../operator/sources';
 import type { AddonObject, Selector, ValuesSource } from '../operator/types';
 import type { JsonMap } from '../values/json';
-import { merge } from '../values/merge';
+import { mergeAll } from '../values/merge';
 import { maskedValues, STAND_INS, type Contexts } from './masking-template';
 
 export { MASK } from './masking-template';
@@ -57,7 +57,6 @@ export function maskedMerge(
         values: blaming('values', value, () => maskedValues(value.spec.values, contexts)),
       })),
     );
-  const mergeAll = (maps: readonly JsonMap[]): JsonMap => maps.reduce((low, high) => merge(low, high), {});
   return {
     layers: groups.flat(),
     values: mergeAll(groups.map((group) => mergeAll(group.map(({ values }) => values)))),

@@ -1,7 +1,7 @@
 import { refKey, refOf, stateOf } from '../conditions/objects';
 import type { ClusterState, ObjectRef } from '../conditions/types';
 import { append, remember } from '../values/collections';
-import { compareText, getPath, isMap, type JsonMap } from '../values/json';
+import { compareText, getPath, isMap, same, type JsonMap } from '../values/json';
 import { labelKey } from './selectors';
 import { asStored, withOwnObjects } from './stored';
 import type { AddonObject, Labels, PhaseObject, Selector, ValueObject } from './types';
@@ -107,7 +107,7 @@ export class Manifests {
 }
 
 function check(object: JsonMap, others: readonly JsonMap[]): OperatorError | undefined {
-  const rival = others.find((other) => JSON.stringify(other) !== JSON.stringify(object));
+  const rival = others.find((other) => !same(other, object));
   if (rival) {
     const message = 'It is given twice, in different forms. Rename one, or take one cluster at a time.';
     return new OperatorError('manifest', object, message, rival);

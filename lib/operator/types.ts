@@ -4,6 +4,7 @@ import type { JsonMap } from '../values/json';
 
 export const OPERATOR_GROUP = 'addons.in-cloud.io';
 export const OPERATOR_API = `${OPERATOR_GROUP}/v1alpha1`;
+export const OPERATOR_KINDS = ['Addon', 'AddonValue', 'AddonPhase', 'AddonTemplate', 'AddonClaim'];
 
 /** Only labels with this prefix count when a selector meets a value. */
 export const LABEL_PREFIX = `${OPERATOR_GROUP}/`;

@@ -2,8 +2,7 @@ import { describeRef, refKey, refOf } from '../../conditions/objects';
 import type { Finding } from '../../core/findings';
 import { check } from '../../inspect/check';
 import type { CheckFinding } from '../../inspect/check/finding';
-import { valueAt, type ValuesCheck } from '../../inspect/check/releases';
-import { isUnknown } from '../../inspect/check/sources';
+import type { ValuesCheck } from '../../inspect/check/releases';
 import { remember } from '../../values/collections';
 import { compareText, formatPath, type JsonMap } from '../../values/json';
 import { chooseTargets, runApp, type AppOptions } from '../app';
@@ -90,11 +89,7 @@ async function resourceCheck(paths: readonly string[]): Promise<(objects: readon
     .filter(({ kind }) => kind === 'CustomResourceDefinition');
   if (crds.length === 0) throw new CliError(`--crds: there is no CustomResourceDefinition in ${paths.join(', ')}.`);
   const { checkCustomResources } = await import('../../inspect/check/crds.js');
-  return (objects) =>
-    checkCustomResources(objects, crds).filter(({ object, path = [] }) => {
-      const value = valueAt(object, path);
-      return typeof value === 'object' || !isUnknown(value);
-    });
+  return (objects) => checkCustomResources(objects, crds);
 }
 
 function fromSynthesis({ severity, check: name, path, message, fix }: Finding): Entry {

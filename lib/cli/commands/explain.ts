@@ -1,8 +1,9 @@
 import { undecidedOnceMasked } from '../../inspect/app-fleet';
 import { explainAddon, ExplainError, type Places } from '../../inspect/explain';
 import { templateLines, yamlLines, type KeyLines } from '../../inspect/explain/lines';
-import { explanationLines, harmless } from '../../inspect/explain/text';
+import { explanationLines } from '../../inspect/explain/text';
 import type { Place } from '../../inspect/explain/types';
+import { harmless } from '../../inspect/harmless';
 import type { ValueObject } from '../../operator/types';
 import { remember } from '../../values/collections';
 import { getKey, type JsonMap } from '../../values/json';

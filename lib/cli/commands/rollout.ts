@@ -1,7 +1,7 @@
 import { recordedReading } from '../../conditions/state-file';
 import type { TargetDump } from '../../core/dump-format';
 import { undecidedOnceMasked } from '../../inspect/app-fleet';
-import { harmless } from '../../inspect/explain/text';
+import { harmless } from '../../inspect/harmless';
 import { rollout, type RolloutReport } from '../../inspect/rollout';
 import { mermaidLines, rolloutLines } from '../../inspect/rollout/text';
 import { readState, type AppOptions } from '../app';

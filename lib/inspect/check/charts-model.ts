@@ -1,6 +1,6 @@
 // A chart, and how Helm lays a release's values over its defaults.
 import { getKey, getPath, isMap, setKey, type JsonMap } from '../../values/json';
-import { merge } from '../../values/merge';
+import { merge, mergeAll } from '../../values/merge';
 import { mapAt } from '../json';
 
 export interface Chart {
@@ -42,7 +42,7 @@ export function subchartValues(parent: Chart, key: string, values: JsonMap): Jso
 }
 
 export function isEnabled(parent: Chart, { key, chart, conditions, tags }: Dependency, values: JsonMap): boolean {
-  const all = merge(merge({ [key]: chart?.defaults ?? {} }, parent.defaults), values);
+  const all = mergeAll([{ [key]: chart?.defaults ?? {} }, parent.defaults, values]);
   const switches = (paths: string[][]): boolean[] =>
     paths.map((path) => getPath(all, ...path)).filter((value) => typeof value === 'boolean');
   const byTag = switches(tags.map((tag) => ['tags', tag]));

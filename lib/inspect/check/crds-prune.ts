@@ -1,6 +1,7 @@
 // What the API server does to an object before it validates it.
+import { repeats } from '../../values/collections';
 import { formatPath, getKey, getPath, isMap, setKey, type Json, type JsonMap } from '../../values/json';
-import { nearest } from '../../values/suggest';
+import { didYouMean } from '../../values/suggest';
 import type { KeyPath } from '../../values/yaml-reader';
 import { listAt, mapAt, textAt } from '../json';
 import { expanded } from './crds-schema';
@@ -43,8 +44,8 @@ function pruneMap(map: JsonMap, schema: JsonMap, path: KeyPath, found: Violation
 
 function mend(key: string, properties: JsonMap, path: KeyPath): string {
   const names = Object.keys(properties);
-  const match = nearest(key, names);
-  if (match !== undefined) return `Did you mean "${match}"?`;
+  const hint = didYouMean(key, names);
+  if (hint) return hint;
   const parent = names.find((name) => getPath(properties, name, 'properties', key) !== undefined);
   if (parent !== undefined) return `Did you mean "${formatPath([...path, parent, key])}"?`;
   return names.length > 0 ? `Remove it, or use one of: ${names.join(', ')}.` : 'Remove it.';
@@ -54,12 +55,14 @@ function findRepeats(list: readonly Json[], schema: JsonMap, path: KeyPath, foun
   const type = textAt(schema, 'x-kubernetes-list-type');
   if (type !== 'set' && type !== 'map') return;
   const keys = listAt(schema, 'x-kubernetes-list-map-keys').filter((key) => typeof key === 'string');
-  const seen = new Map<string, number>();
-  list.forEach((item, index) => {
-    const identity = JSON.stringify(type === 'set' ? item : keys.map((key) => getPath(item, key)));
-    const first = seen.get(identity);
-    if (first === undefined || isUnknown(identity)) return void seen.set(identity, index);
+  const items = list
+    .map((item, index) => ({
+      index,
+      id: JSON.stringify(type === 'set' ? item : keys.map((key) => getPath(item, key))),
+    }))
+    .filter(({ id }) => !isUnknown(id));
+  for (const [{ index }, { index: first }] of repeats(items, ({ id }) => id)) {
     const problem = type === 'set' ? `repeats item ${first}` : `has the same ${keys.join(' and ')} as item ${first}`;
     found.push({ keyword: 'repeat', path: [...path, index], problem, fix: 'Remove or change one of them.' });
-  });
+  }
 }

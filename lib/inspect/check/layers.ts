@@ -2,7 +2,7 @@
 import type { AddonObject, ValueObject } from '../../operator/types';
 import { remember } from '../../values/collections';
 import type { JsonMap } from '../../values/json';
-import { nearest } from '../../values/suggest';
+import { didYouMean } from '../../values/suggest';
 import { checkTemplate, renderTemplate, TemplateError } from '../../values/template';
 import { parseDocuments, parseValues, YamlError, type KeyPath } from '../../values/yaml-reader';
 import { mapAt } from '../json';
@@ -119,8 +119,7 @@ export class LayerReader {
     const { name, line } = missing;
     const guarded = use.rule?.criteria?.some(({ jsonPath }) => /\bvariables\W+(\w+)/.exec(jsonPath)?.[1] === name);
     if (ruledOut && guarded) return [];
-    const guess = nearest(name, Object.keys(mapAt(context, 'Variables')));
-    const fix = guess ? `Did you mean "${guess}"?` : "Add it to the addon's `spec.variables`.";
+    const fix = didYouMean(name, Object.keys(mapAt(context, 'Variables'))) ?? "Add it to the addon's `spec.variables`.";
     return [report('missing-variable', placeIn(value, line), `${where}, the variable "${name}" is not set.`, fix)];
   }
 

@@ -2,17 +2,14 @@
 import { refKey, refOf } from '../../conditions/objects';
 import { groupOf } from '../../core/kinds';
 import { ownKey } from '../../operator/stored';
-import { OPERATOR_API, OPERATOR_GROUP, type AddonObject } from '../../operator/types';
+import { OPERATOR_API, OPERATOR_GROUP, OPERATOR_KINDS, type AddonObject } from '../../operator/types';
 import { manifestProblems, ownKind } from '../../operator/validate';
 import { remember } from '../../values/collections';
-import { formatPath, type JsonMap } from '../../values/json';
+import { formatPath, same, type JsonMap } from '../../values/json';
 import { suggest } from '../../values/suggest';
-import { same } from '../json';
 import { claimProblems } from './claims';
 import { error, warning, type CheckFinding } from './finding';
 import { metadataViolations } from './metadata';
-
-const OPERATOR_KINDS = ['Addon', 'AddonValue', 'AddonPhase', 'AddonTemplate', 'AddonClaim'];
 
 export function checkObjects(objects: readonly JsonMap[]): CheckFinding[] {
   const ours = objects.filter((object) => groupOf(refOf(object)) === OPERATOR_GROUP);

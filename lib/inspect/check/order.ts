@@ -3,7 +3,7 @@ import { describeCriterion, describeReading, subjectOf } from '../../conditions/
 import { ownKey } from '../../operator/stored';
 import { append, remember } from '../../values/collections';
 import { components, cycleIn } from '../../values/graph';
-import { nearest, suggest } from '../../values/suggest';
+import { didYouMean, suggest } from '../../values/suggest';
 import { error, inside, warning, type CheckFinding, type Place } from './finding';
 import type { CheckedFleet, CriterionUse } from './fleet';
 
@@ -20,8 +20,8 @@ function unknownNames(fleet: CheckedFleet): CheckFinding[] {
     // An app can refer only to what it has, or has declared to exist.
     if (fleet.input.target || fleet.has(kind, name)) return;
     const names = (kind === 'Addon' ? fleet.addons : fleet.phases).keys();
-    const guess = remember(guesses, `${kind}/${name}`, () => nearest(name, names));
-    const fix = guess ? `Did you mean "${guess}"?` : 'Add it, unless it is made elsewhere.';
+    const guess = remember(guesses, `${kind}/${name}`, () => didYouMean(name, names));
+    const fix = guess ?? 'Add it, unless it is made elsewhere.';
     findings.push(warning(check, at, `${clause} the ${kind} "${name}", which is not in the input.`, fix));
   };
   for (const [name, object] of fleet.phases) need('phase-without-addon', { object }, 'Addon', name, 'It belongs to');

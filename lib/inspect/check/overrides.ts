@@ -1,8 +1,7 @@
 // Layers of one addon that meet at a key, with a result that their author is unlikely to expect.
 import { subjectOf } from '../../conditions/criteria';
 import type { Criterion } from '../../conditions/types';
-import { formatPath, isMap, type Json, type JsonMap } from '../../values/json';
-import { same } from '../json';
+import { formatPath, isMap, same, type Json, type JsonMap } from '../../values/json';
 import { warning, type CheckFinding } from './finding';
 import type { CheckedFleet } from './fleet';
 import { placeOfKey, type CheckedLayer } from './layers';

@@ -11,8 +11,6 @@ import type { CheckedFleet } from './fleet';
 import { placeOfKey, type CheckedLayer } from './layers';
 import { templateState } from './sources';
 
-export { valueAt };
-
 export interface Release {
   readonly chart: string;
   readonly version: string;

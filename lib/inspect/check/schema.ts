@@ -7,8 +7,6 @@ import { suggest } from '../../values/suggest';
 import type { KeyPath } from '../../values/yaml-reader';
 import { isUnknown } from './sources';
 
-export { listAt, textAt } from '../json';
-
 export interface Violation {
   readonly keyword: string;
   readonly path: KeyPath;

@@ -1,13 +1,13 @@
 // Argo CD Applications that install a chart, as addons.
 import { slug } from '../../core/names';
-import { IN_CLUSTER } from '../../operator/application';
+import { IN_CLUSTER, IN_CLUSTER_SERVER } from '../../operator/application';
 import { getPath, isMap, type Json, type JsonMap } from '../../values/json';
 import { listAt, mapAt, textAt, without } from '../json';
 import { plain } from './changes';
 import { isKept, metadataOf, tryValues } from './objects';
 import type { AddonItem } from './types';
 
-const LOCAL = ['', IN_CLUSTER, 'https://kubernetes.default.svc'];
+const LOCAL = ['', IN_CLUSTER, IN_CLUSTER_SERVER];
 const OWN_VARIABLES = ['HELM_VALUES', 'RELEASE_NAME'];
 
 /** On the hub, the name of a remote cluster's addon starts with the cluster's. */

@@ -1,6 +1,6 @@
 // The differences between two trees.
-import { compareText, formatPath, isMap, type Json, type JsonMap } from '../../values/json';
-import { same, valueAt } from '../json';
+import { compareText, formatPath, isMap, same, type Json, type JsonMap } from '../../values/json';
+import { valueAt } from '../json';
 import { MASK } from '../masking';
 import type { Change, Content } from './types';
 

@@ -2,7 +2,7 @@
 import { ACCOUNTS_AS_USERS, RBAC_GROUP } from '../../core/kinds';
 import { mapValues } from '../../values/collections';
 import { getKey, getPath, isMap, type Json, type JsonMap } from '../../values/json';
-import { merge } from '../../values/merge';
+import { mergeAll } from '../../values/merge';
 import { listAt, mapAt, textAt, without } from '../json';
 import { MASK } from '../masking';
 import { chartAt, valuesFrom } from './applications';
@@ -82,9 +82,7 @@ function release(name: string, resource: JsonMap): Omit<AddonItem, keyof Placed 
       releaseName: textAt(resource, 'name'),
     },
     delivery: { real, shown: mapValues<Json, Json>(real, (value, key) => (SENSITIVE.test(key) ? MASK : value)) },
-    ...(problem
-      ? { problem }
-      : { values: plain(documents.reduce((low: JsonMap, { values }) => merge(low, values?.real ?? {}), {})) }),
+    ...(problem ? { problem } : { values: plain(mergeAll(documents.map(({ values }) => values?.real ?? {}))) }),
   };
 }
 

@@ -1,8 +1,6 @@
 import { MASK } from '../masking';
 import type { Explanation, OffLayer, Setting } from './types';
 
-export { harmless } from '../harmless';
-
 const VIEWS = { converged: 'once the fleet has converged', now: 'as it is now, by the status in the input' };
 
 export function explanationLines({ addon, view, values, off, waitsFor }: Explanation): string[] {

@@ -25,7 +25,7 @@ import {
   type Selector,
 } from '../../operator/types';
 import { manifestProblems } from '../../operator/validate';
-import { unlessEmpty } from '../../values/collections';
+import { repeats, unlessEmpty } from '../../values/collections';
 import type { JsonMap } from '../../values/json';
 import { labelsAndAnnotations, type Item } from './objects';
 import { demand, demandLiteral, demandOnly, refuse } from './refusal';
@@ -134,12 +134,12 @@ export function readPhase(item: Item, { spec }: Release): Phase {
 }
 
 function demandSelectors(selectors: readonly Selector[]): void {
-  const seen = new Set<string>();
   for (const { name = '', matchLabels } of selectors) {
     if (!fits(name, DNS_LABEL)) refuse(`the selector name "${name}" cannot be the name of a layer`);
-    if (seen.has(name)) refuse(`two selectors of the addon are named "${name}", and layers need names of their own`);
-    seen.add(name);
     demand(SELECTOR_LABELS, matchLabels, `${name}.matchLabels`);
+  }
+  for (const [{ name }] of repeats(selectors, (selector) => selector.name)) {
+    refuse(`two selectors of the addon are named "${name}", and layers need names of their own`);
   }
 }
 

@@ -1,10 +1,10 @@
 // Argo CD Helm Applications as addons.
-import { IN_CLUSTER } from '../../operator/application';
+import { IN_CLUSTER, IN_CLUSTER_SERVER } from '../../operator/application';
 import type { AddonSpec } from '../../operator/types';
 import { unlessEmpty } from '../../values/collections';
-import { getKey, getPath, isMap, setKey, type Json, type JsonMap } from '../../values/json';
+import { getKey, getPath, isMap, same, setKey, type Json, type JsonMap } from '../../values/json';
 import { parseValues } from '../../values/yaml-reader';
-import { same, textAt } from '../json';
+import { textAt } from '../json';
 import { readRelease, type Release } from './addons';
 import type { Item } from './objects';
 import { demandLiteral, demandOnly, refuse } from './refusal';
@@ -41,7 +41,7 @@ export function readApplication(item: Item): Release {
     path,
     repoURL: chart && !repoURL.includes('://') ? `oci://${repoURL}` : repoURL,
     version: source.targetRevision ?? (path ? 'HEAD' : null),
-    targetCluster: server === 'https://kubernetes.default.svc' ? IN_CLUSTER : (server ?? name),
+    targetCluster: server === IN_CLUSTER_SERVER ? IN_CLUSTER : (server ?? name),
     targetNamespace: namespace ?? null,
     releaseName: helm.releaseName,
     backend: { ...spec, namespace: metadata.namespace, finalizer: metadata.finalizers !== undefined },

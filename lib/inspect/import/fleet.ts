@@ -7,7 +7,7 @@ import { ADDON_EXISTS } from '../../operator/rules';
 import { labelKey } from '../../operator/selectors';
 import type { Rule, Selector } from '../../operator/types';
 import { remember, unlessEmpty } from '../../values/collections';
-import { same } from '../json';
+import { same } from '../../values/json';
 import { addonIn, type Release } from './addons';
 import { call, Code, comment, statement } from './code';
 import { condition, isReady, type Addons } from './conditions';

@@ -1,7 +1,7 @@
 // What most addons share is said once, on their target.
 import type { Delivery } from '../../core/release';
 import { append } from '../../values/collections';
-import { same } from '../json';
+import { same } from '../../values/json';
 import type { Release } from './addons';
 
 export type Settings = Omit<Delivery, 'destination'>;

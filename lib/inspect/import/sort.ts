@@ -1,10 +1,10 @@
 // Decides what each object becomes.
 import { groupOf, isKind } from '../../core/kinds';
+import { IN_CLUSTER, IN_CLUSTER_SERVER } from '../../operator/application';
 import { labelKey } from '../../operator/selectors';
 import { ownKind } from '../../operator/validate';
 import { append } from '../../values/collections';
-import type { JsonMap } from '../../values/json';
-import { same } from '../json';
+import { same, type JsonMap } from '../../values/json';
 import { bindingsClash, isAuthConfigMap, readGrant, type Grant } from './access';
 import { readAddon, readPhase, type Release } from './addons';
 import { readApplication } from './applications';
@@ -108,7 +108,7 @@ export class Sorted {
       const hub = commonest([...group.values()].map(({ spec }) => spec.backend.namespace));
       for (const release of [...group.values()]) {
         const { name, props, spec } = release;
-        const cluster = spec.targetCluster.replace(/\/+$/, '').replace('https://kubernetes.default.svc', 'in-cluster');
+        const cluster = spec.targetCluster.replace(/\/+$/, '').replace(IN_CLUSTER_SERVER, IN_CLUSTER);
         const claim = JSON.stringify([cluster, spec.targetNamespace, spec.releaseName ?? name]);
         if (spec.backend.namespace !== hub) reject(release, `its Argo CD is not in "${hub}", as that of the others is`);
         else if (claimed.has(claim)) reject(release, 'another addon installs the same Helm release');

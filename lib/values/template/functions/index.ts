@@ -1,4 +1,4 @@
-import { nearest } from '../../suggest';
+import { didYouMean } from '../../suggest';
 import { fail } from '../errors';
 import { func, type Func } from '../model';
 import { BUILTINS } from './builtins';
@@ -68,6 +68,6 @@ export function findFunction(name: string): Func {
   if (HELM_ONLY.includes(name)) {
     fail(`${message}: it belongs to Helm, not to sprig${name === 'toYaml' ? '. Use toJson, since JSON is YAML' : ''}`);
   }
-  const match = nearest(name, FUNCTIONS.keys());
-  return fail(match ? `${message}. Did you mean "${match}"?` : message);
+  const hint = didYouMean(name, FUNCTIONS.keys());
+  return fail(hint ? `${message}. ${hint}` : message);
 }
