@@ -11,7 +11,7 @@ import { isTke, titleOfSubject, type Subject } from './subjects';
 const BUILT_IN_ROLES = ['admin', 'edit', 'view'];
 
 /** The target's objects of one kind and name, in any namespace. */
-type Lookup = (group: string, kind: string, name: string) => KubeObject[];
+export type Lookup = (group: string, kind: string, name: string) => KubeObject[];
 
 interface Mixup {
   readonly pattern: RegExp;
@@ -71,9 +71,11 @@ export function checkNames(scope: IConstruct, { role, subjects }: Grant): void {
 }
 
 export function checkRoleName(scope: IConstruct, name: string): void {
-  if (![...BUILT_IN_ROLES, 'cluster-admin'].includes(name)) {
-    checkAgainstObjects(scope, (named) => roleProblems(name, named));
-  }
+  if (!isBuiltInRole(name)) checkAgainstObjects(scope, (named) => roleProblems(name, named));
+}
+
+export function isBuiltInRole(name: string): boolean {
+  return [...BUILT_IN_ROLES, 'cluster-admin'].includes(name);
 }
 
 function checkAgainstObjects(scope: IConstruct, rule: (named: Lookup) => Problem[]): void {
@@ -88,7 +90,7 @@ function checkAgainstObjects(scope: IConstruct, rule: (named: Lookup) => Problem
   );
 }
 
-function roleProblems(name: string, named: Lookup): Problem[] {
+export function roleProblems(name: string, named: Lookup): Problem[] {
   if (named(RBAC_GROUP, 'ClusterRole', name).length > 0) return [];
   const missing = (fix: string, severity?: 'warning'): Problem[] => {
     const message = `the ClusterRole "${name}" is neither built in nor defined under this target.`;
@@ -108,7 +110,7 @@ function nearestBuiltIn(name: string): string | undefined {
   return word === name ? nearest(name, BUILT_IN_ROLES) : nearest(word, ['admin']) && 'cluster-admin';
 }
 
-function mixupProblems(subject: Subject): Problem[] {
+export function mixupProblems(subject: Subject): Problem[] {
   const isUser = subject.kind === 'User' || (isTke(subject) && subject.type === 'email');
   const mixups = isUser ? AS_USER : subject.kind === 'Group' ? AS_GROUP : [];
   const mixup = mixups.find(({ pattern }) => pattern.test(subject.name));

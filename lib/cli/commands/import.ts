@@ -1,8 +1,9 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { basename, dirname, resolve } from 'node:path';
+import { isSynthesized } from '../../inspect/diff/side';
 import { importManifests } from '../../inspect/import';
 import { causeOf, CliError, EXIT, type ExitCode } from '../errors';
-import { inputFromPaths } from '../input';
+import { inputFromPaths, type Input } from '../input';
 import { print, printJson, tell } from '../output';
 
 export interface ImportOptions {
@@ -16,7 +17,7 @@ export function run(paths: readonly string[], { out, force, json }: ImportOption
   if (input.objects.length === 0) {
     throw new CliError(`There is no Kubernetes object in ${paths.join(', ')}, so there is nothing to import.`);
   }
-  const imported = importManifests(input.objects);
+  const imported = importManifests(input.objects, targetFolder(input));
   const notes = imported.notes.map(({ object, message }) => ({ at: input.locate(object), message }));
   if (out !== undefined) write(out, imported.code, force === true);
   if (json) {
@@ -27,6 +28,14 @@ export function run(paths: readonly string[], { out, force, json }: ImportOption
   if (out === undefined) print(imported.code);
   else tell(`Wrote ${out}.`);
   return EXIT.fine;
+}
+
+/** The name of the folder, if what a target wrote of the input is in one. */
+function targetFolder({ objects, manifestOf }: Input): string | undefined {
+  const files = objects.map((object) => ({ object, path: resolve(manifestOf(object)?.file ?? '') }));
+  const written = files.filter(({ object, path }) => isSynthesized({ object, path: basename(path) }));
+  const [folder, other] = new Set(written.map(({ path }) => dirname(path)));
+  return folder !== undefined && other === undefined ? basename(folder) : undefined;
 }
 
 function write(file: string, code: string, force: boolean): void {

@@ -51,7 +51,7 @@ function renamed({ addons, objects }: Side, from: string, to: string): Side {
 }
 
 /** keelson names each file after its object, and gives each object a wave. */
-function isSynthesized({ object, path }: Found): boolean {
+export function isSynthesized({ object, path }: Found): boolean {
   const name = posix.basename(path).replace(/^0\d-/, '');
   const wave = textAt(object, 'metadata', 'annotations', SYNC_WAVE);
   return wave !== '' && name.startsWith(`${textAt(object, 'kind').toLowerCase()}.`) && name.split('.').length > 2;

@@ -3,14 +3,15 @@ import { isKind, RBAC_GROUP } from '../../core/kinds';
 import { PATH_SEGMENT, slug } from '../../core/names';
 import { text } from '../../core/shapes';
 import { BINDING_ANNOTATION } from '../../rbac/binding-rules';
+import { isBuiltInRole, mixupProblems, roleProblems, type Lookup } from '../../rbac/name-rules';
 import { isEveryone, isTke, type TkeSubject } from '../../rbac/subjects';
 import { readUsers } from '../../rbac/users-yaml';
 import { append } from '../../values/collections';
 import { getPath, same } from '../../values/json';
 import { call, Code, comment, statement } from './code';
-import { demandIdentity, type Item } from './objects';
+import { demandPlain, type Item } from './objects';
 import { Names, type Program } from './program';
-import { demand, demandLiteral, demandOnly, refuse } from './refusal';
+import { demand, demandOnly, refuse } from './refusal';
 
 export interface Grant {
   readonly item: Item;
@@ -37,8 +38,7 @@ export function bindingsClash(items: readonly Item[]): boolean {
 
 export function readGrant(item: Item): Grant {
   const { object } = item;
-  demandIdentity(object);
-  demandLiteral(object);
+  demandPlain(object);
   demandOnly(object, ['apiVersion', 'kind', 'metadata', 'data'], 'ConfigMap');
   demandOnly(object.data, ['bindingName', 'roleName', 'users'], 'data');
   const field = (key: string, shape = text(PATH_SEGMENT)): string =>
@@ -49,6 +49,16 @@ export function readGrant(item: Item): Grant {
   if (subjects.length === 0) refuse('a grant to nobody makes no ConfigMap');
   if (subjects.some(({ name }) => isEveryone(name))) refuse('it names everyone as a user');
   return { item, role: field('roleName'), bindingName: field('bindingName'), subjects: subjects.filter(isTke) };
+}
+
+/** @param others The plain objects of the same target. */
+export function tolerateNames(program: Program, grants: readonly Grant[], others: readonly Item[]): void {
+  const named: Lookup = (group, kind, name) =>
+    others.flatMap(({ object }) => (isKind(object, group, kind) && object.metadata.name === name ? object : []));
+  for (const { role, subjects } of grants) {
+    if (!isBuiltInRole(role)) roleProblems(role, named).forEach(program.tolerate);
+    subjects.flatMap(mixupProblems).forEach(program.tolerate);
+  }
 }
 
 export function writeGrants(program: Program, grants: readonly Grant[]): string[] {

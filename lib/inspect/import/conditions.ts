@@ -1,23 +1,17 @@
 // Criteria as Conditions, in the shortest form that means the same.
 import { whyNeverTrue } from '../../conditions/never-true';
 import type { Criterion } from '../../conditions/types';
+import { awaitedLayer, isDeployed, isExistence, isReady } from '../../conditions/well-known';
 import { DNS_LABEL } from '../../core/names';
 import { fits } from '../../core/shapes';
 import { addonIn } from './addons';
 import type { Code } from './code';
 import type { Program } from './program';
 
-const READY = /^\$\.status\.conditions\[\?(\()?@\.type ?== ?(['"])Ready\2\)?\]\.status$/;
-const SELECTOR = /^\$\.status\.phaseValuesSelector\[\?\(@\.name ?== ?(['"])([^'"]+)\1\)\]$/;
-
 export interface Addons {
   refer(name: string): Code;
   /** Whether `Condition.layerActive` accepts the pair. */
   mayHaveRule(name: string, layer: string): boolean;
-}
-
-export function isReady({ jsonPath, operator, value }: Criterion): boolean {
-  return operator === 'Equal' && value === 'True' && READY.test(jsonPath);
 }
 
 /** `addon` is the one that the criterion is about. Without it and a source, that is the addon itself. */
@@ -32,12 +26,10 @@ export function condition(program: Program, addons: Addons, criterion: Criterion
   const subject = addon === undefined ? (source ?? 'self') : addons.refer(addon);
   if (addon !== undefined) {
     if (isReady(criterion)) return use('addonReady', subject);
-    if (jsonPath === '$.status.deployed' && operator === 'Equal' && value === true) {
-      return use('addonDeployed', subject);
-    }
-    const layer = operator === 'Exists' ? SELECTOR.exec(jsonPath)?.[2] : undefined;
+    if (isDeployed(criterion)) return use('addonDeployed', subject);
+    const layer = awaitedLayer(criterion);
     if (layer && fits(layer, DNS_LABEL) && addons.mayHaveRule(addon, layer)) return use('layerActive', subject, layer);
-  } else if (source && addonIn(source) === undefined && jsonPath === '$.metadata.name' && operator === 'Exists') {
+  } else if (source && addonIn(source) === undefined && isExistence(criterion)) {
     const isCrd = source.apiVersion === 'apiextensions.k8s.io/v1' && source.kind === 'CustomResourceDefinition';
     return isCrd && /^[a-z\d]+(\.[a-z\d]+(-[a-z\d]+)*){2,}$/.test(source.name ?? '')
       ? use('crdExists', source.name)

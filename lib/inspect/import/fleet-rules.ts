@@ -3,13 +3,13 @@ import { stateOf } from '../../conditions/objects';
 import type { Criterion } from '../../conditions/types';
 import { labelKey } from '../../operator/selectors';
 import { play } from '../../operator/play';
-import { OPERATOR_API, type AddonObject, type PhaseObject } from '../../operator/types';
+import { OPERATOR_API, type AddonObject, type PhaseObject, type Rule } from '../../operator/types';
 import { components, cycleIn } from '../../values/graph';
 import { renderTemplate } from '../../values/template';
 import { parseValues } from '../../values/yaml-reader';
 import type { Release } from './addons';
-import { attempt, Refusal } from './refusal';
-import { orRefuse, type Value } from './values';
+import { attempt, Refusal, refuse } from './refusal';
+import { demandCarried, orRefuse, type Value } from './values';
 
 export type Reject = (release: Release, why: string) => void;
 
@@ -30,22 +30,24 @@ export function rejectCycles(releases: ReadonlyMap<string, Release>, reject: Rej
   }
 }
 
-export function rejectFailingTemplates(
-  release: Release,
+/** Refuses the templates that synthesis would, among those of an addon's own selectors, or else of these rules. */
+export function demandTemplates(
+  { spec }: Release,
   values: ReadonlyMap<string, readonly Value[]>,
-  reject: Reject,
+  rules?: readonly Rule[],
 ): void {
-  const { valuesSelectors = [], valuesSources, variables } = release.spec;
-  const selected = valuesSelectors.flatMap(({ matchLabels }) => values.get(labelKey(matchLabels)) ?? []);
-  for (const { name, content } of selected) {
+  const { valuesSelectors = [], valuesSources, variables = null } = spec;
+  const selectors = rules?.map(({ selector }) => selector) ?? valuesSelectors;
+  for (const { name, content } of selectors.flatMap(({ matchLabels }) => values.get(labelKey(matchLabels)) ?? [])) {
     const { template } = content;
     if (template === undefined || (valuesSources && template.includes('Values'))) continue;
     const result = attempt(() =>
-      orRefuse(() => parseValues(renderTemplate(template, { Variables: variables ?? null, Values: {} }))),
+      orRefuse(() => parseValues(renderTemplate(template, { Variables: variables, Values: {} }))),
     );
-    // The operator has functions that keelson lacks, and synthesis only warns of those.
-    if (!(result instanceof Refusal) || result.message.includes('not implement')) continue;
-    return reject(release, `AddonValue "${name}" fails for it: ${result.message}`);
+    // Synthesis only warns of a rule's template that fails, and of the operator's functions that keelson lacks.
+    if (result instanceof Refusal && (rules || result.message.includes('not implement'))) continue;
+    const fault = result instanceof Refusal ? result : attempt(() => demandCarried(result));
+    if (fault) refuse(`AddonValue "${name}" fails for it: ${fault.message}`);
   }
 }
 

@@ -1,7 +1,7 @@
 // Writes one target's addons, values and rules.
+import { isReady } from '../../conditions/well-known';
 import { missingSources } from '../../core/references';
 import { checkDelivery } from '../../core/delivery-rules';
-import type { Report } from '../../core/findings';
 import { checkChartSource } from '../../core/release-rules';
 import { ADDON_EXISTS } from '../../operator/rules';
 import { labelKey } from '../../operator/selectors';
@@ -10,7 +10,7 @@ import { remember, unlessEmpty } from '../../values/collections';
 import { same } from '../../values/json';
 import { addonIn, type Release } from './addons';
 import { call, Code, comment, statement } from './code';
-import { condition, isReady, type Addons } from './conditions';
+import { condition, type Addons } from './conditions';
 import { inOrder } from './fleet-rules';
 import type { Program } from './program';
 import { ownSettings, type Settings } from './settings';
@@ -83,7 +83,7 @@ export class FleetWriter implements Addons {
 
   private addon(release: Release, id: string): void {
     const { name, spec, props, values, parameters, phase } = release;
-    const tolerate: Report = ({ check }) => check && this.program.skipChecks.add(check);
+    const { tolerate } = this.program;
     checkChartSource({ chart: spec.chart, repoUrl: spec.repoURL, version: spec.version }, tolerate);
     checkDelivery(props, tolerate);
     const sources = (spec.valuesSources ?? []).flatMap(({ sourceRef, extract }) =>

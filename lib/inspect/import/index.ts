@@ -1,15 +1,17 @@
 // Turns manifests into the source of an app that synthesizes them again.
 import { SYNC_WAVE } from '../../core/kinds';
-import { checkObject } from '../../core/object-rules';
+import { DNS_LABEL } from '../../core/names';
+import { fits } from '../../core/shapes';
 import { getPath, type JsonMap } from '../../values/json';
-import { writeGrants } from './access';
+import { tolerateNames, writeGrants } from './access';
 import { Code, comment, statement } from './code';
-import { apiObject, demandIdentity, namespaceOf, type Item } from './objects';
+import { apiObject, demandPlain, namespaceOf, type Item } from './objects';
 import { Program, type Note } from './program';
-import { attempt, demandLiteral, passes, Refusal, refuse } from './refusal';
+import { attempt, Refusal } from './refusal';
 import { holdsSecretData, managedSecret } from './secrets';
 import { Sorted } from './sort';
 import { writeTarget } from './target';
+import { noteWaves } from './waves';
 
 export interface Imported {
   readonly code: string;
@@ -17,18 +19,22 @@ export interface Imported {
   readonly notes: readonly Note[];
 }
 
-export function importManifests(objects: readonly JsonMap[]): Imported {
+/** @param folder The one that a target wrote the objects to. The new target keeps that name if it can. */
+export function importManifests(objects: readonly JsonMap[], folder = ''): Imported {
   const program = new Program();
   const sorted = new Sorted(objects);
-  const { addons, applications, values, namespaces, grants, forOperator } = sorted;
+  const { addons, applications, values, grants, forOperator } = sorted;
   const app = statement(program.use('new GitOpsApp'), 'app');
   if (sorted.overlaps) program.skipChecks.add('shared-hub');
 
   const { inside, outside } = placeKept(sorted);
   // The trial has a program of its own, so that it takes no names and leaves no notes.
-  const secrets = sorted.secrets.filter((item) => passes(() => managedSecret(new Program(), item)));
+  const trials = new Map(sorted.secrets.map((item) => [item, attempt(() => managedSecret(new Program(), item))]));
+  const secrets = sorted.secrets.filter((item) => !(trials.get(item) instanceof Refusal));
   const others = [...inside.keys(), ...secrets, ...grants.map(({ item }) => item)];
-  const main = { name: 'cluster', values, others, namespaces } as const;
+  tolerateNames(program, grants, others);
+  const id = fits(folder, DNS_LABEL) && !['applications', 'unchecked'].includes(folder) ? folder : undefined;
+  const main = { name: 'cluster', id, values, others } as const;
   const argoCd = { kind: 'ArgoCdTarget', releases: applications } as const;
   const blocks = [
     ...writeTarget(program, { ...main, ...(forOperator ? { kind: 'AddonOperatorTarget', releases: addons } : argoCd) }),
@@ -38,15 +44,16 @@ export function importManifests(objects: readonly JsonMap[]): Imported {
     ...(forOperator && applications.size > 0 ? writeTarget(program, { name: 'applications', ...argoCd }) : []),
     ...writeOutside(program, outside),
   ];
-  noteLosses(program, sorted, new Set(secrets));
+  noteLosses(program, sorted, trials);
+  noteWaves(program, forOperator ? addons : applications, [...inside.keys(), ...grants.map(({ item }) => item)]);
   return { code: `${[program.importLines(), app, ...blocks, 'app.synth();'].join('\n\n')}\n`, notes: program.notes };
 }
 
-function noteLosses(program: Program, { secrets, rivals, addons }: Sorted, writtenSecrets: ReadonlySet<Item>): void {
-  for (const item of [...secrets, ...rivals]) {
-    if (!holdsSecretData(item.object) || writtenSecrets.has(item)) continue;
-    program.note(item.given, 'is left out: it is not valid or is given twice, and its data must not enter the code.');
-  }
+function noteLosses(program: Program, { rivals, addons }: Sorted, secrets: ReadonlyMap<Item, string | Refusal>): void {
+  const leaveOut = ({ given }: Item, why: string): void =>
+    program.note(given, `is left out, since its data must not enter the code: ${why}.`);
+  for (const [item, trial] of secrets) if (trial instanceof Refusal) leaveOut(item, trial.message);
+  for (const item of rivals) if (holdsSecretData(item.object)) leaveOut(item, 'an earlier object has its name');
   for (const { item } of [...addons.values()].flatMap(({ phase }) => phase ?? [])) {
     if (getPath(item.object, 'metadata', 'annotations', SYNC_WAVE) === undefined) continue;
     program.note(item.given, 'gets the sync wave of its addon, and no longer that of its annotation.');
@@ -58,11 +65,7 @@ function placeKept({ kept, rivals }: Sorted): { inside: Map<Item, string | undef
   const inside = new Map<Item, string | undefined>();
   const outside = new Map<Item, string>();
   for (const [item, why] of kept) {
-    const refusal = attempt(() => {
-      demandIdentity(item.object);
-      demandLiteral(item.object);
-      checkObject(item.object, ({ message, fix }) => refuse(`${message} ${fix}`));
-    });
+    const refusal = attempt(() => demandPlain(item.object));
     if (refusal instanceof Refusal) outside.set(item, refusal.message);
     else inside.set(item, why);
   }

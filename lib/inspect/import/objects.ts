@@ -9,6 +9,7 @@ import {
   type KubeObject,
 } from '../../core/kinds';
 import { API_VERSION, DNS_LABEL, DNS_SUBDOMAIN, KIND, labelName, PATH_SEGMENT } from '../../core/names';
+import { checkNamespaceLabels, checkObject } from '../../core/object-rules';
 import { METADATA_FIELDS, type Metadata } from '../../core/release';
 import { text } from '../../core/shapes';
 import { LABEL_PREFIX } from '../../operator/types';
@@ -19,7 +20,7 @@ import { appliedMetadata } from '../applied';
 import { textAt, without } from '../json';
 import { call, Code, comment, statement } from './code';
 import type { Program } from './program';
-import { demand, passes, refuse } from './refusal';
+import { demand, demandLiteral, passes, refuse, refuseProblem } from './refusal';
 
 /** An object without what a cluster adds to it. */
 export interface Item {
@@ -31,9 +32,9 @@ export const PLAIN_METADATA = ['name', 'namespace', 'labels', 'annotations'];
 
 export function toItem(given: JsonMap): Item {
   const metadata = appliedMetadata(given);
-  const type = { apiVersion: String(given.apiVersion), kind: String(given.kind) };
+  const type = { apiVersion: textAt(given, 'apiVersion'), kind: textAt(given, 'kind') };
   if (ownKind(given) && Array.isArray(metadata.finalizers)) {
-    metadata.finalizers = metadata.finalizers.filter((name) => !String(name).startsWith(LABEL_PREFIX));
+    metadata.finalizers = metadata.finalizers.filter((name) => !textAt(name).startsWith(LABEL_PREFIX));
   }
   const empty = Object.entries(metadata).filter(([, value]) => typeof value === 'object' && !unlessEmpty(value ?? {}));
   const object = { ...without(given, 'status'), ...type, metadata: without(metadata, ...empty.map(([key]) => key)) };
@@ -62,6 +63,14 @@ export function demandIdentity(object: KubeObject): void {
   demand(labelName, metadata.namespace, 'metadata.namespace');
   labelsAndAnnotations(object);
   if (isNamespace && BUILT_IN_NAMESPACES.includes(metadata.name)) refuse('a target never emits a built-in namespace');
+}
+
+/** Refuses what a target would refuse as a plain object. */
+export function demandPlain(object: KubeObject): void {
+  demandIdentity(object);
+  demandLiteral(object);
+  checkObject(object, refuseProblem);
+  if (isKind(object, '', 'Namespace')) checkNamespaceLabels(object.metadata.labels ?? {}, refuseProblem);
 }
 
 /** The namespace that a target puts the object in. */

@@ -1,5 +1,5 @@
 // The file being written: its names, its imports and the notes about it.
-import type { CheckName } from '../../core/findings';
+import type { CheckName, Report } from '../../core/findings';
 import { describeRef, refOf } from '../../conditions/objects';
 import { compareText, type JsonMap } from '../../values/json';
 import { remember } from '../../values/collections';
@@ -55,6 +55,9 @@ export class Program {
   readonly secretNames = new Names('_');
   private readonly constants = new Names('_', RESERVED);
   private readonly imports = new Map<string, Set<string>>();
+
+  /** Switches off the check that finds a problem. */
+  readonly tolerate: Report = ({ check }) => check && this.skipChecks.add(check);
 
   /** A call of something that has to be imported, such as `new Addon` or `Condition.field`. */
   use(head: string, ...args: unknown[]): Code {

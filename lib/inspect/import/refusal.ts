@@ -1,5 +1,6 @@
 // The importer asks the constructs' own shapes, so that it never writes what they would refuse.
 import { capture } from '../../core/capture';
+import type { Report } from '../../core/findings';
 import type { Shape } from '../../core/shapes';
 import { isMap } from '../../values/json';
 
@@ -9,6 +10,8 @@ export class Refusal extends Error {}
 export function refuse(reason: string): never {
   throw new Refusal(reason.replace(/\.$/, ''));
 }
+
+export const refuseProblem: Report = ({ message, fix }) => refuse(`${message} ${fix}`);
 
 export function attempt<T>(work: () => T): T | Refusal {
   try {
@@ -24,7 +27,7 @@ export function passes(demands: () => unknown): boolean {
 }
 
 export function demand<T>(shape: Shape, value: T, at: string): T {
-  return value === undefined ? value : (shape.read(value, at, ({ message, fix }) => refuse(`${message} ${fix}`)) as T);
+  return value === undefined ? value : (shape.read(value, at, refuseProblem) as T);
 }
 
 export function demandOnly(map: unknown, keys: readonly string[], at: string): void {

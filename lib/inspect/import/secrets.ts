@@ -1,13 +1,14 @@
 // Secrets as ManagedSecrets. Their data must not enter the code.
 import { groupOf, REQUIRED_SECRET_KEYS, type KubeObject } from '../../core/kinds';
 import { DATA_KEY } from '../../core/names';
+import { checkSecret } from '../../core/secret-rules';
 import { fits, text } from '../../core/shapes';
 import { isMap } from '../../values/json';
 import { without } from '../json';
 import { Code, statement } from './code';
 import { demandIdentity, labelsAndAnnotations, PLAIN_METADATA, type Item } from './objects';
 import type { Program } from './program';
-import { demand, demandLiteral, refuse } from './refusal';
+import { demand, demandLiteral, refuse, refuseProblem } from './refusal';
 
 export function holdsSecretData(object: KubeObject): boolean {
   return (
@@ -24,6 +25,7 @@ export function managedSecret(program: Program, { given, object }: Item): string
   const found = [object.data, object.stringData].flatMap((data) => (isMap(data) ? Object.keys(data) : []));
   const keys = [...new Set([...found, ...(REQUIRED_SECRET_KEYS.get(type) ?? [])])];
   if (!keys.every((key) => fits(key, DATA_KEY))) refuse('one of its keys is not valid');
+  checkSecret(type, { data: Object.fromEntries(keys.map((key) => [key, ''])) }, refuseProblem);
   const metadata = labelsAndAnnotations(object);
   demandLiteral(metadata);
   const refs = keys.map((key) => {

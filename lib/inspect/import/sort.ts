@@ -8,7 +8,7 @@ import { same, type JsonMap } from '../../values/json';
 import { bindingsClash, isAuthConfigMap, readGrant, type Grant } from './access';
 import { readAddon, readPhase, type Release } from './addons';
 import { readApplication } from './applications';
-import { rejectCycles, rejectFailingTemplates, rejectStuck } from './fleet-rules';
+import { demandTemplates, rejectCycles, rejectStuck } from './fleet-rules';
 import { namespaceOf, toItem, type Item } from './objects';
 import { attempt, Refusal, refuse } from './refusal';
 import { holdsSecretData } from './secrets';
@@ -26,7 +26,7 @@ export class Sorted {
   readonly kept = new Map<Item, string | undefined>();
   /** Objects that an earlier one has the name of, and that differ from it. */
   readonly rivals: Item[] = [];
-  readonly namespaces: ReadonlySet<string>;
+  private readonly namespaces: ReadonlySet<string>;
   readonly forOperator: boolean;
   /** Whether an Application that the operator made is among the objects. */
   overlaps = false;
@@ -47,13 +47,18 @@ export class Sorted {
       if (release.phase) this.kept.set(release.phase.item, 'its addon is not a construct of this app');
     };
     this.rejectMisfits(reject);
-    for (const release of [...this.addons.values()]) rejectFailingTemplates(release, this.values, reject);
+    for (const release of [...this.addons.values()]) {
+      const refusal = attempt(() => demandTemplates(release, this.values));
+      if (refusal) reject(release, refusal.message);
+    }
     rejectCycles(this.addons, reject);
     for (const item of items.filter(({ object }) => ownKind(object) === 'AddonPhase')) {
       this.try(item, () => {
         const release =
           this.addons.get(item.object.metadata.name) ?? refuse('its addon is not a construct of this app');
-        release.phase = readPhase(item, release);
+        const phase = readPhase(item, release);
+        demandTemplates(release, this.values, phase.rules);
+        release.phase = phase;
       });
     }
     let unsettled = true;

@@ -1,5 +1,5 @@
 // Writes one target, with its addons.
-import { BUILT_IN_NAMESPACES } from '../../core/kinds';
+import { BUILT_IN_NAMESPACES, isKind } from '../../core/kinds';
 import { unlessEmpty } from '../../values/collections';
 import { compareText } from '../../values/json';
 import type { Release } from './addons';
@@ -11,19 +11,20 @@ import { ownSettings, saysNothingOfNamespace, sharedSettings } from './settings'
 import type { Value } from './values';
 
 export interface TargetParts {
-  /** Its id, and the name of its constant. */
+  /** Of its constant. */
   readonly name: 'cluster' | 'applications';
+  /** @default its `name` */
+  readonly id?: string;
   readonly kind: 'AddonOperatorTarget' | 'ArgoCdTarget';
   readonly releases: ReadonlyMap<string, Release>;
   readonly values?: ReadonlyMap<string, readonly Value[]>;
   /** The other objects in it, which the caller writes. */
   readonly others?: readonly Item[];
-  /** Those that are objects of its own. */
-  readonly namespaces?: ReadonlySet<string>;
 }
 
 export function writeTarget(program: Program, parts: TargetParts): string[] {
-  const { name, kind, releases, values = new Map(), others = [], namespaces } = parts;
+  const { name, id = name, kind, releases, values = new Map(), others = [] } = parts;
+  const own = new Set(others.flatMap(({ object }) => (isKind(object, '', 'Namespace') ? object.metadata.name : [])));
   const list = [...releases.values()];
   const settings = sharedSettings(list);
   const used = [
@@ -31,7 +32,7 @@ export function writeTarget(program: Program, parts: TargetParts): string[] {
     ...others.flatMap(({ object }) => namespaceOf(object) ?? []),
   ];
   // Otherwise the target would create namespaces that the manifests did not.
-  const foreign = used.filter((each) => !BUILT_IN_NAMESPACES.includes(each) && !namespaces?.has(each));
+  const foreign = used.filter((each) => !BUILT_IN_NAMESPACES.includes(each) && !own.has(each));
   const hub = list[0]?.spec.backend.namespace;
   // Written first, since that finds the checks to skip.
   const fleet = new FleetWriter(program, new Code(name), settings, releases, values).write();
@@ -43,6 +44,6 @@ export function writeTarget(program: Program, parts: TargetParts): string[] {
     skipChecks: unlessEmpty([...program.skipChecks].sort(compareText)),
   };
   const given = Object.values(props).some((value) => value !== undefined);
-  const created = program.use(`new ${kind}`, new Code('app'), name, given ? props : undefined);
+  const created = program.use(`new ${kind}`, new Code('app'), id, given ? props : undefined);
   return [statement(created, fleet.length + others.length > 0 ? name : undefined), ...fleet];
 }

@@ -1,4 +1,5 @@
 // AddonValues as ValueLayers.
+import { lostText } from '../../core/lost-text';
 import { objectName } from '../../core/names';
 import { SELECTOR_LABELS, type Metadata } from '../../core/release';
 import { text as textShape } from '../../core/shapes';
@@ -26,6 +27,7 @@ export function readValue({ object }: Item): Value {
   demandOnly(object.metadata, ['name', 'labels', 'annotations'], 'metadata');
   const { metadata, spec } = object as unknown as ValueObject;
   const content = orRefuse(() => contentOf(spec.values));
+  if (content.values) demandCarried(content.values);
   return {
     name: demand(objectName, metadata.name, 'metadata.name'),
     labels: demand(SELECTOR_LABELS, metadata.labels ?? {}, 'metadata.labels'),
@@ -33,6 +35,11 @@ export function readValue({ object }: Item): Value {
     content,
     comments: (content.values && /^(#.*\n)+/.exec(spec.values)?.[0].trimEnd().split('\n')) ?? [],
   };
+}
+
+export function demandCarried(values: JsonMap): void {
+  const lost = lostText(values, 'it', 'operator');
+  if (lost) refuse(lost.message);
 }
 
 export function orRefuse<T>(parse: () => T): T {

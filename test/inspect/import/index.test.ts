@@ -1,6 +1,7 @@
 import { render } from '../../../lib/inspect/render';
 import { parseValues } from '../../../lib/values/yaml-reader';
 import { addon, on, phase, READY, selector, value } from '../../operator/support';
+import type { Loose } from '../../support';
 import { outcome, roundTrip } from './support';
 
 const TEXTS = [
@@ -163,4 +164,91 @@ test('a criterion with an empty path reads the whole object', () => {
 test('an object that is given twice with its keys in another order is imported once', () => {
   const { spec, ...rest } = addon('web');
   expect(roundTrip([addon('web'), { spec, ...rest }])).toMatchObject({ objects: [{ kind: 'Addon' }], notes: [] });
+});
+
+const core = (kind: string, metadata: object, rest: object = {}): object => ({
+  apiVersion: 'v1',
+  kind,
+  metadata,
+  ...rest,
+});
+
+function authConfigMap(roleName: string, user: string, metadata: object = {}): object {
+  const users = `users: [{ type: email, value: "${user}" }]`;
+  const annotations = { 'tke-auth/binding': 'true' };
+  return core(
+    'ConfigMap',
+    { name: 'ops', namespace: 'auth', annotations, ...metadata },
+    { data: { bindingName: 'ops', roleName, users } },
+  );
+}
+
+test('a namespace with a wrong Pod Security label is kept outside the target, which does not make another', () => {
+  const namespace = core('Namespace', { name: 'web', labels: { 'pod-security.kubernetes.io/enforce': 'strict' } });
+  const { objects, notes } = roundTrip([namespace, core('ConfigMap', { name: 'flags', namespace: 'web' })]);
+  expect(objects.filter(({ kind }) => kind === 'Namespace')).toEqual([namespace]);
+  expect(notes).toContainEqual(expect.stringMatching(/outside the target: .*cannot be "strict"/));
+});
+
+test.each([
+  ['role-name', authConfigMap('cluster-admn', 'a@example.com')],
+  ['principal-name', authConfigMap('view', '200000000001')],
+  ['sync-option', application('web', {}, { syncPolicy: { syncOptions: ['ServerSideAply=true'] } })],
+])('what fails the check %s is imported with it switched off', (name, object) => {
+  expect(roundTrip([object]).code).toContain(`skipChecks: ['${name}']`);
+});
+
+test('a grant of a role that the input defines needs no check switched off', () => {
+  const role = { apiVersion: 'rbac.authorization.k8s.io/v1', kind: 'ClusterRole', metadata: { name: 'admins' } };
+  expect(roundTrip([role, authConfigMap('admins', 'a@example.com')]).code).not.toContain('skipChecks');
+});
+
+test('a TKE ConfigMap with an unknown field in its metadata is kept outside the target', () => {
+  const object = authConfigMap('view', 'a@example.com', { label: { team: 'sre' } });
+  expect(roundTrip([object]).objects).toEqual([object]);
+});
+
+test.each([
+  ['needs username or password', { type: 'kubernetes.io/basic-auth', stringData: { user: 'hunter2' } }],
+  ['Did you mean "Opaque"', { type: 'opaque', stringData: { password: 'hunter2' } }],
+  ['`data` is empty', { stringData: 'hunter2' }],
+])('a Secret that a ManagedSecret cannot be is left out with the reason: %s', (why, content) => {
+  const { code, notes } = roundTrip([core('Secret', { name: 'db' }, content)]);
+  expect(notes).toEqual([expect.stringMatching(`left out.*${why}`)]);
+  expect(code + notes.join()).not.toContain('hunter2');
+});
+
+test.each([
+  ['default', 'a: "\\x7f"'],
+  ['default', '"<<": 1'],
+  ['default', 'a: "\\x7f{{ 1 }}"'],
+  ['on', 'a: "\\x7f{{ 1 }}"'],
+])('text that the operator cannot carry is kept as it is, in the layer %s as %s', (layer, text) => {
+  const { find, notes } = roundTrip([addon('web'), phase('web', { on: [READY] }), value('web', layer, text)]);
+  expect(find('AddonValue', `web-${layer}`).spec.values).toBe(text);
+  expect(notes).toContainEqual(expect.stringContaining('cannot pass on'));
+});
+
+test('exactly the objects whose own sync wave moves are noted', () => {
+  const WAVE = 'argocd.argoproj.io/sync-wave';
+  const at = (wave: number, name: string, rest?: object) => ({ name, annotations: { [WAVE]: String(wave) }, ...rest });
+  const thing = (metadata: object) => ({ apiVersion: 'example.com/v1', kind: 'Thing', metadata });
+  const given: Loose[] = [
+    { ...addon('db'), metadata: at(1, 'db') },
+    { ...addon('web', ['db']), metadata: at(0, 'web') },
+    thing(at(0, 'early')),
+    thing(at(3, 'late')),
+    core('Namespace', at(0, 'shop')),
+    core('ConfigMap', at(0, 'flags', { namespace: 'shop' })),
+  ];
+  const { find, notes } = roundTrip(given);
+  const moved = given.filter(
+    ({ kind, metadata }) => find(kind, metadata.name).metadata.annotations[WAVE] !== metadata.annotations[WAVE],
+  );
+  expect(moved.map(({ metadata }) => metadata.name)).toEqual(['web', 'early', 'flags']);
+  expect(notes.filter((note) => note.includes('sync wave'))).toEqual([
+    expect.stringMatching(/^Addon "web" moves from sync wave 0 .*db/),
+    expect.stringMatching(/^Thing "early" moves from sync wave 0 .*web.*`dependsOn`/),
+    expect.stringMatching(/^ConfigMap "shop\/flags" moves from sync wave 0 .*shop/),
+  ]);
 });

@@ -1,0 +1,45 @@
+// A target takes a sync wave as the least that an object gets. This finds the objects that would get a later one.
+import { groupOf, isCrd, isCustom, isKind, titleOf } from '../../core/kinds';
+import { assignWaves, earliestWave, ownWave } from '../../gitops/waves';
+import { append } from '../../values/collections';
+import { textAt } from '../json';
+import type { Release } from './addons';
+import { namespaceOf, type Item } from './objects';
+import type { Program } from './program';
+
+/** @param others The plain objects of the target that has the releases. */
+export function noteWaves(program: Program, releases: ReadonlyMap<string, Release>, others: readonly Item[]): void {
+  const before = predecessors(releases, others);
+  const after = (item: Item): readonly Item[] => before.get(item) ?? [];
+  const waves = assignWaves(before.keys(), after, ({ object }) => earliestWave(object));
+  for (const [item, earlier] of before) {
+    const own = ownWave(item.object.metadata);
+    const wave = waves.get(item) ?? 0;
+    const last = earlier.find((other) => waves.get(other) === wave - 1);
+    if (own === undefined || own === wave || !last) continue;
+    const guessed = others.includes(item) && !others.includes(last);
+    const fix = guessed ? " If an addon needs it first, add it to that addon's `dependsOn`." : '';
+    program.note(item.given, `moves from sync wave ${own} to a later one, after ${titleOf(last.object)}.${fix}`);
+  }
+}
+
+/** Each follows its namespace, an addon its dependencies, and a custom resource its CRD, or else every addon. */
+function predecessors(releases: ReadonlyMap<string, Release>, others: readonly Item[]): Map<Item, readonly Item[]> {
+  const [namespaces, crds] = [new Map<string | undefined, Item[]>(), new Map<string, Item[]>()];
+  for (const item of others) {
+    if (isKind(item.object, '', 'Namespace')) append(namespaces, item.object.metadata.name, item);
+    if (isCrd(item.object)) append(crds, textAt(item.object, 'spec', 'group'), item);
+  }
+  const local = [...releases.values()].flatMap(({ item, props }) => (props.destination ? [] : item));
+  const before = new Map<Item, readonly Item[]>();
+  for (const { item, name: own, props, spec } of releases.values()) {
+    const namespace = props.destination ? undefined : namespaces.get(spec.targetNamespace);
+    const needed = spec.initDependencies?.flatMap(({ name }) => (name === own ? [] : (releases.get(name)?.item ?? [])));
+    before.set(item, [...(namespace ?? []), ...(needed ?? [])]);
+  }
+  for (const item of others) {
+    const definers = isCustom(item.object) ? (crds.get(groupOf(item.object)) ?? local) : [];
+    before.set(item, [...(namespaces.get(namespaceOf(item.object)) ?? []), ...definers]);
+  }
+  return before;
+}
