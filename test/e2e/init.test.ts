@@ -44,7 +44,7 @@ test.concurrent.each([
 
   expect(await run('npm', 'test')).toMatch(/pass 1\b/);
   await run('npx', '--no', cli, 'synth');
-  expect(readFileSync(join(cwd, output), 'utf8')).toContain('replicas: 2');
+  expect(readFileSync(join(cwd, output), 'utf8')).toContain('replicas: 3');
   expect(readdirSync(join(cwd, 'build'))).toContain('platform.js.map');
   expect(await run('npx', '--no', 'keelson', 'explain', 'traefik', 'deployment.replicas')).toContain('platform.ts:10');
   await run('npx', '--no', 'keelson', 'check');

@@ -9,7 +9,7 @@ export interface Flavour {
   readonly ignored: readonly string[];
   readonly main: string;
   readonly test: string;
-  /** The README's section on getting the output to a cluster. */
+  /** The README's text from the heading "Deploying" on. */
   readonly deploying: string;
 }
 
@@ -24,7 +24,7 @@ app: ${app}
 output: dist
 `,
   }),
-  ignored: ['/dist/', '/dist.talos/'],
+  ignored: ['/dist/', '/dist.talos/', '/cdk8s.out/', '/cdk8s.out.talos/'],
   main: `import { ArgoCdTarget, GitOpsApp } from 'keelson/gitops';
 import { platform } from './platform';
 
@@ -37,13 +37,13 @@ import { test } from 'node:test';
 import { ArgoCdTarget, GitOpsApp } from 'keelson/gitops';
 import { platform } from './platform';
 
-test('Traefik runs with two replicas', () => {
+test('Traefik runs with three replicas', () => {
   const cluster = new ArgoCdTarget(new GitOpsApp(), 'test');
   platform(cluster);
 
   const traefik = cluster.toJson().find(({ kind, metadata }) => kind === 'Application' && metadata.name === 'traefik');
   const spec = traefik?.spec as { source: { helm: { values: string } } };
-  assert.match(spec.source.helm.values, /replicas: 2$/m);
+  assert.match(spec.source.helm.values, /replicas: 3$/m);
 });
 `,
   deploying: `\`dist/\` is a scratch folder. Write the manifests into the checkout that Argo CD syncs, and commit them there:
@@ -76,12 +76,12 @@ import { Testing } from 'cdktf';
 import { ClusterStack } from 'keelson/terraform';
 import { platform } from './platform';
 
-test('Traefik runs with two replicas', () => {
+test('Traefik runs with three replicas', () => {
   const stack = new ClusterStack(Testing.app(), 'test', { kubeconfigPath: './kubeconfig' });
   platform(stack.target);
 
   const { resource } = JSON.parse(Testing.synth(stack));
-  assert.match(resource.helm_release.traefik.values[0], /replicas: 2$/m);
+  assert.match(resource.helm_release.traefik.values[0], /replicas: 3$/m);
 });
 `,
   deploying: `You need Terraform 1.11 or later, and the cluster's kubeconfig as \`./kubeconfig\`. State is kept in Consul; for a file
@@ -91,6 +91,17 @@ instead, give the stack \`backend: 'local'\` in \`main.ts\`.
 export CONSUL_HTTP_ADDR=https://consul.example.com:8501
 npx cdktf deploy
 \`\`\`
+
+## Destroying
+
+\`npx cdktf destroy\` is refused while the namespaces are protected, and cdktf often loses Terraform's message. To see it:
+
+\`\`\`sh
+terraform -chdir=cdktf.out/stacks/prod plan -destroy
+\`\`\`
+
+To go ahead, give the stack \`allowNamespaceDeletion: true\` in \`main.ts\`, deploy once, and then destroy.
+keelson's \`docs/removal.md\` says what else is protected.
 `,
 };
 

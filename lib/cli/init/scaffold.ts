@@ -13,7 +13,7 @@ export function platform(cluster: Construct): void {
   const metallb = new MetalLb(cluster, 'metallb', { addresses: ['192.0.2.0/28'] });
   const traefik = new Traefik(cluster, 'traefik', { address: metallb.reserve('192.0.2.10') });
 
-  traefik.addLayer('prod', { priority: 50, values: { deployment: { replicas: 2 } } });
+  traefik.addLayer('prod', { priority: 50, values: { deployment: { replicas: 3 } } });
 }
 `;
 
