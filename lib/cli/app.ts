@@ -48,8 +48,8 @@ export function inTempFolder<T>(use: (folder: string) => T): T {
   }
 }
 
-/** Runs the app with its output folders inside `folder`. Throws unless it ends well and leaves the file `result`. */
-export function execute(command: string, folder: string, result: string, env: NodeJS.ProcessEnv): void {
+/** Runs the app with its output folders inside `folder`. Throws unless it ends well. */
+export function execute(command: string, folder: string, env: NodeJS.ProcessEnv): void {
   const { status, signal, error } = spawnSync(command, {
     shell: true,
     // What the app prints is a message, and no part of our result.
@@ -66,19 +66,20 @@ export function execute(command: string, folder: string, result: string, env: No
   });
   if (error) throw new CliError(`The app \`${command}\` did not start: ${causeOf(error)}.`);
   if (status !== 0) throw new CliError(`The app \`${command}\` ended with ${signal ?? `status ${status}`}.`);
-  if (!existsSync(result)) {
-    const kind = env[DUMP_VARIABLE] ? 'keelson' : 'GitOps';
-    throw new CliError(
-      `The app \`${command}\` synthesized no ${kind} target.\n  It must create a target and call \`app.synth()\`.`,
-    );
-  }
+}
+
+export function noTarget(command: string): CliError {
+  return new CliError(
+    `The app \`${command}\` synthesized no keelson target.\n  It must create a target and call \`app.synth()\`.`,
+  );
 }
 
 /** The app's model, with whatever findings it has. */
 export function runApp({ app: command = projectCommand() }: AppOptions): Dump {
   return inTempFolder((folder) => {
     const dumpFile = join(folder, 'dump.json');
-    execute(command, folder, dumpFile, { [DUMP_VARIABLE]: dumpFile });
+    execute(command, folder, { [DUMP_VARIABLE]: dumpFile });
+    if (!existsSync(dumpFile)) throw noTarget(command);
     const dump = reading(dumpFile, () => JSON.parse(readFileSync(dumpFile, 'utf8')) as Dump);
     checkVersion(dump, DUMP_VERSION);
     return dump;
@@ -100,7 +101,22 @@ export function checkVersion(handed: object, version: number): void {
 
 /** The targets of an app that has no errors: all of them, or the one that `--target` names. */
 export function loadTargets(options: AppOptions): readonly TargetDump[] {
-  const { targets, findings } = runApp(options);
+  return soundTargets(runApp(options), options);
+}
+
+/** The same, for a command that could pass for proof that the app synthesizes. */
+export function inspectTargets(options: AppOptions): readonly TargetDump[] {
+  const dump = runApp(options);
+  const targets = soundTargets(dump, options);
+  const [first, ...others] = dump.pending;
+  if (first) {
+    const more = others.length > 0 ? `\n  \`keelson check\` lists ${others.length} more.` : '';
+    complain('warning', `The app does not synthesize yet. ${formatFinding(first)}${more}`);
+  }
+  return targets;
+}
+
+function soundTargets({ targets, findings }: Dump, options: AppOptions): readonly TargetDump[] {
   for (const finding of findings) complain(finding.severity, formatFinding(finding));
   if (findings.some(({ severity }) => severity === 'error')) throw new CliError('The app has errors.', EXIT.findings);
   return chooseTargets(targets, options.target);

@@ -4,7 +4,7 @@ import type { TargetDump } from '../core/dump-format';
 import { appFleet } from '../inspect/app-fleet';
 import type { JsonMap } from '../values/json';
 import type { KeyPath } from '../values/yaml-reader';
-import { loadTargets, onlyTarget, readState, type AppOptions } from './app';
+import { inspectTargets, onlyTarget, readState, type AppOptions } from './app';
 import { CliError } from './errors';
 import { shown } from './files';
 import { placeOf, readManifests, type Manifest } from './manifests';
@@ -43,11 +43,11 @@ export function inputFromTarget(target: TargetDump): Input {
 
 /** The paths as one input, or else one for each target that the options choose. */
 export function loadInputs(paths: readonly string[], options: AppOptions): Input[] {
-  return usesApp(paths, options) ? loadTargets(options).map(inputFromTarget) : [inputFromPaths(paths)];
+  return usesApp(paths, options) ? inspectTargets(options).map(inputFromTarget) : [inputFromPaths(paths)];
 }
 
 export function loadInput(paths: readonly string[], options: AppOptions): Input {
-  return usesApp(paths, options) ? inputFromTarget(onlyTarget(loadTargets(options))) : inputFromPaths(paths);
+  return usesApp(paths, options) ? inputFromTarget(onlyTarget(inspectTargets(options))) : inputFromPaths(paths);
 }
 
 function usesApp(paths: readonly string[], { app, target }: AppOptions): boolean {

@@ -145,7 +145,9 @@ export function createProgram(version: string, finish: (code: ExitCode) => void)
 
   withApp(program.command('explain'))
     .description("Print an addon's final values, each with the layer that set it and what it overrode")
-    .argument('<addon>', "the addon's name")
+    .usage('[options] <addon> [key]')
+    // Optional only to the parser, since -f takes every word that follows it.
+    .argument('[addon]', "the addon's name")
     .argument('[key]', 'only this part of the values, such as image.tag, args[0] or labels["a.b"]')
     .option('-f, --file <path...>', PATHS_OR_APP)
     .addOption(new Option('--converged', 'as it will be once all that can install has').conflicts('now'))
@@ -155,7 +157,7 @@ export function createProgram(version: string, finish: (code: ExitCode) => void)
       'after',
       examples('keelson explain traefik service --target prod', 'keelson explain cilium -f addons/'),
     )
-    .action(async (addon: string, key: string | undefined, options: ExplainOptions) => {
+    .action(async (addon: string | undefined, key: string | undefined, options: ExplainOptions) => {
       finish((await import('./commands/explain.js')).run(addon, key, options));
     });
 

@@ -4,6 +4,7 @@ import { equal, matcher, numberIn } from './compare';
 import { describeRef, isSecret } from './objects';
 import { pathProblem } from './paths';
 import { OPERATORS, type ClusterState, type Criterion, type ObjectRef, type Reading } from './types';
+import { awaitedLayer, isDeployed, isExistence, isReady } from './well-known';
 
 /** The operator has one evaluator for each, and they disagree about `Exists` and `NotExists`. */
 export type CriterionUse = 'rule' | 'dependency';
@@ -111,18 +112,30 @@ function unknownOperator(operator: string): string {
   return `${JSON.stringify(operator)} is not an operator. ${suggest(String(operator), OPERATORS)}`;
 }
 
-/** Such as: `$.data.mode of ConfigMap "kube-system/flags" Equal "on"`. */
+/** Follows "needs" or "waits for": `Addon "db" to be ready`, or `$.data.mode of ConfigMap "web/flags" Equal "on"`. */
 export function describeCriterion(criterion: Criterion, addon: string): string {
+  const subject = describeRef(subjectOf(criterion, addon));
+  const layer = awaitedLayer(criterion);
+  if (layer !== undefined) return `the layer "${layer}" of ${subject} to be on`;
+  if (isExistence(criterion)) return `${subject} to exist`;
+  if (isReady(criterion)) return `${subject} to be ready`;
+  if (isDeployed(criterion)) return `${subject} to be deployed`;
   const value = (criterion.value ?? null) === null ? '' : ` ${shownValue(criterion)}`;
-  return `${criterion.jsonPath || '$'} of ${describeRef(subjectOf(criterion, addon))} ${criterion.operator}${value}`;
+  return `${criterion.jsonPath || '$'} of ${subject} ${criterion.operator}${value}`;
 }
 
 /** A clause, such as: `the value is "off"`. Pass the criterion if the reading did not come from `observe`. */
 export function describeReading(reading: Reading, criterion?: Criterion): string {
   if (reading.is === 'no object') return 'the object does not exist';
-  if (reading.is === 'no field') return 'the field is not set';
-  const secret = secretReadings.has(reading) || isSecret(criterion?.source);
-  return secret ? 'the field has a secret value' : `the value is ${shown(reading.value)}`;
+  if (reading.is === 'no field') return (criterion && describeAbsence(criterion)) ?? 'the field is not set';
+  if (secretReadings.has(reading) || isSecret(criterion?.source)) return 'the field has a secret value';
+  return `${criterion && isReady(criterion) ? 'its Ready condition' : 'the value'} is ${shown(reading.value)}`;
+}
+
+function describeAbsence(criterion: Criterion): string | undefined {
+  if (awaitedLayer(criterion) !== undefined) return 'that layer is off';
+  if (isReady(criterion)) return 'it has no Ready condition';
+  return isDeployed(criterion) ? 'it has never been deployed' : undefined;
 }
 
 /** What a Secret is compared with gives its content away whenever the criterion holds. */

@@ -160,12 +160,22 @@ const STATE = fields({
   created: listOf(TEXT),
 });
 
-function damaged(cause: string): Error {
-  const fix = 'Restore it from version control, or run `keelson snapshot --reset`, which forgets what is latched.';
-  return new Error(`The state file is damaged: ${cause}. ${fix}`);
+/** Its message is the problem and then the fix. */
+export class StateFileError extends Error {
+  constructor(
+    readonly problem: string,
+    readonly fix: string,
+  ) {
+    super(`${problem} ${fix}`);
+  }
 }
 
-/** Throws an error that says what is wrong and how to mend it. The caller adds the file's name. */
+function damaged(cause: string): Error {
+  const fix = 'Restore it from version control, or run `keelson snapshot --reset`, which forgets what is latched.';
+  return new StateFileError(`The state file is damaged: ${cause}.`, fix);
+}
+
+/** Throws a `StateFileError`. The caller adds the file's name. */
 export function parseStateFile(text: string): StateFile {
   let file: unknown;
   try {
@@ -175,8 +185,9 @@ export function parseStateFile(text: string): StateFile {
   }
   if (!isMap(file) || typeof file.version !== 'number') throw damaged('it has no `version` that is a number');
   if (file.version > STATE_VERSION) {
-    throw new Error(
-      `The state file has format version ${file.version}, and this keelson reads version ${STATE_VERSION}. Upgrade keelson.`,
+    throw new StateFileError(
+      `The state file has format version ${file.version}, and this keelson reads version ${STATE_VERSION}.`,
+      'Upgrade keelson.',
     );
   }
   // A misspelt `latched` would pass for an empty one, and switch layers off.

@@ -1,12 +1,13 @@
 import { recordedValues } from '../conditions/state-file';
-import { extractSources } from '../operator/sources';
+import { extractSources, SourceError } from '../operator/sources';
 import { compareText, formatPath, isMap, type JsonMap, type Tree, type TreeMap } from '../values/json';
 import { mapValues } from '../values/collections';
 import { byPriority, merge, mergeAll } from '../values/merge';
-import { renderTemplate } from '../values/template';
+import { didYouMean } from '../values/suggest';
+import { missingKey, renderTemplate } from '../values/template';
 import { parseValues } from '../values/yaml-reader';
 import type { Draft } from './draft';
-import { messageOf } from './findings';
+import { messageOf, type Problem } from './findings';
 import type { FleetModel } from './fleet';
 import { NO_CONTENT, type Content } from './layer-content';
 import { lostText } from './lost-text';
@@ -60,8 +61,7 @@ function documentsOf(
   const ours = fleet.matches(unit, layer);
   if (!layer.select) return ours;
   const theirs = recordedValues(state.file(), layer.select);
-  if (!theirs)
-    draft.report(unit.construct, state.notRecorded(`the AddonValues labelled ${JSON.stringify(layer.select)}`));
+  if (!theirs) state.reportNotRecorded(unit.construct, `the AddonValues labelled ${JSON.stringify(layer.select)}`);
   if (theirs?.length === 0 && ours.length === 0) {
     draft.report(unit.construct, {
       severity: 'warning',
@@ -102,13 +102,39 @@ function resolve(content: Content, layer: Layer, { draft, state, unit }: Context
     return template === undefined ? (substitute(tree, data) as TreeMap) : parseValues(renderTemplate(template, data));
   } catch (error) {
     const unanswered = state.unanswered.splice(0);
-    for (const read of unanswered) draft.report(unit.construct, state.notRecorded(read));
+    for (const read of unanswered) state.reportNotRecorded(unit.construct, read);
     if (unanswered.length > 0) return {};
+    const again = `run \`${state.command}\` again`;
+    if (error instanceof SourceError) {
+      draft.report(unit.construct, {
+        pending: true,
+        message: `layer "${layer.name}" needs ${error.field}, but the last snapshot found that ${error.reason}.`,
+        fix: `Mend the ValueRef or the object in the cluster, and ${again}.`,
+      });
+      return {};
+    }
     const pending = fields.size > 0 || layer.select !== undefined;
-    const fix = pending ? `Mend the layer or what it reads, and run \`${state.command}\` again.` : 'Mend the template.';
-    draft.report(unit.construct, { pending, message: `layer "${layer.name}": ${messageOf(error)}`, fix });
+    const fix = pending ? `Mend the layer or what it reads, and ${again}.` : 'Mend the template.';
+    draft.report(unit.construct, {
+      pending,
+      ...(missingVariable(error, content, layer, unit) ?? {
+        message: `layer "${layer.name}": ${messageOf(error)}`,
+        fix,
+      }),
+    });
     return {};
   }
+}
+
+/** The problem, if a template failed for want of a variable. */
+function missingVariable(error: unknown, { template }: Content, layer: Layer, unit: ReleaseUnit): Problem | undefined {
+  const name = missingKey(error);
+  const known = Object.keys(unit.release.variables ?? {});
+  if (name === undefined || known.includes(name) || !template?.includes(`.Variables.${name}`)) return undefined;
+  return {
+    message: `layer "${layer.name}" reads .Variables.${name}, which the addon does not have.`,
+    fix: didYouMean(name, known) ?? "Add it to the addon's `variables`.",
+  };
 }
 
 function substitute(value: Tree, data: Record<string, JsonMap | undefined>): Tree {
@@ -133,8 +159,10 @@ export function checkTemplates(draft: Draft, fleet: FleetModel, unit: ReleaseUni
         const certain = !layer.when && !/not implement/.test(messageOf(error));
         draft.report(unit.construct, {
           severity: certain ? 'error' : 'warning',
-          message: `layer "${layer.name}": ${messageOf(error)}`,
-          fix: 'Mend the template.',
+          ...(missingVariable(error, content, layer, unit) ?? {
+            message: `layer "${layer.name}": ${messageOf(error)}`,
+            fix: 'Mend the template.',
+          }),
         });
       }
     }

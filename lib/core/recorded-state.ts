@@ -1,7 +1,8 @@
+import type { IConstruct } from 'constructs';
 import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { describeRef } from '../conditions/objects';
-import { EMPTY_STATE, parseStateFile, recordedReading, type StateFile } from '../conditions/state-file';
+import { EMPTY_STATE, parseStateFile, recordedReading, StateFileError, type StateFile } from '../conditions/state-file';
 import type { ClusterState, ObjectRef, Reading } from '../conditions/types';
 import { lazy } from '../values/lazy';
 import { decodeText } from '../values/text';
@@ -19,16 +20,23 @@ export class RecordedState implements ClusterState {
   /** What was asked for and is not in the file. The caller must report these, and trust no answer that followed. */
   readonly unanswered: ClusterRead[] = [];
 
+  private unusable = false;
+
   readonly file = lazy((): StateFile => {
     const { target } = this.draft;
     try {
       return parseStateFile(decodeText(readFileSync(stateFileOf(target))));
     } catch (error) {
       if ((error as NodeJS.ErrnoException).code === 'ENOENT') return EMPTY_STATE;
+      this.unusable = true;
+      const { problem, fix } =
+        error instanceof StateFileError
+          ? error
+          : { problem: messageOf(error), fix: 'Restore it from version control.' };
       this.draft.report(target, {
         pending: true,
-        message: `cannot use the state file ${resolve(stateFileOf(target))}: ${messageOf(error)}`,
-        fix: 'Restore it from Git. Recording it anew forgets which layers had latched.',
+        message: `cannot use ${resolve(stateFileOf(target))}: ${problem}`,
+        fix,
       });
       return EMPTY_STATE;
     }
@@ -38,8 +46,14 @@ export class RecordedState implements ClusterState {
 
   read(ref: ObjectRef, path: string): Reading {
     const reading = recordedReading(this.file(), ref, path);
-    if (!reading) this.unanswered.push({ ref, path });
+    // An unusable file is to blame for the whole object, and for no read that the model has.
+    if (!reading) this.unanswered.push({ ref, path: this.unusable ? '' : path });
     return reading ?? { is: 'no object' };
+  }
+
+  /** Says nothing if the file cannot be used, since that has been reported. */
+  reportNotRecorded(construct: IConstruct, what: string | ClusterRead): void {
+    if (!this.unusable) this.draft.report(construct, this.notRecorded(what));
   }
 
   notRecorded(what: string | ClusterRead): Problem {

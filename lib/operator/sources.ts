@@ -4,17 +4,30 @@ import type { ClusterState, ObjectRef } from '../conditions/types';
 import { getKey, isMap, setKey, type Json, type JsonMap } from '../values/json';
 import type { ValuesSource } from './types';
 
-/** What templates see as `.Values`. An error names the source, and never holds a value that was read. */
+export class SourceError extends Error {
+  constructor(
+    { name, sourceRef }: ValuesSource,
+    { jsonPath, as }: ValuesSource['extract'][number],
+    /** A clause, such as "the field is not set". */
+    readonly reason: string,
+    /** Such as `.data.domain of ConfigMap "default/site"`. */
+    readonly field = `${jsonPath} of ${describeRef(sourceRef)}`,
+  ) {
+    super(`Source "${name}" cannot take ${field} as "${as}": ${reason}.`);
+  }
+}
+
+/** What templates see as `.Values`. A `SourceError` never holds a value that was read. */
 export function extractSources(sources: readonly ValuesSource[], state: ClusterState): JsonMap {
   let values: JsonMap = {};
-  for (const { name, sourceRef, extract } of sources) {
-    for (const { jsonPath, as, decode } of extract) {
+  for (const source of sources) {
+    for (const rule of source.extract) {
+      const { jsonPath, as, decode } = rule;
       try {
-        const value = field(sourceRef, jsonPath, state);
+        const value = field(source.sourceRef, jsonPath, state);
         values = withValue(values, as.split('.'), decode ? fromBase64(value) : value);
       } catch (cause) {
-        const what = `Source "${name}" cannot take ${jsonPath} of ${describeRef(sourceRef)} as "${as}"`;
-        throw new Error(`${what}: ${(cause as Error).message.replace(/\.$/, '')}.`, { cause });
+        throw new SourceError(source, rule, (cause as Error).message.replace(/\.$/, ''));
       }
     }
   }

@@ -70,3 +70,23 @@ test('what synthesis finds is listed with the rest', () => {
   const app = project(`new Addon(new ArgoCdTarget(app, 'prod'), 'web', { ...chart, namespace: 'Not Valid' });`);
   expect(findings(app)).toMatchObject([{ severity: 'error', check: 'synthesis', object: 'prod/web' }]);
 });
+
+test('a layer goes by its addon and name under a target that writes no AddonValue', () => {
+  const app = project(`for (const target of [new ArgoCdTarget(app, 'a'), new AddonOperatorTarget(app, 'b')])
+    new Addon(target, 'web', { ...chart, values: { replcas: 3 } });`);
+  expect(findings({ ...app, ...CHART }, '--charts', 'chart')).toMatchObject([
+    { object: 'Addon "web", layer "default"' },
+    { object: 'AddonValue "web.default"' },
+  ]);
+});
+
+test.each([
+  ['ArgoCdTarget', '{}', "Add it to the addon's `variables`."],
+  ['AddonOperatorTarget', "{ variables: { enw: 'prod' } }", 'Did you mean "enw"?'],
+])('a template that reads a missing variable under an %s is told so', (target, props, fix) => {
+  const app = project(`new Addon(new ${target}(app, 'prod'), 'web', { ...chart, ...${props} })
+    .addLayer('x', { template: 'a: {{ .Variables.env }}' });`);
+  expect(findings(app)).toMatchObject([
+    { message: 'layer "x" reads .Variables.env, which the addon does not have.', fix },
+  ]);
+});

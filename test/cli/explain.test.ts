@@ -69,3 +69,22 @@ test('an unknown addon exits 2, and one that never installs makes rollout exit 1
     stdout: expect.stringContaining('db does not exist'),
   });
 });
+
+test('the addon and the key may follow -f, unless they could be paths', () => {
+  const folder = folderWith({ 'in/web.json': JSON.stringify(addon('web')), 'v.yaml': `${VALUE}"{a: 1, b: 2}"` });
+  expect(places(folder, '-f', 'in', 'v.yaml', 'web', 'b')).toEqual({ b: 'v.yaml:5' });
+  expect(keelson(folder, ['explain', '-f', 'v.yaml', 'in'])).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('-f took the words after it for paths'),
+  });
+});
+
+test('the conditions that have a name are put in plain words', () => {
+  const app = project(`const prod = new AddonOperatorTarget(app, 'prod');
+    const [db, web] = ['db', 'web'].map((id) => new Addon(prod, id, chart));
+    db.addLayer('metrics', { when: [Condition.crdExists('probes.example.com')], values: {} });
+    web.addLayer('metrics', { when: [Condition.layerActive(db, 'metrics')], values: {} });`);
+  const { stdout } = keelson(folderWith(app), ['rollout']);
+  expect(stdout).toContain('needs CustomResourceDefinition "probes.example.com" to exist, but the object does not');
+  expect(stdout).toContain('needs the layer "metrics" of Addon "db" to be on, but that layer is off');
+});

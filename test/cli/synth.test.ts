@@ -1,7 +1,7 @@
 import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { readTree } from '../support';
-import { folderWith, keelson, project } from '../support/cli';
+import { folderWith, keelson, MAIN, project } from '../support/cli';
 
 const RECORD = '.keelson-files';
 const [WEB, DB] = ['prod/application.argocd.web.yaml', 'prod/application.argocd.db.yaml'];
@@ -190,4 +190,21 @@ test.each([
   ['', 'must be a folder'],
 ])('--into %j is refused', (into, message) => {
   setUp({ '.git/HEAD': 'ref' }).refuses(2, message, PROD, '--into', into);
+});
+
+test('a Terraform app is told what to run, and an app without a target to make one', () => {
+  const [cdktf, terraform] = [require.resolve('cdktf'), join(MAIN, '../../terraform')].map((path) =>
+    JSON.stringify(path),
+  );
+  const folder = folderWith({
+    'main.js': `const app = new (require(${cdktf}).App)();
+      new (require(${terraform}).ClusterStack)(app, 'prod', { kubeconfigPath: 'kubeconfig' });
+      app.synth();`,
+  });
+  const synth = (app: string) => keelson(folder, ['synth', '--into', 'out', '--app', app]);
+  expect(synth('node main.js')).toMatchObject({
+    status: 2,
+    stderr: expect.stringMatching(/a Terraform app.*\n.*npx cdktf synth/),
+  });
+  expect(synth('node -e 0').stderr).toContain('It must create a target');
 });

@@ -60,7 +60,7 @@ describe('provenance', () => {
     expect(explainAddon([...web, failing], 'web', { key: 'tls' })).toMatchObject({
       view: 'now',
       values: [],
-      off: [{ layer: 'tls', saw: 'the value is "False"', setsKey: true }],
+      off: [{ layer: 'tls', saw: 'its Ready condition is "False"', setsKey: true }],
     });
     expect(explainAddon([...web, failing], 'web', { view: 'converged' }).off).toEqual([]);
   });

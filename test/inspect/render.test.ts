@@ -78,3 +78,14 @@ test('a rule that undoes itself has no converged values', () => {
     error: expect.stringContaining('AddonPhase "a": These rules switch on and off without end: "r"'),
   });
 });
+
+test('an addon that is given twice with its keys in another order is one addon', () => {
+  const { spec, ...rest } = addon('web');
+  expect(render([addon('web'), { spec, ...rest } as never]).addons.web).toHaveProperty('application');
+});
+
+test('a label that is a map harms only the users of its AddonValue', () => {
+  const labels = { 'addons.in-cloud.io/addon': { toString: 1 } };
+  const broken = { ...value('db', 'default', 'a: 1'), metadata: { name: 'db', labels } };
+  expect(render([addon('web'), broken]).addons.web).toHaveProperty('application');
+});

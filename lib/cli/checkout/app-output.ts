@@ -3,7 +3,7 @@ import { existsSync, readdirSync, readFileSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { DUMP_VARIABLE } from '../../core/dump-format';
 import { OUTPUT, RECEIPT_VERSION, RECEIPTS, SYNTH_VARIABLE, type Owner, type Receipt } from '../../gitops/handover';
-import { checkVersion, execute, inTempFolder } from '../app';
+import { checkVersion, execute, inTempFolder, noTarget, runApp } from '../app';
 import { CliError, EXIT } from '../errors';
 import { reading, shown } from '../files';
 import { isSafePath, SAFE_PATH } from './paths';
@@ -24,11 +24,12 @@ export function synthesizeApp(command: string): AppOutput {
   return inTempFolder((temporary) => {
     const folder = realpathSync(temporary);
     const [output, receiptFile] = [join(folder, OUTPUT), join(folder, RECEIPTS)];
-    execute(command, folder, receiptFile, {
+    execute(command, folder, {
       [SYNTH_VARIABLE]: folder,
       [DUMP_VARIABLE]: undefined,
       CDK8S_OUTDIR: output,
     });
+    if (!existsSync(receiptFile)) throw noGitOpsTarget(command);
     const receipts = readReceipts(receiptFile);
     const owners = new Map(receipts.flatMap((receipt) => receipt.owners ?? []));
     const missing = [...owners.keys()].find((path) => !existsSync(join(output, path)));
@@ -42,6 +43,16 @@ export function synthesizeApp(command: string): AppOutput {
     );
     return { files: new Map(files), talos: [...new Set(receipts.flatMap(({ talos }) => talos ?? []))] };
   });
+}
+
+export const FOR_TERRAFORM = 'For Terraform, run `npx cdktf synth` or `npx cdktf deploy`.';
+
+/** Only the app's model tells a Terraform app from one without a target. */
+function noGitOpsTarget(command: string): CliError {
+  if (!runApp({ app: command }).targets.some(({ kind }) => kind === 'terraform')) return noTarget(command);
+  return new CliError(
+    `The app \`${command}\` is a Terraform app, and this command writes only GitOps targets.\n  ${FOR_TERRAFORM}`,
+  );
 }
 
 function readReceipts(file: string): Receipt[] {

@@ -1,10 +1,11 @@
-import { describeRef, refKey, refOf } from '../../conditions/objects';
+import { refKey, refOf } from '../../conditions/objects';
 import type { Finding } from '../../core/findings';
 import { check } from '../../inspect/check';
 import type { CheckFinding } from '../../inspect/check/finding';
 import type { ValuesCheck } from '../../inspect/check/releases';
+import { subjectsOf } from '../../inspect/check/subject';
 import { remember } from '../../values/collections';
-import { compareText, formatPath, type JsonMap } from '../../values/json';
+import { compareText, type JsonMap } from '../../values/json';
 import { chooseTargets, runApp, type AppOptions } from '../app';
 import { CliError, EXIT, type ExitCode } from '../errors';
 import { rereader } from '../files';
@@ -58,10 +59,11 @@ function load(paths: readonly string[], options: AppOptions): { inputs: Input[];
     if (inputs.some(({ objects }) => objects.length > 0)) return { inputs, synthesis: [] };
     throw new CliError(`There is no Kubernetes object in ${paths.join(', ')}, so nothing was checked.`);
   }
-  const { targets, findings } = runApp(options);
+  const { targets, findings, pending } = runApp(options);
+  const synthesis = [...findings, ...pending];
   // A model with errors is incomplete, and checking it would only report their consequences.
-  const broken = findings.some(({ severity }) => severity === 'error');
-  return { inputs: broken ? [] : chooseTargets(targets, options.target).map(inputFromTarget), synthesis: findings };
+  const broken = synthesis.some(({ severity }) => severity === 'error');
+  return { inputs: broken ? [] : chooseTargets(targets, options.target).map(inputFromTarget), synthesis };
 }
 
 function clusterObjects({ objects, target }: Input): readonly JsonMap[] {
@@ -104,7 +106,9 @@ function entryMaker(input: Input): (finding: CheckFinding) => Entry {
     const lines = remember(files, file, () => textOf(file).split(/\r\n?|\n/));
     return /:\s+(&\S+\s+)?\|[-+\d]*\s*(#.*)?$/.test(lines[line - 1]?.trimEnd() ?? '');
   };
-  return ({ severity, check: name, object, path, textLine, other, message, fix }) => {
+  const subjectOf = subjectsOf(input.target);
+  return (finding) => {
+    const { severity, check: name, object, path, textLine, other, message, fix } = finding;
     const place = input.locate(object, path);
     const [, file = place, digits] = /^(.*):(\d+)$/s.exec(place ?? '') ?? [];
     const line = digits === undefined ? undefined : Number(digits);
@@ -117,8 +121,7 @@ function entryMaker(input: Input): (finding: CheckFinding) => Entry {
       target: input.target?.name,
       file,
       line: exact || line,
-      object: describeRef(refOf(object)),
-      path: path && formatPath(path),
+      ...subjectOf(finding),
       message: `${message}${inText}${elsewhere ? ` See ${elsewhere}.` : ''}`,
       fix,
     };

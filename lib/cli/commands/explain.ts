@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { undecidedOnceMasked } from '../../inspect/app-fleet';
 import { explainAddon, ExplainError, type Places } from '../../inspect/explain';
 import { templateLines, yamlLines, type KeyLines } from '../../inspect/explain/lines';
@@ -9,7 +10,7 @@ import { remember } from '../../values/collections';
 import { getKey, type JsonMap } from '../../values/json';
 import { readState, type AppOptions } from '../app';
 import { CliError, EXIT, type ExitCode } from '../errors';
-import { rereader, shown } from '../files';
+import { rereader, shown, STDIN } from '../files';
 import { loadInput, type Input } from '../input';
 import { complain, printJson, printLines } from '../output';
 
@@ -20,8 +21,16 @@ export interface ExplainOptions extends AppOptions {
   readonly json?: boolean;
 }
 
-export function run(addon: string, key: string | undefined, options: ExplainOptions): ExitCode {
-  const input = loadInput(options.file ?? [], options);
+interface Question {
+  readonly addon: string;
+  readonly key?: string;
+  readonly paths: readonly string[];
+}
+
+export function run(name: string | undefined, part: string | undefined, options: ExplainOptions): ExitCode {
+  const { file = [] } = options;
+  const { addon, key, paths } = name === undefined ? amongPaths(file) : { addon: name, key: part, paths: file };
+  const input = loadInput(paths, options);
   const { target } = input;
   try {
     const explanation = explainAddon(input.objects, addon, {
@@ -40,6 +49,15 @@ export function run(addon: string, key: string | undefined, options: ExplainOpti
     if (!(error instanceof ExplainError)) throw error;
     throw new CliError(error.message, error.fault === 'question' ? EXIT.badInput : EXIT.findings);
   }
+}
+
+/** In `-f DIR ADDON KEY`, the addon is the first word after DIR that is no path. */
+function amongPaths(words: readonly string[]): Question {
+  const at = words.findIndex((word, index) => index > 0 && word !== STDIN && !existsSync(word));
+  const [addon, key, ...rest] = at < 0 ? [] : words.slice(at);
+  if (addon !== undefined && rest.length === 0) return { addon, key, paths: words.slice(0, at) };
+  const why = words.length > 1 ? ': -f took the words after it for paths' : '';
+  throw new CliError(`No addon is named${why}.\n  Name it first, as in \`keelson explain cilium -f addons/\`.`);
 }
 
 function placesIn(input: Input): Places {

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { projectCommand, setting } from '../app';
-import { synthesizeApp } from '../checkout/app-output';
+import { FOR_TERRAFORM, synthesizeApp } from '../checkout/app-output';
 import { applyChanges } from '../checkout/apply';
 import { findChanges, type Changes } from '../checkout/changes';
 import { checkoutRoot } from '../checkout/paths';
@@ -58,7 +58,10 @@ function marked(sign: string, paths: readonly string[]): string[] {
 
 function outputFolder(): string {
   const file = 'cdk8s.yaml';
-  if (!existsSync(file)) throw new CliError(`There is no ${file} here to name the output folder.\n  Give --into DIR.`);
+  if (!existsSync(file)) {
+    const hint = existsSync('cdktf.json') ? ` ${FOR_TERRAFORM}` : '';
+    throw new CliError(`There is no ${file} here to name the output folder.\n  Give --into DIR.${hint}`);
+  }
   const output = setting(file, 'output') ?? 'dist';
   if (typeof output === 'string' && output.trim() !== '') return output;
   throw new CliError(`${file}: \`output\` must be a folder, such as "dist".`);

@@ -3,7 +3,7 @@ import type { AddonObject, ValueObject } from '../../operator/types';
 import { remember } from '../../values/collections';
 import type { JsonMap } from '../../values/json';
 import { didYouMean } from '../../values/suggest';
-import { checkTemplate, renderTemplate, TemplateError } from '../../values/template';
+import { checkTemplate, missingKey, renderTemplate, TemplateError } from '../../values/template';
 import { parseDocuments, parseValues, YamlError, type KeyPath } from '../../values/yaml-reader';
 import { mapAt } from '../json';
 import { error, warning, type CheckFinding, type Place } from './finding';
@@ -102,7 +102,7 @@ export class LayerReader {
       const fix = 'The operator can run it. For keelson to check and render it, do without that.';
       return [warning('template-error', placeIn(value, cause.line), message, fix)];
     }
-    const key = /no entry for key "(.*?)"/.exec(cause.message)?.[1];
+    const key = missingKey(cause);
     // A stand-in has no shape, so what fails on it may well work on the real thing.
     const doubtful = key === undefined && text.includes('.Values') && isUnknown(JSON.stringify(context.Values));
     const missing = doubtful ? missingVariable(text, context) : key && { name: key, line: cause.line };

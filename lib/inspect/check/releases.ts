@@ -3,7 +3,7 @@ import { attempt, OperatorError } from '../../operator/manifests';
 import { mergeValues } from '../../operator/pass';
 import { play } from '../../operator/play';
 import type { AddonObject } from '../../operator/types';
-import { getPath, isMap, type JsonMap } from '../../values/json';
+import { getPath, isMap, type Json, type JsonMap } from '../../values/json';
 import { parseDocuments, parseValues, YamlError, type KeyPath } from '../../values/yaml-reader';
 import { textAt, valueAt } from '../json';
 import { error, type CheckFinding, type Place } from './finding';
@@ -24,9 +24,9 @@ export interface ValuesFinding extends Pick<CheckFinding, 'severity' | 'check' |
 
 export type ValuesCheck = (release: Release) => readonly ValuesFinding[];
 
-function chartName(chart: unknown, repoUrl: unknown): string | undefined {
+function chartName(chart: Json | undefined, repoUrl: Json | undefined): string | undefined {
   if (typeof chart === 'string' && chart !== '') return chart;
-  return /^oci:\/\/.*\/([^/]+)\/?$/.exec(String(repoUrl))?.[1];
+  return /^oci:\/\/.*\/([^/]+)\/?$/.exec(textAt(repoUrl))?.[1];
 }
 
 function placed(problem: ValuesFinding, { object, ...at }: Place): CheckFinding {

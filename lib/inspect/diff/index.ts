@@ -42,11 +42,15 @@ export function diff(beforeOutput: Output, afterOutput: Output): Diff {
   };
 
   const told = new Set<JsonMap>();
+  const doubts: string[] = [];
   for (const [was, is] of paired(before.addons, after.addons, (addon) => `${clusterOf(addon)}\0${addon.name}`)) {
     const found = addonDiff(was, is);
     if (found.settings.length + found.values.length + found.offLayers.length === 0) continue;
     record((is ?? was) as AddonItem, found.name, was ? addonDangers(was, is) : []).addons.push(found);
     for (const object of toldWith(found, was, is)) told.add(object);
+    if (was && is && was.installer !== is.installer && found.values.length > 0) {
+      doubts.push(...leftOut(was, 'old'), ...leftOut(is, 'new'));
+    }
   }
   for (const { problem, uses = [] } of [...before.addons, ...after.addons]) {
     if (problem) for (const object of uses) told.delete(object);
@@ -79,7 +83,7 @@ export function diff(beforeOutput: Output, afterOutput: Output): Diff {
     different: clusters.size > 0,
     clusters: [...clusters.values()].sort((a, b) => compareText(a.name, b.name)),
     destructive: destructive.sort((a, b) => compareText(a.cluster, b.cluster)),
-    warnings: [...problems(before, 'old'), ...problems(after, 'new')],
+    warnings: [...problems(before, 'old'), ...problems(after, 'new'), ...doubts],
   };
 }
 
@@ -151,9 +155,21 @@ function addonDiff(was: AddonItem | undefined, is: AddonItem | undefined): Addon
   };
 }
 
+function pathOf(addon: AddonItem): string {
+  return [clusterOf(addon), addon.name].filter(Boolean).join('/');
+}
+
 function problems({ addons }: Side, which: string): string[] {
-  return addons.flatMap((addon) => {
-    const name = [clusterOf(addon), addon.name].filter(Boolean).join('/');
-    return addon.problem ? [`The ${which} values of "${name}" are not known. ${addon.problem}`] : [];
-  });
+  return addons.flatMap((addon) =>
+    addon.problem ? [`The ${which} values of "${pathOf(addon)}" are not known. ${addon.problem}`] : [],
+  );
+}
+
+/** Another target took its conditions from a state file. The operator's output has only itself to go by. */
+function leftOut(addon: AddonItem, which: string): string[] {
+  return Array.from(
+    addon.whyOff ?? [],
+    ([layer, why]) =>
+      `The ${which} values of "${pathOf(addon)}" lack the layer "${layer}", which may be on in the cluster. ${why}`,
+  );
 }

@@ -4,6 +4,7 @@ import type { ClusterState } from '../../conditions/types';
 import { converge } from '../../operator/converge';
 import { attempt, Manifests, OperatorError } from '../../operator/manifests';
 import { mergeValues, type Pass } from '../../operator/pass';
+import type { Unmet } from '../../operator/rollout-types';
 import { labelKey } from '../../operator/selectors';
 import type { Labels, Selector } from '../../operator/types';
 import { ownKind } from '../../operator/validate';
@@ -11,6 +12,7 @@ import { append } from '../../values/collections';
 import { getPath, type JsonMap } from '../../values/json';
 import { listAt, mapAt, textAt, without } from '../json';
 import { maskedMerge, secretSources } from '../masking';
+import { describeUnmet } from '../unmet';
 import { chartAt, whereIs } from './applications';
 import { plain } from './changes';
 import { isKept, metadataOf } from './objects';
@@ -18,7 +20,7 @@ import type { AddonItem, Content } from './types';
 
 const RELEASE_FIELDS = ['repoURL', 'chart', 'path', 'version', 'targetCluster', 'targetNamespace', 'releaseName'];
 
-type Values = Pick<AddonItem, 'values' | 'offLayers' | 'problem'>;
+type Values = Pick<AddonItem, 'values' | 'offLayers' | 'whyOff' | 'problem'>;
 
 export function operatorAddons(objects: readonly JsonMap[], target: string): AddonItem[] {
   const ofKind = (kind: string): JsonMap[] => objects.filter((object) => ownKind(object) === kind);
@@ -75,6 +77,11 @@ function standIns(addons: readonly JsonMap[]): ClusterState {
   };
 }
 
+function whyUnmet(unmet: Unmet): string {
+  const { criterion, saw } = describeUnmet(unmet);
+  return `It needs ${criterion}, but ${unmet.saw.is === 'no object' ? 'that object is not in the input' : saw}.`;
+}
+
 function converged(objects: readonly JsonMap[], addons: readonly JsonMap[]): (name: string) => Values {
   const manifests = new Manifests(objects, standIns(addons));
   const { rollout, passes } = converge(manifests);
@@ -99,6 +106,7 @@ function converged(objects: readonly JsonMap[], addons: readonly JsonMap[]): (na
     const off = (manifests.phase(name)?.spec.rules ?? []).filter((_, at) => !rules[at]?.matched);
     return {
       values: failed || secretSources(addon).length > 0 ? contentOf(addon, selectors) : plain(result.values),
+      whyOff: new Map(rules.flatMap(({ name: rule, unmet }) => (unmet ? [[rule, whyUnmet(unmet)]] : []))),
       offLayers: new Map(
         off.map(({ name: rule, selector }) => {
           const content = attempt(() => contentOf(addon, [selector]));

@@ -29,6 +29,8 @@ export interface AddonItem extends Placed {
   readonly problem?: string;
   /** By the name of the rule. */
   readonly offLayers?: ReadonlyMap<string, Content>;
+  /** Why each of those rules is off, as a sentence. */
+  readonly whyOff?: ReadonlyMap<string, string>;
   /** The AddonValues that it selects, or would. */
   readonly uses?: readonly JsonMap[];
   readonly phase?: JsonMap;

@@ -24,3 +24,8 @@ export function atLine(error: unknown, line: number): TemplateError {
   if (error instanceof TemplateError) return error;
   return new TemplateError((error as Error).message, line);
 }
+
+/** The key that a template read and its map lacks, if that is why it failed. */
+export function missingKey(error: unknown): string | undefined {
+  return error instanceof TemplateError ? /no entry for key "(.*?)"/.exec(error.message)?.[1] : undefined;
+}

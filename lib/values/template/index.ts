@@ -1,12 +1,12 @@
 import { isMap, type Json } from '../json';
 import { lazy } from '../lazy';
 import { fromBytes } from './bytes';
-import { TemplateError, atLine } from './errors';
+import { TemplateError, atLine, missingKey } from './errors';
 import { TEMPLATE_LIMITS, resetMeter } from './limits';
 import { ANY_MAP, Dict, STRING_MAP, Struct, fromJson, type Value } from './model';
 import type { Program } from './syntax';
 
-export { TEMPLATE_LIMITS, TemplateError };
+export { TEMPLATE_LIMITS, TemplateError, missingKey };
 
 // Most apps have no template, and these bring all of sprig along.
 const parser = lazy(() => require('./parser') as typeof import('./parser'));
