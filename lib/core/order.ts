@@ -84,6 +84,12 @@ function connect(drafts: readonly Draft[], edges: readonly Edge[]): Map<Draft, O
       append(outside, fromDraft, { units: later, outside: to, first: 'outside' });
     } else if (toDraft && later.length === 0) {
       append(outside, toDraft, { units: earlier, outside: from, first: 'units' });
+    } else if (!fromDraft && !toDraft) {
+      if (!declared) continue;
+      drafts[0]?.report(from, {
+        message: `it depends on ${to.node.path}, and neither is under a target, so nothing would keep that order.`,
+        fix: "Use their framework's own way, such as a stack's addDependency.",
+      });
     } else {
       link(from, later, to, earlier);
     }

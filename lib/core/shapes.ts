@@ -32,6 +32,13 @@ function refuse(at: string, actual: string, expected: string, report: Report): u
   return undefined;
 }
 
+function describeWrong(value: unknown): string {
+  if (typeof value === 'object' && value !== null && 'addValidation' in value) {
+    return 'a Terraform variable itself, and not its `stringValue`';
+  }
+  return isDeferred(value) ? 'a Terraform token, not known at synthesis' : describe(value);
+}
+
 /** A value that passes a test. */
 export function matching(expected: string, test: (value: unknown) => boolean, fallback?: unknown): Shape {
   return {
@@ -39,12 +46,7 @@ export function matching(expected: string, test: (value: unknown) => boolean, fa
     fallback,
     read(value, at, report) {
       if (test(value)) return value;
-      return refuse(
-        at,
-        isDeferred(value) ? 'a Terraform token, not known at synthesis' : describe(value),
-        expected,
-        report,
-      );
+      return refuse(at, describeWrong(value), expected, report);
     },
   };
 }

@@ -5,8 +5,10 @@ import { inputsOf, type Check } from './checks';
 import { checkOf } from './conditions';
 import type { StackContents } from './contents';
 import { Expressions } from './expressions';
+import type { Providers } from './providers';
 import { toResource, type NamedResource } from './resources';
 import { secretVariableProblem } from './sensitive';
+import { followTeamNamespaces } from './team-namespaces';
 import { orderWithTeam, type TeamOrder } from './team-order';
 
 /** All that a target adds to its stack. */
@@ -19,7 +21,11 @@ export interface Lowered extends TeamOrder {
   readonly talosFiles: Plan['talosFiles'];
 }
 
-export function lower(plan: Plan, contents: StackContents, prefix: string | undefined): Lowered {
+interface Settings extends Providers {
+  readonly addressPrefix?: string;
+}
+
+export function lower(plan: Plan, contents: StackContents, settings: Settings): Lowered {
   const byUnit = new Map<Unit, NamedResource>();
   const secrets = new Set<string>();
   const validations: Lowered['validations'][number][] = [];
@@ -51,7 +57,7 @@ export function lower(plan: Plan, contents: StackContents, prefix: string | unde
     const { construct } = unit;
     const expressions = expressionsFor(construct);
     const resource = toResource(unit, { plan, expressions, awaited: awaited.has(unit) });
-    const name = resourceName(prefix, ...resource.nameParts);
+    const name = resourceName(settings.addressPrefix, ...resource.nameParts);
     byUnit.set(unit, {
       ...resource,
       construct,
@@ -72,6 +78,7 @@ export function lower(plan: Plan, contents: StackContents, prefix: string | unde
     addSecrets(construct, expressions.secrets);
   }
 
+  followTeamNamespaces(byUnit, contents, settings.kubernetesProvider?.alias, plan.report);
   const order = orderWithTeam(plan, byUnit, contents);
   return { ...order, contents, resources: [...byUnit.values()], secrets, validations, talosFiles: plan.talosFiles };
 }

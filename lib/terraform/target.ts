@@ -83,7 +83,7 @@ export class TerraformTarget extends Target<TerraformTargetProps> {
     }
     if (joinApp(this).firstTarget === this) checkStacks(this.node.root, plan.report);
     const contents = new StackContents(stack);
-    const lowered = lower(plan, contents, settings.addressPrefix);
+    const lowered = lower(plan, contents, settings);
     for (const problem of providerProblems(contents, settings, lowered.resources)) plan.report(this, problem);
     for (const problem of retentionProblems(lowered.resources, settings)) plan.report(this, problem);
     return lowered;

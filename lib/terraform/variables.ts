@@ -17,10 +17,11 @@ export function declareVariable(scope: Construct, name: string, options: Variabl
   variable.overrideLogicalId(name);
   // As a prop, a null default crashes CDKTF.
   if (options.default === undefined) variable.addOverride('default', null);
+  // A shell cannot export a name with a dash.
   addValidation(
     variable,
     `var.${name} != null`,
-    `The variable ${name} is not set. Set TF_VAR_${name}, or pass --var or --var-file.`,
+    `The variable ${name} is not set. ${name.includes('-') ? 'Pass' : `Set TF_VAR_${name}, or pass`} --var or --var-file.`,
   );
   return variable;
 }

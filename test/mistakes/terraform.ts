@@ -1,4 +1,5 @@
 import { HelmProvider } from '@cdktf/provider-helm/lib/provider';
+import { NamespaceV1 } from '@cdktf/provider-kubernetes/lib/namespace-v1';
 import { KubernetesProvider } from '@cdktf/provider-kubernetes/lib/provider';
 import { App as Cdk8sApp } from 'cdk8s';
 import {
@@ -228,6 +229,16 @@ const models: Row<Mistake['make']>[] = [
     'a secret in a function',
     (c) => secret(c, Fn.base64encode(`${SecretRef.named('a')}`)),
     'inside a Terraform function',
+  ],
+  ['a variable without stringValue', (c) => addon(c, { version: input(c) }), 'not its `stringValue`'],
+  ["keelson's dependsOn between stacks", (c) => dependsOn(otherStack(c), TerraformStack.of(c)), 'addDependency'],
+  [
+    'labels for a namespace that the stack creates',
+    (c) => [
+      new NamespaceV1(TerraformStack.of(c), 'own', { metadata: { name: 'apps' } }),
+      addon(c, { namespaceLabels: { a: 'b' } }),
+    ],
+    'which prod/own creates too',
   ],
   ["a plain variable of a secret's name", (c) => [input(c), secret(c, SecretRef.named('input'))], 'is not sensitive'],
   [
