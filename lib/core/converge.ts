@@ -76,7 +76,7 @@ function rollOut(draft: Draft, fleet: FleetModel, state: RecordedState, readsClu
   }
   for (const unit of fleet.releases) {
     for (const read of fleet.reads(unit)) {
-      if (unanswered.has(readKey(read.ref, read.path))) draft.report(unit.construct, state.notRecorded(read));
+      if (unanswered.has(readKey(read.ref, read.path))) state.reportNotRecorded(unit.construct, read);
     }
   }
   return undefined;

@@ -8,7 +8,7 @@ import { lazy } from '../values/lazy';
 import { decodeText } from '../values/text';
 import type { Draft } from './draft';
 import type { ClusterRead } from './dump-format';
-import { messageOf, type Problem } from './findings';
+import { messageOf } from './findings';
 import type { Target } from './target';
 
 export function stateFileOf(target: Target): string {
@@ -46,23 +46,19 @@ export class RecordedState implements ClusterState {
 
   read(ref: ObjectRef, path: string): Reading {
     const reading = recordedReading(this.file(), ref, path);
-    // An unusable file is to blame for the whole object, and for no read that the model has.
-    if (!reading) this.unanswered.push({ ref, path: this.unusable ? '' : path });
+    if (!reading) this.unanswered.push({ ref, path });
     return reading ?? { is: 'no object' };
   }
 
   /** Says nothing if the file cannot be used, since that has been reported. */
   reportNotRecorded(construct: IConstruct, what: string | ClusterRead): void {
-    if (!this.unusable) this.draft.report(construct, this.notRecorded(what));
-  }
-
-  notRecorded(what: string | ClusterRead): Problem {
+    if (this.unusable) return;
     const thing = typeof what === 'string' ? what : `${what.path} of ${describeRef(what.ref)}`;
-    return {
+    this.draft.report(construct, {
       pending: true,
       message: `it reads ${thing}, which ${stateFileOf(this.draft.target)} does not record.`,
       fix: `Run \`${this.command}\` against the cluster, and commit that file.`,
-    };
+    });
   }
 
   get command(): string {
