@@ -94,6 +94,9 @@ const PROPS = object<AddonProps>({
   holdsData: flag,
 });
 
+/** The props that are kept, once they are checked. */
+type Settings = Omit<AddonProps, 'values' | 'dependsOn' | 'waitFor' | 'sources'> & Pick<Release, 'waitFor' | 'sources'>;
+
 /** A Helm release whose values are merged from named layers. */
 export class Addon<V = Values> extends Member implements AddonRef {
   /** Refers to an addon that someone else installed, for conditions and dependencies. Nothing is deployed. */
@@ -108,25 +111,19 @@ export class Addon<V = Values> extends Member implements AddonRef {
   readonly _layers: Layer[] = [];
   /** Set by a construct that owns the chart. @internal */
   _knowsChart = false;
-  private readonly props: Omit<AddonProps<V>, 'values' | 'dependsOn' | 'waitFor' | 'sources'> &
-    Pick<Release, 'waitFor' | 'sources'>;
+  private readonly props: Settings;
 
   constructor(scope: Construct, id: string, props: NoInfer<AddonProps<V>>) {
     super(scope, id);
     (this as Record<symbol, unknown>)[ADDON] = true;
-    const { values, dependsOn: dependencies = [], waitFor, sources, ...rest } = this._read(PROPS, props);
+    const { values, dependsOn: dependencies, ...rest } = this._read(PROPS, props);
     checkOneOf(props, ['chart', 'path'], 'it', this._report);
-    checkChartSource(rest, this._report);
-    checkDelivery(rest, this._report);
-    this.props = { waitFor: waitFor as Test[] | undefined, sources: sources && this.readSources(sources), ...rest };
+    this.props = this.settle(rest);
     this.name = rest.name ?? this._read(labelName, id, 'id');
     this.namespace = rest.namespace;
-    this.releaseName =
-      rest.releaseName === null
-        ? (rest.metadata?.name ?? this.name)
-        : (rest.releaseName ?? this._read(RELEASE_NAME, this.name, 'releaseName'));
+    this.releaseName = this.nameRelease();
     if (values) this.addLayer('default', { priority: 0, values });
-    dependsOn(this, ...dependencies);
+    if (dependencies) dependsOn(this, ...dependencies);
     this._atSynthesis((draft) => this.contribute(draft));
   }
 
@@ -143,6 +140,19 @@ export class Addon<V = Values> extends Member implements AddonRef {
     }
   }
 
+  private settle(props: Omit<AddonProps, 'values' | 'dependsOn'>): Settings {
+    checkChartSource(props, this._report);
+    checkDelivery(props, this._report);
+    const { waitFor, sources } = props;
+    return extend(props, { waitFor: waitFor as Test[] | undefined, sources: sources && this.readSources(sources) });
+  }
+
+  private nameRelease(): string {
+    const { releaseName, metadata } = this.props;
+    if (releaseName === null) return metadata?.name ?? this.name;
+    return releaseName ?? this._read(RELEASE_NAME, this.name, 'releaseName');
+  }
+
   private readSources(sources: Readonly<Record<string, ValueRef>>): Map<string, FieldUse> {
     const names = Object.keys(sources);
     for (const name of names.filter((outer) => names.some((inner) => inner.startsWith(`${outer}.`)))) {
@@ -153,22 +163,23 @@ export class Addon<V = Values> extends Member implements AddonRef {
   }
 
   private contribute(draft: Draft): void {
-    const { target } = draft;
-    const { name, releaseName, props } = this;
-    const { destination = target._destination, apiGroups = [], namespaceLabels } = props;
-    const layers = this.layersUnder(target);
-    const unnamed = props.releaseName === null;
-    const release = extend(props, {
-      name,
-      releaseName,
-      unnamed,
-      mirror: target._settings.chartMirror,
-      apiGroups,
-      layers,
-    });
+    const { destination = draft.target._destination, namespaceLabels } = this.props;
+    const release = this.releaseUnder(draft.target);
     draft.units.push({ type: 'release', construct: this, destination, after: [], release });
     declareTokens(draft, this, release);
     if (namespaceLabels) this.requestNamespace(draft, destination, namespaceLabels);
+  }
+
+  private releaseUnder(target: Target): Release {
+    const { name, releaseName, props } = this;
+    return extend(props, {
+      name,
+      releaseName,
+      unnamed: props.releaseName === null,
+      mirror: target._settings.chartMirror,
+      apiGroups: props.apiGroups ?? [],
+      layers: this.layersUnder(target),
+    });
   }
 
   private layersUnder({ _installer: installer, _kind: kind }: Target): Layer[] {

@@ -1,5 +1,4 @@
 import { formatPath, isMap, Placeholder, setKey, type Tree, type TreeMap } from '../values/json';
-import { share } from '../values/shared';
 import { Deferred, isDeferred } from './deferred';
 import type { Report } from './findings';
 import { holdsSecretRef, SecretRef } from './secret-ref';
@@ -21,42 +20,6 @@ const NONE: Captured['placeholders'] = [];
 export function capture(map: object, label: string, report: Report, holesAreNull = false): Captured {
   const copier = new Copier(label, report, holesAreNull);
   return { tree: copier.map(map as Record<string, unknown>), placeholders: copier.placeholders ?? NONE };
-}
-
-const CLEAN = new WeakMap<object, Captured>();
-
-/**
- * The same, for a map that many addons may be given, as a fleet's base layers are. They share one copy for as long as
- * the map stays as it was.
- */
-export function captureShared(map: object, label: string, report: Report): Captured {
-  const earlier = CLEAN.get(map);
-  if (earlier && isCopyOf(map, earlier.tree)) {
-    share(earlier.tree);
-    return earlier;
-  }
-  let clean = true;
-  const captured = capture(map, label, (problem) => {
-    clean = false;
-    report(problem);
-  });
-  if (clean && captured.placeholders.length === 0) CLEAN.set(map, captured);
-  return captured;
-}
-
-function isCopyOf(source: unknown, copy: Tree | undefined): boolean {
-  if (typeof copy !== 'object' || copy === null) return Object.is(source, copy);
-  if (Array.isArray(copy)) {
-    return Array.isArray(source) && source.length === copy.length && copy.every((item, i) => isCopyOf(source[i], item));
-  }
-  if (!isMap(source)) return false;
-  const keys = Object.keys(copy);
-  let count = 0;
-  for (const key in source) {
-    if (source[key] === undefined) continue;
-    if (key !== keys[count++] || !isCopyOf(source[key], (copy as TreeMap)[key])) return false;
-  }
-  return count === keys.length;
 }
 
 export function describe(value: unknown): string {

@@ -1,5 +1,6 @@
 import type { AddonSpec, Backend, SyncPolicy } from '../operator/types';
-import { extend, unlessEmpty } from '../values/collections';
+import { unlessEmpty } from '../values/collections';
+import { share } from '../values/shared';
 import { slug } from './names';
 import { LOCAL, type ReleaseUnit } from './plan';
 import type { Delivery } from './release';
@@ -40,16 +41,24 @@ function backendOf({ release }: ReleaseUnit, createNamespace: boolean, defaults:
     namespace: hubNamespace(defaults),
     project: release.project ?? defaults.project ?? 'default',
     syncPolicy: createNamespace ? creatingNamespace(policy) : unlessEmpty(policy),
-    ignoreDifferences: unlessEmpty([...(defaults.ignoreDifferences ?? []), ...(release.ignoreDifferences ?? [])]),
+    ignoreDifferences: unlessEmpty((defaults.ignoreDifferences ?? []).concat(release.ignoreDifferences ?? [])),
     finalizer: release.finalizer ?? (!release.holdsData && (defaults.finalizer ?? true)),
   };
 }
 
+const CREATING = new WeakMap<SyncPolicy, SyncPolicy>();
+
 /** The policy with the option that creates the addon's namespace, unless it has its own word on that. */
 export function creatingNamespace(policy: SyncPolicy): SyncPolicy {
+  return CREATING.get(policy) ?? addCreateNamespace(policy);
+}
+
+function addCreateNamespace(policy: SyncPolicy): SyncPolicy {
   const options = policy.syncOptions ?? [];
-  if (options.some((option) => option.startsWith('CreateNamespace='))) return policy;
-  return extend(policy, { syncOptions: ['CreateNamespace=true', ...options] });
+  const isSet = options.some((option) => option.startsWith('CreateNamespace='));
+  const creating = isSet ? policy : share({ ...policy, syncOptions: ['CreateNamespace=true', ...options] });
+  CREATING.set(policy, creating);
+  return creating;
 }
 
 /** The operator insists on an OCI URL's scheme, and with it Argo CD ignores `chart`. This form needs Argo CD 3.1. */

@@ -1,5 +1,6 @@
 import { checkTemplate } from '../values/template';
-import { captureShared, type Captured } from './capture';
+import type { Captured } from './capture';
+import { captureShared } from './capture-shared';
 import { isDeferred } from './deferred';
 import type { Origin } from './dump-format';
 import { messageOf, type Report } from './findings';

@@ -1,9 +1,12 @@
+import { share } from '../values/shared';
 import type { EmbeddedYaml } from '../values/yaml-writer';
 import type { AddonSpec, Backend } from './types';
 
 /** The cluster in which Argo CD runs. */
 export const IN_CLUSTER = 'in-cluster';
 export const IN_CLUSTER_SERVER = 'https://kubernetes.default.svc';
+
+const FINALIZERS = share(['resources-finalizer.argocd.argoproj.io']);
 
 export interface ApplicationParts {
   readonly name: string;
@@ -29,7 +32,7 @@ export function application({ name, source, destination, namespace, backend }: A
     metadata: {
       name,
       namespace: backend.namespace,
-      ...(finalizer && { finalizers: ['resources-finalizer.argocd.argoproj.io'] }),
+      ...(finalizer && { finalizers: FINALIZERS }),
     },
     spec: {
       project: project || 'default',

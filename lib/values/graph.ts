@@ -1,8 +1,11 @@
-/**
- * Strongly connected components, each listed after those that it points to, in linear time.
- * Tarjan's algorithm, without recursion so that a long chain cannot overflow the stack.
- */
+/** Strongly connected components, each listed after those that it points to, in linear time. */
 export function components<T>(nodes: Iterable<T>, edgesOf: (node: T) => readonly T[]): T[][] {
+  const all = [...new Set(nodes)];
+  return all.some((node) => edgesOf(node).length > 0) ? tarjan(all, edgesOf) : all.map((node) => [node]);
+}
+
+/** Without recursion, so that a long chain cannot overflow the stack. */
+function tarjan<T>(nodes: readonly T[], edgesOf: (node: T) => readonly T[]): T[][] {
   interface Visit {
     readonly node: T;
     readonly edges: readonly T[];

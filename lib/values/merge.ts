@@ -18,13 +18,16 @@ export function merge(low: TreeMap, high: TreeMap, onUndecidable?: OnUndecidable
 export function mergeAll(maps: readonly JsonMap[]): JsonMap;
 export function mergeAll(maps: readonly TreeMap[], onUndecidable?: OnUndecidable): TreeMap;
 export function mergeAll(maps: readonly TreeMap[], onUndecidable?: OnUndecidable): TreeMap {
-  return maps.length === 0 ? {} : maps.reduce((low, high) => merge(low, high, onUndecidable));
+  let merged = maps[0] ?? {};
+  for (const high of maps.slice(1)) merged = merge(merged, high, onUndecidable);
+  return merged;
 }
 
 function mergeAt(path: string[], low: TreeMap, high: TreeMap, onUndecidable?: OnUndecidable): TreeMap {
-  const result: TreeMap = {};
-  for (const key of Object.keys(low)) setKey(result, key, low[key] as Tree);
-  for (const key of Object.keys(high)) {
+  const keys = Object.keys(high);
+  // A spread is the fastest copy, but Node 20 is slow to add keys to one.
+  const result = keys.every((key) => Object.hasOwn(low, key)) ? { ...low } : copyOf(low);
+  for (const key of keys) {
     const below = getKey(low, key);
     let value = high[key] as Tree;
     if (typeof below === 'object' && typeof value === 'object') {
@@ -36,6 +39,12 @@ function mergeAt(path: string[], low: TreeMap, high: TreeMap, onUndecidable?: On
     setKey(result, key, value);
   }
   return result;
+}
+
+function copyOf(map: TreeMap): TreeMap {
+  const copy: TreeMap = {};
+  for (const key of Object.keys(map)) setKey(copy, key, map[key] as Tree);
+  return copy;
 }
 
 function mayBeMap(value: Tree): boolean {

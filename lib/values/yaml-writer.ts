@@ -1,4 +1,3 @@
-import { remember } from './collections';
 import { Placeholder, type Tree, type TreeMap } from './json';
 import { derivedFrom, type Derived } from './shared';
 
@@ -10,6 +9,7 @@ const MAX_BARE_LENGTH = 256;
 const UNSAFE_IN_BLOCK = /[^\n\x20-\x7e\xa1-\u2027\u202a-\ufefe\uff00-\ufffd]/;
 const NOT_PLAIN = /[^\n\x20-\x7e]/;
 const UNSAFE_IN_QUOTES = /[\x7f-\xa0\u2028\u2029\ufeff\ufffe\uffff]|<(?=no value>)/g;
+const NEEDS_NO_ESCAPE = /^[\w .:/@=+-]*$/;
 const NOT_ASCII = /[\x7f-\u{10ffff}]/u;
 
 // A reader gives up on an implicit key of more than 1024 characters.
@@ -75,18 +75,25 @@ class Writer {
   /** The entries of a list or map. Anything else, and an empty one, gives no text. */
   private collection(value: Tree, indent: number): string {
     if (typeof value !== 'object' || value === null || value instanceof Placeholder) return '';
-    if (Array.isArray(value)) return this.list(value, indent);
     const derived = derivedFrom(value);
-    return derived ? this.sharedMap(value, indent, derived) : this.map(value, indent);
+    if (!derived) return this.entries(value, indent);
+    return derived.yaml?.get(indent) ?? this.remember(value, indent, derived);
+  }
+
+  private entries(value: Tree[] | TreeMap, indent: number): string {
+    return Array.isArray(value) ? this.list(value, indent) : this.map(value, indent);
+  }
+
+  private remember(value: Tree[] | TreeMap, indent: number, derived: Derived): string {
+    // Text built with += is a tree of pieces, which is costly to copy. Joining lines makes it one.
+    const text = this.entries(value, indent).split('\n').join('\n');
+    (derived.yaml ??= new Map()).set(indent, text);
+    return text;
   }
 
   private list(items: readonly Tree[], indent: number): string {
     const deeper = indent + 2;
     return items.map((item) => `- ${this.collection(item, deeper) || this.scalar(item, deeper)}`).join(lineAt(indent));
-  }
-
-  private sharedMap(map: TreeMap, indent: number, derived: Derived): string {
-    return remember((derived.yaml ??= new Map()), indent, () => flat(this.map(map, indent)));
   }
 
   private map(map: TreeMap, indent: number): string {
@@ -124,12 +131,6 @@ class Writer {
   }
 }
 
-/** Text built with += is a tree of pieces until it is read, and that is costly to keep and to copy. */
-function flat(text: string): string {
-  Number(text);
-  return text;
-}
-
 const LINES: string[] = [];
 
 function lineAt(column: number): string {
@@ -158,6 +159,10 @@ function isBare(text: string): boolean {
 }
 
 function quote(text: string): string {
+  return NEEDS_NO_ESCAPE.test(text) ? `"${text}"` : quoteWithEscapes(text);
+}
+
+function quoteWithEscapes(text: string): string {
   const quoted = JSON.stringify(text);
   const escaped = quoted.replace(UNSAFE_IN_QUOTES, escapeCharacter);
   // The letter of an escape such as \n can combine with an accent that follows it.

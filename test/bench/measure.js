@@ -3,7 +3,6 @@ const { readFileSync, rmSync } = require('node:fs');
 const { tmpdir } = require('node:os');
 const { join } = require('node:path');
 
-const RUNS = Number(process.env.BENCH_RUNS ?? 3);
 const MEMORY_FILE = join(tmpdir(), `keelson-bench-${process.pid}`);
 
 function once({ command, args, before, stdout = '/dev/null', statuses = [0] }) {
@@ -29,8 +28,8 @@ function median(numbers) {
 }
 
 /** The median CPU time and peak memory of each job. Jobs take turns, so that a slow minute hits them all alike. */
-function measure(jobs) {
-  const rounds = Array.from({ length: RUNS }, () => Object.values(jobs).map(once));
+function measure(jobs, runs = 3) {
+  const rounds = Array.from({ length: Number(process.env.BENCH_RUNS ?? runs) }, () => Object.values(jobs).map(once));
   return Object.fromEntries(
     Object.keys(jobs).map((name, index) => {
       const of = (field) => median(rounds.map((round) => round[index][field]));

@@ -27,6 +27,39 @@ test('among equal priorities the later layer wins, and undefined leaves a key as
   expect(values('app')).toEqual({ a: 3, b: 1 });
 });
 
+test.each<[string, (values: Loose) => unknown]>([
+  ['a leaf', (values) => (values.a.b = 2)],
+  ['a new key', (values) => (values.a.z = 1)],
+  ['a removed key', (values) => delete values.a.b],
+  ['a key set to undefined', (values) => (values.a.b = undefined)],
+  ['a longer list', (values) => values.list.push(2)],
+  ['a list in place of a map', (values) => (values.empty = [])],
+  ['a leaf in place of a map', (values) => (values.empty = null)],
+  ['a key that moves up', (values) => delete values.list && (values.a.list = [1])],
+])('a map that addons share may change between them: %s', (_, change) => {
+  const shared = { a: { b: 1 }, list: [1], empty: {} };
+  const before = JSON.parse(JSON.stringify(shared));
+  const { values } = synth((cluster) => {
+    for (const id of ['a', 'b']) new Addon(cluster, id, { ...CHART, values: shared });
+    change(shared);
+    new Addon(cluster, 'c', { ...CHART, values: shared });
+  });
+  expect(['a', 'b', 'c'].map(values)).toEqual([before, before, JSON.parse(JSON.stringify(shared))]);
+});
+
+test.each<[string, (values: Loose) => unknown]>([
+  ['undefined', (values) => values.list.push(undefined)],
+  ['an instance of Date', (values) => (values.empty = new Date(0))],
+])('a shared map that comes to hold %s is refused', (what, change) => {
+  const shared = { list: [1], empty: {} };
+  const found = errors((cluster) => {
+    for (const id of ['a', 'b']) new Addon(cluster, id, { ...CHART, values: shared });
+    change(shared);
+    new Addon(cluster, 'c', { ...CHART, values: shared });
+  });
+  expect(found).toEqual([expect.stringMatching(`^prod/c: .* is ${what}`)]);
+});
+
 test('values are copied on the way in', () => {
   const shared = { a: { b: 1 } };
   const { values } = synth((cluster) => {
