@@ -15,7 +15,9 @@ export function inputsOf({ condition }: Check): string[] {
 
 /** An unset variable has a validation of its own, and one message about it is enough. */
 export function unlessUnset(value: string, condition: string): string {
-  return `try(${value} == null, true) || ${condition}`;
+  // CDKTF leaves a conditional bare, and `==` would take only its last part.
+  const operand = /^[\w.-]+$/.test(value) ? value : `(${value})`;
+  return `try(${operand} == null, true) || ${condition}`;
 }
 
 function sourcesOf(expression: string): string {
