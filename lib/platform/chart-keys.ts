@@ -20,9 +20,11 @@ export function unknownKeyProblems(layers: readonly Layer[], { chart, keys, clos
       .map(([key]): Problem => {
         const meant = nearest(key, keys);
         const hint = key === chart ? 'Move what is under it to the top.' : meant && `Did you mean "${meant}"?`;
+        // A key with a word more or less is no slip of the hand, and another version may have it.
+        const isSlip = key === chart || (meant !== undefined && Math.abs(meant.length - key.length) <= 2);
         return {
           check: 'chart-key',
-          severity: closed || hint ? 'error' : 'warning',
+          severity: closed || isSlip ? 'error' : 'warning',
           message: `layer "${name}" sets "${key}", which is not a top-level key of the ${chart} chart.`,
           fix: hint ?? "Look it up in the chart's values.yaml: it may belong under another key.",
         };

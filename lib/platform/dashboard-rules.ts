@@ -1,7 +1,7 @@
 // Longhorn's dashboard can delete volumes, and has no login of its own.
 import type { Problem } from '../core/findings';
 import { titleOf, type KubeObject } from '../core/kinds';
-import { getPath, isMap, type TreeMap } from '../values/json';
+import { getPath, isMap, Placeholder, type TreeMap } from '../values/json';
 import { Gathered } from './gathered';
 import { listAt, objectsOf } from './reading';
 
@@ -17,6 +17,7 @@ function open(what: string): Problem {
 
 /** A login in front of an Ingress is set through its annotations. */
 function hasLogin(annotations: unknown): boolean {
+  if (annotations instanceof Placeholder) return true;
   return isMap(annotations) && Object.keys(annotations).some((key) => /auth|middlewares/.test(key));
 }
 

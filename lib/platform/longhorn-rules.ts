@@ -11,8 +11,8 @@ export const CHART_DATA_PATH = '/var/lib/longhorn';
 export const LONGHORN_KEYS: ChartKeys = {
   chart: 'longhorn',
   keys: `annotations csi defaultBackupStore defaultSettings enableGoCoverDir enablePSP extraObjects global httproute
-    image ingress longhornDriver longhornManager longhornUI metrics namespaceOverride networkPolicies openshift
-    persistence preUpgradeChecker privateRegistry service serviceAccount`.split(/\s+/),
+    image ingress longhornDriver longhornManager longhornUI metrics nameOverride namespaceOverride networkPolicies
+    openshift persistence preUpgradeChecker privateRegistry service serviceAccount`.split(/\s+/),
 };
 
 /** Talos has a few releases a year, and is years from here. Kubernetes is past it. */

@@ -5,9 +5,9 @@ import type { Problem } from '../core/findings';
 import { isKind, titleOf, type KubeObject } from '../core/kinds';
 import { getPath, isMap, type TreeMap } from '../values/json';
 import { suggest } from '../values/suggest';
-import { holdsPlaceholder, leavesOf, listAt, literalAt, objectsOf } from './reading';
+import { holdsPlaceholder, listAt, literalAt, objectsOf } from './reading';
 import type { RouteService } from './route';
-import type { TraefikSettings } from './traefik-settings';
+import { optionsOf, setsOption, type TraefikSettings } from './traefik-settings';
 
 /** What a route asks of its Traefik. */
 export interface RouteNeeds {
@@ -42,7 +42,9 @@ export function routingProblems(values: TreeMap, settings: TraefikSettings, rout
       fix: 'Set it to true or false.',
     });
   }
-  if (routes.some(({ usesTls }) => usesTls) && getPath(values, 'ports', 'websecure') === null) {
+  const lacksHttps =
+    getPath(values, 'ports', 'websecure') === null && !setsOption(values, 'entrypoints.websecure.address');
+  if (lacksHttps && routes.some(({ usesTls }) => usesTls)) {
     problems.push({
       message: 'a layer removes ports.websecure, the entry point of the routes with `tls`.',
       fix: 'Keep that port. To serve HTTPS on another number, set its exposedPort.',
@@ -63,6 +65,7 @@ function providerProblems(values: TreeMap, provider: string, routes: readonly Ro
   return routes
     .filter(({ namespace }) => !watched.includes(namespace))
     .map(({ namespace }) => ({
+      check: 'route-namespace',
       message: `providers.${provider}.namespaces lacks "${namespace}", so the routes there are not served.`,
       fix: 'Add it to that list.',
     }));
@@ -101,13 +104,14 @@ export function changedSettingProblems(first: TraefikSettings, later: TraefikSet
 /** With a resolver that it does not know, Traefik serves its self-signed certificate. */
 export function resolverProblems(resolver: string, possibleValues: readonly TreeMap[]): Problem[] {
   const names = new Set<string>();
-  for (const { certificatesResolvers, additionalArguments, globalArguments, env, envFrom } of possibleValues) {
-    const options = [additionalArguments, globalArguments, listAt(env).map((variable) => getPath(variable, 'name'))];
+  for (const values of possibleValues) {
+    const { certificatesResolvers, envFrom } = values;
+    const options = optionsOf(values);
     // Traefik may get its options from where synthesis cannot look.
     if (listAt(envFrom).length > 0 || holdsPlaceholder(options)) return [];
     if (isMap(certificatesResolvers)) for (const name in certificatesResolvers) names.add(name);
     else if (certificatesResolvers) return [];
-    for (const option of leavesOf(options).map(String)) {
+    for (const option of options.map(String)) {
       if (/^--?configfile/i.test(option)) return [];
       const flag = /^--?certificatesresolvers\.([^.=]+)/i.exec(option)?.[1];
       const name = flag ?? /^TRAEFIK_CERTIFICATESRESOLVERS_([^_]+)/.exec(option)?.[1]?.toLowerCase();
@@ -117,6 +121,8 @@ export function resolverProblems(resolver: string, possibleValues: readonly Tree
   if (names.has(resolver)) return [];
   return [
     {
+      // Traefik may find a configuration file in a volume or in its image.
+      check: 'route-namespace',
       message: `\`tls.certResolver\` is "${resolver}", which Traefik's values do not define.`,
       fix: names.size > 0 ? suggest(resolver, [...names]) : `Add certificatesResolvers.${resolver} to them.`,
     },

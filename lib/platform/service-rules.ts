@@ -1,8 +1,9 @@
 // What a Service asks of MetalLB, and why it would stay Pending.
 import type { IConstruct } from 'constructs';
+import { isDeferred } from '../core/deferred';
 import type { Problem } from '../core/findings';
 import { pairs } from '../values/collections';
-import { literalAt, textAt } from './reading';
+import { textAt } from './reading';
 import { isOlderThan } from './versions';
 
 /** A Service object, or the values that become one. */
@@ -10,6 +11,8 @@ export interface Service {
   readonly construct: IConstruct;
   readonly annotations: unknown;
   readonly spec: unknown;
+  /** Annotations that a chart adds to the Service's TCP half. */
+  readonly tcpAnnotations?: unknown;
 }
 
 /** What a Service has to agree with. */
@@ -37,6 +40,11 @@ export function annotationOf(service: Service, name: string): string | undefined
   return key && textAt(service.annotations, key);
 }
 
+function sharingKeyOf(service: Service): string | undefined {
+  const name = 'allow-shared-ip';
+  return annotationOf({ ...service, annotations: service.tcpAnnotations }, name) ?? annotationOf(service, name);
+}
+
 export function requestedAddresses(service: Service): string[] {
   const requested = annotationOf(service, 'loadBalancerIPs') ?? textAt(service.spec, 'loadBalancerIP');
   return requested?.split(',').map((address) => address.trim()) ?? [];
@@ -45,6 +53,11 @@ export function requestedAddresses(service: Service): string[] {
 /** Whether the Service is one for this MetalLB. Each serves one class, by default that of Services without any. */
 export function isServedBy({ spec }: Service, { installed }: Balancer): boolean {
   return !installed || installed.loadBalancerClass === textAt(spec, 'loadBalancerClass');
+}
+
+/** Whether two settings differ, whatever Terraform or the chart's templates make of them. */
+function surelyDiffer(a: string | undefined, b: string | undefined): boolean {
+  return a !== b && ![a, b].some((text) => isDeferred(text) || text?.includes('{{'));
 }
 
 export function annotationProblems(service: Service, balancers: readonly Balancer[]): Problem[] {
@@ -63,8 +76,8 @@ export function annotationProblems(service: Service, balancers: readonly Balance
   if (!textAt(service.annotations, oldKey) && balancers.every(({ version }) => addressKey(version) === oldKey)) {
     refuse(`MetalLB before 0.14.9 ignores the annotation ${key}.`, `Use ${oldKey}, as \`reserve\` does.`);
   }
-  if (!balancers.some((balancer) => isServedBy(service, balancer))) {
-    const own = literalAt(service.spec, 'loadBalancerClass');
+  const own = textAt(service.spec, 'loadBalancerClass');
+  if (balancers.every(({ installed }) => installed && surelyDiffer(installed.loadBalancerClass, own))) {
     problems.push({
       check: 'pool-use',
       message: `the Service has ${own ? `the loadBalancerClass "${own}"` : 'no loadBalancerClass'}, so MetalLB ignores it.`,
@@ -79,8 +92,8 @@ export function sharedAddressProblems(services: readonly Service[]): [Service, P
   const asking = services.filter((service) => requestedAddresses(service).length > 0);
   return pairs(asking).flatMap(([earlier, later]): [Service, Problem][] => {
     const address = requestedAddresses(later).find((each) => requestedAddresses(earlier).includes(each));
-    const sharingKey = annotationOf(later, 'allow-shared-ip');
-    if (!address || (sharingKey && sharingKey === annotationOf(earlier, 'allow-shared-ip'))) return [];
+    const [first, second] = [earlier, later].map(sharingKeyOf);
+    if (!address || (first && second && !surelyDiffer(first, second))) return [];
     const message = `address ${address} is already that of ${earlier.construct.node.path}.`;
     const fix = `Reserve an address for each Service, or give both the same annotation ${PREFIX}/allow-shared-ip.`;
     return [[later, { message, fix }]];

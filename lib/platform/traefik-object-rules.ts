@@ -7,7 +7,7 @@ import { pairs, remember } from '../values/collections';
 import { getPath, type TreeMap } from '../values/json';
 import { Gathered } from './gathered';
 import { listAt, literalAt, objectsOf } from './reading';
-import { middlewareName, ROUTER, type TraefikSettings } from './traefik-settings';
+import { middlewareName, ROUTER, setsOption, type TraefikSettings } from './traefik-settings';
 
 interface Controller extends TraefikSettings {
   readonly construct: IConstruct;
@@ -21,8 +21,10 @@ export const ingressControllers: Gathered<Controller> = new Gathered((draft) => 
 
   const middlewares = objectsOf(draft, 'traefik.io', 'Middleware').map(({ object }) => object);
   const namings = controllers.map(({ safeNaming }) => safeNaming);
-  const mayCross = controllers.some(({ values }) =>
-    getPath(values, 'providers', 'kubernetesCRD', 'allowCrossNamespace'),
+  const mayCross = controllers.some(
+    ({ values }) =>
+      setsOption(values, 'providers.kubernetescrd.allowcrossnamespace') ||
+      getPath(values, 'providers', 'kubernetesCRD', 'allowCrossNamespace'),
   );
   for (const unit of draft.units) {
     if (unit.type !== 'object') continue;
@@ -112,10 +114,11 @@ function crossNamespaceProblems(object: KubeObject): Problem[] {
   if (groupOf(object) !== 'traefik.io') return [];
   return listAt(object, 'spec', 'routes')
     .flatMap((route) => [...listAt(route, 'services'), ...listAt(route, 'middlewares')])
-    .flatMap((ref) => {
+    .flatMap((ref): Problem | [] => {
       const [name, namespace] = [getPath(ref, 'name'), getPath(ref, 'namespace')];
       if (typeof namespace !== 'string' || namespace === (object.metadata.namespace ?? namespace)) return [];
       return {
+        check: 'route-namespace',
         message: `${titleOf(object)} refers to ${namespace}/${String(name)}, and Traefik refuses references to another namespace.`,
         fix: "Put them in one namespace, or set providers.kubernetesCRD.allowCrossNamespace in Traefik's values.",
       };

@@ -1,6 +1,6 @@
 // What a route has to know about the Traefik that serves it. Layers can change all of it.
 import { getPath, type TreeMap } from '../values/json';
-import { textAt } from './reading';
+import { leavesOf, listAt, textAt } from './reading';
 
 export interface TraefikSettings {
   readonly ingressClass: string;
@@ -20,6 +20,19 @@ export function settingsOf(values: TreeMap, releaseName: string): TraefikSetting
     safeNaming: getPath(values, 'providers', 'kubernetesCRD', 'safeNaming') === true,
     httpsPort: port === '443' ? undefined : port,
   };
+}
+
+/** The flags that the values give Traefik, and the names of its environment variables. */
+export function optionsOf({ additionalArguments, globalArguments, env }: TreeMap): unknown[] {
+  return leavesOf([additionalArguments, globalArguments, listAt(env).map((variable) => getPath(variable, 'name'))]);
+}
+
+/** Whether a flag or a variable sets the option, other than to false. `name` is dotted, and in lower case. */
+export function setsOption(values: TreeMap, name: string): boolean {
+  return optionsOf(values).some((option) => {
+    const [key = '', value] = String(option).toLowerCase().split('=');
+    return key.replace(/^(--?|traefik_)/, '').replaceAll('_', '.') === name && value !== 'false';
+  });
 }
 
 /** How an Ingress annotation refers to a Middleware. */

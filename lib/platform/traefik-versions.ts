@@ -1,4 +1,5 @@
 import type { Requirement } from '../core/constraints';
+import { isDeferred } from '../core/deferred';
 import type { Problem } from '../core/findings';
 import type { Layer } from '../core/release';
 import type { Format } from '../core/shapes';
@@ -10,8 +11,10 @@ export const TRAEFIK_VERSION = '41.3.0';
 
 const OLDEST = 34;
 const NEWEST = 41;
+/** The first chart whose schema refuses a top-level key that it lacks. */
+const CLOSED = 39;
 
-/** The top-level keys of the supported charts. From chart 39 on, the schema refuses any other. */
+/** The top-level keys of the supported charts. */
 const KEYS = `accessLog additionalArguments additionalVolumeMounts affinity api autoscaling certificatesResolvers
   commonLabels core deployment enabled env envFrom experimental extraObjects fullnameOverride gateway gatewayClass global
   hostNetwork hub image ingressClass ingressRoute instanceLabelOverride livenessProbe log logs metrics nameOverride
@@ -81,15 +84,29 @@ export function versionRequirements(version: string, layers: readonly Layer[]): 
       ];
     }),
   );
-  return [supported, ...moved];
+  // For a known version, `versionProblems` reports these.
+  const dropped = Object.entries(isDeferred(version) ? DROPPED_KEYS : {}).flatMap(([key, since]) =>
+    layers
+      .filter(({ content }) => pathsSet(content.tree, [key]).length > 0)
+      .map(({ name }) =>
+        requirement(
+          majors(OLDEST, Math.max(since, CLOSED) - 1),
+          `layer "${name}" sets ${key}, which Traefik chart ${version} refuses.`,
+          `Remove it, or use a chart before ${since}.`,
+        ),
+      ),
+  );
+  return [supported, ...moved, ...dropped];
 }
 
-/** What the version decides and Terraform does not check. A token counts as the default version. */
+/** What the version decides and Terraform does not check. A token may have any supported chart's keys. */
 export function versionProblems(version: string, layers: readonly Layer[]): Problem[] {
   const major = majorOf(version) ?? NEWEST;
   if (major < OLDEST) return [];
-  const notYetDropped = Object.entries(DROPPED_KEYS).flatMap(([key, since]) => (major < since ? key : []));
-  const closed = major >= 39 && !isNewerThan(version, TRAEFIK_VERSION);
+  const notYetDropped = Object.entries(DROPPED_KEYS).flatMap(([key, since]) =>
+    major < since || isDeferred(version) ? key : [],
+  );
+  const closed = major >= CLOSED && !isNewerThan(version, TRAEFIK_VERSION);
   const problems = unknownKeyProblems(layers, { chart: 'traefik', keys: [...KEYS, ...notYetDropped], closed });
   const safeNaming = layers.find(({ content }) => getPath(content.tree, 'providers', 'kubernetesCRD', 'safeNaming'));
   if (safeNaming && isOlderThan(version, '41.3.0')) {

@@ -13,7 +13,7 @@ import type { Draft } from '../core/draft';
 import { dependsOn } from '../core/member';
 import { object } from '../core/shapes';
 import { remember } from '../values/collections';
-import { getPath, type TreeMap } from '../values/json';
+import { getPath, isMap, type TreeMap } from '../values/json';
 import { chartServices } from './address-rules';
 import { reservation, type Reservation } from './reservation';
 import { Route, ROUTE_NAME, type RouteProps } from './route';
@@ -109,7 +109,15 @@ export class Traefik extends ChartComponent<TraefikValues, TraefikProps> {
   }
 
   private service({ service }: TreeMap): Service {
-    return { construct: this, annotations: getPath(service, 'annotations'), spec: getPath(service, 'spec') };
+    const spec = getPath(service, 'spec');
+    // Before chart 40, the class may be beside `spec`.
+    const loadBalancerClass = (majorOf(this.version) ?? 0) < 40 ? getPath(service, 'loadBalancerClass') : undefined;
+    return {
+      construct: this,
+      annotations: getPath(service, 'annotations'),
+      tcpAnnotations: getPath(service, 'annotationsTCP'),
+      spec: isMap(spec) ? { loadBalancerClass, ...spec } : { loadBalancerClass },
+    };
   }
 
   private checkValues(draft: Draft): void {

@@ -32,9 +32,17 @@ export function providerProblems(contents: StackContents, given: Providers, reso
 
   const { helm, kubernetes } = used;
   const onlyOneGiven = !given.helmProvider !== !given.kubernetesProvider;
-  if (helm && kubernetes && onlyOneGiven && clusterOf(helm) !== clusterOf(kubernetes)) {
+  if (
+    helm &&
+    kubernetes &&
+    onlyOneGiven &&
+    helm.alias !== kubernetes.alias &&
+    clusterOf(helm) !== clusterOf(kubernetes)
+  ) {
     const missing = given.helmProvider ? 'kubernetesProvider' : 'helmProvider';
     problems.push({
+      // Different settings may name one cluster.
+      check: 'destination',
       message: `\`${missing}\` is left to the stack's default, which has other cluster settings than the provider that is given.`,
       fix: `Pass \`${missing}\` too, even if the default is meant. Releases and objects must go to one cluster.`,
     });

@@ -60,6 +60,8 @@ export class Variables {
       const meant = [...this.asked].find((known) => known.startsWith(word)) ?? nearest(word, this.asked);
       if (meant === undefined || this.raw(meant) !== undefined) continue;
       this.report({
+        // The variable may be there for another provider's template.
+        check: 'similar-names',
         message: `the provider's template has no variable ${name}, so it would be ignored.`,
         fix: `Did you mean ${meant}? If not, unset it.`,
       });

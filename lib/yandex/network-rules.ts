@@ -32,7 +32,7 @@ function overlapProblems({ podCidr, serviceCidr, loadBalancer: { address = '' } 
     }));
 }
 
-/** The limits of `kubeadm config validate`, which reads the flag with "-ipv4" and not the one without. */
+/** The limits of `kubeadm config validate` in 1.31, which reads the flag with "-ipv4" and not the one without. */
 function sizeProblems(cluster: ClusterSettings): Problem[] {
   const args = cluster.controlPlane?.kubeadm?.controllerManagerArgs ?? {};
   const nodePrefix = Number(args['node-cidr-mask-size-ipv4'] ?? 24);
@@ -42,6 +42,7 @@ function sizeProblems(cluster: ClusterSettings): Problem[] {
     const size = prefix > longest ? `smaller than a /${longest}` : `larger than a /${shortest}`;
     return [
       {
+        check: 'version-support',
         message: `\`${prop}\` ${cluster[prop]} is ${size}, which kubeadm refuses.`,
         fix: `Give a range from /${shortest} to /${longest}. The default is ${DEFAULTS[prop]}.`,
       },
