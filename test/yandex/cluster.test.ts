@@ -218,7 +218,13 @@ describe('bad input', () => {
         cloudController: false,
       });
     });
-    for (const id of ['folder', 'network', 'team', 'address']) expect(variable[id].validation).toHaveLength(1);
+    for (const id of ['folder', 'network', 'team', 'address']) {
+      const said: string[] = variable[id].validation.map((rule: Loose) => rule.error_message);
+      // Every token that passes through Helm has that check besides.
+      expect(said.filter((message) => !message.includes('Helm provider cannot pass on'))).toEqual([
+        expect.stringMatching(/^prod\/cluster\/shop: /),
+      ]);
+    }
   });
 
   test('takes a token as the folder, and says why not as the image', () => {
