@@ -147,6 +147,14 @@ test('a values file that is read differently from how it looks gets a warning wi
   expect(warnings).toEqual([expect.stringContaining(`${values}:3: \`image.tag\` is written 11.10 and read as 11.1.`)]);
 });
 
+test.each(['{"a": "https:\\/\\/example.com"}', '{"a": "\\ud83d\\ude00"}', '\t{"a": 1}\n'])(
+  'a values file may be JSON that is not YAML to Go: %s',
+  (json) => {
+    const { values } = synth((cluster) => new Addon(cluster, 'app', CHART).addLayer('own', { file: file(json) }));
+    expect(values('app')).toEqual(JSON.parse(json));
+  },
+);
+
 test('a value from a Secret is a warning under the operator, and an error elsewhere', () => {
   const build = (cluster: Construct) =>
     new Addon(cluster, 'app', { ...CHART, values: { key: ValueRef.field(SECRET, '.data.key') } });
