@@ -46,12 +46,18 @@ function strangerIn(folder: string, depth: number): string | undefined {
   if (!existsSync(folder)) return undefined;
   if (!statSync(folder).isDirectory()) return folder;
   for (const entry of readdirSync(folder, { withFileTypes: true })) {
-    if (entry.name === '.DS_Store' || (depth === 0 && entry.isFile() && FILE_NAME.test(entry.name))) continue;
+    if (isLitter(entry.name) || (depth === 0 && entry.isFile() && FILE_NAME.test(entry.name))) continue;
     const path = `${folder}/${entry.name}`;
     const stranger = depth > 0 && entry.isDirectory() ? strangerIn(path, depth - 1) : path;
     if (stranger !== undefined) return stranger;
   }
   return undefined;
+}
+
+/** What a file manager or an editor leaves behind when someone looks at the output. */
+function isLitter(name: string): boolean {
+  const edited = /^\.(.+)\.sw[op]$/.exec(name)?.[1] ?? /^(.+)~$/.exec(name)?.[1];
+  return edited === undefined ? ['.DS_Store', 'Thumbs.db', 'desktop.ini'].includes(name) : FILE_NAME.test(edited);
 }
 
 function writeFiles(root: string, id: string, { files }: GitOpsOutput): void {

@@ -75,15 +75,30 @@ test.each([GitOpsApp, App])(
   },
 );
 
-test.each(['prod/.git/HEAD', 'prod/kustomization.yaml', 'prod/apps/job.a.b.yaml', 'prod.remote/README.md'])(
-  'a folder that holds %s is not replaced',
-  (path) => {
-    const app = new App({ outdir: tempDir() });
+test.each([
+  'prod/.git/HEAD',
+  'prod/kustomization.yaml',
+  'prod/notes.md~',
+  'prod/apps/job.a.b.yaml',
+  'prod.remote/README.md',
+])('a folder that holds %s is not replaced', (path) => {
+  const app = new App({ outdir: tempDir() });
+  model(app);
+  fs.mkdirSync(dirname(join(app.outdir, path)), { recursive: true });
+  fs.writeFileSync(join(app.outdir, path), 'mine');
+  expect(() => app.synth()).toThrow('which keelson did not write');
+  expect(readTree(app.outdir)).toEqual({ [path]: 'mine' });
+});
+
+test.each(['.DS_Store', 'Thumbs.db', '.application.argocd.app.yaml.swp', 'application.argocd.app.yaml~'])(
+  'looking at the output, which leaves %s, does not stop the next synthesis',
+  (name) => {
+    const app = new GitOpsApp({ outdir: tempDir() });
     model(app);
-    fs.mkdirSync(dirname(join(app.outdir, path)), { recursive: true });
-    fs.writeFileSync(join(app.outdir, path), 'mine');
-    expect(() => app.synth()).toThrow('which keelson did not write');
-    expect(readTree(app.outdir)).toEqual({ [path]: 'mine' });
+    app.synth();
+    fs.writeFileSync(join(app.outdir, 'prod', name), '');
+    app.synth();
+    expect(Object.keys(readTree(app.outdir))).toEqual(FILES);
   },
 );
 
