@@ -24,6 +24,7 @@ export const CHECK_NAMES = [
   'role-name',
   'route-namespace',
   'secret-source',
+  'secret-type',
   'shared-hub',
   'similar-names',
   'sync-option',

@@ -1,6 +1,6 @@
 // What the API server would refuse in a plain object, as far as that shows without its schema.
 import { getKey, getPath, isMap, Placeholder, type TreeMap } from '../values/json';
-import { nearest, suggest } from '../values/suggest';
+import { didYouMean, nearest, suggest } from '../values/suggest';
 import { describe } from './capture';
 import type { Report } from './findings';
 import { groupOf, isCustom, isKind, titleOf, type KubeObject } from './kinds';
@@ -64,13 +64,14 @@ const POD_SECURITY_MODES = ['enforce', 'audit', 'warn'];
 const POD_SECURITY_LABELS = POD_SECURITY_MODES.flatMap((mode) => [mode, `${mode}-version`]);
 const POD_SECURITY_LEVELS = ['privileged', 'baseline', 'restricted'];
 
-/** The Pod Security admission refuses a namespace with one of its labels misspelt. */
+/** Pod Security refuses a wrong value. It ignores a label that it does not know, so a misspelt one enforces nothing. */
 export function checkNamespaceLabels(labels: TreeMap, report: Report): void {
   for (const [key, value] of Object.entries(labels)) {
     if (!key.startsWith(POD_SECURITY)) continue;
     const name = key.slice(POD_SECURITY.length);
     if (!POD_SECURITY_LABELS.includes(name)) {
-      report({ message: `Pod Security has no label ${key}.`, fix: suggest(name, POD_SECURITY_LABELS) });
+      const fix = didYouMean(name, POD_SECURITY_LABELS);
+      if (fix) report({ message: `Pod Security has no label ${key}.`, fix });
     } else if (typeof value === 'string') {
       const isLevel = POD_SECURITY_MODES.includes(name);
       if (isLevel ? POD_SECURITY_LEVELS.includes(value) : /^(latest|v1\.(0|[1-9]\d*))$/.test(value)) continue;

@@ -63,10 +63,17 @@ function connect(drafts: readonly Draft[], edges: readonly Edge[]): Map<Draft, O
     for (const addon of existingBelow.get(to) ?? []) {
       if (fromDraft) for (const unit of later) append(fromDraft.awaited, unit, addon);
     }
-    if (fromDraft && declared && (to.node.root !== from.node.root || !isAttached(to))) {
+    if (fromDraft && declared && to.node.root !== from.node.root) {
       fromDraft.report(from, {
         message: `it depends on ${to.node.path}, which is not in this app.`,
         fix: 'Depend on a construct of the same target, or on Addon.existing(scope, name).',
+      });
+    } else if (fromDraft && declared && !isAttached(to)) {
+      // The edge may be a construct's own, which whoever removed its child cannot take back.
+      fromDraft.report(from, {
+        check: 'empty-dependency',
+        message: `it depends on ${to.node.path}, which has been removed from the app.`,
+        fix: 'Keep that construct, or remove what depends on it too.',
       });
     } else if (fromDraft && toDraft && fromDraft !== toDraft) {
       fromDraft.report(from, {

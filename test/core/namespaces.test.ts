@@ -42,3 +42,8 @@ test('refuses two values for one label', () => {
     [expect.stringContaining('needs the label level to be "y" here, and "x" for prod/a')],
   );
 });
+
+test("a label under Pod Security's prefix that resembles none of its own is kept", () => {
+  const labels = { 'pod-security.kubernetes.io/exempt': 'true' };
+  expect(synth((cluster) => labelled(cluster, 'a', labels)).find('Namespace', 'apps').metadata.labels).toEqual(labels);
+});

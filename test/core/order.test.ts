@@ -71,3 +71,13 @@ test('refuses a dependency on another target', () => {
   });
   expect(found).toEqual([expect.stringContaining('prod/app: it depends on other/base, which is under another target')]);
 });
+
+test('a dependency on a removed construct is an error that can be switched off', () => {
+  const build = (cluster: Construct) => {
+    new Addon(cluster, 'app', { ...CHART, dependsOn: [configMap(cluster, 'settings')] });
+    cluster.node.tryRemoveChild('settings');
+  };
+  expect(errors(build)).toEqual([expect.stringContaining('prod/settings, which has been removed')]);
+  const { objects } = synth(build, { skipChecks: ['empty-dependency'] });
+  expect(objects.map(({ kind }) => kind)).toEqual(['Application']);
+});

@@ -49,3 +49,23 @@ test('plainData goes into the Secret as text, beside the references', () => {
   const { data_wo } = terraform(login).resource.kubernetes_secret_v1.default_login;
   expect(data_wo).toContain('"user" = "{{ \\u0024{admin}"');
 });
+
+describe("a Secret's type", () => {
+  const ofType = (type: string) => (cluster: Construct) =>
+    new ManagedSecret(cluster, 'own', { namespace: 'default', type, data: { a: SecretRef.named('a') } });
+
+  test.each(['mtls', 'sso-auth', 'sasl-auth', 'acme/basic-auth', 'acme.io/dockerconfigjson'])(
+    "may be its maker's own: %s",
+    (type) => expect(errors(ofType(type))).toEqual([]),
+  );
+
+  test.each([
+    ['opaque', 'Opaque'],
+    ['Opague', 'Opaque'],
+    ['TLS', 'kubernetes.io/tls'],
+    ['kubernetes.io/tsl', 'kubernetes.io/tls'],
+  ])('%s is taken for %s, unless the check is skipped', (type, meant) => {
+    expect(errors(ofType(type))).toEqual([expect.stringContaining(`Did you mean "${meant}"?`)]);
+    expect(errors(ofType(type), { skipChecks: ['secret-type'] })).toEqual([]);
+  });
+});
