@@ -1,15 +1,15 @@
-import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { SynthesisError, type Finding } from '../core/findings';
 import { toYaml } from '../values/yaml-writer';
-import { FILE_NAME, type GitOpsOutput } from './layout';
+import type { GitOpsOutput } from './layout';
 import { remoteFolder } from './remote';
+import { refuseStrangers } from './strangers';
 
 type Outputs = ReadonlyMap<string, GitOpsOutput>;
 
 /** Replaces each target's folders. They are swapped in only once every file of every target has been written. */
 export function writeFolders(outdir: string, outputs: Outputs): void {
-  refuseStrangers(outdir, [...outputs.keys()]);
+  refuseStrangers(outdir, outputs);
   const staging = `${outdir}/.keelson-staging`;
   const [fresh, retired] = [`${staging}/new`, `${staging}/old`];
   rmSync(staging, { recursive: true, force: true });
@@ -26,38 +26,6 @@ export function writeFolders(outdir: string, outputs: Outputs): void {
     rmSync(staging, { recursive: true, force: true });
   }
   writeTalosFiles(`${resolve(outdir)}.talos`, outputs);
-}
-
-/** A folder is replaced whole, so it may hold only what an earlier synthesis could have written. */
-function refuseStrangers(outdir: string, ids: readonly string[]): void {
-  const findings = ids.flatMap((id): Finding[] => {
-    const stranger = strangerIn(`${outdir}/${id}`, 0) ?? strangerIn(`${outdir}/${remoteFolder(id)}`, 2);
-    if (stranger === undefined) return [];
-    const message = `its folder is replaced at each synthesis, and holds ${stranger}, which keelson did not write.`;
-    const fix =
-      'Move that away, or use another `outdir`. To share a folder with other files, use `keelson synth --into`.';
-    return [{ path: id, severity: 'error', message, fix }];
-  });
-  if (findings.length > 0) throw new SynthesisError(findings);
-}
-
-/** @param depth How many levels of folders lie above the files. */
-function strangerIn(folder: string, depth: number): string | undefined {
-  if (!existsSync(folder)) return undefined;
-  if (!statSync(folder).isDirectory()) return folder;
-  for (const entry of readdirSync(folder, { withFileTypes: true })) {
-    if (isLitter(entry.name) || (depth === 0 && entry.isFile() && FILE_NAME.test(entry.name))) continue;
-    const path = `${folder}/${entry.name}`;
-    const stranger = depth > 0 && entry.isDirectory() ? strangerIn(path, depth - 1) : path;
-    if (stranger !== undefined) return stranger;
-  }
-  return undefined;
-}
-
-/** What a file manager or an editor leaves behind when someone looks at the output. */
-function isLitter(name: string): boolean {
-  const edited = /^\.(.+)\.sw[op]$/.exec(name)?.[1] ?? /^(.+)~$/.exec(name)?.[1];
-  return edited === undefined ? ['.DS_Store', 'Thumbs.db', 'desktop.ini'].includes(name) : FILE_NAME.test(edited);
 }
 
 function writeFiles(root: string, id: string, { files }: GitOpsOutput): void {
@@ -80,10 +48,9 @@ function renameAll(moves: readonly { from: string; to: string }[]): void {
   }
 }
 
+/** It removes nothing: no tool applies the folder as a whole, and people keep their own Talos files beside these. */
 function writeTalosFiles(root: string, outputs: Outputs): void {
-  const hasOld = existsSync(root);
   for (const [id, { talosFiles }] of outputs) {
-    if (hasOld) rmSync(`${root}/${id}`, { recursive: true, force: true });
     if (talosFiles.size > 0) mkdirSync(`${root}/${id}`, { recursive: true });
     for (const [name, content] of talosFiles) writeFileSync(`${root}/${id}/${name}`, content);
   }

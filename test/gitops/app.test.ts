@@ -4,7 +4,7 @@ import type { Construct } from 'constructs';
 import fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import { parse } from 'yaml';
-import { Addon } from '../../lib';
+import { Addon, Longhorn } from '../../lib';
 import { ArgoCdTarget, GitOpsApp } from '../../lib/gitops';
 import { CHART, errors, readTree, synth, tempDir } from '../support';
 
@@ -80,6 +80,7 @@ test.each([
   'prod/kustomization.yaml',
   'prod/notes.md~',
   'prod/apps/job.a.b.yaml',
+  'prod/secrets.enc.yaml',
   'prod.remote/README.md',
 ])('a folder that holds %s is not replaced', (path) => {
   const app = new App({ outdir: tempDir() });
@@ -101,6 +102,19 @@ test.each(['.DS_Store', 'Thumbs.db', '.application.argocd.app.yaml.swp', 'applic
     expect(Object.keys(readTree(app.outdir))).toEqual(FILES);
   },
 );
+
+test("a team's own files beside the Talos files stay", () => {
+  const app = new GitOpsApp({ outdir: join(tempDir(), 'dist') });
+  new Longhorn(new ArgoCdTarget(app, 'prod'), 'longhorn');
+  app.synth();
+  fs.writeFileSync(`${app.outdir}.talos/prod/talosconfig`, 'mine');
+  app.synth();
+  expect(Object.keys(readTree(`${app.outdir}.talos/prod`))).toEqual([
+    'longhorn-patch.yaml',
+    'longhorn-schematic.yaml',
+    'talosconfig',
+  ]);
+});
 
 test('its own files, of every shape of name, are replaced', () => {
   const app = new GitOpsApp({ outdir: tempDir() });
