@@ -64,12 +64,17 @@ export function toYamlStream(documents: readonly (Tree | object)[]): string {
   return documents.map((document) => `---\n${toYaml(document)}`).join('');
 }
 
-/** No method ends a line: each only starts them. */
+/** No method ends a line. Each entry starts one, and where the first must not, its line break is cut off. */
 class Writer {
   readonly placeholders: Placeholder[] = [];
 
   document(value: Tree): string {
-    return `${typeof value === 'string' ? inline(value) : this.collection(value, 0) || this.scalar(value, 0)}\n`;
+    return `${typeof value === 'string' ? inline(value) : this.inPlace(value, 0)}\n`;
+  }
+
+  /** Any value, on a line that has been started. */
+  private inPlace(value: Tree, indent: number): string {
+    return this.collection(value, indent).slice(1 + indent) || this.scalar(value, indent);
   }
 
   /** The entries of a list or map. Anything else, and an empty one, gives no text. */
@@ -92,30 +97,26 @@ class Writer {
   }
 
   private list(items: readonly Tree[], indent: number): string {
-    const deeper = indent + 2;
-    return items.map((item) => `- ${this.collection(item, deeper) || this.scalar(item, deeper)}`).join(lineAt(indent));
+    return items.map((item) => `${lineAt(indent)}- ${this.inPlace(item, indent + 2)}`).join('');
   }
 
   private map(map: TreeMap, indent: number): string {
-    const newLine = lineAt(indent);
+    const heads = (HEADS[indent] ??= new Map());
     let text = '';
     for (const key of Object.keys(map)) {
       const item = map[key];
       if (item === undefined) continue;
-      if (text !== '') text += newLine;
-      const head = keyOf(key);
-      text += head.length > MAX_KEY_LENGTH ? `? ${head.slice(0, -1)}${newLine}:` : head;
-      text += typeof item === 'object' ? this.nested(item, indent + 2) : ` ${this.scalar(item, indent + 2)}`;
+      const { beforeLines, beforeScalar } = heads.get(key) ?? headOf(key, indent, heads);
+      const lines = typeof item === 'object' ? this.nested(item, indent + 2) : '';
+      text += lines === '' ? beforeScalar + this.scalar(item, indent + 2) : beforeLines + lines;
     }
     return text;
   }
 
-  /** What follows a key's colon. */
   private nested(value: Tree, indent: number): string {
+    if (!(value instanceof EmbeddedYaml)) return this.collection(value, indent);
     // All that this writer emits is fit for a literal block.
-    if (value instanceof EmbeddedYaml) return ` |${lineAt(indent)}${this.collection(value.produce(), indent) || '{}'}`;
-    const entries = this.collection(value, indent);
-    return entries ? lineAt(indent) + entries : ` ${this.scalar(value, indent)}`;
+    return ` |${this.collection(value.produce(), indent) || `${lineAt(indent)}{}`}`;
   }
 
   /** Anything that `collection` does not write. */
@@ -137,16 +138,21 @@ function lineAt(column: number): string {
   return (LINES[column] ??= '\n'.padEnd(column + 1));
 }
 
-// A fleet writes the same few keys millions of times.
-const KEYS = new Map<string, string>();
-const MAX_REMEMBERED_KEYS = 10_000;
+/** A key's line up to its value. */
+interface Head {
+  readonly beforeLines: string;
+  readonly beforeScalar: string;
+}
 
-function keyOf(key: string): string {
-  let head = KEYS.get(key);
-  if (head === undefined) {
-    head = `${inline(key)}:`;
-    if (KEYS.size < MAX_REMEMBERED_KEYS && key.length <= MAX_BARE_LENGTH) KEYS.set(key, head);
-  }
+// By the width of the indentation. A fleet writes the same few keys millions of times.
+const HEADS: Map<string, Head>[] = [];
+const MAX_REMEMBERED_KEYS = 2000;
+
+function headOf(key: string, indent: number, known: Map<string, Head>): Head {
+  const [line, name] = [lineAt(indent), inline(key)];
+  const pieces = name.length < MAX_KEY_LENGTH ? [line, name, ':'] : [line, '? ', name, line, ':'];
+  const head = { beforeLines: pieces.join(''), beforeScalar: [...pieces, ' '].join('') };
+  if (known.size < MAX_REMEMBERED_KEYS && key.length <= MAX_BARE_LENGTH) known.set(key, head);
   return head;
 }
 
