@@ -1,13 +1,13 @@
 import { conditional, Fn, TerraformOutput, Token } from 'cdktf';
 import type { Construct } from 'constructs';
-import type { Problem, Report } from '../lib/core/findings';
+import type { Problem } from '../lib/core/findings';
 import { reporter } from '../lib/core/notes';
-import { anyText, flag, listOf, matching, object, oneOf, read } from '../lib/core/shapes';
+import { anyText, flag, listOf, matching, object, oneOf, read, screened } from '../lib/core/shapes';
 import { TRAEFIK_VERSION } from '../lib/platform/traefik';
 import { ClusterStack, STACK_FIELDS, type ClusterStackProps } from '../lib/terraform/cluster-stack';
 import type { ConsulProps } from '../lib/terraform/backend';
 import { declareVariable } from '../lib/terraform/variables';
-import { getKey, isMap } from '../lib/values/json';
+import { getKey } from '../lib/values/json';
 import { addPlatform, DEFAULT_LONGHORN_HOST, type Platform, type PlatformOptions } from './platform';
 
 export interface TalosPlatformStackProps
@@ -30,7 +30,7 @@ const VARIABLES = {
 
 const { kubeconfigPath, chartMirror, ...INHERITED } = STACK_FIELDS;
 const checkedByLonghorn = matching('anything', () => true);
-const PROPS = object<TalosPlatformStackProps>({
+const KNOWN = object<TalosPlatformStackProps>({
   existing: listOf(oneOf('metallb', 'longhorn')),
   addresses: listOf(anyText, 1),
   allowDeletion: flag,
@@ -40,16 +40,12 @@ const PROPS = object<TalosPlatformStackProps>({
   ...INHERITED,
 });
 
-function readProps(props: TalosPlatformStackProps, report: Report): TalosPlatformStackProps {
-  if (!isMap(props)) return read(PROPS, props, '', report);
-  const others = Object.entries(props).filter(([name, value]) => {
-    const variable = getKey(VARIABLES, name.toLowerCase().replaceAll('_', ''));
-    if (variable && value !== undefined)
-      report({ message: `\`${name}\` would be ignored.`, fix: `Set the Terraform variable ${variable}.` });
-    return !variable;
-  });
-  return read(PROPS, Object.fromEntries(others), '', report);
-}
+const PROPS = screened(KNOWN, (name, value, _, report) => {
+  const variable = getKey(VARIABLES, name.toLowerCase().replaceAll('_', ''));
+  if (variable && value !== undefined)
+    report({ message: `\`${name}\` would be ignored.`, fix: `Set the Terraform variable ${variable}.` });
+  return variable !== undefined;
+});
 
 /** MetalLB, Traefik and Longhorn on a Talos cluster, set through Terraform variables. */
 export class TalosPlatformStack extends ClusterStack implements Platform {
@@ -60,7 +56,7 @@ export class TalosPlatformStack extends ClusterStack implements Platform {
   constructor(scope: Construct, id: string, props: TalosPlatformStackProps = {}) {
     // There is no stack to report to before `super`.
     const problems: Problem[] = [];
-    const options = readProps(props, (problem) => problems.push(problem));
+    const options = read(PROPS, props, '', (problem) => problems.push(problem));
     const { existing, addresses, allowDeletion, tls, talosVersion, diskSelector, consul, ...cluster } = options;
     super(scope, id, (stack) => ({
       allowNamespaceDeletion: allowDeletion,

@@ -1,5 +1,6 @@
 // The operator and Terraform's Helm provider write values with sigs.k8s.io/yaml, which reads its own JSON as YAML.
 import { formatPath, isMap, type Tree, type TreeMap } from '../values/json';
+import { hexCode } from '../values/text';
 import type { TargetDump } from './dump-format';
 import type { Problem } from './findings';
 
@@ -47,9 +48,8 @@ export function lostText(tree: TreeMap, label: string, kind: TargetDump['kind'])
 
 function lossIn(value: Tree | undefined, carrier: Carrier): Loss | undefined {
   if (typeof value === 'string') {
-    const code = carrier.characters.exec(value)?.[0].charCodeAt(0);
-    if (code === undefined) return undefined;
-    return { path: [], what: `the character U+${code.toString(16).toUpperCase().padStart(4, '0')}` };
+    const character = carrier.characters.exec(value)?.[0];
+    return character === undefined ? undefined : { path: [], what: `the character U+${hexCode(character)}` };
   }
   if (Array.isArray(value)) {
     for (let index = 0; index < value.length; index++) {

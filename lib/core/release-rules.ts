@@ -13,7 +13,7 @@ const TERM = /^([<>=!]?=|=[<>]|~>|[<>~^])?v?[\dxX*]+(\.[\dxX*]+){0,2}(-[-\dA-Za-
 
 function isConstraint(version: string): boolean {
   const terms = version.replace(/([<>=~^]) +/g, '$1').split(/ *(?:\|\||,) *| +- +| +/);
-  return PLAIN_VERSION.test(version) || terms.every((term) => TERM.test(term));
+  return terms.every((term) => TERM.test(term));
 }
 
 type Source = Pick<Release, 'chart' | 'repoUrl' | 'version'>;

@@ -182,6 +182,21 @@ export function object<T>(fields: Fields<T>): Shape {
   };
 }
 
+/** Takes out, before the shape reads an object, each property for which `refuses` reports a reason of its own. */
+export function screened(
+  shape: Shape,
+  refuses: (name: string, value: unknown, at: string, report: Report) => boolean,
+): Shape {
+  return {
+    ...shape,
+    read(value, at, report) {
+      if (!isMap(value)) return shape.read(value, at, report);
+      const rest = Object.entries(value).filter(([name, given]) => !refuses(name, given, at, report));
+      return shape.read(Object.fromEntries(rest), at, report);
+    },
+  };
+}
+
 /** A checked copy of a value. What is wrong with it is reported and replaced, so the result is always usable. */
 export function read<T>(shape: Shape, value: T, at: string, report: Report): T {
   return (shape.read(value, at, report) ?? shape.fallback) as T;

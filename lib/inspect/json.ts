@@ -15,11 +15,6 @@ export function mapAt(root: Json | undefined, ...path: string[]): JsonMap {
   return isMap(value) ? value : {};
 }
 
-export function listAt(root: Json | undefined, ...path: string[]): Json[] {
-  const value = getPath(root, ...path);
-  return Array.isArray(value) ? value : [];
-}
-
 /** A scalar as text. Empty for anything else. */
 export function textAt(root: Json | undefined, ...path: string[]): string {
   const value = getPath(root, ...path) ?? '';

@@ -1,5 +1,6 @@
 import { refKey, refOf, stateOf } from '../conditions/objects';
 import type { ClusterState, ObjectRef } from '../conditions/types';
+import { catching } from '../values/catching';
 import { append, remember } from '../values/collections';
 import { compareText, getPath, isMap, same, type JsonMap } from '../values/json';
 import { labelKey } from './selectors';
@@ -25,14 +26,7 @@ export class OperatorError extends Error {
   }
 }
 
-export function attempt<T>(work: () => T): T | OperatorError {
-  try {
-    return work();
-  } catch (error) {
-    if (error instanceof OperatorError) return error;
-    throw error;
-  }
-}
+export const attempt = catching(OperatorError);
 
 /** A set of manifests, indexed. An object is checked when it is asked for, so a broken one harms only its users. */
 export class Manifests {

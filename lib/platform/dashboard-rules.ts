@@ -1,9 +1,9 @@
 // Longhorn's dashboard can delete volumes, and has no login of its own.
 import type { Problem } from '../core/findings';
 import { titleOf, type KubeObject } from '../core/kinds';
-import { getPath, isMap, Placeholder, type TreeMap } from '../values/json';
+import { getPath, isMap, listAt, Placeholder, type TreeMap } from '../values/json';
 import { Gathered } from './gathered';
-import { listAt, objectsOf } from './reading';
+import { objectsOf } from './reading';
 
 export const DASHBOARD_SERVICE = { name: 'longhorn-frontend', port: 80 };
 

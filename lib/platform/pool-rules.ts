@@ -5,8 +5,8 @@ import type { Requirement } from '../core/constraints';
 import { Deferred, isDeferred } from '../core/deferred';
 import type { Draft } from '../core/draft';
 import { pairs } from '../values/collections';
-import { getPath } from '../values/json';
-import { listAt, objectsOf } from './reading';
+import { getPath, listAt } from '../values/json';
+import { objectsOf } from './reading';
 
 export interface Pool {
   readonly construct: IConstruct;

@@ -18,11 +18,6 @@ export function literalAt(root: unknown, ...path: string[]): string | undefined 
   return typeof value === 'string' && value !== '' && !value.includes('{{') ? value : undefined;
 }
 
-export function listAt(root: unknown, ...path: string[]): unknown[] {
-  const list = getPath(root, ...path);
-  return Array.isArray(list) ? list : [];
-}
-
 export function leavesOf(value: unknown): unknown[] {
   return Array.isArray(value) || isMap(value) ? Object.values(value).flatMap(leavesOf) : [value];
 }

@@ -3,9 +3,9 @@ import { Deferred } from '../core/deferred';
 import type { Draft } from '../core/draft';
 import type { Problem } from '../core/findings';
 import { isKind, titleOf, type KubeObject } from '../core/kinds';
-import { getPath, isMap, type TreeMap } from '../values/json';
+import { getPath, isMap, listAt, type TreeMap } from '../values/json';
 import { suggest } from '../values/suggest';
-import { holdsPlaceholder, listAt, literalAt, objectsOf } from './reading';
+import { holdsPlaceholder, literalAt, objectsOf } from './reading';
 import type { RouteService } from './route';
 import { optionsOf, setsOption, type TraefikSettings } from './traefik-settings';
 

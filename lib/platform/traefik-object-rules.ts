@@ -1,12 +1,12 @@
 // Objects that a target's Traefiks would ignore or confuse.
 import type { IConstruct } from 'constructs';
 import type { Draft } from '../core/draft';
-import type { Problem } from '../core/findings';
+import { duplicate, type Problem } from '../core/findings';
 import { groupOf, titleOf, type KubeObject } from '../core/kinds';
 import { pairs, remember } from '../values/collections';
-import { getPath, type TreeMap } from '../values/json';
+import { getPath, listAt, type TreeMap } from '../values/json';
 import { Gathered } from './gathered';
-import { listAt, literalAt, objectsOf } from './reading';
+import { literalAt, objectsOf } from './reading';
 import { middlewareName, ROUTER, setsOption, type TraefikSettings } from './traefik-settings';
 
 interface Controller extends TraefikSettings {
@@ -55,7 +55,7 @@ function checkClasses(draft: Draft, controllers: readonly Controller[]): void {
   for (const [earlier, { construct, name, isDefault }] of pairs(classes)) {
     if (name === earlier.name) {
       draft.report(construct, {
-        message: `duplicate IngressClass ${name}: ${earlier.construct.node.path} defines it too.`,
+        ...duplicate(`IngressClass ${name}`, earlier.construct.node.path),
         fix: "Give each its own name, with ingressClass.name in Traefik's values.",
       });
     } else if (isDefault && earlier.isDefault) {

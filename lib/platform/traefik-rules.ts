@@ -1,7 +1,7 @@
 // Values with which Traefik installs, and then does not do what was meant.
 import type { Problem } from '../core/findings';
-import { getPath, Placeholder, type TreeMap } from '../values/json';
-import { leavesOf, listAt, literalAt } from './reading';
+import { getPath, listAt, Placeholder, type TreeMap } from '../values/json';
+import { leavesOf, literalAt } from './reading';
 import type { Reservation } from './reservation';
 
 const HELM_ACTION = /\.(Values|Release|Chart|Capabilities|Files|Template)\b|\{\{-?\s*(["`]|include\b|template\b)/;

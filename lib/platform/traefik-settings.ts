@@ -1,6 +1,6 @@
 // What a route has to know about the Traefik that serves it. Layers can change all of it.
-import { getPath, type TreeMap } from '../values/json';
-import { leavesOf, listAt, textAt } from './reading';
+import { getPath, listAt, type TreeMap } from '../values/json';
+import { leavesOf, textAt } from './reading';
 
 export interface TraefikSettings {
   readonly ingressClass: string;

@@ -1,5 +1,6 @@
 // What bindings need from the rest of their target.
 import type { Draft } from '../core/draft';
+import { duplicate } from '../core/findings';
 import { isKind, RBAC_GROUP, type KubeObject } from '../core/kinds';
 import type { ObjectUnit } from '../core/plan';
 import { append } from '../values/collections';
@@ -61,10 +62,7 @@ export function checkBindings(draft: Draft): void {
     if (!served) continue;
     const name = JSON.stringify(getPath(served.unit.object, 'data', 'bindingName'));
     for (const { unit } of same.filter((other) => other !== served)) {
-      draft.report(unit.construct, {
-        message: `duplicate ClusterRoleBinding ${name}: ${served.unit.construct.node.path} defines it too.`,
-        fix: 'Remove one of them, or give one another name.',
-      });
+      draft.report(unit.construct, duplicate(`ClusterRoleBinding ${name}`, served.unit.construct.node.path));
     }
   }
 }

@@ -1,7 +1,6 @@
 import { ConsulBackend, LocalBackend, type ConsulBackendConfig, type TerraformStack } from 'cdktf';
 import type { Report } from '../core/findings';
-import { flag, object, oneOf, text, type Shape } from '../core/shapes';
-import { isMap } from '../values/json';
+import { flag, object, oneOf, screened, text } from '../core/shapes';
 
 /** Where the state lives in Consul. The ACL token comes from `CONSUL_HTTP_TOKEN`, and is never written to a file. */
 export interface ConsulProps {
@@ -58,19 +57,11 @@ function credentialFix(name: string, value: unknown): string | undefined {
 }
 
 /** Credentials are taken out first, since the other checks quote what they refuse. */
-export const CONSUL: Shape = {
-  ...FIELDS,
-  read(value, at, report) {
-    if (!isMap(value)) return FIELDS.read(value, at, report);
-    const harmless = Object.entries(value).filter(([name, given]) => {
-      const fix = credentialFix(name, given);
-      if (fix)
-        report({ message: `\`${at}.${name}\` would write a credential to cdk.tf.json.`, fix: `Remove it. ${fix}` });
-      return !fix;
-    });
-    return FIELDS.read(Object.fromEntries(harmless), at, report);
-  },
-};
+export const CONSUL = screened(FIELDS, (name, given, at, report) => {
+  const fix = credentialFix(name, given);
+  if (fix) report({ message: `\`${at}.${name}\` would write a credential to cdk.tf.json.`, fix: `Remove it. ${fix}` });
+  return fix !== undefined;
+});
 
 export function addConsulBackend(stack: TerraformStack, consul: ConsulProps, report: Report): void {
   const { path = `terraform/states/${stack.node.id}`, address, scheme } = consul;

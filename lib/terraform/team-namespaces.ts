@@ -24,7 +24,8 @@ export function followTeamNamespaces(
     theirs.set(getPath((resource as { metadataInput?: unknown }).metadataInput, 'name'), resource);
   }
   theirs.delete(undefined);
-  for (const [unit, resource] of theirs.size > 0 ? ours : []) {
+  if (theirs.size === 0) return;
+  for (const [unit, resource] of ours) {
     const isNamespace = unit.type === 'object' && isKind(unit.object, '', 'Namespace');
     const name =
       unit.type === 'release' ? unit.release.namespace : unit.object.metadata[isNamespace ? 'name' : 'namespace'];

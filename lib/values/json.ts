@@ -48,6 +48,14 @@ export function getPath(root: unknown, ...path: readonly string[]): unknown {
   return path.reduce((value, key) => (isMap(value) ? getKey(value, key) : undefined), root);
 }
 
+/** The list at a path. Anything else reads as an empty one. */
+export function listAt(root: Json | undefined, ...path: readonly string[]): Json[];
+export function listAt(root: unknown, ...path: readonly string[]): unknown[];
+export function listAt(root: unknown, ...path: readonly string[]): unknown[] {
+  const list = getPath(root, ...path);
+  return Array.isArray(list) ? list : [];
+}
+
 /** A path as people write it: `a.b[0]["c.d"]`. */
 export function formatPath(path: readonly (string | number)[]): string {
   return path

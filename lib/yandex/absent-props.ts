@@ -1,7 +1,6 @@
 // Fields that people know from the provider's CRDs or from kubeadm, and why keelson does not take them.
 import type { Problem } from '../core/findings';
-import { object, type Fields, type Shape } from '../core/shapes';
-import { isMap } from '../values/json';
+import { object, screened, type Fields, type Shape } from '../core/shapes';
 
 const REASONS: readonly (readonly [names: RegExp, why: string, fix: string])[] = [
   [
@@ -38,19 +37,11 @@ const REASONS: readonly (readonly [names: RegExp, why: string, fix: string])[] =
 
 /** As `object`, but such a field gets its own reason in place of "not a known property". */
 export function explainedObject<T>(fields: Fields<T>): Shape {
-  const shape = object<T>(fields);
-  return {
-    ...shape,
-    read(value, at, report) {
-      if (!isMap(value)) return shape.read(value, at, report);
-      const rest = Object.entries(value).filter(([name, given]) => {
-        const problem = Object.hasOwn(fields, name) ? undefined : explain(name, at);
-        if (problem && given !== undefined) report(problem);
-        return !problem;
-      });
-      return shape.read(Object.fromEntries(rest), at, report);
-    },
-  };
+  return screened(object<T>(fields), (name, given, at, report) => {
+    const problem = Object.hasOwn(fields, name) ? undefined : explain(name, at);
+    if (problem && given !== undefined) report(problem);
+    return problem !== undefined;
+  });
 }
 
 function explain(name: string, at: string): Problem | undefined {

@@ -1,5 +1,6 @@
 import type { IConstruct } from 'constructs';
 import { atSynthesis } from '../core/notes';
+import { isAttached } from '../core/order';
 import { remember } from '../values/collections';
 
 // By app, not by target: the folder is the same cloud whichever management cluster writes to it.
@@ -14,7 +15,7 @@ export function claimBalancer(cluster: IConstruct, name: string, folderId: strin
   rivals.push(cluster);
   atSynthesis(cluster, (draft) => {
     for (const [other, owners] of hasController ? ofFolder : []) {
-      if (other === name || !other.includes(name) || !owners.some(isInTree)) continue;
+      if (other === name || !other.includes(name) || !owners.some(isAttached)) continue;
       draft.report(cluster, {
         severity: 'warning',
         check: 'similar-names',
@@ -22,17 +23,11 @@ export function claimBalancer(cluster: IConstruct, name: string, folderId: strin
         fix: 'Use names of which neither contains the other, or a folder each.',
       });
     }
-    const first = rivals.find(isInTree);
+    const first = rivals.find(isAttached);
     if (!first || first === cluster) return;
     draft.report(cluster, {
       message: `${first.node.path} has the same name and folder, so the two would share the balancer "${name}-api".`,
       fix: 'Give one of them another `name` or another folder.',
     });
   });
-}
-
-function isInTree(construct: IConstruct): boolean {
-  return construct.node.scopes.every(
-    (each) => !each.node.scope || each.node.scope.node.tryFindChild(each.node.id) === each,
-  );
 }

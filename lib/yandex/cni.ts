@@ -11,7 +11,7 @@ import { anyMap, integer, object, oneOf, textOrToken, type Shape } from '../core
 import { ValueRef } from '../core/value-ref';
 import { escapeGoTemplate } from '../values/go-text';
 import type { TreeMap } from '../values/json';
-import { byPriority, merge } from '../values/merge';
+import { byPriority, mergeAll } from '../values/merge';
 import { toYaml } from '../values/yaml-writer';
 import { CNI_CHARTS, type CniType } from './cni-charts';
 import { valueProblems, versionProblems } from './cni-rules';
@@ -146,6 +146,6 @@ export class Cni extends Member {
   }
 
   private mergedValues(): TreeMap {
-    return byPriority(this.layers).reduce<TreeMap>((low, { tree }) => merge(low, tree), {});
+    return mergeAll(byPriority(this.layers).map(({ tree }) => tree));
   }
 }

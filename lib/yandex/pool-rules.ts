@@ -1,4 +1,5 @@
 import type { Problem } from '../core/findings';
+import { repeats } from '../values/collections';
 import type { WorkerPoolProps, YandexSubnet } from './cluster-props';
 import { labelRoute } from './kubeadm';
 import { kubeadmProblems, reservedLabel } from './kubeadm-rules';
@@ -86,7 +87,7 @@ function nodeProblems({ nodeLabels = {}, taints = [], kubeadm }: WorkerPoolProps
     problems.push({ message: '`kubeadm.kubeletArgs` sets node-labels.', fix: 'Put the labels in `nodeLabels`.' });
   }
   const names = taints.map(({ key, effect }) => `${key}:${effect}`);
-  for (const name of names.filter((other, index) => names.indexOf(other) !== index)) {
+  for (const [name] of repeats(names, String)) {
     problems.push({ message: `\`taints\` has ${name} twice, and such a node cannot register.`, fix: 'Remove one.' });
   }
   return problems;

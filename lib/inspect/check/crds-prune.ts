@@ -1,9 +1,9 @@
 // What the API server does to an object before it validates it.
 import { repeats } from '../../values/collections';
-import { formatPath, getKey, getPath, isMap, setKey, type Json, type JsonMap } from '../../values/json';
+import { formatPath, getKey, getPath, isMap, listAt, setKey, type Json, type JsonMap } from '../../values/json';
 import { didYouMean } from '../../values/suggest';
 import type { KeyPath } from '../../values/yaml-reader';
-import { listAt, mapAt, textAt } from '../json';
+import { mapAt, textAt } from '../json';
 import { expanded } from './crds-schema';
 import type { Violation } from './schema';
 import { isUnknown } from './sources';

@@ -1,8 +1,8 @@
 // A CRD's OpenAPI schema as JSON Schema.
 import { mapValues } from '../../values/collections';
-import { isMap, type Json, type JsonMap } from '../../values/json';
+import { isMap, listAt, type Json, type JsonMap } from '../../values/json';
 import { lazy } from '../../values/lazy';
-import { listAt, mapAt } from '../json';
+import { mapAt } from '../json';
 import { compileSchema, type Validator } from './schema';
 
 const ipaddr = lazy(() => require('ipaddr.js') as typeof import('ipaddr.js'));

@@ -1,10 +1,10 @@
 // Custom resources against their CRDs, as the API server's strict validation judges them. CEL rules are not evaluated.
 import { messageOf } from '../../core/findings';
 import { remember } from '../../values/collections';
-import { formatPath, getPath, isMap, type JsonMap } from '../../values/json';
+import { formatPath, getPath, isMap, listAt, type JsonMap } from '../../values/json';
 import { lazy } from '../../values/lazy';
 import { nearest, suggest } from '../../values/suggest';
-import { listAt, mapAt, textAt } from '../json';
+import { mapAt, textAt } from '../json';
 import { prune } from './crds-prune';
 import { asResource, compileCrdSchema } from './crds-schema';
 import type { CheckFinding } from './finding';

@@ -2,9 +2,9 @@
 import { labelKey } from '../../operator/selectors';
 import { LABEL_PREFIX, type Labels } from '../../operator/types';
 import { append } from '../../values/collections';
-import { getKey, type JsonMap } from '../../values/json';
+import { getKey, listAt, type JsonMap } from '../../values/json';
 import { nearest } from '../../values/suggest';
-import { listAt, mapAt, without } from '../json';
+import { mapAt, without } from '../json';
 import { inside, warning, type CheckFinding } from './finding';
 import type { CheckedFleet, SelectorUse } from './fleet';
 

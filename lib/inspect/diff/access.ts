@@ -1,8 +1,8 @@
 // Changes that let someone do more.
 import { RBAC_GROUP } from '../../core/kinds';
 import { BINDING_ANNOTATION } from '../../rbac/binding-rules';
-import { getPath, same, type Json, type JsonMap } from '../../values/json';
-import { listAt, mapAt, textAt } from '../json';
+import { getPath, listAt, same, type Json, type JsonMap } from '../../values/json';
+import { mapAt, textAt } from '../json';
 import { tryValues } from './objects';
 import type { Danger } from './types';
 

@@ -1,8 +1,8 @@
 // Argo CD Applications that install a chart, as addons.
 import { slug } from '../../core/names';
 import { IN_CLUSTER, IN_CLUSTER_SERVER } from '../../operator/application';
-import { getPath, isMap, type Json, type JsonMap } from '../../values/json';
-import { listAt, mapAt, textAt, without } from '../json';
+import { getPath, isMap, listAt, type Json, type JsonMap } from '../../values/json';
+import { mapAt, textAt, without } from '../json';
 import { plain } from './changes';
 import { isKept, metadataOf, tryValues } from './objects';
 import type { AddonItem } from './types';

@@ -1,6 +1,6 @@
 // Changes that delete data, replace machines, or that a cluster refuses.
-import { getKey, getPath, same, type Json, type JsonMap } from '../../values/json';
-import { listAt, mapAt, textAt } from '../json';
+import { getKey, getPath, listAt, same, type Json, type JsonMap } from '../../values/json';
+import { mapAt, textAt } from '../json';
 import type { AddonItem, Danger, ObjectItem, Placed } from './types';
 
 const HOLDS_DATA = [

@@ -2,7 +2,7 @@
 import { isKind, RBAC_GROUP } from '../../core/kinds';
 import { PATH_SEGMENT, slug } from '../../core/names';
 import { text } from '../../core/shapes';
-import { BINDING_ANNOTATION } from '../../rbac/binding-rules';
+import { BINDING_ANNOTATION, isAuthConfigMap } from '../../rbac/binding-rules';
 import { isBuiltInRole, mixupProblems, roleProblems, type Lookup } from '../../rbac/name-rules';
 import { isEveryone, isTke, type TkeSubject } from '../../rbac/subjects';
 import { readUsers } from '../../rbac/users-yaml';
@@ -20,15 +20,11 @@ export interface Grant {
   readonly subjects: readonly TkeSubject[];
 }
 
-export function isAuthConfigMap({ object }: Item): boolean {
-  return (
-    isKind(object, '', 'ConfigMap') && getPath(object, 'metadata', 'annotations', BINDING_ANNOTATION) !== undefined
-  );
-}
-
 /** With a ClusterAccess in the app, synthesis refuses these even among plain objects. */
 export function bindingsClash(items: readonly Item[]): boolean {
-  const served = items.filter(isAuthConfigMap).map(({ object }) => getPath(object, 'data', 'bindingName'));
+  const served = items
+    .filter(({ object }) => isAuthConfigMap(object))
+    .map(({ object }) => getPath(object, 'data', 'bindingName'));
   const names = new Set<unknown>(served);
   const taken = items.some(
     ({ object }) => isKind(object, RBAC_GROUP, 'ClusterRoleBinding') && names.has(object.metadata.name),

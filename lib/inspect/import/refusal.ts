@@ -2,6 +2,7 @@
 import { capture } from '../../core/capture';
 import type { Report } from '../../core/findings';
 import type { Shape } from '../../core/shapes';
+import { catching } from '../../values/catching';
 import { isMap } from '../../values/json';
 
 /** Why the constructs cannot say an object exactly. */
@@ -13,14 +14,7 @@ export function refuse(reason: string): never {
 
 export const refuseProblem: Report = ({ message, fix }) => refuse(`${message} ${fix}`);
 
-export function attempt<T>(work: () => T): T | Refusal {
-  try {
-    return work();
-  } catch (error) {
-    if (error instanceof Refusal) return error;
-    throw error;
-  }
-}
+export const attempt = catching(Refusal);
 
 export function passes(demands: () => unknown): boolean {
   return !(attempt(demands) instanceof Refusal);

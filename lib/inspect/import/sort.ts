@@ -3,9 +3,10 @@ import { groupOf, isKind } from '../../core/kinds';
 import { IN_CLUSTER, IN_CLUSTER_SERVER } from '../../operator/application';
 import { labelKey } from '../../operator/selectors';
 import { ownKind } from '../../operator/validate';
+import { isAuthConfigMap } from '../../rbac/binding-rules';
 import { append } from '../../values/collections';
 import { same, type JsonMap } from '../../values/json';
-import { bindingsClash, isAuthConfigMap, readGrant, type Grant } from './access';
+import { bindingsClash, readGrant, type Grant } from './access';
 import { readAddon, readPhase, type Release } from './addons';
 import { readApplication } from './applications';
 import { demandTemplates, rejectCycles, rejectStuck } from './fleet-rules';
@@ -98,7 +99,7 @@ export class Sorted {
       if (addonNames.has(name)) refuse('the operator makes it from the Addon of that name, so you should remove it');
       if (this.applications.has(name)) refuse('an Application in another namespace has its name');
       this.applications.set(name, readApplication(item));
-    } else if (isAuthConfigMap(item)) {
+    } else if (isAuthConfigMap(item.object)) {
       this.grants.push(clash ? refuse('two objects of the input define one ClusterRoleBinding') : readGrant(item));
     } else if (holdsSecretData(object)) {
       this.secrets.push(item);

@@ -1,0 +1,11 @@
+/** Makes a function that runs some work, and returns an error of this class in place of throwing it. */
+export function catching<E>(kind: new (...args: never[]) => E): <T>(work: () => T) => T | E {
+  return (work) => {
+    try {
+      return work();
+    } catch (error) {
+      if (error instanceof kind) return error;
+      throw error;
+    }
+  };
+}
