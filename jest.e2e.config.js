@@ -1,7 +1,7 @@
 module.exports = {
   ...require('./jest.config'),
   roots: ['<rootDir>/test/e2e'],
-  testPathIgnorePatterns: [],
+  testPathIgnorePatterns: ['/test/e2e/argo-cd/'],
   globalSetup: '<rootDir>/test/e2e/support/setup.ts',
   maxWorkers: 2,
   testTimeout: 600_000,

@@ -2,7 +2,7 @@ export { Addon, type AddonProps, type LayerProps, type PartialValues, type Value
 export { SynthesisError, type CheckName, type Finding } from './core/findings';
 export { ManagedSecret, type ManagedSecretProps } from './core/managed-secret';
 export { dependsOn } from './core/member';
-export type { SyncPolicy } from './operator/types';
+export type { SyncPolicy, SyncRetry } from './operator/types';
 export type { ObjectRef } from './conditions/types';
 export { Condition, type AddonLike, type AddonRef } from './core/condition';
 export { ValueLayer, type ValueLayerProps } from './core/value-layer';

@@ -2,7 +2,7 @@
 import { getKey } from '../values/json';
 import { didYouMean } from '../values/suggest';
 import type { IgnoredDifference } from '../operator/types';
-import type { Report } from './findings';
+import type { Problem, Report } from './findings';
 import { builtInGroupOf } from './served-kinds';
 import type { Delivery } from './release';
 
@@ -29,6 +29,15 @@ export function checkDelivery({ destination, syncPolicy, ignoreDifferences }: De
   if (destination !== undefined) checkDestination(destination, report);
   syncPolicy?.syncOptions?.forEach((option) => checkSyncOption(option, report));
   ignoreDifferences?.forEach((entry, index) => checkIgnored(entry, `ignoreDifferences[${index}]`, report));
+}
+
+export function retryIsIgnored(policy: string): Problem {
+  return {
+    severity: 'warning',
+    check: 'sync-retry',
+    message: `the addon operator cannot pass \`${policy}.retry\` on, so Argo CD tries a failed sync again 5 times.`,
+    fix: 'Remove `retry`.',
+  };
 }
 
 function checkDestination(destination: string, report: Report): void {

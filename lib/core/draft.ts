@@ -3,6 +3,7 @@ import type { JsonMap, TreeMap } from '../values/json';
 import type { AddonRef } from './condition';
 import { holds, isDecidable, type Requirement } from './constraints';
 import type { Finding, Problem } from './findings';
+import type { SoftEdge } from './order';
 import type { Plan, Unit } from './plan';
 import type { Target } from './target';
 import type { ValueLayer } from './value-layer';
@@ -22,6 +23,8 @@ export type TargetCheck = (draft: Draft) => void;
 export class Draft {
   readonly units: Unit[] = [];
   readonly namespaces: NamespaceRequest[] = [];
+  /** The order that follows from what the units are, without anyone having declared it. */
+  readonly softEdges: SoftEdge[] = [];
   readonly requirements: Plan['requirements'][number][] = [];
   readonly talosFiles = new Map<string, string>();
   readonly valueLayers: ValueLayer<unknown>[] = [];

@@ -28,6 +28,7 @@ export const CHECK_NAMES = [
   'shared-hub',
   'similar-names',
   'sync-option',
+  'sync-retry',
   'template-source',
   'tke-controller',
   'unknown-kind',

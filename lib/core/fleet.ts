@@ -12,14 +12,15 @@ import {
   type Selector,
 } from '../operator/types';
 import { append, extend, remember, unlessEmpty } from '../values/collections';
+import { components } from '../values/graph';
 import { compareText } from '../values/json';
 import { lazy } from '../values/lazy';
 import { isReady, READY, type AddonRef, type Test } from './condition';
 import type { Draft } from './draft';
 import type { ClusterRead } from './dump-format';
-import { baseSpec, hubName } from './hub';
+import { baseSpec, hubName, withoutRetry } from './hub';
 import { slug } from './names';
-import type { ReleaseUnit, Unit } from './plan';
+import { isUnit, stepsBefore, type ReleaseUnit, type Step, type Unit } from './plan';
 import { fieldKey, isField, toSources, usesIn } from './references';
 import type { Layer } from './release';
 import type { ValueDocument } from './value-document';
@@ -33,7 +34,7 @@ import type { FieldUse } from './value-ref';
  */
 export class FleetModel {
   readonly releases: readonly ReleaseUnit[];
-  private readonly prerequisites = new Map<Unit, ReadonlySet<string>>();
+  private readonly prerequisites = new Map<Step, ReadonlySet<string>>();
 
   private readonly byConstruct = lazy(
     () => new Map<IConstruct, ReleaseUnit>(this.releases.map((unit) => [unit.construct, unit])),
@@ -70,7 +71,7 @@ export class FleetModel {
 
   constructor(
     private readonly draft: Draft,
-    private readonly units: readonly Unit[],
+    units: readonly Unit[],
     private readonly leavesNamespaceTo: (unit: ReleaseUnit) => boolean,
   ) {
     this.releases = units.filter((unit) => unit.type === 'release');
@@ -90,7 +91,9 @@ export class FleetModel {
 
   addon(unit: ReleaseUnit): AddonObject {
     const { layers, variables } = unit.release;
-    const spec = extend(this.baseSpec(unit), {
+    const base = this.baseSpec(unit);
+    const spec = extend(base, {
+      backend: extend(base.backend, { syncPolicy: withoutRetry(base.backend.syncPolicy) }),
       variables: unlessEmpty(variables),
       valuesSelectors: unlessEmpty(layers.filter(({ when }) => !when).map((layer) => this.selector(unit, layer))),
       valuesSources: unlessEmpty(toSources(this.fieldsOf(unit))),
@@ -211,10 +214,11 @@ export class FleetModel {
   /** The nearest addons that a unit is deployed after, looking through plain objects. */
   private prerequisitesOf(unit: Unit): ReadonlySet<string> {
     // In order, so that nothing recurses. It runs once, before conditions add edges that are not dependencies.
-    for (const each of this.prerequisites.size === 0 ? this.units : []) {
+    for (const each of this.prerequisites.size === 0 ? components(this.releases, stepsBefore).flat() : []) {
       // Without the operator there is no Addon to wait for, and whoever calls an addon existing vouches for it.
-      const existing = this.draft.target._kind === 'operator' ? (this.draft.awaited.get(each) ?? []) : [];
-      const names = each.after
+      const existing =
+        this.draft.target._kind === 'operator' && isUnit(each) ? (this.draft.awaited.get(each) ?? []) : [];
+      const names = stepsBefore(each)
         .filter((other) => each.type !== 'release' || !each.gates?.has(other))
         .flatMap((other) =>
           other.type === 'release' ? this.nameOf(other) : [...(this.prerequisites.get(other) ?? [])],

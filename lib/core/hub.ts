@@ -1,4 +1,4 @@
-import type { AddonSpec, Backend, SyncPolicy } from '../operator/types';
+import type { AddonSpec, Backend, SyncPolicy, SyncRetry } from '../operator/types';
 import { unlessEmpty } from '../values/collections';
 import { share } from '../values/shared';
 import { slug } from './names';
@@ -11,8 +11,30 @@ export interface HubSettings extends Delivery {
 
 export const AUTOMATED = { prune: true, selfHeal: true };
 
+const BACKOFF = { duration: '5s', factor: 2, maxDuration: '1m' };
+
+/** A chart's sync retries with the values that it began with, so a repair has to wait until it gives up. */
+export const CHART_RETRY: SyncRetry = { limit: 5, backoff: BACKOFF };
+
+/** A sync that has given up waits for the next commit, although what it waited for may have recovered long before. */
+const FOLDER_RETRY: SyncRetry = { limit: -1, backoff: BACKOFF, refresh: true };
+
 // Server-side apply, because a large CRD does not fit in the annotation that client-side apply keeps.
-export const DEFAULT_POLICY: SyncPolicy = { automated: AUTOMATED, syncOptions: ['ServerSideApply=true'] };
+export const DEFAULT_POLICY: SyncPolicy = {
+  automated: AUTOMATED,
+  syncOptions: ['ServerSideApply=true'],
+  retry: CHART_RETRY,
+};
+
+/** The policy of an Application that syncs a folder in Git. */
+export function folderPolicy(policy: SyncPolicy = { automated: AUTOMATED }): SyncPolicy {
+  return policy.automated ? { ...policy, retry: policy.retry ?? FOLDER_RETRY } : policy;
+}
+
+/** The operator's Addon has no `retry`. Its Applications get Argo CD's own default. */
+export function withoutRetry({ retry, ...policy }: SyncPolicy = {}): SyncPolicy | undefined {
+  return unlessEmpty(policy);
+}
 
 export function hubNamespace(settings: HubSettings): string {
   return settings.argoCdNamespace ?? 'argocd';

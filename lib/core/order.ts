@@ -1,13 +1,13 @@
 import { Chart } from 'cdk8s';
 import { Construct, type IConstruct } from 'constructs';
-import { append } from '../values/collections';
+import { append, remember } from '../values/collections';
 import { components, cycleIn, reaches } from '../values/graph';
 import { getPath } from '../values/json';
 import { lazy } from '../values/lazy';
 import type { AddonRef } from './condition';
 import type { Draft } from './draft';
 import { groupOf, isCrd, isCustom, isKind, titleOf } from './kinds';
-import type { OutsideEdge, Plan, Unit } from './plan';
+import { isUnit, stepsBefore, unitsOf, type OutsideEdge, type Plan, type Step, type Unit } from './plan';
 
 /** `from` is deployed after `to`. */
 export interface Edge {
@@ -20,7 +20,7 @@ export interface Edge {
 /** An edge that is wanted unless it closes a cycle. */
 export interface SoftEdge {
   readonly from: Unit;
-  readonly to: Unit;
+  readonly to: Step;
   readonly dropped?: () => void;
 }
 
@@ -33,6 +33,7 @@ export function order(drafts: readonly Draft[], edges: readonly Edge[]): Order[]
   const outside = connect(drafts, edges);
   return drafts.map((draft) => {
     addWaits(draft.units);
+    addSoftEdges(draft.units, draft.softEdges);
     addSoftEdges(draft.units, definitionEdges(draft.units));
     return { ...sort(draft), outsideEdges: outside.get(draft) ?? [] };
   });
@@ -112,11 +113,17 @@ function link(from: IConstruct, later: readonly Unit[], to: IConstruct, earlier:
   };
   const sources = contains(from, to) ? without(later, earlier) : later;
   const targets = contains(to, from) ? without(earlier, later) : earlier;
+  const steps = sources.length > 1 ? asOneStep(targets) : targets;
   for (const unit of sources) {
     // A namespace comes before what is in it, whatever the construct around it waits for.
     if (sources.length > 1 && unit.type === 'object' && isKind(unit.object, '', 'Namespace')) continue;
-    for (const target of targets) unit.after.push(target);
+    for (const step of steps) unit.after.push(step);
   }
+}
+
+/** One step that stands for all the units, or none if there are none. */
+export function asOneStep(units: readonly Unit[]): readonly Step[] {
+  return units.length > 1 ? [{ type: 'barrier', after: units }] : units;
 }
 
 /** Whether neither the construct nor any scope around it has been removed from the tree. */
@@ -141,7 +148,7 @@ function addWaits(units: readonly Unit[]): void {
     if (unit.type !== 'release') continue;
     for (const { on } of unit.release.waitFor ?? []) {
       const other = 'addon' in on ? byConstruct().get(on.addon) : undefined;
-      if (!other || other === unit || unit.after.includes(other)) continue;
+      if (!other || other === unit || unit.after.some((step) => unitsOf(step).includes(other))) continue;
       unit.after.push(other);
       (unit.gates ??= new Set()).add(other);
     }
@@ -160,38 +167,48 @@ function definitionEdges(units: readonly Unit[]): SoftEdge[] {
         : [isCrd(unit.object) ? getPath(unit.object, 'spec', 'group') : undefined];
     for (const group of groups) if (typeof group === 'string') append(definers, `${unit.destination}\n${group}`, unit);
   }
+  const steps = new Map<string, readonly Step[]>();
   return custom.flatMap((from) => {
     if (from.type !== 'object') return [];
-    const known = definers.get(`${from.destination}\n${groupOf(from.object)}`);
-    const guessed = from.after.some(({ type }) => type === 'release') ? [] : definers.get(`${from.destination}\n*`);
-    return (known ?? guessed ?? []).map((to) => ({ from, to }));
+    const own = `${from.destination}\n${groupOf(from.object)}`;
+    const followsAddon = from.after.some((step) => unitsOf(step).some(({ type }) => type === 'release'));
+    if (!definers.has(own) && followsAddon) return [];
+    const key = definers.has(own) ? own : `${from.destination}\n*`;
+    return remember(steps, key, () => asOneStep(definers.get(key) ?? [])).map((to) => ({ from, to }));
   });
 }
 
 /** Adds the edges that close no cycle, and returns the units in an order that respects them. */
 export function addSoftEdges(units: readonly Unit[], edges: readonly SoftEdge[]): readonly Unit[] {
   if (edges.length === 0) return units;
-  const extra = new Map<Unit, Unit[]>();
+  const extra = new Map<Step, Step[]>();
   for (const { from, to } of edges) append(extra, from, to);
-  const componentOf = new Map<Unit, Unit[]>();
-  for (const component of components(units, (unit) => [...unit.after, ...(extra.get(unit) ?? [])])) {
-    for (const unit of component) componentOf.set(unit, component);
+  const componentOf = new Map<Step, Step[]>();
+  for (const component of components<Step>(units, (step) => [...step.after, ...(extra.get(step) ?? [])])) {
+    for (const step of component) componentOf.set(step, component);
   }
   for (const { from, to, dropped } of edges) {
     const component = componentOf.get(from);
-    const inside = (unit: Unit): Unit[] => unit.after.filter((other) => componentOf.get(other) === component);
-    if (component === componentOf.get(to) && reaches(to, from, inside)) dropped?.();
-    else from.after.push(to);
+    const inside = (step: Step): Step[] => stepsBefore(step).filter((other) => componentOf.get(other) === component);
+    const closesCycle = (step: Step): boolean => component === componentOf.get(step) && reaches(step, from, inside);
+    if (!closesCycle(to)) {
+      from.after.push(to);
+      continue;
+    }
+    // The rest of what a barrier stands for can still go first.
+    for (const unit of unitsOf(to)) if (!closesCycle(unit)) from.after.push(unit);
+    dropped?.();
   }
-  return components(units, (unit) => unit.after).flat();
+  return components(units, stepsBefore).flat().filter(isUnit);
 }
 
 function sort(draft: Draft): Pick<Order, 'units' | 'cyclic'> {
   let cyclic = false;
-  const after = (unit: Unit): Unit[] => unit.after;
-  const sorted = components(draft.units, after);
+  const sorted = components(draft.units, stepsBefore);
   for (const component of sorted) {
-    const cycle = cycleIn(component, after);
+    // The cycle is told from the component's first node, which therefore has to be a unit.
+    const unitsFirst = component.length > 1 ? [...component.filter(isUnit), ...component] : component;
+    const cycle = cycleIn(unitsFirst, stepsBefore)?.filter(isUnit);
     if (!cycle?.[0]) continue;
     cyclic = true;
     const names = cycle.map((unit) =>
@@ -202,5 +219,5 @@ function sort(draft: Draft): Pick<Order, 'units' | 'cyclic'> {
       fix: 'Remove one of these dependencies. To switch values on once another addon is up, use a conditional layer.',
     });
   }
-  return { units: sorted.flat(), cyclic };
+  return { units: sorted.flat().filter(isUnit), cyclic };
 }

@@ -15,14 +15,14 @@ interface BaseUnit {
   readonly construct: IConstruct;
   readonly destination: string;
   /** What must be deployed first. */
-  readonly after: Unit[];
+  readonly after: Step[];
 }
 
 export interface ReleaseUnit extends BaseUnit {
   readonly type: 'release';
   readonly release: Release;
   /** The addons in `after` that are there only for a `waitFor` condition, and so need not be ready. */
-  gates?: Set<Unit>;
+  gates?: Set<Step>;
 }
 
 /** What happens to an object at the two ends of its life. */
@@ -52,6 +52,28 @@ export interface SecretUnit extends BaseUnit, Lifecycle {
 
 /** One thing that is deployed. */
 export type Unit = ReleaseUnit | ObjectUnit | SecretUnit;
+
+/** Stands for all of `after`. Many units follow many others through one barrier, so the edges stay linear in number. */
+export interface Barrier {
+  readonly type: 'barrier';
+  readonly after: readonly Unit[];
+}
+
+/** A node of the order. */
+export type Step = Unit | Barrier;
+
+export function isUnit(step: Step): step is Unit {
+  return step.type !== 'barrier';
+}
+
+export function stepsBefore(step: Step): readonly Step[] {
+  return step.after;
+}
+
+/** The units that a step stands for. */
+export function unitsOf(step: Step): readonly Unit[] {
+  return isUnit(step) ? [step] : step.after;
+}
 
 /** An edge between units and a construct that is in no target. */
 export interface OutsideEdge {

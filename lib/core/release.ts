@@ -1,10 +1,11 @@
-import { LABEL_PREFIX, type IgnoredDifference, type Labels, type SyncPolicy } from '../operator/types';
+import { LABEL_PREFIX, type IgnoredDifference, type Labels, type SyncPolicy, type SyncRetry } from '../operator/types';
 import type { Test } from './condition';
 import type { Content } from './layer-content';
 import { annotations, DNS_SUBDOMAIN, dnsLabel, LABEL_KEY, LABEL_VALUE, labels, objectName } from './names';
 import {
   either,
   flag,
+  integer,
   listOf,
   mapOf,
   matching,
@@ -31,7 +32,7 @@ export interface Delivery {
   readonly destination?: string;
   /** @default 'default' */
   readonly project?: string;
-  /** @default automated, with pruning and self-healing, and server-side apply */
+  /** @default automated, with pruning and self-healing, server-side apply and 5 retries */
   readonly syncPolicy?: SyncPolicy;
   /** An addon's entries are added to the target's. */
   readonly ignoreDifferences?: readonly IgnoredDifference[];
@@ -152,6 +153,11 @@ export const RELEASE_FIELDS = {
 
 const texts = listOf(text());
 
+const duration = text({
+  pattern: /^(\d+|(\d+(\.\d+)?(ms|[hms]))+)$/,
+  expected: 'a duration as text, such as "30s" or "2m"',
+});
+
 export const DELIVERY_FIELDS: Fields<Delivery> = {
   destination: text({ pattern: /^\S+$/, maxLength: 253, expected: "a cluster's name in Argo CD, or its URL" }),
   project: objectName,
@@ -159,6 +165,11 @@ export const DELIVERY_FIELDS: Fields<Delivery> = {
     automated: object<NonNullable<SyncPolicy['automated']>>({ prune: flag, selfHeal: flag, allowEmpty: flag }),
     syncOptions: listOf(text({ pattern: /^\w+=\S+$/, expected: 'an option such as CreateNamespace=true' })),
     managedNamespaceMetadata: object<NonNullable<SyncPolicy['managedNamespaceMetadata']>>({ labels, annotations }),
+    retry: object<SyncRetry>({
+      limit: required(integer(-1)),
+      backoff: object<NonNullable<SyncRetry['backoff']>>({ duration, factor: integer(1), maxDuration: duration }),
+      refresh: flag,
+    }),
   }),
   ignoreDifferences: listOf(
     object<IgnoredDifference>({

@@ -1,10 +1,12 @@
 import type { Construct } from 'constructs';
-import { ociSource } from '../core/hub';
+import { retryIsIgnored } from '../core/delivery-rules';
+import { CHART_RETRY, ociSource } from '../core/hub';
 import type { KubeObject } from '../core/kinds';
 import { LOCAL, type ObjectUnit, type Plan, type ReleaseUnit } from '../core/plan';
 import { object } from '../core/shapes';
 import { toValueObject } from '../core/value-document';
 import type { AddonObject } from '../operator/types';
+import { same } from '../values/json';
 import { GITOPS_FIELDS, GitOpsTarget, type GitOpsTargetProps } from './gitops-target';
 
 const PROPS = object<GitOpsTargetProps>(GITOPS_FIELDS);
@@ -19,7 +21,10 @@ export class AddonOperatorTarget extends GitOpsTarget {
   }
 
   /** @internal */
-  _install(unit: ReleaseUnit, { fleet }: Plan): KubeObject[] {
+  _install(unit: ReleaseUnit, { fleet, report }: Plan): KubeObject[] {
+    const { retry = CHART_RETRY } = fleet.baseSpec(unit).backend.syncPolicy ?? {};
+    const owner = unit.release.syncPolicy ? unit.construct : this;
+    if (!same(retry, CHART_RETRY)) report(owner, retryIsIgnored('syncPolicy'));
     const objects = [
       withOciPath(fleet.addon(unit)),
       fleet.phase(unit) ?? [],

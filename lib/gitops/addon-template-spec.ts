@@ -1,10 +1,11 @@
 // Turns a typed addon, whose fields may be a claim's variables, into the text of an AddonTemplate.
 import { capture } from '../core/capture';
 import { messageOf, type Report } from '../core/findings';
-import { creatingNamespace, DEFAULT_POLICY, hubNamespace, ociSource } from '../core/hub';
+import { retryIsIgnored } from '../core/delivery-rules';
+import { creatingNamespace, DEFAULT_POLICY, hubNamespace, ociSource, withoutRetry } from '../core/hub';
 import { labelName } from '../core/names';
 import { DELIVERY_FIELDS, RELEASE_FIELDS, RELEASE_NAME, REPO_URL, VERSION, type Delivery } from '../core/release';
-import { anyText, mapOf, object, read, required, text, type Fields, type Shape } from '../core/shapes';
+import { anyText, mapOf, object, read, required, screened, text, type Fields, type Shape } from '../core/shapes';
 import { IN_CLUSTER } from '../operator/application';
 import { LABEL_PREFIX, OPERATOR_API } from '../operator/types';
 import { escapeGoTemplate } from '../values/go-text';
@@ -151,7 +152,7 @@ function toSpec(addon: TemplatedAddon, report: Report): object {
       type: 'argocd',
       namespace: addon.argoCdNamespace ?? hubNamespace({}),
       project: addon.project ?? 'default',
-      syncPolicy: addon.syncPolicy ?? creatingNamespace(DEFAULT_POLICY),
+      syncPolicy: addon.syncPolicy ?? withoutRetry(creatingNamespace(DEFAULT_POLICY)),
       ignoreDifferences: addon.ignoreDifferences,
       finalizer: addon.finalizer ?? true,
     },
@@ -171,6 +172,11 @@ function toSource({ repoUrl, chart, path }: TemplatedAddon, report: Report): obj
   });
   return {};
 }
+
+const OPERATOR_POLICY = screened(DELIVERY_FIELDS.syncPolicy, (name, value, at, report) => {
+  if (name === 'retry' && value !== undefined) report(retryIsIgnored(at));
+  return name === 'retry';
+});
 
 function addonShape(uses: VariableUse[]): Shape {
   const orVariable = (shape: Shape, print = 'quote'): Shape => ({
@@ -194,7 +200,7 @@ function addonShape(uses: VariableUse[]): Shape {
     argoCdNamespace: orVariable(labelName),
     destination: orVariable(DELIVERY_FIELDS.destination),
     project: orVariable(DELIVERY_FIELDS.project),
-    syncPolicy: orVariable(DELIVERY_FIELDS.syncPolicy, 'toJson'),
+    syncPolicy: orVariable(OPERATOR_POLICY, 'toJson'),
     ignoreDifferences: orVariable(DELIVERY_FIELDS.ignoreDifferences, 'toJson'),
     finalizer: orVariable(DELIVERY_FIELDS.finalizer, 'toJson'),
     variables: mapOf({ pattern: /\S/, expected: 'text that is not empty' }, orVariable(anyText)),

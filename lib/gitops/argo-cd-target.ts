@@ -1,4 +1,5 @@
 import type { Construct } from 'constructs';
+import type { Problem } from '../core/findings';
 import type { KubeObject } from '../core/kinds';
 import type { ObjectUnit, Plan, ReleaseUnit } from '../core/plan';
 import { object } from '../core/shapes';
@@ -10,6 +11,13 @@ import { GITOPS_FIELDS, GitOpsTarget, type GitOpsTargetProps } from './gitops-ta
 
 const PROPS = object<GitOpsTargetProps>(GITOPS_FIELDS);
 
+const ENDLESS_RETRY: Problem = {
+  severity: 'warning',
+  check: 'sync-retry',
+  message: "`syncPolicy.retry.limit` is -1, so a chart's failed sync would keep its old values even after a repair.",
+  fix: 'Give a limit such as 5. Argo CD takes new values only once the sync has given up.',
+};
+
 /** Writes an Argo CD Application for each addon, with the plain objects beside them and the order as sync waves. */
 export class ArgoCdTarget extends GitOpsTarget {
   /** @internal */
@@ -20,10 +28,13 @@ export class ArgoCdTarget extends GitOpsTarget {
   }
 
   /** @internal */
-  _install(unit: ReleaseUnit, { fleet, layersOf }: Plan): KubeObject[] {
+  _install(unit: ReleaseUnit, { fleet, layersOf, report }: Plan): KubeObject[] {
+    const spec = fleet.baseSpec(unit);
+    if (spec.backend.syncPolicy?.retry?.limit === -1)
+      report(unit.release.syncPolicy ? unit.construct : this, ENDLESS_RETRY);
     const layers = layersOf(unit);
     const values = new EmbeddedYaml(() => mergeAll(layers));
-    const application = addonApplication(fleet.nameOf(unit), withBareRegistry(fleet.baseSpec(unit)), values);
+    const application = addonApplication(fleet.nameOf(unit), withBareRegistry(spec), values);
     const { metadata } = unit.release;
     return [metadata ? { ...application, metadata: { ...application.metadata, ...metadata } } : application];
   }

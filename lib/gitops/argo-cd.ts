@@ -2,9 +2,12 @@ import type { Construct } from 'constructs';
 import { CHART_FIELDS, ChartComponent, type ChartDefinition, type ChartProps } from '../core/chart-component';
 import { hubNamespace } from '../core/hub';
 import { object } from '../core/shapes';
-import { HEALTH_CHECKS } from './argo-cd-health';
+import { ARGO_CD_HEALTH_CHECKS } from './argo-cd-health';
 
 export type ArgoCdProps = ChartProps;
+
+// A sync waits without a limit for a hook, or for a wave whose pods never start, and meanwhile takes no later commit.
+const PARAMETERS = { 'controller.sync.timeout.seconds': '3600' };
 
 const CHART: ChartDefinition<ArgoCdProps> = {
   chart: 'argo-cd',
@@ -12,7 +15,10 @@ const CHART: ChartDefinition<ArgoCdProps> = {
   version: '10.1.1',
   namespace: hubNamespace({}),
   props: object<ArgoCdProps>(CHART_FIELDS),
-  configure: () => ({ apiGroups: ['argoproj.io'], values: { configs: { cm: HEALTH_CHECKS } } }),
+  configure: () => ({
+    apiGroups: ['argoproj.io'],
+    values: { configs: { cm: ARGO_CD_HEALTH_CHECKS, params: PARAMETERS } },
+  }),
 };
 
 /** Argo CD, with the health checks that make a sync wave wait for the Applications and Addons in it. */

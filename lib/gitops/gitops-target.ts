@@ -5,7 +5,7 @@ import { labelName, objectName } from '../core/names';
 import { reporter } from '../core/notes';
 import type { ObjectUnit, Plan, ReleaseUnit } from '../core/plan';
 import { DELIVERY_FIELDS, type Delivery } from '../core/release';
-import { object, oneOf, required, text, type Fields, type Shape } from '../core/shapes';
+import { flag, object, oneOf, required, text, type Fields, type Shape } from '../core/shapes';
 import { inSession, outputsOf } from '../core/synthesis';
 import { Target, TARGET_FIELDS, type TargetProps } from '../core/target';
 import { joinApp } from './any-app';
@@ -24,6 +24,12 @@ export interface GitOpsTargetProps extends TargetProps, Delivery {
   readonly secretStore?: SecretStore;
   /** Where the output folder is committed. Needed to deliver plain objects to a remote destination. */
   readonly repository?: GitRepository;
+  /**
+   * Keeps the Applications `<cluster>.<target>.objects*` in the output, emptied. A remote cluster that got its plain
+   * objects through them needs that for one sync, or their finalizers delete the objects. A new cluster does not.
+   * @default true
+   */
+  readonly retireBatches?: boolean;
 }
 
 /** @internal */
@@ -37,6 +43,7 @@ export const GITOPS_FIELDS: Fields<GitOpsTargetProps> = {
     refreshInterval: text({ pattern: /^(\d+[hms])+$|^0$/, expected: 'a duration such as 1h or 15m' }),
   }),
   repository: REPOSITORY,
+  retireBatches: flag,
 };
 
 /** A target whose output is a folder of manifests for Argo CD. */

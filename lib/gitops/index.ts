@@ -5,6 +5,7 @@ export type { GitOpsTargetProps } from './gitops-target';
 export type { GitRepository } from './repository';
 export { AddonOperatorTarget } from './addon-operator-target';
 export { ArgoCd, type ArgoCdProps } from './argo-cd';
+export { ARGO_CD_HEALTH_CHECKS } from './argo-cd-health';
 export { RootApplication, type RootApplicationProps } from './root-application';
 export { AddonTemplate, type AddonTemplateProps } from './addon-template';
 export type { ClaimVariable, TemplatedAddon } from './addon-template-spec';

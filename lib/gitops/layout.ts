@@ -4,13 +4,22 @@ import { duplicate } from '../core/findings';
 import { groupOf, identityOf, isCrd, isKind, titleOf, type KubeObject } from '../core/kinds';
 import { shortHash, slug } from '../core/names';
 import { LOCAL, type Plan, type ReleaseUnit, type Unit } from '../core/plan';
-import { repeats } from '../values/collections';
+import { distinctBy, repeats } from '../values/collections';
 import { compareText } from '../values/json';
 import { hubNamespace } from '../core/hub';
 import { externalSecret, missingSecret } from './external-secret';
 import type { GitOpsTargetProps } from './gitops-target';
-import { batchApplication, batchFolder, batchRemoteObjects, type Batch } from './remote';
-import { assignWaves, earliestWave, ownWave, withSyncAnnotations } from './waves';
+import {
+  isRemoteObject,
+  objectApplication,
+  objectFolder,
+  ridersOf,
+  type RemoteSettings,
+  type RemoteUnit,
+} from './remote';
+import { retiredBatches } from './retired-batches';
+import { schedule } from './schedule';
+import { earliestWave, withSyncAnnotations } from './waves';
 
 export interface ManifestFile {
   /** From the output folder, with forward slashes. */
@@ -31,8 +40,6 @@ export interface GitOpsOutput {
 /** Matches the name of every file that a target writes. */
 export const FILE_NAME = /^(0[01]-)?[a-z0-9]+\.[-a-z0-9.]+\.yaml$/;
 
-type HubNode = Unit | Batch;
-
 /** Gives every object of a plan its sync wave and its file. */
 export function layOut(
   plan: Plan,
@@ -40,55 +47,56 @@ export function layOut(
   settings: GitOpsTargetProps,
   install: (unit: ReleaseUnit) => KubeObject[],
 ): GitOpsOutput {
-  const batchOf = batchRemoteObjects(plan.units);
-  const onHub = (unit: Unit): HubNode => batchOf.get(unit) ?? unit;
-  const earliest = (node: HubNode): number => {
-    if (node.type === 'object') return earliestWave(node.object);
-    return node.type === 'release' ? (ownWave(node.release.metadata) ?? 0) : 0;
-  };
-  const waves = assignWaves<HubNode>(
-    plan.units.map(onHub),
-    (node) =>
-      (node.type === 'batch' ? node.units.flatMap((unit) => unit.after) : node.after)
-        .map(onHub)
-        .filter((other) => other !== node),
-    earliest,
-  );
-
+  const { slotOf, last } = schedule(plan.units, hubFolder);
   const placed: ManifestFile[] = [];
-  const place = (folder: string, unit: Unit, wave: number): void => {
-    const keep = unit.type === 'release' ? unit.release.holdsData === true : Boolean(unit.keep || unit.linger);
-    const objects = unit.type === 'release' ? install(unit) : plainObjects(unit, plan, settings);
-    objects.forEach((object) => placed.push(fileFor(withSyncAnnotations(object, wave, keep), folder, unit)));
-  };
-
-  for (const [node, wave] of waves) {
-    if (node.type !== 'batch') {
-      place(hubFolder, node, wave);
-      continue;
-    }
-    const folder = batchFolder(hubFolder, node);
-    const before = placed.length;
-    const inner = assignWaves(
-      node.units,
-      (unit) => unit.after.filter((other) => batchOf.get(other) === node),
-      earliest,
-    );
-    for (const [unit, innerWave] of inner) place(folder, unit, innerWave);
-    const first = placed[before];
-    if (!first) continue;
-    const { repository } = settings;
-    if (repository && !isDeferred(repository.url) && !isDeferred(repository.revision)) {
-      const object = withSyncAnnotations(batchApplication(node, hubFolder, repository, settings), wave, false);
-      placed.push(fileFor(object, hubFolder, first));
-    } else {
-      plan.report(first.construct, {
-        message: `${titleOf(first.object)} is for the remote cluster "${node.destination}", and Argo CD can take it there only from Git.`,
-        fix: 'Give the target `repository: { url, path }`, as plain text: where the output folder is committed.',
-      });
+  const remote = new Map<RemoteUnit, KubeObject>();
+  for (const unit of plan.units) {
+    for (const object of unit.type === 'release' ? install(unit) : plainObjects(unit, plan, settings)) {
+      if (isRemoteObject(unit)) remote.set(unit, object);
+      else placed.push(fileFor(withSyncAnnotations(object, slotOf(unit), isKept(unit)), hubFolder, unit));
     }
   }
+
+  const delivery = remoteSettings(remote, plan, hubFolder, settings);
+  if (delivery) {
+    const prunes = !settings.syncPolicy || settings.syncPolicy.automated?.prune === true;
+    const hostOf = ridersOf(remote, plan.report);
+    for (const [unit, object] of remote) {
+      const host = hostOf.get(unit) ?? object;
+      const annotated = withSyncAnnotations(object, { wave: earliestWave(object) }, isKept(unit));
+      placed.push(fileFor(annotated, objectFolder(hubFolder, unit.destination, host), unit));
+      if (host !== object) continue;
+      const application = objectApplication(object, unit.destination, delivery);
+      placed.push(fileFor(withSyncAnnotations(application, slotOf(unit), !prunes), hubFolder, unit));
+    }
+    for (const [application, unit] of settings.retireBatches === false ? [] : retiredBatches(remote.keys(), delivery))
+      placed.push(fileFor(withSyncAnnotations(application, last, false), hubFolder, unit));
+  }
   return { files: withDistinctNames(placed, plan).sort(byPath), talosFiles: plan.talosFiles };
+}
+
+function isKept(unit: Unit): boolean {
+  return unit.type === 'release' ? unit.release.holdsData === true : Boolean(unit.keep || unit.linger);
+}
+
+/** How the remote objects are delivered. Undefined if there are none, or once it is reported that they cannot be. */
+function remoteSettings(
+  remote: ReadonlyMap<RemoteUnit, KubeObject>,
+  plan: Plan,
+  hubFolder: string,
+  settings: GitOpsTargetProps,
+): RemoteSettings | undefined {
+  const { repository } = settings;
+  if (remote.size === 0) return undefined;
+  if (repository && !isDeferred(repository.url) && !isDeferred(repository.revision))
+    return { ...settings, repository, hubFolder };
+  for (const [{ construct, destination }, object] of distinctBy([...remote], ([unit]) => unit.destination)) {
+    plan.report(construct, {
+      message: `${titleOf(object)} is for the remote cluster "${destination}", and Argo CD can take it there only from Git.`,
+      fix: 'Give the target `repository: { url, path }`, as plain text: where the output folder is committed.',
+    });
+  }
+  return undefined;
 }
 
 function plainObjects(unit: Exclude<Unit, ReleaseUnit>, plan: Plan, settings: GitOpsTargetProps): KubeObject[] {

@@ -1,113 +1,110 @@
+// Each plain object for a remote cluster has an Application of its own, named after the object alone. Argo CD deletes
+// an object that leaves one Application for another, so no grouping that a later edit could change is safe.
 import { posix } from 'node:path';
-import { identityOf, type KubeObject } from '../core/kinds';
+import { folderPolicy, hubNamespace, type HubSettings } from '../core/hub';
+import { identityOf, isKind, titleOf, type KubeObject } from '../core/kinds';
 import { shortHash, slug } from '../core/names';
-import { LOCAL, type Unit } from '../core/plan';
-import { remember } from '../values/collections';
-import { compareText } from '../values/json';
+import { LOCAL, unitsOf, type Plan, type ReleaseUnit, type Step, type Unit } from '../core/plan';
 import { application } from '../operator/application';
-import { AUTOMATED, hubNamespace, type HubSettings } from '../core/hub';
+import type { Backend } from '../operator/types';
 import type { GitRepository } from './repository';
 
-/** Plain objects for a remote cluster that one Application delivers. */
-export interface Batch {
-  readonly type: 'batch';
-  readonly destination: string;
-  readonly name: string;
-  readonly units: Unit[];
+export type RemoteUnit = Exclude<Unit, ReleaseUnit>;
+
+export interface RemoteSettings extends HubSettings {
+  readonly repository: GitRepository;
+  /** The target's own folder. */
+  readonly hubFolder: string;
 }
 
-/** Something on the hub that remote objects wait for. */
-interface Milestone {
-  readonly name: string;
-  readonly destination: string;
-  readonly depth: number;
-}
-
-/**
- * Groups remote objects by the last addon that they wait for. One Application for all of them would never become
- * healthy: a namespace has to precede the very addon whose CRD a pool needs. A batch is named after that addon, and
- * not numbered, so that an object stays in its Application when something else joins the order.
- */
-export function batchRemoteObjects(units: readonly Unit[]): Map<Unit, Batch> {
-  const batchOf = new Map<Unit, Batch>();
-  if (!units.some(isRemoteObject)) return batchOf;
-  const batches = new Map<string, Batch>();
-  const milestones = new Map<Unit, Milestone | undefined>();
-  for (const unit of units) {
-    const last = unit.after.map((other) => milestones.get(other)).reduce(later, undefined);
-    const own = milestoneName(unit);
-    const { destination } = unit;
-    milestones.set(unit, own === undefined ? last : { name: own, destination, depth: (last?.depth ?? 0) + 1 });
-    if (!isRemoteObject(unit)) continue;
-    const name = batchName(destination, last);
-    const batch = remember(batches, `${destination}\n${name}`, (): Batch => ({
-      type: 'batch',
-      destination,
-      name,
-      units: [],
-    }));
-    batch.units.push(unit);
-    batchOf.set(unit, batch);
-  }
-  return batchOf;
-}
-
-/** A plain object on the hub counts if it follows a remote one: one batch cannot be both before and after it. */
-function milestoneName(unit: Unit): string | undefined {
-  if (unit.type === 'release') return unit.release.name;
-  if (isRemoteObject(unit) || !unit.after.some(isRemoteObject)) return undefined;
-  return `${slug(unit.object.metadata.name)}.${shortHash(identityOf(unit.object))}`;
-}
-
-/** Two clusters may each have an addon of one name, at different places in the order. */
-function batchName(destination: string, last: Milestone | undefined): string {
-  if (!last) return 'objects';
-  return `objects-after-${last.name}${last.destination === destination ? '' : `.${slug(last.destination)}`}`;
-}
-
-function isRemoteObject(unit: Unit): boolean {
-  return unit.type !== 'release' && unit.destination !== LOCAL;
-}
-
-function later(a: Milestone | undefined, b: Milestone | undefined): Milestone | undefined {
-  if (!a || !b) return a ?? b;
-  return (a.depth - b.depth || compareText(a.name, b.name) || compareText(a.destination, b.destination)) > 0 ? a : b;
+export function isRemoteObject(step: Step): step is RemoteUnit {
+  return (step.type === 'object' || step.type === 'secret') && step.destination !== LOCAL;
 }
 
 /** Beside the target's own folder, so that syncing that one never puts these objects on the hub. */
-export function remoteFolder(targetFolder: string): string {
-  return `${targetFolder}.remote`;
+export function remoteFolder(hubFolder: string): string {
+  return `${hubFolder}.remote`;
 }
 
-export function batchFolder(targetFolder: string, { destination, name }: Batch): string {
-  return `${remoteFolder(targetFolder)}/${slug(destination)}/${name}`;
+export function clusterFolder(hubFolder: string, destination: string): string {
+  return `${remoteFolder(hubFolder)}/${slug(destination)}`;
 }
 
-/** It has two dots, where an addon's Application has at most one; and it fits in a label. */
-function applicationName({ destination, name }: Batch, target: string): string {
-  const prefix = `${slug(destination, 30)}.${slug(target, 16)}.`;
-  return prefix + slug(name, 63 - prefix.length);
+export function objectFolder(hubFolder: string, destination: string, object: KubeObject): string {
+  return `${clusterFolder(hubFolder, destination)}/${nameWithin(63, object).replace('.', '-')}`;
 }
 
-export function batchApplication(
-  batch: Batch,
-  targetFolder: string,
-  repository: GitRepository,
-  settings: HubSettings,
+/** `kind.name-hash`. Clusters store it: its result must not change, or the object is deleted with its Application. */
+function nameWithin(length: number, object: KubeObject): string {
+  const plain = (text: string, limit: number): string =>
+    text
+      .toLowerCase()
+      .replace(/[^a-z0-9]+/g, '-')
+      .slice(0, limit)
+      .replace(/^-|-$/g, '');
+  const [kind, hash] = [plain(object.kind, 21), shortHash(identityOf(object))];
+  const name = plain(object.metadata.name, length - kind.length - hash.length - 2);
+  return `${kind}.${name && `${name}-`}${hash}`;
+}
+
+/** Its name has two dots, where an addon's Application has at most one; and it fits in a label. */
+export function objectApplication(object: KubeObject, destination: string, settings: RemoteSettings): KubeObject {
+  const prefix = `${slug(destination, 30)}.`;
+  const { syncPolicy: given } = settings;
+  const syncPolicy = folderPolicy(given && { automated: given.automated, retry: given.retry });
+  return folderApplication(
+    prefix + nameWithin(63 - prefix.length, object),
+    objectFolder(settings.hubFolder, destination, object),
+    destination,
+    settings,
+    // The finalizer is how the object is pruned, so it is there whatever the target says for its addons.
+    { syncPolicy, finalizer: true },
+  );
+}
+
+/** An Application that takes a folder of the output to a remote cluster. */
+export function folderApplication(
+  name: string,
+  folder: string,
+  destination: string,
+  settings: RemoteSettings,
+  behaviour: Pick<Backend, 'syncPolicy' | 'finalizer'>,
 ): KubeObject {
+  const { url, path, revision = 'HEAD' } = settings.repository;
   return application({
-    name: applicationName(batch, targetFolder),
-    source: {
-      repoURL: repository.url,
-      path: posix.join(repository.path, batchFolder(targetFolder, batch)),
-      targetRevision: repository.revision ?? 'HEAD',
-    },
-    destination: batch.destination,
-    backend: {
-      namespace: hubNamespace(settings),
-      project: settings.project ?? 'default',
-      syncPolicy: { automated: settings.syncPolicy ? settings.syncPolicy.automated : AUTOMATED },
-      finalizer: settings.finalizer ?? true,
-    },
+    name,
+    source: { repoURL: url, path: posix.join(path, folder), targetRevision: revision },
+    destination,
+    backend: { namespace: hubNamespace(settings), project: settings.project, ...behaviour },
   });
+}
+
+/**
+ * For each hook, the object in whose Application it runs: one that it depends on or that depends on it. Argo CD runs a
+ * hook only as part of a sync, and an Application with nothing else in it never needs one.
+ */
+export function ridersOf(remote: ReadonlyMap<RemoteUnit, KubeObject>, report: Plan['report']): Map<Unit, KubeObject> {
+  const hooks = new Set<Unit>([...remote].filter(([, object]) => isHook(object)).map(([unit]) => unit));
+  const hostOf = new Map<Unit, KubeObject>();
+  if (hooks.size === 0) return hostOf;
+  const offer = (hook: Unit, host: Unit): void => {
+    const object = isRemoteObject(host) && host.destination === hook.destination ? remote.get(host) : undefined;
+    if (hooks.has(hook) && object && !isHook(object) && !isKind(object, '', 'Namespace')) hostOf.set(hook, object);
+  };
+  // The last offer wins: the first object that follows the hook, or else the last that the hook follows.
+  for (const hook of hooks) for (const earlier of hook.after.flatMap(unitsOf)) offer(hook, earlier);
+  for (const later of [...remote.keys()].reverse()) for (const hook of later.after.flatMap(unitsOf)) offer(hook, later);
+  for (const [unit, object] of remote) {
+    if (!hooks.has(unit) || hostOf.has(unit)) continue;
+    report(unit.construct, {
+      severity: 'warning',
+      message: `${titleOf(object)} is a hook for a remote cluster, and belongs to no other object, so it would never run.`,
+      fix: 'Order it with `dependsOn` before or after the plain object whose sync should run it.',
+    });
+  }
+  return hostOf;
+}
+
+function isHook({ metadata: { annotations = {} } }: KubeObject): boolean {
+  return 'argocd.argoproj.io/hook' in annotations || 'helm.sh/hook' in annotations;
 }

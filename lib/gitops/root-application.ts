@@ -1,7 +1,7 @@
 import type { Construct, IConstruct } from 'constructs';
 import { checkDelivery } from '../core/delivery-rules';
 import type { Draft } from '../core/draft';
-import { AUTOMATED, hubNamespace } from '../core/hub';
+import { folderPolicy, hubNamespace } from '../core/hub';
 import { Manifest } from '../core/manifest';
 import { constructs, dependsOn, Member } from '../core/member';
 import { labelName } from '../core/names';
@@ -24,7 +24,7 @@ export interface RootApplicationProps {
   readonly namespace?: string;
   /** @default 'default' */
   readonly project?: string;
-  /** @default automated, with pruning and self-healing */
+  /** @default automated, with pruning and self-healing, and retries without end from the newest commit */
   readonly syncPolicy?: SyncPolicy;
   /**
    * Whether deleting the Application deletes everything in the folder from the cluster.
@@ -45,6 +45,9 @@ const PROPS = object<RootApplicationProps>({
   dependsOn: constructs,
 });
 
+/** Versions of the chart `argo-cd`. */
+const BEFORE_ARGO_CD_3_2 = /^v?([0-8]|9\.0)\.\d/;
+
 /** The Application that makes Argo CD sync a GitOps target's folder. */
 export class RootApplication extends Member {
   readonly name: string;
@@ -53,7 +56,8 @@ export class RootApplication extends Member {
   constructor(scope: Construct, id: string, props: RootApplicationProps) {
     super(scope, id);
     const given = this._read(PROPS, props);
-    const { repository, project, syncPolicy = { automated: AUTOMATED }, finalizer } = given;
+    const { repository, project, finalizer } = given;
+    const syncPolicy = folderPolicy(given.syncPolicy);
     const name = (this.name = given.name ?? this._read(labelName, id, 'id'));
     const namespace = (this.namespace = given.namespace ?? hubNamespace(targetOf(this)?._settings ?? {}));
     const { apiVersion, kind, ...body } = application({
@@ -65,20 +69,39 @@ export class RootApplication extends Member {
     new Manifest(this, 'application', { apiVersion, kind, name, namespace, hub: true, body: () => body });
     dependsOn(this, ...(given.dependsOn ?? []));
     checkDelivery({ syncPolicy }, this._report);
-    this._atSynthesis((draft) => draft.checks.add(() => this.checkNamespace(draft)));
+    if (syncPolicy.retry?.limit === -1 && !syncPolicy.retry.refresh) {
+      this._report({
+        severity: 'warning',
+        check: 'sync-retry',
+        message:
+          'it retries without end and without `refresh`, so it would never reach the commit that repairs a failure.',
+        fix: 'Add `refresh: true` to `syncPolicy.retry`.',
+      });
+    }
+    this._atSynthesis((draft) => draft.checks.add(() => this.checkArgoCd(draft, syncPolicy)));
   }
 
-  private checkNamespace({ units, report }: Draft): void {
-    const namespaces = units.flatMap((unit) =>
+  private checkArgoCd({ units, report }: Draft, { retry }: SyncPolicy): void {
+    const installs = units.flatMap((unit) =>
       unit.type === 'release' && unit.release.chart === 'argo-cd' && unit.destination === IN_CLUSTER
-        ? unit.release.namespace
+        ? unit.release
         : [],
     );
-    if (namespaces.length === 0 || namespaces.includes(this.namespace)) return;
-    report(this, {
-      check: 'argo-cd-namespace',
-      message: `it is in the namespace "${this.namespace}", and Argo CD is installed in "${namespaces[0]}".`,
-      fix: `Give it \`namespace: '${namespaces[0]}'\`, or Argo CD will never see it.`,
-    });
+    const own = installs.find(({ namespace }) => namespace === this.namespace);
+    if (installs[0] && !own) {
+      report(this, {
+        check: 'argo-cd-namespace',
+        message: `it is in the namespace "${this.namespace}", and Argo CD is installed in "${installs[0].namespace}".`,
+        fix: `Give it \`namespace: '${installs[0].namespace}'\`, or Argo CD will never see it.`,
+      });
+    }
+    if (own && retry?.refresh && BEFORE_ARGO_CD_3_2.test(own.version)) {
+      report(this, {
+        severity: 'warning',
+        check: 'sync-retry',
+        message: `the Argo CD of chart ${own.version} ignores \`retry.refresh\`, so it would retry a broken commit for ever.`,
+        fix: 'Use chart 9.1.0 or later, or give `syncPolicy` a `retry: { limit: 5 }`.',
+      });
+    }
   }
 }

@@ -33,6 +33,20 @@ export interface SyncPolicy {
   readonly automated?: { readonly prune?: boolean; readonly selfHeal?: boolean; readonly allowEmpty?: boolean };
   readonly syncOptions?: readonly string[];
   readonly managedNamespaceMetadata?: { readonly labels?: Labels; readonly annotations?: Labels };
+  /**
+   * How a failed sync is tried again. The addon operator cannot pass it on.
+   * @default 5 times for a chart; without end, each time from the newest commit, for a folder in Git
+   */
+  readonly retry?: SyncRetry;
+}
+
+export interface SyncRetry {
+  /** How many times. -1 never gives up, and 0 never tries again. */
+  readonly limit: number;
+  /** The pause starts at `duration` and grows by `factor`, up to `maxDuration`. Durations are such as `30s` or `2m`. */
+  readonly backoff?: { readonly duration?: string; readonly factor?: number; readonly maxDuration?: string };
+  /** Whether each attempt takes the newest commit. It needs Argo CD 3.2. */
+  readonly refresh?: boolean;
 }
 
 /** Fields that Argo CD does not compare. */

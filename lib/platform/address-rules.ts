@@ -2,6 +2,7 @@
 import type { IConstruct } from 'constructs';
 import { isDeferred } from '../core/deferred';
 import type { Draft } from '../core/draft';
+import { asOneStep } from '../core/order';
 import { suggest } from '../values/suggest';
 import { checkAdvertised, checkRanges, declaredPools, withinPools, type Pool } from './pool-rules';
 import { Gathered } from './gathered';
@@ -46,6 +47,19 @@ function checkAddresses(draft: Draft): void {
   const served = services.filter((service) => uses.some((use) => isServedBy(service, use)));
   for (const [{ construct }, problem] of sharedAddressProblems(served)) draft.report(construct, problem);
   if (allKnown) for (const service of served) checkRequest(draft, service, declared);
+  followPools(draft, served);
+}
+
+/** An installer waits until a LoadBalancer Service has its address, so it must not do that before the pools exist. */
+function followPools(draft: Draft, services: readonly Service[]): void {
+  const owners = new Set(services.map(({ construct }) => construct));
+  const pools = asOneStep(objectsOf(draft, 'metallb.io', 'IPAddressPool'));
+  for (const from of draft.units) {
+    // A chart's Service belongs to the construct that holds the chart's addon.
+    const { scope } = from.construct.node;
+    const makesService = owners.has(from.construct) || (from.type === 'release' && scope && owners.has(scope));
+    if (makesService) for (const to of pools) draft.softEdges.push({ from, to });
+  }
 }
 
 function outsidePools({ construct, addresses }: AddressUse): Pool[] {

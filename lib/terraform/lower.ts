@@ -1,5 +1,5 @@
 import type { IConstruct } from 'constructs';
-import type { Plan, Unit } from '../core/plan';
+import { unitsOf, type Plan, type Unit } from '../core/plan';
 import { resourceName } from './addresses';
 import { inputsOf, type Check } from './checks';
 import { checkOf } from './conditions';
@@ -52,7 +52,7 @@ export function lower(plan: Plan, contents: StackContents, settings: Settings): 
     else for (const unit of guarded()) byUnit.get(unit)?.preconditions.push(rule);
   };
 
-  const awaited = new Set(plan.units.flatMap((unit) => unit.after));
+  const awaited = new Set(plan.units.flatMap((unit) => unit.after).flatMap(unitsOf));
   for (const unit of plan.units) {
     const { construct } = unit;
     const expressions = expressionsFor(construct);
@@ -63,7 +63,7 @@ export function lower(plan: Plan, contents: StackContents, settings: Settings): 
       construct,
       name,
       address: `${resource.type}.${name}`,
-      dependsOn: new Set(unit.after.flatMap((other) => byUnit.get(other)?.address ?? [])),
+      dependsOn: new Set(unit.after.flatMap(unitsOf).flatMap((other) => byUnit.get(other)?.address ?? [])),
       tokens: expressions.tokens,
       preconditions: [],
     });

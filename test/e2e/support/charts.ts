@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { copyFile, cp, mkdir, readFile, readdir, writeFile } from 'node:fs/promises';
-import { basename, join, resolve } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { parse } from 'yaml';
 import { serve } from './http';
 import { CHECKOUT } from './paths';
@@ -15,6 +16,7 @@ interface Fixture {
 }
 
 const FIXTURES: readonly Fixture[] = [
+  { name: 'argo-cd', versions: ['10.1.1'] },
   { name: 'echo', versions: ['1.0.0'] },
   { name: 'longhorn', versions: ['1.12.1'] },
   { name: 'metallb', versions: ['0.16.1'], crds: { set: 'metallb', folder: 'templates' } },
@@ -26,15 +28,19 @@ export class ChartRepository {
   /** Serves the charts in the folder `KEELSON_CHARTS`, and a fixture for each chart name that is not among them. */
   static async start(rig: Rig): Promise<ChartRepository> {
     const dir = await rig.tempDir();
+    const delays = new Map<string, number>();
     const server = await serve((request, response) => {
-      readFile(join(dir, basename(request.url ?? ''))).then(
-        (content) => response.end(content),
-        () => response.writeHead(404).end(),
-      );
+      const file = basename(request.url ?? '');
+      sleep(delays.get(file) ?? 0)
+        .then(() => readFile(join(dir, file)))
+        .then(
+          (content) => response.end(content),
+          () => response.writeHead(404).end(),
+        );
     });
     rig.sandbox.defer(server.close);
 
-    const repository = new ChartRepository(rig, dir, server.url);
+    const repository = new ChartRepository(rig, dir, server.url, delays);
     await repository.add(...(await realCharts()));
     const real = (parse(await readFile(join(dir, 'index.yaml'), 'utf8')) as { entries: object }).entries;
     for (const fixture of FIXTURES.filter(({ name }) => !(name in real))) await repository.packageFixture(fixture);
@@ -42,10 +48,14 @@ export class ChartRepository {
     return repository;
   }
 
+  private publishing = Promise.resolve();
+
   private constructor(
     private readonly rig: Rig,
     private readonly dir: string,
     readonly url: string,
+    /** The milliseconds that the server takes to answer, by the name of a file such as `echo-1.0.0.tgz`. */
+    readonly delays: Map<string, number>,
   ) {}
 
   /** Adds chart folders or `.tgz` archives, by absolute path. */
@@ -55,6 +65,17 @@ export class ChartRepository {
       else await this.rig.run('helm', ['package', chart, '--destination', this.dir]);
     }
     await this.index();
+  }
+
+  /** Adds a chart made of these files. A file that is not text is written as JSON, which is YAML too. */
+  async publish(name: string, version: string, files: Readonly<Record<string, string | object>>): Promise<void> {
+    const chart = join(await this.rig.tempDir(), name);
+    for (const [path, content] of Object.entries({ 'Chart.yaml': { apiVersion: 'v2', name, version }, ...files })) {
+      await mkdir(dirname(join(chart, path)), { recursive: true });
+      await writeFile(join(chart, path), typeof content === 'string' ? content : JSON.stringify(content));
+    }
+    // Tests that run side by side share the index.
+    await (this.publishing = this.publishing.then(() => this.add(chart)));
   }
 
   private async packageFixture({ name, versions, crds }: Fixture): Promise<void> {

@@ -4,18 +4,21 @@ import type { Service } from './sandbox';
 
 interface Item {
   readonly metadata: { readonly name: string; readonly namespace: string };
-  readonly spec: { readonly restartPolicy?: string; readonly type?: string };
+  readonly spec: { readonly restartPolicy?: string; readonly type?: string; readonly containers?: { image: string }[] };
   readonly status: { readonly loadBalancer?: { readonly ingress?: unknown } };
 }
 
+/** A pod with this image stays Pending. */
+export const IMAGE_THAT_NEVER_STARTS = 'example.com/never-starts:1';
+
 /** Writes the statuses that a kubelet and MetalLB would, so that Helm's waits and hooks finish. Runs no container. */
-export function fakeKubelet(api: KubeApi): Service {
+export function fakeKubelet(api: KubeApi, needsPool = false): Service {
   let running = false;
   let loop = Promise.resolve();
   const repeat = async (): Promise<void> => {
     while (running) {
       // Objects vanish mid-pass and tests take the API server down. The next pass catches up.
-      await reconcile(api).catch(() => undefined);
+      await reconcile(api, needsPool).catch(() => undefined);
       await sleep(250);
     }
   };
@@ -42,19 +45,26 @@ export async function registerNode(api: KubeApi): Promise<void> {
   await api('PATCH', '/api/v1/nodes/rig', { spec: { taints: null } });
 }
 
-async function reconcile(api: KubeApi): Promise<void> {
-  const list = async (path: string) => (JSON.parse(await api('GET', `/api/v1/${path}`)) as { items: Item[] }).items;
-  const setStatus = (plural: string, { metadata }: Item, status: object) =>
-    api('PATCH', `/api/v1/namespaces/${metadata.namespace}/${plural}/${metadata.name}/status`, { status });
+async function reconcile(api: KubeApi, needsPool: boolean): Promise<void> {
+  const list = async (path: string) => (JSON.parse(await api('GET', path)) as { items: Item[] }).items;
+  const setStatus = (plural: string, { metadata }: Item, status: object, group = '/api/v1') =>
+    api('PATCH', `${group}/namespaces/${metadata.namespace}/${plural}/${metadata.name}/status`, { status });
 
-  for (const pod of await list('pods?fieldSelector=status.phase%3DPending')) {
+  for (const pod of await list('/api/v1/pods?fieldSelector=status.phase%3DPending')) {
+    if (pod.spec.containers?.some(({ image }) => image === IMAGE_THAT_NEVER_STARTS)) continue;
     const conditions = [{ type: 'Ready', status: 'True', lastTransitionTime: new Date().toISOString() }];
     const status = pod.spec.restartPolicy === 'Always' ? { phase: 'Running', conditions } : { phase: 'Succeeded' };
     await setStatus('pods', pod, status);
   }
-  for (const service of await list('services')) {
-    if (service.spec.type === 'LoadBalancer' && !service.status.loadBalancer?.ingress) {
-      await setStatus('services', service, { loadBalancer: { ingress: [{ ip: '127.0.0.1' }] } });
-    }
+
+  if (needsPool && (await list('/apis/metallb.io/v1beta1/ipaddresspools')).length === 0) return;
+  const address = { loadBalancer: { ingress: [{ ip: '127.0.0.1' }] } };
+  const lacksAddress = ({ status }: Item) => !status.loadBalancer?.ingress;
+  const balancers = (await list('/api/v1/services')).filter(({ spec }) => spec.type === 'LoadBalancer');
+  for (const service of balancers.filter(lacksAddress)) await setStatus('services', service, address);
+  // Traefik copies its Service's address to each Ingress.
+  const networking = '/apis/networking.k8s.io/v1';
+  for (const ingress of needsPool && balancers.length > 0 ? await list(`${networking}/ingresses`) : []) {
+    if (lacksAddress(ingress)) await setStatus('ingresses', ingress, address, networking);
   }
 }

@@ -1,7 +1,7 @@
 import { mkdtemp } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Child, RunOptions, RunResult } from './child';
-import { prepareCluster } from './cluster';
+import { prepareCluster, type KubeApi } from './cluster';
 import { startConsul, type Consul, type ConsulOptions } from './consul';
 import { fakeKubelet, registerNode } from './fake-kubelet';
 import { addToMirror, writeMirrorConfig } from './mirror';
@@ -20,7 +20,9 @@ export interface RigOptions {
    * @default those that Helm's waits and namespace deletion need
    */
   readonly controllers?: readonly string[] | false;
-  /** Puts `tofu` on PATH, or Helm provider 2.17 in the mirror. */
+  /** Gives a LoadBalancer Service its address only once a MetalLB pool exists, and then each Ingress too. */
+  readonly addressesNeedPool?: boolean;
+  /** Puts `tofu` or Argo CD on PATH, or Helm provider 2.17 in the mirror. */
   readonly tools?: readonly Exclude<Toolset, 'main' | 'kubernetes-1.34'>[];
 }
 
@@ -67,7 +69,7 @@ export class Rig {
     const servers = await installTools(kubernetes === '1.34' ? 'kubernetes-1.34' : 'main');
     const cluster = await prepareCluster(sandbox, join(servers, 'bin'), controllers || []);
     sandbox.env.KUBECONFIG = cluster.kubeconfig;
-    const kubelet = fakeKubelet(cluster.api);
+    const kubelet = fakeKubelet(cluster.api, options.addressesNeedPool);
     sandbox.defer(kubelet.down);
 
     const consul = await startConsul(sandbox);
@@ -81,13 +83,14 @@ export class Rig {
     }
     const { etcd, apiserver, controllerManager } = cluster;
     const services = { etcd, apiserver, 'controller-manager': controllerManager, kubelet, consul };
-    return new Rig(sandbox, cluster.kubeconfig, consul, services);
+    return new Rig(sandbox, cluster.kubeconfig, cluster.api, consul, services);
   }
 
   private constructor(
     /** For whatever else has to end with the rig. */
     readonly sandbox: Sandbox,
     readonly kubeconfig: string,
+    readonly api: KubeApi,
     readonly consul: Consul,
     private readonly services: Record<ServiceName, Service>,
   ) {}
