@@ -73,6 +73,11 @@ export interface AddonProps<V = Values> extends Delivery {
    * @default false
    */
   readonly holdsData?: boolean;
+  /**
+   * Under Terraform, whether the CRDs in the chart's `crds/` are upgraded before the chart. Argo CD always does that.
+   * @default from the first change of `version` on
+   */
+  readonly upgradeCrds?: boolean;
 }
 
 const PROPS = object<AddonProps>({
@@ -92,6 +97,7 @@ const PROPS = object<AddonProps>({
   dependsOn: constructs,
   apiGroups: listOf(objectName),
   holdsData: flag,
+  upgradeCrds: flag,
 });
 
 /** The props that are kept, once they are checked. */

@@ -5,7 +5,7 @@ import { Addon, type AddonProps, type LayerProps, type PartialValues, type Value
 import { constructs, dependsOn, Member } from './member';
 import { labelName } from './names';
 import { DELIVERY_FIELDS, RELEASE_NAME, repoUrl, VERSION, type Delivery, type Layer } from './release';
-import { anyMap, textOrToken, type Fields, type Shape } from './shapes';
+import { anyMap, flag, textOrToken, type Fields, type Shape } from './shapes';
 import { targetOf } from './target';
 
 /** Values typed after one version of a chart, with room at each level for the keys of other versions. */
@@ -16,7 +16,7 @@ export type OpenValues<V> = V extends readonly (infer Item)[]
     : V;
 
 /** What every construct that owns a chart takes. */
-export interface ChartProps<V = Values> extends Omit<Delivery, 'destination'> {
+export interface ChartProps<V = Values> extends Omit<Delivery, 'destination'>, Pick<AddonProps, 'upgradeCrds'> {
   /**
    * The addon's name.
    * @default the construct's id
@@ -52,6 +52,7 @@ export const CHART_FIELDS: Fields<ChartProps> = {
   syncPolicy,
   ignoreDifferences,
   finalizer,
+  upgradeCrds: flag,
 };
 
 /** A component's props once they are checked, with the chart's defaults filled in. */
@@ -66,7 +67,7 @@ export interface ChartDefinition<Props> extends Pick<
   /** The rest of the addon. Its `values` become the layer "default". */
   configure(
     props: Settled<Props>,
-  ): Pick<AddonProps, 'values' | 'namespaceLabels' | 'apiGroups' | 'holdsData' | 'ignoreDifferences'>;
+  ): Pick<AddonProps, 'values' | 'namespaceLabels' | 'apiGroups' | 'holdsData' | 'ignoreDifferences' | 'upgradeCrds'>;
 }
 
 /** A construct that installs one chart, and may put plain objects beside it. */
@@ -102,6 +103,7 @@ export abstract class ChartComponent<V = Values, Props extends ChartProps<V> = C
       project: given.project,
       syncPolicy: given.syncPolicy,
       finalizer: given.finalizer,
+      upgradeCrds: given.upgradeCrds ?? builtIn.upgradeCrds,
       ignoreDifferences: ignored.length > 0 ? ignored : undefined,
     });
     this.addon._knowsChart = true;

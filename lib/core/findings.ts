@@ -12,6 +12,8 @@ export const CHECK_NAMES = [
   'empty-when',
   'extra-objects',
   'first-install',
+  'helm-metadata',
+  'helm-wait',
   'ignore-differences',
   'literal-secret',
   'machine-shape',

@@ -83,6 +83,7 @@ export interface Release extends Delivery {
   readonly version: string;
   readonly apiGroups: readonly string[];
   readonly holdsData?: boolean;
+  readonly upgradeCrds?: boolean;
   readonly layers: readonly Layer[];
 }
 

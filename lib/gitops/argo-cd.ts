@@ -17,6 +17,8 @@ const CHART: ChartDefinition<ArgoCdProps> = {
   props: object<ArgoCdProps>(CHART_FIELDS),
   configure: () => ({
     apiGroups: ['argoproj.io'],
+    // Its CRDs are among its templates, which Helm upgrades.
+    upgradeCrds: false,
     values: { configs: { cm: ARGO_CD_HEALTH_CHECKS, params: PARAMETERS } },
   }),
 };

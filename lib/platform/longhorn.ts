@@ -88,6 +88,8 @@ const CHART: ChartDefinition<LonghornProps> = {
   configure: ({ allowDeletion = false, talosVersion }) => ({
     namespaceLabels: PRIVILEGED,
     apiGroups: ['longhorn.io'],
+    // Its CRDs are among its templates, which Helm upgrades.
+    upgradeCrds: false,
     holdsData: !allowDeletion,
     values: {
       defaultSettings: {

@@ -84,6 +84,8 @@ const CHART: ChartDefinition<MetalLbProps> = {
   configure: () => ({
     namespaceLabels: PRIVILEGED,
     apiGroups: ['metallb.io'],
+    // Its CRDs are among its templates, which Helm upgrades.
+    upgradeCrds: false,
     values: {
       // Talos marks control-plane nodes as excluded from load balancers. In a small cluster nobody would announce.
       // Layer 2 needs neither BGP back end, and each chart version turns one of them on.

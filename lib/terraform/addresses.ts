@@ -22,3 +22,7 @@ export function carrierReleaseName(object: KubeObject): string {
   const readable = `${object.kind}-${object.metadata.name}`.toLowerCase().replace(/[^a-z0-9]+/g, '-');
   return `${readable.slice(0, 44).replace(/-$/, '')}-${shortHash(identityOf(object))}`;
 }
+
+export function carrierNamespace(object: KubeObject): string {
+  return object.metadata.namespace ?? 'kube-system';
+}

@@ -3,12 +3,13 @@ import type { IConstruct } from 'constructs';
 import { toFinding } from '../core/draft';
 import type { Finding } from '../core/findings';
 import { addressOf, type StackContents } from './contents';
-import { providerTypeOf, type Providers } from './providers';
 import type { NamedResource } from './resources';
 
 /** Who has each address of one stack, and each release and object of its clusters. */
 export class Claims {
   readonly findings: Finding[] = [];
+  /** The keys of the blocks that a target has added to the stack. */
+  readonly written = new Set<string>();
   private readonly team: ReadonlyMap<string, IConstruct>;
   private readonly addresses = new Map<string, IConstruct>();
   private readonly objects = new Map<string, IConstruct>();
@@ -27,16 +28,15 @@ export class Claims {
     if (other) this.refuseAddress(address, target, other);
   }
 
-  claim(resource: NamedResource, providers: Providers): void {
-    const { address, construct, title } = resource;
+  claim(resource: NamedResource): void {
+    const { address, construct, title, identity } = resource;
     const other = this.ownerOf(address);
     if (other) return this.refuseAddress(address, construct, other);
     this.addresses.set(address, construct);
-    if (title === undefined) return;
+    if (identity === undefined) return;
 
-    const key = `${providers[`${providerTypeOf(resource)}Provider`]?.alias ?? ''} ${title}`;
-    const rival = this.objects.get(key);
-    this.objects.set(key, construct);
+    const rival = this.objects.get(identity);
+    this.objects.set(identity, construct);
     if (!rival) return;
     const message = `${rival.node.path} deploys ${title} too, through the same provider.`;
     const fix = "Remove one of them, or give each target its own cluster's `helmProvider` and `kubernetesProvider`.";

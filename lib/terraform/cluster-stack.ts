@@ -6,14 +6,15 @@ import { realpathSync } from 'node:fs';
 import { join, relative, sep } from 'node:path';
 import { checkScope } from '../core/member';
 import { reporter } from '../core/notes';
-import { object, oneOf, read, required, textOrToken, type Fields } from '../core/shapes';
+import { flag, object, oneOf, read, required, textOrToken, type Fields } from '../core/shapes';
 import { TARGET_FIELDS, type TargetProps } from '../core/target';
 import { addConsulBackend, addLocalBackend, CONSUL, type ConsulProps } from './backend';
+import type { ReadProps } from './cluster-reader';
 import { KUBECONFIG_PATH, providerSettings } from './kubeconfig';
 import { RETENTION_FIELDS, type RetentionProps } from './retention';
 import { TerraformTarget } from './target';
 
-export interface ClusterStackProps extends TargetProps, RetentionProps {
+export interface ClusterStackProps extends TargetProps, RetentionProps, ReadProps {
   /** A relative path starts at the folder in which the app runs. */
   readonly kubeconfigPath: string;
   /** @default the kubeconfig's current context */
@@ -31,6 +32,7 @@ export interface ClusterStackProps extends TargetProps, RetentionProps {
 export const STACK_FIELDS: Fields<ClusterStackProps> = {
   ...TARGET_FIELDS,
   ...RETENTION_FIELDS,
+  readCluster: flag,
   kubeconfigPath: required(KUBECONFIG_PATH),
   kubeconfigContext: textOrToken(),
   backend: oneOf('consul', 'local'),

@@ -37,7 +37,7 @@ class RawResource extends TerraformResource {
 }
 
 /** Top-level blocks for which CDKTF has no construct. */
-class Blocks extends TerraformElement {
+class RawBlocks extends TerraformElement {
   constructor(
     scope: Construct,
     private readonly blocks: object,
@@ -63,7 +63,7 @@ export function clear(target: Construct): void {
 /** Adds a target's resources to its stack. */
 export function emit(target: Construct, lowered: Lowered, providers: Providers, blocks: object): void {
   const scope = new Construct(target, GENERATED);
-  new Blocks(scope, blocks);
+  new RawBlocks(scope, blocks);
   for (const resource of lowered.resources) new RawResource(scope, resource, providers);
   emitVariables(scope, lowered);
   for (const [resource, addresses] of lowered.dependents) {

@@ -1,11 +1,16 @@
 import type { IConstruct } from 'constructs';
-import { unitsOf, type Plan, type Unit } from '../core/plan';
+import { stepsBefore, unitsOf, type Plan, type Unit } from '../core/plan';
 import { resourceName } from './addresses';
+import { adoptNamespace } from './adoption';
+import { Blocks } from './blocks';
+import { ClusterReader, type ReadProps } from './cluster-reader';
+import { upgradeCrds, type Installation } from './crds';
+import { Dependencies } from './dependencies';
 import { inputsOf, type Check } from './checks';
 import { checkOf } from './conditions';
 import type { StackContents } from './contents';
 import { Expressions } from './expressions';
-import type { Providers } from './providers';
+import { providerTypeOf, type Providers } from './providers';
 import { toResource, type NamedResource } from './resources';
 import { secretVariableProblem } from './sensitive';
 import { followTeamNamespaces } from './team-namespaces';
@@ -15,13 +20,16 @@ import { orderWithTeam, type TeamOrder } from './team-order';
 export interface Lowered extends TeamOrder {
   readonly contents: StackContents;
   readonly resources: readonly NamedResource[];
+  readonly blocks: Blocks;
+  /** Those that something of the target is in. */
+  readonly namespaces: ReadonlySet<string>;
   /** The names of the secrets, each of which is a variable. */
   readonly secrets: ReadonlySet<string>;
   readonly validations: readonly { variable: string; condition: string; message: string }[];
   readonly talosFiles: Plan['talosFiles'];
 }
 
-interface Settings extends Providers {
+interface Settings extends Providers, ReadProps {
   readonly addressPrefix?: string;
 }
 
@@ -52,18 +60,24 @@ export function lower(plan: Plan, contents: StackContents, settings: Settings): 
     else for (const unit of guarded()) byUnit.get(unit)?.preconditions.push(rule);
   };
 
-  const awaited = new Set(plan.units.flatMap((unit) => unit.after).flatMap(unitsOf));
+  const blocks = new Blocks();
+  const reader = ClusterReader.of(plan, contents, settings, blocks);
+  const dependencies = new Dependencies(plan.units, byUnit, blocks);
+  const awaited = new Set([...new Set(plan.units.flatMap(stepsBefore))].flatMap(unitsOf));
   for (const unit of plan.units) {
     const { construct } = unit;
     const expressions = expressionsFor(construct);
-    const resource = toResource(unit, { plan, expressions, awaited: awaited.has(unit) });
+    const resource = toResource(unit, { plan, expressions, awaited: awaited.has(unit), reader });
     const name = resourceName(settings.addressPrefix, ...resource.nameParts);
     byUnit.set(unit, {
       ...resource,
       construct,
       name,
       address: `${resource.type}.${name}`,
-      dependsOn: new Set(unit.after.flatMap(unitsOf).flatMap((other) => byUnit.get(other)?.address ?? [])),
+      // Another provider stands for another cluster.
+      identity:
+        resource.identity && `${settings[`${providerTypeOf(resource)}Provider`]?.alias ?? ''} ${resource.identity}`,
+      dependsOn: dependencies.of(unit),
       tokens: expressions.tokens,
       preconditions: [],
     });
@@ -79,8 +93,24 @@ export function lower(plan: Plan, contents: StackContents, settings: Settings): 
   }
 
   followTeamNamespaces(byUnit, contents, settings.kubernetesProvider?.alias, plan.report);
-  const order = orderWithTeam(plan, byUnit, contents);
-  return { ...order, contents, resources: [...byUnit.values()], secrets, validations, talosFiles: plan.talosFiles };
+  const order = orderWithTeam(plan, byUnit, contents, dependencies.groups);
+  if (reader) addReads(byUnit, reader, settings);
+  const namespaces = new Set(
+    plan.units.flatMap((unit) => (unit.type === 'release' ? unit.release : unit.object.metadata).namespace ?? []),
+  );
+  const resources = [...byUnit.values()];
+  return { ...order, contents, resources, blocks, namespaces, secrets, validations, talosFiles: plan.talosFiles };
+}
+
+function addReads(byUnit: ReadonlyMap<Unit, NamedResource>, reader: ClusterReader, { helmProvider }: Settings): void {
+  const provider = helmProvider?.alias ? { provider: `helm.${helmProvider.alias}` } : {};
+  const installations: Installation[] = [];
+  for (const [unit, resource] of byUnit) {
+    if (unit.type === 'release') installations.push({ release: unit.release, resource, provider });
+    else if (resource.type === 'kubernetes_namespace')
+      adoptNamespace(unit.object.metadata.name, resource.address, reader);
+  }
+  upgradeCrds(installations, reader);
 }
 
 /** A construct's own units, or all of them if it has none. */

@@ -24,21 +24,14 @@ export function providerProblems(contents: StackContents, given: Providers, reso
   const used: Partial<Record<ProviderType, TerraformProvider>> = {};
   for (const type of new Set(resources.map(providerTypeOf))) {
     const candidates = contents.providers.filter((provider) => provider.terraformResourceType === type);
-    const provider = given[`${type}Provider`] ?? candidates.find(({ alias }) => !alias);
+    const provider = providerOf(type, contents, given);
     const problem = problemWith(provider, type, candidates);
     if (problem) problems.push(problem);
     else used[type] = provider;
   }
 
   const { helm, kubernetes } = used;
-  const onlyOneGiven = !given.helmProvider !== !given.kubernetesProvider;
-  if (
-    helm &&
-    kubernetes &&
-    onlyOneGiven &&
-    helm.alias !== kubernetes.alias &&
-    clusterOf(helm) !== clusterOf(kubernetes)
-  ) {
+  if (helm && kubernetes && mayDiffer(helm, kubernetes, given)) {
     const missing = given.helmProvider ? 'kubernetesProvider' : 'helmProvider';
     problems.push({
       // Different settings may name one cluster.
@@ -48,6 +41,22 @@ export function providerProblems(contents: StackContents, given: Providers, reso
     });
   }
   return problems;
+}
+
+/** The Kubernetes provider for the cluster that the target's releases go to, if the stack has one. */
+export function readingProvider(contents: StackContents, given: Providers): TerraformProvider | undefined {
+  const [helm, kubernetes] = (['helm', 'kubernetes'] as const).map((type) => providerOf(type, contents, given));
+  return helm && kubernetes && mayDiffer(helm, kubernetes, given) ? undefined : kubernetes;
+}
+
+function providerOf(type: ProviderType, { providers }: StackContents, given: Providers): TerraformProvider | undefined {
+  return given[`${type}Provider`] ?? providers.find((each) => each.terraformResourceType === type && !each.alias);
+}
+
+/** Whether one provider is given, and the other is a default that seems to be for another cluster. */
+function mayDiffer(helm: TerraformProvider, kubernetes: TerraformProvider, given: Providers): boolean {
+  const onlyOneGiven = !given.helmProvider !== !given.kubernetesProvider;
+  return onlyOneGiven && helm.alias !== kubernetes.alias && clusterOf(helm) !== clusterOf(kubernetes);
 }
 
 function twins(providers: readonly TerraformProvider[]): Problem[] {

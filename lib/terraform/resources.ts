@@ -1,11 +1,12 @@
 import type { IConstruct } from 'constructs';
 import { Deferred, isDeferred } from '../core/deferred';
-import { isCrd, isKind, titleOf, type KubeObject } from '../core/kinds';
+import { identityOf, isKind, titleOf, type KubeObject } from '../core/kinds';
 import { LOCAL, type ObjectUnit, type Plan, type ReleaseUnit, type SecretUnit, type Unit } from '../core/plan';
 import type { Release } from '../core/release';
-import { getPath, isMap, type Tree } from '../values/json';
-import { carriedNameParts, carrierReleaseName } from './addresses';
-import { CARRIER_CHART, CARRIER_VERSION, carrierValues } from './carrier';
+import { isMap, type Tree } from '../values/json';
+import { adoptionByImport } from './adoption';
+import { carried, impliedNamespace } from './carried';
+import type { ClusterReader } from './cluster-reader';
 import type { Expressions } from './expressions';
 import { interpolate, objectOf } from './hcl';
 import { translate } from './translate';
@@ -18,6 +19,14 @@ export interface Resource {
   readonly attributes: Record<string, unknown>;
   /** What it is in the cluster, unless several resources may share that. */
   readonly title?: string;
+  /** The same, in a form that tells it from everything else in the cluster. */
+  readonly identity?: string;
+  /** Of an addon. */
+  readonly releaseName?: string;
+  /** An expression for the version of an addon's chart. */
+  readonly version?: string;
+  /** The shell commands that give the object to this resource, if one of another type has had it. */
+  readonly adoption?: (address: string) => string;
   /** Whether it has `prevent_destroy`. */
   readonly keep?: boolean;
   /** Whether the target's guard refuses its removal: false once the user has opted in, and absent if it needs none. */
@@ -35,14 +44,13 @@ export interface NamedResource extends Resource {
   readonly preconditions: { readonly condition: string; readonly message: string }[];
 }
 
-interface Lowering {
+export interface Lowering {
   readonly plan: Plan;
   readonly expressions: Expressions;
   /** Whether anything is deployed after the unit. */
   readonly awaited: boolean;
+  readonly reader: ClusterReader | undefined;
 }
-
-const WORKLOADS = ['Deployment', 'StatefulSet', 'DaemonSet'];
 
 export function toResource(unit: Unit, lowering: Lowering): Resource {
   if (unit.type === 'release') return helmRelease(unit, lowering);
@@ -56,7 +64,7 @@ export function toResource(unit: Unit, lowering: Lowering): Resource {
   if (unsupported.length === 0) return typedResource(typed.type, unit, attributes);
   lowering.plan.report(unit.construct, {
     severity: 'warning',
-    message: `${typed.type} cannot express ${unsupported.join(', ')}, so ${titleOf(unit.object)} is applied through Helm and shows no drift.`,
+    message: `${typed.type} cannot express ${unsupported.join(', ')}, so ${titleOf(unit.object)} is applied through Helm.`,
     fix: 'Check the spelling, or remove that to get the typed resource.',
   });
   return carried(unit, lowering);
@@ -69,7 +77,16 @@ function typedResource(
 ): Resource {
   const { namespace, name } = object.metadata;
   const guarded = isKind(object, '', 'Namespace') ? keep : undefined;
-  return { type, nameParts: [namespace, name], title: titleOf(object), attributes, keep, guarded };
+  return {
+    type,
+    nameParts: [namespace, name],
+    title: titleOf(object),
+    identity: identityOf(object),
+    adoption: type === SECRET.type ? undefined : (address) => adoptionByImport(object, address),
+    attributes,
+    keep,
+    guarded,
+  };
 }
 
 function helmRelease(unit: ReleaseUnit, { plan, expressions }: Lowering): Resource {
@@ -92,6 +109,9 @@ function helmRelease(unit: ReleaseUnit, { plan, expressions }: Lowering): Resour
     type: 'helm_release',
     nameParts: [release.name],
     title: `the release ${release.namespace}/${release.releaseName}`,
+    identity: `release ${release.namespace}/${release.releaseName}`,
+    releaseName: release.releaseName,
+    version: expressions.text(release.version),
     keep: release.holdsData,
     guarded: release.holdsData,
     attributes: {
@@ -138,60 +158,4 @@ function secret(unit: SecretUnit | ObjectUnit, { plan, expressions }: Lowering):
   if (holdsAny(stringData)) writeOnly('data', expressions.expression(stringData));
   if (holdsAny(data)) writeOnly('binary_data', expressions.expression(data));
   return typedResource(SECRET.type, unit, attributes);
-}
-
-/** Helm creates a namespace if it is missing and never deletes it, which no Kubernetes resource can do. */
-function impliedNamespace(namespace: KubeObject): Resource {
-  return {
-    type: 'helm_release',
-    nameParts: carriedNameParts(namespace),
-    // The release is empty, so stacks that imply the same namespace can share it.
-    attributes: { ...carrier(namespace, namespace.metadata.name), upgrade_install: true, create_namespace: true },
-  };
-}
-
-function carried({ object, keep, linger, adopt }: ObjectUnit, { expressions, awaited }: Lowering): Resource {
-  const annotations = { ...object.metadata.annotations, 'helm.sh/resource-policy': 'keep' };
-  const manifest = keep || linger ? { ...object, metadata: { ...object.metadata, annotations } } : object;
-  // Waiting for a claim or a Service could deadlock: they become ready only once what follows them runs.
-  const wait = isCrd(object) || (awaited && WORKLOADS.some((kind) => isKind(object, 'apps', kind)));
-  // Either lets a failed first install be retried, but `replace` would also take another stack's failed release of
-  // this object. It is the fallback, because `atomic` always waits, and would delete an object that it had adopted.
-  const atomic = !adopt && (wait || isReadyAtOnce(object));
-  return {
-    type: 'helm_release',
-    nameParts: carriedNameParts(object),
-    title: `${titleOf(object)} of ${object.apiVersion}`,
-    // It needs no guard, since Helm's `keep` policy stays with it in the cluster.
-    keep,
-    attributes: {
-      ...carrier(object, object.metadata.namespace ?? 'kube-system'),
-      ...(adopt && { take_ownership: true }),
-      ...(atomic ? { atomic } : { replace: true }),
-      wait,
-      values: [carrierValues(expressions.yaml(manifest))],
-    },
-  };
-}
-
-/** Whether Helm's wait has nothing to wait for. */
-function isReadyAtOnce(object: KubeObject): boolean {
-  if (isKind(object, '', 'Service')) {
-    const type = getPath(object, 'spec', 'type');
-    return type === undefined || type === 'ClusterIP' || type === 'NodePort' || type === 'ExternalName';
-  }
-  return !(
-    [...WORKLOADS, 'ReplicaSet'].some((kind) => isKind(object, 'apps', kind)) ||
-    ['Pod', 'PersistentVolumeClaim', 'ReplicationController'].some((kind) => isKind(object, '', kind))
-  );
-}
-
-function carrier(object: KubeObject, namespace: string): Record<string, unknown> {
-  return {
-    name: carrierReleaseName(object),
-    namespace,
-    chart: CARRIER_CHART,
-    version: CARRIER_VERSION,
-    max_history: 3,
-  };
 }

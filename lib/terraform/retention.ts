@@ -1,9 +1,12 @@
 // `prevent_destroy` leaves the configuration together with the resource that it guards, and Terraform then deletes the
 // resource. These blocks stay, so that removing a construct never deletes what holds data.
 import type { Problem } from '../core/findings';
+import { BUILT_IN_NAMESPACES } from '../core/kinds';
 import { labelName } from '../core/names';
 import { listOf, object, type Fields } from '../core/shapes';
 import { resourceName } from './addresses';
+import type { Lowered } from './lower';
+import { guardMoves } from './moves';
 import type { NamedResource } from './resources';
 
 export interface RetentionProps {
@@ -36,11 +39,15 @@ function namespaceAddress(name: string, { addressPrefix }: Settings): string {
   return `kubernetes_namespace.${resourceName(addressPrefix, name)}`;
 }
 
+function addonAddress(name: string, { addressPrefix }: Settings): string {
+  return `helm_release.${resourceName(addressPrefix, name)}`;
+}
+
 function addressesToLeave(settings: Settings): string[] {
   const { namespaces = [], addons = [] } = settings.leaveInCluster ?? {};
   return [
     ...namespaces.map((name) => namespaceAddress(name, settings)),
-    ...addons.map((name) => `helm_release.${resourceName(settings.addressPrefix, name)}`),
+    ...addons.map((name) => addonAddress(name, settings)),
   ];
 }
 
@@ -56,31 +63,39 @@ export function retentionProblems(resources: readonly NamedResource[], settings:
     }));
 }
 
-/** `inUse` tells the addresses that the stack declares, which a `removed` block must not name. */
-export function retentionBlocks(
-  resources: readonly NamedResource[],
+/** `inUse` tells the addresses that the stack declares, which a `removed` or `moved` block must not name. */
+export function addRetention(
+  { resources, namespaces, blocks }: Lowered,
   inUse: (address: string) => boolean,
   settings: Settings,
-): object {
+): void {
   const usual = USUAL_NAMESPACES.map((name) => namespaceAddress(name, settings));
-  const named = addressesToLeave(settings);
   const absent = (address: string): boolean => !inUse(address);
-  const forgotten = [...new Set([...(settings.allowNamespaceDeletion ? [] : usual), ...named])].filter(absent);
+  // A namespace that is no longer declared stays while anything is in it.
+  const occupied = [...namespaces].filter((name) => !BUILT_IN_NAMESPACES.includes(name)).sort();
+  const left = [...addressesToLeave(settings), ...occupied.map((name) => namespaceAddress(name, settings))].filter(
+    absent,
+  );
+  const forgotten = new Set([...(settings.allowNamespaceDeletion ? [] : usual.filter(absent)), ...left]);
+  for (const address of forgotten) blocks.forget(address);
 
   // One instance for each other protected resource. Its block stays when the resource goes, and so refuses the plan.
   const others = resources.filter(({ address }) => !usual.includes(address));
   const having = (state: boolean): string[] =>
     others.filter(({ guarded }) => guarded === state).map(({ address }) => address);
-  const guard = guardName(settings);
+  const name = guardName(settings);
+  const guard = `terraform_data.${name}`;
+  const path = ['resource', 'terraform_data', name];
+  blocks.add([...path, 'lifecycle'], { prevent_destroy: true });
+  blocks.add([...path, 'for_each'], {});
+  for (const address of having(true)) blocks.add([...path, 'for_each', address], true);
   // Moved to an address that is not declared, an instance is deleted without meeting its `prevent_destroy`.
-  const released = [...new Set([...having(false), ...named.filter(absent)])].sort().map((address) => ({
-    from: `terraform_data.${guard}["${address}"]`,
-    to: `terraform_data.${guard}-released["${address}"]`,
-  }));
-  const for_each = Object.fromEntries(having(true).map((address) => [address, true]));
-  return {
-    resource: { terraform_data: { [guard]: { for_each, lifecycle: { prevent_destroy: true } } } },
-    ...(released.length > 0 && { moved: released }),
-    ...(forgotten.length > 0 && { removed: forgotten.map((from) => ({ from, lifecycle: { destroy: false } })) }),
-  };
+  for (const address of [...having(false), ...left].sort())
+    blocks.moved(`${guard}["${address}"]`, `${guard}-released["${address}"]`);
+
+  guardMoves(resources, blocks, {
+    guard,
+    addressOf: (addon) => addonAddress(addon, settings),
+    isFree: (address) => absent(address) && !forgotten.has(address),
+  });
 }

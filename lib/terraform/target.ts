@@ -6,21 +6,22 @@ import { join } from 'node:path';
 import { SynthesisError } from '../core/findings';
 import { labelName } from '../core/names';
 import type { Plan } from '../core/plan';
-import { matching, object } from '../core/shapes';
+import { flag, matching, object } from '../core/shapes';
 import { outputsOf } from '../core/synthesis';
 import { Target, TARGET_FIELDS, type TargetProps } from '../core/target';
 import { remember } from '../values/collections';
-import { CARRIER_CHART, writeCarrierChart } from './carrier';
+import { writeCarrierChart } from './carrier';
 import { Claims } from './claims';
+import type { ReadProps } from './cluster-reader';
 import { StackContents } from './contents';
 import { clear, emit } from './emit';
 import { beforeOutput, joinApp, type AppState } from './hooks';
 import { lower, type Lowered } from './lower';
 import { providerProblems } from './providers';
-import { guardName, RETENTION_FIELDS, retentionBlocks, retentionProblems, type RetentionProps } from './retention';
+import { addRetention, guardName, RETENTION_FIELDS, retentionProblems, type RetentionProps } from './retention';
 import { checkStacks } from './stack-rules';
 
-export interface TerraformTargetProps extends TargetProps, RetentionProps {
+export interface TerraformTargetProps extends TargetProps, RetentionProps, ReadProps {
   /** @default the stack's default Helm provider */
   readonly helmProvider?: TerraformProvider;
   /** @default the stack's default Kubernetes provider */
@@ -37,6 +38,7 @@ const provider = matching('a Terraform provider', (value) => TerraformProvider.i
 const PROPS = object<TerraformTargetProps>({
   ...TARGET_FIELDS,
   ...RETENTION_FIELDS,
+  readCluster: flag,
   helmProvider: provider,
   kubernetesProvider: provider,
   addressPrefix: labelName,
@@ -92,8 +94,8 @@ export class TerraformTarget extends Target<TerraformTargetProps> {
   /** @internal */
   _emit(lowered: Lowered, claims: Claims): void {
     this.lowered = lowered;
-    const blocks = retentionBlocks(lowered.resources, (address) => claims.has(address), this._settings);
-    emit(this, lowered, this._settings, blocks);
+    addRetention(lowered, (address) => claims.has(address), this._settings);
+    emit(this, lowered, this._settings, lowered.blocks.toJson(claims.written));
   }
 
   private get stack(): TerraformStack | undefined {
@@ -101,8 +103,7 @@ export class TerraformTarget extends Target<TerraformTargetProps> {
   }
 
   private writeFiles(stackFolder: string): void {
-    if (this.lowered?.resources.some(({ attributes }) => attributes.chart === CARRIER_CHART))
-      writeCarrierChart(stackFolder);
+    if (this.lowered?.resources.some(({ type }) => type === 'helm_release')) writeCarrierChart(stackFolder);
     const talos = join(stackFolder, ['talos', this._settings.addressPrefix].filter(Boolean).join('-'));
     rmSync(talos, { recursive: true, force: true });
     for (const [name, content] of this.lowered?.talosFiles ?? []) {
@@ -122,7 +123,7 @@ function emitAll(root: IConstruct, state: AppState): void {
   for (const [target, lowered] of outputs) {
     const claims = claimsOf(lowered);
     claims.claimGuard(`terraform_data.${guardName(target._settings)}`, target);
-    for (const resource of lowered.resources) claims.claim(resource, target._settings);
+    for (const resource of lowered.resources) claims.claim(resource);
   }
   const findings = [...byStack.values()].flatMap((claims) => claims.findings);
   if (findings.length > 0) throw new SynthesisError(findings);

@@ -5,6 +5,7 @@ import type { Plan, Unit } from '../core/plan';
 import { append } from '../values/collections';
 import { components, cycleIn } from '../values/graph';
 import { addressOf, isTeamResource, type StackContents, type TeamResource } from './contents';
+import type { Groups } from './dependencies';
 import type { NamedResource } from './resources';
 import { addressIn, referencesIn } from './templates';
 import { resolve } from './tokens';
@@ -16,7 +17,12 @@ export interface TeamOrder {
 }
 
 /** Adds to our resources what they wait for, and returns the rest of the order. */
-export function orderWithTeam(plan: Plan, ours: ReadonlyMap<Unit, NamedResource>, contents: StackContents): TeamOrder {
+export function orderWithTeam(
+  plan: Plan,
+  ours: ReadonlyMap<Unit, NamedResource>,
+  contents: StackContents,
+  groups: Groups,
+): TeamOrder {
   const { stack } = contents;
   const order: TeamOrder = { dependents: new Map(), stackOrder: [] };
   for (const { outside, first, units } of plan.outsideEdges) {
@@ -33,7 +39,7 @@ export function orderWithTeam(plan: Plan, ours: ReadonlyMap<Unit, NamedResource>
       }
     }
   }
-  if (order.dependents.size > 0) reportCycles([...ours.values()], order.dependents, plan.report);
+  if (order.dependents.size > 0) reportCycles([...ours.values()], order.dependents, groups, plan.report);
   for (const resource of contents.resources) checkDependsOn(resource, plan.report);
   return order;
 }
@@ -41,6 +47,7 @@ export function orderWithTeam(plan: Plan, ours: ReadonlyMap<Unit, NamedResource>
 function reportCycles(
   ours: readonly NamedResource[],
   dependents: TeamOrder['dependents'],
+  groups: Groups,
   report: Plan['report'],
 ): void {
   const nodes = new Map<string, { construct: IConstruct; after: readonly string[] }>();
@@ -48,7 +55,7 @@ function reportCycles(
   for (const { address, construct, dependsOn, tokens } of ours)
     nodes.set(address, { construct, after: [...dependsOn, ...tokens.flatMap(referencesIn).map(addressIn)] });
 
-  const after = (address: string): readonly string[] => nodes.get(address)?.after ?? [];
+  const after = (address: string): readonly string[] => nodes.get(address)?.after ?? groups.get(address) ?? [];
   for (const component of components(nodes.keys(), after)) {
     const cycle = cycleIn(component, after)?.flatMap((address) => nodes.get(address)?.construct ?? []);
     if (!cycle?.[0]) continue;

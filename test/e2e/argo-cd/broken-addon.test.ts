@@ -122,7 +122,9 @@ describe("with a short limit on a sync's time, in place of an hour", () => {
   test('a chart whose hook waits for pods that never start takes the repair', async () => {
     const fleet = await Fleet.create(rig, 'root');
     const model = (values: object) => (app: App) => {
-      workload(new ArgoCdTarget(app, 'prod', { chartMirror: charts.url }), 'hooked', { values: { hook: true, ...values } });
+      workload(new ArgoCdTarget(app, 'prod', { chartMirror: charts.url }), 'hooked', {
+        values: { hook: true, ...values },
+      });
     };
     await fleet.push(model({ image: IMAGE_THAT_NEVER_STARTS }));
     await fleet.bootstrap('prod');

@@ -60,9 +60,11 @@ test('so does one whose Traefik has no address, with Argo CD and the root in the
 
   // The waves of what is pruned are now later than any that is left.
   await fleet.push(model(false));
-  await fleet.until(async () => expect((await fleet.application('root')).status.operationState).toMatchObject({
-    phase: 'Succeeded',
-    syncResult: { revision: await fleet.git.git('rev-parse', 'HEAD') },
-  }));
+  await fleet.until(async () =>
+    expect((await fleet.application('root')).status.operationState).toMatchObject({
+      phase: 'Succeeded',
+      syncResult: { revision: await fleet.git.git('rev-parse', 'HEAD') },
+    }),
+  );
   expect((await fleet.applications()).map(({ metadata }) => metadata.name)).toEqual(['argocd', 'longhorn', 'root']);
 });

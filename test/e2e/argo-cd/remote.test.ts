@@ -68,7 +68,9 @@ test('no rename or new dependency deletes a remote object, and a removal does', 
 
 test('a cluster that got its objects in batches keeps every UID', async () => {
   const recorded = await readFile(join(CHECKOUT, 'test/e2e/fixtures/released/batches.json'), 'utf8');
-  const files = recorded.replaceAll('https://git.invalid/fleet', fleet.git.url).replaceAll('https://charts.invalid', charts.url);
+  const files = recorded
+    .replaceAll('https://git.invalid/fleet', fleet.git.url)
+    .replaceAll('https://charts.invalid', charts.url);
   for (const [path, text] of Object.entries<string>(JSON.parse(files))) {
     await mkdir(dirname(join(fleet.outdir, path)), { recursive: true });
     await writeFile(join(fleet.outdir, path), text);

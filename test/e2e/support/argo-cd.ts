@@ -41,7 +41,9 @@ export async function startArgoCd(options: RigOptions = {}, controllerFlags: rea
 }
 
 export async function apply(rig: Rig, ...items: object[]): Promise<void> {
-  await rig.run('kubectl', ['apply', '--filename=-'], { input: JSON.stringify({ apiVersion: 'v1', kind: 'List', items }) });
+  await rig.run('kubectl', ['apply', '--filename=-'], {
+    input: JSON.stringify({ apiVersion: 'v1', kind: 'List', items }),
+  });
 }
 
 async function configure(rig: Rig): Promise<void> {
@@ -51,13 +53,27 @@ async function configure(rig: Rig): Promise<void> {
   await apply(
     rig,
     { apiVersion: 'v1', kind: 'Namespace', metadata: { name: 'argocd' } },
-    { apiVersion: 'v1', kind: 'Secret', metadata: metadata('argocd-secret'), stringData: { 'server.secretkey': 'test' } },
-    { apiVersion: 'v1', kind: 'ConfigMap', metadata: metadata('argocd-cm'), data: { ...CHART_SETTINGS, ...keelsonSettings() } },
+    {
+      apiVersion: 'v1',
+      kind: 'Secret',
+      metadata: metadata('argocd-secret'),
+      stringData: { 'server.secretkey': 'test' },
+    },
+    {
+      apiVersion: 'v1',
+      kind: 'ConfigMap',
+      metadata: metadata('argocd-cm'),
+      data: { ...CHART_SETTINGS, ...keelsonSettings() },
+    },
     {
       apiVersion: 'argoproj.io/v1alpha1',
       kind: 'AppProject',
       metadata: metadata('default'),
-      spec: { sourceRepos: ['*'], destinations: [{ server: '*', namespace: '*' }], clusterResourceWhitelist: everything },
+      spec: {
+        sourceRepos: ['*'],
+        destinations: [{ server: '*', namespace: '*' }],
+        clusterResourceWhitelist: everything,
+      },
     },
   );
 }
@@ -98,6 +114,10 @@ export async function registerCluster(hub: Rig, name: string, cluster: Rig): Pro
     apiVersion: 'v1',
     kind: 'Secret',
     metadata: { name, namespace: 'argocd', labels: { 'argocd.argoproj.io/secret-type': 'cluster' } },
-    stringData: { name, server, config: JSON.stringify({ bearerToken: users[0].user.token, tlsClientConfig: { caData } }) },
+    stringData: {
+      name,
+      server,
+      config: JSON.stringify({ bearerToken: users[0].user.token, tlsClientConfig: { caData } }),
+    },
   });
 }
