@@ -2,7 +2,7 @@
 // release gets a stamp as a value: "<hash of the manifest> <created|updated|repaired> <time> [<what was repaired>]".
 // The release keeps its stamp in a ConfigMap. While all is well the plan takes the stamp from there and is empty.
 // Otherwise it makes a new one, which upgrades the release.
-import { groupOf, identityOf, isCustom, isKind, type KubeObject } from '../core/kinds';
+import { groupOf, identityOf, isCustom, isKind, titleOf, type KubeObject } from '../core/kinds';
 import { shortHash } from '../core/names';
 import { getPath } from '../values/json';
 import { carrierNamespace, carrierReleaseName } from './addresses';
@@ -14,6 +14,14 @@ import { escapeTemplate, interpolate, quote } from './hcl';
 
 const OBJECTS = blockName('objects');
 const STAMPS = blockName('stamps');
+
+const WITHOUT_CRD = `[for o in local.${OBJECTS} : o.title if !o.served && length(o.record) > 0]`;
+const CRDS_EXIST = {
+  assert: {
+    condition: interpolate(`length(${WITHOUT_CRD}) == 0`),
+    error_message: `No CRD was found for \${join(", ", ${WITHOUT_CRD})}. If it was deleted, so were its objects: once it is back, deploy again. A CRD with an unusual plural is not found, and its objects show no drift.`,
+  },
+};
 
 /** Adds what watches an object. Returns the expression of its stamp, and one that is true once it has been repaired. */
 export function watch(
@@ -39,6 +47,7 @@ export function watch(
 
   const key = reader.name('object', identity);
   reader.blocks.add(['locals', OBJECTS, key], {
+    title: escapeTemplate(titleOf(object)),
     hash: shortHash(manifest),
     served: !served || interpolate(served),
     live: interpolate(live),
@@ -47,6 +56,7 @@ export function watch(
     metadata: holds(metadata),
   });
   reader.blocks.local(STAMPS, interpolate(`{ for key, o in local.${OBJECTS} : key => ${STAMP} }`));
+  if (served) reader.blocks.add(['check', blockName('crds_exist')], CRDS_EXIST);
   const stamp = `local.${STAMPS}.${key}`;
   return { stamp, repaired: `strcontains(${stamp}, "repaired")` };
 }

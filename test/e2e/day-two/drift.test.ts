@@ -1,5 +1,6 @@
 import { TerraformResource } from 'cdktf';
 import { dependsOn } from 'keelson';
+import { printed } from '../support';
 import { plain, shareRig, Site, widgetCrd, type Model } from './site';
 
 shareRig();
@@ -115,6 +116,7 @@ test('a custom resource is watched from the apply that brings its CRD, and a los
   expect((await site.get('widget', 'first')).spec).toEqual({ size: 'small' });
 
   await site.kubectl('delete', 'crd', crd.metadata.name);
+  expect(printed(await site.project.apply())).toContain('No CRD was found for Widget widgets/first.');
   await site.project.apply();
   expect((await site.get('widget', 'first')).spec).toEqual({ size: 'small' });
   await site.expectEmptyPlan();

@@ -76,7 +76,9 @@ export class Site {
   }
 
   async expectEmptyPlan(): Promise<void> {
-    expect((await this.project.plan()).stdout).toContain('No changes.');
+    const { stdout } = await this.project.plan();
+    expect(stdout).toContain('No changes.');
+    expect(stdout).not.toContain('Warning');
   }
 
   addon(scope: Construct, id: string, props?: Partial<AddonProps>): Addon {
