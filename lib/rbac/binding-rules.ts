@@ -4,13 +4,14 @@ import { duplicate } from '../core/findings';
 import { isKind, RBAC_GROUP, type KubeObject } from '../core/kinds';
 import type { ObjectUnit } from '../core/plan';
 import { append } from '../values/collections';
-import { getPath } from '../values/json';
+import { getPath, type JsonMap } from '../values/json';
 
 /** What makes a ConfigMap one of tke-auth-controller's. */
 export const BINDING_ANNOTATION = 'tke-auth/binding';
 
-export function isAuthConfigMap(object: KubeObject): boolean {
-  return isKind(object, '', 'ConfigMap') && object.metadata.annotations?.[BINDING_ANNOTATION] !== undefined;
+export function isAuthConfigMap(object: KubeObject | JsonMap): boolean {
+  const annotation = getPath(object, 'metadata', 'annotations', BINDING_ANNOTATION);
+  return object.apiVersion === 'v1' && object.kind === 'ConfigMap' && annotation !== undefined;
 }
 
 interface Binding {

@@ -8,7 +8,7 @@ import { atSynthesis, reporter } from '../core/notes';
 import { object } from '../core/shapes';
 import { targetOf } from '../core/target';
 import { BINDING_ANNOTATION, checkBindings } from './binding-rules';
-import { checkForController, readGrant, type Grant, type GrantProps } from './grant';
+import { checkForController, controllerShares, readGrant, type Grant, type GrantProps } from './grant';
 import { checkNames } from './name-rules';
 import { addNote, type GrantNote } from './notes';
 import { isTke, normalize, titleOfSubject, toBindingSubject, type KubeSubject, type Subject } from './subjects';
@@ -71,7 +71,7 @@ export class ClusterAccess extends Member {
     atSynthesis(scope, (draft) => addNote(draft, 'grants', this.noteOf(grant)));
     checkNames(scope, grant);
     if (grant.subjects.length === 0) return;
-    if (this.props.controller) addConfigMap(scope, grant, this.props.controller);
+    if (this.props.controller) addConfigMaps(scope, grant, this.props.controller);
     else addBindings(scope, grant, () => grant.subjects.flatMap((subject) => this.resolve(subject)));
   }
 
@@ -139,21 +139,23 @@ function addBindings(scope: Construct, { bindingName, role, namespaces }: Grant,
   }
 }
 
-function addConfigMap(scope: Construct, grant: Grant, server: TkeAuthController | ExistingTkeAuthController): void {
-  // Named after the grant alone, so that the controller swaps the old role for the new in one pass.
-  const configMap = new Manifest(scope, 'users', {
-    apiVersion: 'v1',
-    kind: 'ConfigMap',
-    name: `tke-auth-${grant.name}`,
-    namespace: server.namespace,
-    body: () => ({
-      metadata: { annotations: { [BINDING_ANNOTATION]: 'true' } },
-      data: {
-        bindingName: grant.bindingName,
-        roleName: grant.role.name,
-        users: writeUsers(grant.subjects.filter(isTke)),
-      },
-    }),
-  });
-  if ('_serve' in server) server._serve(configMap, grant.role.name);
+function addConfigMaps(scope: Construct, grant: Grant, server: TkeAuthController | ExistingTkeAuthController): void {
+  for (const { suffix, accounts } of controllerShares(grant.subjects)) {
+    // Named after the grant alone, so that the controller swaps the old role for the new in one pass.
+    const configMap = new Manifest(scope, `users${suffix}`, {
+      apiVersion: 'v1',
+      kind: 'ConfigMap',
+      name: `tke-auth-${grant.name}${suffix}`,
+      namespace: server.namespace,
+      body: () => ({
+        metadata: { annotations: { [BINDING_ANNOTATION]: 'true' } },
+        data: {
+          bindingName: grant.bindingName + suffix,
+          roleName: grant.role.name,
+          users: writeUsers(accounts),
+        },
+      }),
+    });
+    if ('_serve' in server) server._serve(configMap, grant.role.name);
+  }
 }

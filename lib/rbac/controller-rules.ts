@@ -3,8 +3,9 @@ import type { Draft } from '../core/draft';
 import type { Problem } from '../core/findings';
 import { isKind, RBAC_GROUP, titleOf, type KubeObject } from '../core/kinds';
 import { splitSecretRefs } from '../core/secret-ref';
-import { getPath } from '../values/json';
+import { getPath, type JsonMap } from '../values/json';
 import { isAuthConfigMap } from './binding-rules';
+import { mixesTypes } from './subjects';
 import { readUsers } from './users-yaml';
 
 const MANAGED_BY = 'tke-auth/managed-by';
@@ -27,6 +28,27 @@ export function checkControllerInput(draft: Draft): void {
     if (unit.type !== 'object') continue;
     const problems = isAuthConfigMap(unit.object) ? configMapProblems(unit.object) : bindingProblems(unit.object);
     for (const problem of problems) draft.report(unit.construct, problem);
+  }
+}
+
+/** The controller's lookups share a loop variable, so all of them work on the users of one type. */
+export const MIXED_TYPES = {
+  message:
+    'has users of both types, subAccountId and email. tke-auth-controller resolves only one type in a ConfigMap, ' +
+    'and binds the text of the other as user names.',
+  fix: 'Give each type a ConfigMap and a `bindingName` of its own, as a grant of ClusterAccess does.',
+};
+
+export function hasMixedTypes(object: KubeObject | JsonMap): boolean {
+  const users = getPath(object, 'data', 'users');
+  return typeof users === 'string' && isAuthConfigMap(object) && mixesTypes(readUsers('users', () => users).subjects);
+}
+
+export function checkUserTypes(draft: Draft): void {
+  for (const unit of draft.units) {
+    if (unit.type !== 'object' || !hasMixedTypes(unit.object)) continue;
+    const message = `${titleOf(unit.object)} ${MIXED_TYPES.message}`;
+    draft.report(unit.construct, { ...MIXED_TYPES, check: 'tke-controller', message });
   }
 }
 

@@ -6,7 +6,7 @@ import { labelName, PATH_SEGMENT } from '../core/names';
 import { flag, listOf, matching, object, required, text, type Shape } from '../core/shapes';
 import { compareText } from '../values/json';
 import { principal, type Principal, type SubjectLike } from './principal';
-import { isEveryone, isTke, normalize, titleOfSubject, type Subject } from './subjects';
+import { isEveryone, isTke, mixesTypes, normalize, titleOfSubject, type Subject, type TkeSubject } from './subjects';
 
 /** A cdk8s-plus `Role` or `ClusterRole`, defined in the model or imported by name. */
 export interface RoleLike {
@@ -118,6 +118,23 @@ function placesOf(role: Role, namespaces: string[] | undefined, report: Report):
     });
   }
   return [own];
+}
+
+/** The part of a grant that one of the controller's ConfigMaps holds. */
+export interface ControllerShare {
+  /** Ends the names of the ConfigMap and of its binding. No grant's name has a dot, so it clashes with none. */
+  readonly suffix: '' | '.email';
+  readonly accounts: readonly TkeSubject[];
+}
+
+/** The controller resolves only one type of user in a ConfigMap, so a grant with both types needs two. */
+export function controllerShares(subjects: readonly Subject[]): ControllerShare[] {
+  const accounts = subjects.filter(isTke);
+  if (!mixesTypes(accounts)) return [{ suffix: '', accounts }];
+  return [
+    { suffix: '', accounts: accounts.filter(({ type }) => type === 'subAccountId') },
+    { suffix: '.email', accounts: accounts.filter(({ type }) => type === 'email') },
+  ];
 }
 
 /** The controller makes only ClusterRoleBindings, and only for Tencent Cloud accounts. */

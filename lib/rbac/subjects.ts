@@ -44,6 +44,10 @@ export function isTke(subject: Subject): subject is TkeSubject {
   return subject.kind === 'Tke';
 }
 
+export function mixesTypes(subjects: readonly Subject[]): boolean {
+  return new Set(subjects.filter(isTke).map(({ type }) => type)).size > 1;
+}
+
 /** `undefined` once a problem has been reported. */
 export function readSubject(given: GivenSubject, at: string, report: Report): Subject | undefined {
   const check = (shape: Shape, value: unknown, where = at): string | undefined =>

@@ -8,7 +8,7 @@ import type { SecretRef } from '../core/secret-ref';
 import { listOf, matching, object, required, text } from '../core/shapes';
 import { compareText } from '../values/json';
 import { CONTROLLER_NAME, controllerObjects, type ControllerObject } from './controller-manifests';
-import { checkControllerInput, credentialProblems } from './controller-rules';
+import { checkControllerInput, checkUserTypes, credentialProblems } from './controller-rules';
 import { checkRoleName } from './name-rules';
 import { clusterId, region } from './tke-identities';
 
@@ -60,6 +60,7 @@ export const controller = matching(
 
 function markAsController(member: Member): void {
   Object.defineProperty(member, CONTROLLER, { value: true });
+  member._atSynthesis((draft) => draft.checks.add(checkUserTypes));
   member._report({
     severity: 'warning',
     check: 'tke-controller',

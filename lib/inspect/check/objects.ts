@@ -4,6 +4,7 @@ import { groupOf } from '../../core/kinds';
 import { ownKey } from '../../operator/stored';
 import { OPERATOR_API, OPERATOR_GROUP, OPERATOR_KINDS, type AddonObject } from '../../operator/types';
 import { manifestProblems, ownKind } from '../../operator/validate';
+import { hasMixedTypes, MIXED_TYPES } from '../../rbac/controller-rules';
 import { remember } from '../../values/collections';
 import { formatPath, same, type JsonMap } from '../../values/json';
 import { suggest } from '../../values/suggest';
@@ -13,7 +14,15 @@ import { metadataViolations } from './metadata';
 
 export function checkObjects(objects: readonly JsonMap[]): CheckFinding[] {
   const ours = objects.filter((object) => groupOf(refOf(object)) === OPERATOR_GROUP);
-  return [...ours.flatMap((object) => unknownType(object) ?? invalid(object)), ...duplicates(objects)];
+  return [
+    ...ours.flatMap((object) => unknownType(object) ?? invalid(object)),
+    ...duplicates(objects),
+    ...objects.filter(hasMixedTypes).map(mixedTypes),
+  ];
+}
+
+function mixedTypes(object: JsonMap): CheckFinding {
+  return error('tke-user-types', { object, path: ['data', 'users'] }, `It ${MIXED_TYPES.message}`, MIXED_TYPES.fix);
 }
 
 function unknownType(object: JsonMap): CheckFinding | undefined {

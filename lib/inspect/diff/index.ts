@@ -2,6 +2,7 @@
 import { refOf } from '../../conditions/objects';
 import { groupOf, isClusterScoped } from '../../core/kinds';
 import { ownKind } from '../../operator/validate';
+import { hasMixedTypes, MIXED_TYPES } from '../../rbac/controller-rules';
 import { remember } from '../../values/collections';
 import { compareText, type JsonMap } from '../../values/json';
 import { loginNames, widenedAccess } from './access';
@@ -71,6 +72,7 @@ export function diff(beforeOutput: Output, afterOutput: Output): Diff {
     const { kind, namespace, name } = refOf(item.object);
     const found = { kind, namespace, name, status: statusOf(was, is), changes: edit?.changes ?? [] };
     record(item, titleOfObject(found), dangers).objects.push(found);
+    if (is && hasMixedTypes(is.object)) doubts.push(`The new ${titleOfObject(found)} ${MIXED_TYPES.message}`);
   }
 
   const renamed = formerName && [...after.addons, ...after.objects].find(({ target }) => target !== '');

@@ -3,8 +3,9 @@ import { isKind, RBAC_GROUP } from '../../core/kinds';
 import { PATH_SEGMENT, slug } from '../../core/names';
 import { text } from '../../core/shapes';
 import { BINDING_ANNOTATION, isAuthConfigMap } from '../../rbac/binding-rules';
+import { hasMixedTypes, MIXED_TYPES } from '../../rbac/controller-rules';
 import { isBuiltInRole, mixupProblems, roleProblems, type Lookup } from '../../rbac/name-rules';
-import { isEveryone, isTke, type TkeSubject } from '../../rbac/subjects';
+import { isEveryone, isTke, mixesTypes, type TkeSubject } from '../../rbac/subjects';
 import { readUsers } from '../../rbac/users-yaml';
 import { append } from '../../values/collections';
 import { getPath, same } from '../../values/json';
@@ -55,6 +56,11 @@ export function tolerateNames(program: Program, grants: readonly Grant[], others
     if (!isBuiltInRole(role)) roleProblems(role, named).forEach(program.tolerate);
     subjects.flatMap(mixupProblems).forEach(program.tolerate);
   }
+  const granted = new Set(grants.map(({ item }) => item));
+  for (const { given } of others.filter((item) => !granted.has(item) && hasMixedTypes(item.object))) {
+    program.note(given, `${MIXED_TYPES.message} ${MIXED_TYPES.fix}`);
+    if (grants.length > 0) program.skipChecks.add('tke-controller');
+  }
 }
 
 export function writeGrants(program: Program, grants: readonly Grant[]): string[] {
@@ -81,6 +87,12 @@ function writeGrant(
 ): string {
   const { metadata } = item.object;
   const name = names.take(slug(metadata.name.replace(/^tke-auth-/, ''), 55));
+  if (mixesTypes(subjects)) {
+    program.note(
+      item.given,
+      `${MIXED_TYPES.message} Its grant makes a second ConfigMap and binding, for the type email.`,
+    );
+  }
   const to = subjects.map(({ type, name }) =>
     program.use(type === 'email' ? 'Principal.tkeUser' : 'Principal.tkeSubAccount', name),
   );
