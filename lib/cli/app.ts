@@ -12,6 +12,7 @@ import { parseDocuments } from '../values/yaml-reader';
 import { causeOf, CliError, EXIT } from './errors';
 import { reading, readText } from './files';
 import { complain } from './output';
+import { writing } from './writing';
 
 export interface AppOptions {
   /** A shell command, in place of the one that the project names. */
@@ -40,7 +41,7 @@ export function projectCommand(): string {
 }
 
 export function inTempFolder<T>(use: (folder: string) => T): T {
-  const folder = mkdtempSync(join(tmpdir(), 'keelson-'));
+  const folder = writing(tmpdir(), () => mkdtempSync(join(tmpdir(), 'keelson-')));
   try {
     return use(folder);
   } finally {

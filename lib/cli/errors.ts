@@ -1,5 +1,4 @@
-import { getSystemErrorMap } from 'node:util';
-import { messageOf } from '../core/findings';
+export { causeOf } from '../core/files/failures';
 
 export const EXIT = { fine: 0, findings: 1, badInput: 2 } as const;
 
@@ -13,9 +12,4 @@ export class CliError extends Error {
   ) {
     super(message);
   }
-}
-
-/** The system's words for why a call failed, without Node's code, call and path around them. */
-export function causeOf(error: unknown): string {
-  return getSystemErrorMap().get((error as NodeJS.ErrnoException).errno ?? 0)?.[1] ?? messageOf(error);
 }

@@ -1,5 +1,5 @@
 import * as fs from 'node:fs';
-import { dirname, join, relative } from 'node:path';
+import { join, relative } from 'node:path';
 import { remember } from '../values/collections';
 import { compareText } from '../values/json';
 import { decodeText, TextError } from '../values/text';
@@ -109,22 +109,5 @@ function readChunk(descriptor: number): number {
       if (code !== 'EAGAIN') throw error;
       Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 5);
     }
-  }
-}
-
-/** Leaves the old file or the new one, never a part. A link stays a link. */
-export function writeAtomically(path: string, text: string | Buffer, temporaryPath?: string): void {
-  const exists = fs.existsSync(path);
-  const real = exists ? fs.realpathSync(path) : path;
-  const temporary = temporaryPath ?? `${real}.${process.pid}.tmp`;
-  try {
-    fs.mkdirSync(dirname(real), { recursive: true });
-    // Whatever has that name already could be a link to somewhere else.
-    fs.rmSync(temporary, { force: true });
-    fs.writeFileSync(temporary, text, { flag: 'wx', mode: exists ? fs.statSync(real).mode : undefined });
-    fs.renameSync(temporary, real);
-  } catch (error) {
-    if (fs.existsSync(temporary)) fs.rmSync(temporary);
-    throw new CliError(`${shown(path)} cannot be written: ${causeOf(error)}.`);
   }
 }

@@ -7,11 +7,14 @@ import { append } from '../values/collections';
 import { compareText } from '../values/json';
 import { CliError } from './errors';
 import { reading, readText, shown } from './files';
+import { beginUpdate } from './writing';
 
 export type Needs = Pick<TkeNote, 'subAccountIds' | 'userNames'>;
 
 export interface Lock extends TkeNote {
   readonly previous?: LockFile;
+  /** Replaces the file, unless it has changed since it was read. */
+  write(text: string): void;
 }
 
 export interface Known {
@@ -60,6 +63,7 @@ export function locksOf(
   }
   return [...files].map((lockFile) => {
     const notes = users.get(lockFile) ?? [];
+    const write = beginUpdate(lockFile);
     const previous = existsSync(lockFile) ? reading(lockFile, () => parseLockFile(readText(lockFile))) : undefined;
     const inModel = (key: 'clusterId' | 'region'): [string, string | undefined][] =>
       notes.map((note) => [`target ${note.target}`, note[key]]);
@@ -67,6 +71,7 @@ export function locksOf(
     return {
       lockFile,
       previous,
+      write,
       clusterId: agreed('cluster', lockFile, [
         ...inModel('clusterId'),
         ['--cluster-id', flags.clusterId],

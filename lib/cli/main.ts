@@ -2,8 +2,9 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { CommanderError } from 'commander';
+import { isSystemError } from '../core/files/failures';
 import { causeOf, CliError, EXIT } from './errors';
-import { complain } from './output';
+import { complain, outputFailure } from './output';
 import { createProgram } from './program';
 
 function fail(error: unknown): void {
@@ -13,6 +14,9 @@ function fail(error: unknown): void {
   } else if (error instanceof CliError) {
     complain('error', error.message);
     process.exitCode = error.exitCode;
+  } else if (isSystemError(error) && !process.env.KEELSON_DEBUG) {
+    complain('error', `${error.path ?? 'A file'} cannot be used: ${causeOf(error)}.`);
+    process.exitCode = EXIT.badInput;
   } else {
     const stack = process.env.KEELSON_DEBUG && error instanceof Error ? error.stack : undefined;
     complain('error', stack ?? `${causeOf(error)}\n  This was not foreseen. Set KEELSON_DEBUG=1 for the stack trace.`);
@@ -23,7 +27,7 @@ function fail(error: unknown): void {
 // A reader such as `head` may leave early. The exit code still says what the command found.
 process.stderr.on('error', () => undefined);
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-  if (error.code !== 'EPIPE') fail(new CliError(`The output cannot be written: ${causeOf(error)}.`));
+  if (error.code !== 'EPIPE') fail(outputFailure(error));
 });
 
 const { version } = JSON.parse(readFileSync(join(__dirname, '../../../package.json'), 'utf8')) as { version: string };

@@ -1,12 +1,25 @@
 // Results go to stdout, and messages to stderr.
+import { fstatSync, writeFileSync } from 'node:fs';
 import { createColors } from 'picocolors';
+import { causeOf, CliError } from './errors';
 
 export function colorsFor(stream: NodeJS.WriteStream): ReturnType<typeof createColors> {
   return createColors(stream.isTTY === true && !process.env.NO_COLOR && process.env.TERM !== 'dumb');
 }
 
+export function outputFailure(error: unknown): CliError {
+  return new CliError(`The output cannot be written: ${causeOf(error)}.`);
+}
+
 export function print(text: string): void {
-  process.stdout.write(text);
+  const { fd } = process.stdout;
+  if (!fstatSync(fd).isFile()) return void process.stdout.write(text);
+  // Where a file takes only a part of the text, Node's stream drops the rest without an error.
+  try {
+    writeFileSync(fd, text);
+  } catch (error) {
+    throw outputFailure(error);
+  }
 }
 
 export function printLines(lines: readonly string[]): void {

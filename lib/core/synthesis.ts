@@ -1,8 +1,10 @@
 import { ApiObject } from 'cdk8s';
 import type { IConstruct } from 'constructs';
+import { dirname } from 'node:path';
 import { distinctBy } from '../values/collections';
 import { Draft, toFinding } from './draft';
 import { checkDuplicates } from './duplicates';
+import { writingTo } from './files/failures';
 import { formatFinding, SynthesisError, type Finding } from './findings';
 import { planNamespaces } from './namespaces';
 import { peekNotes } from './notes';
@@ -64,8 +66,8 @@ export function inSession<T>(root: IConstruct, synthesize: () => T): T {
 /** An app's `synth`. Under the CLI it writes the dump in place of any output. */
 export function synthesize(root: IConstruct, write: () => void): void {
   const dumpFile = process.env[DUMP_VARIABLE];
-  if (dumpFile) writeDump(dumpFile, root, compile(root));
-  else inSession(root, write);
+  if (dumpFile) writingTo(dirname(dumpFile), () => writeDump(dumpFile, root, compile(root)));
+  else writingTo('outdir' in root ? String(root.outdir) : '.', () => inSession(root, write));
 }
 
 function compiled(root: IConstruct): Compilation {

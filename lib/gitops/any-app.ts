@@ -1,9 +1,11 @@
 // cdk8s's own writer changes some strings, and can merge two clusters into one file. So under any App, targets write
 // their folders themselves, and the App writes the team's other charts as it always did.
-import { App, type Chart } from 'cdk8s';
+import { App, Yaml, type Chart } from 'cdk8s';
 import type { IConstruct } from 'constructs';
 import { existsSync, statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
+import { withFolderLock } from '../core/files/folder-lock';
+import { replaceFile } from '../core/files/replace-file';
 import type { Report } from '../core/findings';
 import { isAttached } from '../core/order';
 import { inSession, outputsOf, synthesize } from '../core/synthesis';
@@ -65,9 +67,9 @@ function takeOverSynthesis(app: App): Map<string, Target> {
   app.synth = () =>
     synthesize(app, () =>
       withHandover(app, () => {
-        withoutTargets(app, synth);
+        withoutTargets(app, () => savingWholeFiles(synth));
         const outputs = gitOpsOutputs(app);
-        writeFolders(app.outdir, outputs);
+        withFolderLock(app.outdir, () => writeFolders(app.outdir, outputs));
         return outputs;
       }),
     );
@@ -82,6 +84,17 @@ function takeOverSynthesis(app: App): Map<string, Target> {
 
 function gitOpsOutputs(app: App): Map<string, GitOpsOutput> {
   return new Map([...outputsOf(app)].map(([target, output]) => [target.node.id, output as GitOpsOutput]));
+}
+
+/** cdk8s empties a chart's file before it writes it, so a full disk would lose the earlier one. */
+function savingWholeFiles(synth: () => void): void {
+  const { save } = Yaml;
+  Yaml.save = (path, documents: unknown[]) => replaceFile(path, Yaml.stringify(...documents));
+  try {
+    synth();
+  } finally {
+    Yaml.save = save;
+  }
 }
 
 function withoutTargets<T>(app: App, run: () => T): T {

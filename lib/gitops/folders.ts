@@ -1,5 +1,6 @@
 import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { replaceFile } from '../core/files/replace-file';
 import { toYaml } from '../values/yaml-writer';
 import type { GitOpsOutput } from './layout';
 import { remoteFolder } from './remote';
@@ -15,6 +16,8 @@ export function writeFolders(outdir: string, outputs: Outputs): void {
   rmSync(staging, { recursive: true, force: true });
   try {
     for (const folder of [fresh, retired]) mkdirSync(folder, { recursive: true });
+    // A killed run leaves the folder behind until the next one.
+    writeFileSync(`${staging}/.gitignore`, '*\n');
     for (const [id, output] of outputs) writeFiles(fresh, id, output);
     const owned = [...outputs.keys()].flatMap((id) => [id, remoteFolder(id)]);
     const moves = owned.flatMap((folder) => [
@@ -51,7 +54,6 @@ function renameAll(moves: readonly { from: string; to: string }[]): void {
 /** It removes nothing: no tool applies the folder as a whole, and people keep their own Talos files beside these. */
 function writeTalosFiles(root: string, outputs: Outputs): void {
   for (const [id, { talosFiles }] of outputs) {
-    if (talosFiles.size > 0) mkdirSync(`${root}/${id}`, { recursive: true });
-    for (const [name, content] of talosFiles) writeFileSync(`${root}/${id}/${name}`, content);
+    for (const [name, content] of talosFiles) replaceFile(`${root}/${id}/${name}`, content);
   }
 }

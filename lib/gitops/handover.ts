@@ -2,6 +2,7 @@
 import type { App } from 'cdk8s';
 import { appendFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { writingTo } from '../core/files/failures';
 import { SynthesisError } from '../core/findings';
 import type { GitOpsOutput } from './layout';
 
@@ -35,11 +36,11 @@ export function withHandover(app: App, write: () => ReadonlyMap<string, GitOpsOu
   const { outdir } = app;
   const leave = (content: Partial<Receipt>): void => {
     const receipt: Receipt = { version: RECEIPT_VERSION, outdir: resolve(outdir), ...content };
-    appendFileSync(join(folder, RECEIPTS), `${JSON.stringify(receipt)}\n`);
+    writingTo(folder, () => appendFileSync(join(folder, RECEIPTS), `${JSON.stringify(receipt)}\n`));
   };
   Object.assign(app, { outdir: join(folder, OUTPUT) });
   try {
-    const outputs = [...write()];
+    const outputs = [...writingTo(app.outdir, write)];
     leave({
       owners: outputs.flatMap(([target, { files }]) =>
         files.map(({ folder: path, name, destination }) => [`${path}/${name}`, { target, destination }] as const),

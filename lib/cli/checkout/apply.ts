@@ -1,7 +1,9 @@
-import { existsSync, mkdirSync, readdirSync, rmdirSync, rmSync } from 'node:fs';
+import { existsSync, readdirSync, rmdirSync, rmSync } from 'node:fs';
 import { join, posix } from 'node:path';
+import { replaceFile } from '../../core/files/replace-file';
 import { causeOf, CliError } from '../errors';
-import { shown, writeAtomically } from '../files';
+import { shown } from '../files';
+import { writing } from '../writing';
 import type { AppOutput } from './app-output';
 import type { Changes } from './changes';
 import { formatRecord, RECORD } from './record';
@@ -9,12 +11,15 @@ import { formatRecord, RECORD } from './record';
 /** One name at the top, outside every folder that Argo CD syncs, and with an ending that no tool reads. */
 const TEMPORARY = /^\.keelson-files\.\d+\.tmp$/;
 
-/** After any step, the record covers every file of ours. Removals come last, so that nothing is missing meanwhile. */
+/**
+ * After any step, the record covers every file of ours. Removals come last, so that nothing is missing meanwhile.
+ * The caller holds the folder's lock, and has held it since it found the changes.
+ */
 export function applyChanges(root: string, changes: Changes, { files }: AppOutput): void {
   const temporary = join(root, `${RECORD}.${process.pid}.tmp`);
-  const write = (path: string, content: string | Buffer): void => writeAtomically(join(root, path), content, temporary);
+  const write = (path: string, content: string | Buffer): void =>
+    writing(join(root, path), () => replaceFile(join(root, path), content, temporary));
   try {
-    mkdirSync(root, { recursive: true });
     for (const name of readdirSync(root)) if (TEMPORARY.test(name)) rmSync(join(root, name), { force: true });
     if (changes.upToDate) return;
 

@@ -1,10 +1,12 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { basename, dirname, resolve } from 'node:path';
+import { replaceFile } from '../../core/files/replace-file';
 import { isSynthesized } from '../../inspect/diff/side';
 import { importManifests } from '../../inspect/import';
-import { causeOf, CliError, EXIT, type ExitCode } from '../errors';
+import { CliError, EXIT, type ExitCode } from '../errors';
 import { inputFromPaths, type Input } from '../input';
 import { print, printJson, tell } from '../output';
+import { createFile, writing } from '../writing';
 
 export interface ImportOptions {
   readonly out?: string;
@@ -39,12 +41,7 @@ function targetFolder({ objects, manifestOf }: Input): string | undefined {
 }
 
 function write(file: string, code: string, force: boolean): void {
-  try {
-    mkdirSync(dirname(file), { recursive: true });
-    writeFileSync(file, code, { flag: force ? 'w' : 'wx' });
-  } catch (error) {
-    const { code: errno, syscall } = error as NodeJS.ErrnoException;
-    if (errno === 'EEXIST' && syscall === 'open') throw new CliError(`${file} exists. Add --force to overwrite it.`);
-    throw new CliError(`${file} cannot be written: ${causeOf(error)}.`);
-  }
+  if (force) return writing(file, () => replaceFile(file, code));
+  if (existsSync(file)) throw new CliError(`${file} exists. Add --force to overwrite it.`);
+  createFile(file, code);
 }

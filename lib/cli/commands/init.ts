@@ -1,11 +1,13 @@
-import { closeSync, lstatSync, mkdirSync, openSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { lstatSync, rmSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { causeOf, CliError, EXIT, type ExitCode } from '../errors';
+import { messageOf } from '../../core/findings';
+import { CliError, EXIT, type ExitCode } from '../errors';
 import { reading, shown } from '../files';
 import { GITOPS, TERRAFORM } from '../init/flavours';
 import { ownPackage, pack } from '../init/own-package';
 import { scaffold, tarballPath } from '../init/scaffold';
 import { printTable, tell } from '../output';
+import { createFile } from '../writing';
 
 export interface InitOptions {
   readonly terraform?: boolean;
@@ -40,13 +42,11 @@ function writeAll(folder: string, files: Readonly<Record<string, string | Buffer
   for (const [name, content] of Object.entries(files)) {
     const path = join(folder, name);
     try {
-      mkdirSync(dirname(path), { recursive: true });
-      closeSync(openSync(path, 'wx'));
+      createFile(path, content);
       written.push(path);
-      writeFileSync(path, content);
     } catch (error) {
       for (const each of written) rmSync(each, { force: true });
-      throw new CliError(`${shown(path)} cannot be written: ${causeOf(error)}. No file was kept.`);
+      throw new CliError(`${messageOf(error)} No file was kept.`);
     }
   }
 }

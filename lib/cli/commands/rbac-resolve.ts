@@ -1,7 +1,7 @@
 import { CLUSTER_ID, formatLockFile, REGION, type LockedIdentity } from '../../rbac/lock-file';
 import { chooseTargets, loadTargets, type AppOptions } from '../app';
 import { CliError, EXIT, type ExitCode } from '../errors';
-import { shown, writeAtomically } from '../files';
+import { shown } from '../files';
 import { changesTo, knownFrom, locksOf, missingUsers, stillUsed, type Lock } from '../lock-needs';
 import { checkOption, numberOption } from '../options';
 import { complain, printLines, tell } from '../output';
@@ -91,7 +91,7 @@ function save(lock: Lock, identities: readonly LockedIdentity[]): void {
   const changes = changesTo(lock, identities);
   if (changes.length === 0) return tell(`${shown(lock.lockFile)} is up to date.`);
   // A change means an old file or a call, and each of those has a cluster.
-  writeAtomically(lock.lockFile, formatLockFile({ version: 1, clusterId: lock.clusterId as string, identities }));
+  lock.write(formatLockFile({ version: 1, clusterId: lock.clusterId as string, identities }));
   printLines(changes);
   tell(`Wrote ${shown(lock.lockFile)}. Commit it: synthesis reads it.`);
 }

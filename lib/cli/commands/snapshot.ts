@@ -5,11 +5,12 @@ import { EMPTY_STATE, formatStateFile, parseStateFile, type StateFile } from '..
 import type { TargetDump } from '../../core/dump-format';
 import { loadTargets, onlyTarget, readState, type AppOptions } from '../app';
 import { CliError, EXIT, type ExitCode } from '../errors';
-import { shown, writeAtomically } from '../files';
+import { shown } from '../files';
 import { Kubectl } from '../kubectl';
 import { numberOption } from '../options';
 import { printLines, tell } from '../output';
 import { record } from '../recording';
+import { beginUpdate } from '../writing';
 
 export interface SnapshotOptions extends AppOptions {
   readonly kubeconfig?: string;
@@ -27,6 +28,7 @@ export async function run(options: SnapshotOptions): Promise<ExitCode> {
     return EXIT.fine;
   }
   const file = shown(target.stateFile);
+  const save = beginUpdate(target.stateFile);
   const previous = options.reset ? EMPTY_STATE : readState(target);
   const text = formatStateFile(await record(target, new Kubectl({ ...options, timeoutSeconds }), previous));
   // Compared as written, since a Secret's data is gone by then.
@@ -38,7 +40,7 @@ export async function run(options: SnapshotOptions): Promise<ExitCode> {
   } else if (options.check) {
     throw new CliError(`${file} is out of date.\n  Run \`keelson snapshot\`, and commit the file.`, EXIT.findings);
   } else {
-    writeAtomically(target.stateFile, text);
+    save(text);
     tell(`Wrote ${file}. Commit it: synthesis reads it.`);
   }
   return EXIT.fine;

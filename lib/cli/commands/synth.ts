@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
+import { withFolderLock } from '../../core/files/folder-lock';
 import { projectCommand, setting } from '../app';
-import { FOR_TERRAFORM, synthesizeApp } from '../checkout/app-output';
+import { FOR_TERRAFORM, synthesizeApp, type AppOutput } from '../checkout/app-output';
 import { applyChanges } from '../checkout/apply';
 import { findChanges, type Changes } from '../checkout/changes';
 import { checkoutRoot } from '../checkout/paths';
@@ -8,6 +9,7 @@ import { RECORD } from '../checkout/record';
 import { CliError, EXIT, type ExitCode } from '../errors';
 import { checkOption } from '../options';
 import { printJson, printLines, tell } from '../output';
+import { writing } from '../writing';
 
 export interface SynthOptions {
   readonly app?: string;
@@ -24,11 +26,7 @@ export function run(options: SynthOptions): ExitCode {
   const folder = options.into ?? outputFolder();
   const root = checkoutRoot(folder);
   const output = synthesizeApp(command);
-  const changes = findChanges(root, output);
-  if (!options.check) {
-    refuseLosses(changes, options);
-    applyChanges(root, changes, output);
-  }
+  const changes = options.check ? findChanges(root, output) : update(root, output, options);
 
   const { added, changed, removed, removedClusters, upToDate } = changes;
   const lines = [...marked('+', added), ...marked('~', changed), ...marked('-', removed)];
@@ -50,6 +48,17 @@ export function run(options: SynthOptions): ExitCode {
     );
   }
   return EXIT.fine;
+}
+
+function update(root: string, output: AppOutput, options: SynthOptions): Changes {
+  return writing(root, () =>
+    withFolderLock(root, () => {
+      const changes = findChanges(root, output);
+      refuseLosses(changes, options);
+      applyChanges(root, changes, output);
+      return changes;
+    }),
+  );
 }
 
 function marked(sign: string, paths: readonly string[]): string[] {

@@ -4,6 +4,7 @@ import { cpSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { inTempFolder } from '../app';
 import { causeOf, CliError } from '../errors';
+import { writing } from '../writing';
 
 const ROOT = join(__dirname, '../../../..');
 
@@ -27,10 +28,12 @@ export function tarballName({ name, version }: OwnPackage): string {
 /** From a copy without scripts: some npm versions run `prepare` despite --ignore-scripts, and it needs the sources. */
 export function pack(own: OwnPackage): Buffer {
   return inTempFolder((folder) => {
-    for (const path of [...own.files, 'README.md', 'LICENSE']) {
-      if (existsSync(join(ROOT, path))) cpSync(join(ROOT, path), join(folder, path), { recursive: true });
-    }
-    writeFileSync(join(folder, 'package.json'), JSON.stringify({ ...own, scripts: undefined }, null, 2));
+    writing(folder, () => {
+      for (const path of [...own.files, 'README.md', 'LICENSE']) {
+        if (existsSync(join(ROOT, path))) cpSync(join(ROOT, path), join(folder, path), { recursive: true });
+      }
+      writeFileSync(join(folder, 'package.json'), JSON.stringify({ ...own, scripts: undefined }, null, 2));
+    });
     const flags = ['--loglevel=error', '--dry-run=false', '--pack-destination=.', '--no-update-notifier'];
     const { status, error, stderr } = spawnSync('npm', ['pack', ...flags], {
       cwd: folder,

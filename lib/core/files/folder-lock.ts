@@ -1,0 +1,90 @@
+// Lets one run at a time change a folder. Each run adds a mark of its own and then looks for the marks of others, so
+// two runs never both go ahead, and removing the mark of a dead run cannot remove that of a live one.
+//
+// A mark is an empty folder, which Git does not commit. The lock libraries on npm need a native module, or a timer that
+// cannot fire while files are written synchronously.
+import { createHash } from 'node:crypto';
+import { existsSync, mkdirSync, readdirSync, readlinkSync, rmSync, statSync } from 'node:fs';
+import { hostname } from 'node:os';
+import { join } from 'node:path';
+
+const MARK = /^\.keelson-lock\.([1-9]\d{0,8})\.([0-9a-f]{8})$/;
+const PATIENCE_MS = 5000;
+/** When a mark counts as abandoned. Here, its process id may have been reused. Elsewhere, age is the only sign. */
+const MAX_AGE_MS = { here: 10 * 60_000, elsewhere: 60_000 };
+const READ_ONLY = ['EACCES', 'EPERM', 'EROFS'];
+
+export class FolderBusy extends Error {
+  constructor(
+    readonly problem: string,
+    readonly fix: string,
+  ) {
+    super(`${problem}\n  ${fix}`);
+  }
+}
+
+/** Creates the folder if need be. Throws `FolderBusy` if another run holds it for more than a few seconds. */
+export function withFolderLock<T>(folder: string, work: () => T): T {
+  const machine = machineId();
+  const own = `.keelson-lock.${process.pid}.${machine}`;
+  const unmark = (name: string): void => rmSync(join(folder, name), { recursive: true, force: true });
+  mkdirSync(folder, { recursive: true });
+  for (const start = performance.now(); ;) {
+    if (!addMark(join(folder, own))) return work();
+    let rival: string | undefined;
+    try {
+      for (const name of readdirSync(folder).filter((each) => each !== own && MARK.test(each))) {
+        if (isHeld(folder, name, machine)) rival = name;
+        else unmark(name);
+      }
+      if (rival === undefined) return work();
+    } finally {
+      unmark(own);
+    }
+    if (performance.now() - start > PATIENCE_MS) {
+      throw new FolderBusy(
+        `Another run of keelson is writing to ${folder}, so this one changed nothing there.`,
+        `Try again when it has ended. If there is no such run, remove ${join(folder, rival)}.`,
+      );
+    }
+    // Two runs that found each other's mark must not return in step.
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 20 + Math.random() * 80);
+  }
+}
+
+/** False in a folder that is read-only. A run can still find it up to date, and fails if it has something to write. */
+function addMark(path: string): boolean {
+  try {
+    // A killed run with this process id may have left one, whose age must not count as ours.
+    rmSync(path, { recursive: true, force: true });
+    mkdirSync(path);
+    return true;
+  } catch (error) {
+    if (READ_ONLY.includes((error as NodeJS.ErrnoException).code ?? '')) return false;
+    throw error;
+  }
+}
+
+/** Tells apart the places in which a process id has a meaning. Containers can share a host name and a folder. */
+function machineId(): string {
+  const namespace = '/proc/self/ns/pid';
+  const place = hostname() + (existsSync(namespace) ? readlinkSync(namespace) : '');
+  return createHash('sha256').update(place).digest('hex').slice(0, 8);
+}
+
+function isHeld(folder: string, name: string, machine: string): boolean {
+  const stats = statSync(join(folder, name), { throwIfNoEntry: false });
+  const [, pid, itsMachine] = MARK.exec(name) ?? [];
+  // A run that is waiting its turn takes its mark away and puts it back, so a missing one says nothing of its end.
+  if (!stats) return true;
+  const age = Math.abs(Date.now() - stats.mtimeMs);
+  return itsMachine === machine ? age < MAX_AGE_MS.here && isRunning(Number(pid)) : age < MAX_AGE_MS.elsewhere;
+}
+
+function isRunning(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === 'EPERM';
+  }
+}

@@ -1,0 +1,21 @@
+import { existsSync, mkdirSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+
+/** Leaves the old file or the new one, never a part. A link stays a link. */
+export function replaceFile(path: string, content: string | Buffer, temporaryPath?: string): void {
+  const old = statSync(path, { throwIfNoEntry: false });
+  // A device such as /dev/stdout has no content to lose, and must not be replaced by a file.
+  if (old && !old.isFile()) return writeFileSync(path, content);
+  const real = old ? realpathSync(path) : path;
+  const temporary = temporaryPath ?? `${real}.${process.pid}.tmp`;
+  try {
+    mkdirSync(dirname(real), { recursive: true });
+    // Whatever has that name already could be a link to somewhere else.
+    rmSync(temporary, { force: true });
+    writeFileSync(temporary, content, { flag: 'wx', mode: old?.mode });
+    renameSync(temporary, real);
+  } catch (error) {
+    if (existsSync(temporary)) rmSync(temporary);
+    throw Object.assign(error as Error, { path });
+  }
+}
