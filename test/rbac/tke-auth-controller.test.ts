@@ -23,18 +23,18 @@ const existing = (cluster: Construct) =>
 
 it("writes a grant in the controller's format, and warns about the controller", () => {
   const { objects, warnings } = synth((cluster) => existing(cluster).grant('dev', { role: 'view', to }));
-  expect(objects).toMatchObject([
-    {
-      kind: 'ConfigMap',
-      metadata: { name: 'tke-auth-dev', namespace: 'auth', annotations: { 'tke-auth/binding': 'true' } },
-      data: {
-        bindingName: 'dev-view',
-        roleName: 'view',
-        users:
-          'defaultUserValueType: subAccountId\nusers:\n' +
-          '  - type: email\n    value: "ann@example.com"\n  - type: subAccountId\n    value: "200000000001"\n',
-      },
+  const configMap = (suffix: string, users: string): object => ({
+    kind: 'ConfigMap',
+    metadata: { name: `tke-auth-dev${suffix}`, namespace: 'auth', annotations: { 'tke-auth/binding': 'true' } },
+    data: {
+      bindingName: `dev-view${suffix}`,
+      roleName: 'view',
+      users: `defaultUserValueType: subAccountId\nusers:\n${users}`,
     },
+  });
+  expect(objects).toMatchObject([
+    configMap('.email', '  - type: email\n    value: "ann@example.com"\n'),
+    configMap('', '  - type: subAccountId\n    value: "200000000001"\n'),
   ]);
   expect(warnings).toEqual([expect.stringMatching(/every namespace.*unresolved text.*'tke-controller'/s)]);
 });

@@ -32,7 +32,8 @@ it.each<[string, string | Buffer]>([
   ['stray spaces', CLEAN.replace(/"(.*)"/g, ' " $1\u00a0"').replaceAll('\n', ' \t\n')],
   ['an alias', `${CLEAN.replace('Type: ', 'Type: &id ')}    type: *id\n`],
 ])('reads %s', (_, content) => {
-  const { users } = synth(model(load(content))).find('ConfigMap', 'tke-auth-dev').data;
+  const { find } = synth(model(load(content)));
+  const users = ['tke-auth-dev.email', 'tke-auth-dev'].map((name) => find('ConfigMap', name).data.users).join('');
   expect(users.match(/\w+\n +value: .*/g)).toEqual([
     'email\n    value: "ann@example.com"',
     'subAccountId\n    value: "012345670123"',

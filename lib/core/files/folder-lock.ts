@@ -4,7 +4,7 @@
 // A mark is an empty folder, which Git does not commit. The lock libraries on npm need a native module, or a timer that
 // cannot fire while files are written synchronously.
 import { createHash } from 'node:crypto';
-import { existsSync, mkdirSync, readdirSync, readlinkSync, rmSync, statSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, readlinkSync, rmSync, statSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
 
@@ -83,7 +83,9 @@ function isHeld(folder: string, name: string, machine: string): boolean {
 
 function isRunning(pid: number): boolean {
   try {
-    return process.kill(pid, 0);
+    // A killed process keeps its id until its parent collects it, which the first process of a container may never do.
+    const status = `/proc/${pid}/status`;
+    return process.kill(pid, 0) && !(existsSync(status) && /^State:\s+Z/m.test(readFileSync(status, 'utf8')));
   } catch (error) {
     return (error as NodeJS.ErrnoException).code === 'EPERM';
   }
