@@ -48,7 +48,7 @@ export default tseslint.config(
         'error',
         {
           allow: [
-            '^(yaml|semver|ipaddr\\.js|json-p3|re2js|cdk8s-plus-28)(/|$)',
+            '^(yaml|semver|ipaddr\\.js|json-p3|re2js|cdk8s-plus-28|node:zlib)(/|$)',
             '^\\./(interpreter|parser)$',
             '^\\.\\./operator/play$',
           ],

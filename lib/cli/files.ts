@@ -22,6 +22,8 @@ export interface InputFile {
 /** A path as messages show it. */
 export function shown(path: string): string {
   if (path === STDIN) return '(stdin)';
+  // A URL in place of a path stays whole, so that its credentials are recognized and hidden.
+  if (path.includes('://')) return path;
   const near = relative('.', path);
   return near === '' || near.startsWith('..') ? path : near;
 }

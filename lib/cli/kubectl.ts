@@ -3,7 +3,7 @@ import { execFile, type ExecFileException } from 'node:child_process';
 import type { ObjectRef } from '../conditions/types';
 import { remember } from '../values/collections';
 import { isMap, type JsonMap } from '../values/json';
-import { causeOf, CliError } from './errors';
+import { CliError } from './errors';
 
 export interface KubectlOptions {
   readonly kubeconfig?: string;
@@ -94,7 +94,21 @@ export class Kubectl {
     if (error.killed) {
       return `no answer in ${this.options.timeoutSeconds} s.\n  Check --kubeconfig and --context, or raise --timeout.`;
     }
-    const cause = stderr.trim().split('\n').at(-1) || causeOf(error);
+    // kubectl quotes what it cannot parse in a kubeconfig, and a kubeconfig is mostly credentials.
+    if (/error loading config file|invalid configuration:.*proxy/i.test(stderr)) {
+      const [, line] = /yaml: line (\d+):/.exec(stderr) ?? [];
+      return `its kubeconfig does not load${line ? `, because of line ${line}` : ''}.\n  Run \`kubectl config view\` to see why.`;
+    }
+    if (/[\r\n]/.test(this.options.kubeconfig ?? '')) {
+      return '--kubeconfig is text of several lines.\n  Give the path of the file.';
+    }
+    // Go repeats the start of a password with "/" in it as a port. Node's own message has the whole command line.
+    const last = stderr
+      .trim()
+      .split('\n')
+      .at(-1)
+      ?.replace(/invalid port ".*"/, 'invalid port');
+    const cause = last || `it ended with ${error.signal ?? `status ${error.code}`}.`;
     const fix = stderr.includes('(Forbidden)')
       ? 'Use an account that may read it.'
       : 'Check --kubeconfig and --context.';

@@ -1,6 +1,7 @@
 // Results go to stdout, and messages to stderr.
 import { fstatSync, writeFileSync } from 'node:fs';
 import { createColors } from 'picocolors';
+import { maskMessage } from '../values/quoting';
 import { causeOf, CliError } from './errors';
 
 export function colorsFor(stream: NodeJS.WriteStream): ReturnType<typeof createColors> {
@@ -30,9 +31,12 @@ export function printJson(value: unknown): void {
   print(`${JSON.stringify(value, null, 2)}\n`);
 }
 
-/** Messages quote the input, whose control characters a terminal would obey, and whose no-break spaces it would hide. */
+/** Messages quote the input, whose control characters a terminal would obey, and whose no-break spaces it would hide. It also hides credentials. */
 export function printable(message: string): string {
-  return message.replace(/[^\P{Cc}\n\t]|\xa0/gu, (char) => `\\x${char.charCodeAt(0).toString(16).padStart(2, '0')}`);
+  return maskMessage(message).replace(
+    /[^\P{Cc}\n\t]|\xa0/gu,
+    (char) => `\\x${char.charCodeAt(0).toString(16).padStart(2, '0')}`,
+  );
 }
 
 /** In columns, each as wide as its longest cell. */

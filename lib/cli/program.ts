@@ -1,5 +1,6 @@
 // The commands and their options. A command's own code is loaded only when it runs.
 import { Command, Option } from 'commander';
+import { maskMessage } from '../values/quoting';
 import type { ExitCode } from './errors';
 import type { DiffOptions } from './commands/diff';
 import type { InitOptions } from './commands/init';
@@ -35,6 +36,10 @@ export function createProgram(version: string, finish: (code: ExitCode) => void)
     )
     .version(version)
     .exitOverride()
+    .configureOutput({
+      // The value of an option that does not exist, such as --secret-key=..., is not repeated.
+      outputError: (message, write) => write(maskMessage(message.replace(/('-[^\s=']*)=.*'/s, "$1'"))),
+    })
     .showHelpAfterError('Add --help for the options and an example.')
     .addHelpText('after', examples('keelson render manifests/', 'keelson snapshot --help'));
 

@@ -2,17 +2,26 @@
 import { subjectOf } from '../conditions/criteria';
 import { describeRef, refKey, refOf } from '../conditions/objects';
 import { readPath } from '../conditions/paths';
-import { recordedReading, type RecordedObject, type RecordedSelection, type StateFile } from '../conditions/state-file';
+import {
+  isRecordable,
+  recordedReading,
+  type RecordedObject,
+  type RecordedSelection,
+  type StateFile,
+} from '../conditions/state-file';
 import type { ClusterState, Criterion, ObjectRef, Reading } from '../conditions/types';
 import type { ClusterRead, TargetDump } from '../core/dump-format';
 import { messageOf } from '../core/findings';
+import { appliedMetadata } from '../inspect/applied';
+import { hideSecrets } from '../inspect/hiding';
+import { mapAt } from '../inspect/json';
 import { withLatches } from '../operator/latches';
 import { play } from '../operator/play';
 import { ADDON_EXISTS } from '../operator/rules';
 import { labelKey } from '../operator/selectors';
 import { OPERATOR_API, type Labels } from '../operator/types';
 import { append } from '../values/collections';
-import { getPath, type JsonMap } from '../values/json';
+import { getPath, same, type JsonMap } from '../values/json';
 import { CliError, EXIT } from './errors';
 import { deriveAddon } from './installed-addon';
 import type { Kubectl } from './kubectl';
@@ -37,6 +46,7 @@ export async function record(target: TargetDump, kubectl: Kubectl, previous: Sta
     objects.push(...(await Promise.all(batch)));
   }
   const selections = await select(target, kubectl);
+  if (!target.allowsLiteralSecrets) refuseSecrets(objects, selections);
   return { version: previous.version, objects, selections, ...history(target, live, previous) };
 }
 
@@ -49,10 +59,43 @@ async function fetchObject(ref: ObjectRef, kubectl: Kubectl, previous: StateFile
 
 function answer(object: JsonMap, { ref, path }: ClusterRead): Reading {
   try {
-    return readPath(object, path);
+    // A path that ends at a whole map would take along the copies that tools keep in annotations.
+    const reading = readPath(object, path);
+    return reading.is === 'found' && typeof reading.value === 'object'
+      ? readPath(withoutCopies(object), path)
+      : reading;
   } catch (error) {
     throw new CliError(`${path} cannot be read from ${describeRef(ref)}: ${messageOf(error)}`, EXIT.findings);
   }
+}
+
+function withoutCopies(object: JsonMap): JsonMap {
+  const metadata = mapAt(object, 'metadata');
+  const { annotations } = appliedMetadata(object);
+  return annotations === undefined ? object : { ...object, metadata: { ...metadata, annotations } };
+}
+
+/** Synthesis takes its values from the file, so a mask in it would be deployed. */
+function refuseSecrets(objects: readonly RecordedObject[], selections: readonly RecordedSelection[]): void {
+  const exposes = (value: unknown, key = ''): boolean => !same(value, hideSecrets(value, key));
+  const places = [
+    ...objects.flatMap((object) =>
+      Object.entries(object.readings)
+        .filter(
+          ([path, reading]) => reading.is === 'found' && isRecordable(object, path) && exposes(reading.value, path),
+        )
+        .map(([path]) => `${path} of ${describeRef(object)}`),
+    ),
+    ...selections.flatMap(({ found }) =>
+      found.filter(({ values }) => exposes(values)).map(({ name }) => `AddonValue "${name}"`),
+    ),
+  ];
+  if (places.length === 0) return;
+  throw new CliError(
+    `The state file would hold credentials, from ${places.join(', ')}.\n` +
+      "  Move them to a Secret, or read a field without them. To record them, add 'literal-secret' to the target's `skipChecks`.",
+    EXIT.findings,
+  );
 }
 
 async function select({ selects, values }: TargetDump, kubectl: Kubectl): Promise<RecordedSelection[]> {

@@ -1,4 +1,5 @@
 import type { Json } from '../values/json';
+import { maskCredentials } from '../values/url-credentials';
 import { suggest } from '../values/suggest';
 import { equal, matcher, numberIn } from './compare';
 import { describeRef, isSecret } from './objects';
@@ -144,6 +145,6 @@ function shownValue({ source, value }: Criterion): string {
 }
 
 function shown(value: Json): string {
-  const text = JSON.stringify(value);
+  const text = maskCredentials(JSON.stringify(value));
   return text.length > MAX_SHOWN ? `${text.slice(0, MAX_SHOWN)}...` : text;
 }

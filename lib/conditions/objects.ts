@@ -38,7 +38,7 @@ export function isSecret(ref: { readonly apiVersion?: unknown; readonly kind?: u
 }
 
 /** The API server folds a Secret's `stringData` into its `data`. */
-function asStored(object: JsonMap): JsonMap {
+export function asStored(object: JsonMap): JsonMap {
   if (!isSecret(object) || !isMap(object.stringData)) return object;
   const { stringData, data, ...rest } = object;
   const encoded = mapValues(stringData, (value) =>

@@ -1,11 +1,19 @@
-import { formatPath, isMap, Placeholder, setKey, type Tree, type TreeMap } from '../values/json';
+import { findExcess, MAX_DEPTH, type Excess } from '../values/expansion';
+import { formatPath, isMap, lastKey, Placeholder, setKey, type Tree, type TreeMap } from '../values/json';
+import { quoteText } from '../values/quoting';
+import { hasExampleUrls, holdsCredentials } from '../values/url-credentials';
 import { Deferred, isDeferred } from './deferred';
-import type { Report } from './findings';
+import { credentialsIn, type Problem, type Report } from './findings';
 import { holdsSecretRef, SecretRef } from './secret-ref';
 import { ValueRef } from './value-ref';
 
-const MAX_DEPTH = 100;
-const WORTH_A_LOOK = /TfToken\[|Ref\[|e\+298|[\ud800-\udfff]/;
+/**
+ * How much is copied before the whole is measured. Ordinary values are smaller, and pay nothing for the measuring.
+ * A character counts as one, and a value as `VALUE_SIZE`.
+ */
+const UNMEASURED = 2 ** 20;
+const VALUE_SIZE = 64;
+const WORTH_A_LOOK = /TfToken\[|Ref\[|e\+298|[@=\ud800-\udfff]/;
 const LONE_SURROGATE = /\p{Surrogate}/u;
 
 export interface Captured {
@@ -18,13 +26,19 @@ const NONE: Captured['placeholders'] = [];
 
 /** Copies a user's map, leaving out what is `undefined` and reporting what JSON cannot hold. */
 export function capture(map: object, label: string, report: Report, holesAreNull = false): Captured {
-  const copier = new Copier(label, report, holesAreNull);
-  return { tree: copier.map(map as Record<string, unknown>), placeholders: copier.placeholders ?? NONE };
+  const copier = new Copier(map, label, holesAreNull);
+  const tree = copier.map(map as Record<string, unknown>);
+  if (copier.excess) {
+    report({ message: `${label}: ${copier.excess.what}.`, fix: copier.excess.fix });
+    return { tree: {}, placeholders: NONE };
+  }
+  copier.problems?.forEach((problem) => report(problem));
+  return { tree, placeholders: copier.placeholders ?? NONE };
 }
 
-export function describe(value: unknown): string {
-  if (typeof value === 'string' && value.includes('PRIVATE KEY')) return 'a private key';
-  if (typeof value === 'string') return JSON.stringify(value.length > 80 ? `${value.slice(0, 77)}...` : value);
+/** A value for a message. `field` is the key or the path that held it. */
+export function describe(value: unknown, field?: string): string {
+  if (typeof value === 'string') return quoteText(value, field);
   if (typeof value === 'function' || typeof value === 'symbol' || typeof value === 'bigint') return `a ${typeof value}`;
   if (typeof value !== 'object' || value === null) return String(value);
   if (Array.isArray(value)) return 'a list';
@@ -33,12 +47,16 @@ export function describe(value: unknown): string {
 
 class Copier {
   placeholders?: [string, Placeholder][];
+  problems?: Problem[];
+  /** Once set, nothing more is copied. */
+  excess?: Excess;
+  private untilMeasured = UNMEASURED;
   private readonly path: (string | number)[] = [];
   private readonly parents: object[] = [];
 
   constructor(
+    private readonly root: object,
     private readonly label: string,
-    private readonly report: Report,
     private readonly holesAreNull: boolean,
   ) {}
 
@@ -49,6 +67,7 @@ class Copier {
       const value = source[key];
       if (value === undefined) continue;
       this.path.push(key);
+      this.untilMeasured -= key.length;
       if (WORTH_A_LOOK.test(key) && this.text(key) instanceof Placeholder) {
         this.refuse('has a Terraform token or a reference in its key', 'Use a key that is known at synthesis.');
       }
@@ -72,6 +91,9 @@ class Copier {
   }
 
   private value(value: unknown): Tree {
+    this.untilMeasured -= typeof value === 'string' ? VALUE_SIZE + value.length : VALUE_SIZE;
+    if (this.untilMeasured < 0) [this.excess, this.untilMeasured] = [findExcess(this.root), Infinity];
+    if (this.excess) return null;
     if (typeof value === 'string') return WORTH_A_LOOK.test(value) ? this.text(value) : value;
     if (typeof value === 'boolean' || value === null) return value;
     if (typeof value === 'number' && Math.abs(value) < 1e280) return value;
@@ -91,6 +113,7 @@ class Copier {
   }
 
   private text(text: string): Tree {
+    this.checkUrls(text);
     if (holdsSecretRef(text)) {
       return this.refuse(
         'holds a SecretRef, and would show the secret in plans, state or Git',
@@ -106,13 +129,18 @@ class Copier {
     return this.placeholder(new Deferred(text));
   }
 
+  private checkUrls(text: string): void {
+    if (!holdsCredentials(text, lastKey(this.path)) || hasExampleUrls(this.root)) return;
+    (this.problems ??= []).push(credentialsIn(`${this.label}: ${formatPath(this.path)}`));
+  }
+
   private placeholder(value: Placeholder): Placeholder {
     (this.placeholders ??= []).push([formatPath(this.path), value]);
     return value;
   }
 
   private refuse(what: string, fix: string): null {
-    this.report({ message: `${this.label}: ${formatPath(this.path)} ${what}.`, fix });
+    (this.problems ??= []).push({ message: `${this.label}: ${formatPath(this.path)} ${what}.`, fix });
     return null;
   }
 }

@@ -134,7 +134,8 @@ export class Condition {
   _check(at: string, report: Report): Test | undefined {
     let sound = true;
     const complain: Report = (problem) => {
-      sound = false;
+      // What `skipChecks` can switch off leaves the condition usable.
+      sound &&= problem.check !== undefined;
       report(problem);
     };
     const on = this.subject(at, complain);

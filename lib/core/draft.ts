@@ -1,5 +1,6 @@
 import type { IConstruct } from 'constructs';
 import type { JsonMap, TreeMap } from '../values/json';
+import { maskMessage } from '../values/quoting';
 import type { AddonRef } from './condition';
 import { holds, isDecidable, type Requirement } from './constraints';
 import type { Finding, Problem } from './findings';
@@ -67,5 +68,12 @@ export function toFinding(
   construct: IConstruct,
   { message, fix, severity = 'error', check, pending }: Problem,
 ): Finding {
-  return { path: construct.node.path, severity, message, fix, ...(check && { check }), ...(pending && { pending }) };
+  return {
+    path: construct.node.path,
+    severity,
+    message: maskMessage(message),
+    fix: maskMessage(fix),
+    ...(check && { check }),
+    ...(pending && { pending }),
+  };
 }

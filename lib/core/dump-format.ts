@@ -36,6 +36,8 @@ export interface TargetDump {
   readonly objects: readonly JsonMap[];
   /** An absolute path. The file may not exist. */
   readonly stateFile: string;
+  /** Set if its `skipChecks` has 'literal-secret'. */
+  readonly allowsLiteralSecrets?: boolean;
   readonly reads: readonly ClusterRead[];
   /** The label sets of the AddonValues that someone else supplies. */
   readonly selects: readonly Readonly<Record<string, string>>[];

@@ -64,6 +64,7 @@ function dumpTarget({ target, notes }: Draft, { fleet, units }: Plan): TargetDum
     ),
     objects: objects as unknown as JsonMap[],
     stateFile: resolve(stateFileOf(target)),
+    allowsLiteralSecrets: target._settings.skipChecks?.includes('literal-secret'),
     reads: distinctBy(
       releases.flatMap((unit) => fleet.reads(unit)),
       JSON.stringify,

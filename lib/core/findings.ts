@@ -69,6 +69,15 @@ export function duplicate(title: string, firstPath: string): Problem {
   };
 }
 
+/** What is said of a URL that would carry a password or a token into the output. */
+export function credentialsIn(place: string): Problem {
+  return {
+    check: 'literal-secret',
+    message: `${place} holds a URL with credentials, which would be written to the output.`,
+    fix: 'Take them out of the URL. Put them in a ManagedSecret, or give them to the tool that opens the URL.',
+  };
+}
+
 export function formatFinding({ path, message, fix, check }: Finding): string {
   const skip = check ? ` To switch this check off, add '${check}' to the target's \`skipChecks\`.` : '';
   return `${path || '(app)'}: ${message}\n  ${fix}${skip}`;

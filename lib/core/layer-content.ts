@@ -6,7 +6,7 @@ import type { Origin } from './dump-format';
 import { messageOf, type Report } from './findings';
 import { callerOrigin } from './origin';
 import { checkReference } from './references';
-import { anyMap, anyText, text, type Fields } from './shapes';
+import { anyMap, anyText, filePath, type Fields } from './shapes';
 import { ValueRef } from './value-ref';
 import { readValuesFile } from './values-file';
 
@@ -37,7 +37,7 @@ export interface ContentProps<V = Values> {
   readonly template?: string;
 }
 
-export const CONTENT_FIELDS: Fields<ContentProps> = { values: anyMap, file: text(), template: anyText };
+export const CONTENT_FIELDS: Fields<ContentProps> = { values: anyMap, file: filePath, template: anyText };
 
 /** The values of one layer. For a template, the tree is empty. */
 export interface Content extends Captured {

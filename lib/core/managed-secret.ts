@@ -1,14 +1,18 @@
 import type { Construct } from 'constructs';
 import { mapValues, unlessEmpty } from '../values/collections';
 import type { TreeMap } from '../values/json';
+import { isGeneratedSecret } from '../values/secret-signs';
+import { holdsCredentials } from '../values/url-credentials';
 import { capture } from './capture';
 import { isDeferred } from './deferred';
+import { credentialsIn } from './findings';
+import { checkLeakingMetadata } from './literal-secrets';
 import { Member } from './member';
 import { annotations, DATA_KEY, labelName, labels, objectName } from './names';
 import { peekNotes } from './notes';
 import { holdsSecretRef, SecretRef, splitSecretRefs, type SecretUse } from './secret-ref';
 import { checkSecret } from './secret-rules';
-import { anyText, flag, mapOf, object, required, text, type Shape } from './shapes';
+import { anyText, flag, mapOf, object, required, secret, text, unquoted, type Shape } from './shapes';
 
 export interface ManagedSecretProps {
   /** @default the construct's id */
@@ -43,6 +47,7 @@ const USE = object<SecretUse>({
 /** A `SecretRef` or text around one, read as text. What it refuses may be a secret, so it is never quoted. */
 export const secretText: Shape = {
   expected: 'a SecretRef',
+  secret: true,
   fallback: String(SecretRef.named('invalid')),
   read(value, at, report) {
     const content = SecretRef._isSecretRef(value) ? String(value) : value;
@@ -58,11 +63,19 @@ export const secretText: Shape = {
     let valid = true;
     for (const piece of splitSecretRefs(content)) {
       if (typeof piece === 'string') continue;
-      USE.read(piece, at, ({ message, fix }) => {
-        valid = false;
-        report({ message: message.replace(/` is ".*"\.$/s, '` is not valid.'), fix });
+      USE.read(piece, at, (problem) => {
+        valid &&= problem.check !== undefined;
+        unquoted(report)(problem);
       });
+      if (isGeneratedSecret(String(piece.name))) {
+        report({
+          check: 'literal-secret',
+          message: `the name of the SecretRef in \`${at}\` looks like the secret itself, and would be written to the output.`,
+          fix: "Give it a name such as 'db_password', and supply the value as a Terraform variable or from a secret store.",
+        });
+      }
     }
+    if (holdsCredentials(content)) report(credentialsIn(`\`${at}\``));
     return valid ? content : undefined;
   },
 };
@@ -72,9 +85,9 @@ const PROPS = object<ManagedSecretProps>({
   namespace: required(labelName),
   type: text(),
   data: required(mapOf(DATA_KEY, secretText)),
-  plainData: mapOf(DATA_KEY, anyText),
-  labels,
-  annotations,
+  plainData: mapOf(DATA_KEY, secret(anyText)),
+  labels: secret(labels),
+  annotations: secret(annotations),
 });
 
 /** A Secret whose values never pass through synthesis. */
@@ -92,6 +105,7 @@ export class ManagedSecret extends Member {
     const extra = { labels: unlessEmpty(given.labels), annotations: unlessEmpty(given.annotations) };
     const { tree, placeholders } = capture(extra, 'Secret', this._report);
     const metadata = { name: this.name, namespace, ...(tree as Record<string, TreeMap>) };
+    checkLeakingMetadata({ apiVersion: 'v1', kind: 'Secret', metadata }, this._report);
 
     this._atSynthesis((draft) => {
       for (const [path] of placeholders) draft.useToken(this, path);

@@ -10,7 +10,7 @@ import { fits } from './shapes';
 
 const MAX_DATA = 1024 * 1024;
 const MAX_ANNOTATIONS = 256 * 1024;
-const METADATA =
+export const METADATA =
   `name generateName namespace labels annotations finalizers ownerReferences uid resourceVersion generation
   creationTimestamp deletionTimestamp deletionGracePeriodSeconds managedFields selfLink`.split(/\s+/);
 const WORKLOADS = ['DaemonSet', 'Deployment', 'ReplicaSet', 'StatefulSet'];

@@ -1,15 +1,18 @@
 import type { ApiObject } from 'cdk8s';
-import { getPath, isMap, type Tree, type TreeMap } from '../values/json';
+import { isMap, type Tree, type TreeMap } from '../values/json';
 import { capture } from './capture';
 import { Deferred } from './deferred';
 import type { Draft } from './draft';
-import { messageOf, type Report } from './findings';
-import { groupOf, isClusterScoped, isCustom, isKind, RBAC_GROUP, titleOf, type KubeObject } from './kinds';
+import type { Report } from './findings';
+import { groupOf, isClusterScoped, isCustom, isKind, RBAC_GROUP, type KubeObject } from './kinds';
+import { checkLiteralSecrets } from './literal-secrets';
 import { API_VERSION, DNS_LABEL, DNS_SUBDOMAIN, KIND, LABEL_KEY, LABEL_VALUE, PATH_SEGMENT } from './names';
 import { peekNotes } from './notes';
 import { checkObject } from './object-rules';
 import { LOCAL } from './plan';
-import { anyText, either, mapOf, matching, read, text, type Format, type Shape } from './shapes';
+import { renderObject } from './render-object';
+import { isMeantAsSecret } from './secret-places';
+import { anyText, either, mapOf, matching, read, text, unquoted, type Format, type Shape } from './shapes';
 
 const token = matching('a token', () => true);
 const orToken = (shape: Shape): Shape => either((value) => value instanceof Deferred, token, shape);
@@ -19,15 +22,8 @@ const ANNOTATIONS = mapOf(LABEL_KEY, orToken(anyText));
 /** Takes a cdk8s object into the plan. */
 export function addObject(draft: Draft, construct: ApiObject): void {
   const report: Report = (problem) => draft.report(construct, problem);
-  let json: object;
-  try {
-    json = construct.toJson() as object;
-  } catch (error) {
-    return report({
-      message: `cdk8s cannot render it: ${messageOf(error)}`,
-      fix: 'Give it only JSON values and valid patches. Terraform tokens work only under a TerraformTarget.',
-    });
-  }
+  const json = renderObject(construct, report);
+  if (!json) return;
 
   // cdk8s turns a null in a list into undefined.
   const { tree, placeholders } = capture(json, construct.kind, report, true);
@@ -38,7 +34,7 @@ export function addObject(draft: Draft, construct: ApiObject): void {
   }
   const object = withCheckedIdentity(tree, report);
   checkObject(object, report);
-  if (isKind(object, '', 'Secret')) checkSecretData(object, report);
+  checkLiteralSecrets(object, report);
   const { lifecycle, hub } = peekNotes(construct) ?? {};
   draft.units.push({
     type: 'object',
@@ -69,20 +65,8 @@ function withCheckedIdentity(tree: TreeMap, report: Report): KubeObject {
   if (!isClusterScoped(type) && (namespace !== undefined || !isCustom(type))) {
     metadata.namespace = read(text(DNS_LABEL), known(namespace) ?? 'default', 'metadata.namespace', report);
   }
-  if (labels) metadata.labels = read(orToken(LABELS), labels, 'metadata.labels', report);
-  if (annotations) metadata.annotations = read(orToken(ANNOTATIONS), annotations, 'metadata.annotations', report);
+  const discreet = isMeantAsSecret(type) ? unquoted(report) : report;
+  if (labels) metadata.labels = read(orToken(LABELS), labels, 'metadata.labels', discreet);
+  if (annotations) metadata.annotations = read(orToken(ANNOTATIONS), annotations, 'metadata.annotations', discreet);
   return { ...tree, ...type, metadata: { ...metadata, ...rest } } as unknown as KubeObject;
-}
-
-function checkSecretData(secret: KubeObject, report: Report): void {
-  const keys = ['data', 'stringData'].flatMap((field) => {
-    const data = getPath(secret, field);
-    return isMap(data) ? Object.keys(data).filter((key) => !(data[key] instanceof Deferred)) : [];
-  });
-  if (keys.length === 0) return;
-  report({
-    check: 'literal-secret',
-    message: `${titleOf(secret)} holds literal data (${keys.join(', ')}), which would be written to the output.`,
-    fix: 'Use a ManagedSecret with a SecretRef for each key.',
-  });
 }

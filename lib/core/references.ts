@@ -48,7 +48,7 @@ const FIELD = object<FieldUse>({ object: required(OBJECT_REF), path: required(te
 export function checkReference(ref: ValueRef, at: string, report: Report): boolean {
   let sound = true;
   const complain: Report = (problem) => {
-    sound = false;
+    sound &&= problem.check !== undefined;
     report(problem);
   };
   for (const use of ref._uses) {

@@ -160,7 +160,12 @@ const duration = text({
 });
 
 export const DELIVERY_FIELDS: Fields<Delivery> = {
-  destination: text({ pattern: /^\S+$/, maxLength: 253, expected: "a cluster's name in Argo CD, or its URL" }),
+  destination: text({
+    // The destination goes into names, so `skipChecks` cannot allow credentials here.
+    pattern: /^(?!\w+:\/\/.*[@?]|[^:@]+:[^@]+@[\w.-]+:\d+$)\S+$/,
+    maxLength: 253,
+    expected: "a cluster's name in Argo CD, or its URL without credentials",
+  }),
   project: objectName,
   syncPolicy: object<SyncPolicy>({
     automated: object<NonNullable<SyncPolicy['automated']>>({ prune: flag, selfHeal: flag, allowEmpty: flag }),

@@ -1,9 +1,10 @@
 // Props are checked at run time too, since plain JavaScript has no compiler to catch a misspelt or missing one.
 import { isMap, setKey } from '../values/json';
 import { suggest } from '../values/suggest';
+import { holdsCredentials } from '../values/url-credentials';
 import { describe } from './capture';
 import { isDeferred } from './deferred';
-import type { Report } from './findings';
+import { credentialsIn, type Report } from './findings';
 import { holdsSecretRef } from './secret-ref';
 import { holdsValueRef } from './value-ref';
 
@@ -13,6 +14,8 @@ export interface Shape {
   /** Stands in for a required value that is missing or wrong, so that the rest of the app can still be checked. */
   readonly fallback: unknown;
   readonly required?: boolean;
+  /** Whether what is given for it, or for anything around it, may be a secret. */
+  readonly secret?: boolean;
   /** A copy of the value, or `undefined` once a problem with it has been reported. */
   read(value: unknown, at: string, report: Report): unknown;
 }
@@ -32,11 +35,30 @@ function refuse(at: string, actual: string, expected: string, report: Report): u
   return undefined;
 }
 
-function describeWrong(value: unknown): string {
+/** Takes the quoted text or number out of the messages of this file. */
+export function unquoted(report: Report): Report {
+  return (problem) => {
+    const message = problem.message
+      .replace(/` is (".*"|-?\d[\d.e+-]*)\.$/s, '` is not valid.')
+      .replace(/` has the key ".*"\.$/s, '` has a key that is not valid.');
+    report({ ...problem, message });
+  };
+}
+
+/** For a place where a secret may be given by mistake. Neither this shape nor one around it quotes what it refuses. */
+export function secret(shape: Shape): Shape {
+  return { ...shape, secret: true, read: (value, at, report) => shape.read(value, at, unquoted(report)) };
+}
+
+function around(parts: readonly Shape[], shape: Shape): Shape {
+  return parts.some((part) => part.secret) ? secret(shape) : shape;
+}
+
+function describeWrong(value: unknown, at: string): string {
   if (typeof value === 'object' && value !== null && 'addValidation' in value) {
     return 'a Terraform variable itself, and not its `stringValue`';
   }
-  return isDeferred(value) ? 'a Terraform token, not known at synthesis' : describe(value);
+  return isDeferred(value) ? 'a Terraform token, not known at synthesis' : describe(value, at);
 }
 
 /** A value that passes a test. */
@@ -45,8 +67,9 @@ export function matching(expected: string, test: (value: unknown) => boolean, fa
     expected,
     fallback,
     read(value, at, report) {
-      if (test(value)) return value;
-      return refuse(at, describeWrong(value), expected, report);
+      if (!test(value)) return refuse(at, describeWrong(value, at), expected, report);
+      if (typeof value === 'string' && holdsCredentials(value, at)) report(credentialsIn(`\`${at}\``));
+      return value;
     },
   };
 }
@@ -73,8 +96,19 @@ export const anyText = matching('text', isText, '');
 
 export const flag = matching('true or false', (value) => typeof value === 'boolean', false);
 
-/** A map whose content is the user's own. */
-export const anyMap = matching('a plain object', (value) => isMap(value) && !isDeferred(value), {});
+const MAP = matching('a plain object', (value) => isMap(value) && !isDeferred(value), {});
+
+/** A map whose content is the user's own. Text in its place is likely to be that content as YAML. */
+export const anyMap: Shape = {
+  ...MAP,
+  read: (value, at, report) =>
+    typeof value === 'string' && !isDeferred(value)
+      ? refuse(at, 'text', MAP.expected, report)
+      : MAP.read(value, at, report),
+};
+
+/** The path of a file. Text of several lines is the file's content, which no message may repeat. */
+export const filePath = text({ pattern: /^.*\S.*$/, expected: 'the path of a file' });
 
 export function integer(min: number, max = Infinity): Shape {
   const expected = max === Infinity ? `a whole number, ${min} or more` : `a whole number from ${min} to ${max}`;
@@ -113,7 +147,7 @@ export function either(test: (value: unknown) => boolean, ifSo: Shape, otherwise
 
 export function listOf(item: Shape, minLength = 0): Shape {
   const expected = `a list${minLength > 0 ? ' that is not empty' : ''}, each item being ${item.expected}`;
-  return {
+  return around([item], {
     expected,
     fallback: [],
     read(value, at, report) {
@@ -123,12 +157,12 @@ export function listOf(item: Shape, minLength = 0): Shape {
       const items = Array.from(value as unknown[], (entry, index) => item.read(entry, `${at}[${index}]`, report));
       return items.filter((entry) => entry !== undefined);
     },
-  };
+  });
 }
 
 export function mapOf(key: Format, item: Shape): Shape {
   const expected = `a plain object, each value being ${item.expected}`;
-  return {
+  return around([item], {
     expected,
     fallback: {},
     read(value, at, report) {
@@ -145,21 +179,24 @@ export function mapOf(key: Format, item: Shape): Shape {
       }
       return copy;
     },
-  };
+  });
 }
 
 export function object<T>(fields: Fields<T>): Shape {
   const shapes = fields as Record<string, Shape>;
   const names = Object.keys(shapes);
+  const holdsSecret = Object.values(shapes).some((shape) => shape.secret);
   const needed = names.filter((name) => shapes[name]?.required);
   const expected = `an object with ${names.map((name) => `\`${name}\``).join(', ')}`;
   return {
     expected,
+    secret: holdsSecret,
     fallback: Object.fromEntries(needed.map((name) => [name, shapes[name]?.fallback])),
     read(value, at, report) {
       if (typeof value !== 'object' || value === null || Array.isArray(value)) {
         // Text in place of all the props may be the secret that they were to refer to.
-        return refuse(at || 'props', !at && typeof value === 'string' ? 'text' : describe(value), expected, report);
+        const actual = !at && typeof value === 'string' ? 'text' : describe(value, at);
+        return refuse(at || 'props', actual, expected, holdsSecret ? unquoted(report) : report);
       }
       const given = value as Record<string, unknown>;
       const prefix = at && `${at}.`;

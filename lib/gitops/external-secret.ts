@@ -6,6 +6,7 @@ import { splitSecretRefs, type SecretUse } from '../core/secret-ref';
 import { mapValues, remember, unlessEmpty } from '../values/collections';
 import { escapeGoTemplate } from '../values/go-text';
 import type { TreeMap } from '../values/json';
+import { isGeneratedSecret, MASK } from '../values/secret-signs';
 
 export interface SecretStore {
   readonly name: string;
@@ -69,7 +70,8 @@ function asText(annotations: TreeMap): TreeMap {
 export function missingSecret({ object, data }: SecretUnit): Problem {
   const keys = Object.entries(data).map(([key, text]) => {
     const names = splitSecretRefs(text).flatMap((piece) => (typeof piece === 'string' ? [] : [piece.name]));
-    return `${key} (from ${[...new Set(names)].join(', ') || '`plainData`'})`;
+    const shown = names.map((name) => (isGeneratedSecret(name) ? MASK : name));
+    return `${key} (from ${[...new Set(shown)].join(', ') || '`plainData`'})`;
   });
   return {
     severity: 'warning',

@@ -4,6 +4,8 @@ import { converge, passAll, type Passes } from '../operator/converge';
 import { Manifests, OperatorError } from '../operator/manifests';
 import { operatorApplication, type Pass } from '../operator/pass';
 import type { JsonMap } from '../values/json';
+import { maskMessage } from '../values/quoting';
+import { hideSecrets } from './hiding';
 
 export interface RenderOptions {
   /** Answers for the objects that are not in the input. */
@@ -49,7 +51,8 @@ function rendered({ addon, rules, waitsFor, values }: Pass): RenderedAddon {
     ...(rules && { rules: rules.map(({ name, matched, latched }) => ({ name, matched, latched: latched ?? false })) }),
     dependenciesMet: !waitsFor,
     values,
-    application: operatorApplication(addon, values),
+    // The values are shown as the operator would give them. The addresses around them are not worth a leak.
+    application: operatorApplication({ ...addon, spec: hideSecrets(addon.spec) }, values),
   };
 }
 
@@ -59,5 +62,5 @@ export function describeFailure({ object, rival, message }: OperatorError, locat
   const place = locate?.(object);
   const otherPlace = rival && locate?.(rival);
   const located = [place, describeRef(refOf(object)), message].filter(Boolean).join(': ');
-  return otherPlace ? `${located} The other is at ${otherPlace}.` : located;
+  return maskMessage(otherPlace ? `${located} The other is at ${otherPlace}.` : located);
 }

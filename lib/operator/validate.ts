@@ -1,4 +1,5 @@
 // What the API server and the operator's webhooks say about an Addon, an AddonPhase or an AddonValue.
+import { quoteText } from '../values/quoting';
 import { criterionProblems } from '../conditions/criteria';
 import { pathProblem } from '../conditions/paths';
 import { OPERATORS, type Criterion } from '../conditions/types';
@@ -21,7 +22,13 @@ function problem(path: Path, what: string): ManifestProblem {
 }
 
 function wrong(value: Json, path: Path, expected: string): ManifestProblem {
-  const actual = Array.isArray(value) ? 'a list' : isMap(value) ? 'a map' : JSON.stringify(value).slice(0, 80);
+  const actual = Array.isArray(value)
+    ? 'a list'
+    : isMap(value)
+      ? 'a map'
+      : typeof value === 'string'
+        ? quoteText(value, formatPath(path))
+        : String(value);
   return problem(path, `is ${actual}. It must be ${expected}.`);
 }
 

@@ -59,7 +59,7 @@ export class ClusterAccess extends Member {
     const scope = new Construct(this, id);
     let valid = true;
     const report: Report = (problem) => {
-      valid = false;
+      valid &&= problem.check !== undefined;
       reporter(scope)(problem);
     };
     const grant = readGrant(id, props, report);

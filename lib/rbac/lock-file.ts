@@ -1,4 +1,5 @@
 // The committed record of TKE identities, which `keelson rbac resolve` writes and synthesis reads.
+import { describe } from '../core/capture';
 import type { Format } from '../core/shapes';
 import { compareText, isMap } from '../values/json';
 import { whyNotJson } from '../values/text';
@@ -49,7 +50,7 @@ function fieldsOf(value: unknown, at: string, keys: readonly string[]): Record<s
 
 function textOf(value: unknown, at: string, { pattern, expected }: Format): string {
   if (typeof value === 'string' && pattern.test(value)) return value;
-  throw damaged(`\`${at}\` is ${JSON.stringify(value) ?? 'missing'}, and must be ${expected}`);
+  throw damaged(`\`${at}\` is ${value === undefined ? 'missing' : describe(value)}, and must be ${expected}`);
 }
 
 function identityOf(value: unknown, index: number): LockedIdentity {

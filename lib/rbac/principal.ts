@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { describe } from '../core/capture';
 import { messageOf, type Problem, type Report } from '../core/findings';
-import { anyText, oneOf, text, type Shape } from '../core/shapes';
+import { anyText, filePath, oneOf, type Shape } from '../core/shapes';
 import { isMap } from '../values/json';
 import { decodeText } from '../values/text';
 import { readSubject, type GivenSubject, type Subject } from './subjects';
@@ -42,7 +42,7 @@ export class Principal {
 
   /** The people in a file of tke-auth-controller's `users` YAML. The path is relative to the working directory. */
   static fromUsersFile(path: string): Principal[] {
-    return Principal.load(text(), path, 'path of fromUsersFile', () => {
+    return Principal.load(filePath, path, 'path of fromUsersFile', () => {
       let bytes: Buffer;
       try {
         bytes = readFileSync(path);

@@ -126,7 +126,7 @@ class UsersReader {
 
   private follow(node: Node): Node | undefined {
     if (!yaml().isAlias(node)) return node;
-    const message = `the alias *${node.source} has no anchor before it.`;
+    const message = 'a value that starts with * is an alias, and this one has no anchor before it.';
     return this.targets.get(node) ?? this.report(node, message, 'If it is text, quote it.');
   }
 

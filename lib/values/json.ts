@@ -67,6 +67,11 @@ export function formatPath(path: readonly (string | number)[]): string {
     .join('');
 }
 
+/** The key that holds a value, or the list that it is in. */
+export function lastKey(path: readonly (string | number)[]): string {
+  return path.findLast((step) => typeof step === 'string') ?? '';
+}
+
 /** Orders text the same way in every locale. */
 export function compareText(a: string, b: string): number {
   return a < b ? -1 : a > b ? 1 : 0;

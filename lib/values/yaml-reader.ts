@@ -18,6 +18,10 @@ export interface YamlDocument {
   lineOf(path: KeyPath): number;
 }
 
+/** It leaves out the alias's name, which is a password if one starts with "*" and has no quotes. */
+const UNKNOWN_ALIAS =
+  'A value that starts with * is an alias, and this one has no anchor before it. If it is text, quote it.';
+
 /** JSON that Go's YAML parser refuses or reads in its own way: escapes, huge numbers, long keys, line breaks. */
 const UNLIKE_YAML = /[^\n\x20-\x7e]|\\u[dD]|\\\/|\d[eE]\+?\d{3}|\d{200}|-0\b|"\s+:|"[^"]{1000}/;
 
@@ -173,8 +177,8 @@ class TreeReader {
   private follow(node: ParsedNode): ParsedNode {
     if (!this.yaml.isAlias(node)) return node;
     const target = this.targets.get(node) ?? this.anchors.get(node.source);
-    if (!target) this.fail(node, `The alias *${node.source} has no anchor before it. If it is text, quote it.`);
-    if (node.range[0] < target.range[1]) this.fail(node, `The anchor &${node.source} contains itself.`);
+    if (!target) this.fail(node, UNKNOWN_ALIAS);
+    if (node.range[0] < target.range[1]) this.fail(node, 'The anchor that this alias names contains itself.');
     this.targets.set(node, target);
     return target;
   }

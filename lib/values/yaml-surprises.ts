@@ -1,6 +1,7 @@
 // YAML that Go reads differently from how it looks.
 import type { ParsedNode, Scalar } from 'yaml';
 import { formatPath } from './json';
+import { namesASecret } from './secret-signs';
 import type { KeyPath } from './yaml-reader';
 import { resolvePlain, toKey } from './yaml-scalars';
 import { parseTrees, yaml } from './yaml-syntax';
@@ -31,7 +32,10 @@ export function yamlSurprises(text: string): TextSurprise[] {
         add('empty-value', node, `\`${formatPath(path)}\` is empty, so it is null and deletes the default.`, fix);
       } else if (value !== null && typeof value !== 'string' && !looksLike(source, value)) {
         const read = typeof value === 'bigint' ? Number(value) : value;
-        const message = `\`${formatPath(path)}\` is written ${source} and read as ${read}.`;
+        const how = namesASecret(String(path.at(-1)))
+          ? 'is not read as it is written'
+          : `is written ${source} and read as ${read}`;
+        const message = `\`${formatPath(path)}\` ${how}.`;
         add('yaml-scalar', node, message, 'Put it in quotes if it is text. Otherwise write it as it is read.');
       }
     }

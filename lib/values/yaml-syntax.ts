@@ -1,5 +1,6 @@
 // Text to syntax trees, with the `yaml` package brought in line with what go-yaml v2 accepts.
 import type * as Yaml from 'yaml';
+import { EXPANSION_LIMITS } from './expansion';
 import { lazy } from './lazy';
 import { hexCode, lineFinder, TextError } from './text';
 import { goLexemes, lexemes, yaml } from './yaml-lexemes';
@@ -12,8 +13,8 @@ export const YAML_LIMITS = {
   /** Maps and lists inside each other. */
   depth: 200,
   /** What all aliases in one text expand to. */
-  aliasValues: 1_000_000,
-  aliasCharacters: 64 * 1024 * 1024,
+  aliasValues: EXPANSION_LIMITS.repeatedValues,
+  aliasCharacters: EXPANSION_LIMITS.characters,
 } as const;
 
 export class YamlError extends TextError {}
@@ -69,10 +70,19 @@ const PASTED: readonly [line: RegExp, cause: string][] = [
   [/^(<{7}|={7}|>{7})/, 'This is an unresolved merge conflict.'],
 ];
 
-function causeOf({ message, pos: [offset] }: Yaml.YAMLError, text: string): string {
+/** The package's own words for these quote the text in the middle of a sentence. */
+const REWORDED: Partial<Record<Yaml.ErrorCode, string>> = {
+  TAG_RESOLVE_FAILED: 'A value that starts with ! is a tag, and this tag is not valid. If it is text, quote it.',
+  BAD_DQ_ESCAPE: 'Invalid escape sequence between double quotes. Double the backslash, or use single quotes.',
+  BAD_DIRECTIVE: 'A line that starts with % is a directive, and this directive is not valid.',
+};
+
+function causeOf({ code, message, pos: [offset] }: Yaml.YAMLError, text: string): string {
   const [line = ''] = text.slice(text.lastIndexOf('\n', offset - 1) + 1).split('\n', 1);
   // The package quotes the text that it did not expect, which may be a secret.
-  return PASTED.find(([pattern]) => pattern.test(line))?.[1] ?? `${message.replace(/: ["|>].*$/s, '')}.`;
+  return (
+    PASTED.find(([pattern]) => pattern.test(line))?.[1] ?? REWORDED[code] ?? `${message.replace(/(?<=\w): .*$/s, '')}.`
+  );
 }
 
 /**

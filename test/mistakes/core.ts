@@ -26,7 +26,7 @@ const addons: Row<object>[] = [
   ['the URL of an archive', { repoUrl: 'https://example.com/echo-1.0.0.tgz' }, 'names a file'],
   ['a Git URL with a chart', { repoUrl: 'https://example.com/charts.git' }, 'is a Git repository'],
   ['a chart with its repository', { chart: 'stable/echo' }, 'without its repository'],
-  ['values as YAML text', { values: 'a: 1' }, '`values` is "a: 1"'],
+  ['values as YAML text', { values: 'a: 1' }, '`values` is text.'],
   ['values as a list', { values: [{ a: 1 }] }, '`values` is a list'],
   ['values that were not awaited', { values: Promise.resolve({}) }, 'instance of Promise'],
   ['a secret in values', { values: { a: SecretRef.named('a') } }, 'holds a SecretRef'],

@@ -6,6 +6,7 @@ import type { ValuesCheck } from '../../inspect/check/releases';
 import { subjectsOf } from '../../inspect/check/subject';
 import { remember } from '../../values/collections';
 import { compareText, type JsonMap } from '../../values/json';
+import { maskMessage } from '../../values/quoting';
 import { chooseTargets, runApp, type AppOptions } from '../app';
 import { CliError, EXIT, type ExitCode } from '../errors';
 import { rereader } from '../files';
@@ -122,8 +123,8 @@ function entryMaker(input: Input): (finding: CheckFinding) => Entry {
       file,
       line: exact || line,
       ...subjectOf(finding),
-      message: `${message}${inText}${elsewhere ? ` See ${elsewhere}.` : ''}`,
-      fix,
+      message: maskMessage(`${message}${inText}${elsewhere ? ` See ${elsewhere}.` : ''}`),
+      fix: maskMessage(fix),
     };
   };
 }

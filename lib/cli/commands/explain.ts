@@ -5,6 +5,7 @@ import { templateLines, yamlLines, type KeyLines } from '../../inspect/explain/l
 import { explanationLines } from '../../inspect/explain/text';
 import type { Place } from '../../inspect/explain/types';
 import { harmless } from '../../inspect/harmless';
+import { hideSecrets } from '../../inspect/hiding';
 import type { ValueObject } from '../../operator/types';
 import { remember } from '../../values/collections';
 import { getKey, type JsonMap } from '../../values/json';
@@ -33,7 +34,7 @@ export function run(name: string | undefined, part: string | undefined, options:
   const input = loadInput(paths, options);
   const { target } = input;
   try {
-    const explanation = explainAddon(input.objects, addon, {
+    const found = explainAddon(input.objects, addon, {
       key,
       view: options.now ? 'now' : options.converged || target ? 'converged' : undefined,
       state: input.state,
@@ -41,6 +42,7 @@ export function run(name: string | undefined, part: string | undefined, options:
       places: placesIn(input),
       locate: input.locate,
     });
+    const explanation = hideSecrets(found);
     if (explanation.undecided) complain('warning', `${explanation.undecided}\n  Until then, this answer is a guess.`);
     if (options.json) printJson(explanation);
     else printLines(explanationLines(explanation).map(harmless));

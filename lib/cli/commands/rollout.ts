@@ -2,6 +2,7 @@ import { recordedReading } from '../../conditions/state-file';
 import type { TargetDump } from '../../core/dump-format';
 import { undecidedOnceMasked } from '../../inspect/app-fleet';
 import { harmless } from '../../inspect/harmless';
+import { hideSecrets } from '../../inspect/hiding';
 import { rollout, type RolloutReport } from '../../inspect/rollout';
 import { mermaidLines, rolloutLines } from '../../inspect/rollout/text';
 import { readState, type AppOptions } from '../app';
@@ -17,7 +18,7 @@ export interface RolloutOptions extends AppOptions {
 
 export function run(paths: readonly string[], options: RolloutOptions): ExitCode {
   const input = loadInput(paths, options);
-  const report = input.target ? rolloutOfApp(input, input.target) : rollout(input.objects, input);
+  const report = hideSecrets(input.target ? rolloutOfApp(input, input.target) : rollout(input.objects, input));
   const { alreadyInstalled, steps, stuck, errors, flipping } = report;
   if (alreadyInstalled.length + steps.length + stuck.length === 0) complain('warning', 'The input has no Addon.');
   if (options.json) printJson(report);

@@ -1,5 +1,6 @@
 // Changes that let someone do more.
 import { RBAC_GROUP } from '../../core/kinds';
+import { shortHash } from '../../core/names';
 import { BINDING_ANNOTATION } from '../../rbac/binding-rules';
 import { getPath, listAt, same, type Json, type JsonMap } from '../../values/json';
 import { mapAt, textAt } from '../json';
@@ -93,7 +94,8 @@ function tkeGrants(configMap: JsonMap): string[] {
   const named = listAt(users, 'users').map(
     (user) => `${textAt(user, 'type') || textAt(users, 'defaultUserValueType')} ${textAt(user, 'value')}`,
   );
-  return (typeof users === 'string' ? [text] : named).map(
+  // Text that does not parse is not repeated. Its hash still tells one such text from another.
+  return (typeof users === 'string' ? [`users that do not parse (${shortHash(text)})`] : named).map(
     (user) => `${user} as ${textAt(configMap, 'data', 'roleName')}`,
   );
 }

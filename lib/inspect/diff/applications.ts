@@ -2,10 +2,12 @@
 import { slug } from '../../core/names';
 import { IN_CLUSTER, IN_CLUSTER_SERVER } from '../../operator/application';
 import { getPath, isMap, listAt, type Json, type JsonMap } from '../../values/json';
+import { withoutCredentials } from '../../values/url-credentials';
+import { hideAt } from '../hiding';
 import { mapAt, textAt, without } from '../json';
 import { plain } from './changes';
 import { isKept, metadataOf, tryValues } from './objects';
-import type { AddonItem } from './types';
+import type { AddonItem, Content } from './types';
 
 const LOCAL = ['', IN_CLUSTER, IN_CLUSTER_SERVER];
 const OWN_VARIABLES = ['HELM_VALUES', 'RELEASE_NAME'];
@@ -14,7 +16,10 @@ const OWN_VARIABLES = ['HELM_VALUES', 'RELEASE_NAME'];
 export function whereIs(hubName: string, cluster: string): Pick<AddonItem, 'name' | 'destination'> {
   if (LOCAL.includes(cluster)) return { name: hubName, destination: '' };
   const prefix = `${slug(cluster, 30)}.`;
-  return { name: hubName.startsWith(prefix) ? hubName.slice(prefix.length) : hubName, destination: slug(cluster) };
+  return {
+    name: hubName.startsWith(prefix) ? hubName.slice(prefix.length) : hubName,
+    destination: slug(withoutCredentials(cluster, 'destination')),
+  };
 }
 
 /** Each installer spells a chart in an OCI registry in its own way. */
@@ -25,7 +30,7 @@ export function chartAt(url: string, chart: string, path = ''): { repository: st
   return { repository: repository.slice(0, cut), chart: repository.slice(cut + 1) };
 }
 
-/** Values that do not parse are compared as text, so that a change to them still shows. */
+/** Values that do not parse are compared as text, so that a change to them is still listed. */
 export function valuesFrom(text: string): Pick<AddonItem, 'values' | 'problem'> & { readonly unread: JsonMap } {
   const values = tryValues(text);
   return isMap(values) ? { values: plain(values), unread: {} } : { problem: values, unread: { values: text } };
@@ -60,7 +65,7 @@ export function addonOfApplication(object: JsonMap, target: string): AddonItem |
       namespace: textAt(spec, 'destination', 'namespace'),
       releaseName: textAt(helm, 'releaseName') || textAt(variable(source, 'RELEASE_NAME'), 'value') || hubName,
     },
-    delivery: plain({
+    delivery: hidingUnread({
       ...without(spec, 'source', 'sources', 'destination'),
       ...without(source, 'repoURL', 'chart', 'path', 'targetRevision'),
       ...unread,
@@ -70,6 +75,11 @@ export function addonOfApplication(object: JsonMap, target: string): AddonItem |
       otherSources: sources.filter((other) => other !== source),
     }),
   };
+}
+
+/** A line that does not parse is often a password without quotes. */
+function hidingUnread(real: JsonMap): Content {
+  return { real, shown: hideAt(real, ['values']) };
 }
 
 function variable(source: JsonMap, name: string): Json | undefined {

@@ -1,5 +1,6 @@
 // The differences between two trees.
 import { compareText, formatPath, isMap, same, type Json, type JsonMap } from '../../values/json';
+import { hideSecrets } from '../hiding';
 import { valueAt } from '../json';
 import { MASK } from '../masking';
 import type { Change, Content } from './types';
@@ -26,7 +27,8 @@ export function changesBetween(before: Content, after: Content): Change[] {
     const hidden = steps.length > 0 || path.length === 0;
     changes.push({ path: formatPath(path), before: hidden ? MASK : was, after: hidden ? MASK : is });
   };
-  visit([], before.shown, after.shown, before.real, after.real);
+  if (same(before.real, after.real)) return changes;
+  visit([], hideSecrets(before.shown), hideSecrets(after.shown), before.real, after.real);
   return changes;
 }
 

@@ -5,6 +5,7 @@ import { ownKind } from '../../operator/validate';
 import { hasMixedTypes, MIXED_TYPES } from '../../rbac/controller-rules';
 import { remember } from '../../values/collections';
 import { compareText, type JsonMap } from '../../values/json';
+import { maskMessage } from '../../values/quoting';
 import { loginNames, widenedAccess } from './access';
 import { changesBetween, paired, plain } from './changes';
 import { addonDangers, changeDangers, removalDangers } from './dangers';
@@ -38,7 +39,9 @@ export function diff(beforeOutput: Output, afterOutput: Output): Diff {
   const destructive: Diff['destructive'][number][] = [];
   const record = (item: Placed, subject: string, dangers: readonly Danger[]): Cluster => {
     const name = clusterOf(item);
-    for (const danger of dangers) destructive.push({ cluster: name, subject, ...danger });
+    for (const { detail, ...danger } of dangers) {
+      destructive.push({ cluster: name, subject, ...danger, ...(detail && { detail: maskMessage(detail) }) });
+    }
     return remember(clusters, name, () => ({ name, addons: [], objects: [] }));
   };
 
@@ -85,7 +88,7 @@ export function diff(beforeOutput: Output, afterOutput: Output): Diff {
     different: clusters.size > 0,
     clusters: [...clusters.values()].sort((a, b) => compareText(a.name, b.name)),
     destructive: destructive.sort((a, b) => compareText(a.cluster, b.cluster)),
-    warnings: [...problems(before, 'old'), ...problems(after, 'new'), ...doubts],
+    warnings: [...problems(before, 'old'), ...problems(after, 'new'), ...doubts].map(maskMessage),
   };
 }
 
@@ -98,7 +101,7 @@ function toldWith({ values, offLayers }: AddonDiff, was: AddonItem | undefined, 
 }
 
 function objectEdit(was: ObjectItem, is: ObjectItem, switched: boolean): { changes: Change[]; dangers: Danger[] } {
-  const [a, b] = [contentOf(was, switched), contentOf(is, switched)];
+  const [a, b] = [contentOf(was, switched, is.object), contentOf(is, switched, was.object)];
   const changes = changesBetween(a, b);
   // Terraform's guard is no part of the object.
   if (was.protected !== is.protected && was.installer === 'terraform' && !switched) {

@@ -1,14 +1,13 @@
 // Objects as they are compared: without what a server adds, and with Secrets' data hidden.
-import { isSecret } from '../../conditions/objects';
+import { asStored, isSecret } from '../../conditions/objects';
 import { SYNC_WAVE } from '../../core/kinds';
-import { mapValues } from '../../values/collections';
+import { catching } from '../../values/catching';
 import { isMap, type Json, type JsonMap } from '../../values/json';
-import { merge } from '../../values/merge';
+import { checkTemplate, TemplateError } from '../../values/template';
 import { parseValues, YamlError } from '../../values/yaml-reader';
 import { appliedMetadata } from '../applied';
+import { hideAt, hideData } from '../hiding';
 import { mapAt, textAt, without } from '../json';
-import { MASK } from '../masking';
-import { plain } from './changes';
 import type { Content, ObjectItem } from './types';
 
 const SYNC_OPTIONS = 'argocd.argoproj.io/sync-options';
@@ -30,27 +29,34 @@ export function metadataOf(object: JsonMap, switched = false): JsonMap {
   };
 }
 
-export function contentOf({ object, foreign }: ObjectItem, switched: boolean): Content {
-  const real: JsonMap = { ...without(object, 'status'), metadata: metadataOf(object, switched) };
-  if (foreign) return hiding(real, 'attributes');
-  if (isSecret(object)) {
-    const encoded = mapValues(mapAt(object, 'stringData'), (value) =>
-      Buffer.from(typeof value === 'string' ? value : JSON.stringify(value)).toString('base64'),
-    );
-    const data = { ...mapAt(object, 'data'), ...encoded };
-    return hiding({ type: 'Opaque', ...without(real, 'stringData'), data }, 'data');
-  }
-  if (object.kind === 'ExternalSecret') return hiding(real, 'spec', 'target', 'template', 'data');
-  if (object.kind !== 'AddonValue') return plain(real);
-  return plain({ ...real, spec: { ...mapAt(object, 'spec'), values: valuesIn(textAt(object, 'spec', 'values')) } });
+/** @param other The same object on the other side. */
+export function contentOf({ object, foreign }: ObjectItem, switched: boolean, other: JsonMap): Content {
+  const applied: JsonMap = { ...without(object, 'status'), metadata: metadataOf(object, switched) };
+  if (foreign) return { real: applied, shown: hideAt(applied, ['attributes']) };
+  const real = comparable(applied);
+  const shown = hideData(real, other);
+  const text = object.kind === 'AddonValue' ? textAt(real, 'spec', 'values') : '';
+  if (!parses(text)) return { real, shown: hideAt(shown, ['spec', 'values']) };
+  return {
+    real,
+    shown: object.kind === 'ExternalSecret' ? hideAt(shown, ['spec', 'target', 'template', 'data']) : shown,
+  };
 }
 
-/** Keeps the keys of the map at a path, and hides what they hold. */
-function hiding(real: JsonMap, ...path: string[]): Content {
-  const masks: JsonMap = mapValues(mapAt(real, ...path), () => MASK);
-  if (Object.keys(masks).length === 0) return plain(real);
-  const overlay = path.reduceRight((inner, key) => ({ [key]: inner }), masks);
-  return { real, shown: merge(real, overlay) };
+/** One form for what can be written in several. */
+function comparable(object: JsonMap): JsonMap {
+  if (object.kind === 'AddonValue') {
+    return { ...object, spec: { ...mapAt(object, 'spec'), values: valuesIn(textAt(object, 'spec', 'values')) } };
+  }
+  if (!isSecret(object) || ![object.data, object.stringData].every((data) => isMap(data ?? {}))) return object;
+  const stored = asStored(object);
+  return { type: 'Opaque', ...without(stored, 'stringData'), data: mapAt(stored, 'data') };
+}
+
+/** A line that does not parse is often a password without quotes. */
+function parses(values: string): boolean {
+  if (!values.includes('{{')) return isMap(tryValues(values));
+  return !(catching(TemplateError)(() => checkTemplate(values)) instanceof TemplateError);
 }
 
 /** A template, or anything else that is not values, stays text. */

@@ -11,41 +11,48 @@ import {
 import { API_VERSION, DNS_LABEL, DNS_SUBDOMAIN, KIND, labelName, PATH_SEGMENT } from '../../core/names';
 import { checkNamespaceLabels, checkObject } from '../../core/object-rules';
 import { METADATA_FIELDS, type Metadata } from '../../core/release';
-import { text } from '../../core/shapes';
+import { isMeantAsSecret } from '../../core/secret-places';
+import { secret, text, type Shape } from '../../core/shapes';
 import { LABEL_PREFIX } from '../../operator/types';
 import { ownKind } from '../../operator/validate';
 import { mapValues, unlessEmpty } from '../../values/collections';
 import { isMap, type Json, type JsonMap } from '../../values/json';
 import { appliedMetadata } from '../applied';
-import { textAt, without } from '../json';
+import { mapAt, textAt, without } from '../json';
 import { call, Code, comment, statement } from './code';
 import type { Program } from './program';
 import { demand, demandLiteral, passes, refuse, refuseProblem } from './refusal';
+import { scrub } from './scrub';
 
 /** An object without what a cluster adds to it. */
 export interface Item {
   readonly given: JsonMap;
   readonly object: KubeObject & JsonMap & { readonly metadata: JsonMap };
+  /** The secrets that were taken out of it, for the notes. */
+  readonly losses: readonly string[];
 }
 
 export const PLAIN_METADATA = ['name', 'namespace', 'labels', 'annotations'];
 
 export function toItem(given: JsonMap): Item {
-  const metadata = appliedMetadata(given);
+  const { object: scrubbed, losses } = scrub({ ...without(given, 'status'), metadata: appliedMetadata(given) });
+  const metadata = mapAt(scrubbed, 'metadata');
   const type = { apiVersion: textAt(given, 'apiVersion'), kind: textAt(given, 'kind') };
   if (ownKind(given) && Array.isArray(metadata.finalizers)) {
     metadata.finalizers = metadata.finalizers.filter((name) => !textAt(name).startsWith(LABEL_PREFIX));
   }
   const empty = Object.entries(metadata).filter(([, value]) => typeof value === 'object' && !unlessEmpty(value ?? {}));
-  const object = { ...without(given, 'status'), ...type, metadata: without(metadata, ...empty.map(([key]) => key)) };
-  return { given, object: object as unknown as Item['object'] };
+  const object = { ...scrubbed, ...type, metadata: without(metadata, ...empty.map(([key]) => key)) };
+  return { given, losses, object: object as unknown as Item['object'] };
 }
 
-export function labelsAndAnnotations({ metadata }: KubeObject): Metadata {
-  const { labels, annotations } = metadata as Metadata;
+export function labelsAndAnnotations(object: KubeObject): Metadata {
+  const { labels, annotations } = object.metadata as Metadata;
+  const shape = (field: keyof Metadata): Shape =>
+    isMeantAsSecret(object) ? secret(METADATA_FIELDS[field]) : METADATA_FIELDS[field];
   return {
-    ...(labels && { labels: demand(METADATA_FIELDS.labels, labels, 'metadata.labels') }),
-    ...(annotations && { annotations: demand(METADATA_FIELDS.annotations, annotations, 'metadata.annotations') }),
+    ...(labels && { labels: demand(shape('labels'), labels, 'metadata.labels') }),
+    ...(annotations && { annotations: demand(shape('annotations'), annotations, 'metadata.annotations') }),
   };
 }
 

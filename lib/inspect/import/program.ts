@@ -3,6 +3,7 @@ import type { CheckName, Report } from '../../core/findings';
 import { describeRef, refOf } from '../../conditions/objects';
 import { compareText, type JsonMap } from '../../values/json';
 import { remember } from '../../values/collections';
+import { maskMessage } from '../../values/quoting';
 import { call, type Code } from './code';
 
 export interface Note {
@@ -76,7 +77,7 @@ export class Program {
   }
 
   note(object: JsonMap, message: string): void {
-    this.notes.push({ object, message: `${describeRef(refOf(object))} ${message}` });
+    this.notes.push({ object, message: maskMessage(`${describeRef(refOf(object))} ${message}`) });
   }
 
   importLines(): string {

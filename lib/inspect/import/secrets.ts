@@ -1,9 +1,10 @@
 // Secrets as ManagedSecrets. Their data must not enter the code.
-import { groupOf, REQUIRED_SECRET_KEYS, type KubeObject } from '../../core/kinds';
+import { REQUIRED_SECRET_KEYS, type KubeObject } from '../../core/kinds';
 import { DATA_KEY } from '../../core/names';
+import { dataFields, isMeantAsSecret } from '../../core/secret-places';
 import { checkSecret } from '../../core/secret-rules';
 import { fits, text } from '../../core/shapes';
-import { isMap } from '../../values/json';
+import { formatPath, isMap } from '../../values/json';
 import { without } from '../json';
 import { Code, statement } from './code';
 import { demandIdentity, labelsAndAnnotations, PLAIN_METADATA, type Item } from './objects';
@@ -11,11 +12,7 @@ import type { Program } from './program';
 import { demand, demandLiteral, refuse, refuseProblem } from './refusal';
 
 export function holdsSecretData(object: KubeObject): boolean {
-  return (
-    object.kind === 'Secret' &&
-    groupOf(object) === '' &&
-    [object.data, object.stringData].some((data) => data && Object.keys(data).length > 0)
-  );
+  return isMeantAsSecret(object) && dataFields(object).length > 0;
 }
 
 export function managedSecret(program: Program, { given, object }: Item): string {
@@ -23,6 +20,10 @@ export function managedSecret(program: Program, { given, object }: Item): string
   const { name, namespace = 'default' } = object.metadata;
   const type = demand(text(), (object.type ?? 'Opaque') as string, 'type');
   const found = [object.data, object.stringData].flatMap((data) => (isMap(data) ? Object.keys(data) : []));
+  if (found.length === 0) {
+    const places = dataFields(object).map((path) => `\`${formatPath(path)}\``);
+    refuse(`its data is in ${places.join(' and ')}, and must be a map in \`data\` or \`stringData\``);
+  }
   const keys = [...new Set([...found, ...(REQUIRED_SECRET_KEYS.get(type) ?? [])])];
   if (!keys.every((key) => fits(key, DATA_KEY))) refuse('one of its keys is not valid');
   checkSecret(type, { data: Object.fromEntries(keys.map((key) => [key, ''])) }, refuseProblem);

@@ -27,13 +27,17 @@ export class Sorted {
   readonly kept = new Map<Item, string | undefined>();
   /** Objects that an earlier one has the name of, and that differ from it. */
   readonly rivals: Item[] = [];
+  /** Objects that lost a secret. */
+  readonly scrubbed: readonly Item[];
   private readonly namespaces: ReadonlySet<string>;
   readonly forOperator: boolean;
   /** Whether an Application that the operator made is among the objects. */
   overlaps = false;
 
   constructor(objects: readonly JsonMap[]) {
-    const items = this.firsts(objects.map(toItem));
+    const all = objects.map(toItem);
+    this.scrubbed = all.filter(({ losses }) => losses.length > 0);
+    const items = this.firsts(all);
     const named = (test: (item: Item) => boolean): Set<string> =>
       new Set(items.filter(test).map(({ object }) => object.metadata.name));
     this.namespaces = named(({ object }) => isKind(object, '', 'Namespace'));

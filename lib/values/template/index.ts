@@ -1,4 +1,5 @@
 import { isMap, type Json } from '../json';
+import { looksLikeToken, namesASecret } from '../secret-signs';
 import { lazy } from '../lazy';
 import { fromBytes } from './bytes';
 import { TemplateError, atLine, missingKey } from './errors';
@@ -46,7 +47,7 @@ function compile(text: string): Program | undefined {
   if (text.length > TEMPLATE_LIMITS.bytes) {
     throw new TemplateError(`the template exceeds the limit of ${TEMPLATE_LIMITS.bytes} bytes of text`, 1);
   }
-  const program = parse(text);
+  const program = parseDiscreetly(parse, text);
   programs.set(text, program);
   cachedCharacters += text.length;
   for (const oldest of programs.keys()) {
@@ -55,6 +56,24 @@ function compile(text: string): Program | undefined {
     cachedCharacters -= oldest.length;
   }
   return program;
+}
+
+/** A password with "{{" in it starts an action, and the parser's message would quote the rest of the password. */
+function parseDiscreetly(parse: (text: string) => Program, text: string): Program {
+  try {
+    return parse(text);
+  } catch (error) {
+    if (!(error instanceof TemplateError)) throw error;
+    const line = text.split('\n')[error.line - 1] ?? '';
+    const [, key = '', value = ''] = /([\w.-]{1,100})["']?\s*[:=](.*)/.exec(line) ?? [];
+    const isValue = namesASecret(key) && !/\.(Values|Variables|Vars)\b/.test(value);
+    const words = error.message.split(/[^\w]+/).filter((word) => word.length > 3 && line.includes(word));
+    if (!words.some((word) => isValue || (/\d.*\d|\d$/.test(word) && looksLikeToken(word)))) throw error;
+    throw new TemplateError(
+      'what follows "{{" is not a valid action. To keep "{{" as text, write {{"{{"}}',
+      error.line,
+    );
+  }
 }
 
 function toStruct(context: Context, floats: boolean): Struct {

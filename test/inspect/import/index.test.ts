@@ -211,7 +211,7 @@ test('a TKE ConfigMap with an unknown field in its metadata is kept outside the 
 test.each([
   ['needs username or password', { type: 'kubernetes.io/basic-auth', stringData: { user: 'hunter2' } }],
   ['Did you mean "Opaque"', { type: 'opaque', stringData: { password: 'hunter2' } }],
-  ['`data` is empty', { stringData: 'hunter2' }],
+  ['its data is in `stringData`, and must be a map', { stringData: 'hunter2' }],
 ])('a Secret that a ManagedSecret cannot be is left out with the reason: %s', (why, content) => {
   const { code, notes } = roundTrip([core('Secret', { name: 'db' }, content)]);
   expect(notes).toEqual([expect.stringMatching(`left out.*${why}`)]);
