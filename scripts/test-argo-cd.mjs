@@ -8,7 +8,7 @@ function run(command, ...args) {
   if (status !== 0) process.exit(status ?? 1);
 }
 
-// Nothing can be downloaded from inside. This test installs the tools, and checks their versions.
-run('jest', '--config', 'jest.e2e.config.js', 'test/e2e/argo-cd-tools.test.ts');
+// Nothing can be downloaded from inside. This test needs no namespace, and installs the tools on its way.
+run('jest', '--config', 'jest.e2e.config.js', 'test/e2e/argo-cd-health.test.ts');
 const inside = 'PATH="$PATH:/usr/sbin" ip link set lo up && exec jest --config jest.argo-cd.config.js "$@"';
 run('unshare', '--map-root-user', '--net', 'sh', '-c', inside, 'sh', ...process.argv.slice(2));

@@ -10,14 +10,15 @@ function evaluate(code: string): unknown {
 }
 
 test.each([
-  ['keelson', Object.keys(main)],
-  ['keelson/gitops', Object.keys(gitops)],
-])('any name of %s can be the first that a program reads', (entry, names) => {
+  ['keelson', main],
+  ['keelson/gitops', gitops],
+])('any name of %s can be the first that a program reads', (entry, source) => {
+  const names = Object.keys(source);
   const types = evaluate(`${JSON.stringify(names)}.map((name) => {
     for (const file in require.cache) if (!file.includes('node_modules')) delete require.cache[file];
     return typeof require('${entry}')[name];
   })`);
-  expect(types).toEqual(names.map(() => 'function'));
+  expect(types).toEqual(Object.values(source).map((value) => typeof value));
 });
 
 test('an app of addons loads no domain', () => {

@@ -49,7 +49,9 @@ export function refuseRivals(target: Target, plan: Plan, files: readonly Manifes
   if (target._settings.skipChecks?.includes('shared-hub')) return;
   const claimant = new Claimant(target, plan);
   plan.fleet.releases.forEach((unit) => claimant.release(unit));
-  files.forEach((file) => claimant.file(file));
+  // A remote object first: a conflict is told once, and its own name says more than its Application's.
+  const isOnHub = ({ folder }: ManifestFile): boolean => folder === target.node.id;
+  [...files.filter((file) => !isOnHub(file)), ...files.filter(isOnHub)].forEach((file) => claimant.file(file));
 }
 
 /** Makes one target's claims, and reports their rivals. */
@@ -103,7 +105,8 @@ class Claimant {
   }
 
   private report(title: string, { construct }: Claim, rival: Claim): void {
-    if (this.reported.has(construct) && construct !== this.target) return;
+    // What belongs to the target itself is a namespace, of which there can be many.
+    if (this.reported.has(construct) && (construct !== this.target || title.startsWith('Application '))) return;
     this.reported.add(construct);
     this.plan.report(construct, {
       check: 'shared-hub',

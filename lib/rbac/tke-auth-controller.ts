@@ -80,6 +80,7 @@ export class TkeAuthController extends Member {
 
   readonly namespace: string;
   private readonly bindable: Set<string>;
+  private readonly rights: Construct[] = [];
 
   constructor(scope: Construct, id: string, props: TkeAuthControllerProps) {
     super(scope, id);
@@ -107,6 +108,7 @@ export class TkeAuthController extends Member {
         body: () => ({ ...(kind === 'ClusterRole' ? current() : fixed) }),
       });
       if (kind === 'Deployment') dependsOn(manifest, needs);
+      else this.rights.push(manifest);
     }
   }
 
@@ -114,7 +116,7 @@ export class TkeAuthController extends Member {
   _serve(configMap: Construct, role: string): void {
     this.bindable.add(role);
     // It tries a refused binding again only after five minutes, so its rights must come first.
-    dependsOn(configMap, this.node.findChild('needs'));
+    dependsOn(configMap, ...this.rights);
   }
 }
 

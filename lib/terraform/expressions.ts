@@ -2,6 +2,7 @@ import { Deferred, isDeferred, splitTokens } from '../core/deferred';
 import type { Report } from '../core/findings';
 import { splitSecretRefs } from '../core/secret-ref';
 import { isMap, Placeholder, type Tree } from '../values/json';
+import { quoteText } from '../values/quoting';
 import { isNormalized, toYamlTemplate } from '../values/yaml-writer';
 import { isJson, passesThroughHelm, staysJson, type Check } from './checks';
 import type { StackContents } from './contents';
@@ -85,7 +86,7 @@ export class Expressions {
     if (!isNormalized(text)) {
       this.report({
         severity: 'warning',
-        message: `Terraform will change the text ${JSON.stringify(text.slice(0, 40))} to Unicode form NFC.`,
+        message: `Terraform will change ${quoteText(text)} to Unicode form NFC.`,
         fix: "If the exact bytes matter, put them in a ConfigMap's `binaryData`.",
       });
     }

@@ -228,3 +228,23 @@ test('Markdown keeps text as text, and fits in a comment', () => {
   expect(stdout).toMatch(/\d+ more lines do not fit/);
   expect(stdout.length).toBeLessThan(65_536);
 });
+
+test('a renamed addon that keeps its release is deleted by Argo CD, and not by Terraform', () => {
+  const named = (id: string) => (cluster: Construct) => void new Addon(cluster, id, { ...CHART, releaseName: 'web' });
+  const dangers = (kind: 'argocd' | 'terraform') =>
+    diff(output(kind, named('web')), output(kind, named('shop'))).destructive;
+  expect([dangers('argocd'), dangers('terraform')]).toMatchObject([[{ kind: 'removed-addon' }], []]);
+});
+
+test('a remote grant that is removed destroys no data, though its Application goes with it', () => {
+  const granting = (to: Principal[]) => {
+    const app = new GitOpsApp({ outdir: join(tempDir(), 'out') });
+    const repository = { url: 'https://git.example.com/fleet.git', path: '.' };
+    const edge = new ArgoCdTarget(app, 'edge', { destination: 'edge', repository });
+    new Addon(edge, 'web', CHART);
+    new ClusterAccess(edge, 'access').grant('staff', { role: 'view', to });
+    app.synth();
+    return app.outdir;
+  };
+  expect(diff(granting([Principal.group('staff')]), granting([]))).toMatchObject({ different: true, destructive: [] });
+});

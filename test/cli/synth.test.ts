@@ -208,3 +208,46 @@ test('a Terraform app is told what to run, and an app without a target to make o
   });
   expect(synth('node -e 0').stderr).toContain('It must create a target');
 });
+
+describe('a change that would have Argo CD delete what is still in the model', () => {
+  const remote = (id: string, props = '') =>
+    `new ArgoCdTarget(app, '${id}', { destination: 'edge', repository: { url: 'https://git.example.com/a.git', path: '.' }, ${props} })`;
+  const claim = (scope: string, name: string, annotations = '{}') =>
+    `new (${library('cdk8s')}.ApiObject)(${scope}, '${name}', { apiVersion: 'v1', kind: 'PersistentVolumeClaim', metadata: { name: '${name}', annotations: ${annotations} } });`;
+
+  test.each(['ArgoCdTarget', 'AddonOperatorTarget'])(
+    'is refused for a renamed addon under an %s, until its finalizer is off',
+    (kind) => {
+      const { synth, refuses } = setUp();
+      const addon = (id: string, props = '') =>
+        `new Addon(new ${kind}(app, 'prod'), '${id}', { ...chart, releaseName: 'web', ${props} });`;
+      synth(addon('web'));
+      refuses(1, 'Argo CD would delete the release web/web in "prod"', addon('shop'));
+      expect([synth(addon('web', 'finalizer: false')).status, synth(addon('shop')).status]).toEqual([0, 0]);
+    },
+  );
+
+  test('is refused for a remote object that goes to another target, and not where its target is renamed', () => {
+    const { synth, refuses } = setUp();
+    const model = (first: string, owner: string, annotations?: string) =>
+      `const [a, b] = [${remote(first)}, ${remote('second')}]; ${claim('a', 'stays')} ${claim('b', 'too')} ${claim(owner, 'data', annotations)}`;
+    synth(model('first', 'a'));
+    expect(synth(model('renamed', 'a'), '--allow-cluster-removal').status).toBe(0);
+    refuses(1, 'Delete=false', model('renamed', 'b'));
+    synth(model('renamed', 'a', `{ 'argocd.argoproj.io/sync-options': 'Delete=false' }`));
+    expect(synth(model('renamed', 'b')).status).toBe(0);
+  });
+
+  test('is refused for a batch that is not retired first', () => {
+    const recorded: Record<string, string> = JSON.parse(
+      fs.readFileSync(join(__dirname, '../e2e/fixtures/released/batches.json'), 'utf8'),
+    );
+    const files = Object.entries(recorded).filter(([path]) => path.startsWith('edge'));
+    const record = `keelson-files 1\n${files.map(([path]) => `file ${path} edge edge\n`).join('')}end\n`;
+    const { synth, refuses } = setUp({ ...Object.fromEntries(files), [RECORD]: record });
+    const settings = (props?: string) =>
+      `new (${library('cdk8s')}.ApiObject)(${remote('edge', props)}, 'a', { apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'settings', namespace: 'shop' } });`;
+    refuses(1, 'the objects that the Application edge.edge.objects delivers', settings('retireBatches: false'));
+    expect([synth(settings()).status, synth(settings('retireBatches: false')).status]).toEqual([0, 0]);
+  });
+});

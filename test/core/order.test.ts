@@ -23,9 +23,14 @@ test('all three ways to depend become waves and depends_on, on all of a construc
     wave('Application', 'middle'),
     wave('Application', 'top'),
   ]).toEqual([0, 1, 2, 3]);
+  const ownCrds = expect.stringMatching(/^helm_release\.keelson__crds_/);
   const releases = terraform(build).resource.helm_release;
-  expect(releases.middle.depends_on).toEqual(['helm_release.base', 'kubernetes_config_map_v1.default_settings']);
-  expect(releases.top.depends_on).toEqual(['helm_release.middle']);
+  expect(releases.middle.depends_on).toEqual([
+    'helm_release.base',
+    ownCrds,
+    'kubernetes_config_map_v1.default_settings',
+  ]);
+  expect(releases.top.depends_on).toEqual([ownCrds, 'helm_release.middle']);
 });
 
 test('prints a cycle', () => {
@@ -80,4 +85,17 @@ test('a dependency on a removed construct is an error that can be switched off',
   expect(errors(build)).toEqual([expect.stringContaining('prod/settings, which has been removed')]);
   const { objects } = synth(build, { skipChecks: ['empty-dependency'] });
   expect(objects.map(({ kind }) => kind)).toEqual(['Application']);
+});
+
+test('many that depend on many keep their order, and a cycle through them names only constructs', () => {
+  const build = (cyclic: boolean) => (cluster: Construct) => {
+    const [early, late] = [new Construct(cluster, 'early'), new Construct(cluster, 'late')];
+    const [a, , c] = [new Addon(early, 'a', CHART), new Addon(early, 'b', CHART), new Addon(late, 'c', CHART)];
+    configMap(late, 'settings');
+    dependsOn(late, early);
+    if (cyclic) dependsOn(a, c);
+  };
+  const { wave } = synth(build(false));
+  expect([wave('Application', 'b'), wave('Application', 'c'), wave('ConfigMap', 'settings')]).toEqual([0, 1, 1]);
+  expect(errors(build(true))).toEqual([expect.stringContaining('cycle: prod/early/a -> prod/late/c -> prod/early/a.')]);
 });

@@ -34,7 +34,7 @@ test("keeps the chart's outdated CRDs from replacing the current ones, and never
 test('under Terraform it needs a packaged chart', () => {
   expect(() => terraform((cluster) => install(cluster))).toThrow('from a Git `path`');
   const releases = terraform((cluster) => install(cluster, PACKAGED)).resource.helm_release;
-  expect(Object.keys(releases)).toHaveLength(2);
+  expect(Object.keys(releases).filter((name) => !name.startsWith('keelson__'))).toEqual(['cert-manager', 'operator']);
   expect(releases.operator).toMatchObject({ chart: 'addon-operator', repository: PACKAGED.repoUrl, version: '0.2.0' });
 });
 

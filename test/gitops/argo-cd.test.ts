@@ -1,5 +1,5 @@
 import { TerraformVariable } from 'cdktf';
-import { ArgoCd, RootApplication } from '../../lib/gitops';
+import { ARGO_CD_HEALTH_CHECKS, ArgoCd, RootApplication } from '../../lib/gitops';
 import { errors, synth, terraform, type Loose } from '../support';
 
 const repository = { url: 'https://git.example.com/fleet.git', path: 'dist/prod' };
@@ -8,11 +8,7 @@ describe('ArgoCd', () => {
   test("keeps its health checks beside the user's own settings", () => {
     const values = { configs: { cm: { 'exec.enabled': true } } };
     const { cm } = synth((cluster) => new ArgoCd(cluster, 'argocd', { values })).values('argocd').configs;
-    expect(cm).toEqual({
-      'exec.enabled': true,
-      'resource.customizations.health.argoproj.io_Application': expect.stringContaining('"Synced"'),
-      'resource.customizations.health.addons.in-cloud.io_Addon': expect.stringContaining('Ready'),
-    });
+    expect(cm).toEqual({ 'exec.enabled': true, ...ARGO_CD_HEALTH_CHECKS });
   });
 });
 
@@ -25,7 +21,10 @@ describe('RootApplication', () => {
       project: 'default',
       source: { repoURL: repository.url, path: 'dist/prod', targetRevision: 'HEAD' },
       destination: { server: 'https://kubernetes.default.svc' },
-      syncPolicy: { automated: { prune: true, selfHeal: true } },
+      syncPolicy: {
+        automated: { prune: true, selfHeal: true },
+        retry: { limit: -1, refresh: true, backoff: { duration: '5s', factor: 2, maxDuration: '1m' } },
+      },
     });
   });
 

@@ -144,8 +144,8 @@ describe.each([
     const namespaces = written().filter(({ object }) => object.kind === 'Namespace');
     expect(Object.fromEntries(namespaces.map(({ folder, object }) => [object.metadata.labels.site, folder]))).toEqual({
       'in-cluster': 'hub',
-      a: 'hub.remote/a/objects',
-      b: 'hub.remote/b/objects',
+      a: 'hub.remote/a/namespace-apps-80859608',
+      b: 'hub.remote/b/namespace-apps-80859608',
     });
     new Addon(hub, 'again', { ...CHART, name: 'web', destination: 'a' });
     expect(messages(hub, 'error')[0]).toContain('hub/again: duplicate addon "web": hub/a defines it too');
@@ -174,11 +174,13 @@ describe.each([
     expect(messages(first, 'error')).toEqual([]);
   });
 
-  test('two targets may share a remote cluster, each with batches of its own', () => {
+  test('two targets may share a remote cluster, each with Applications of its own', () => {
     for (const id of ['platform', 'team']) configMap(target(id, { destination: 'edge' }), id);
     const applications = written().filter(({ object }) => object.kind === 'Application');
     expect(applications.map(({ object }) => object.metadata.name)).toEqual([
+      'edge.configmap.platform-819d7e19',
       'edge.platform.objects',
+      'edge.configmap.team-ec75cc71',
       'edge.team.objects',
     ]);
   });
@@ -194,5 +196,48 @@ describe.each([
     const edge = target('edge', { destination: 'edge', repository: undefined });
     configMap(edge, 'settings');
     expect(messages(edge, 'error')).toEqual([expect.stringContaining('Give the target `repository')]);
+  });
+});
+
+describe('a remote object', () => {
+  const claim = { apiVersion: 'v1', kind: 'PersistentVolumeClaim', metadata: { name: 'data', namespace: 'default' } };
+  const edge = (props?: GitOpsTargetProps, id = 'edge') =>
+    new ArgoCdTarget(new GitOpsApp(), id, { destination: 'edge', repository, ...props });
+  // Clusters store this name. Under another, Argo CD would delete the claim.
+  const NAME = 'edge.persistentvolumeclaim.data-32d91b32';
+
+  test('has an Application whose name depends on nothing but the object and its cluster', () => {
+    const target = edge({ finalizer: false }, 'renamed');
+    dependsOn(new ApiObject(target, 'any', claim), new Addon(target, 'db', CHART));
+    const { metadata, spec } = outputOf(target).find('Application', NAME);
+    expect(metadata.finalizers).toEqual(['resources-finalizer.argocd.argoproj.io']);
+    expect(spec.syncPolicy).toMatchObject({ automated: { prune: true }, retry: { limit: -1, refresh: true } });
+  });
+
+  test('is not deleted where the target does not prune', () => {
+    const target = edge({ syncPolicy: { automated: { selfHeal: true } } });
+    new ApiObject(target, 'claim', claim);
+    const { annotations } = outputOf(target).find('Application', NAME).metadata;
+    expect(annotations['argocd.argoproj.io/sync-options']).toContain('Prune=false');
+  });
+
+  test('keeps each batch that it may have been in, with nothing to sync or to delete', () => {
+    const retired = (retireBatches?: boolean) => {
+      const target = edge({ retireBatches });
+      const db = new Addon(target, 'db', { ...CHART, dependsOn: [new Addon(target, 'storage', CHART)] });
+      dependsOn(new ApiObject(target, 'claim', claim), db, new Addon(target, 'cache', CHART));
+      return outputOf(target).objects.filter(({ metadata }) => metadata.name.startsWith('edge.edge.'));
+    };
+    expect(retired().map(({ metadata, spec }) => [metadata.name, metadata.finalizers, spec.syncPolicy])).toEqual(
+      ['objects-after-cache', 'objects-after-db', 'objects'].map((name) => [`edge.edge.${name}`, undefined, undefined]),
+    );
+    expect(retired(false)).toEqual([]);
+  });
+
+  test('that is a hook and belongs to no other object gets a warning', () => {
+    const target = edge();
+    const metadata = { name: 'migrate', annotations: { 'argocd.argoproj.io/hook': 'PreSync' } };
+    new ApiObject(target, 'migrate', { apiVersion: 'batch/v1', kind: 'Job', metadata });
+    expect(messages(target, 'warning')).toEqual([expect.stringContaining('so it would never run')]);
   });
 });

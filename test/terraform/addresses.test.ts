@@ -34,13 +34,15 @@ function everyType(scope: Construct): void {
   add(scope, 'example.com/v1', 'Widget', {}, `v1.${'long-'.repeat(14)}name`);
 }
 
-/** Each address in a stack, of whatever kind of block, with the namespace and name of its release where it has one. */
+/**
+ * Each address in a stack, of whatever kind of block, with the namespace and name of its release where it has one. The
+ * blocks that only serve others have a test of their own.
+ */
 function addressesIn({ resource, variable = {}, locals = {}, output = {}, data = {} }: Loose): Record<string, unknown> {
   const named = (prefix: string, blocks: Record<string, Loose>) =>
-    Object.entries(blocks).map(([name, block]) => [
-      `${prefix}.${name}`,
-      block.chart ? `${block.namespace}/${block.name}` : null,
-    ]);
+    Object.entries(blocks)
+      .filter(([name]) => !name.startsWith('keelson__'))
+      .map(([name, block]) => [`${prefix}.${name}`, block.chart ? `${block.namespace}/${block.name}` : null]);
   const typed = (prefix: string, types: Loose) =>
     Object.entries<Loose>(types).flatMap(([type, blocks]) => named(prefix + type, blocks));
   return Object.fromEntries([
@@ -122,8 +124,8 @@ test("the guard's instances keep their addresses, also on the way out", () => {
     'helm_release.db': true,
     'kubernetes_namespace.team': true,
   });
-  expect(moved).toEqual(
-    ['helm_release.gone', 'kubernetes_namespace.old'].map((address) => ({
+  expect(moved.filter(({ from }: Loose) => from.includes('holds-data'))).toEqual(
+    ['helm_release.gone', 'kubernetes_namespace.apps', 'kubernetes_namespace.old'].map((address) => ({
       from: `terraform_data.holds-data["${address}"]`,
       to: `terraform_data.holds-data-released["${address}"]`,
     })),
@@ -134,6 +136,7 @@ test("the guard's instances keep their addresses, also on the way out", () => {
     'kubernetes_namespace.traefik',
     'kubernetes_namespace.old',
     'helm_release.gone',
+    'kubernetes_namespace.apps',
   ]);
 });
 
@@ -242,4 +245,28 @@ test.each([
   );
   const release = releases.find(({ values }) => values);
   expect(['atomic', 'replace'].filter((name) => release[name])).toEqual([attribute]);
+});
+
+test('what state records of an addon and of an object keeps its address, whatever the prefix', () => {
+  const recorded = (addressPrefix?: string) => {
+    const { resource } = terraform((_, stack) => {
+      const target = new TerraformTarget(stack, 'second', { addressPrefix });
+      new Addon(target, 'cache', CHART);
+      new Addon(target, 'store', { ...CHART, releaseName: 'shop', upgradeCrds: false });
+      add(target, 'v1', 'ConfigMap');
+    });
+    const addresses = Object.entries<Loose>(resource).flatMap(([type, all]) =>
+      Object.keys(all).map((name) => `${type}.${name}`),
+    );
+    return addresses.filter((address) => address.includes('keelson__'));
+  };
+  expect(recorded()).toEqual([
+    'helm_release.keelson__crds_5ba2550153e9',
+    'terraform_data.keelson__address_5ba2550153e9',
+    'terraform_data.keelson__address_bf43f1af3ff7',
+    'terraform_data.keelson__first_version_5ba2550153e9',
+    'terraform_data.keelson__former_address_31a446b9ac9a',
+    'terraform_data.keelson__renamed_address_31a446b9ac9a',
+  ]);
+  expect(recorded('edge')).toEqual(recorded());
 });

@@ -20,7 +20,11 @@ function waitingFor(address: string, aliased: boolean): string[] {
 }
 
 test("what would create a namespace waits for the team's resource that does", () => {
-  expect(waitingFor('kubernetes_namespace_v1.own', false).sort()).toEqual(['inside', 'namespace_apps']);
+  expect(waitingFor('kubernetes_namespace_v1.own', false).sort()).toEqual([
+    'inside',
+    expect.stringMatching(/^keelson__crds_/),
+    'namespace_apps',
+  ]);
 });
 
 test('a namespace in another cluster orders nothing', () => {

@@ -6,6 +6,7 @@ import { applyChanges } from '../checkout/apply';
 import { findChanges, type Changes } from '../checkout/changes';
 import { checkoutRoot } from '../checkout/paths';
 import { RECORD } from '../checkout/record';
+import { losingRenames } from '../checkout/renames';
 import { CliError, EXIT, type ExitCode } from '../errors';
 import { checkOption } from '../options';
 import { printJson, printLines, tell } from '../output';
@@ -54,7 +55,7 @@ function update(root: string, output: AppOutput, options: SynthOptions): Changes
   return writing(root, () =>
     withFolderLock(root, () => {
       const changes = findChanges(root, output);
-      refuseLosses(changes, options);
+      refuseLosses(changes, losingRenames(root, changes, output), options);
       applyChanges(root, changes, output);
       return changes;
     }),
@@ -76,8 +77,12 @@ function outputFolder(): string {
   throw new CliError(`${file}: \`output\` must be a folder, such as "dist".`);
 }
 
-function refuseLosses({ foreign, removedClusters }: Changes, { adopt, allowClusterRemoval }: SynthOptions): void {
-  const refusals: string[] = [];
+function refuseLosses(
+  { foreign, removedClusters }: Changes,
+  renames: readonly string[],
+  { adopt, allowClusterRemoval }: SynthOptions,
+): void {
+  const refusals = [...renames];
   if (foreign.length > 0 && !adopt) {
     refusals.push(
       `These files are in the way, and keelson did not write them:\n${marked('   ', foreign).join('\n')}\n` +

@@ -64,26 +64,41 @@ function lostProtection(before: Placed, after: Placed): Danger[] {
   return lost ? [{ kind: 'unprotected', message: 'It is no longer protected from deletion' }] : [];
 }
 
-export function addonDangers(before: AddonItem, after: AddonItem | undefined): Danger[] {
-  if (!after) return [{ kind: 'removed-addon', message: `The addon is removed. ${fateOf(before)}` }];
-  const addresses = [before, after].map(({ delivery }) => delivery.real.address);
-  const moves: [string, ...(Json | undefined)[]][] = [
-    ['namespace', before.release.namespace, after.release.namespace],
-    ['release name', before.release.releaseName, after.release.releaseName],
-    ['Terraform address', ...addresses],
+/** @param others The addons of the new side in the same cluster, one of which may have taken over the release. */
+export function addonDangers(before: AddonItem, after: AddonItem | undefined, others: () => AddonItem[]): Danger[] {
+  if (!after) {
+    const { namespace, releaseName } = before.release;
+    const hasRelease = ({ installer, release }: AddonItem): boolean =>
+      installer === 'terraform' && release.namespace === namespace && release.releaseName === releaseName;
+    // Terraform moves the release to its new name, or refuses the plan.
+    if (before.installer === 'terraform' && others().some(hasRelease)) return [];
+    return [{ kind: 'removed-addon', message: `The addon is removed. ${fateOf(before)}` }];
+  }
+  const anew = 'it is installed anew, without its data';
+  const [wasAt, isAt] = [before, after].map(({ delivery }) => delivery.real.address);
+  const moves: [string, string, Json | undefined, Json | undefined][] = [
+    ['namespace', anew, before.release.namespace, after.release.namespace],
+    ['release name', anew, before.release.releaseName, after.release.releaseName],
+    ['Terraform address', 'the plan is refused until its state has been moved', wasAt, isAt],
   ];
   const moved = moves
-    .filter(([, was, is]) => was !== undefined && is !== undefined && was !== is)
-    .map(([what, was, is]): Danger => ({
+    .filter(([, , was, is]) => was !== undefined && is !== undefined && was !== is)
+    .map(([what, result, was, is]): Danger => ({
       kind: 'moved',
-      message: `Its ${what} changes, so it is installed anew, without its data`,
+      message: `Its ${what} changes, so ${result}`,
       detail: `${textAt(was)} -> ${textAt(is)}`,
     }));
   return [...moved, ...lostProtection(before, after)];
 }
 
+/** Whether an Application deploys one remote object or none, so that the diff has said all of it already. */
+function deliversAtMostOne(object: JsonMap): boolean {
+  return /\.remote\/[^/]+(\/(?!objects(-after-|$))[^/]+)?$/.test(textAt(object, 'spec', 'source', 'path'));
+}
+
 export function removalDangers(item: ObjectItem): Danger[] {
   const kind = textAt(item.object, 'kind');
+  if (kind === 'Application' && deliversAtMostOne(item.object)) return [];
   // Old machine templates are kept only to outlive a rollout.
   if (!HOLDS_DATA.includes(kind) && (!item.protected || kind.endsWith('Template'))) return [];
   return [{ kind: 'removed-data', message: `It is removed, and may hold data. ${fateOf(item)}` }];

@@ -50,7 +50,9 @@ export function diff(beforeOutput: Output, afterOutput: Output): Diff {
   for (const [was, is] of paired(before.addons, after.addons, (addon) => `${clusterOf(addon)}\0${addon.name}`)) {
     const found = addonDiff(was, is);
     if (found.settings.length + found.values.length + found.offLayers.length === 0) continue;
-    record((is ?? was) as AddonItem, found.name, was ? addonDangers(was, is) : []).addons.push(found);
+    const item = (is ?? was) as AddonItem;
+    const others = (): AddonItem[] => after.addons.filter((other) => clusterOf(other) === clusterOf(item));
+    record(item, found.name, was ? addonDangers(was, is, others) : []).addons.push(found);
     for (const object of toldWith(found, was, is)) told.add(object);
     if (was && is && was.installer !== is.installer && found.values.length > 0) {
       doubts.push(...leftOut(was, 'old'), ...leftOut(is, 'new'));

@@ -11,6 +11,8 @@ import { isKept, tryValues } from './objects';
 import type { AddonItem, ObjectItem, Placed, Side } from './types';
 
 const CARRIER_CHART = './keelson-object';
+/** Starts the name of each block that only serves another. */
+const HELPER = 'keelson__';
 const GUARD = 'holds-data';
 const META_ARGUMENTS = ['//', 'depends_on', 'lifecycle', 'provider'];
 const SENSITIVE = /sensitive|password|_wo$/;
@@ -41,7 +43,7 @@ export function readStack(stack: JsonMap): Side {
   };
 
   for (const [type, resources] of Object.entries(mapAt(stack, 'resource'))) {
-    for (const name of Object.keys(mapAt(resources))) {
+    for (const name of Object.keys(mapAt(resources)).filter((each) => !each.startsWith(HELPER))) {
       const resource = mapAt(resources, name);
       const place: Placed = {
         target,
@@ -72,7 +74,12 @@ function release(name: string, resource: JsonMap): Omit<AddonItem, keyof Placed 
   const documents = listAt(resource, 'values').map((text) => valuesFrom(yamlOf(textAt(text))));
   const problem = documents.find((each) => each.problem)?.problem;
   const rest = without(resource, '//', 'name', 'namespace', 'repository', 'chart', 'version', problem ? '' : 'values');
-  const real = { ...rest, address: `helm_release.${name}` };
+  const waits = listAt(resource, 'depends_on').filter((address) => !textAt(address).includes(`.${HELPER}crds_`));
+  const real = {
+    ...without(rest, 'depends_on'),
+    ...(waits.length > 0 && { depends_on: waits }),
+    address: `helm_release.${name}`,
+  };
   const repository = textAt(resource, 'repository');
   return {
     release: {

@@ -14,7 +14,7 @@ let charts: ChartRepository;
 let fleet: Fleet;
 
 beforeEach(async () => {
-  hub = await startArgoCd({ controllers: false });
+  hub = await startArgoCd({ controllers: ['garbagecollector'] });
   edge = await Rig.start({ controllers: ['namespace', 'garbagecollector', 'pvc-protection'] });
   await registerCluster(hub, 'edge', edge);
   charts = await ChartRepository.start(hub);

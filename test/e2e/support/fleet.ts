@@ -107,6 +107,9 @@ export class Fleet {
         status.health?.status,
         status.operationState?.phase,
         status.operationState?.message,
+        ...(status.resources ?? []).flatMap(({ name, status }: Loose) =>
+          status === 'OutOfSync' ? `${name} differs` : [],
+        ),
         ...(status.conditions ?? []).map(({ type, message }: Loose) => `${type}: ${message}`),
       ].join(' | '),
     );
