@@ -3,6 +3,7 @@ import { Longhorn, MetalLb, SecretRef, Traefik } from 'keelson';
 import { ArgoCd, ArgoCdTarget, RootApplication } from 'keelson/gitops';
 import { ChartRepository, type Rig } from '../support';
 import { startArgoCd } from '../support/argo-cd';
+import { CONTROLLERS } from '../support/rig';
 import { Fleet } from '../support/fleet';
 
 let rig: Rig;
@@ -11,7 +12,7 @@ let fleet: Fleet;
 
 beforeEach(async () => {
   jest.spyOn(console, 'warn').mockImplementation(() => undefined);
-  rig = await startArgoCd({ addressesNeedPool: true });
+  rig = await startArgoCd({ addressesNeedPool: true, controllers: [...CONTROLLERS, 'statefulset'] });
   charts = await ChartRepository.start(rig);
   fleet = await Fleet.create(rig, 'root');
 });

@@ -10,7 +10,7 @@ import { installTools, type Toolset } from './tools';
 import { crdFile, type CrdSet } from './upstream';
 import { eventually } from './wait';
 
-const CONTROLLERS = ['namespace', 'garbagecollector', 'deployment', 'replicaset', 'daemonset', 'job'];
+export const CONTROLLERS = ['namespace', 'garbagecollector', 'deployment', 'replicaset', 'daemonset', 'job'];
 
 export interface RigOptions {
   /** @default '1.31' */
