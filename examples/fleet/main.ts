@@ -27,7 +27,12 @@ new RootApplication(hub, 'root', { repository: { ...repository, path: `${reposit
 
 for (const { name, environment, pool, ingress } of CLUSTERS) {
   new RootApplication(hub, name, { repository: { ...repository, path: `${repository.path}/${name}` } });
-  const cluster = new ArgoCdTarget(app, name, { destination: name, repository, secretStore: { name: 'vault' } });
+  const cluster = new ArgoCdTarget(app, name, {
+    destination: name,
+    repository,
+    secretStore: { name: 'vault' },
+    retireBatches: false,
+  });
 
   const metallb = new MetalLb(cluster, 'metallb', { addresses: [pool] });
   const traefik = new Traefik(cluster, 'traefik', { address: metallb.reserve(ingress) });

@@ -56,7 +56,9 @@ function isDue({ release, resource }: Installation, apis: string, reader: Cluste
     input: interpolate(groups && reader.readsDuringPlan ? `${served} ? "unknown" : (${current})` : current),
     lifecycle: { ignore_changes: ['input'] },
   });
-  return interpolate(`${first}.input != (${current})`);
+  // Not `!=`: during `terraform import` a record that is not in state is unknown, and an unknown `count` is an error.
+  // Looking up an unknown key does not fail, so that case counts as the first version.
+  return interpolate(`!can(length([{ (${current}) = true }[${first}.input]]))`);
 }
 
 function isKnownDuringPlan(expressions: readonly string[]): boolean {
@@ -88,7 +90,7 @@ function addRelease(
   const isCountable = reader.readsDuringPlan && isKnownDuringPlan(resource.tokens);
   const address = reader.blocks.resource('helm_release', name, {
     ...provider,
-    count: interpolate(isCountable ? `min(1, length(${crds}))` : `${inputs.due} ? 1 : 0`),
+    count: interpolate(`${inputs.due} ? ${isCountable ? `min(1, length(${crds}))` : 1} : 0`),
     name: `crds-${release.releaseName.slice(0, 38).replace(/-$/, '')}-${shortHash(release.releaseName)}`,
     ...{ namespace, create_namespace, chart: CARRIER_CHART, version: CARRIER_VERSION },
     ...{ take_ownership: true, replace: true, max_history: 2 },

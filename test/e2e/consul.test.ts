@@ -223,7 +223,10 @@ describe('an apply that is waiting for a release', () => {
 
       expect(await pending()).toMatchObject([{ name: 'killed', status: 'pending-install' }]);
       await rig.run('helm', ['uninstall', 'killed']);
-      expect(printed(await project.apply())).toMatch(/1 added, \d changed, 0 destroyed/);
+      expect((await project.objectChanges()).filter((line) => !line.startsWith('update '))).toEqual([
+        'create helm_release.killed',
+      ]);
+      await project.apply();
       expect(await project.changes()).toEqual([]);
     });
 
@@ -280,7 +283,7 @@ test('the local backend needs no Consul, and its state outlives cdktf.out and a 
   await symlink(rig.kubeconfig, join(before, 'kubeconfig'));
   await rig.down('consul');
 
-  expect(await apply(before)).toContain('1 added');
+  expect(await apply(before)).toContain('kubernetes_config_map_v1.default_lab: Creation complete');
   expect(await readdir(before)).toContain('terraform.lab.tfstate');
   await rename(before, after);
   expect(await apply(after)).toContain('No changes.');

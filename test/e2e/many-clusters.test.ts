@@ -28,7 +28,9 @@ afterEach(() => Promise.all([hub.stop(), remote.stop()]));
 
 /** Plays Argo CD, to which only the cluster `registered` is known. A chart stands for its CRDs. */
 async function sync(checkout: string, path: string, rig: Rig, registered: string, seen = new Set([path])) {
-  const files = (await readdir(join(checkout, path))).map((name) => join(checkout, path, name));
+  const files = (await readdir(join(checkout, path)))
+    .filter((name) => name.endsWith('.yaml'))
+    .map((name) => join(checkout, path, name));
   const objects = await Promise.all(
     files.map(async (file) => ({ file, ...(parse(await readFile(file, 'utf8')) as Manifest) })),
   );
@@ -86,8 +88,8 @@ test('the fleet example reaches a remote cluster from one root Application', asy
   expect((await remote.get('externalsecret', 'database', 'shop')).spec).toMatchObject({
     data: [{ remoteRef: { key: 'prod-eu/database' } }],
   });
-  // One root for the hub, and for each cluster a root, three addons and three batches.
-  expect(await names(hub, 'applications')).toHaveLength(1 + 3 * 7);
+  // One root for the hub, and for each cluster a root, three addons and seven plain objects.
+  expect(await names(hub, 'applications')).toHaveLength(1 + 3 * 11);
   for (const [cluster, replicas, cpu] of [
     ['staging', 1, '50m'],
     ['prod-us', 3, '100m'],

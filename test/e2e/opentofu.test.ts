@@ -80,7 +80,7 @@ describe('a namespace that leaves the model', () => {
 
     await project.synth(model(['doomed'], { leaveInCluster: { namespaces: ['kept'] } }));
     await project.apply();
-    expect(await project.state()).not.toContain('kept');
+    expect((await project.run(['state', 'list'])).stdout).not.toContain('kept');
     expect((await rig.get('namespace', 'kept')).status).toEqual({ phase: 'Active' });
 
     await project.synth(model(['doomed'], { allowNamespaceDeletion: true }));

@@ -95,7 +95,8 @@ afterAll(() => rig.stop());
 
 describe('taking over state that was written by hand, under Helm provider 2', () => {
   test('plans to update the release and add the dashboard, and to destroy or replace nothing', async () => {
-    expect((await project.changes()).sort()).toEqual([
+    expect(await project.objectChanges()).toEqual([
+      expect.stringMatching(/^create helm_release\.keelson__crds_/),
       `create ${MIDDLEWARE}`,
       `create ${INGRESS}`,
       `create ${SECRET}`,
@@ -152,17 +153,17 @@ describe('changes made by hand', () => {
   const patch = (kind: string, name: string, body: object) =>
     rig.kubectl('patch', kind, name, IN_LONGHORN, '--type=merge', '--patch', JSON.stringify(body));
 
-  test("do not show in a Secret's data or a Middleware", async () => {
+  test("show in a Middleware, but not in a Secret's data", async () => {
     await patch('secret', 'longhorn-basic-auth', { stringData: { users: 'other:{SHA}edited' } });
     await patch('middleware', 'longhorn-auth', { spec: { basicAuth: { realm: 'edited' } } });
-    expect(await project.changes()).toEqual([]);
+    expect(await project.changes()).toEqual([`update ${MIDDLEWARE}`]);
   });
 
-  test('show for a login taken off the Ingress and a deleted Secret, but not for a deleted Middleware', async () => {
+  test('show for a login taken off the Ingress, a deleted Secret and a deleted Middleware', async () => {
     await rig.kubectl('annotate', 'ingress/longhorn', IN_LONGHORN, 'traefik.ingress.kubernetes.io/router.middlewares-');
     await rig.kubectl('delete', 'secret/longhorn-basic-auth', 'middleware/longhorn-auth', IN_LONGHORN);
     await proxy.waitFor(200, DASHBOARD);
-    expect((await project.changes()).sort()).toEqual([`create ${SECRET}`, `update ${INGRESS}`]);
+    expect(await project.objectChanges()).toEqual([`create ${SECRET}`, `update ${MIDDLEWARE}`, `update ${INGRESS}`]);
   });
 
   test("do not show for a chart's object, which a rollback to the current revision restores", async () => {
@@ -172,8 +173,8 @@ describe('changes made by hand', () => {
     expect((await rig.get('deployment', 'traefik', 'traefik')).spec).toMatchObject({ replicas: 2 });
   });
 
-  test('are mended by an apply that replaces what shows no drift', async () => {
-    await project.run(['apply', '-input=false', '-auto-approve', `-replace=${MIDDLEWARE}`]);
+  test('are mended by an apply', async () => {
+    await project.apply();
     await proxy.waitFor(401, DASHBOARD);
     expect((await proxy.request(DASHBOARD, { auth: LOGIN.auth })).status).toBe(200);
   });

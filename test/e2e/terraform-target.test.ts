@@ -351,7 +351,11 @@ describe('a value from another stack', () => {
   test('goes with the constructs that are removed, and with a destroy', async () => {
     const left = async () => (await rig.kubectl('get', 'configmaps', '--output=name')).match(/(kept|dropped).*/g);
     await project.synth(twoStacks(['kept']));
-    expect(printed(await project.apply())).toContain('0 added, 0 changed, 2 destroyed');
+    expect(await project.objectChanges()).toEqual([
+      'delete helm_release.dropped',
+      'delete kubernetes_config_map_v1.default_dropped-object',
+    ]);
+    await project.apply();
     expect(await left()).toEqual(['kept', 'kept-object']);
 
     await project.destroy();

@@ -104,6 +104,11 @@ export class TerraformProject {
     ].filter((line) => !line.startsWith('no-op '));
   }
 
+  /** The same in sorted order, without the records that keelson keeps in state, which change nothing in the cluster. */
+  async objectChanges(options?: TerraformOptions): Promise<string[]> {
+    return (await this.changes(options)).filter((line) => !/ (terraform_data|data\.\w+)\.keelson__/.test(line)).sort();
+  }
+
   /** The state as text, whichever backend holds it. */
   async state(options?: TerraformOptions): Promise<string> {
     return (await this.run(['state', 'pull'], options)).stdout;
