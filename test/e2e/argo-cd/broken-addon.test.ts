@@ -3,7 +3,7 @@ import { ClusterAccess, Principal, type AddonProps } from 'keelson';
 import { ArgoCdTarget } from 'keelson/gitops';
 import { ChartRepository, type Rig } from '../support';
 import { startArgoCd } from '../support/argo-cd';
-import { IMAGE_THAT_NEVER_STARTS } from '../support/fake-kubelet';
+import { IMAGE_THAT_NEVER_STARTS, runningStatus } from '../support/fake-kubelet';
 import { Fleet } from '../support/fleet';
 import { publishWorkload, workload } from './charts';
 
@@ -84,15 +84,18 @@ describe('with the default settings', () => {
     const fleet = await Fleet.create(rig, 'slow-root');
     await fleet.push((app) => {
       const cluster = new ArgoCdTarget(app, 'prod', { chartMirror: charts.url });
-      const slow = workload(cluster, 'slow', { values: { minReadySeconds: 30 }, ...deadline(5) });
+      const slow = workload(cluster, 'slow', FAULTS.pending);
       workload(cluster, 'after-slow', { dependsOn: [slow] });
     });
     await fleet.bootstrap('prod');
+    const retries = async () => (await fleet.application(fleet.root)).status.operationState.retryCount;
+    await fleet.until(async () => expect(await retries()).toBeGreaterThan(0), [fleet.root]);
+    expect(await fleet.application('after-slow')).toBeUndefined();
+
+    const pod = await rig.kubectl('get', 'pods', '--selector=app=slow', '--output=jsonpath={.items[0].metadata.name}');
+    await rig.api('PATCH', `/api/v1/namespaces/default/pods/${pod}/status`, { status: runningStatus() });
     await fleet.settled([fleet.root]);
-    expect((await fleet.application(fleet.root)).status.operationState.retryCount).toBeGreaterThan(0);
-    const createdAt = async (name: string) =>
-      Date.parse(await rig.kubectl('get', 'deployment', name, '--output=jsonpath={.metadata.creationTimestamp}'));
-    expect((await createdAt('after-slow')) - (await createdAt('slow'))).toBeGreaterThanOrEqual(29_000);
+    expect(await versionOf('after-slow')).toBe('1.0.0');
   });
 
   test.concurrent('an upgrade keeps its order when the chart repository is slow', async () => {

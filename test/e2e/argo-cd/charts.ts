@@ -9,7 +9,6 @@ metadata:
   annotations: { version: {{ quote .Chart.Version }} }
 spec:
   replicas: {{ .Values.replicas }}
-  minReadySeconds: {{ .Values.minReadySeconds }}
   selector: { matchLabels: { app: {{ .Release.Name }} } }
   template:
     metadata: { labels: { app: {{ .Release.Name }} } }
@@ -27,7 +26,7 @@ metadata:
 
 /** Publishes a chart with one Deployment, which is annotated with the chart's version. */
 export async function publishWorkload(charts: ChartRepository, name: string, ...versions: string[]): Promise<void> {
-  const values = { replicas: 1, minReadySeconds: 0, image: 'example.com/app:1' };
+  const values = { replicas: 1, image: 'example.com/app:1' };
   const files = { 'values.yaml': values, 'templates/deployment.yaml': DEPLOYMENT, 'templates/hook.yaml': HOOK };
   for (const version of versions) await charts.publish(name, version, files);
 }

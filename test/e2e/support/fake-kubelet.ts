@@ -11,6 +11,12 @@ interface Item {
 /** A pod with this image stays Pending. */
 export const IMAGE_THAT_NEVER_STARTS = 'example.com/never-starts:1';
 
+/** The status of a pod that has just become ready. */
+export function runningStatus(): object {
+  const ready = { type: 'Ready', status: 'True', lastTransitionTime: new Date().toISOString() };
+  return { phase: 'Running', conditions: [ready] };
+}
+
 /** Writes the statuses that a kubelet and MetalLB would, so that Helm's waits and hooks finish. Runs no container. */
 export function fakeKubelet(api: KubeApi, needsPool = false): Service {
   let running = false;
@@ -52,9 +58,7 @@ async function reconcile(api: KubeApi, needsPool: boolean): Promise<void> {
 
   for (const pod of await list('/api/v1/pods?fieldSelector=status.phase%3DPending')) {
     if (pod.spec.containers?.some(({ image }) => image === IMAGE_THAT_NEVER_STARTS)) continue;
-    const conditions = [{ type: 'Ready', status: 'True', lastTransitionTime: new Date().toISOString() }];
-    const status = pod.spec.restartPolicy === 'Always' ? { phase: 'Running', conditions } : { phase: 'Succeeded' };
-    await setStatus('pods', pod, status);
+    await setStatus('pods', pod, pod.spec.restartPolicy === 'Always' ? runningStatus() : { phase: 'Succeeded' });
   }
 
   if (needsPool && (await list('/apis/metallb.io/v1beta1/ipaddresspools')).length === 0) return;
