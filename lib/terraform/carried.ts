@@ -1,6 +1,6 @@
 // An object that has no typed resource, as a release of the carrier chart.
 import type { Problem } from '../core/findings';
-import { identityOf, isCrd, isKind, titleOf, type KubeObject } from '../core/kinds';
+import { identityOf, isCrd, titleOf, type KubeObject } from '../core/kinds';
 import type { ObjectUnit } from '../core/plan';
 import { getPath } from '../values/json';
 import { carriedNameParts, carrierNamespace, carrierReleaseName } from './addresses';

@@ -1,4 +1,4 @@
-import { TerraformElement, TerraformResource } from 'cdktf';
+import { TerraformResource } from 'cdktf';
 import { Construct } from 'constructs';
 import { GENERATED, StackContents } from './contents';
 import { escapeTemplate, interpolate } from './hcl';
@@ -36,34 +36,14 @@ class RawResource extends TerraformResource {
   }
 }
 
-/** Top-level blocks for which CDKTF has no construct. */
-class RawBlocks extends TerraformElement {
-  constructor(
-    scope: Construct,
-    private readonly blocks: object,
-  ) {
-    super(scope, 'blocks');
-  }
-
-  override toTerraform(): object {
-    return this.blocks;
-  }
-
-  /** Every target has its blocks, so this speaks for its resources too. */
-  override toHclTerraform(): never {
-    throw new Error(`${this.cdktfStack.node.path}: keelson writes Terraform JSON only.\n  Synthesize without --hcl.`);
-  }
-}
-
 /** Removes what an earlier synthesis added to the target. */
 export function clear(target: Construct): void {
   target.node.tryRemoveChild(GENERATED);
 }
 
 /** Adds a target's resources to its stack. */
-export function emit(target: Construct, lowered: Lowered, providers: Providers, blocks: object): void {
+export function emit(target: Construct, lowered: Lowered, providers: Providers): void {
   const scope = new Construct(target, GENERATED);
-  new RawBlocks(scope, blocks);
   for (const resource of lowered.resources) new RawResource(scope, resource, providers);
   emitVariables(scope, lowered);
   for (const [resource, addresses] of lowered.dependents) {

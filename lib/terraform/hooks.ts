@@ -1,6 +1,7 @@
 // Where keelson joins CDKTF's synthesis, and lets cdk8s objects live in its tree.
 import { ImplicitTokenResolver, LazyResolver, NumberStringUnionResolver, type IResolver } from 'cdk8s';
 import { Token, Tokenization, type TerraformStack } from 'cdktf';
+import { deepMerge } from 'cdktf/lib/util';
 import type { IConstruct } from 'constructs';
 import { inSession, synthesize } from '../core/synthesis';
 
@@ -21,6 +22,8 @@ export interface AppState {
   readonly firstTarget: IConstruct;
   /** The outputs that have been added to the stacks. */
   emitted?: object;
+  /** Each stack's blocks for which CDKTF has no construct, as Terraform JSON. */
+  readonly blocks: Map<TerraformStack, object[]>;
 }
 
 type Root = IConstruct & { [JOINED]?: AppState; resolvers?: IResolver[]; synth?: () => void };
@@ -35,19 +38,23 @@ export function joinApp(target: IConstruct): AppState {
   ];
   const synth = root.synth?.bind(root);
   if (synth) root.synth = () => synthesize(root, synth);
-  return (root[JOINED] = { firstTarget: target });
+  return (root[JOINED] = { firstTarget: target, blocks: new Map() });
 }
 
 /** An Aspect would run too late for references between stacks. CDKTF's `Testing` skips `prepareStack`. */
-export function beforeOutput(stack: TerraformStack, run: () => void): void {
+export function beforeOutput(stack: TerraformStack, state: AppState, emit: () => void): void {
   if (JOINED in stack) return;
   Object.defineProperty(stack, JOINED, { value: true });
-  for (const method of ['prepareStack', 'toTerraform', 'toHclTerraform'] as const) {
-    const original = stack[method].bind(stack);
-    stack[method] = () =>
-      inSession(stack.node.root, () => {
-        run();
-        return original() as never;
-      });
-  }
+  const afterEmit = <T>(output: () => T): T =>
+    inSession(stack.node.root, () => {
+      emit();
+      return output();
+    });
+  const [prepareStack, toTerraform] = [stack.prepareStack.bind(stack), stack.toTerraform.bind(stack)];
+  stack.prepareStack = () => afterEmit(prepareStack);
+  // The blocks hold no token. As an element, CDKTF would search them three times, which doubles the time of synthesis.
+  stack.toTerraform = () => afterEmit(() => deepMerge({}, ...(state.blocks.get(stack) ?? []), toTerraform()) as object);
+  stack.toHclTerraform = () => {
+    throw new Error(`${stack.node.path}: keelson writes Terraform JSON only.\n  Synthesize without --hcl.`);
+  };
 }

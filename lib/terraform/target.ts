@@ -9,7 +9,7 @@ import type { Plan } from '../core/plan';
 import { flag, matching, object } from '../core/shapes';
 import { outputsOf } from '../core/synthesis';
 import { Target, TARGET_FIELDS, type TargetProps } from '../core/target';
-import { remember } from '../values/collections';
+import { append, remember } from '../values/collections';
 import { writeCarrierChart } from './carrier';
 import { Claims } from './claims';
 import type { ReadProps } from './cluster-reader';
@@ -55,7 +55,7 @@ export class TerraformTarget extends Target<TerraformTargetProps> {
     const stack = this.stack;
     if (!stack) return;
     const state = joinApp(this);
-    beforeOutput(stack, () => emitAll(this.node.root, state));
+    beforeOutput(stack, state, () => emitAll(this.node.root, state));
     addCustomSynthesis(this, {
       onSynthesize: ({ outdir, manifest }) => this.writeFiles(join(outdir, manifest.forStack(stack).workingDirectory)),
     });
@@ -95,7 +95,7 @@ export class TerraformTarget extends Target<TerraformTargetProps> {
   _emit(lowered: Lowered, claims: Claims): void {
     this.lowered = lowered;
     addRetention(lowered, (address) => claims.has(address), this._settings);
-    emit(this, lowered, this._settings, lowered.blocks.toJson(claims.written));
+    emit(this, lowered, this._settings);
   }
 
   private get stack(): TerraformStack | undefined {
@@ -129,6 +129,11 @@ function emitAll(root: IConstruct, state: AppState): void {
   if (findings.length > 0) throw new SynthesisError(findings);
 
   for (const target of outputs.keys()) clear(target);
-  for (const [target, lowered] of outputs) target._emit(lowered, claimsOf(lowered));
+  state.blocks.clear();
+  for (const [target, lowered] of outputs) {
+    const claims = claimsOf(lowered);
+    target._emit(lowered, claims);
+    append(state.blocks, lowered.contents.stack, lowered.blocks.toJson(claims.written));
+  }
   state.emitted = outputs;
 }

@@ -23,10 +23,9 @@ function valuesOf(name, dir) {
   const read = (...path) => readFileSync(join(output, ...path), 'utf8');
   if (name === 'terraform' || name === 'cdktf') {
     return readdirSync(join(output, 'stacks')).flatMap((stack) =>
-      Object.values(JSON.parse(read('stacks', stack, 'cdk.tf.json')).resource.helm_release).map((release) => [
-        `${stack}/${release.chart}`,
-        parseValues(release.values[0]),
-      ]),
+      Object.values(JSON.parse(read('stacks', stack, 'cdk.tf.json')).resource.helm_release)
+        .filter(({ chart }) => ADDONS.includes(chart))
+        .map((release) => [`${stack}/${release.chart}`, parseValues(release.values[0])]),
     );
   }
   const files =
