@@ -1,0 +1,15 @@
+---
+apiVersion: addons.in-cloud.io/v1alpha1
+kind: AddonValue
+metadata:
+  name: cert-manager.default
+  labels:
+    addons.in-cloud.io/addon: cert-manager
+    addons.in-cloud.io/values: default
+  annotations:
+    argocd.argoproj.io/sync-wave: "1"
+    argocd.argoproj.io/sync-options: SkipDryRunOnMissingResource=true
+spec:
+  values: |
+    crds:
+      enabled: true

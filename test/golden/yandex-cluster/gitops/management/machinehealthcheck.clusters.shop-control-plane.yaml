@@ -1,0 +1,24 @@
+---
+apiVersion: cluster.x-k8s.io/v1beta1
+kind: MachineHealthCheck
+metadata:
+  name: shop-control-plane
+  namespace: clusters
+  annotations:
+    argocd.argoproj.io/sync-wave: "1"
+    argocd.argoproj.io/sync-options: "Prune=false,Delete=false,SkipDryRunOnMissingResource=true"
+    argocd.argoproj.io/compare-options: IgnoreExtraneous
+spec:
+  clusterName: shop
+  selector:
+    matchLabels:
+      cluster.x-k8s.io/cluster-name: shop
+      cluster.x-k8s.io/control-plane: ""
+  nodeStartupTimeout: "10m0s"
+  unhealthyConditions:
+    - type: Ready
+      status: Unknown
+      timeout: "5m0s"
+    - type: Ready
+      status: "False"
+      timeout: "5m0s"
