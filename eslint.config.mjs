@@ -50,7 +50,7 @@ export default tseslint.config(
           allow: [
             '^(yaml|semver|ipaddr\\.js|json-p3|re2js|cdk8s-plus-28|node:zlib)(/|$)',
             '^\\./(interpreter|parser)$',
-            '^\\.\\./operator/play$',
+            '/operator/play$',
           ],
         },
       ],

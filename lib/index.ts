@@ -1,38 +1,38 @@
-export { Addon, type AddonProps, type LayerProps, type PartialValues, type Values } from './core/addon';
-export { SynthesisError, type CheckName, type Finding } from './core/findings';
-export { ManagedSecret, type ManagedSecretProps } from './core/managed-secret';
-export { dependsOn } from './core/member';
+export { Addon, type AddonProps, type LayerProps, type PartialValues, type Values } from './core/constructs/addon';
+export { SynthesisError, type CheckName, type Finding } from './core/validation/findings';
+export { ManagedSecret, type ManagedSecretProps } from './core/constructs/managed-secret';
+export { dependsOn } from './core/constructs/component';
 export type { SyncPolicy, SyncRetry } from './operator/types';
 export type { ObjectRef } from './conditions/types';
-export { Condition, type AddonLike, type AddonRef } from './core/condition';
-export { ValueLayer, type ValueLayerProps } from './core/value-layer';
-export { ValueRef } from './core/value-ref';
-export { SecretRef } from './core/secret-ref';
-export type { Target, TargetProps } from './core/target';
-export { Longhorn, type DashboardProps, type ExistingLonghorn, type LonghornProps } from './platform/longhorn';
+export { Condition, type AddonLike, type AddonRef } from './core/constructs/condition';
+export { ValueLayer, type ValueLayerProps } from './core/constructs/value-layer';
+export { ValueRef } from './core/tokens/value-ref';
+export { SecretRef } from './core/tokens/secret-ref';
+export type { Target, TargetProps } from './core/constructs/target';
+export { Longhorn, type DashboardProps, type ExistingLonghorn, type LonghornProps } from './platform/longhorn/longhorn';
 export {
   MetalLb,
   type ExistingMetalLb,
   type MetalLbProps,
   type MetalLbValues,
   type PoolProps,
-} from './platform/metallb';
-export type { Reservation } from './platform/reservation';
-export type { RouteProps } from './platform/route';
-export { Traefik, type TraefikProps, type TraefikValues } from './platform/traefik';
-export { YandexProviderCredentials, type YandexProviderCredentialsProps } from './yandex/credentials';
-export { YandexCluster } from './yandex/cluster';
+} from './platform/metallb/metallb';
+export type { Reservation } from './platform/metallb/reservation';
+export type { RouteProps } from './platform/traefik/route';
+export { Traefik, type TraefikProps, type TraefikValues } from './platform/traefik/traefik';
+export { YandexProviderCredentials, type YandexProviderCredentialsProps } from './yandex/provider/credentials';
+export { YandexCluster } from './yandex/cluster/cluster';
 export type {
   ClusterctlOptions,
   ControlPlaneProps,
   KubeadmProps,
   WorkerPoolProps,
   YandexClusterProps,
-} from './yandex/cluster-props';
-export type { Cni } from './yandex/cni';
-export type { MachineProps } from './yandex/machine';
-export type { YandexPrerequisites } from './yandex/prerequisites';
-export type { WorkerPool } from './yandex/worker-pool';
+} from './yandex/cluster/cluster-props';
+export type { Cni } from './yandex/addons/cni';
+export type { MachineProps } from './yandex/cluster/machine';
+export type { YandexPrerequisites } from './yandex/cluster/prerequisites';
+export type { WorkerPool } from './yandex/cluster/worker-pool';
 export { ClusterAccess, type ClusterAccessProps } from './rbac/cluster-access';
 export type { GrantProps } from './rbac/grant';
 export { Principal } from './rbac/principal';
@@ -40,7 +40,7 @@ export {
   TkeAuthController,
   type ExistingTkeAuthController,
   type TkeAuthControllerProps,
-} from './rbac/tke-auth-controller';
-export { TkeIdentities, type TkeIdentitiesOptions } from './rbac/tke-identities';
+} from './rbac/tke/auth-controller';
+export { TkeIdentities, type TkeIdentitiesOptions } from './rbac/tke/identities';
 export { explain } from './inspect/explain/entry';
 export type { ExplainedValue, Explanation } from './inspect/explain/types';

@@ -1,12 +1,12 @@
 import { conditional, Fn, TerraformOutput, Token } from 'cdktf';
 import type { Construct } from 'constructs';
-import type { Problem } from '../lib/core/findings';
-import { reporter } from '../lib/core/notes';
-import { anyText, flag, listOf, matching, object, oneOf, read, screened } from '../lib/core/shapes';
-import { TRAEFIK_VERSION } from '../lib/platform/traefik';
-import { ClusterStack, STACK_FIELDS, type ClusterStackProps } from '../lib/terraform/cluster-stack';
-import type { ConsulProps } from '../lib/terraform/backend';
-import { declareVariable } from '../lib/terraform/variables';
+import type { Problem } from '../lib/core/validation/findings';
+import { reporter } from '../lib/core/model/construct-state';
+import { anyText, flag, listOf, matching, object, oneOf, read, screened } from '../lib/core/validation/shapes';
+import { TRAEFIK_VERSION } from '../lib/platform/traefik/traefik';
+import { ClusterStack, STACK_FIELDS, type ClusterStackProps } from '../lib/terraform/stack/cluster-stack';
+import type { ConsulProps } from '../lib/terraform/stack/backend';
+import { declareVariable } from '../lib/terraform/stack/variables';
 import { getKey } from '../lib/values/json';
 import { addPlatform, DEFAULT_LONGHORN_HOST, type Platform, type PlatformOptions } from './platform';
 

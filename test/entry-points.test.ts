@@ -26,5 +26,13 @@ test('an app of addons loads no domain', () => {
     "require('keelson').Addon && require('keelson/gitops').GitOpsApp && Object.keys(require.cache)",
   );
   const folders = (files as string[]).flatMap((file) => /build.lib.(\w+)\W\w/.exec(file)?.[1] ?? []);
-  expect([...new Set(folders)].sort()).toEqual(['conditions', 'core', 'gitops', 'index', 'operator', 'values']);
+  expect([...new Set(folders)].sort()).toEqual([
+    'conditions',
+    'core',
+    'gitops',
+    'index',
+    'kubernetes',
+    'operator',
+    'values',
+  ]);
 });

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { CHECK_NAMES } from '../lib/core/findings';
+import { CHECK_NAMES } from '../lib/core/validation/findings';
 import { keelson } from './support/cli';
 
 const ROOT = join(__dirname, '..');

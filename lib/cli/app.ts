@@ -4,15 +4,15 @@ import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { delimiter, join, resolve } from 'node:path';
 import { EMPTY_STATE, parseStateFile, type StateFile } from '../conditions/state-file';
-import { DUMP_VARIABLE, DUMP_VERSION, type Dump, type TargetDump } from '../core/dump-format';
-import { formatFinding } from '../core/findings';
+import { DUMP_VARIABLE, DUMP_VERSION, type Dump, type TargetDump } from '../core/model/dump-format';
+import { formatFinding } from '../core/validation/findings';
 import { getPath } from '../values/json';
 import { suggest } from '../values/suggest';
-import { parseDocuments } from '../values/yaml-reader';
+import { parseDocuments } from '../values/yaml/reader';
 import { causeOf, CliError, EXIT } from './errors';
 import { reading, readText } from './files';
 import { complain } from './output';
-import { writing } from './writing';
+import { writing } from './write-files';
 
 export interface AppOptions {
   /** A shell command, in place of the one that the project names. */

@@ -3,12 +3,12 @@ import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { basename, join, sep } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { Parser } from 'tar';
-import type { Chart, Dependency } from '../inspect/check/charts-model';
-import { textAt } from '../inspect/json';
+import type { Chart, Dependency } from '../charts/chart';
+import { textAt } from '../values/lookup';
 import { remember } from '../values/collections';
 import { isMap, listAt, type JsonMap } from '../values/json';
 import { decodeText } from '../values/text';
-import { parseDocuments, parseValues } from '../values/yaml-reader';
+import { parseDocuments, parseValues } from '../values/yaml/reader';
 import { CliError } from './errors';
 import { reading, readText, shown } from './files';
 

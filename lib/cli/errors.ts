@@ -1,4 +1,4 @@
-export { causeOf } from '../core/files/failures';
+export { causeOf } from '../core/synthesis/files/write-errors';
 
 export const EXIT = { fine: 0, findings: 1, badInput: 2 } as const;
 

@@ -3,7 +3,7 @@ import { join, relative } from 'node:path';
 import { remember } from '../values/collections';
 import { compareText } from '../values/json';
 import { decodeText, TextError } from '../values/text';
-import { YAML_LIMITS } from '../values/yaml-reader';
+import { YAML_LIMITS } from '../values/yaml/reader';
 import { causeOf, CliError } from './errors';
 
 export const STDIN = '-';

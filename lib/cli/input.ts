@@ -1,9 +1,9 @@
 // What the inspecting commands look at: manifests by path, or else the app's targets.
 import type { ClusterState } from '../conditions/types';
-import type { TargetDump } from '../core/dump-format';
+import type { TargetDump } from '../core/model/dump-format';
 import { appFleet } from '../inspect/app-fleet';
 import type { JsonMap } from '../values/json';
-import type { KeyPath } from '../values/yaml-reader';
+import type { KeyPath } from '../values/yaml/reader';
 import { inspectTargets, onlyTarget, readState, type AppOptions } from './app';
 import { CliError } from './errors';
 import { shown } from './files';

@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { CommanderError } from 'commander';
-import { isSystemError } from '../core/files/failures';
+import { isSystemError } from '../core/synthesis/files/write-errors';
 import { causeOf, CliError, EXIT } from './errors';
 import { complain, outputFailure } from './output';
 import { createProgram } from './program';

@@ -4,7 +4,7 @@ import { dirname, join, sep } from 'node:path';
 import { OPERATOR_API, OPERATOR_KINDS } from '../operator/types';
 import { isMap, type Json, type JsonMap } from '../values/json';
 import { nearest, suggest } from '../values/suggest';
-import { parseDocuments, type KeyPath, type YamlDocument } from '../values/yaml-reader';
+import { parseDocuments, type KeyPath, type YamlDocument } from '../values/yaml/reader';
 import { CliError } from './errors';
 import { listFiles, reading, readText, shown, type InputFile } from './files';
 import { complain } from './output';

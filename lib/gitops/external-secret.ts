@@ -1,12 +1,12 @@
-import { titleOf, type KubeObject } from '../core/kinds';
-import type { Problem } from '../core/findings';
-import { addSoftEdges } from '../core/order';
-import type { SecretUnit, Unit } from '../core/plan';
-import { splitSecretRefs, type SecretUse } from '../core/secret-ref';
+import { titleOf, type KubeObject } from '../kubernetes/kinds';
+import type { Problem } from '../core/validation/findings';
+import { addSoftEdges } from '../core/synthesis/order';
+import type { SecretUnit, Unit } from '../core/model/units';
+import { splitSecretRefs, type SecretUse } from '../core/tokens/secret-ref';
 import { mapValues, remember, unlessEmpty } from '../values/collections';
 import { escapeGoTemplate } from '../values/go-text';
 import type { TreeMap } from '../values/json';
-import { isGeneratedSecret, MASK } from '../values/secret-signs';
+import { isGeneratedSecret, MASK } from '../values/secret-heuristics';
 
 export interface SecretStore {
   readonly name: string;

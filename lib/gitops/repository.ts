@@ -1,4 +1,4 @@
-import { object, required, text, textOrToken } from '../core/shapes';
+import { object, required, text, textOrToken } from '../core/validation/shapes';
 
 /** A folder in the Git repository that Argo CD watches. */
 export interface GitRepository {

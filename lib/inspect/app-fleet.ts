@@ -3,7 +3,7 @@ import { subjectOf } from '../conditions/criteria';
 import { describeRef } from '../conditions/objects';
 import { isRecordable, recordedReading, recordedValues, type StateFile } from '../conditions/state-file';
 import type { ClusterState, Criterion } from '../conditions/types';
-import type { ClusterRead, TargetDump } from '../core/dump-format';
+import type { ClusterRead, TargetDump } from '../core/model/dump-format';
 import { withLatches } from '../operator/latches';
 import { ownKey } from '../operator/stored';
 import { labelKey } from '../operator/selectors';

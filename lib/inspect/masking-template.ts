@@ -1,10 +1,10 @@
 // Renders one template several times, with other things in the place of its Secrets, and masks whatever differs.
 import { remember } from '../values/collections';
 import { getKey, isMap, setKey, type Json, type JsonMap } from '../values/json';
-import { MASK } from '../values/secret-signs';
+import { MASK } from '../values/secret-heuristics';
 import { renderTemplate, TemplateError } from '../values/template';
 import { TextError } from '../values/text';
-import { parseValues, YamlError } from '../values/yaml-reader';
+import { parseValues, YamlError } from '../values/yaml/reader';
 
 /** They differ in length, case and every character, and are plain YAML scalars, also as base64. */
 export const STAND_INS = ['kqzvxw', 'JYHGBMPD7RTLC4FSNEA9U'];

@@ -11,7 +11,7 @@ import type { JsonMap } from '../values/json';
 import { mergeAll } from '../values/merge';
 import { maskedValues, STAND_INS, type Contexts } from './masking-template';
 
-export { MASK } from '../values/secret-signs';
+export { MASK } from '../values/secret-heuristics';
 
 export function secretSources({ spec }: AddonObject): ValuesSource[] {
   return (spec.valuesSources ?? []).filter(({ sourceRef }) => isSecret(sourceRef));

@@ -5,7 +5,7 @@ import { Manifests, OperatorError } from '../operator/manifests';
 import { operatorApplication, type Pass } from '../operator/pass';
 import type { JsonMap } from '../values/json';
 import { maskMessage } from '../values/quoting';
-import { hideSecrets } from './hiding';
+import { hideSecrets } from './hide-secrets';
 
 export interface RenderOptions {
   /** Answers for the objects that are not in the input. */

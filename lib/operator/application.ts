@@ -1,5 +1,5 @@
-import { share } from '../values/shared';
-import type { EmbeddedYaml } from '../values/yaml-writer';
+import { share } from '../values/shared-trees';
+import type { EmbeddedYaml } from '../values/yaml/writer';
 import type { AddonSpec, Backend } from './types';
 
 /** The cluster in which Argo CD runs. */

@@ -1,6 +1,6 @@
 import { refKey, refOf, stateOf } from '../conditions/objects';
 import type { ClusterState, ObjectRef } from '../conditions/types';
-import { catching } from '../values/catching';
+import { catching } from '../values/catch-error';
 import { append, remember } from '../values/collections';
 import { compareText, getPath, isMap, same, type JsonMap } from '../values/json';
 import { labelKey } from './selectors';

@@ -1,5 +1,5 @@
-import type { Problem } from '../core/findings';
-import type { Layer } from '../core/release';
+import type { Problem } from '../core/validation/findings';
+import type { Layer } from '../core/model/release';
 import { nearest } from '../values/suggest';
 
 /** The keys at the top of a chart's values. */

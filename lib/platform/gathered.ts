@@ -1,4 +1,4 @@
-import type { Draft, TargetCheck } from '../core/draft';
+import type { Draft, TargetCheck } from '../core/model/draft';
 
 /** What constructs hand in one by one, for a check that needs all of their target's. */
 export class Gathered<T> {

@@ -1,8 +1,8 @@
 // What bindings need from the rest of their target.
-import type { Draft } from '../core/draft';
-import { duplicate } from '../core/findings';
-import { isKind, RBAC_GROUP, type KubeObject } from '../core/kinds';
-import type { ObjectUnit } from '../core/plan';
+import type { Draft } from '../core/model/draft';
+import { duplicate } from '../core/validation/findings';
+import { isKind, RBAC_GROUP, type KubeObject } from '../kubernetes/kinds';
+import type { ObjectUnit } from '../core/model/units';
 import { append } from '../values/collections';
 import { getPath, type JsonMap } from '../values/json';
 

@@ -1,20 +1,20 @@
 import { Construct, type IConstruct } from 'constructs';
-import type { Report } from '../core/findings';
-import { ACCOUNTS_AS_USERS, RBAC_GROUP } from '../core/kinds';
-import { Manifest } from '../core/manifest';
-import { Member } from '../core/member';
-import { labelName } from '../core/names';
-import { atSynthesis, reporter } from '../core/notes';
-import { object } from '../core/shapes';
-import { targetOf } from '../core/target';
+import type { Report } from '../core/validation/findings';
+import { ACCOUNTS_AS_USERS, RBAC_GROUP } from '../kubernetes/kinds';
+import { Manifest } from '../core/constructs/manifest';
+import { Member } from '../core/constructs/component';
+import { labelName } from '../kubernetes/names';
+import { atSynthesis, reporter } from '../core/model/construct-state';
+import { object } from '../core/validation/shapes';
+import { targetOf } from '../core/constructs/target';
 import { BINDING_ANNOTATION, checkBindings } from './binding-rules';
 import { checkForController, controllerShares, readGrant, type Grant, type GrantProps } from './grant';
 import { checkNames } from './name-rules';
-import { addNote, type GrantNote } from './notes';
+import { addNote, type GrantNote } from './cli-data';
 import { isTke, normalize, titleOfSubject, toBindingSubject, type KubeSubject, type Subject } from './subjects';
-import { controller, type ExistingTkeAuthController, type TkeAuthController } from './tke-auth-controller';
-import { identities, type TkeIdentities } from './tke-identities';
-import { writeUsers } from './users-yaml';
+import { controller, type ExistingTkeAuthController, type TkeAuthController } from './tke/auth-controller';
+import { identities, type TkeIdentities } from './tke/identities';
+import { writeUsers } from './tke/users-yaml';
 
 export interface ClusterAccessProps {
   /** Binds TKE accounts directly, by the CommonNames in a lock file. */

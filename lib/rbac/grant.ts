@@ -1,9 +1,9 @@
 // A grant's props, and the rules that need no construct tree.
 import { ApiObject } from 'cdk8s';
 import { Construct } from 'constructs';
-import type { Report } from '../core/findings';
-import { labelName, PATH_SEGMENT } from '../core/names';
-import { flag, listOf, matching, object, required, text, type Shape } from '../core/shapes';
+import type { Report } from '../core/validation/findings';
+import { labelName, PATH_SEGMENT } from '../kubernetes/names';
+import { flag, listOf, matching, object, required, text, type Shape } from '../core/validation/shapes';
 import { compareText } from '../values/json';
 import { principal, type Principal, type SubjectLike } from './principal';
 import { isEveryone, isTke, mixesTypes, normalize, titleOfSubject, type Subject, type TkeSubject } from './subjects';

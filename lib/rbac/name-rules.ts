@@ -1,9 +1,9 @@
 // The API server accepts a binding of any role to any name, so a wrong one silently grants nothing.
 import type { IConstruct } from 'constructs';
-import type { Problem } from '../core/findings';
-import { BUILT_IN_NAMESPACES, isKind, RBAC_GROUP, titleOf, type KubeObject } from '../core/kinds';
-import { atSynthesis, reporter } from '../core/notes';
-import type { ObjectUnit } from '../core/plan';
+import type { Problem } from '../core/validation/findings';
+import { BUILT_IN_NAMESPACES, isKind, RBAC_GROUP, titleOf, type KubeObject } from '../kubernetes/kinds';
+import { atSynthesis, reporter } from '../core/model/construct-state';
+import type { ObjectUnit } from '../core/model/units';
 import { nearest } from '../values/suggest';
 import type { Grant } from './grant';
 import { isTke, titleOfSubject, type Subject } from './subjects';

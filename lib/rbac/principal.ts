@@ -1,11 +1,11 @@
 import { readFileSync } from 'node:fs';
-import { describe } from '../core/capture';
-import { messageOf, type Problem, type Report } from '../core/findings';
-import { anyText, filePath, oneOf, type Shape } from '../core/shapes';
+import { describe } from '../core/validation/capture';
+import { messageOf, type Problem, type Report } from '../core/validation/findings';
+import { anyText, filePath, oneOf, type Shape } from '../core/validation/shapes';
 import { isMap } from '../values/json';
 import { decodeText } from '../values/text';
 import { readSubject, type GivenSubject, type Subject } from './subjects';
-import { readUsers, type Users } from './users-yaml';
+import { readUsers, type Users } from './tke/users-yaml';
 
 const PRINCIPAL = Symbol.for('keelson.Principal');
 

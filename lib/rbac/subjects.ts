@@ -1,10 +1,10 @@
 // Who a grant is for, as checked data.
-import type { Report } from '../core/findings';
-import { RBAC_GROUP } from '../core/kinds';
-import { labelName, objectName } from '../core/names';
-import { text, type Shape } from '../core/shapes';
+import type { Report } from '../core/validation/findings';
+import { RBAC_GROUP } from '../kubernetes/kinds';
+import { labelName, objectName } from '../kubernetes/names';
+import { text, type Shape } from '../core/validation/shapes';
 import { compareText } from '../values/json';
-import { IDENTITY_NAME, SUB_ACCOUNT_ID } from './lock-file';
+import { IDENTITY_NAME, SUB_ACCOUNT_ID } from './tke/lock-file';
 
 export type KubeSubject =
   | { readonly kind: 'User' | 'Group'; readonly name: string }

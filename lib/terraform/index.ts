@@ -1,5 +1,5 @@
 import './peers';
 
-export type { ConsulProps } from './backend';
-export { ClusterStack, type ClusterStackProps } from './cluster-stack';
-export { TerraformTarget, type TerraformTargetProps } from './target';
+export type { ConsulProps } from './stack/backend';
+export { ClusterStack, type ClusterStackProps } from './stack/cluster-stack';
+export { TerraformTarget, type TerraformTargetProps } from './stack/target';

@@ -1,6 +1,6 @@
 import { remember } from './collections';
 import { getKey, isMap, Placeholder, setKey, type JsonMap, type Tree, type TreeMap } from './json';
-import { derivedFrom, share } from './shared';
+import { derivedFrom, share } from './shared-trees';
 
 /** Told of each path at which a map meets a placeholder that could be a map too. */
 export type OnUndecidable = (path: readonly string[]) => void;

@@ -1,5 +1,5 @@
 // How a message shows what it was given. Messages end up in CI logs.
-import { isGeneratedSecret, MASK, SECRET_NAME } from './secret-signs';
+import { isGeneratedSecret, MASK, SECRET_NAME } from './secret-heuristics';
 import { isUrlField, maskCredentials } from './url-credentials';
 
 const MAX_QUOTE = 80;

@@ -1,5 +1,5 @@
 // Finds the credentials in URLs. `URL` is of no use here: it misreads a password with "/" or "#", and needs a whole URL.
-import { isReference, looksLikeToken, MASK, namesASecret } from './secret-signs';
+import { isReference, looksLikeToken, MASK, namesASecret } from './secret-heuristics';
 
 /** What follows "://", up to the end of the URL or the start of the next. */
 const IN_TEXT = /(?<=([a-z][a-z\d]{0,19}):\/\/)(?:(?![a-z]{1,20}:\/\/)[^\s"'`])+/gi;

@@ -4,7 +4,7 @@ const { execFileSync } = require('node:child_process');
 const { readdirSync, readFileSync, rmSync } = require('node:fs');
 const { join } = require('node:path');
 const { render } = require('../../build/lib/inspect/render');
-const { parseDocuments, parseValues } = require('../../build/lib/values/yaml-reader');
+const { parseDocuments, parseValues } = require('../../build/lib/values/yaml/reader');
 const { measure, node, report } = require('./measure');
 const { ADDONS, load, merged } = require('./workload');
 

@@ -2,8 +2,8 @@
 import { execFile } from 'node:child_process';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { formatLockFile, type LockedIdentity } from '../../lib/rbac/lock-file';
-import type { TkeNote } from '../../lib/rbac/notes';
+import { formatLockFile, type LockedIdentity } from '../../lib/rbac/tke/lock-file';
+import type { TkeNote } from '../../lib/rbac/cli-data';
 import { folderWith, MAIN, type Outcome } from '../support/cli';
 import {
   CLUSTER,

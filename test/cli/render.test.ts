@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { parseDocuments } from '../../lib/values/yaml-reader';
+import { parseDocuments } from '../../lib/values/yaml/reader';
 import { folderWith, keelson, MAIN, project, renderedValues } from '../support/cli';
 
 function addon(name: string, values: string): string {

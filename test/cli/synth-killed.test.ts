@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { cpSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { SYNTH_VARIABLE } from '../../lib/gitops/handover';
+import { SYNTH_VARIABLE } from '../../lib/gitops/output/cli-protocol';
 import { readTree } from '../support';
 import { folderWith, keelson, MAIN, project } from '../support/cli';
 

@@ -3,8 +3,8 @@ import { execFile, spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync, readdirSync, readFileSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { beginUpdate } from '../../lib/cli/writing';
-import { withFolderLock } from '../../lib/core/files/folder-lock';
+import { beginUpdate } from '../../lib/cli/write-files';
+import { withFolderLock } from '../../lib/core/synthesis/files/folder-lock';
 import { readTree } from '../support';
 import { folderWith, keelson, MAIN, project } from '../support/cli';
 

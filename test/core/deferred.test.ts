@@ -1,5 +1,5 @@
 import { Token } from 'cdktf';
-import { isDeferred } from '../../lib/core/deferred';
+import { isDeferred } from '../../lib/core/tokens/deferred';
 
 test.each([
   ['string', Token.asString({})],

@@ -1,8 +1,8 @@
 import { Addon } from '../../lib';
 import { pathProblem, readPath } from '../../lib/conditions/paths';
 import type { Json } from '../../lib/values/json';
-import { parseValues } from '../../lib/values/yaml-reader';
-import { toYaml } from '../../lib/values/yaml-writer';
+import { parseValues } from '../../lib/values/yaml/reader';
+import { toYaml } from '../../lib/values/yaml/writer';
 import { CHART, errors } from '../support';
 
 const MEGABYTE = 2 ** 20;

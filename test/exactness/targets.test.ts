@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import { Addon, type Values } from '../../lib';
 import { AddonClaim, AddonOperatorTarget, ArgoCdTarget } from '../../lib/gitops';
 import { renderTemplate } from '../../lib/values/template';
-import { parseDocuments, parseValues } from '../../lib/values/yaml-reader';
+import { parseDocuments, parseValues } from '../../lib/values/yaml/reader';
 import { CHART, outputOf, synth, terraform, underOperator, type Loose } from '../support';
 
 const WORDS = [

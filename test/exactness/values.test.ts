@@ -3,8 +3,8 @@ import fc from 'fast-check';
 import { Addon, ValueRef, type LayerProps } from '../../lib';
 import { pathProblem } from '../../lib/conditions/paths';
 import type { Json } from '../../lib/values/json';
-import { parseValues, YamlError } from '../../lib/values/yaml-reader';
-import { toYaml } from '../../lib/values/yaml-writer';
+import { parseValues, YamlError } from '../../lib/values/yaml/reader';
+import { toYaml } from '../../lib/values/yaml/writer';
 import { CHART, errors, messages, synth, terraform, underOperator } from '../support';
 
 const RUNS = { seed: 1, numRuns: 100 };

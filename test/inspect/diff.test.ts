@@ -1,5 +1,5 @@
 import { diff } from '../../lib/inspect/diff';
-import type { Output } from '../../lib/inspect/diff/side';
+import type { Output } from '../../lib/inspect/diff/read-output';
 import type { JsonMap } from '../../lib/values/json';
 import { addon, selector, value } from '../operator/support';
 

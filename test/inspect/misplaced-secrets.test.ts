@@ -1,8 +1,8 @@
 import { diff } from '../../lib/inspect/diff';
 import type { JsonMap } from '../../lib/values/json';
-import { parseDocuments } from '../../lib/values/yaml-reader';
-import { readUsers } from '../../lib/rbac/users-yaml';
-import { yamlSurprises } from '../../lib/values/yaml-surprises';
+import { parseDocuments } from '../../lib/values/yaml/reader';
+import { readUsers } from '../../lib/rbac/tke/users-yaml';
+import { yamlSurprises } from '../../lib/values/yaml/surprises';
 import { failure } from '../mistakes/mistake';
 import { copiesOf } from '../support/copies';
 import { roundTrip } from './import/support';

@@ -4,7 +4,7 @@ import { render, type RenderedAddon } from '../../lib/inspect/render';
 import { passAll } from '../../lib/operator/converge';
 import { Manifests } from '../../lib/operator/manifests';
 import type { JsonMap } from '../../lib/values/json';
-import { parseValues } from '../../lib/values/yaml-reader';
+import { parseValues } from '../../lib/values/yaml/reader';
 
 interface Case {
   readonly name: string;

@@ -1,7 +1,7 @@
 import type { Construct } from 'constructs';
 import { SecretRef, Traefik, type RouteProps, type TraefikProps } from 'keelson';
-import { holds } from '../../lib/core/constraints';
-import { HTPASSWD } from '../../lib/platform/basic-auth';
+import { holds } from '../../lib/core/tokens/constraints';
+import { HTPASSWD } from '../../lib/platform/traefik/basic-auth';
 import { getPath } from '../../lib/values/json';
 import { errors, synth } from '../support';
 

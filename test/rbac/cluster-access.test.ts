@@ -4,7 +4,7 @@ import type { Construct } from 'constructs';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { ClusterAccess, Principal, TkeIdentities, type GrantProps, type TkeIdentitiesOptions } from '../../lib';
-import { compile } from '../../lib/core/synthesis';
+import { compile } from '../../lib/core/synthesis/compile';
 import { errors, synth, tempDir, terraform, underOperator, type Loose } from '../support';
 
 const apiGroup = 'rbac.authorization.k8s.io';

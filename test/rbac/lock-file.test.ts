@@ -1,4 +1,4 @@
-import { formatLockFile, parseLockFile } from '../../lib/rbac/lock-file';
+import { formatLockFile, parseLockFile } from '../../lib/rbac/tke/lock-file';
 
 const alice = { subAccountId: '200000000001', userName: 'alice', commonName: '200000000001-1' };
 const other = { subAccountId: '200000000002', commonName: '200000000002-1' };

@@ -4,8 +4,8 @@ import { mkdtempSync, readdirSync, readFileSync, rmSync, statSync } from 'node:f
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parse } from 'yaml';
-import { formatFinding } from '../../lib/core/findings';
-import type { Target } from '../../lib/core/target';
+import { formatFinding } from '../../lib/core/validation/findings';
+import type { Target } from '../../lib/core/constructs/target';
 import { AddonOperatorTarget, ArgoCdTarget, GitOpsApp, type GitOpsTargetProps } from '../../lib/gitops';
 import { ClusterStack, type ClusterStackProps } from '../../lib/terraform';
 

@@ -5,7 +5,7 @@ import { Construct } from 'constructs';
 import { Addon, ClusterAccess, ManagedSecret, Principal, SecretRef, YandexCluster } from 'keelson';
 import { TalosPlatformStack } from 'keelson/stacks';
 import { TerraformTarget } from 'keelson/terraform';
-import { resourceName } from '../../lib/terraform/addresses';
+import { resourceName } from '../../lib/terraform/resources/addresses';
 import { SHOP } from '../mistakes/yandex';
 import { CHART, tempDir, terraform, type Loose } from '../support';
 

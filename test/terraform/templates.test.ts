@@ -1,4 +1,4 @@
-import { quoteTemplate, referencesIn } from '../../lib/terraform/templates';
+import { quoteTemplate, referencesIn } from '../../lib/terraform/hcl/templates';
 
 test.each([
   ['join("", ["see var.a ", var.b])', ['var.b']],

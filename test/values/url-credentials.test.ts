@@ -1,5 +1,5 @@
 import { maskMessage, quoteText } from '../../lib/values/quoting';
-import { isGeneratedSecret } from '../../lib/values/secret-signs';
+import { isGeneratedSecret } from '../../lib/values/secret-heuristics';
 import { holdsCredentials, maskCredentials, withoutCredentials } from '../../lib/values/url-credentials';
 
 test.each([

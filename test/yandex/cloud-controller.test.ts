@@ -1,7 +1,7 @@
 import { TerraformVariable } from 'cdktf';
 import { Construct } from 'constructs';
 import { parse, parseAllDocuments } from 'yaml';
-import { CloudController, type CloudControllerProps } from '../../lib/yandex/cloud-controller';
+import { CloudController, type CloudControllerProps } from '../../lib/yandex/addons/cloud-controller';
 import { synth, terraform, type Loose } from '../support';
 import { FACTS } from './facts';
 

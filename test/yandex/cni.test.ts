@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { parse } from 'yaml';
 import { Condition, ValueRef } from '../../lib';
 import { renderTemplate } from '../../lib/values/template';
-import { Cni, type CniLayerProps, type CniProps } from '../../lib/yandex/cni';
+import { Cni, type CniLayerProps, type CniProps } from '../../lib/yandex/addons/cni';
 import { errors, synth, tempDir, terraform, type Loose } from '../support';
 import { FACTS } from './facts';
 

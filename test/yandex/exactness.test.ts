@@ -2,8 +2,8 @@ import type { Construct } from 'constructs';
 import fc from 'fast-check';
 import type { Json } from '../../lib/values/json';
 import { renderTemplate } from '../../lib/values/template';
-import { parseValues } from '../../lib/values/yaml-reader';
-import { Cni } from '../../lib/yandex/cni';
+import { parseValues } from '../../lib/values/yaml/reader';
+import { Cni } from '../../lib/yandex/addons/cni';
 import { errors, outputOf, synth, terraform, underOperator, type Loose } from '../support';
 import { FACTS } from './facts';
 

@@ -1,4 +1,4 @@
-import type { ClusterFacts } from '../../lib/yandex/facts';
+import type { ClusterFacts } from '../../lib/yandex/addons/workload-cluster';
 
 export const FACTS: ClusterFacts = {
   name: 'shop',

@@ -1,7 +1,7 @@
-import type { Problem } from '../../lib/core/findings';
-import { read } from '../../lib/core/shapes';
-import { MACHINE, toMachineSpec, type MachineProps } from '../../lib/yandex/machine';
-import { machineProblems, zoneProblems } from '../../lib/yandex/machine-rules';
+import type { Problem } from '../../lib/core/validation/findings';
+import { read } from '../../lib/core/validation/shapes';
+import { MACHINE, toMachineSpec, type MachineProps } from '../../lib/yandex/cluster/machine';
+import { machineProblems, zoneProblems } from '../../lib/yandex/cluster/machine-rules';
 
 const ZONE = 'ru-central1-a';
 

@@ -1,8 +1,15 @@
 // Runs the app for real, into a temporary folder, and takes all that it wrote.
 import { existsSync, readdirSync, readFileSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
-import { DUMP_VARIABLE } from '../../core/dump-format';
-import { OUTPUT, RECEIPT_VERSION, RECEIPTS, SYNTH_VARIABLE, type Owner, type Receipt } from '../../gitops/handover';
+import { DUMP_VARIABLE } from '../../core/model/dump-format';
+import {
+  OUTPUT,
+  RECEIPT_VERSION,
+  RECEIPTS,
+  SYNTH_VARIABLE,
+  type Owner,
+  type Receipt,
+} from '../../gitops/output/cli-protocol';
 import { checkVersion, execute, inTempFolder, noTarget, runApp } from '../app';
 import { CliError, EXIT } from '../errors';
 import { reading, shown } from '../files';

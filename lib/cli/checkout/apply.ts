@@ -1,9 +1,9 @@
 import { existsSync, readdirSync, rmdirSync, rmSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import { replaceFile } from '../../core/files/replace-file';
+import { replaceFile } from '../../core/synthesis/files/replace-file';
 import { causeOf, CliError } from '../errors';
 import { shown } from '../files';
-import { writing } from '../writing';
+import { writing } from '../write-files';
 import type { AppOutput } from './app-output';
 import type { Changes } from './changes';
 import { formatRecord, RECORD } from './record';

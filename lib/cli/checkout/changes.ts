@@ -2,8 +2,8 @@
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { LOCAL } from '../../core/plan';
-import type { Owner } from '../../gitops/handover';
+import { LOCAL } from '../../core/model/units';
+import type { Owner } from '../../gitops/output/cli-protocol';
 import { compareText } from '../../values/json';
 import { reading } from '../files';
 import type { AppOutput } from './app-output';

@@ -1,6 +1,6 @@
 // The list of the files that keelson owns in a checkout. Anyone who can commit can edit it, so none of it is trusted.
 import { join } from 'node:path';
-import type { Owner } from '../../gitops/handover';
+import type { Owner } from '../../gitops/output/cli-protocol';
 import { compareText } from '../../values/json';
 import { CliError } from '../errors';
 import { readText, shown } from '../files';

@@ -1,11 +1,11 @@
 // Argo CD deletes what an Application deployed when it prunes that Application, even if another now deploys the same.
 import { readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import { LOCAL } from '../../core/plan';
-import type { Owner } from '../../gitops/handover';
-import { remoteFolder } from '../../gitops/remote';
+import { LOCAL } from '../../core/model/units';
+import type { Owner } from '../../gitops/output/cli-protocol';
+import { remoteFolder } from '../../gitops/argo-cd/remote';
 import { isKept, tryValues } from '../../inspect/diff/objects';
-import { textAt } from '../../inspect/json';
+import { textAt } from '../../values/lookup';
 import { getPath, isMap, listAt, type JsonMap } from '../../values/json';
 import type { AppOutput } from './app-output';
 import type { Changes } from './changes';

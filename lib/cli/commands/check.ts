@@ -1,5 +1,5 @@
 import { refKey, refOf } from '../../conditions/objects';
-import type { Finding } from '../../core/findings';
+import type { Finding } from '../../core/validation/findings';
 import { check } from '../../inspect/check';
 import type { CheckFinding } from '../../inspect/check/finding';
 import type { ValuesCheck } from '../../inspect/check/releases';

@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, resolve } from 'node:path';
-import { replaceFile } from '../../core/files/replace-file';
-import { isSynthesized } from '../../inspect/diff/side';
+import { replaceFile } from '../../core/synthesis/files/replace-file';
+import { isSynthesized } from '../../inspect/diff/read-output';
 import { importManifests } from '../../inspect/import';
 import { CliError, EXIT, type ExitCode } from '../errors';
 import { inputFromPaths, type Input } from '../input';
 import { print, printJson, tell } from '../output';
-import { createFile, writing } from '../writing';
+import { createFile, writing } from '../write-files';
 
 export interface ImportOptions {
   readonly out?: string;

@@ -1,13 +1,13 @@
 import { lstatSync, rmSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { messageOf } from '../../core/findings';
+import { messageOf } from '../../core/validation/findings';
 import { CliError, EXIT, type ExitCode } from '../errors';
 import { reading, shown } from '../files';
 import { GITOPS, TERRAFORM } from '../init/flavours';
 import { ownPackage, pack } from '../init/own-package';
 import { scaffold, tarballPath } from '../init/scaffold';
 import { printTable, tell } from '../output';
-import { createFile } from '../writing';
+import { createFile } from '../write-files';
 
 export interface InitOptions {
   readonly terraform?: boolean;

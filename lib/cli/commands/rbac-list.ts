@@ -1,8 +1,8 @@
-import { readNotes, type GrantNote, type SubjectNote } from '../../rbac/notes';
+import { readNotes, type GrantNote, type SubjectNote } from '../../rbac/cli-data';
 import { compareText } from '../../values/json';
 import { loadTargets, type AppOptions } from '../app';
 import { EXIT, type ExitCode } from '../errors';
-import { describeUser, locksOf } from '../lock-needs';
+import { describeUser, locksOf } from '../tke-lock-status';
 import { complain, printJson, printTable, tell } from '../output';
 
 export interface ListOptions extends AppOptions {

@@ -1,8 +1,8 @@
-import { CLUSTER_ID, formatLockFile, REGION, type LockedIdentity } from '../../rbac/lock-file';
+import { CLUSTER_ID, formatLockFile, REGION, type LockedIdentity } from '../../rbac/tke/lock-file';
 import { chooseTargets, loadTargets, type AppOptions } from '../app';
 import { CliError, EXIT, type ExitCode } from '../errors';
 import { shown } from '../files';
-import { changesTo, knownFrom, locksOf, missingUsers, stillUsed, type Lock } from '../lock-needs';
+import { changesTo, knownFrom, locksOf, missingUsers, stillUsed, type Lock } from '../tke-lock-status';
 import { checkOption, numberOption } from '../options';
 import { complain, printLines, tell } from '../output';
 import { TencentApi } from '../tencent/api';

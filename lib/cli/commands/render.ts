@@ -1,7 +1,7 @@
 import { render, renderConverged, type Rendered } from '../../inspect/render';
 import { mapValues } from '../../values/collections';
 import type { JsonMap } from '../../values/json';
-import { toYamlStream } from '../../values/yaml-writer';
+import { toYamlStream } from '../../values/yaml/writer';
 import type { AppOptions } from '../app';
 import { EXIT, type ExitCode } from '../errors';
 import { loadInput, type Input } from '../input';

@@ -1,8 +1,8 @@
 import { recordedReading } from '../../conditions/state-file';
-import type { TargetDump } from '../../core/dump-format';
+import type { TargetDump } from '../../core/model/dump-format';
 import { undecidedOnceMasked } from '../../inspect/app-fleet';
-import { harmless } from '../../inspect/harmless';
-import { hideSecrets } from '../../inspect/hiding';
+import { harmless } from '../../inspect/terminal-escape';
+import { hideSecrets } from '../../inspect/hide-secrets';
 import { rollout, type RolloutReport } from '../../inspect/rollout';
 import { mermaidLines, rolloutLines } from '../../inspect/rollout/text';
 import { readState, type AppOptions } from '../app';

@@ -2,15 +2,15 @@ import { existsSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import { describeRef } from '../../conditions/objects';
 import { EMPTY_STATE, formatStateFile, parseStateFile, type StateFile } from '../../conditions/state-file';
-import type { TargetDump } from '../../core/dump-format';
+import type { TargetDump } from '../../core/model/dump-format';
 import { loadTargets, onlyTarget, readState, type AppOptions } from '../app';
 import { CliError, EXIT, type ExitCode } from '../errors';
 import { shown } from '../files';
 import { Kubectl } from '../kubectl';
 import { numberOption } from '../options';
 import { printLines, tell } from '../output';
-import { record } from '../recording';
-import { beginUpdate } from '../writing';
+import { record } from '../snapshot-state';
+import { beginUpdate } from '../write-files';
 
 export interface SnapshotOptions extends AppOptions {
   readonly kubeconfig?: string;

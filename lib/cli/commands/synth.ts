@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { withFolderLock } from '../../core/files/folder-lock';
+import { withFolderLock } from '../../core/synthesis/files/folder-lock';
 import { projectCommand, setting } from '../app';
 import { FOR_TERRAFORM, synthesizeApp, type AppOutput } from '../checkout/app-output';
 import { applyChanges } from '../checkout/apply';
@@ -10,7 +10,7 @@ import { losingRenames } from '../checkout/renames';
 import { CliError, EXIT, type ExitCode } from '../errors';
 import { checkOption } from '../options';
 import { printJson, printLines, tell } from '../output';
-import { writing } from '../writing';
+import { writing } from '../write-files';
 
 export interface SynthOptions {
   readonly app?: string;

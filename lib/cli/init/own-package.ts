@@ -4,7 +4,7 @@ import { cpSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { inTempFolder } from '../app';
 import { causeOf, CliError } from '../errors';
-import { writing } from '../writing';
+import { writing } from '../write-files';
 
 const ROOT = join(__dirname, '../../../..');
 

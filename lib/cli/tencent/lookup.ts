@@ -1,8 +1,8 @@
 // Turns user names into accounts, and accounts into CommonNames.
-import { COMMON_NAME, SUB_ACCOUNT_ID, type LockedIdentity } from '../../rbac/lock-file';
+import { COMMON_NAME, SUB_ACCOUNT_ID, type LockedIdentity } from '../../rbac/tke/lock-file';
 import { append } from '../../values/collections';
 import { getPath } from '../../values/json';
-import { describeUser, type Known, type Needs } from '../lock-needs';
+import { describeUser, type Known, type Needs } from '../tke-lock-status';
 import { tell } from '../output';
 import type { TencentApi } from './api';
 

@@ -1,14 +1,14 @@
 // A release's final values against its chart.
-import { messageOf } from '../../core/findings';
+import { messageOf } from '../../core/validation/findings';
 import { mapValues } from '../../values/collections';
 import { formatPath, isMap, type Json, type JsonMap } from '../../values/json';
 import { lazy } from '../../values/lazy';
-import { mapAt, textAt } from '../json';
-import { Place } from './charts-keys';
-import { coalesce, isEnabled, subchartValues, type Chart } from './charts-model';
-import { usageOf } from './charts-usage';
+import { mapAt, textAt } from '../../values/lookup';
+import { Place } from '../../charts/keys';
+import { coalesce, isEnabled, subchartValues, type Chart } from '../../charts/chart';
+import { usageOf } from '../../charts/template-usage';
 import type { Release, ValuesFinding } from './releases';
-import { compileSchema, type Validator } from './schema';
+import { compileSchema, type Validator } from '../../kubernetes/schemas/json-schema';
 import { isUnknown } from './sources';
 
 interface Prepared {

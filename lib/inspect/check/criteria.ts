@@ -3,7 +3,7 @@ import { equal, numberIn } from '../../conditions/compare';
 import { criterionProblems, subjectOf } from '../../conditions/criteria';
 import type { Criterion, Reading } from '../../conditions/types';
 import type { Json } from '../../values/json';
-import { describeUnmet } from '../unmet';
+import { describeUnmet } from '../unmet-criteria';
 import { warning, type CheckFinding } from './finding';
 import type { CheckedFleet, CriterionUse } from './fleet';
 

@@ -1,5 +1,5 @@
 import type { JsonMap } from '../../values/json';
-import type { KeyPath } from '../../values/yaml-reader';
+import type { KeyPath } from '../../values/yaml/reader';
 
 /** Something that a cluster would reject or silently ignore. */
 export interface CheckFinding {

@@ -4,13 +4,13 @@ import { remember } from '../../values/collections';
 import type { JsonMap } from '../../values/json';
 import { didYouMean } from '../../values/suggest';
 import { checkTemplate, missingKey, renderTemplate, TemplateError } from '../../values/template';
-import { parseDocuments, parseValues, YamlError, type KeyPath } from '../../values/yaml-reader';
-import { mapAt } from '../json';
+import { parseDocuments, parseValues, YamlError, type KeyPath } from '../../values/yaml/reader';
+import { mapAt } from '../../values/lookup';
 import { error, warning, type CheckFinding, type Place } from './finding';
 import type { CheckedFleet, SelectorUse } from './fleet';
 import { isUnknown, templateContext } from './sources';
 import { bareInsertions, missingVariable } from './template-text';
-import { yamlSurprises } from '../../values/yaml-surprises';
+import { yamlSurprises } from '../../values/yaml/surprises';
 
 export interface CheckedLayer {
   readonly use: SelectorUse;

@@ -1,16 +1,16 @@
 // Each object on its own: what the API server and the webhooks reject, what Argo CD ignores, and what is given twice.
 import { refKey, refOf } from '../../conditions/objects';
-import { groupOf } from '../../core/kinds';
+import { groupOf } from '../../kubernetes/kinds';
 import { ownKey } from '../../operator/stored';
 import { OPERATOR_API, OPERATOR_GROUP, OPERATOR_KINDS, type AddonObject } from '../../operator/types';
 import { manifestProblems, ownKind } from '../../operator/validate';
-import { hasMixedTypes, MIXED_TYPES } from '../../rbac/controller-rules';
+import { hasMixedTypes, MIXED_TYPES } from '../../rbac/tke/controller-rules';
 import { remember } from '../../values/collections';
 import { formatPath, same, type JsonMap } from '../../values/json';
 import { suggest } from '../../values/suggest';
 import { claimProblems } from './claims';
 import { error, warning, type CheckFinding } from './finding';
-import { metadataViolations } from './metadata';
+import { metadataViolations } from '../../kubernetes/schemas/metadata';
 
 export function checkObjects(objects: readonly JsonMap[]): CheckFinding[] {
   const ours = objects.filter((object) => groupOf(refOf(object)) === OPERATOR_GROUP);

@@ -2,7 +2,7 @@
 import { describeRef, isSecret } from '../../conditions/objects';
 import { pathProblem } from '../../conditions/paths';
 import type { ClusterState } from '../../conditions/types';
-import { UNKNOWN } from '../../core/dump-format';
+import { UNKNOWN } from '../../core/model/dump-format';
 import { extractSources } from '../../operator/sources';
 import type { AddonObject } from '../../operator/types';
 import type { JsonMap } from '../../values/json';

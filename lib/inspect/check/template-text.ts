@@ -1,9 +1,9 @@
 // What can be told of a template from its text.
 import { getPath, type JsonMap } from '../../values/json';
 import { parse } from '../../values/template/parser';
-import { parseValues } from '../../values/yaml-reader';
+import { parseValues } from '../../values/yaml/reader';
 import { isUnknown } from './sources';
-import type { TextSurprise } from '../../values/yaml-surprises';
+import type { TextSurprise } from '../../values/yaml/surprises';
 
 const FIELD = /\{\{-?\s*\$?((?:\.\w+){2,})\s*-?\}\}/g;
 const BLOCK_START = /^(\s*(?:- +)*)(\S.*:\s+)?[|>][-+\d]*\s*$/;

@@ -1,9 +1,9 @@
 // Changes that let someone do more.
-import { RBAC_GROUP } from '../../core/kinds';
-import { shortHash } from '../../core/names';
+import { RBAC_GROUP } from '../../kubernetes/kinds';
+import { shortHash } from '../../kubernetes/names';
 import { BINDING_ANNOTATION } from '../../rbac/binding-rules';
 import { getPath, listAt, same, type Json, type JsonMap } from '../../values/json';
-import { mapAt, textAt } from '../json';
+import { mapAt, textAt } from '../../values/lookup';
 import { tryValues } from './objects';
 import type { Danger } from './types';
 

@@ -1,16 +1,16 @@
 // What changes between two outputs, by cluster.
 import { refOf } from '../../conditions/objects';
-import { groupOf, isClusterScoped } from '../../core/kinds';
+import { groupOf, isClusterScoped } from '../../kubernetes/kinds';
 import { ownKind } from '../../operator/validate';
-import { hasMixedTypes, MIXED_TYPES } from '../../rbac/controller-rules';
+import { hasMixedTypes, MIXED_TYPES } from '../../rbac/tke/controller-rules';
 import { remember } from '../../values/collections';
 import { compareText, type JsonMap } from '../../values/json';
 import { maskMessage } from '../../values/quoting';
 import { loginNames, widenedAccess } from './access';
 import { changesBetween, paired, plain } from './changes';
-import { addonDangers, changeDangers, removalDangers } from './dangers';
+import { addonDangers, changeDangers, removalDangers } from './destructive-changes';
 import { contentOf } from './objects';
-import { readSides, type Output } from './side';
+import { readSides, type Output } from './read-output';
 import type {
   AddonDiff,
   AddonItem,

@@ -1,13 +1,13 @@
 // Objects as they are compared: without what a server adds, and with Secrets' data hidden.
 import { asStored, isSecret } from '../../conditions/objects';
-import { SYNC_WAVE } from '../../core/kinds';
-import { catching } from '../../values/catching';
+import { SYNC_WAVE } from '../../kubernetes/kinds';
+import { catching } from '../../values/catch-error';
 import { isMap, type Json, type JsonMap } from '../../values/json';
 import { checkTemplate, TemplateError } from '../../values/template';
-import { parseValues, YamlError } from '../../values/yaml-reader';
-import { appliedMetadata } from '../applied';
-import { hideAt, hideData } from '../hiding';
-import { mapAt, textAt, without } from '../json';
+import { parseValues, YamlError } from '../../values/yaml/reader';
+import { appliedMetadata } from '../applied-metadata';
+import { hideAt, hideData } from '../hide-secrets';
+import { mapAt, textAt, without } from '../../values/lookup';
 import type { Content, ObjectItem } from './types';
 
 const SYNC_OPTIONS = 'argocd.argoproj.io/sync-options';

@@ -1,6 +1,6 @@
 // A diff for people: as lines for a terminal, and as Markdown for a pull request.
 import type { Json } from '../../values/json';
-import { harmless } from '../harmless';
+import { harmless } from '../terminal-escape';
 import { titleOfObject } from '.';
 import type { Change, ClusterDiff, Diff } from './types';
 

@@ -1,9 +1,9 @@
-import type { Addon } from '../../core/addon';
-import { ADDON } from '../../core/condition';
-import { dumpOf } from '../../core/dump';
-import { SynthesisError } from '../../core/findings';
-import { RecordedState } from '../../core/recorded-state';
-import { compile } from '../../core/synthesis';
+import type { Addon } from '../../core/constructs/addon';
+import { ADDON } from '../../core/constructs/condition';
+import { dumpOf } from '../../core/synthesis/dump';
+import { SynthesisError } from '../../core/validation/findings';
+import { RecordedState } from '../../core/fleet/recorded-state';
+import { compile } from '../../core/synthesis/compile';
 import { appFleet, undecidedOnceMasked } from '../app-fleet';
 import { explainAddon } from '.';
 import type { Explanation } from './types';

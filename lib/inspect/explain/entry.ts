@@ -1,4 +1,4 @@
-import type { Addon } from '../../core/addon';
+import type { Addon } from '../../core/constructs/addon';
 import type { Explanation } from './types';
 
 /**

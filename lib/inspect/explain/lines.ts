@@ -1,7 +1,7 @@
 // The line of a key in the text of some values.
 import { append } from '../../values/collections';
 import type { Json } from '../../values/json';
-import { parseDocuments, YamlError, type KeyPath } from '../../values/yaml-reader';
+import { parseDocuments, YamlError, type KeyPath } from '../../values/yaml/reader';
 
 /** Counted from 1. Undefined where it cannot be known. */
 export type KeyLines = (path: KeyPath, value: Json) => number | undefined;

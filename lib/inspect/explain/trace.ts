@@ -3,7 +3,7 @@ import type { Layer } from '../../operator/pass';
 import type { Selector } from '../../operator/types';
 import { append } from '../../values/collections';
 import { compareText, isMap, type Json } from '../../values/json';
-import type { KeyPath } from '../../values/yaml-reader';
+import type { KeyPath } from '../../values/yaml/reader';
 import { overlap } from './keys';
 
 export interface Entry {

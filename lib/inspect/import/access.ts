@@ -1,12 +1,12 @@
 // tke-auth-controller's ConfigMaps as grants.
-import { isKind, RBAC_GROUP } from '../../core/kinds';
-import { PATH_SEGMENT, slug } from '../../core/names';
-import { text } from '../../core/shapes';
+import { isKind, RBAC_GROUP } from '../../kubernetes/kinds';
+import { PATH_SEGMENT, slug } from '../../kubernetes/names';
+import { text } from '../../core/validation/shapes';
 import { BINDING_ANNOTATION, isAuthConfigMap } from '../../rbac/binding-rules';
-import { hasMixedTypes, MIXED_TYPES } from '../../rbac/controller-rules';
+import { hasMixedTypes, MIXED_TYPES } from '../../rbac/tke/controller-rules';
 import { isBuiltInRole, mixupProblems, roleProblems, type Lookup } from '../../rbac/name-rules';
 import { isEveryone, isTke, mixesTypes, type TkeSubject } from '../../rbac/subjects';
-import { readUsers } from '../../rbac/users-yaml';
+import { readUsers } from '../../rbac/tke/users-yaml';
 import { append } from '../../values/collections';
 import { getPath, same } from '../../values/json';
 import { call, Code, comment, statement } from './code';

@@ -1,7 +1,7 @@
 // What an Addon construct can say of an Addon object and its AddonPhase.
 import type { Criterion, ObjectRef } from '../../conditions/types';
-import { DNS_LABEL, labelName, slug } from '../../core/names';
-import { OBJECT_REF } from '../../core/references';
+import { DNS_LABEL, labelName, slug } from '../../kubernetes/names';
+import { OBJECT_REF } from '../../core/validation/references';
 import {
   ADDON_NAME,
   DELIVERY_FIELDS,
@@ -12,8 +12,8 @@ import {
   VERSION,
   type Delivery,
   type Metadata,
-} from '../../core/release';
-import { fits, object as objectShape, text } from '../../core/shapes';
+} from '../../core/model/release';
+import { fits, object as objectShape, text } from '../../core/validation/shapes';
 import { IN_CLUSTER } from '../../operator/application';
 import { omitEmpty } from '../../operator/stored';
 import {

@@ -2,8 +2,8 @@
 import { whyNeverTrue } from '../../conditions/never-true';
 import type { Criterion } from '../../conditions/types';
 import { awaitedLayer, isDeployed, isExistence, isReady } from '../../conditions/well-known';
-import { DNS_LABEL } from '../../core/names';
-import { fits } from '../../core/shapes';
+import { DNS_LABEL } from '../../kubernetes/names';
+import { fits } from '../../core/validation/shapes';
 import { addonIn } from './addons';
 import type { Code } from './code';
 import type { Program } from './program';

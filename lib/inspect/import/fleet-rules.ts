@@ -6,7 +6,7 @@ import { play } from '../../operator/play';
 import { OPERATOR_API, type AddonObject, type PhaseObject, type Rule } from '../../operator/types';
 import { components, cycleIn } from '../../values/graph';
 import { renderTemplate } from '../../values/template';
-import { parseValues } from '../../values/yaml-reader';
+import { parseValues } from '../../values/yaml/reader';
 import type { Release } from './addons';
 import { attempt, Refusal, refuse } from './refusal';
 import { demandCarried, orRefuse, type Value } from './values';

@@ -1,7 +1,7 @@
 // Turns manifests into the source of an app that synthesizes them again.
-import { SYNC_WAVE } from '../../core/kinds';
-import { DNS_LABEL } from '../../core/names';
-import { fits } from '../../core/shapes';
+import { SYNC_WAVE } from '../../kubernetes/kinds';
+import { DNS_LABEL } from '../../kubernetes/names';
+import { fits } from '../../core/validation/shapes';
 import { getPath, type JsonMap } from '../../values/json';
 import { tolerateNames, writeGrants } from './access';
 import { Code, comment, statement } from './code';
@@ -9,7 +9,7 @@ import { apiObject, demandPlain, namespaceOf, type Item } from './objects';
 import { Program, type Note } from './program';
 import { attempt, Refusal } from './refusal';
 import { holdsSecretData, managedSecret } from './secrets';
-import { Sorted } from './sort';
+import { Sorted } from './classify';
 import { writeTarget } from './target';
 import { noteWaves } from './waves';
 

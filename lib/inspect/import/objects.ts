@@ -7,22 +7,22 @@ import {
   groupOf,
   RBAC_GROUP,
   type KubeObject,
-} from '../../core/kinds';
-import { API_VERSION, DNS_LABEL, DNS_SUBDOMAIN, KIND, labelName, PATH_SEGMENT } from '../../core/names';
-import { checkNamespaceLabels, checkObject } from '../../core/object-rules';
-import { METADATA_FIELDS, type Metadata } from '../../core/release';
-import { isMeantAsSecret } from '../../core/secret-places';
-import { secret, text, type Shape } from '../../core/shapes';
+} from '../../kubernetes/kinds';
+import { API_VERSION, DNS_LABEL, DNS_SUBDOMAIN, KIND, labelName, PATH_SEGMENT } from '../../kubernetes/names';
+import { checkNamespaceLabels, checkObject } from '../../core/validation/object-rules';
+import { METADATA_FIELDS, type Metadata } from '../../core/model/release';
+import { isMeantAsSecret } from '../../kubernetes/secret-fields';
+import { secret, text, type Shape } from '../../core/validation/shapes';
 import { LABEL_PREFIX } from '../../operator/types';
 import { ownKind } from '../../operator/validate';
 import { mapValues, unlessEmpty } from '../../values/collections';
 import { isMap, type Json, type JsonMap } from '../../values/json';
-import { appliedMetadata } from '../applied';
-import { mapAt, textAt, without } from '../json';
+import { appliedMetadata } from '../applied-metadata';
+import { mapAt, textAt, without } from '../../values/lookup';
 import { call, Code, comment, statement } from './code';
 import type { Program } from './program';
 import { demand, demandLiteral, passes, refuse, refuseProblem } from './refusal';
-import { scrub } from './scrub';
+import { scrub } from './remove-secrets';
 
 /** An object without what a cluster adds to it. */
 export interface Item {

@@ -1,5 +1,5 @@
 // The file being written: its names, its imports and the notes about it.
-import type { CheckName, Report } from '../../core/findings';
+import type { CheckName, Report } from '../../core/validation/findings';
 import { describeRef, refOf } from '../../conditions/objects';
 import { compareText, type JsonMap } from '../../values/json';
 import { remember } from '../../values/collections';

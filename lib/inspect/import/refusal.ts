@@ -1,8 +1,8 @@
 // The importer asks the constructs' own shapes, so that it never writes what they would refuse.
-import { capture } from '../../core/capture';
-import type { Report } from '../../core/findings';
-import type { Shape } from '../../core/shapes';
-import { catching } from '../../values/catching';
+import { capture } from '../../core/validation/capture';
+import type { Report } from '../../core/validation/findings';
+import type { Shape } from '../../core/validation/shapes';
+import { catching } from '../../values/catch-error';
 import { isMap } from '../../values/json';
 
 /** Why the constructs cannot say an object exactly. */

@@ -1,11 +1,11 @@
 // Secrets as ManagedSecrets. Their data must not enter the code.
-import { REQUIRED_SECRET_KEYS, type KubeObject } from '../../core/kinds';
-import { DATA_KEY } from '../../core/names';
-import { dataFields, isMeantAsSecret } from '../../core/secret-places';
-import { checkSecret } from '../../core/secret-rules';
-import { fits, text } from '../../core/shapes';
+import { REQUIRED_SECRET_KEYS, type KubeObject } from '../../kubernetes/kinds';
+import { DATA_KEY } from '../../kubernetes/names';
+import { dataFields, isMeantAsSecret } from '../../kubernetes/secret-fields';
+import { checkSecret } from '../../core/validation/secret-rules';
+import { fits, text } from '../../core/validation/shapes';
 import { formatPath, isMap } from '../../values/json';
-import { without } from '../json';
+import { without } from '../../values/lookup';
 import { Code, statement } from './code';
 import { demandIdentity, labelsAndAnnotations, PLAIN_METADATA, type Item } from './objects';
 import type { Program } from './program';

@@ -1,5 +1,5 @@
 // What most addons share is said once, on their target.
-import type { Delivery } from '../../core/release';
+import type { Delivery } from '../../core/model/release';
 import { append } from '../../values/collections';
 import { same } from '../../values/json';
 import type { Release } from './addons';

@@ -1,5 +1,5 @@
 // Writes one target, with its addons.
-import { BUILT_IN_NAMESPACES, isKind } from '../../core/kinds';
+import { BUILT_IN_NAMESPACES, isKind } from '../../kubernetes/kinds';
 import { unlessEmpty } from '../../values/collections';
 import { compareText } from '../../values/json';
 import type { Release } from './addons';

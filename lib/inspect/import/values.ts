@@ -1,15 +1,15 @@
 // AddonValues as ValueLayers.
-import { lostText } from '../../core/lost-text';
-import { objectName } from '../../core/names';
-import { SELECTOR_LABELS, type Metadata } from '../../core/release';
-import { text as textShape } from '../../core/shapes';
+import { lostText } from '../../core/model/unwritable-values';
+import { objectName } from '../../kubernetes/names';
+import { SELECTOR_LABELS, type Metadata } from '../../core/model/release';
+import { text as textShape } from '../../core/validation/shapes';
 import type { Labels, ValueObject } from '../../operator/types';
 import { schemaProblems } from '../../operator/validate';
 import { escapeGoTemplate } from '../../values/go-text';
 import type { JsonMap } from '../../values/json';
 import { checkTemplate, TemplateError } from '../../values/template';
-import { parseValues, YamlError } from '../../values/yaml-reader';
-import { toYaml } from '../../values/yaml-writer';
+import { parseValues, YamlError } from '../../values/yaml/reader';
+import { toYaml } from '../../values/yaml/writer';
 import { labelsAndAnnotations, type Item } from './objects';
 import { demand, demandLiteral, demandOnly, passes, refuse } from './refusal';
 

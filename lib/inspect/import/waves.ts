@@ -1,8 +1,8 @@
 // A target takes a sync wave as the least that an object gets. This finds the objects that would get a later one.
-import { groupOf, isCrd, isCustom, isKind, titleOf } from '../../core/kinds';
-import { assignWaves, earliestWave, ownWave } from '../../gitops/waves';
+import { groupOf, isCrd, isCustom, isKind, titleOf } from '../../kubernetes/kinds';
+import { assignWaves, earliestWave, ownWave } from '../../gitops/argo-cd/waves';
 import { append } from '../../values/collections';
-import { textAt } from '../json';
+import { textAt } from '../../values/lookup';
 import type { Release } from './addons';
 import { namespaceOf, type Item } from './objects';
 import type { Program } from './program';

@@ -9,7 +9,7 @@ import type { JsonMap } from '../../values/json';
 import type { FailedCriterion } from '../explain/types';
 import { maskedMerge, requireSecrets } from '../masking';
 import { describeFailure, type Locate } from '../render';
-import { describeUnmet } from '../unmet';
+import { describeUnmet } from '../unmet-criteria';
 
 export interface RolloutOptions {
   /** Answers for the objects that are not in the input. */

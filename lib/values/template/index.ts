@@ -1,5 +1,5 @@
 import { isMap, type Json } from '../json';
-import { looksLikeToken, namesASecret } from '../secret-signs';
+import { looksLikeToken, namesASecret } from '../secret-heuristics';
 import { lazy } from '../lazy';
 import { fromBytes } from './bytes';
 import { TemplateError, atLine, missingKey } from './errors';

@@ -1,5 +1,5 @@
 import { checkValues } from '../../../lib/inspect/check/charts';
-import type { Chart } from '../../../lib/inspect/check/charts-model';
+import type { Chart } from '../../../lib/charts/chart';
 import { formatPath, type JsonMap } from '../../../lib/values/json';
 
 const BASE: Chart = {

@@ -1,5 +1,5 @@
 import { render } from '../../../lib/inspect/render';
-import { parseValues } from '../../../lib/values/yaml-reader';
+import { parseValues } from '../../../lib/values/yaml/reader';
 import { addon, on, phase, READY, selector, value } from '../../operator/support';
 import type { Loose } from '../../support';
 import { outcome, roundTrip } from './support';

@@ -1,0 +1,120 @@
+// What an app needs from each TKE lock file, and how far the file meets that.
+import { existsSync, realpathSync } from 'node:fs';
+import type { TargetDump } from '../core/model/dump-format';
+import { parseLockFile, type LockedIdentity, type LockFile } from '../rbac/tke/lock-file';
+import { readNotes, type TkeNote } from '../rbac/cli-data';
+import { append } from '../values/collections';
+import { compareText } from '../values/json';
+import { CliError } from './errors';
+import { reading, readText, shown } from './files';
+import { beginUpdate } from './write-files';
+
+export type Needs = Pick<TkeNote, 'subAccountIds' | 'userNames'>;
+
+export interface Lock extends TkeNote {
+  readonly previous?: LockFile;
+  /** Replaces the file, unless it has changed since it was read. */
+  write(text: string): void;
+}
+
+export interface Known {
+  /** By user name. */
+  readonly accounts: ReadonlyMap<string, string>;
+  /** By account. */
+  readonly commonNames: ReadonlyMap<string, string>;
+}
+
+export function describeUser({ subAccountId, userName }: Partial<LockedIdentity>): string {
+  if (userName === undefined) return `sub-account ${subAccountId}`;
+  return `TKE user ${JSON.stringify(userName)}${subAccountId === undefined ? '' : ` (${subAccountId})`}`;
+}
+
+function realPath({ lockFile }: TkeNote): string {
+  return existsSync(lockFile) ? realpathSync(lockFile) : lockFile;
+}
+
+/** The one value that all its sources give. */
+function agreed(what: string, file: string, claims: readonly [string, string | undefined][]): string | undefined {
+  const [first, ...rest] = claims.filter(([, value]) => value !== undefined);
+  const other = rest.find(([, value]) => value !== first?.[1]);
+  if (!first || !other) return first?.[1];
+  throw new CliError(
+    `${shown(file)}: The ${what} is "${first[1]}" in ${first[0]}, but "${other[1]}" in ${other[0]}.\n` +
+      '  Correct one of them. Each cluster needs a lock file of its own.',
+  );
+}
+
+/** The lock files of the chosen targets, with the needs of all targets, since the others' entries must stay. */
+export function locksOf(
+  all: readonly TargetDump[],
+  chosen: readonly TargetDump[],
+  flags: Pick<TkeNote, 'clusterId' | 'region'>,
+): Lock[] {
+  const users = new Map<string, (TkeNote & { target: string })[]>();
+  for (const target of all) {
+    for (const note of readNotes(target, 'tke')) append(users, realPath(note), { ...note, target: target.name });
+  }
+  const files = new Set(chosen.flatMap((target) => readNotes(target, 'tke').map(realPath)));
+  if (flags.clusterId !== undefined && files.size > 1) {
+    throw new CliError(
+      `--cluster-id is for one lock file, and there are ${files.size}.\n` +
+        '  Choose one with --target NAME, or give `clusterId` to `TkeIdentities.fromLockFile`.',
+    );
+  }
+  return [...files].map((lockFile) => {
+    const notes = users.get(lockFile) ?? [];
+    const write = beginUpdate(lockFile);
+    const previous = existsSync(lockFile) ? reading(lockFile, () => parseLockFile(readText(lockFile))) : undefined;
+    const inModel = (key: 'clusterId' | 'region'): [string, string | undefined][] =>
+      notes.map((note) => [`target ${note.target}`, note[key]]);
+    const united = (key: keyof Needs): string[] => [...new Set(notes.flatMap((note) => note[key]))].sort(compareText);
+    return {
+      lockFile,
+      previous,
+      write,
+      clusterId: agreed('cluster', lockFile, [
+        ...inModel('clusterId'),
+        ['--cluster-id', flags.clusterId],
+        ['the lock file', previous?.clusterId],
+      ]),
+      region: agreed('region', lockFile, [...inModel('region'), ['--region', flags.region]]),
+      subAccountIds: united('subAccountIds'),
+      userNames: united('userNames'),
+    };
+  });
+}
+
+export function knownFrom(identities: readonly LockedIdentity[] = []): Known {
+  return {
+    accounts: new Map(identities.flatMap(({ userName, subAccountId }) => (userName ? [[userName, subAccountId]] : []))),
+    commonNames: new Map(identities.map(({ subAccountId, commonName }) => [subAccountId, commonName])),
+  };
+}
+
+/** The users that only Tencent can answer for. */
+export function missingUsers({ subAccountIds, userNames }: Needs, { accounts, commonNames }: Known): string[] {
+  return [
+    ...subAccountIds.filter((id) => !commonNames.has(id)).map((subAccountId) => describeUser({ subAccountId })),
+    ...userNames.filter((name) => !accounts.has(name)).map((userName) => describeUser({ userName })),
+  ];
+}
+
+/** The file's entries that are still used, each with its name only if that is. */
+export function stillUsed({ previous, subAccountIds, userNames }: Lock): LockedIdentity[] {
+  const [ids, names] = [new Set(subAccountIds), new Set<string | undefined>(userNames)];
+  return (previous?.identities ?? []).flatMap((identity) => {
+    if (names.has(identity.userName)) return identity;
+    return ids.has(identity.subAccountId) ? { ...identity, userName: undefined } : [];
+  });
+}
+
+/** One line for each entry that is added, dropped or changed. */
+export function changesTo({ previous }: Lock, identities: readonly LockedIdentity[]): string[] {
+  const lines = (list: readonly LockedIdentity[]): Map<string, string> =>
+    new Map(list.map((identity) => [identity.subAccountId, `${describeUser(identity)}: ${identity.commonName}`]));
+  const [before, after] = [lines(previous?.identities ?? []), lines(identities)];
+  return [...new Set([...before.keys(), ...after.keys()])].sort(compareText).flatMap((id) => {
+    if (before.get(id) === after.get(id)) return [];
+    return after.has(id) ? `${before.has(id) ? '~' : '+'} ${after.get(id)}` : `- ${before.get(id)}`;
+  });
+}

@@ -1,0 +1,81 @@
+// What Argo CD accepts in an Application and then ignores.
+import { getKey } from '../../values/json';
+import { didYouMean } from '../../values/suggest';
+import type { IgnoredDifference } from '../../operator/types';
+import type { Problem, Report } from '../validation/findings';
+import { builtInGroupOf } from '../../kubernetes/served-kinds';
+import type { Delivery } from '../model/release';
+
+const ON_OR_OFF = ['true', 'false'];
+
+const SYNC_OPTIONS: Readonly<Record<string, readonly string[]>> = {
+  ApplyOutOfSyncOnly: ON_OR_OFF,
+  ClientSideApplyMigration: ON_OR_OFF,
+  CreateNamespace: ON_OR_OFF,
+  Delete: [...ON_OR_OFF, 'confirm'],
+  FailOnSharedResource: ON_OR_OFF,
+  Force: ON_OR_OFF,
+  Prune: [...ON_OR_OFF, 'confirm'],
+  PruneLast: ON_OR_OFF,
+  PrunePropagationPolicy: ['foreground', 'background', 'orphan'],
+  Replace: ON_OR_OFF,
+  RespectIgnoreDifferences: ON_OR_OFF,
+  ServerSideApply: ON_OR_OFF,
+  SkipDryRunOnMissingResource: ON_OR_OFF,
+  Validate: ON_OR_OFF,
+};
+
+export function checkDelivery({ destination, syncPolicy, ignoreDifferences }: Delivery, report: Report): void {
+  if (destination !== undefined) checkDestination(destination, report);
+  syncPolicy?.syncOptions?.forEach((option) => checkSyncOption(option, report));
+  ignoreDifferences?.forEach((entry, index) => checkIgnored(entry, `ignoreDifferences[${index}]`, report));
+}
+
+export function retryIsIgnored(policy: string): Problem {
+  return {
+    severity: 'warning',
+    check: 'sync-retry',
+    message: `the addon operator cannot pass \`${policy}.retry\` on, so Argo CD tries a failed sync again 5 times.`,
+    fix: 'Remove `retry`.',
+  };
+}
+
+function checkDestination(destination: string, report: Report): void {
+  if (!/^(?!https?:)\w+:\/\/|^[\w.-]+:\d+$/.test(destination)) return;
+  report({
+    check: 'destination',
+    message: `\`destination\` is "${destination}", which Argo CD would take for a cluster's name.`,
+    fix: "Start an API server's URL with https://.",
+  });
+}
+
+function checkSyncOption(option: string, report: Report): void {
+  const [name = '', value = ''] = option.split('=');
+  const values = getKey(SYNC_OPTIONS, name);
+  if (values?.includes(value)) return;
+  const names = Object.keys(SYNC_OPTIONS);
+  report({
+    check: 'sync-option',
+    message: `Argo CD has no sync option ${option}, and would ignore it.`,
+    fix: values
+      ? `Set ${name} to one of: ${values.join(', ')}.`
+      : (didYouMean(name, names) ?? `Use one of: ${names.join(', ')}.`),
+  });
+}
+
+function checkIgnored(entry: IgnoredDifference, at: string, report: Report): void {
+  const { group = '', kind, jsonPointers, jqPathExpressions, managedFieldsManagers } = entry;
+  const refuse = (why: string, fix: string): void =>
+    report({ check: 'ignore-differences', message: `\`${at}\` would ignore nothing: ${why}.`, fix });
+  if (!jsonPointers?.length && !jqPathExpressions?.length && !managedFieldsManagers?.length) {
+    refuse('it names no field', 'Add `jsonPointers`, `jqPathExpressions` or `managedFieldsManagers`.');
+  }
+  const path = jsonPointers?.find((pointer) => !pointer.startsWith('/'));
+  if (path !== undefined) refuse(`"${path}" is not a JSON pointer`, 'Write it as /spec/replicas.');
+  const home = builtInGroupOf(kind);
+  if (group.includes('/') || group === 'v1') {
+    refuse(`"${group}" is an API version`, "Give the group alone, which is '' for v1.");
+  } else if (group === '' && home) {
+    refuse(`${kind} is not in the core group`, `Add group: '${home}'.`);
+  }
+}

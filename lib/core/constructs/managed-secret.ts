@@ -1,0 +1,125 @@
+import type { Construct } from 'constructs';
+import { mapValues, unlessEmpty } from '../../values/collections';
+import type { TreeMap } from '../../values/json';
+import { isGeneratedSecret } from '../../values/secret-heuristics';
+import { holdsCredentials } from '../../values/url-credentials';
+import { capture } from '../validation/capture';
+import { isDeferred } from '../tokens/deferred';
+import { credentialsIn } from '../validation/findings';
+import { checkLeakingMetadata } from '../validation/literal-secrets';
+import { Member } from './component';
+import { annotations, DATA_KEY, labelName, labels, objectName } from '../../kubernetes/names';
+import { peekNotes } from '../model/construct-state';
+import { holdsSecretRef, SecretRef, splitSecretRefs, type SecretUse } from '../tokens/secret-ref';
+import { checkSecret } from '../validation/secret-rules';
+import { anyText, flag, mapOf, object, required, secret, text, unquoted, type Shape } from '../validation/shapes';
+
+export interface ManagedSecretProps {
+  /** @default the construct's id */
+  readonly name?: string;
+  /** The target creates it, unless it is built in or among `existingNamespaces`. */
+  readonly namespace: string;
+  /** @default 'Opaque' */
+  readonly type?: string;
+  /** For each key, a `SecretRef` or text with references interpolated into it. Never the secret itself. */
+  readonly data: Readonly<Record<string, SecretRef | string>>;
+  /** Keys that are no secret, such as a user name. They are written to the output as they are. */
+  readonly plainData?: Readonly<Record<string, string>>;
+  /** Of the Secret. */
+  readonly labels?: Readonly<Record<string, string>>;
+  /** Of the Secret. */
+  readonly annotations?: Readonly<Record<string, string>>;
+}
+
+const USE = object<SecretUse>({
+  name: required(
+    text({
+      // The other names are the ones that Terraform reserves.
+      pattern: /^(?!(source|version|providers|count|for_each|lifecycle|depends_on|locals)$)[A-Za-z_][\w-]*$/,
+      expected: 'usable as a Terraform variable: letters, digits, "_" and "-", not starting with a digit',
+    }),
+  ),
+  key: text(),
+  property: text(),
+  base64: flag,
+});
+
+/** A `SecretRef` or text around one, read as text. What it refuses may be a secret, so it is never quoted. */
+export const secretText: Shape = {
+  expected: 'a SecretRef',
+  secret: true,
+  fallback: String(SecretRef.named('invalid')),
+  read(value, at, report) {
+    const content = SecretRef._isSecretRef(value) ? String(value) : value;
+    if (typeof content !== 'string' || !(holdsSecretRef(content) || isDeferred(content))) {
+      report({
+        message: `\`${at}\` is not a SecretRef, and a literal secret would be written to the output.`,
+        fix:
+          "Use SecretRef.named('some_name'), and supply the value as a Terraform variable or from a secret store." +
+          (at.startsWith('data[') ? ' What is no secret goes in `plainData`.' : ''),
+      });
+      return undefined;
+    }
+    let valid = true;
+    for (const piece of splitSecretRefs(content)) {
+      if (typeof piece === 'string') continue;
+      USE.read(piece, at, (problem) => {
+        valid &&= problem.check !== undefined;
+        unquoted(report)(problem);
+      });
+      if (isGeneratedSecret(String(piece.name))) {
+        report({
+          check: 'literal-secret',
+          message: `the name of the SecretRef in \`${at}\` looks like the secret itself, and would be written to the output.`,
+          fix: "Give it a name such as 'db_password', and supply the value as a Terraform variable or from a secret store.",
+        });
+      }
+    }
+    if (holdsCredentials(content)) report(credentialsIn(`\`${at}\``));
+    return valid ? content : undefined;
+  },
+};
+
+const PROPS = object<ManagedSecretProps>({
+  name: objectName,
+  namespace: required(labelName),
+  type: text(),
+  data: required(mapOf(DATA_KEY, secretText)),
+  plainData: mapOf(DATA_KEY, secret(anyText)),
+  labels: secret(labels),
+  annotations: secret(annotations),
+});
+
+/** A Secret whose values never pass through synthesis. */
+export class ManagedSecret extends Member {
+  readonly name: string;
+  readonly namespace: string;
+
+  constructor(scope: Construct, id: string, props: ManagedSecretProps) {
+    super(scope, id);
+    const { name, namespace, type = 'Opaque', ...given } = this._read(PROPS, props);
+    this.name = name ?? this._read(objectName, id, 'id');
+    this.namespace = namespace;
+    const data = { ...given.plainData, ...mapValues(given.data, String) };
+    checkSecret(type, props, this._report);
+    const extra = { labels: unlessEmpty(given.labels), annotations: unlessEmpty(given.annotations) };
+    const { tree, placeholders } = capture(extra, 'Secret', this._report);
+    const metadata = { name: this.name, namespace, ...(tree as Record<string, TreeMap>) };
+    checkLeakingMetadata({ apiVersion: 'v1', kind: 'Secret', metadata }, this._report);
+
+    this._atSynthesis((draft) => {
+      for (const [path] of placeholders) draft.useToken(this, path);
+      for (const key in data) if (isDeferred(data[key])) draft.useToken(this, `data.${key}`);
+      const secret = { apiVersion: 'v1', kind: 'Secret', metadata, type };
+      draft.units.push({
+        type: 'secret',
+        construct: this,
+        destination: draft.target._destination,
+        after: [],
+        object: secret,
+        data,
+        ...peekNotes(this)?.lifecycle,
+      });
+    });
+  }
+}

@@ -1,0 +1,22 @@
+import { resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { DUMP_VARIABLE, type Origin } from '../model/dump-format';
+
+const LIBRARY = resolve(__dirname, '../..');
+const DUMPING = Boolean(process.env[DUMP_VARIABLE]);
+
+/** The line of the user's code that is running, or the file that it names. Stack traces are slow, so only the CLI asks. */
+export function callerOrigin(file?: string): Origin | undefined {
+  if (!DUMPING) return undefined;
+  if (file !== undefined) return { file: resolve(file) };
+  const limit = Error.stackTraceLimit;
+  Error.stackTraceLimit = 30;
+  const { stack = '' } = new Error();
+  Error.stackTraceLimit = limit;
+
+  const frames = Array.from(stack.matchAll(/^ +at (?:.*? \()?(.+):(\d+):\d+\)?$/gm), ([, place = '', line]) => ({
+    file: place.startsWith('file:') ? fileURLToPath(place) : place,
+    line: Number(line),
+  }));
+  return frames.find((frame) => !frame.file.startsWith(LIBRARY) && !/^node:|[\\/]node_modules[\\/]/.test(frame.file));
+}

@@ -1,0 +1,78 @@
+// Mistakes in a release that each prop's own shape cannot show.
+import type { IConstruct } from 'constructs';
+import { formatted } from '../tokens/constraints';
+import { Deferred, isDeferred } from '../tokens/deferred';
+import type { Draft } from '../model/draft';
+import type { Report } from '../validation/findings';
+import { REPO_URL, VERSION, type Layer, type Release } from '../model/release';
+import type { Format } from '../validation/shapes';
+
+const PLAIN_VERSION = /^v?\d+\.\d+\.\d+$/;
+/** One term of a constraint, as Helm's semver library reads it. A registry's tags have "_" for "+". */
+const TERM = /^([<>=!]?=|=[<>]|~>|[<>~^])?v?[\dxX*]+(\.[\dxX*]+){0,2}(-[-\dA-Za-z.]+)?([+_][-\dA-Za-z.]+)?$/;
+
+function isConstraint(version: string): boolean {
+  const terms = version.replace(/([<>=~^]) +/g, '$1').split(/ *(?:\|\||,) *| +- +| +/);
+  return terms.every((term) => TERM.test(term));
+}
+
+type Source = Pick<Release, 'chart' | 'repoUrl' | 'version'>;
+
+export function checkChartSource({ chart, repoUrl, version }: Source, report: Report): void {
+  // "invalid" stands in for what has been reported already.
+  if (chart === undefined || version === 'invalid') return;
+  if (!PLAIN_VERSION.test(version) && !isDeferred(version) && !isConstraint(version)) {
+    report({
+      check: 'chart-version',
+      message: `\`version\` is "${version}", which Helm reads as neither a version nor a range.`,
+      fix: 'Give a version such as "1.2.3", or a range such as "1.2.x". A Git revision goes with `path`, not `chart`.',
+    });
+  }
+  const refuse = (what: string, fix: string): void =>
+    report({ check: 'chart-url', message: `\`repoUrl\` ${what}.`, fix });
+  if (repoUrl.startsWith('oci://')) {
+    const [, ...folders] = repoUrl.slice('oci://'.length).split('/').filter(Boolean);
+    // A single folder is the publisher, who may well have the chart's name.
+    if (folders.length > 1 && folders.at(-1) === chart) {
+      refuse(`ends in the chart's name, so ${chart}/${chart} would be pulled`, `Remove "/${chart}" from its end.`);
+    } else if (!isDeferred(repoUrl) && folders.at(-1)?.includes(':')) {
+      refuse('ends in a tag', "Give the registry's path alone, with the rest in `chart` and `version`.");
+    }
+  } else if (/(\.tgz|\/index\.yaml)$/.test(repoUrl)) {
+    refuse('names a file', 'Give the URL of the folder that holds index.yaml.');
+  } else if (repoUrl.startsWith('https://artifacthub.io/')) {
+    refuse("is a catalogue's page", 'Give the URL that the page shows after `helm repo add`.');
+  } else if (/\.git$|^https:\/\/github\.com\/[^/]+\/[^/]+(\/?$|\/tree\/)/.test(repoUrl)) {
+    refuse('is a Git repository, and `chart` needs a Helm repository', "Give the chart's folder in `path` instead.");
+  }
+}
+
+/** Only `helm --set` takes a dot for nesting. An error where the chart is known to have no such key. */
+export function checkDottedKeys({ name, content }: Layer, severity: 'error' | 'warning', report: Report): void {
+  for (const key in content.tree) {
+    if (!key.includes('.') || !/^[A-Za-z]\w*(\.[A-Za-z]\w*)+$/.test(key)) continue;
+    const nested = key.split('.').reduceRight((inner, step) => `{ ${step}: ${inner} }`, '...');
+    report({
+      severity,
+      check: 'dotted-key',
+      message: `layer "${name}" has the key "${key}", which Helm takes as one key and not as a path.`,
+      fix: `Nest it: ${nested}.`,
+    });
+  }
+}
+
+/** Tells the draft of each Terraform token in a release, and of what its value will have to be. */
+export function declareTokens(draft: Draft, addon: IConstruct, { mirror, version, repoUrl, layers }: Release): void {
+  const declare = (label: string, token: string, format: Format): void => {
+    draft.useToken(addon, label);
+    draft.require(addon, formatted(label, token, format));
+  };
+  if (isDeferred(mirror)) draft.useToken(draft.target, '`chartMirror`');
+  if (isDeferred(version)) declare('`version`', version, VERSION);
+  if (isDeferred(repoUrl)) declare('`repoUrl`', repoUrl, REPO_URL);
+  layers.forEach(({ name, content }) =>
+    content.placeholders.forEach(([path, value]) => {
+      if (value instanceof Deferred) draft.useToken(addon, `layer "${name}": ${path}`);
+    }),
+  );
+}

@@ -1,0 +1,61 @@
+import { Construct } from 'constructs';
+import type { Labels } from '../../operator/types';
+import { checkOneOf, CONTENT_FIELDS, readContent, type Content, type ContentProps, type Values } from './layer-content';
+import { checkScope } from './component';
+import { objectName } from '../../kubernetes/names';
+import { atSynthesis, notesOf, reporter } from '../model/construct-state';
+import { METADATA_FIELDS, SELECTOR_LABELS } from '../model/release';
+import { matching, object, read } from '../validation/shapes';
+import { watch } from '../synthesis/compile';
+import { targetOf } from './target';
+
+export interface ValueLayerProps<V = Values> extends ContentProps<V> {
+  /**
+   * The name of its AddonValue.
+   * @default the construct's id
+   */
+  readonly name?: string;
+  /**
+   * The labels by which addons select it, for addons outside the model. Layers with equal labels always apply together.
+   * @default derived from the name
+   */
+  readonly labels?: Labels;
+  /** Of its AddonValue. */
+  readonly annotations?: Labels;
+}
+
+const PROPS = object<ValueLayerProps>({
+  ...CONTENT_FIELDS,
+  ...METADATA_FIELDS,
+  name: objectName,
+  labels: SELECTOR_LABELS,
+});
+const VALUE_LAYER = Symbol.for('keelson.ValueLayer');
+
+export const valueLayer = matching('a ValueLayer', (value) => Construct.isConstruct(value) && VALUE_LAYER in value);
+
+/** Values that several addons share, through `addLayer(name, { layer })`. Outside a target, it can serve many targets. */
+export class ValueLayer<V = Values> extends Construct {
+  readonly name: string;
+  /** @internal */
+  readonly _labels?: Labels;
+  /** @internal */
+  readonly _annotations?: Labels;
+  /** @internal */
+  readonly _content: Content;
+
+  constructor(scope: Construct, id: string, props: NoInfer<ValueLayerProps<V>>) {
+    super(checkScope(scope, id, 'ValueLayer'), id);
+    Object.defineProperty(this, VALUE_LAYER, { value: true });
+    watch(this);
+    const report = reporter(this);
+    const { name, labels, annotations, ...content } = read(PROPS, props, '', report);
+    checkOneOf(props, Object.keys(CONTENT_FIELDS), 'it', report);
+    this.name = name ?? read(objectName, id, 'id', report);
+    this._labels = labels;
+    this._annotations = annotations;
+    this._content = readContent(content, `layer "${this.name}"`, report);
+    if (targetOf(this)) atSynthesis(this, (draft) => draft.valueLayers.push(this));
+    else notesOf(this).portable = true;
+  }
+}

@@ -1,0 +1,49 @@
+import { readFileSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { isMap } from '../../values/json';
+import { decodeText } from '../../values/text';
+import { parseDocuments, YamlError } from '../../values/yaml/reader';
+import { yamlSurprises, type TextSurprise } from '../../values/yaml/surprises';
+import { messageOf, type Report } from '../validation/findings';
+
+/** The values in a YAML file, or nothing if it has none or what is wrong with it has been reported. */
+export function readValuesFile(file: string, label: string, report: Report): object | undefined {
+  const refuse = (why: string, fix: string): undefined => void report({ message: `${label}: ${why}.`, fix });
+  let bytes: Buffer;
+  try {
+    bytes = readFileSync(file);
+  } catch (error) {
+    return refuse(
+      `cannot read ${resolve(file)} (${(error as NodeJS.ErrnoException).code})`,
+      'A relative path starts at the folder in which the app runs.',
+    );
+  }
+  try {
+    const text = decodeText(bytes);
+    const [first, second] = parseDocuments(text).filter(({ value }) => value !== null);
+    if (second)
+      return refuse(`${file}:${second.line}: a second YAML document starts here`, 'Give each layer a file of its own.');
+    if (!first) return undefined;
+    if (!isMap(first.value))
+      return refuse(`${file}:${first.line}: the values are not a map`, 'Write them as "key: value" lines.');
+    for (const { check, line, message, fix } of surprisesIn(text)) {
+      // A chart's own values.yaml, from which most such files start, leaves many keys empty.
+      if (check === 'empty-value' || check === 'second-document') continue;
+      report({ severity: 'warning', check: 'yaml-text', message: `${label}: ${file}:${line}: ${message}`, fix });
+    }
+    return first.value;
+  } catch (error) {
+    const { line } = error as { line?: number };
+    return refuse(`${file}${line ? `:${line}` : ''}: ${messageOf(error).replace(/\.$/, '')}`, 'Mend the file.');
+  }
+}
+
+function surprisesIn(text: string): TextSurprise[] {
+  try {
+    return yamlSurprises(text);
+  } catch (error) {
+    // The file has been read, so it is JSON that Go's YAML would refuse, such as "\/".
+    if (error instanceof YamlError) return [];
+    throw error;
+  }
+}

@@ -1,0 +1,188 @@
+// What the operator accepts and then mishandles, and what the other targets cannot do.
+import { describeRef, isSecret } from '../../conditions/objects';
+import { whyNeverTrue } from '../../conditions/never-true';
+import { isRecordable } from '../../conditions/state-file';
+import { repeats } from '../../values/collections';
+import { getKey } from '../../values/json';
+import { didYouMean } from '../../values/suggest';
+import type { Test } from '../constructs/condition';
+import type { Draft } from '../model/draft';
+import { duplicate, type Report } from '../validation/findings';
+import type { FleetModel } from './fleet';
+import { lostText } from '../model/unwritable-values';
+import type { ReleaseUnit } from '../model/units';
+import { isField, missingSources, usesIn } from '../validation/references';
+import type { Layer } from '../model/release';
+
+// What only a running operator or API server would write.
+const UNPREDICTABLE =
+  /valuesHash|lastTransitionTime|lastEvaluated|[gG]eneration|resourceVersion|creationTimestamp|\buid\b|\bmessage\b/;
+
+/** Whether the fleet is sound enough to be played forward. */
+export function checkFleet(draft: Draft, fleet: FleetModel): boolean {
+  let sound = true;
+  for (const unit of fleet.releases) {
+    const report: Report = (problem) => {
+      sound &&= problem.severity === 'warning';
+      draft.report(unit.construct, problem);
+    };
+    checkRelease({ draft, fleet, unit, report });
+  }
+  checkSharedLayers(draft, fleet);
+  return sound;
+}
+
+interface Context {
+  readonly draft: Draft;
+  readonly fleet: FleetModel;
+  readonly unit: ReleaseUnit;
+  readonly report: Report;
+}
+
+function checkRelease(context: Context): void {
+  const { waitFor, layers, sources } = context.unit.release;
+  waitFor?.forEach((test) => checkWait(test, context));
+  layers.forEach((layer) => checkLayer(layer, context));
+  sources?.forEach(({ object }) => isSecret(object) && reportSecret('`sources`', describeRef(object), context));
+}
+
+function checkLayer(layer: Layer, context: Context): void {
+  const { tree, template, placeholders } = layer.content;
+  const where = `layer "${layer.name}"`;
+  layer.when?.forEach((test) => checkTest(test, where, context));
+  const lost = lostText(tree, where, context.draft.target._kind);
+  if (lost) context.report(lost);
+  if (template) checkSources(template, where, context);
+  if (placeholders.length > 0 || context.fleet.hasFreeLabels()) checkUses(layer, where, context);
+}
+
+function checkWait(test: Test, context: Context): void {
+  if (test.operator === 'NotExists') {
+    context.report({
+      message:
+        '`waitFor` has a NotExists condition, which the operator never finds met: it stops at the missing field.',
+      fix: 'Wait for something to exist, or use the condition on a layer.',
+    });
+  }
+  checkTest(test, '`waitFor`', context);
+}
+
+function checkTest(test: Test, where: string, { draft, fleet, unit, report }: Context): void {
+  const { on, jsonPath, operator } = test;
+  const futile = whyNeverTrue(test, 'object' in on ? on.object : undefined);
+  if (futile) {
+    // Not through `report`: with the check switched off, the fleet must still be played forward.
+    const message = `${where} has a condition on ${jsonPath} that can never hold: ${futile.why}.`;
+    draft.report(unit.construct, { check: 'never-true', message, fix: futile.fix });
+  }
+  const simulated = draft.target._kind !== 'operator';
+  if ('object' in on) {
+    if (!simulated || operator === 'Exists' || operator === 'NotExists' || isRecordable(on.object, jsonPath)) return;
+    return report({
+      message: `${where} compares ${jsonPath} of ${describeRef(on.object)}, and a snapshot never records a Secret's data.`,
+      fix: 'Test that the key exists, move the setting to a ConfigMap, or use an AddonOperatorTarget.',
+    });
+  }
+
+  const other = 'addon' in on ? fleet.unitOf(on.addon) : unit;
+  if ('addon' in on && !other && !draft.existingAddons.includes(on.addon)) {
+    return report({
+      message: `${where} has a condition on ${on.addon.node.path}, which is not under this target, so it could never hold.`,
+      fix: 'Use the addon of this target, or Addon.existing for one that someone else installed in its cluster.',
+    });
+  }
+  if (other && simulated && UNPREDICTABLE.test(jsonPath)) {
+    report({
+      message: `${where} reads ${jsonPath}, which only a running operator knows.`,
+      fix: 'Use another field, or an AddonOperatorTarget.',
+    });
+  }
+  const layer = 'addon' in on ? on.layer : undefined;
+  const conditional = other?.release.layers.filter(({ when }) => when).map(({ name }) => name);
+  if (layer !== undefined && conditional && !conditional.includes(layer)) {
+    report({
+      message: `${where} waits for the layer "${layer}" of ${other?.construct.node.path}, which has no conditional layer of that name.`,
+      fix: didYouMean(layer, conditional) ?? 'Name a layer that has `when`. The others are always on.',
+    });
+  }
+}
+
+function checkUses(layer: Layer, where: string, context: Context): void {
+  const { draft, fleet, unit, report } = context;
+  for (const use of fleet.matches(unit, layer).flatMap(({ content }) => usesIn(content))) {
+    if (!isField(use)) {
+      checkVariable(use.variable, where, context);
+    } else if (isSecret(use.object)) {
+      reportSecret(where, describeRef(use.object), context);
+    } else if (layer.when && draft.target._kind === 'operator') {
+      report({
+        severity: 'warning',
+        check: 'first-install',
+        message: `${where} reads ${describeRef(use.object)}. The operator reads it even while the layer is off, and the addon stalls if it is missing.`,
+        fix: 'Make sure that it exists from the start.',
+      });
+    }
+  }
+}
+
+function checkVariable(name: string, where: string, { draft, unit, report }: Context): void {
+  const { variables = {} } = unit.release;
+  const value = getKey(variables, name);
+  if (value === undefined) {
+    report({
+      message: `${where} uses the variable "${name}", which the addon does not have.`,
+      fix: didYouMean(name, Object.keys(variables)) ?? "Add it to the addon's `variables`.",
+    });
+  } else if (draft.target._kind === 'operator') {
+    // The other targets resolve the layer themselves, and check the result.
+    const lost = lostText({ [name]: value }, '`variables`', 'operator');
+    if (lost) report(lost);
+  }
+}
+
+function checkSources(template: string, where: string, { draft, unit, report }: Context): void {
+  if (draft.target._settings.skipChecks?.includes('template-source')) return;
+  const known = [...(unit.release.sources?.keys() ?? [])];
+  for (const name of missingSources(template, known)) {
+    report({
+      check: 'template-source',
+      message: `${where} reads .Values.${name}, which is not among the addon's \`sources\`.`,
+      fix:
+        didYouMean(name, known) ??
+        "Add it to `sources`: .Values is not the chart's values here. For text that Helm is to render, use `values`.",
+    });
+  }
+}
+
+function reportSecret(where: string, secret: string, { draft, report }: Context): void {
+  const fix = "Give the chart the Secret's name instead, if it can take one.";
+  if (draft.target._kind === 'operator') {
+    report({
+      severity: 'warning',
+      check: 'secret-source',
+      message: `${where} takes a value from ${secret}. It will be in clear text in the Application.`,
+      fix,
+    });
+  } else {
+    report({
+      message: `${where} takes a value from ${secret}, which would be written to the output. Only the operator can read it.`,
+      fix,
+    });
+  }
+}
+
+function checkSharedLayers(draft: Draft, fleet: FleetModel): void {
+  const layers = fleet.sharedLayers();
+  if (layers.length === 0) return;
+  const used = new Set(fleet.releases.flatMap(({ release }) => release.layers.map(({ shared }) => shared)));
+  for (const [layer, first] of repeats(layers, ({ name }) => name))
+    draft.report(layer, duplicate(`value layer "${layer.name}"`, first.node.path));
+  for (const layer of layers) {
+    if (used.has(layer) || layer._labels) continue;
+    draft.report(layer, {
+      severity: 'warning',
+      message: 'no addon of its target uses it.',
+      fix: 'Pass it to `addLayer` as `layer`, or remove it.',
+    });
+  }
+}

@@ -1,0 +1,99 @@
+import type { AddonSpec, Backend, SyncPolicy, SyncRetry } from '../../operator/types';
+import { unlessEmpty } from '../../values/collections';
+import { share } from '../../values/shared-trees';
+import { slug } from '../../kubernetes/names';
+import { LOCAL, type ReleaseUnit } from '../model/units';
+import type { Delivery } from '../model/release';
+
+export interface HubSettings extends Delivery {
+  readonly argoCdNamespace?: string;
+}
+
+export const AUTOMATED = { prune: true, selfHeal: true };
+
+const BACKOFF = { duration: '5s', factor: 2, maxDuration: '1m' };
+
+/** A chart's sync retries with the values that it began with, so a repair has to wait until it gives up. */
+export const CHART_RETRY: SyncRetry = { limit: 5, backoff: BACKOFF };
+
+/** A sync that has given up waits for the next commit, although what it waited for may have recovered long before. */
+const FOLDER_RETRY: SyncRetry = { limit: -1, backoff: BACKOFF, refresh: true };
+
+// Server-side apply, because a large CRD does not fit in the annotation that client-side apply keeps.
+export const DEFAULT_POLICY: SyncPolicy = {
+  automated: AUTOMATED,
+  syncOptions: ['ServerSideApply=true'],
+  retry: CHART_RETRY,
+};
+
+/** The policy of an Application that syncs a folder in Git. */
+export function folderPolicy(policy: SyncPolicy = { automated: AUTOMATED }): SyncPolicy {
+  return policy.automated ? { ...policy, retry: policy.retry ?? FOLDER_RETRY } : policy;
+}
+
+/** The operator's Addon has no `retry`. Its Applications get Argo CD's own default. */
+export function withoutRetry({ retry, ...policy }: SyncPolicy = {}): SyncPolicy | undefined {
+  return unlessEmpty(policy);
+}
+
+export function hubNamespace(settings: HubSettings): string {
+  return settings.argoCdNamespace ?? 'argocd';
+}
+
+/** Where an addon's chart comes from and where it goes, in the operator's terms. */
+export function baseSpec(unit: ReleaseUnit, createNamespace: boolean, defaults: HubSettings): AddonSpec {
+  const { chart, path, repoUrl, mirror, version, namespace, releaseName, unnamed, plugin } = unit.release;
+  return {
+    chart,
+    path,
+    repoURL: path === undefined ? (mirror ?? repoUrl) : repoUrl,
+    version,
+    targetCluster: unit.destination,
+    targetNamespace: namespace,
+    releaseName: unnamed ? undefined : releaseName,
+    pluginName: plugin,
+    backend: backendOf(unit, createNamespace, defaults),
+  };
+}
+
+function backendOf({ release }: ReleaseUnit, createNamespace: boolean, defaults: HubSettings): Backend {
+  const policy = release.syncPolicy ?? defaults.syncPolicy ?? DEFAULT_POLICY;
+  return {
+    type: 'argocd',
+    namespace: hubNamespace(defaults),
+    project: release.project ?? defaults.project ?? 'default',
+    syncPolicy: createNamespace ? creatingNamespace(policy) : unlessEmpty(policy),
+    ignoreDifferences: unlessEmpty((defaults.ignoreDifferences ?? []).concat(release.ignoreDifferences ?? [])),
+    finalizer: release.finalizer ?? (!release.holdsData && (defaults.finalizer ?? true)),
+  };
+}
+
+const CREATING = new WeakMap<SyncPolicy, SyncPolicy>();
+
+/** The policy with the option that creates the addon's namespace, unless it has its own word on that. */
+export function creatingNamespace(policy: SyncPolicy): SyncPolicy {
+  return CREATING.get(policy) ?? addCreateNamespace(policy);
+}
+
+function addCreateNamespace(policy: SyncPolicy): SyncPolicy {
+  const options = policy.syncOptions ?? [];
+  const isSet = options.some((option) => option.startsWith('CreateNamespace='));
+  const creating = isSet ? policy : share({ ...policy, syncOptions: ['CreateNamespace=true', ...options] });
+  CREATING.set(policy, creating);
+  return creating;
+}
+
+/** The operator insists on an OCI URL's scheme, and with it Argo CD ignores `chart`. This form needs Argo CD 3.1. */
+export function ociSource(registry: string, chart: string): Pick<AddonSpec, 'repoURL' | 'path'> {
+  return { path: '.', repoURL: `${registry.replace(/\/$/, '')}/${chart}` };
+}
+
+/**
+ * The name on the hub of something that belongs to a destination. Neither part has a dot, so no two pairs give one
+ * name; and it fits in a label, where Argo CD and the operator put it.
+ */
+export function hubName(destination: string, name: string): string {
+  if (destination === LOCAL) return name;
+  const cluster = slug(destination, 30);
+  return `${cluster}.${slug(name, 62 - cluster.length)}`;
+}

@@ -1,0 +1,73 @@
+import type { IConstruct } from 'constructs';
+import { readFileSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { describeRef } from '../../conditions/objects';
+import {
+  EMPTY_STATE,
+  parseStateFile,
+  recordedReading,
+  StateFileError,
+  type StateFile,
+} from '../../conditions/state-file';
+import type { ClusterState, ObjectRef, Reading } from '../../conditions/types';
+import { lazy } from '../../values/lazy';
+import { decodeText } from '../../values/text';
+import type { Draft } from '../model/draft';
+import type { ClusterRead } from '../model/dump-format';
+import { messageOf } from '../validation/findings';
+import type { Target } from '../constructs/target';
+
+export function stateFileOf(target: Target): string {
+  return target._settings.stateFile ?? `keelson.${target._name}.state.json`;
+}
+
+/** The cluster as a target's state file has it. The file is opened only if something asks. */
+export class RecordedState implements ClusterState {
+  /** What was asked for and is not in the file. The caller must report these, and trust no answer that followed. */
+  readonly unanswered: ClusterRead[] = [];
+
+  private unusable = false;
+
+  readonly file = lazy((): StateFile => {
+    const { target } = this.draft;
+    try {
+      return parseStateFile(decodeText(readFileSync(stateFileOf(target))));
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code === 'ENOENT') return EMPTY_STATE;
+      this.unusable = true;
+      const { problem, fix } =
+        error instanceof StateFileError
+          ? error
+          : { problem: messageOf(error), fix: 'Restore it from version control.' };
+      this.draft.report(target, {
+        pending: true,
+        message: `cannot use ${resolve(stateFileOf(target))}: ${problem}`,
+        fix,
+      });
+      return EMPTY_STATE;
+    }
+  });
+
+  constructor(private readonly draft: Draft) {}
+
+  read(ref: ObjectRef, path: string): Reading {
+    const reading = recordedReading(this.file(), ref, path);
+    if (!reading) this.unanswered.push({ ref, path });
+    return reading ?? { is: 'no object' };
+  }
+
+  /** Says nothing if the file cannot be used, since that has been reported. */
+  reportNotRecorded(construct: IConstruct, what: string | ClusterRead): void {
+    if (this.unusable) return;
+    const thing = typeof what === 'string' ? what : `${what.path} of ${describeRef(what.ref)}`;
+    this.draft.report(construct, {
+      pending: true,
+      message: `it reads ${thing}, which ${stateFileOf(this.draft.target)} does not record.`,
+      fix: `Run \`${this.command}\` against the cluster, and commit that file.`,
+    });
+  }
+
+  get command(): string {
+    return `keelson snapshot --target ${this.draft.target._name}`;
+  }
+}

@@ -1,0 +1,34 @@
+import { OPERATOR_API, type Labels, type ValueObject } from '../../operator/types';
+import { escapeGoTemplate } from '../../values/go-text';
+import { toYaml, toYamlTemplate } from '../../values/yaml/writer';
+import { UNKNOWN } from '../model/dump-format';
+import type { Content } from '../constructs/layer-content';
+import { toAction } from '../validation/references';
+import { ValueRef } from '../tokens/value-ref';
+
+/** An AddonValue whose values are not text yet. */
+export interface ValueDocument {
+  readonly name: string;
+  readonly labels: Labels;
+  readonly annotations?: Labels;
+  readonly content: Content;
+}
+
+export function toValueObject({ name, labels, annotations, content }: ValueDocument): ValueObject {
+  return {
+    apiVersion: OPERATOR_API,
+    kind: 'AddonValue',
+    metadata: { name, labels, ...(annotations && { annotations }) },
+    spec: { values: templateOf(content) },
+  };
+}
+
+/** The operator renders every AddonValue as a template before it parses it. */
+function templateOf({ template, tree, placeholders }: Content): string {
+  if (template !== undefined) return template;
+  if (placeholders.length === 0) return escapeGoTemplate(toYaml(tree));
+  return toYamlTemplate(tree, {
+    escape: escapeGoTemplate,
+    placeholder: (value) => (value instanceof ValueRef ? toAction(value) : JSON.stringify(UNKNOWN)),
+  });
+}

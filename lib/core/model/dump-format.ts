@@ -1,0 +1,54 @@
+// What an app tells the CLI. With this variable set, synthesis writes the dump to the file that it names, and no output.
+import type { ObjectRef } from '../../conditions/types';
+import type { AddonObject, PhaseObject, ValueObject } from '../../operator/types';
+import type { JsonMap } from '../../values/json';
+import type { Finding } from '../validation/findings';
+
+export const DUMP_VARIABLE = 'KEELSON_DUMP';
+export const DUMP_VERSION = 1;
+
+/** Stands in the dump for a Terraform token. */
+export const UNKNOWN = '(known to Terraform)';
+
+/** Where in the user's code or files a layer was written. */
+export interface Origin {
+  readonly file: string;
+  readonly line?: number;
+}
+
+/** One path in one object that conditions or sources read from the cluster. */
+export interface ClusterRead {
+  readonly ref: ObjectRef;
+  readonly path: string;
+}
+
+export interface TargetDump {
+  /** The target's id, or its stack's under Terraform. */
+  readonly name: string;
+  readonly kind: 'argocd' | 'operator' | 'terraform';
+  /** The addons as the operator would be given them, whatever the target. A Terraform token appears as text. */
+  readonly addons: readonly AddonObject[];
+  readonly values: readonly ValueObject[];
+  readonly phases: readonly PhaseObject[];
+  /** By the name of the AddonValue. */
+  readonly origins: Readonly<Record<string, Origin>>;
+  /** The plain objects, with Secrets that have no data. */
+  readonly objects: readonly JsonMap[];
+  /** An absolute path. The file may not exist. */
+  readonly stateFile: string;
+  /** Set if its `skipChecks` has 'literal-secret'. */
+  readonly allowsLiteralSecrets?: boolean;
+  readonly reads: readonly ClusterRead[];
+  /** The label sets of the AddonValues that someone else supplies. */
+  readonly selects: readonly Readonly<Record<string, string>>[];
+  /** What domains tell their own commands, by a name of their choice. */
+  readonly notes: Readonly<Record<string, readonly JsonMap[]>>;
+}
+
+export interface Dump {
+  readonly version: typeof DUMP_VERSION;
+  readonly targets: readonly TargetDump[];
+  readonly findings: readonly Finding[];
+  /** The findings that `snapshot` and `rbac resolve` are there to mend, and that must not stop them. */
+  readonly pending: readonly Finding[];
+}

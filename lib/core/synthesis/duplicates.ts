@@ -1,0 +1,32 @@
+import { repeats } from '../../values/collections';
+import type { Draft } from '../model/draft';
+import { duplicate } from '../validation/findings';
+import { identityOf, titleOf } from '../../kubernetes/kinds';
+import type { ReleaseUnit, Unit } from '../model/units';
+
+export function addonTitle({ release }: ReleaseUnit): string {
+  return `addon "${release.name}"`;
+}
+
+export function releaseTitle({ release }: ReleaseUnit): string {
+  return `Helm release ${release.namespace}/${release.releaseName}`;
+}
+
+/** Two owners of one object or release would overwrite each other at every deploy. */
+export function checkDuplicates(draft: Draft): void {
+  const reported = new Set<Unit>();
+  const refuse = <T extends Unit>(units: T[], title: (unit: T) => string, identity = title): void => {
+    for (const [unit, first] of repeats(units, (each) => `${each.destination}\n${identity(each)}`)) {
+      if (!reported.has(unit)) draft.report(unit.construct, duplicate(title(unit), first.construct.node.path));
+      reported.add(unit);
+    }
+  };
+  const releases = draft.units.filter((unit) => unit.type === 'release');
+  refuse(releases, addonTitle);
+  refuse(releases, releaseTitle);
+  refuse(
+    draft.units.filter((unit) => unit.type !== 'release'),
+    ({ object }) => titleOf(object),
+    ({ object }) => identityOf(object),
+  );
+}

@@ -1,0 +1,120 @@
+import type { IConstruct } from 'constructs';
+import { remember, unlessEmpty } from '../../values/collections';
+import { getKey, isMap, setKey, type TreeMap } from '../../values/json';
+import { describe } from '../validation/capture';
+import type { Draft } from '../model/draft';
+import { BUILT_IN_NAMESPACES, isKind } from '../../kubernetes/kinds';
+import { checkNamespaceLabels } from '../validation/object-rules';
+import type { ObjectUnit, Plan, Unit } from '../model/units';
+
+interface Namespace {
+  readonly name: string;
+  readonly destination: string;
+  readonly users: Unit[];
+  readonly requests: { readonly construct: IConstruct; readonly labels: TreeMap }[];
+  /** The user's own Namespace object. */
+  own?: ObjectUnit;
+  foreign: boolean;
+  emitted?: boolean;
+}
+
+/** Replaces the draft's Namespace objects with one for each namespace that the target has to emit. */
+export function planNamespaces(draft: Draft): Pick<Plan, 'leavesNamespaceTo'> {
+  const foreign = new Set([...BUILT_IN_NAMESPACES, ...(draft.target._settings.existingNamespaces ?? [])]);
+  const all = new Map<string, Namespace>();
+  const find = (destination: string, name: string): Namespace =>
+    remember(all, `${destination}\n${name}`, () => ({
+      name,
+      destination,
+      users: [],
+      requests: [],
+      foreign: foreign.has(name),
+    }));
+
+  for (const { construct, destination, name, labels } of draft.namespaces) {
+    if (labels === 'existing') find(destination, name).foreign = true;
+    else find(destination, name).requests.push({ construct, labels });
+  }
+  const others = draft.units.splice(0).filter((unit) => {
+    if (unit.type === 'object' && isKind(unit.object, '', 'Namespace')) {
+      find(unit.destination, unit.object.metadata.name).own ??= unit;
+      return false;
+    }
+    const name = unit.type === 'release' ? unit.release.namespace : unit.object.metadata.namespace;
+    if (name !== undefined) find(unit.destination, name).users.push(unit);
+    return true;
+  });
+
+  for (const namespace of all.values()) {
+    const unit = toUnit(draft, namespace);
+    if (!unit) continue;
+    namespace.emitted = true;
+    draft.units.push(unit);
+    for (const user of namespace.users) user.after.push(unit);
+  }
+  for (const unit of others) draft.units.push(unit);
+
+  return {
+    leavesNamespaceTo({ destination, release }) {
+      const namespace = find(destination, release.namespace);
+      return !namespace.emitted && !namespace.foreign;
+    },
+  };
+}
+
+function toUnit(draft: Draft, namespace: Namespace): ObjectUnit | undefined {
+  const { name, destination, own, users } = namespace;
+  const ownLabels = own?.object.metadata.labels;
+  const requests = own
+    ? [{ construct: own.construct, labels: ownLabels ?? {} }, ...namespace.requests]
+    : namespace.requests;
+  if (namespace.foreign) {
+    for (const { construct, labels } of requests) {
+      if (!unlessEmpty(labels)) continue;
+      draft.report(construct, {
+        severity: 'warning',
+        message: `namespace "${name}" is not this target's, so it does not get the labels ${JSON.stringify(labels)}.`,
+        fix: 'Make sure that its owner sets them.',
+      });
+    }
+    return undefined;
+  }
+
+  const implied = requests.length === 0;
+  if (implied && users.every((user) => user.type === 'release')) return undefined;
+  const labels = ownLabels && !isMap(ownLabels) ? ownLabels : unlessEmpty(mergeLabels(draft, name, requests));
+  return {
+    type: 'object',
+    // A derived namespace belongs to no construct, or depending on one of its users would mean depending on it.
+    construct: own?.construct ?? draft.target,
+    destination,
+    after: [],
+    object: {
+      ...own?.object,
+      apiVersion: 'v1',
+      kind: 'Namespace',
+      metadata: { ...own?.object.metadata, name, ...(labels && { labels }) },
+    },
+    keep: !draft.target._settings.allowNamespaceDeletion,
+    implied,
+  };
+}
+
+function mergeLabels(draft: Draft, name: string, requests: Namespace['requests']): TreeMap {
+  const merged: TreeMap = {};
+  for (const { construct, labels } of requests) {
+    checkNamespaceLabels(labels, (problem) => draft.report(construct, problem));
+    for (const [key, value] of Object.entries(labels)) {
+      const earlier = getKey(merged, key);
+      if (earlier === undefined) setKey(merged, key, value);
+      else if (JSON.stringify(earlier) !== JSON.stringify(value)) {
+        const other = requests.find((request) => Object.hasOwn(request.labels, key))?.construct.node.path;
+        draft.report(construct, {
+          message: `namespace "${name}" needs the label ${key} to be ${describe(value)} here, and ${describe(earlier)} for ${other}.`,
+          fix: 'Agree on one value, or use two namespaces.',
+        });
+      }
+    }
+  }
+  return merged;
+}

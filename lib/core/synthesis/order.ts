@@ -1,0 +1,223 @@
+import { Chart } from 'cdk8s';
+import { Construct, type IConstruct } from 'constructs';
+import { append, remember } from '../../values/collections';
+import { components, cycleIn, reaches } from '../../values/graph';
+import { getPath } from '../../values/json';
+import { lazy } from '../../values/lazy';
+import type { AddonRef } from '../constructs/condition';
+import type { Draft } from '../model/draft';
+import { groupOf, isCrd, isCustom, isKind, titleOf } from '../../kubernetes/kinds';
+import { isUnit, stepsBefore, unitsOf, type OutsideEdge, type Plan, type Step, type Unit } from '../model/units';
+
+/** `from` is deployed after `to`. */
+export interface Edge {
+  readonly from: IConstruct;
+  readonly to: IConstruct;
+  /** Whether it comes from keelson's `dependsOn`, and not from `node.addDependency`. */
+  readonly declared: boolean;
+}
+
+/** An edge that is wanted unless it closes a cycle. */
+export interface SoftEdge {
+  readonly from: Unit;
+  readonly to: Step;
+  readonly dropped?: () => void;
+}
+
+export interface Order extends Pick<Plan, 'units' | 'outsideEdges'> {
+  readonly cyclic: boolean;
+}
+
+/** Turns edges between constructs into edges between units, and sorts each draft. */
+export function order(drafts: readonly Draft[], edges: readonly Edge[]): Order[] {
+  const outside = connect(drafts, edges);
+  return drafts.map((draft) => {
+    addWaits(draft.units);
+    addSoftEdges(draft.units, draft.softEdges);
+    addSoftEdges(draft.units, definitionEdges(draft.units));
+    return { ...sort(draft), outsideEdges: outside.get(draft) ?? [] };
+  });
+}
+
+function connect(drafts: readonly Draft[], edges: readonly Edge[]): Map<Draft, OutsideEdge[]> {
+  const outside = new Map<Draft, OutsideEdge[]>();
+  if (edges.length === 0) return outside;
+  const unitsBelow = new Map<IConstruct, Unit[]>();
+  const draftOf = new Map<IConstruct, Draft>(drafts.map((draft) => [draft.target, draft]));
+  const existingBelow = new Map<IConstruct, AddonRef[]>();
+  for (const { units, existingAddons, target } of drafts) {
+    const index = <T>(below: Map<IConstruct, T[]>, item: T, scope: IConstruct | undefined): void => {
+      if (scope) append(below, scope, item);
+      if (scope && scope !== target) index(below, item, scope.node.scope);
+    };
+    for (const unit of units) index(unitsBelow, unit, unit.construct);
+    for (const addon of existingAddons) index(existingBelow, addon, addon);
+  }
+  const home = (construct: IConstruct | undefined): Draft | undefined =>
+    construct && (draftOf.get(construct) ?? home(construct.node.scope));
+
+  for (const { from, to, declared } of edges) {
+    // cdk8s adds this edge by itself, during synthesis.
+    if (!declared && Chart.isChart(from) && Chart.isChart(to) && to.node.scope === from) continue;
+    const [fromDraft, toDraft] = [home(from), home(to)];
+    const [later, earlier] = [unitsBelow.get(from) ?? [], unitsBelow.get(to) ?? []];
+    for (const addon of existingBelow.get(to) ?? []) {
+      if (fromDraft) for (const unit of later) append(fromDraft.awaited, unit, addon);
+    }
+    if (fromDraft && declared && to.node.root !== from.node.root) {
+      fromDraft.report(from, {
+        message: `it depends on ${to.node.path}, which is not in this app.`,
+        fix: 'Depend on a construct of the same target, or on Addon.existing(scope, name).',
+      });
+    } else if (fromDraft && declared && !isAttached(to)) {
+      // The edge may be a construct's own, which whoever removed its child cannot take back.
+      fromDraft.report(from, {
+        check: 'empty-dependency',
+        message: `it depends on ${to.node.path}, which has been removed from the app.`,
+        fix: 'Keep that construct, or remove what depends on it too.',
+      });
+    } else if (fromDraft && toDraft && fromDraft !== toDraft) {
+      fromDraft.report(from, {
+        severity: declared ? 'error' : 'warning',
+        message: `it depends on ${to.node.path}, which is under another target, and no order holds between targets.`,
+        fix: 'Put both under one target, or remove the dependency and deploy the targets one after the other.',
+      });
+    } else if (fromDraft && declared && earlier.length === 0 && isEmpty(to)) {
+      fromDraft.report(from, {
+        check: 'empty-dependency',
+        message: `it depends on ${to.node.path}, which holds nothing to wait for.`,
+        fix: 'Pass that construct as the scope of what belongs in it, or remove the dependency.',
+      });
+    } else if (fromDraft && earlier.length === 0) {
+      append(outside, fromDraft, { units: later, outside: to, first: 'outside' });
+    } else if (toDraft && later.length === 0) {
+      append(outside, toDraft, { units: earlier, outside: from, first: 'units' });
+    } else if (!fromDraft && !toDraft) {
+      if (!declared) continue;
+      drafts[0]?.report(from, {
+        message: `it depends on ${to.node.path}, and neither is under a target, so nothing would keep that order.`,
+        fix: "Use their framework's own way, such as a stack's addDependency.",
+      });
+    } else {
+      link(from, later, to, earlier);
+    }
+  }
+  return outside;
+}
+
+/** Where one construct contains the other, the edge is between the inner one and the rest of the outer one. */
+function link(from: IConstruct, later: readonly Unit[], to: IConstruct, earlier: readonly Unit[]): void {
+  const without = (units: readonly Unit[], others: readonly Unit[]): Unit[] => {
+    const excluded = new Set(others);
+    return units.filter((unit) => !excluded.has(unit));
+  };
+  const sources = contains(from, to) ? without(later, earlier) : later;
+  const targets = contains(to, from) ? without(earlier, later) : earlier;
+  const steps = sources.length > 1 ? asOneStep(targets) : targets;
+  for (const unit of sources) {
+    // A namespace comes before what is in it, whatever the construct around it waits for.
+    if (sources.length > 1 && unit.type === 'object' && isKind(unit.object, '', 'Namespace')) continue;
+    for (const step of steps) unit.after.push(step);
+  }
+}
+
+/** One step that stands for all the units, or none if there are none. */
+export function asOneStep(units: readonly Unit[]): readonly Step[] {
+  return units.length > 1 ? [{ type: 'barrier', after: units }] : units;
+}
+
+/** Whether neither the construct nor any scope around it has been removed from the tree. */
+export function isAttached(construct: IConstruct): boolean {
+  const { scope, id } = construct.node;
+  return !scope || (scope.node.tryFindChild(id) === construct && isAttached(scope));
+}
+
+function isEmpty(construct: IConstruct): boolean {
+  return construct.node.findAll().every((each) => each.constructor === Construct || each.constructor === Chart);
+}
+
+function contains(outer: IConstruct, inner: IConstruct): boolean {
+  const { scope } = inner.node;
+  return scope !== undefined && (scope === outer || contains(outer, scope));
+}
+
+/** An addon that waits for something about another is deployed after it. */
+function addWaits(units: readonly Unit[]): void {
+  const byConstruct = lazy(() => new Map(units.map((unit) => [unit.construct, unit])));
+  for (const unit of units) {
+    if (unit.type !== 'release') continue;
+    for (const { on } of unit.release.waitFor ?? []) {
+      const other = 'addon' in on ? byConstruct().get(on.addon) : undefined;
+      if (!other || other === unit || unit.after.some((step) => unitsOf(step).includes(other))) continue;
+      unit.after.push(other);
+      (unit.gates ??= new Set()).add(other);
+    }
+  }
+}
+
+/** A custom resource follows whatever defines its kind. If nothing says so, any addon in its cluster could. */
+function definitionEdges(units: readonly Unit[]): SoftEdge[] {
+  const custom = units.filter((unit) => unit.type === 'object' && isCustom(unit.object));
+  if (custom.length === 0) return [];
+  const definers = new Map<string, Unit[]>();
+  for (const unit of units) {
+    const groups =
+      unit.type === 'release'
+        ? ['*', ...unit.release.apiGroups]
+        : [isCrd(unit.object) ? getPath(unit.object, 'spec', 'group') : undefined];
+    for (const group of groups) if (typeof group === 'string') append(definers, `${unit.destination}\n${group}`, unit);
+  }
+  const steps = new Map<string, readonly Step[]>();
+  return custom.flatMap((from) => {
+    if (from.type !== 'object') return [];
+    const own = `${from.destination}\n${groupOf(from.object)}`;
+    const followsAddon = from.after.some((step) => unitsOf(step).some(({ type }) => type === 'release'));
+    if (!definers.has(own) && followsAddon) return [];
+    const key = definers.has(own) ? own : `${from.destination}\n*`;
+    return remember(steps, key, () => asOneStep(definers.get(key) ?? [])).map((to) => ({ from, to }));
+  });
+}
+
+/** Adds the edges that close no cycle, and returns the units in an order that respects them. */
+export function addSoftEdges(units: readonly Unit[], edges: readonly SoftEdge[]): readonly Unit[] {
+  if (edges.length === 0) return units;
+  const extra = new Map<Step, Step[]>();
+  for (const { from, to } of edges) append(extra, from, to);
+  const componentOf = new Map<Step, Step[]>();
+  for (const component of components<Step>(units, (step) => [...step.after, ...(extra.get(step) ?? [])])) {
+    for (const step of component) componentOf.set(step, component);
+  }
+  for (const { from, to, dropped } of edges) {
+    const component = componentOf.get(from);
+    const inside = (step: Step): Step[] => stepsBefore(step).filter((other) => componentOf.get(other) === component);
+    const closesCycle = (step: Step): boolean => component === componentOf.get(step) && reaches(step, from, inside);
+    if (!closesCycle(to)) {
+      from.after.push(to);
+      continue;
+    }
+    // The rest of what a barrier stands for can still go first.
+    for (const unit of unitsOf(to)) if (!closesCycle(unit)) from.after.push(unit);
+    dropped?.();
+  }
+  return components(units, stepsBefore).flat().filter(isUnit);
+}
+
+function sort(draft: Draft): Pick<Order, 'units' | 'cyclic'> {
+  let cyclic = false;
+  const sorted = components(draft.units, stepsBefore);
+  for (const component of sorted) {
+    // The cycle is told from the component's first node, which therefore has to be a unit.
+    const unitsFirst = component.length > 1 ? [...component.filter(isUnit), ...component] : component;
+    const cycle = cycleIn(unitsFirst, stepsBefore)?.filter(isUnit);
+    if (!cycle?.[0]) continue;
+    cyclic = true;
+    const names = cycle.map((unit) =>
+      unit.construct === draft.target && unit.type === 'object' ? titleOf(unit.object) : unit.construct.node.path,
+    );
+    draft.report(cycle[0].construct, {
+      message: `dependency cycle: ${names.join(' -> ')}.`,
+      fix: 'Remove one of these dependencies. To switch values on once another addon is up, use a conditional layer.',
+    });
+  }
+  return { units: sorted.flat().filter(isUnit), cyclic };
+}

@@ -1,0 +1,70 @@
+import { isMap } from '../../values/json';
+import { share } from '../../values/shared-trees';
+import { capture, type Captured } from './capture';
+import type { Report } from './findings';
+
+interface Copy {
+  readonly captured: Captured;
+  /** What the map held, once it has been given a second time. */
+  outline?: readonly unknown[];
+}
+
+const COPIES = new WeakMap<object, Copy>();
+
+/**
+ * Copies a map that many addons may be given, as a fleet's base layers are. They share one copy for as long as the map
+ * stays as it was.
+ */
+export function captureShared(map: object, label: string, report: Report): Captured {
+  const earlier = COPIES.get(map);
+  if (!earlier) return captureAnew(map, label, report);
+  earlier.outline ??= outlineOf(share(earlier.captured.tree), []);
+  return follow(map, earlier.outline, 0) > 0 ? earlier.captured : captureAnew(map, label, report);
+}
+
+function captureAnew(map: object, label: string, report: Report): Captured {
+  let clean = true;
+  const captured = capture(map, label, (problem) => {
+    clean = false;
+    report(problem);
+  });
+  if (clean && captured.placeholders.length === 0) COPIES.set(map, { captured });
+  return captured;
+}
+
+const [START, END] = [Symbol('start'), Symbol('end')];
+
+/** A list's length, or else whether it is a map. */
+function sizeOf(collection: object): number | boolean {
+  return Array.isArray(collection) ? collection.length : isMap(collection);
+}
+
+/** A tree's keys and leaves in one list, which is faster to compare with than the tree. */
+function outlineOf(value: unknown, outline: unknown[]): unknown[] {
+  if (typeof value !== 'object' || value === null) {
+    outline.push(value);
+    return outline;
+  }
+  outline.push(START, sizeOf(value));
+  for (const key in value) {
+    outline.push(key);
+    outlineOf((value as Record<string, unknown>)[key], outline);
+  }
+  outline.push(END);
+  return outline;
+}
+
+/** Where the outline goes on after the collection, or 0 if that differs from it. */
+function follow(collection: object, outline: readonly unknown[], start: number): number {
+  if (outline[start] !== START || outline[start + 1] !== sizeOf(collection)) return 0;
+  let at = start + 2;
+  for (const key in collection) {
+    const item = (collection as Record<string, unknown>)[key];
+    if (item === undefined) continue;
+    if (outline[at++] !== key) return 0;
+    if (typeof item === 'object' && item !== null) at = follow(item, outline, at);
+    else if (outline[at++] !== item) return 0;
+    if (at === 0) return 0;
+  }
+  return outline[at] === END ? at + 1 : 0;
+}

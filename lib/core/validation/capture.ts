@@ -1,0 +1,146 @@
+import { findExcess, MAX_DEPTH, type Excess } from '../../values/size-limits';
+import { formatPath, isMap, lastKey, Placeholder, setKey, type Tree, type TreeMap } from '../../values/json';
+import { quoteText } from '../../values/quoting';
+import { hasExampleUrls, holdsCredentials } from '../../values/url-credentials';
+import { Deferred, isDeferred } from '../tokens/deferred';
+import { credentialsIn, type Problem, type Report } from './findings';
+import { holdsSecretRef, SecretRef } from '../tokens/secret-ref';
+import { ValueRef } from '../tokens/value-ref';
+
+/**
+ * How much is copied before the whole is measured. Ordinary values are smaller, and pay nothing for the measuring.
+ * A character counts as one, and a value as `VALUE_SIZE`.
+ */
+const UNMEASURED = 2 ** 20;
+const VALUE_SIZE = 64;
+const WORTH_A_LOOK = /TfToken\[|Ref\[|e\+298|[@=\ud800-\udfff]/;
+const LONE_SURROGATE = /\p{Surrogate}/u;
+
+export interface Captured {
+  readonly tree: TreeMap;
+  /** The leaves that are not known yet, with their paths. */
+  readonly placeholders: readonly (readonly [path: string, value: Placeholder])[];
+}
+
+const NONE: Captured['placeholders'] = [];
+
+/** Copies a user's map, leaving out what is `undefined` and reporting what JSON cannot hold. */
+export function capture(map: object, label: string, report: Report, holesAreNull = false): Captured {
+  const copier = new Copier(map, label, holesAreNull);
+  const tree = copier.map(map as Record<string, unknown>);
+  if (copier.excess) {
+    report({ message: `${label}: ${copier.excess.what}.`, fix: copier.excess.fix });
+    return { tree: {}, placeholders: NONE };
+  }
+  copier.problems?.forEach((problem) => report(problem));
+  return { tree, placeholders: copier.placeholders ?? NONE };
+}
+
+/** A value for a message. `field` is the key or the path that held it. */
+export function describe(value: unknown, field?: string): string {
+  if (typeof value === 'string') return quoteText(value, field);
+  if (typeof value === 'function' || typeof value === 'symbol' || typeof value === 'bigint') return `a ${typeof value}`;
+  if (typeof value !== 'object' || value === null) return String(value);
+  if (Array.isArray(value)) return 'a list';
+  return isMap(value) ? 'an object' : `an instance of ${value.constructor?.name}`;
+}
+
+class Copier {
+  placeholders?: [string, Placeholder][];
+  problems?: Problem[];
+  /** Once set, nothing more is copied. */
+  excess?: Excess;
+  private untilMeasured = UNMEASURED;
+  private readonly path: (string | number)[] = [];
+  private readonly parents: object[] = [];
+
+  constructor(
+    private readonly root: object,
+    private readonly label: string,
+    private readonly holesAreNull: boolean,
+  ) {}
+
+  map(source: Record<string, unknown>): TreeMap {
+    const copy: TreeMap = {};
+    this.parents.push(source);
+    for (const key of Object.keys(source)) {
+      const value = source[key];
+      if (value === undefined) continue;
+      this.path.push(key);
+      this.untilMeasured -= key.length;
+      if (WORTH_A_LOOK.test(key) && this.text(key) instanceof Placeholder) {
+        this.refuse('has a Terraform token or a reference in its key', 'Use a key that is known at synthesis.');
+      }
+      setKey(copy, key, this.value(value));
+      this.path.pop();
+    }
+    this.parents.pop();
+    return copy;
+  }
+
+  private list(source: readonly unknown[]): Tree[] {
+    this.parents.push(source);
+    const copy = Array.from(source, (item, index) => {
+      this.path.push(index);
+      const value = item === undefined && this.holesAreNull ? null : this.value(item);
+      this.path.pop();
+      return value;
+    });
+    this.parents.pop();
+    return copy;
+  }
+
+  private value(value: unknown): Tree {
+    this.untilMeasured -= typeof value === 'string' ? VALUE_SIZE + value.length : VALUE_SIZE;
+    if (this.untilMeasured < 0) [this.excess, this.untilMeasured] = [findExcess(this.root), Infinity];
+    if (this.excess) return null;
+    if (typeof value === 'string') return WORTH_A_LOOK.test(value) ? this.text(value) : value;
+    if (typeof value === 'boolean' || value === null) return value;
+    if (typeof value === 'number' && Math.abs(value) < 1e280) return value;
+    if (isDeferred(value)) return this.placeholder(new Deferred(value));
+    if (typeof value === 'number' && Number.isFinite(value)) return value;
+    if (isMap(value) || Array.isArray(value)) {
+      if (this.parents.includes(value)) return this.refuse('contains itself', 'Break the circular reference.');
+      if (this.path.length > MAX_DEPTH) return this.refuse(`is nested more than ${MAX_DEPTH} deep`, 'Flatten it.');
+      return Array.isArray(value) ? this.list(value) : this.map(value);
+    }
+    if (value instanceof Placeholder) return this.placeholder(value);
+    if (SecretRef._isSecretRef(value)) return this.text(String(value));
+    return this.refuse(
+      `is ${describe(value)}, which JSON cannot hold`,
+      'Use text, a finite number, a boolean, null, a list or a plain object.',
+    );
+  }
+
+  private text(text: string): Tree {
+    this.checkUrls(text);
+    if (holdsSecretRef(text)) {
+      return this.refuse(
+        'holds a SecretRef, and would show the secret in plans, state or Git',
+        'Put it in a ManagedSecret, and refer to that Secret by name.',
+      );
+    }
+    if (LONE_SURROGATE.test(text)) {
+      return this.refuse('holds half of a surrogate pair, which UTF-8 cannot encode', 'Cut text between characters.');
+    }
+    const ref = ValueRef._fromText(text);
+    if (!isDeferred(text)) return ref ? this.placeholder(ref) : text;
+    if (ref) return this.refuse('holds a Terraform token and a ValueRef in one text', 'Use one kind in a text.');
+    return this.placeholder(new Deferred(text));
+  }
+
+  private checkUrls(text: string): void {
+    if (!holdsCredentials(text, lastKey(this.path)) || hasExampleUrls(this.root)) return;
+    (this.problems ??= []).push(credentialsIn(`${this.label}: ${formatPath(this.path)}`));
+  }
+
+  private placeholder(value: Placeholder): Placeholder {
+    (this.placeholders ??= []).push([formatPath(this.path), value]);
+    return value;
+  }
+
+  private refuse(what: string, fix: string): null {
+    (this.problems ??= []).push({ message: `${this.label}: ${formatPath(this.path)} ${what}.`, fix });
+    return null;
+  }
+}

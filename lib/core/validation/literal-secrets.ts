@@ -1,0 +1,85 @@
+// What in a plain object would write a Secret's data to the output. No message here quotes a value.
+import { formatPath, getPath, isMap, Placeholder, type Tree, type TreeMap } from '../../values/json';
+import { isReference } from '../../values/secret-heuristics';
+import type { Report } from './findings';
+import { titleOf, type KubeObject } from '../../kubernetes/kinds';
+import { DATA_KEY } from '../../kubernetes/names';
+import { leakingMetadata } from '../../kubernetes/last-applied-copies';
+import {
+  DATA_FIELDS,
+  dataFields,
+  isEmbeddedSecret,
+  isFilled,
+  isMeantAsSecret,
+  strayFields,
+} from '../../kubernetes/secret-fields';
+import { fits } from './shapes';
+
+const USE_MANAGED = 'Use a ManagedSecret with a SecretRef for each key.';
+
+export function checkLiteralSecrets(object: KubeObject, report: Report): void {
+  const tree = object as unknown as TreeMap;
+  checkLeakingMetadata(object, report);
+  if (isMeantAsSecret(tree)) return checkSecretFields(tree, titleOf(object), report);
+  for (const path of embeddedSecrets(tree)) {
+    report({
+      check: 'literal-secret',
+      message: `${titleOf(object)} holds a Secret with literal data at \`${formatPath(path)}\`, which would be written to the output.`,
+      fix: USE_MANAGED,
+    });
+  }
+}
+
+export function checkLeakingMetadata(object: KubeObject, report: Report): void {
+  for (const path of leakingMetadata(object as unknown as TreeMap)) {
+    report({
+      check: 'literal-secret',
+      message: `${titleOf(object)}: \`${formatPath(path)}\` holds a Secret's data, which would be written to the output.`,
+      fix: 'Remove it. A tool that keeps a copy of an object there writes the copy again by itself.',
+    });
+  }
+}
+
+function checkSecretFields(secret: TreeMap, title: string, report: Report): void {
+  // `checkObject` reports the unknown fields of `metadata`, and those that belong there. SOPS adds a field of its own,
+  // and removes it when it decrypts the Secret.
+  const exempt = ['metadata', 'name', 'namespace', 'labels', 'annotations', 'sops'];
+  for (const path of strayFields(secret).filter(([field = '']) => !exempt.includes(field))) {
+    report({
+      message: `${title}: a Secret cannot hold data in \`${formatPath(path)}\`. It would be written to the output, and not reach the cluster.`,
+      fix: `${USE_MANAGED} A plain Secret has \`data\` and \`stringData\` beside \`metadata\`.`,
+    });
+  }
+  const keys = DATA_FIELDS.flatMap((field) => {
+    const data = secret[field];
+    if (isMap(data)) return Object.keys(data).filter((key) => !(data[key] instanceof Placeholder));
+    if (isFilled(data) && !(data instanceof Placeholder)) {
+      report({ message: `${title}: \`${field}\` is not a map of keys.`, fix: USE_MANAGED });
+    }
+    return [];
+  });
+  if (keys.length === 0) return;
+  const names = keys.map((key) => (fits(key, DATA_KEY) ? key : 'a key that is not valid'));
+  report({
+    check: 'literal-secret',
+    message: `${title} holds literal data (${names.join(', ')}), which would be written to the output.`,
+    fix: USE_MANAGED,
+  });
+}
+
+/** Whether there is anything in it but tokens and the variables of another tool's template. */
+export function holdsLiteral(value: Tree | undefined): boolean {
+  if (isMap(value) || Array.isArray(value)) return Object.values(value).some(holdsLiteral);
+  return typeof value === 'string' ? value !== '' && !isReference(value) : typeof value === 'number';
+}
+
+/** As in a List, or in an object that tells another controller what to apply. */
+function embeddedSecrets(value: Tree): (string | number)[][] {
+  if (isEmbeddedSecret(value))
+    return dataFields(value).some((path) => holdsLiteral(getPath(value, ...path))) ? [[]] : [];
+  const collection: Tree = value;
+  if (!isMap(collection) && !Array.isArray(collection)) return [];
+  return Object.entries(collection).flatMap(([key, item]) =>
+    embeddedSecrets(item).map((path) => [Array.isArray(collection) ? Number(key) : key, ...path]),
+  );
+}

@@ -1,0 +1,36 @@
+import type { Construct } from 'constructs';
+import {
+  CHART_FIELDS,
+  ChartComponent,
+  type ChartDefinition,
+  type ChartProps,
+} from '../../core/constructs/chart-component';
+import { hubNamespace } from '../../core/fleet/hub';
+import { object } from '../../core/validation/shapes';
+import { ARGO_CD_HEALTH_CHECKS } from './health-checks';
+
+export type ArgoCdProps = ChartProps;
+
+// A sync waits without a limit for a hook, or for a wave whose pods never start, and meanwhile takes no later commit.
+const PARAMETERS = { 'controller.sync.timeout.seconds': '3600' };
+
+const CHART: ChartDefinition<ArgoCdProps> = {
+  chart: 'argo-cd',
+  repoUrl: 'https://argoproj.github.io/argo-helm',
+  version: '10.1.1',
+  namespace: hubNamespace({}),
+  props: object<ArgoCdProps>(CHART_FIELDS),
+  configure: () => ({
+    apiGroups: ['argoproj.io'],
+    // Its CRDs are among its templates, which Helm upgrades.
+    upgradeCrds: false,
+    values: { configs: { cm: ARGO_CD_HEALTH_CHECKS, params: PARAMETERS } },
+  }),
+};
+
+/** Argo CD, with the health checks that make a sync wave wait for the Applications and Addons in it. */
+export class ArgoCd extends ChartComponent {
+  constructor(scope: Construct, id: string, props?: ArgoCdProps) {
+    super(scope, id, props, CHART);
+  }
+}

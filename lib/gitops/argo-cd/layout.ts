@@ -1,0 +1,147 @@
+import type { IConstruct } from 'constructs';
+import { isDeferred } from '../../core/tokens/deferred';
+import { duplicate } from '../../core/validation/findings';
+import { groupOf, identityOf, isCrd, isKind, titleOf, type KubeObject } from '../../kubernetes/kinds';
+import { shortHash, slug } from '../../kubernetes/names';
+import { LOCAL, type Plan, type ReleaseUnit, type Unit } from '../../core/model/units';
+import { distinctBy, repeats } from '../../values/collections';
+import { compareText } from '../../values/json';
+import { hubNamespace } from '../../core/fleet/hub';
+import { externalSecret, missingSecret } from '../external-secret';
+import type { GitOpsTargetProps } from './gitops-target';
+import {
+  isRemoteObject,
+  objectApplication,
+  objectFolder,
+  ridersOf,
+  type RemoteSettings,
+  type RemoteUnit,
+} from './remote';
+import { retiredBatches } from './retired-batches';
+import { schedule } from './schedule';
+import { earliestWave, withSyncAnnotations } from './waves';
+
+export interface ManifestFile {
+  /** From the output folder, with forward slashes. */
+  readonly folder: string;
+  readonly name: string;
+  /** The cluster that the object is for. An Application on the hub is for the cluster that it deploys to. */
+  readonly destination: string;
+  readonly object: KubeObject;
+  readonly construct: IConstruct;
+}
+
+export interface GitOpsOutput {
+  /** In the order of their paths. */
+  readonly files: readonly ManifestFile[];
+  readonly talosFiles: Plan['talosFiles'];
+}
+
+/** Matches the name of every file that a target writes. */
+export const FILE_NAME = /^(0[01]-)?[a-z0-9]+\.[-a-z0-9.]+\.yaml$/;
+
+/** Gives every object of a plan its sync wave and its file. */
+export function layOut(
+  plan: Plan,
+  hubFolder: string,
+  settings: GitOpsTargetProps,
+  install: (unit: ReleaseUnit) => KubeObject[],
+): GitOpsOutput {
+  const { slotOf, last } = schedule(plan.units, hubFolder);
+  const placed: ManifestFile[] = [];
+  const remote = new Map<RemoteUnit, KubeObject>();
+  for (const unit of plan.units) {
+    for (const object of unit.type === 'release' ? install(unit) : plainObjects(unit, plan, settings)) {
+      if (isRemoteObject(unit)) remote.set(unit, object);
+      else placed.push(fileFor(withSyncAnnotations(object, slotOf(unit), isKept(unit)), hubFolder, unit));
+    }
+  }
+
+  const delivery = remoteSettings(remote, plan, hubFolder, settings);
+  if (delivery) {
+    const prunes = !settings.syncPolicy || settings.syncPolicy.automated?.prune === true;
+    const hostOf = ridersOf(remote, plan.report);
+    for (const [unit, object] of remote) {
+      const host = hostOf.get(unit) ?? object;
+      const annotated = withSyncAnnotations(object, { wave: earliestWave(object) }, isKept(unit));
+      placed.push(fileFor(annotated, objectFolder(hubFolder, unit.destination, host), unit));
+      if (host !== object) continue;
+      const application = objectApplication(object, unit.destination, delivery);
+      placed.push(fileFor(withSyncAnnotations(application, slotOf(unit), !prunes), hubFolder, unit));
+    }
+    for (const [application, unit] of settings.retireBatches === false ? [] : retiredBatches(remote.keys(), delivery))
+      placed.push(fileFor(withSyncAnnotations(application, last, false), hubFolder, unit));
+  }
+  return { files: withDistinctNames(placed, plan).sort(byPath), talosFiles: plan.talosFiles };
+}
+
+function isKept(unit: Unit): boolean {
+  return unit.type === 'release' ? unit.release.holdsData === true : Boolean(unit.keep || unit.linger);
+}
+
+/** How the remote objects are delivered. Undefined if there are none, or once it is reported that they cannot be. */
+function remoteSettings(
+  remote: ReadonlyMap<RemoteUnit, KubeObject>,
+  plan: Plan,
+  hubFolder: string,
+  settings: GitOpsTargetProps,
+): RemoteSettings | undefined {
+  const { repository } = settings;
+  if (remote.size === 0) return undefined;
+  if (repository && !isDeferred(repository.url) && !isDeferred(repository.revision))
+    return { ...settings, repository, hubFolder };
+  for (const [{ construct, destination }, object] of distinctBy([...remote], ([unit]) => unit.destination)) {
+    plan.report(construct, {
+      message: `${titleOf(object)} is for the remote cluster "${destination}", and Argo CD can take it there only from Git.`,
+      fix: 'Give the target `repository: { url, path }`, as plain text: where the output folder is committed.',
+    });
+  }
+  return undefined;
+}
+
+function plainObjects(unit: Exclude<Unit, ReleaseUnit>, plan: Plan, settings: GitOpsTargetProps): KubeObject[] {
+  if (unit.type === 'object') {
+    const isArgoCds =
+      unit.implied && unit.destination === LOCAL && unit.object.metadata.name === hubNamespace(settings);
+    return isArgoCds ? [] : [unit.object];
+  }
+  if (settings.secretStore) return [externalSecret(unit, settings.secretStore)];
+  plan.report(unit.construct, missingSecret(unit));
+  return [];
+}
+
+/** A file is named after its object alone, so that it keeps its name whatever else changes. */
+function fileFor(
+  object: KubeObject,
+  folder: string,
+  { destination, construct }: Pick<Unit, 'destination' | 'construct'>,
+): ManifestFile {
+  return { folder, name: `${stemOf(object)}.yaml`, destination, object, construct };
+}
+
+function pathOf({ folder, name }: ManifestFile): string {
+  return `${folder}/${name}`;
+}
+
+function byPath(a: ManifestFile, b: ManifestFile): number {
+  return compareText(a.folder, b.folder) || compareText(a.name, b.name);
+}
+
+/** Objects that differ only in their API group get its hash in their files' names. */
+function withDistinctNames(files: ManifestFile[], plan: Plan): ManifestFile[] {
+  const contested = new Set(repeats(files, pathOf).flat());
+  if (contested.size === 0) return files;
+  for (const [file, first] of repeats(files, ({ folder, object }) => `${folder}/${identityOf(object)}`))
+    plan.report(file.construct, duplicate(titleOf(file.object), first.construct.node.path));
+  return files.map((file) =>
+    contested.has(file) ? { ...file, name: `${stemOf(file.object)}.${shortHash(groupOf(file.object))}.yaml` } : file,
+  );
+}
+
+/** kubectl applies a folder in the order of its names, so namespaces and CRDs start with digits. */
+function stemOf(object: KubeObject): string {
+  const { name, namespace } = object.metadata;
+  const rank = isKind(object, '', 'Namespace') ? '00-' : isCrd(object) ? '01-' : '';
+  const safeName = /^[a-z0-9][-a-z0-9.]{0,99}$/.test(name) ? name : slug(name);
+  return `${rank}${object.kind.toLowerCase()}.${namespace ? `${namespace}.` : ''}${safeName}`;
+}

@@ -1,0 +1,110 @@
+// Each plain object for a remote cluster has an Application of its own, named after the object alone. Argo CD deletes
+// an object that leaves one Application for another, so no grouping that a later edit could change is safe.
+import { posix } from 'node:path';
+import { folderPolicy, hubNamespace, type HubSettings } from '../../core/fleet/hub';
+import { identityOf, isKind, titleOf, type KubeObject } from '../../kubernetes/kinds';
+import { shortHash, slug } from '../../kubernetes/names';
+import { LOCAL, unitsOf, type Plan, type ReleaseUnit, type Step, type Unit } from '../../core/model/units';
+import { application } from '../../operator/application';
+import type { Backend } from '../../operator/types';
+import type { GitRepository } from '../repository';
+
+export type RemoteUnit = Exclude<Unit, ReleaseUnit>;
+
+export interface RemoteSettings extends HubSettings {
+  readonly repository: GitRepository;
+  /** The target's own folder. */
+  readonly hubFolder: string;
+}
+
+export function isRemoteObject(step: Step): step is RemoteUnit {
+  return (step.type === 'object' || step.type === 'secret') && step.destination !== LOCAL;
+}
+
+/** Beside the target's own folder, so that syncing that one never puts these objects on the hub. */
+export function remoteFolder(hubFolder: string): string {
+  return `${hubFolder}.remote`;
+}
+
+export function clusterFolder(hubFolder: string, destination: string): string {
+  return `${remoteFolder(hubFolder)}/${slug(destination)}`;
+}
+
+export function objectFolder(hubFolder: string, destination: string, object: KubeObject): string {
+  return `${clusterFolder(hubFolder, destination)}/${nameWithin(63, object).replace('.', '-')}`;
+}
+
+/** `kind.name-hash`. Clusters store it: its result must not change, or the object is deleted with its Application. */
+function nameWithin(length: number, object: KubeObject): string {
+  const plain = (text: string, limit: number): string =>
+    text
+      .toLowerCase()
+      .replace(/[^a-z0-9]+/g, '-')
+      .slice(0, limit)
+      .replace(/^-|-$/g, '');
+  const [kind, hash] = [plain(object.kind, 21), shortHash(identityOf(object))];
+  const name = plain(object.metadata.name, length - kind.length - hash.length - 2);
+  return `${kind}.${name && `${name}-`}${hash}`;
+}
+
+/** Its name has two dots, where an addon's Application has at most one; and it fits in a label. */
+export function objectApplication(object: KubeObject, destination: string, settings: RemoteSettings): KubeObject {
+  const prefix = `${slug(destination, 30)}.`;
+  const { syncPolicy: given } = settings;
+  const syncPolicy = folderPolicy(given && { automated: given.automated, retry: given.retry });
+  return folderApplication(
+    prefix + nameWithin(63 - prefix.length, object),
+    objectFolder(settings.hubFolder, destination, object),
+    destination,
+    settings,
+    // The finalizer is how the object is pruned, so it is there whatever the target says for its addons.
+    { syncPolicy, finalizer: true },
+  );
+}
+
+/** An Application that takes a folder of the output to a remote cluster. */
+export function folderApplication(
+  name: string,
+  folder: string,
+  destination: string,
+  settings: RemoteSettings,
+  behaviour: Pick<Backend, 'syncPolicy' | 'finalizer'>,
+): KubeObject {
+  const { url, path, revision = 'HEAD' } = settings.repository;
+  return application({
+    name,
+    source: { repoURL: url, path: posix.join(path, folder), targetRevision: revision },
+    destination,
+    backend: { namespace: hubNamespace(settings), project: settings.project, ...behaviour },
+  });
+}
+
+/**
+ * For each hook, the object in whose Application it runs: one that it depends on or that depends on it. Argo CD runs a
+ * hook only as part of a sync, and an Application with nothing else in it never needs one.
+ */
+export function ridersOf(remote: ReadonlyMap<RemoteUnit, KubeObject>, report: Plan['report']): Map<Unit, KubeObject> {
+  const hooks = new Set<Unit>([...remote].filter(([, object]) => isHook(object)).map(([unit]) => unit));
+  const hostOf = new Map<Unit, KubeObject>();
+  if (hooks.size === 0) return hostOf;
+  const offer = (hook: Unit, host: Unit): void => {
+    const object = isRemoteObject(host) && host.destination === hook.destination ? remote.get(host) : undefined;
+    if (hooks.has(hook) && object && !isHook(object) && !isKind(object, '', 'Namespace')) hostOf.set(hook, object);
+  };
+  // The last offer wins: the first object that follows the hook, or else the last that the hook follows.
+  for (const hook of hooks) for (const earlier of hook.after.flatMap(unitsOf)) offer(hook, earlier);
+  for (const later of [...remote.keys()].reverse()) for (const hook of later.after.flatMap(unitsOf)) offer(hook, later);
+  for (const [unit, object] of remote) {
+    if (!hooks.has(unit) || hostOf.has(unit)) continue;
+    report(unit.construct, {
+      severity: 'warning',
+      message: `${titleOf(object)} is a hook for a remote cluster, and belongs to no other object, so it would never run.`,
+      fix: 'Order it with `dependsOn` before or after the plain object whose sync should run it.',
+    });
+  }
+  return hostOf;
+}
+
+function isHook({ metadata: { annotations = {} } }: KubeObject): boolean {
+  return 'argocd.argoproj.io/hook' in annotations || 'helm.sh/hook' in annotations;
+}

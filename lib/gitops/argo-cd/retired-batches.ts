@@ -1,0 +1,46 @@
+// A cluster may still have Applications that each deliver a batch of remote objects, named after the last addon that
+// the batch waits for. If the root pruned one, its finalizer would delete those objects. So each name that a batch can
+// have stays in the output, without a finalizer and without anything to sync, while the objects' own Applications
+// adopt them. The names here must not change.
+import { identityOf, type KubeObject } from '../../kubernetes/kinds';
+import { shortHash, slug } from '../../kubernetes/names';
+import { LOCAL, stepsBefore, unitsOf, type Step, type Unit } from '../../core/model/units';
+import { append } from '../../values/collections';
+import { clusterFolder, folderApplication, isRemoteObject, type RemoteSettings, type RemoteUnit } from './remote';
+
+/** Each such Application, with one of the objects for its cluster. */
+export function retiredBatches(objects: Iterable<RemoteUnit>, settings: RemoteSettings): [KubeObject, Unit][] {
+  const byCluster = new Map<string, RemoteUnit[]>();
+  for (const unit of objects) append(byCluster, unit.destination, unit);
+  const { hubFolder } = settings;
+  return [...byCluster].flatMap(([destination, units]) => {
+    const prefix = `${slug(destination, 30)}.${slug(hubFolder, 16)}.`;
+    // That folder holds only folders, which Argo CD does not enter.
+    const empty = clusterFolder(hubFolder, destination);
+    return batchNames(units, destination).map((batch): [KubeObject, Unit] => [
+      folderApplication(prefix + slug(batch, 63 - prefix.length), empty, destination, settings, {}),
+      units[0] as Unit,
+    ]);
+  });
+}
+
+/** More names than the cluster has are harmless, so this takes all that an object can reach without passing an addon. */
+function batchNames(units: readonly RemoteUnit[], destination: string): string[] {
+  const names = new Set(['objects']);
+  const reached = new Set<Step>(units);
+  for (const step of reached) {
+    const name = milestoneName(step);
+    if (name !== undefined && step.type !== 'barrier')
+      names.add(`objects-after-${name}${step.destination === destination ? '' : `.${slug(step.destination)}`}`);
+    if (step.type !== 'release') for (const earlier of step.after) reached.add(earlier);
+  }
+  return [...names];
+}
+
+/** A batch is named after an addon, or after a plain object on the hub that follows a remote one. */
+function milestoneName(step: Step): string | undefined {
+  if (step.type === 'release') return step.release.name;
+  if (step.type === 'barrier' || step.destination !== LOCAL) return undefined;
+  const followsRemote = stepsBefore(step).flatMap(unitsOf).some(isRemoteObject);
+  return followsRemote ? `${slug(step.object.metadata.name)}.${shortHash(identityOf(step.object))}` : undefined;
+}

@@ -1,0 +1,99 @@
+// One sync takes the waves in turn, and stops at the first that fails. The schedule keeps as much as it can out of the
+// way of a broken addon.
+import { posix } from 'node:path';
+import { groupOf, isKind, RBAC_GROUP } from '../../kubernetes/kinds';
+import { isUnit, LOCAL, stepsBefore, unitsOf, type Step, type Unit } from '../../core/model/units';
+import { getPath } from '../../values/json';
+import { assignWaves, earliestWave, isApplication, ownWave, type Slot } from './waves';
+
+export interface Schedule {
+  slotOf(unit: Unit): Slot;
+  /** After every other wave. Argo CD never waits for the last one. */
+  readonly last: Slot;
+}
+
+// Far above the rest, since the wave of something that is being pruned counts too.
+const LAST_WAVE = 1000;
+
+/** @param units Each after all that it depends on. */
+export function schedule(units: readonly Unit[], hubFolder: string): Schedule {
+  const followed = followedBy(units);
+  // A root that waited for itself would never finish.
+  const ownRoots = new Set(units.filter((unit) => !followed.has(unit) && syncsFolder(unit, hubFolder)));
+  const others = ownRoots.size > 0 ? units.filter((unit) => !ownRoots.has(unit)) : units;
+  const waves = assignWaves<Step>(others, stepsBefore, earliest, isUnit);
+  putAccessFirst(others, waves);
+
+  const waveOf = (unit: Unit): number => waves.get(unit) as number;
+  const highest = (some: readonly Unit[]): number => some.reduce((top, unit) => Math.max(top, waveOf(unit)), -Infinity);
+  const top = highest(others);
+  // Whoever sets a wave by hand counts on all earlier ones being done.
+  const topByHand = highest(others.filter((unit) => waveByHand(unit) !== undefined));
+  const awaited = ownRoots.size > 0 ? followedBy(others) : followed;
+  const last = { wave: Math.max(LAST_WAVE, top + 1) };
+  return {
+    last,
+    slotOf(unit) {
+      if (ownRoots.has(unit)) return last;
+      const wave = waveOf(unit);
+      return { wave, passed: wave < top && wave >= topByHand && !awaited.has(unit) && waveByHand(unit) === undefined };
+    },
+  };
+}
+
+/** The units that one of these follows directly. */
+function followedBy(units: readonly Unit[]): Set<Unit> {
+  return new Set([...new Set(units.flatMap(stepsBefore))].flatMap(unitsOf));
+}
+
+function waveByHand(unit: Unit): number | undefined {
+  return ownWave(unit.type === 'release' ? unit.release.metadata : unit.object.metadata);
+}
+
+function earliest(step: Step): number {
+  if (step.type === 'barrier') return -Infinity;
+  if (step.type === 'object') return earliestWave(step.object);
+  return step.type === 'release' ? (waveByHand(step) ?? 0) : 0;
+}
+
+/** Whether the unit is an Application that syncs the target's own folder, wherever that is committed. */
+function syncsFolder(unit: Unit, hubFolder: string): boolean {
+  if (unit.type !== 'object' || unit.destination !== LOCAL || !isApplication(unit.object)) return false;
+  const path = getPath(unit.object, 'spec', 'source', 'path');
+  return typeof path === 'string' && [hubFolder, '.'].includes(posix.basename(posix.normalize(path)));
+}
+
+/**
+ * Moves each grant that waits for no workload to wave 0, and what it follows to the waves before. An object is pruned
+ * in its own wave, so a grant behind a broken addon would not be revoked.
+ */
+function putAccessFirst(units: readonly Unit[], waves: Map<Step, number>): void {
+  if (!units.some(isRbac)) return;
+  // `waves` lists each step after those that it follows.
+  const steps = [...waves.keys()];
+  const movable = new Set<Step>();
+  for (const step of steps) {
+    const isAccess = !isUnit(step) || (isReadyAtOnce(step) && waveByHand(step) === undefined);
+    if (isAccess && step.after.every((other) => movable.has(other))) movable.add(step);
+  }
+  const lower = (step: Step, wave: number): void => void waves.set(step, Math.min(wave, waves.get(step) as number));
+  const moved = new Set<Step>();
+  for (const step of steps.reverse().filter((each) => movable.has(each))) {
+    // A grant for tke-auth-controller is a ConfigMap that follows the controller's rights.
+    if (isRbac(step) || stepsBefore(step).flatMap(unitsOf).some(isRbac)) lower(step, 0);
+    else if (!moved.has(step)) continue;
+    for (const other of step.after) {
+      lower(other, (waves.get(step) as number) - Number(isUnit(other)));
+      moved.add(other);
+    }
+  }
+}
+
+function isRbac(step: Step): boolean {
+  return step.type === 'object' && groupOf(step.object) === RBAC_GROUP;
+}
+
+function isReadyAtOnce(unit: Unit): boolean {
+  if (unit.type !== 'object') return false;
+  return isRbac(unit) || ['Namespace', 'ServiceAccount', 'ConfigMap'].some((kind) => isKind(unit.object, '', kind));
+}

@@ -1,0 +1,55 @@
+import type { Construct } from 'constructs';
+import { retryIsIgnored } from '../../core/constructs/delivery-rules';
+import { CHART_RETRY, ociSource } from '../../core/fleet/hub';
+import type { KubeObject } from '../../kubernetes/kinds';
+import { LOCAL, type ObjectUnit, type Plan, type ReleaseUnit } from '../../core/model/units';
+import { object } from '../../core/validation/shapes';
+import { toValueObject } from '../../core/fleet/value-document';
+import type { AddonObject } from '../../operator/types';
+import { same } from '../../values/json';
+import { GITOPS_FIELDS, GitOpsTarget, type GitOpsTargetProps } from '../argo-cd/gitops-target';
+
+const PROPS = object<GitOpsTargetProps>(GITOPS_FIELDS);
+
+/** Writes Addon, AddonValue and AddonPhase objects, and leaves conditions and references to the running operator. */
+export class AddonOperatorTarget extends GitOpsTarget {
+  /** @internal */
+  readonly _kind = 'operator';
+
+  constructor(scope: Construct, id: string, props?: GitOpsTargetProps) {
+    super(scope, id, props, PROPS);
+  }
+
+  /** @internal */
+  _install(unit: ReleaseUnit, { fleet, report }: Plan): KubeObject[] {
+    const { retry = CHART_RETRY } = fleet.baseSpec(unit).backend.syncPolicy ?? {};
+    const owner = unit.release.syncPolicy ? unit.construct : this;
+    if (!same(retry, CHART_RETRY)) report(owner, retryIsIgnored('syncPolicy'));
+    const objects = [
+      withOciPath(fleet.addon(unit)),
+      fleet.phase(unit) ?? [],
+      fleet.ownDocuments(unit).map(toValueObject),
+    ];
+    return objects.flat().map((each) => ({ ...each }));
+  }
+
+  /** @internal */
+  _shared({ fleet }: Plan): ObjectUnit[] {
+    const kept = new Set(
+      fleet.releases.flatMap(({ release }) => (release.holdsData ? release.layers.map(({ shared }) => shared) : [])),
+    );
+    return fleet.sharedLayers().map((layer) => ({
+      type: 'object',
+      construct: layer,
+      destination: LOCAL,
+      after: [],
+      object: { ...toValueObject(fleet.sharedDocument(layer)) },
+      keep: kept.has(layer),
+    }));
+  }
+}
+
+function withOciPath(addon: AddonObject): AddonObject {
+  const { chart, repoURL, ...spec } = addon.spec;
+  return chart && repoURL.startsWith('oci://') ? { ...addon, spec: { ...ociSource(repoURL, chart), ...spec } } : addon;
+}

@@ -1,0 +1,139 @@
+import type { Construct, IConstruct } from 'constructs';
+import type { Values } from '../../core/constructs/addon';
+import {
+  CHART_FIELDS,
+  ChartComponent,
+  type ChartDefinition,
+  type ChartProps,
+} from '../../core/constructs/chart-component';
+import { DEFAULT_POLICY, hubName, hubNamespace, type HubSettings } from '../../core/fleet/hub';
+import { Manifest } from '../../core/constructs/manifest';
+import { construct, dependsOn } from '../../core/constructs/component';
+import { object, required, text, textOrToken, type Shape } from '../../core/validation/shapes';
+import { targetOf } from '../../core/constructs/target';
+import { application, IN_CLUSTER } from '../../operator/application';
+import { OPERATOR_GROUP } from '../../operator/types';
+
+export interface OperatorImage {
+  /** With its registry, and without a tag. */
+  readonly repository: string;
+  readonly tag: string;
+}
+
+export interface AddonOperatorProps extends ChartProps {
+  /** Your own build of the operator: its makers publish none. */
+  readonly image: OperatorImage;
+  /** The addon that installs cert-manager, or `Addon.existing(...)`. The operator's webhooks need its certificates. */
+  readonly certManager: IConstruct;
+  /**
+   * The chart's name in `repoUrl`, if you package it yourself. Terraform needs that.
+   * @default the chart in the operator's Git repository
+   */
+  readonly chart?: string;
+}
+
+const GIT_URL = 'https://github.com/PRO-Robotech/addons-operator.git';
+
+const PROPS = object<AddonOperatorProps>({
+  ...CHART_FIELDS,
+  image: required(
+    object<OperatorImage>({
+      repository: required(
+        textOrToken({
+          pattern: /^([\w.-]+(:\d+)?\/)?[a-z0-9][\w./-]*$/,
+          expected: 'an image without its tag, such as registry.example.com/addon-operator',
+        }),
+      ),
+      tag: required(textOrToken({ pattern: /^\w[\w.-]*(@sha256:[0-9a-f]{64})?$/, expected: "an image's tag" })),
+    }),
+  ),
+  certManager: required(construct),
+  chart: text(),
+});
+
+// The CRDs in the Git chart are older than the operator: they refuse every AddonValue, and lack `keep`, `finalizer`
+// and `releaseName`. Two of them cannot be switched off. So an Application of its own delivers the current ones, and
+// the chart's Application leaves their content and their owner alone.
+const STALE_CRDS = {
+  group: 'apiextensions.k8s.io',
+  kind: 'CustomResourceDefinition',
+  jsonPointers: ['/spec', '/metadata/annotations', '/metadata/labels'],
+};
+
+/** Makes a sync, too, leave the ignored fields as they are. */
+function respectingIgnored(hub: HubSettings): Shape {
+  return {
+    ...PROPS,
+    read(value, at, report) {
+      const props = PROPS.read(value, at, report) as AddonOperatorProps | undefined;
+      const policy = props?.syncPolicy ?? hub.syncPolicy ?? DEFAULT_POLICY;
+      const others = (policy.syncOptions ?? []).filter((option) => !option.startsWith('RespectIgnoreDifferences='));
+      return (
+        props && { ...props, syncPolicy: { ...policy, syncOptions: [...others, 'RespectIgnoreDifferences=true'] } }
+      );
+    },
+  };
+}
+
+function define(chart: unknown, hub: HubSettings): ChartDefinition<AddonOperatorProps> {
+  const packaged = typeof chart === 'string';
+  return {
+    ...(packaged ? { chart, version: '0.2.0' } : { path: 'dist/chart', version: 'v0.0.6' }),
+    // A package has no home of its own, and the constructor reports a missing `repoUrl`.
+    repoUrl: packaged ? 'https://invalid' : GIT_URL,
+    namespace: 'addon-operator-system',
+    props: packaged ? PROPS : respectingIgnored(hub),
+    configure: ({ image }) => ({
+      apiGroups: [OPERATOR_GROUP],
+      values: { manager: { image } },
+      ignoreDifferences: packaged ? undefined : [STALE_CRDS],
+    }),
+  };
+}
+
+function hubOf(scope: Construct | undefined): HubSettings {
+  return (scope?.node && targetOf(scope)?._settings) ?? {};
+}
+
+/** The addon operator, which turns what an `AddonOperatorTarget` writes into Applications. */
+export class AddonOperator extends ChartComponent<Values, AddonOperatorProps> {
+  constructor(scope: Construct, id: string, props: AddonOperatorProps) {
+    super(scope, id, props, define(props?.chart, hubOf(scope)));
+    const { chart, repoUrl, certManager } = this._props;
+    if (certManager) dependsOn(this, certManager);
+    if (chart === undefined) this.deliverCrds();
+    else if (repoUrl === undefined) {
+      this._report({
+        message: 'it has `chart` and no `repoUrl`.',
+        fix: 'Give the repository that holds your package.',
+      });
+    }
+    this._atSynthesis(({ target, report }) => {
+      if (target._kind !== 'operator' || target._destination !== IN_CLUSTER) return;
+      report(this, {
+        message: 'the operator would have to be running already to install itself.',
+        fix: 'Put it under an ArgoCdTarget or a TerraformTarget.',
+      });
+    });
+  }
+
+  private deliverCrds(): void {
+    const { name: addonName, repoUrl = GIT_URL, project, syncPolicy } = this._props;
+    const hub = hubOf(this);
+    const destination = hub.destination ?? IN_CLUSTER;
+    const [name, namespace] = [hubName(destination, `${addonName}-crds`), hubNamespace(hub)];
+    const { apiVersion, kind, ...body } = application({
+      name,
+      source: { repoURL: repoUrl, path: 'config/crd/bases', targetRevision: this.version },
+      destination,
+      // It never prunes and has no finalizer: a CRD takes all its objects with it.
+      backend: {
+        namespace,
+        project: project ?? hub.project,
+        syncPolicy: { ...DEFAULT_POLICY, automated: syncPolicy?.automated && { selfHeal: true } },
+      },
+    });
+    const crds = new Manifest(this, 'crds', { apiVersion, kind, name, namespace, hub: true, body: () => body });
+    dependsOn(this.addon, crds);
+  }
+}

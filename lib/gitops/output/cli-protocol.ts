@@ -1,0 +1,58 @@
+// What an app hands to `keelson synth`. Unlike the dump, this is the real output, from a synthesis that tolerates nothing.
+import type { App } from 'cdk8s';
+import { appendFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { writingTo } from '../../core/synthesis/files/write-errors';
+import { SynthesisError } from '../../core/validation/findings';
+import type { GitOpsOutput } from '../argo-cd/layout';
+
+/** Names a folder. The app then writes to `OUTPUT` in it, whatever its `outdir`, and adds a line to `RECEIPTS`. */
+export const SYNTH_VARIABLE = 'KEELSON_SYNTH';
+export const OUTPUT = 'output';
+export const RECEIPTS = 'receipts';
+export const RECEIPT_VERSION = 1;
+
+export interface Owner {
+  readonly target: string;
+  /** The cluster that the file is for, even if the file itself is applied to the hub. */
+  readonly destination: string;
+}
+
+/** One call of `app.synth()`. */
+export interface Receipt {
+  readonly version: number;
+  /** Where the app would have written. */
+  readonly outdir: string;
+  /** The findings that stopped it. */
+  readonly errors?: string;
+  readonly owners?: readonly (readonly [path: string, owner: Owner])[];
+  /** The targets that have Talos files. */
+  readonly talos?: readonly string[];
+}
+
+export function withHandover(app: App, write: () => ReadonlyMap<string, GitOpsOutput>): void {
+  const folder = process.env[SYNTH_VARIABLE];
+  if (!folder) return void write();
+  const { outdir } = app;
+  const leave = (content: Partial<Receipt>): void => {
+    const receipt: Receipt = { version: RECEIPT_VERSION, outdir: resolve(outdir), ...content };
+    writingTo(folder, () => appendFileSync(join(folder, RECEIPTS), `${JSON.stringify(receipt)}\n`));
+  };
+  Object.assign(app, { outdir: join(folder, OUTPUT) });
+  try {
+    const outputs = [...writingTo(app.outdir, write)];
+    leave({
+      owners: outputs.flatMap(([target, { files }]) =>
+        files.map(({ folder: path, name, destination }) => [`${path}/${name}`, { target, destination }] as const),
+      ),
+      talos: outputs.filter(([, { talosFiles }]) => talosFiles.size > 0).map(([target]) => target),
+    });
+  } catch (error) {
+    // Also if the app goes on to catch the error: what has been written so far is not the whole output.
+    leave({ errors: error instanceof Error ? error.message : String(error) });
+    // The CLI prints findings, without a stack trace around them.
+    if (!(error instanceof SynthesisError)) throw error;
+  } finally {
+    Object.assign(app, { outdir });
+  }
+}

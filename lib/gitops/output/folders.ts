@@ -1,0 +1,59 @@
+import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { replaceFile } from '../../core/synthesis/files/replace-file';
+import { toYaml } from '../../values/yaml/writer';
+import type { GitOpsOutput } from '../argo-cd/layout';
+import { remoteFolder } from '../argo-cd/remote';
+import { refuseStrangers } from './foreign-files';
+
+type Outputs = ReadonlyMap<string, GitOpsOutput>;
+
+/** Replaces each target's folders. They are swapped in only once every file of every target has been written. */
+export function writeFolders(outdir: string, outputs: Outputs): void {
+  refuseStrangers(outdir, outputs);
+  const staging = `${outdir}/.keelson-staging`;
+  const [fresh, retired] = [`${staging}/new`, `${staging}/old`];
+  rmSync(staging, { recursive: true, force: true });
+  try {
+    for (const folder of [fresh, retired]) mkdirSync(folder, { recursive: true });
+    // A killed run leaves the folder behind until the next one.
+    writeFileSync(`${staging}/.gitignore`, '*\n');
+    for (const [id, output] of outputs) writeFiles(fresh, id, output);
+    const owned = [...outputs.keys()].flatMap((id) => [id, remoteFolder(id)]);
+    const moves = owned.flatMap((folder) => [
+      { from: `${outdir}/${folder}`, to: `${retired}/${folder}` },
+      { from: `${fresh}/${folder}`, to: `${outdir}/${folder}` },
+    ]);
+    renameAll(moves.filter(({ from }) => existsSync(from)));
+  } finally {
+    rmSync(staging, { recursive: true, force: true });
+  }
+  writeTalosFiles(`${resolve(outdir)}.talos`, outputs);
+}
+
+function writeFiles(root: string, id: string, { files }: GitOpsOutput): void {
+  for (const folder of new Set([id, ...files.map((file) => file.folder)]))
+    mkdirSync(`${root}/${folder}`, { recursive: true });
+  files.forEach(({ folder, name, object }) => writeFileSync(`${root}/${folder}/${name}`, `---\n${toYaml(object)}`));
+}
+
+/** Makes every move, or takes back those that it made. */
+function renameAll(moves: readonly { from: string; to: string }[]): void {
+  const done: (typeof moves)[number][] = [];
+  try {
+    for (const move of moves) {
+      renameSync(move.from, move.to);
+      done.push(move);
+    }
+  } catch (error) {
+    for (const { from, to } of done.reverse()) renameSync(to, from);
+    throw error;
+  }
+}
+
+/** It removes nothing: no tool applies the folder as a whole, and people keep their own Talos files beside these. */
+function writeTalosFiles(root: string, outputs: Outputs): void {
+  for (const [id, { talosFiles }] of outputs) {
+    for (const [name, content] of talosFiles) replaceFile(`${root}/${id}/${name}`, content);
+  }
+}

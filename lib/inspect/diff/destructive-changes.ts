@@ -1,0 +1,140 @@
+// Changes that delete data, replace machines, or that a cluster refuses.
+import { getKey, getPath, listAt, same, type Json, type JsonMap } from '../../values/json';
+import { mapAt, textAt } from '../../values/lookup';
+import type { AddonItem, Danger, ObjectItem, Placed } from './types';
+
+const HOLDS_DATA = [
+  ...['Namespace', 'PersistentVolume', 'PersistentVolumeClaim', 'StatefulSet', 'Secret', 'ExternalSecret'],
+  ...['CustomResourceDefinition', 'VolumeSnapshot', 'Application', 'AddonClaim', 'HelmChartProxy'],
+  ...['Cluster', 'YandexCluster', 'KubeadmControlPlane', 'MachineDeployment'],
+];
+
+type PathsByKind = Readonly<Record<string, readonly string[]>>;
+
+const inSpec = (...keys: string[]): string[] => keys.map((key) => `spec.${key}`);
+
+const IMMUTABLE: PathsByKind = {
+  RoleBinding: ['roleRef'],
+  ClusterRoleBinding: ['roleRef'],
+  Deployment: inSpec('selector'),
+  DaemonSet: inSpec('selector'),
+  ReplicaSet: inSpec('selector'),
+  StatefulSet: inSpec('selector', 'serviceName', 'volumeClaimTemplates', 'podManagementPolicy'),
+  Job: inSpec('selector', 'template', 'completionMode'),
+  Service: inSpec('clusterIP', 'loadBalancerClass'),
+  Secret: ['type'],
+  PersistentVolumeClaim: inSpec('accessModes', 'storageClassName', 'volumeMode', 'selector', 'dataSource'),
+  StorageClass: ['provisioner', 'parameters', 'reclaimPolicy', 'volumeBindingMode'],
+  IngressClass: inSpec('controller'),
+  PriorityClass: ['value'],
+  CustomResourceDefinition: inSpec('scope'),
+  YandexCluster: inSpec('loadBalancer'),
+  YandexMachineTemplate: ['spec'],
+  MachineDeployment: inSpec('selector', 'clusterName'),
+  MachineHealthCheck: inSpec('clusterName'),
+  ClusterResourceSet: inSpec('strategy', 'clusterSelector'),
+};
+
+/** By kind and path. Writing one out changes nothing. */
+const DEFAULTS: JsonMap = {
+  'ClusterResourceSet spec.strategy': 'ApplyOnce',
+  'StatefulSet spec.podManagementPolicy': 'OrderedReady',
+  'PersistentVolumeClaim spec.volumeMode': 'Filesystem',
+  'StorageClass reclaimPolicy': 'Delete',
+  'StorageClass volumeBindingMode': 'Immediate',
+};
+
+const ROLLS_MACHINES: PathsByKind = {
+  KubeadmControlPlane: inSpec('version', 'machineTemplate.infrastructureRef.name', 'kubeadmConfigSpec', 'rolloutAfter'),
+  MachineDeployment: inSpec(
+    ...['version', 'infrastructureRef.name', 'bootstrap.configRef.name', 'failureDomain'].map(
+      (key) => `template.spec.${key}`,
+    ),
+    'rolloutAfter',
+  ),
+};
+
+function fateOf({ protected: kept, installer }: Placed): string {
+  if (!kept) return 'It is not protected, so it is deleted from the cluster';
+  return `It is protected, so ${installer === 'terraform' ? 'the plan is refused or it' : 'it'} stays in the cluster`;
+}
+
+function lostProtection(before: Placed, after: Placed): Danger[] {
+  const lost = before.protected && !after.protected && before.installer === after.installer;
+  return lost ? [{ kind: 'unprotected', message: 'It is no longer protected from deletion' }] : [];
+}
+
+/** @param others The addons of the new side in the same cluster, one of which may have taken over the release. */
+export function addonDangers(before: AddonItem, after: AddonItem | undefined, others: () => AddonItem[]): Danger[] {
+  if (!after) {
+    const { namespace, releaseName } = before.release;
+    const hasRelease = ({ installer, release }: AddonItem): boolean =>
+      installer === 'terraform' && release.namespace === namespace && release.releaseName === releaseName;
+    // Terraform moves the release to its new name, or refuses the plan.
+    if (before.installer === 'terraform' && others().some(hasRelease)) return [];
+    return [{ kind: 'removed-addon', message: `The addon is removed. ${fateOf(before)}` }];
+  }
+  const anew = 'it is installed anew, without its data';
+  const [wasAt, isAt] = [before, after].map(({ delivery }) => delivery.real.address);
+  const moves: [string, string, Json | undefined, Json | undefined][] = [
+    ['namespace', anew, before.release.namespace, after.release.namespace],
+    ['release name', anew, before.release.releaseName, after.release.releaseName],
+    ['Terraform address', 'the plan is refused until its state has been moved', wasAt, isAt],
+  ];
+  const moved = moves
+    .filter(([, , was, is]) => was !== undefined && is !== undefined && was !== is)
+    .map(([what, result, was, is]): Danger => ({
+      kind: 'moved',
+      message: `Its ${what} changes, so ${result}`,
+      detail: `${textAt(was)} -> ${textAt(is)}`,
+    }));
+  return [...moved, ...lostProtection(before, after)];
+}
+
+/** Whether an Application deploys one remote object or none, so that the diff has said all of it already. */
+function deliversAtMostOne(object: JsonMap): boolean {
+  return /\.remote\/[^/]+(\/(?!objects(-after-|$))[^/]+)?$/.test(textAt(object, 'spec', 'source', 'path'));
+}
+
+export function removalDangers(item: ObjectItem): Danger[] {
+  const kind = textAt(item.object, 'kind');
+  if (kind === 'Application' && deliversAtMostOne(item.object)) return [];
+  // Old machine templates are kept only to outlive a rollout.
+  if (!HOLDS_DATA.includes(kind) && (!item.protected || kind.endsWith('Template'))) return [];
+  return [{ kind: 'removed-data', message: `It is removed, and may hold data. ${fateOf(item)}` }];
+}
+
+/** `was` and `is` are the two objects in the form in which they are compared. */
+export function changeDangers(before: ObjectItem, after: ObjectItem, was: JsonMap, is: JsonMap): Danger[] {
+  const kind = textAt(is, 'kind');
+  const differing = (paths: readonly string[] = []): string[] =>
+    paths.filter((path) => {
+      const [a, b] = [was, is].map((side) => getPath(side, ...path.split('.')) ?? getKey(DEFAULTS, `${kind} ${path}`));
+      return !same(a, b);
+    });
+  const frozen = was.immutable === true ? ['data', 'binaryData', 'immutable'] : [];
+  const immutable = [
+    ...differing(getKey(IMMUTABLE, kind)),
+    ...differing(frozen),
+    ...(kind === 'AddonPhase' ? flippedKeeps(was, is) : []),
+  ];
+  const found = (danger: Danger, paths: readonly string[]): Danger[] =>
+    paths.length > 0 ? [{ ...danger, detail: paths.join(', ') }] : [];
+  return [
+    ...found({ kind: 'rollout', message: 'A rollout replaces its machines' }, differing(getKey(ROLLS_MACHINES, kind))),
+    ...found({ kind: 'immutable', message: 'An immutable field changes, which the cluster refuses' }, immutable),
+    ...lostProtection(before, after),
+  ];
+}
+
+/** The operator's webhook pairs rules by name, and their criteria by position. */
+function flippedKeeps(before: JsonMap, after: JsonMap): string[] {
+  const old = new Map(listAt(before, 'spec', 'rules').map((rule) => [textAt(rule, 'name'), listAt(rule, 'criteria')]));
+  const keeps = (criterion: Json): boolean => mapAt(criterion).keep !== false;
+  return listAt(after, 'spec', 'rules').flatMap((rule) =>
+    listAt(rule, 'criteria').flatMap((criterion, at) => {
+      const was = old.get(textAt(rule, 'name'))?.[at];
+      return was && keeps(was) !== keeps(criterion) ? [`criteria[${at}].keep of the rule ${textAt(rule, 'name')}`] : [];
+    }),
+  );
+}

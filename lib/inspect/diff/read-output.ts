@@ -1,0 +1,105 @@
+// One output, sorted into clusters.
+import { posix } from 'node:path';
+import { refKey, refOf } from '../../conditions/objects';
+import { SYNC_WAVE } from '../../kubernetes/kinds';
+import { ownKind } from '../../operator/validate';
+import { append, remember } from '../../values/collections';
+import type { JsonMap } from '../../values/json';
+import { textAt } from '../../values/lookup';
+import { addonOfApplication } from './applications';
+import { isKept } from './objects';
+import { operatorAddons } from './operator';
+import { readStack } from './terraform';
+import type { ObjectItem, Side } from './types';
+
+export interface Found {
+  readonly object: JsonMap;
+  /** Of its file, from the folder that was given, with forward slashes. */
+  readonly path: string;
+}
+
+export interface Output {
+  readonly manifests: readonly Found[];
+  readonly stacks: readonly JsonMap[];
+}
+
+const REMOTE = /^(.+)\.remote\/([^/]+)\//;
+
+/** `formerName` is set where a lone target has another name on each side. */
+export function readSides(before: Output, after: Output): [before: Side, after: Side, formerName?: string] {
+  const byTopFolder = [before, after].some(({ manifests }) => !manifests.some(isSynthesized) && repeats(manifests));
+  const [was, is] = [readSide(before, byTopFolder), readSide(after, byTopFolder)];
+  // A lone target on each side is one cluster, even if a folder is compared with a file or with a stack.
+  const [wasIn, isIn] = [targetsOf(was), targetsOf(is)];
+  const [from, to] = [loneOf(wasIn), loneOf(isIn)];
+  if (from === undefined || to === undefined || isIn.has(from) || wasIn.has(to)) return [was, is];
+  return to === '' ? [was, renamed(is, to, from)] : [renamed(was, from, to), is, from || undefined];
+}
+
+function targetsOf({ addons, objects }: Side): Set<string> {
+  return new Set([...addons, ...objects].map(({ target }) => target));
+}
+
+function loneOf(targets: ReadonlySet<string>): string | undefined {
+  const named = [...targets].filter(Boolean);
+  return named.length > 1 ? undefined : (named[0] ?? '');
+}
+
+function renamed({ addons, objects }: Side, from: string, to: string): Side {
+  const move = <T extends { target: string }>(item: T): T => (item.target === from ? { ...item, target: to } : item);
+  return { addons: addons.map(move), objects: objects.map(move) };
+}
+
+/** keelson names each file after its object, and gives each object a wave. */
+export function isSynthesized({ object, path }: Found): boolean {
+  const name = posix.basename(path).replace(/^0\d-/, '');
+  const wave = textAt(object, 'metadata', 'annotations', SYNC_WAVE);
+  return wave !== '' && name.startsWith(`${textAt(object, 'kind').toLowerCase()}.`) && name.split('.').length > 2;
+}
+
+function topFolder(path: string): string {
+  return path.slice(0, Math.max(0, path.indexOf('/')));
+}
+
+/** Hand-written folders such as `addons/` and `values/` are one cluster, unless two of them hold the same object. */
+function repeats(manifests: readonly Found[]): boolean {
+  const folders = new Map<string, string>();
+  return manifests.some(({ object, path }) => {
+    const [folder, ref] = [topFolder(path), refOf(object)];
+    return folder !== '' && ref.name !== '' && remember(folders, refKey(ref), () => folder) !== folder;
+  });
+}
+
+function readSide({ manifests, stacks }: Output, byTopFolder: boolean): Side {
+  const targetFolders = new Set(manifests.filter(isSynthesized).map(({ path }) => posix.dirname(path)));
+  const targetAbove = (path: string): string => {
+    const folder = posix.dirname(path);
+    if (folder === '.' || folder === path) return '';
+    return targetFolders.has(folder) ? folder : targetAbove(folder);
+  };
+  const hubs = new Map<string, JsonMap[]>();
+  const remote: ObjectItem[] = [];
+  for (const { object, path } of manifests) {
+    const [, target, destination] = REMOTE.exec(path) ?? [];
+    if (target && destination) remote.push(itemOf(object, target, destination));
+    else append(hubs, targetAbove(path) || (byTopFolder ? topFolder(path) : ''), object);
+  }
+  const parts = [...[...hubs].map(([target, objects]) => readHub(target, objects)), ...stacks.map(readStack)];
+  return {
+    addons: parts.flatMap(({ addons }) => addons),
+    objects: [...parts.flatMap(({ objects }) => objects), ...remote],
+  };
+}
+
+function itemOf(object: JsonMap, target: string, destination = ''): ObjectItem {
+  return { object, target, destination, installer: 'argocd', protected: isKept(object) };
+}
+
+function readHub(target: string, all: readonly JsonMap[]): Side {
+  const read = all.map((object) => ({ object, addon: addonOfApplication(object, target) }));
+  return {
+    // The operator's come last, and so count where the input also has the Applications that it made.
+    addons: [...read.flatMap(({ addon }) => addon ?? []), ...operatorAddons(all, target)],
+    objects: read.flatMap(({ object, addon }) => (addon || ownKind(object) === 'Addon' ? [] : itemOf(object, target))),
+  };
+}

@@ -1,0 +1,34 @@
+// Data as a report may show it: without the credentials in its URLs, and without the data of any Secret in it.
+import { DATA_KEY } from '../kubernetes/names';
+import { leakingMetadata } from '../kubernetes/last-applied-copies';
+import { dataFields, isEmbeddedSecret, isMeantAsSecret } from '../kubernetes/secret-fields';
+import { fits } from '../core/validation/shapes';
+import { mapValues } from '../values/collections';
+import { getKey, isMap, type JsonMap } from '../values/json';
+import { MASK } from '../values/secret-heuristics';
+import { maskCredentials } from '../values/url-credentials';
+
+/** @param key The key that holds the value. */
+export function hideSecrets<T>(value: T, key = ''): T {
+  if (typeof value === 'string') return maskCredentials(value, key) as T;
+  if (Array.isArray(value)) return value.map((item: unknown) => hideSecrets(item, key)) as T;
+  if (!isMap(value)) return value;
+  return mapValues<unknown, unknown>(isEmbeddedSecret(value) ? hideData(value as JsonMap) : value, hideSecrets) as T;
+}
+
+/** @param otherVersion The same object at another time, whose values an annotation may still have. */
+export function hideData(object: JsonMap, otherVersion?: JsonMap): JsonMap {
+  // `stringData` under another kind is a Secret's data in the wrong object.
+  const data = isMeantAsSecret(object) ? dataFields(object) : 'stringData' in object ? [['stringData']] : [];
+  return [...data, ...leakingMetadata(object, otherVersion)].reduce(hideAt, object);
+}
+
+/** A map keeps its keys. One that is not valid may be a whole line, such as `password=...`. */
+export function hideAt(map: JsonMap, [key = '', ...rest]: readonly string[]): JsonMap {
+  const value = getKey(map, key);
+  if (value === undefined) return map;
+  if (rest.length > 0) return isMap(value) ? { ...map, [key]: hideAt(value, rest) } : map;
+  if (!isMap(value)) return { ...map, [key]: MASK };
+  const names = Object.keys(value).map((name) => (name === '*' || fits(name, DATA_KEY) ? name : MASK));
+  return { ...map, [key]: Object.fromEntries(names.map((name) => [name, MASK])) };
+}

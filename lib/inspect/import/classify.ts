@@ -1,0 +1,131 @@
+// Decides what each object becomes.
+import { groupOf, isKind } from '../../kubernetes/kinds';
+import { IN_CLUSTER, IN_CLUSTER_SERVER } from '../../operator/application';
+import { labelKey } from '../../operator/selectors';
+import { ownKind } from '../../operator/validate';
+import { isAuthConfigMap } from '../../rbac/binding-rules';
+import { append } from '../../values/collections';
+import { same, type JsonMap } from '../../values/json';
+import { bindingsClash, readGrant, type Grant } from './access';
+import { readAddon, readPhase, type Release } from './addons';
+import { readApplication } from './applications';
+import { demandTemplates, rejectCycles, rejectStuck } from './fleet-rules';
+import { namespaceOf, toItem, type Item } from './objects';
+import { attempt, Refusal, refuse } from './refusal';
+import { holdsSecretData } from './secrets';
+import { commonest, saysNothingOfNamespace } from './settings';
+import { readValue, type Value } from './values';
+
+export class Sorted {
+  readonly addons = new Map<string, Release>();
+  readonly applications = new Map<string, Release>();
+  /** By their labels. */
+  readonly values = new Map<string, Value[]>();
+  readonly grants: Grant[] = [];
+  readonly secrets: Item[] = [];
+  /** With the reason, for one of a kind that has a construct. */
+  readonly kept = new Map<Item, string | undefined>();
+  /** Objects that an earlier one has the name of, and that differ from it. */
+  readonly rivals: Item[] = [];
+  /** Objects that lost a secret. */
+  readonly scrubbed: readonly Item[];
+  private readonly namespaces: ReadonlySet<string>;
+  readonly forOperator: boolean;
+  /** Whether an Application that the operator made is among the objects. */
+  overlaps = false;
+
+  constructor(objects: readonly JsonMap[]) {
+    const all = objects.map(toItem);
+    this.scrubbed = all.filter(({ losses }) => losses.length > 0);
+    const items = this.firsts(all);
+    const named = (test: (item: Item) => boolean): Set<string> =>
+      new Set(items.filter(test).map(({ object }) => object.metadata.name));
+    this.namespaces = named(({ object }) => isKind(object, '', 'Namespace'));
+    this.forOperator = items.some(({ object }) => ownKind(object));
+    const addonNames = named(({ object }) => ownKind(object) === 'Addon');
+    const clash = bindingsClash(items);
+    for (const item of items) this.try(item, () => this.read(item, addonNames, clash));
+
+    const reject = (release: Release, why: string): void => {
+      (ownKind(release.item.object) ? this.addons : this.applications).delete(release.name);
+      this.kept.set(release.item, why);
+      if (release.phase) this.kept.set(release.phase.item, 'its addon is not a construct of this app');
+    };
+    this.rejectMisfits(reject);
+    for (const release of [...this.addons.values()]) {
+      const refusal = attempt(() => demandTemplates(release, this.values));
+      if (refusal) reject(release, refusal.message);
+    }
+    rejectCycles(this.addons, reject);
+    for (const item of items.filter(({ object }) => ownKind(object) === 'AddonPhase')) {
+      this.try(item, () => {
+        const release =
+          this.addons.get(item.object.metadata.name) ?? refuse('its addon is not a construct of this app');
+        const phase = readPhase(item, release);
+        demandTemplates(release, this.values, phase.rules);
+        release.phase = phase;
+      });
+    }
+    let unsettled = true;
+    while (unsettled) unsettled = rejectStuck(this.addons, reject);
+  }
+
+  /** Of the objects with one name, the first. Those that differ from it become rivals. */
+  private firsts(items: readonly Item[]): Item[] {
+    const first = new Map<string, Item>();
+    for (const item of items) {
+      const { object } = item;
+      // As JSON, since the name and the namespace are not checked yet, and may be anything.
+      const identity = JSON.stringify([groupOf(object), object.kind, namespaceOf(object), object.metadata.name]);
+      const earlier = first.get(identity);
+      if (!earlier) first.set(identity, item);
+      else if (!same(earlier.object, object)) this.rivals.push(item);
+    }
+    return [...first.values()];
+  }
+
+  private try(item: Item, work: () => void): void {
+    const result = attempt(work);
+    if (result instanceof Refusal) this.kept.set(item, result.message);
+  }
+
+  private read(item: Item, addonNames: ReadonlySet<string>, clash: boolean): void {
+    const { object } = item;
+    const { name } = object.metadata;
+    const kind = ownKind(object);
+    if (kind === 'Addon') {
+      this.addons.set(name, readAddon(item));
+    } else if (kind === 'AddonValue') {
+      const value = readValue(item);
+      append(this.values, labelKey(value.labels), value);
+    } else if (isKind(object, 'argoproj.io', 'Application')) {
+      this.overlaps ||= addonNames.has(name);
+      if (addonNames.has(name)) refuse('the operator makes it from the Addon of that name, so you should remove it');
+      if (this.applications.has(name)) refuse('an Application in another namespace has its name');
+      this.applications.set(name, readApplication(item));
+    } else if (isAuthConfigMap(item.object)) {
+      this.grants.push(clash ? refuse('two objects of the input define one ClusterRoleBinding') : readGrant(item));
+    } else if (holdsSecretData(object)) {
+      this.secrets.push(item);
+    } else if (!kind) {
+      this.kept.set(item, undefined);
+    }
+  }
+
+  private rejectMisfits(reject: (release: Release, why: string) => void): void {
+    const claimed = new Set<string>();
+    for (const group of [this.addons, this.applications]) {
+      const hub = commonest([...group.values()].map(({ spec }) => spec.backend.namespace));
+      for (const release of [...group.values()]) {
+        const { name, props, spec } = release;
+        const cluster = spec.targetCluster.replace(/\/+$/, '').replace(IN_CLUSTER_SERVER, IN_CLUSTER);
+        const claim = JSON.stringify([cluster, spec.targetNamespace, spec.releaseName ?? name]);
+        if (spec.backend.namespace !== hub) reject(release, `its Argo CD is not in "${hub}", as that of the others is`);
+        else if (claimed.has(claim)) reject(release, 'another addon installs the same Helm release');
+        else if (props.destination && this.namespaces.has(spec.targetNamespace) && saysNothingOfNamespace(release)) {
+          reject(release, 'keelson would have Argo CD create its namespace');
+        } else claimed.add(claim);
+      }
+    }
+  }
+}

@@ -1,0 +1,55 @@
+// Takes the secrets that no construct can stand for out of an object, before any of it can reach the code or a note.
+import { holdsLiteral } from '../../core/validation/literal-secrets';
+import { leakingMetadata } from '../../kubernetes/last-applied-copies';
+import { DATA_FIELDS, dataFields, isEmbeddedSecret, isMeantAsSecret } from '../../kubernetes/secret-fields';
+import { mapValues } from '../../values/collections';
+import { formatPath, getPath, isMap, lastKey, type Json, type JsonMap } from '../../values/json';
+import { hasExampleUrls, withoutCredentials } from '../../values/url-credentials';
+import type { KeyPath } from '../../values/yaml/reader';
+import { without } from '../../values/lookup';
+
+export interface Scrubbed {
+  readonly object: JsonMap;
+  /** What was taken out. Each continues a sentence that starts with the object. */
+  readonly losses: readonly string[];
+}
+
+export function scrub(given: JsonMap): Scrubbed {
+  const losses: string[] = [];
+  const remove = (map: JsonMap, at: KeyPath, paths: readonly (readonly string[])[]): JsonMap => {
+    for (const path of paths) {
+      losses.push(`loses \`${formatPath([...at, ...path])}\`, since a Secret's data must not enter the code.`);
+    }
+    return paths.reduce(removeAt, map);
+  };
+  const visit = (value: Json, at: KeyPath): Json => {
+    if (typeof value === 'string') {
+      const text = hasExampleUrls(given) ? value : withoutCredentials(value, lastKey(at));
+      if (text !== value) {
+        losses.push(
+          `loses the credentials of a URL in \`${formatPath(at)}\`, which must not enter the code. Supply them from a Secret before you deploy.`,
+        );
+      }
+      return text;
+    }
+    if (Array.isArray(value)) return value.map((item, index) => visit(item, [...at, index]));
+    if (!isMap(value)) return value;
+    const map: JsonMap = value;
+    const literal =
+      at.length > 0 && isEmbeddedSecret(value)
+        ? dataFields(map).filter((path) => holdsLiteral(getPath(map, ...path)))
+        : [];
+    const kept = literal.length > 0 ? remove(map, at, [...literal, ...leakingMetadata(map)]) : map;
+    // The values of a Secret are left out anyway.
+    const skips = (key: string): boolean => at.length === 0 && isMeantAsSecret(map) && DATA_FIELDS.includes(key);
+    return mapValues(kept, (item, key) => (skips(key) ? item : visit(item, [...at, key])));
+  };
+  const misplaced = !isMeantAsSecret(given) && 'stringData' in given ? [['stringData']] : [];
+  const object = visit(remove(given, [], [...misplaced, ...leakingMetadata(given)]), []) as JsonMap;
+  return { object, losses };
+}
+
+function removeAt(map: JsonMap, [key = '', ...rest]: readonly string[]): JsonMap {
+  const inner = getPath(map, key);
+  return rest.length > 0 && isMap(inner) ? { ...map, [key]: removeAt(inner, rest) } : without(map, key);
+}

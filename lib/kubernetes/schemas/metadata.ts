@@ -1,0 +1,28 @@
+// What the API server asks of any custom resource's name, labels and annotations.
+import { DNS_SUBDOMAIN, LABEL_KEY, LABEL_VALUE } from '../names';
+import { fits, type Format } from '../../core/validation/shapes';
+import type { JsonMap } from '../../values/json';
+import type { KeyPath } from '../../values/yaml/reader';
+import { mapAt } from '../../values/lookup';
+import type { Violation } from './json-schema';
+import { isUnknown } from '../../inspect/check/sources';
+
+/** What is missing or is not text is left to the schema. */
+export function metadataViolations(object: JsonMap): Violation[] {
+  const metadata = mapAt(object, 'metadata');
+  const found: Violation[] = [];
+  const expect = (text: unknown, format: Format, path: KeyPath, subject = 'must be'): void => {
+    if (typeof text !== 'string' || isUnknown(text) || fits(text, format)) return;
+    const problem = `${subject} ${format.expected}`;
+    found.push({ keyword: 'metadata', path: ['metadata', ...path], problem, fix: 'Change it to fit.' });
+  };
+  if (metadata.name) expect(metadata.name, DNS_SUBDOMAIN, ['name']);
+  for (const [key, value] of Object.entries(mapAt(metadata, 'labels'))) {
+    expect(key, LABEL_KEY, ['labels', key], 'must have a key of');
+    expect(value, LABEL_VALUE, ['labels', key]);
+  }
+  for (const key of Object.keys(mapAt(metadata, 'annotations'))) {
+    if (!isUnknown(key)) expect(key.toLowerCase(), LABEL_KEY, ['annotations', key], 'must have a key of');
+  }
+  return found;
+}

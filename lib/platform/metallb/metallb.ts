@@ -1,0 +1,196 @@
+import { Construct } from 'constructs';
+import type { MetalLbValues as ChartValues } from '../../../imports/metallb-values';
+import {
+  CHART_FIELDS,
+  ChartComponent,
+  type ChartDefinition,
+  type ChartProps,
+  type OpenValues,
+} from '../../core/constructs/chart-component';
+import type { Draft } from '../../core/model/draft';
+import { Manifest } from '../../core/constructs/manifest';
+import { dependsOn, Member } from '../../core/constructs/component';
+import { labelName, labels } from '../../kubernetes/names';
+import { flag, listOf, object, required, text, textOrToken } from '../../core/validation/shapes';
+import { getPath } from '../../values/json';
+import { addressUses } from './address-rules';
+import { unknownKeyProblems } from '../chart-keys';
+import { leaveNamespace, refuseChange } from '../../core/constructs/existing';
+import { METALLB_KEYS, metalLbValueProblems, metalLbVersionProblems } from './value-rules';
+import { textAt } from '../value-lookup';
+import { reserve, type Reservation } from './reservation';
+import { singleInstall } from '../single-install';
+import { PRIVILEGED } from '../talos/machine-config';
+
+export type MetalLbValues = OpenValues<ChartValues>;
+
+export interface MetalLbProps extends ChartProps<MetalLbValues> {
+  /**
+   * The pool "default": CIDRs, or ranges such as `192.0.2.10-192.0.2.20`.
+   * @default only the pools of `addPool`
+   */
+  readonly addresses?: readonly string[];
+}
+
+export interface PoolProps {
+  /** CIDRs, or ranges such as `192.0.2.10-192.0.2.20`. */
+  readonly addresses: readonly string[];
+  /**
+   * Whether a Service that asks for no address may get one from this pool.
+   * @default true
+   */
+  readonly autoAssign?: boolean;
+  /**
+   * The network interfaces to announce on.
+   * @default all
+   */
+  readonly interfaces?: readonly string[];
+  /**
+   * The labels of the nodes that announce.
+   * @default every node
+   */
+  readonly nodeSelector?: Readonly<Record<string, string>>;
+}
+
+export interface ExistingMetalLbProps {
+  /** @default 'metallb-system' */
+  readonly namespace?: string;
+  /** What its pools hold. Without it, reservations are not checked against pools. */
+  readonly addresses?: readonly string[];
+  /** Its version, which matters only below 0.14.9. */
+  readonly version?: string;
+}
+
+const NAMESPACE = 'metallb-system';
+const RANGES = listOf(textOrToken({ pattern: /\S/, expected: 'a CIDR or a range, as text' }), 1);
+const VERSION = text({ pattern: /^v?\d+\.\d+(\.\S+)?$/, expected: 'a version such as "0.14.8"' });
+const INTERFACE = text({ pattern: /^[^\s,/]+$/, expected: 'the name of one network interface, such as "eth0"' });
+const EXISTING = object<ExistingMetalLbProps>({ namespace: labelName, addresses: RANGES, version: VERSION });
+const POOL = object<PoolProps>({
+  addresses: required(RANGES),
+  autoAssign: flag,
+  interfaces: listOf(INTERFACE, 1),
+  nodeSelector: labels,
+});
+
+const INSTALLS = singleInstall('MetalLB', 'Keep one, and give it more addresses with `addPool`.');
+
+const CHART: ChartDefinition<MetalLbProps> = {
+  chart: 'metallb',
+  repoUrl: 'https://metallb.github.io/metallb',
+  version: '0.16.1',
+  namespace: NAMESPACE,
+  props: object<MetalLbProps>({ ...CHART_FIELDS, addresses: RANGES }),
+  configure: () => ({
+    namespaceLabels: PRIVILEGED,
+    apiGroups: ['metallb.io'],
+    // Its CRDs are among its templates, which Helm upgrades.
+    upgradeCrds: false,
+    values: {
+      // Talos marks control-plane nodes as excluded from load balancers. In a small cluster nobody would announce.
+      // Layer 2 needs neither BGP back end, and each chart version turns one of them on.
+      speaker: { ignoreExcludeLB: true, frr: { enabled: false } },
+      frrk8s: { enabled: false },
+    },
+    // The controller writes its own certificate there.
+    ignoreDifferences: [
+      {
+        group: 'apiextensions.k8s.io',
+        kind: 'CustomResourceDefinition',
+        jsonPointers: ['/spec/conversion/webhook/clientConfig/caBundle'],
+      },
+    ],
+  }),
+};
+
+/** MetalLB in layer 2 mode, set up for Talos. */
+export class MetalLb extends ChartComponent<MetalLbValues, MetalLbProps> {
+  /** Refers to a MetalLB that someone else installed. Nothing is deployed. */
+  static existing(scope: Construct, id: string, props?: ExistingMetalLbProps): ExistingMetalLb {
+    return new ExistingMetalLb(scope, id, props);
+  }
+
+  private readonly reserved: string[] = [];
+
+  constructor(scope: Construct, id: string, props?: MetalLbProps) {
+    super(scope, id, props, CHART);
+    if (this._props.addresses?.length) this.addPool('default', { addresses: this._props.addresses });
+    metalLbVersionProblems(this.version).forEach(this._report);
+    this._atSynthesis((draft) => this.check(draft));
+  }
+
+  /** Adds an IPAddressPool, and the L2Advertisement without which its addresses would be unreachable. */
+  addPool(name: string, props: PoolProps): void {
+    const checked = this._read(labelName, name, 'pool name');
+    const { addresses, autoAssign, interfaces, nodeSelector } = this._read(POOL, props, `pool ${checked}`);
+    if (this.node.tryFindChild(`pool-${checked}`)) {
+      return this._report({ message: `it already has a pool "${checked}".`, fix: 'Give the new pool another name.' });
+    }
+    const scope = new Construct(this, `pool-${checked}`);
+    const common = { apiVersion: 'metallb.io/v1beta1', name: checked, namespace: this.namespace };
+    const nodeSelectors = nodeSelector && [{ matchLabels: nodeSelector }];
+    new Manifest(scope, 'addresses', {
+      ...common,
+      kind: 'IPAddressPool',
+      body: () => ({ spec: { addresses, autoAssign } }),
+    });
+    new Manifest(scope, 'advertisement', {
+      ...common,
+      kind: 'L2Advertisement',
+      body: () => ({ spec: { ipAddressPools: [checked], interfaces, nodeSelectors } }),
+    });
+    dependsOn(scope, this.addon);
+  }
+
+  /** Claims an address for one Service. Synthesis checks that it is in a pool, and claimed once. */
+  reserve(address: string): Reservation {
+    return reserve(this, this.reserved, address, this.version);
+  }
+
+  private check(draft: Draft): void {
+    const problems = [
+      ...unknownKeyProblems(this._activeLayers(), METALLB_KEYS),
+      ...this._possibleValues().flatMap(metalLbValueProblems),
+    ];
+    for (const problem of problems) draft.report(this, problem);
+
+    const { namespace, version, reserved } = this;
+    const values = this._mergedValues();
+    const installed = { loadBalancerClass: textAt(values, 'loadBalancerClass') };
+    addressUses.add(draft, { construct: this, namespace, version, reserved, installed });
+    if (getPath(values, 'crds', 'enabled') !== false) INSTALLS.add(draft, this);
+  }
+}
+
+/** A MetalLB that someone else installed. */
+export class ExistingMetalLb extends Member {
+  readonly namespace: string;
+  private readonly version?: string;
+  private readonly reserved: string[] = [];
+
+  /** @internal */
+  constructor(scope: Construct, id: string, props: ExistingMetalLbProps = {}) {
+    super(scope, id);
+    const { namespace = NAMESPACE, addresses, version } = this._read(EXISTING, props);
+    this.namespace = namespace;
+    this.version = version;
+    leaveNamespace(this, namespace);
+    const use = { construct: this, namespace, version, addresses, reserved: this.reserved };
+    this._atSynthesis((draft) => addressUses.add(draft, use));
+  }
+
+  /** @internal */
+  addPool(): void {
+    refuseChange(this, 'addPool');
+  }
+
+  /** @internal */
+  addLayer(): void {
+    refuseChange(this, 'addLayer');
+  }
+
+  /** Claims an address for one Service. Synthesis checks that it is claimed once, and in `addresses` if given. */
+  reserve(address: string): Reservation {
+    return reserve(this, this.reserved, address, this.version);
+  }
+}

@@ -1,0 +1,101 @@
+// Pools that MetalLB would refuse, or that hand out other addresses than were meant.
+import type { IConstruct } from 'constructs';
+import { parseAddress, parseRange } from '../../kubernetes/ip-addresses';
+import type { Requirement } from '../../core/tokens/constraints';
+import { Deferred, isDeferred } from '../../core/tokens/deferred';
+import type { Draft } from '../../core/model/draft';
+import { pairs } from '../../values/collections';
+import { getPath, listAt } from '../../values/json';
+import { objectsOf } from '../value-lookup';
+
+export interface Pool {
+  readonly construct: IConstruct;
+  readonly name: string;
+  readonly namespace?: string;
+  readonly addresses: readonly string[];
+  readonly autoAssign?: boolean;
+}
+
+/** Read from the objects, so that JSON patches and a team's own IPAddressPools count. */
+export function declaredPools(draft: Draft): Pool[] {
+  return objectsOf(draft, 'metallb.io', 'IPAddressPool').map(({ construct, object: { metadata, spec } }) => ({
+    construct,
+    name: metadata.name,
+    namespace: metadata.namespace,
+    addresses: listAt(spec, 'addresses').map((entry) => String(entry instanceof Deferred ? entry.token : entry)),
+    autoAssign: getPath(spec, 'autoAssign') !== false,
+  }));
+}
+
+export function checkAdvertised(draft: Draft, pools: readonly Pool[]): void {
+  const advertisements = ['L2Advertisement', 'BGPAdvertisement'].flatMap((kind) =>
+    objectsOf(draft, 'metallb.io', kind),
+  );
+  const covers = (spec: unknown, name: string): boolean => {
+    const names = listAt(spec, 'ipAddressPools');
+    // Without names it is for every pool, or for those that its selectors pick.
+    return names.length === 0 || names.includes(name) || !!getPath(spec, 'ipAddressPoolSelectors');
+  };
+  for (const { construct, name } of pools) {
+    if (advertisements.some(({ object }) => covers(object.spec, name))) continue;
+    draft.report(construct, {
+      check: 'pool-use',
+      message: `pool "${name}" has no advertisement, so its addresses would be unreachable.`,
+      fix: 'Use `addPool`, or add an L2Advertisement for it.',
+    });
+  }
+}
+
+export function checkRanges(draft: Draft, pools: readonly Pool[]): void {
+  const ranges = pools.flatMap((pool) => pool.addresses.map((value) => ({ pool, value })));
+  for (const { pool, value } of ranges) {
+    draft.require(pool.construct, {
+      is: 'a range',
+      value,
+      message: `pool "${pool.name}" has ${isDeferred(value) ? 'an entry' : `"${value}"`}, which is not a range of addresses.`,
+      fix: 'Write a CIDR such as 192.0.2.0/28, or 192.0.2.10-192.0.2.20. One address is 192.0.2.10/32.',
+    });
+    const doubt = doubtAbout(value);
+    if (!doubt) continue;
+    draft.report(pool.construct, {
+      severity: 'warning',
+      check: 'pool-use',
+      message: `${value} in pool "${pool.name}" ${doubt}.`,
+      fix: 'Check the prefix length: /32 is a single address. A range such as 192.0.2.10-192.0.2.20 needs none.',
+    });
+  }
+  for (const [earlier, { pool, value }] of pairs(ranges)) {
+    draft.require(pool.construct, {
+      is: 'a range apart from',
+      value,
+      others: [earlier.value],
+      message: `${value} in pool "${pool.name}" overlaps ${earlier.value} in pool "${earlier.pool.name}" (${earlier.pool.construct.node.path}).`,
+      fix: 'MetalLB refuses overlapping ranges. Narrow or remove one of them.',
+    });
+  }
+}
+
+function doubtAbout(value: string): string | undefined {
+  const range = parseRange(value);
+  if (!range) return undefined;
+  if (range.bits === 32 && range.first === range.last && [0n, 255n].includes(range.first % 256n)) {
+    return "is one address, which in a /24 is the network's or the broadcast address";
+  }
+  const written = parseAddress(value.replace(/\/\d+$/, ''));
+  return written && written.first !== range.first ? 'is the whole network, with the addresses below that' : undefined;
+}
+
+export function withinPools(value: string, pools: readonly Pool[]): Requirement[] {
+  // A CIDR holds the address that it is written with, whatever that turns out to be.
+  if (pools.some(({ addresses }) => addresses.some((range) => range.startsWith(`${value}/`)))) return [];
+  const listed = pools.map(({ name, addresses }) => `"${name}" (${addresses.join(', ')})`).join(', ');
+  return [
+    {
+      is: 'an address within',
+      value,
+      others: pools.flatMap(({ addresses }) => addresses),
+      message: `address ${value} is outside MetalLB ${pools.length === 1 ? 'pool' : 'pools'} ${listed}.`,
+      fix: `Choose an address in a pool, or add ${value}/${value.includes(':') ? 128 : 32} to \`addresses\`.`,
+    },
+  ];
+}

@@ -1,0 +1,101 @@
+// What a Service asks of MetalLB, and why it would stay Pending.
+import type { IConstruct } from 'constructs';
+import { isDeferred } from '../../core/tokens/deferred';
+import type { Problem } from '../../core/validation/findings';
+import { pairs } from '../../values/collections';
+import { textAt } from '../value-lookup';
+import { isOlderThan } from '../chart-versions';
+
+/** A Service object, or the values that become one. */
+export interface Service {
+  readonly construct: IConstruct;
+  readonly annotations: unknown;
+  readonly spec: unknown;
+  /** Annotations that a chart adds to the Service's TCP half. */
+  readonly tcpAnnotations?: unknown;
+}
+
+/** What a Service has to agree with. */
+export interface Balancer {
+  readonly version?: string;
+  /** Known only of a MetalLB that the target installs. */
+  readonly installed?: { readonly loadBalancerClass?: string };
+}
+
+const PREFIX = 'metallb.io';
+const OLD_PREFIX = 'metallb.universe.tf';
+
+/** The annotation by which a MetalLB of this version gives a Service its address. */
+export function addressKey(version: string | undefined): string {
+  return `${isOlderThan(version, '0.14.9') ? OLD_PREFIX : PREFIX}/loadBalancerIPs`;
+}
+
+/** The key under which the Service has one of MetalLB's annotations. The new prefix wins, as in MetalLB. */
+function keyOf({ annotations }: Service, name: string): string | undefined {
+  return [`${PREFIX}/${name}`, `${OLD_PREFIX}/${name}`].find((key) => textAt(annotations, key));
+}
+
+export function annotationOf(service: Service, name: string): string | undefined {
+  const key = keyOf(service, name);
+  return key && textAt(service.annotations, key);
+}
+
+function sharingKeyOf(service: Service): string | undefined {
+  const name = 'allow-shared-ip';
+  return annotationOf({ ...service, annotations: service.tcpAnnotations }, name) ?? annotationOf(service, name);
+}
+
+export function requestedAddresses(service: Service): string[] {
+  const requested = annotationOf(service, 'loadBalancerIPs') ?? textAt(service.spec, 'loadBalancerIP');
+  return requested?.split(',').map((address) => address.trim()) ?? [];
+}
+
+/** Whether the Service is one for this MetalLB. Each serves one class, by default that of Services without any. */
+export function isServedBy({ spec }: Service, { installed }: Balancer): boolean {
+  return !installed || installed.loadBalancerClass === textAt(spec, 'loadBalancerClass');
+}
+
+/** Whether two settings differ, whatever Terraform or the chart's templates make of them. */
+function surelyDiffer(a: string | undefined, b: string | undefined): boolean {
+  return a !== b && ![a, b].some((text) => isDeferred(text) || text?.includes('{{'));
+}
+
+export function annotationProblems(service: Service, balancers: readonly Balancer[]): Problem[] {
+  const key = keyOf(service, 'loadBalancerIPs');
+  if (!key) return [];
+  const problems: Problem[] = [];
+  const refuse = (message: string, fix: string): number => problems.push({ message, fix });
+  if (textAt(service.spec, 'loadBalancerIP')) {
+    refuse(
+      `the Service has both spec.loadBalancerIP and the annotation ${key}, so MetalLB gives it no address.`,
+      'Remove loadBalancerIP.',
+    );
+  }
+  if (balancers.length === 0) return problems;
+  const oldKey = `${OLD_PREFIX}/loadBalancerIPs`;
+  if (!textAt(service.annotations, oldKey) && balancers.every(({ version }) => addressKey(version) === oldKey)) {
+    refuse(`MetalLB before 0.14.9 ignores the annotation ${key}.`, `Use ${oldKey}, as \`reserve\` does.`);
+  }
+  const own = textAt(service.spec, 'loadBalancerClass');
+  if (balancers.every(({ installed }) => installed && surelyDiffer(installed.loadBalancerClass, own))) {
+    problems.push({
+      check: 'pool-use',
+      message: `the Service has ${own ? `the loadBalancerClass "${own}"` : 'no loadBalancerClass'}, so MetalLB ignores it.`,
+      fix: "Give the Service and MetalLB's values the same loadBalancerClass, or give neither one.",
+    });
+  }
+  return problems;
+}
+
+/** Each Service that asks for the address of an earlier one. */
+export function sharedAddressProblems(services: readonly Service[]): [Service, Problem][] {
+  const asking = services.filter((service) => requestedAddresses(service).length > 0);
+  return pairs(asking).flatMap(([earlier, later]): [Service, Problem][] => {
+    const address = requestedAddresses(later).find((each) => requestedAddresses(earlier).includes(each));
+    const [first, second] = [earlier, later].map(sharingKeyOf);
+    if (!address || (first && second && !surelyDiffer(first, second))) return [];
+    const message = `address ${address} is already that of ${earlier.construct.node.path}.`;
+    const fix = `Reserve an address for each Service, or give both the same annotation ${PREFIX}/allow-shared-ip.`;
+    return [[later, { message, fix }]];
+  });
+}

@@ -1,0 +1,126 @@
+// Objects that a target's Traefiks would ignore or confuse.
+import type { IConstruct } from 'constructs';
+import type { Draft } from '../../core/model/draft';
+import { duplicate, type Problem } from '../../core/validation/findings';
+import { groupOf, titleOf, type KubeObject } from '../../kubernetes/kinds';
+import { pairs, remember } from '../../values/collections';
+import { getPath, listAt, type TreeMap } from '../../values/json';
+import { Gathered } from '../gathered';
+import { literalAt, objectsOf } from '../value-lookup';
+import { middlewareName, ROUTER, setsOption, type TraefikSettings } from './settings';
+
+interface Controller extends TraefikSettings {
+  readonly construct: IConstruct;
+  readonly values: TreeMap;
+}
+
+export const ingressControllers: Gathered<Controller> = new Gathered((draft) => {
+  const controllers = ingressControllers.of(draft);
+  checkClasses(draft, controllers);
+  if (controllers.some(({ safeNaming }) => !safeNaming)) checkMiddlewareNames(draft);
+
+  const middlewares = objectsOf(draft, 'traefik.io', 'Middleware').map(({ object }) => object);
+  const namings = controllers.map(({ safeNaming }) => safeNaming);
+  const mayCross = controllers.some(
+    ({ values }) =>
+      setsOption(values, 'providers.kubernetescrd.allowcrossnamespace') ||
+      getPath(values, 'providers', 'kubernetesCRD', 'allowCrossNamespace'),
+  );
+  for (const unit of draft.units) {
+    if (unit.type !== 'object') continue;
+    const problems = [
+      ...oldGroupProblems(unit.object),
+      ...chainProblems(unit.object, middlewares, namings),
+      ...(mayCross ? [] : crossNamespaceProblems(unit.object)),
+    ];
+    for (const problem of problems) draft.report(unit.construct, problem);
+  }
+});
+
+function checkClasses(draft: Draft, controllers: readonly Controller[]): void {
+  const classes = [
+    ...controllers
+      .filter(({ values }) => getPath(values, 'ingressClass', 'enabled') === true)
+      .map(({ construct, values, ingressClass }) => ({
+        construct,
+        name: ingressClass,
+        isDefault: getPath(values, 'ingressClass', 'isDefaultClass') === true,
+      })),
+    ...objectsOf(draft, 'networking.k8s.io', 'IngressClass').map(({ construct, object: { metadata } }) => ({
+      construct,
+      name: metadata.name,
+      isDefault: metadata.annotations?.['ingressclass.kubernetes.io/is-default-class'] === 'true',
+    })),
+  ];
+  for (const [earlier, { construct, name, isDefault }] of pairs(classes)) {
+    if (name === earlier.name) {
+      draft.report(construct, {
+        ...duplicate(`IngressClass ${name}`, earlier.construct.node.path),
+        fix: "Give each its own name, with ingressClass.name in Traefik's values.",
+      });
+    } else if (isDefault && earlier.isDefault) {
+      draft.report(construct, {
+        message: `it is the default ingress class, and so is ${earlier.construct.node.path}.`,
+        fix: "Keep one default: set ingressClass.isDefaultClass to false in the other's values.",
+      });
+    }
+  }
+}
+
+function nameOf({ metadata }: KubeObject, safeNaming: boolean): string {
+  return middlewareName(metadata.namespace ?? 'default', metadata.name, safeNaming);
+}
+
+/** Of two middlewares with one name Traefik keeps one, and a route could get another route's login. */
+function checkMiddlewareNames(draft: Draft): void {
+  const owners = new Map<string, string>();
+  for (const { construct, object } of objectsOf(draft, 'traefik.io', 'Middleware')) {
+    const name = nameOf(object, false);
+    const first = remember(owners, name, () => titleOf(object));
+    if (first === titleOf(object)) continue;
+    draft.report(construct, {
+      message: `${titleOf(object)} and ${first} are both ${name} to Traefik, which would keep only one.`,
+      fix: "Rename one of them, or set providers.kubernetesCRD.safeNaming in Traefik's values.",
+    });
+  }
+}
+
+function oldGroupProblems(object: KubeObject): Problem[] {
+  if (groupOf(object) !== 'traefik.containo.us') return [];
+  const message = `${titleOf(object)} is in traefik.containo.us, which Traefik 3 ignores.`;
+  return [{ message, fix: 'Use traefik.io/v1alpha1.' }];
+}
+
+/** `namings` has each Traefik's safeNaming. A middleware that is not in the target may well be in the cluster. */
+function chainProblems(object: KubeObject, middlewares: readonly KubeObject[], namings: readonly boolean[]): Problem[] {
+  const chain = literalAt(object.metadata.annotations, `${ROUTER}.middlewares`);
+  if (chain === undefined) return [];
+  const names = chain.split(',').map((name) => name.trim());
+  const message = `${titleOf(object)} names the middlewares "${chain}", which Traefik would not find.`;
+  if (names.some((name) => !/^[^/]+@\w+$/.test(name))) {
+    return [{ message, fix: 'Write each as NAMESPACE-NAME@kubernetescrd.' }];
+  }
+  const rightNames = (middleware: KubeObject): string[] => namings.map((safe) => nameOf(middleware, safe));
+  return names.flatMap((name): Problem[] => {
+    if (middlewares.some((each) => rightNames(each).includes(name))) return [];
+    const meant = middlewares.find((each) =>
+      [`${each.metadata.name}@kubernetescrd`, nameOf(each, true), nameOf(each, false)].includes(name),
+    );
+    return meant ? [{ check: 'route-namespace', message, fix: `Did you mean "${rightNames(meant)[0]}"?` }] : [];
+  });
+}
+
+function crossNamespaceProblems(object: KubeObject): Problem[] {
+  if (groupOf(object) !== 'traefik.io') return [];
+  return listAt(object, 'spec', 'routes')
+    .flatMap((route) => [...listAt(route, 'services'), ...listAt(route, 'middlewares')])
+    .flatMap((ref): Problem | [] => {
+      const [name, namespace] = [getPath(ref, 'name'), getPath(ref, 'namespace')];
+      if (typeof namespace !== 'string' || namespace === (object.metadata.namespace ?? namespace)) return [];
+      return {
+        check: 'route-namespace',
+        message: `${titleOf(object)} refers to ${namespace}/${String(name)}, and Traefik refuses references to another namespace.`,
+        fix: "Put them in one namespace, or set providers.kubernetesCRD.allowCrossNamespace in Traefik's values.",
+      };
+    });
+}

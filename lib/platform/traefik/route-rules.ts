@@ -1,0 +1,160 @@
+// Why Traefik would start, and not serve a route.
+import { Deferred } from '../../core/tokens/deferred';
+import type { Draft } from '../../core/model/draft';
+import type { Problem } from '../../core/validation/findings';
+import { isKind, titleOf, type KubeObject } from '../../kubernetes/kinds';
+import { getPath, isMap, listAt, type TreeMap } from '../../values/json';
+import { suggest } from '../../values/suggest';
+import { holdsPlaceholder, literalAt, objectsOf } from '../value-lookup';
+import type { RouteService } from './route';
+import { optionsOf, setsOption, type TraefikSettings } from './settings';
+
+/** What a route asks of its Traefik. */
+export interface RouteNeeds {
+  readonly namespace: string;
+  readonly usesMiddlewares: boolean;
+  readonly usesTls: boolean;
+}
+
+/** Values under which the routes are not served. `settings` are those that they were written for. */
+export function routingProblems(values: TreeMap, settings: TraefikSettings, routes: readonly RouteNeeds[]): Problem[] {
+  const withMiddlewares = routes.filter(({ usesMiddlewares }) => usesMiddlewares);
+  const problems = [
+    ...providerProblems(values, 'kubernetesIngress', routes),
+    ...providerProblems(values, 'kubernetesCRD', withMiddlewares),
+  ];
+  const watched = literalAt(values, 'providers', 'kubernetesIngress', 'ingressClass') ?? settings.ingressClass;
+  if (watched !== settings.ingressClass) {
+    problems.push({
+      message: `providers.kubernetesIngress.ingressClass is "${watched}", so the routes, of class "${settings.ingressClass}", are ignored.`,
+      fix: 'Set ingressClass.name to the same name.',
+    });
+  }
+  if (getPath(values, 'rbac', 'namespaced') === true) {
+    problems.push({
+      message: 'with rbac.namespaced Traefik cannot read ingress classes, so the routes, which name one, are ignored.',
+      fix: 'Remove it. To limit Traefik to some namespaces, list them in providers.kubernetesIngress.namespaces.',
+    });
+  }
+  if (withMiddlewares.length > 0 && getPath(values, 'providers', 'kubernetesCRD', 'safeNaming') instanceof Deferred) {
+    problems.push({
+      message: 'providers.kubernetesCRD.safeNaming is a Terraform token, and the names of middlewares depend on it.',
+      fix: 'Set it to true or false.',
+    });
+  }
+  const lacksHttps =
+    getPath(values, 'ports', 'websecure') === null && !setsOption(values, 'entrypoints.websecure.address');
+  if (lacksHttps && routes.some(({ usesTls }) => usesTls)) {
+    problems.push({
+      message: 'a layer removes ports.websecure, the entry point of the routes with `tls`.',
+      fix: 'Keep that port. To serve HTTPS on another number, set its exposedPort.',
+    });
+  }
+  return problems;
+}
+
+function providerProblems(values: TreeMap, provider: string, routes: readonly RouteNeeds[]): Problem[] {
+  if (routes.length === 0) return [];
+  const settings = getPath(values, 'providers', provider);
+  if (!getPath(settings, 'enabled')) {
+    const message = `a layer switches providers.${provider} off, and the routes need it.`;
+    return [{ message, fix: 'Leave the provider on, or remove the routes.' }];
+  }
+  const watched = listAt(settings, 'namespaces');
+  if (watched.length === 0 || holdsPlaceholder(watched)) return [];
+  return routes
+    .filter(({ namespace }) => !watched.includes(namespace))
+    .map(({ namespace }) => ({
+      check: 'route-namespace',
+      message: `providers.${provider}.namespaces lacks "${namespace}", so the routes there are not served.`,
+      fix: 'Add it to that list.',
+    }));
+}
+
+/** Traefik serves an Ingress only if the class that it names exists. */
+export function missingClassProblems(draft: Draft, values: TreeMap, { ingressClass }: TraefikSettings): Problem[] {
+  if (getPath(values, 'ingressClass', 'enabled') !== false) return [];
+  const classes = objectsOf(draft, 'networking.k8s.io', 'IngressClass');
+  if (classes.some(({ object }) => object.metadata.name === ingressClass)) return [];
+  return [
+    {
+      // The cluster may have it already.
+      severity: 'warning',
+      message: `a layer switches ingressClass off, and the routes are not served without an IngressClass "${ingressClass}".`,
+      fix: 'Remove ingressClass.enabled. To keep the class from being the default, set isDefaultClass to false.',
+    },
+  ];
+}
+
+/** The routes are written once, so they cannot follow a layer that switches on later. */
+export function changedSettingProblems(first: TraefikSettings, later: TraefikSettings): Problem[] {
+  const keys: [keyof TraefikSettings, string][] = [
+    ['ingressClass', 'ingressClass.name'],
+    ['safeNaming', 'providers.kubernetesCRD.safeNaming'],
+    ['httpsPort', 'ports.websecure.exposedPort'],
+  ];
+  return keys
+    .filter(([setting]) => first[setting] !== later[setting])
+    .map(([, key]) => ({
+      message: `a conditional layer changes ${key}, which the routes cannot follow.`,
+      fix: 'Set it in a layer without `when`.',
+    }));
+}
+
+/** With a resolver that it does not know, Traefik serves its self-signed certificate. */
+export function resolverProblems(resolver: string, possibleValues: readonly TreeMap[]): Problem[] {
+  const names = new Set<string>();
+  for (const values of possibleValues) {
+    const { certificatesResolvers, envFrom } = values;
+    const options = optionsOf(values);
+    // Traefik may get its options from where synthesis cannot look.
+    if (listAt(envFrom).length > 0 || holdsPlaceholder(options)) return [];
+    if (isMap(certificatesResolvers)) for (const name in certificatesResolvers) names.add(name);
+    else if (certificatesResolvers) return [];
+    for (const option of options.map(String)) {
+      if (/^--?configfile/i.test(option)) return [];
+      const flag = /^--?certificatesresolvers\.([^.=]+)/i.exec(option)?.[1];
+      const name = flag ?? /^TRAEFIK_CERTIFICATESRESOLVERS_([^_]+)/.exec(option)?.[1]?.toLowerCase();
+      if (name) names.add(name);
+    }
+  }
+  if (names.has(resolver)) return [];
+  return [
+    {
+      // Traefik may find a configuration file in a volume or in its image.
+      check: 'route-namespace',
+      message: `\`tls.certResolver\` is "${resolver}", which Traefik's values do not define.`,
+      fix: names.size > 0 ? suggest(resolver, [...names]) : `Add certificatesResolvers.${resolver} to them.`,
+    },
+  ];
+}
+
+/** A route's Service or Secret may come from anywhere. But if the target has it, it has to fit. */
+export function backendProblems(draft: Draft, service: RouteService, secretName: string | undefined): Problem[] {
+  const { namespace, port } = service;
+  const problems: Problem[] = [];
+  const find = (kind: string, name: string | undefined): KubeObject | undefined => {
+    const named = draft.units.flatMap((unit) =>
+      unit.type !== 'release' && isKind(unit.object, '', kind) && unit.object.metadata.name === name ? unit.object : [],
+    );
+    const here = named.find(({ metadata }) => metadata.namespace === namespace);
+    if (named[0] && !here) {
+      problems.push({
+        check: 'route-namespace',
+        message: `the route is in namespace "${namespace}", and cannot use ${titleOf(named[0])} from another namespace.`,
+        fix: 'Put the Service and its certificate in the namespace that `service.namespace` names.',
+      });
+    }
+    return here;
+  };
+  find('Secret', secretName);
+  const field = typeof port === 'number' ? 'port' : 'name';
+  const ports = listAt(find('Service', service.name), 'spec', 'ports').map((each) => getPath(each, field));
+  if (ports.length > 0 && !ports.some((each) => each === port || each instanceof Deferred)) {
+    problems.push({
+      message: `Service ${namespace}/${service.name} has no port ${port}.`,
+      fix: "Give the number or the name of one of the Service's own ports, not of the container's.",
+    });
+  }
+  return problems;
+}

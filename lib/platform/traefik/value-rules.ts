@@ -1,0 +1,63 @@
+// Values with which Traefik installs, and then does not do what was meant.
+import type { Problem } from '../../core/validation/findings';
+import { getPath, listAt, Placeholder, type TreeMap } from '../../values/json';
+import { leavesOf, literalAt } from '../value-lookup';
+import type { Reservation } from '../metallb/reservation';
+
+const HELM_ACTION = /\.(Values|Release|Chart|Capabilities|Files|Template)\b|\{\{-?\s*(["`]|include\b|template\b)/;
+
+/** What keeps the chart's Service from being a LoadBalancer, to complete "a layer ...". */
+export function whyNoLoadBalancer({ service }: TreeMap): string | undefined {
+  if (getPath(service, 'enabled') === false) return 'switches the Service off';
+  const type = literalAt(service, 'spec', 'type') ?? literalAt(service, 'type') ?? 'LoadBalancer';
+  return type === 'LoadBalancer' ? undefined : `makes the Service a ${type}`;
+}
+
+export function lostAddressProblems(values: TreeMap, address: Reservation | undefined): Problem[] {
+  const annotations = getPath(values, 'service', 'annotations');
+  if (!address?.address || values.service instanceof Placeholder || annotations instanceof Placeholder) return [];
+  const lost = (how: string): Problem => ({
+    message: `a layer ${how}, so Traefik would not get its reserved address.`,
+    fix: 'Remove that from the layer, or remove `address`.',
+  });
+  const problems = Object.keys(address.annotations).flatMap((key) => {
+    const value = getPath(annotations, key);
+    if (value instanceof Placeholder || value === address.address) return [];
+    return lost(`replaces the Service's annotation ${key}`);
+  });
+  // A warning, since TalosPlatformStack always reserves one.
+  const why = whyNoLoadBalancer(values);
+  return why ? [...problems, { ...lost(why), severity: 'warning' }] : problems;
+}
+
+export function extraObjectProblems(values: TreeMap): Problem[] {
+  return listAt(values, 'extraObjects').flatMap((object, index) => {
+    const problems: Problem[] = [];
+    if (leavesOf(object).some((leaf) => typeof leaf === 'string' && leaf.includes('{{') && !HELM_ACTION.test(leaf))) {
+      problems.push({
+        check: 'extra-objects',
+        message: `extraObjects[${index}] holds "{{", which the chart evaluates as a Helm template.`,
+        fix: 'Make it a cdk8s object under the target, where text stays text.',
+      });
+    }
+    if (getPath(object, 'kind') === 'Secret' && (getPath(object, 'data') ?? getPath(object, 'stringData'))) {
+      problems.push({
+        check: 'literal-secret',
+        message: `extraObjects[${index}] is a Secret, and Helm values are shown in plans, state and Git.`,
+        fix: 'Use a ManagedSecret with a SecretRef for each key.',
+      });
+    }
+    return problems;
+  });
+}
+
+export function spreadProblems(values: TreeMap, podLabels: Readonly<Record<string, string>>): Problem[] {
+  return listAt(values, 'topologySpreadConstraints').flatMap((constraint, index) =>
+    Object.entries(podLabels).flatMap(([key, actual]): Problem[] => {
+      const selected = literalAt(constraint, 'labelSelector', 'matchLabels', key) ?? actual;
+      if (selected === actual) return [];
+      const message = `topologySpreadConstraints[${index}] selects ${key}: ${selected}, so it does not spread this release's pods.`;
+      return [{ severity: 'warning', message, fix: `Give a constraint that selects "${actual}".` }];
+    }),
+  );
+}

@@ -1,0 +1,31 @@
+// How the rules read values and objects, any part of which may be missing, of another type or not known yet.
+import { Deferred } from '../core/tokens/deferred';
+import type { Draft } from '../core/model/draft';
+import { isKind } from '../kubernetes/kinds';
+import type { ObjectUnit } from '../core/model/units';
+import { getPath, isMap, Placeholder } from '../values/json';
+
+/** A scalar as text, with a token as its marker. Helm takes an empty one for unset. */
+export function textAt(root: unknown, ...path: string[]): string | undefined {
+  const value = getPath(root, ...path);
+  if (value instanceof Deferred) return String(value.token);
+  return value && typeof value !== 'object' ? String(value as string | number | boolean) : undefined;
+}
+
+/** Text that is known at synthesis, and is not a template for the chart to fill in. */
+export function literalAt(root: unknown, ...path: string[]): string | undefined {
+  const value = getPath(root, ...path);
+  return typeof value === 'string' && value !== '' && !value.includes('{{') ? value : undefined;
+}
+
+export function leavesOf(value: unknown): unknown[] {
+  return Array.isArray(value) || isMap(value) ? Object.values(value).flatMap(leavesOf) : [value];
+}
+
+export function holdsPlaceholder(value: unknown): boolean {
+  return leavesOf(value).some((leaf) => leaf instanceof Placeholder);
+}
+
+export function objectsOf(draft: Draft, group: string, kind: string): ObjectUnit[] {
+  return draft.units.filter((unit): unit is ObjectUnit => unit.type === 'object' && isKind(unit.object, group, kind));
+}

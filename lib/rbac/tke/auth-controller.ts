@@ -1,0 +1,134 @@
+import { Construct } from 'constructs';
+import { ManagedSecret, secretText } from '../../core/constructs/managed-secret';
+import { leaveNamespace } from '../../core/constructs/existing';
+import { Manifest } from '../../core/constructs/manifest';
+import { dependsOn, Member } from '../../core/constructs/component';
+import { labelName, PATH_SEGMENT } from '../../kubernetes/names';
+import type { SecretRef } from '../../core/tokens/secret-ref';
+import { listOf, matching, object, required, text } from '../../core/validation/shapes';
+import { compareText } from '../../values/json';
+import { CONTROLLER_NAME, controllerObjects, type ControllerObject } from './controller-manifests';
+import { checkControllerInput, checkUserTypes, credentialProblems } from './controller-rules';
+import { checkRoleName } from '../name-rules';
+import { clusterId, region } from './identities';
+
+const CONTROLLER = Symbol.for('keelson.TkeAuthController');
+const NAMESPACE = 'kube-system';
+
+export interface ExistingTkeAuthControllerProps {
+  /** Where its ConfigMaps go. @default 'kube-system' */
+  readonly namespace?: string;
+}
+
+export interface TkeAuthControllerProps {
+  /** An image of pubg/tke-auth-controller, with its tag or digest. */
+  readonly image: string;
+  /** Such as `ap-seoul`. */
+  readonly region: string;
+  /** Such as `cls-abcd1234`. */
+  readonly clusterId: string;
+  /** An API key that may call tke:DescribeClusterCommonNames and cam:GetUser. */
+  readonly credentials: { readonly secretId: SecretRef; readonly secretKey: SecretRef };
+  /** Where it runs, and where its ConfigMaps go. @default 'kube-system' */
+  readonly namespace?: string;
+  /** ClusterRoles that it may bind besides those of its grants, for ConfigMaps that are written elsewhere. */
+  readonly bindableRoles?: readonly string[];
+}
+
+const EXISTING = object<ExistingTkeAuthControllerProps>({ namespace: labelName });
+
+const IMAGE = text({
+  pattern: /^(?!.*(:\/\/|:(undefined)?$))\S+$/,
+  expected: 'an image, such as registry.example.com/tke-auth-controller:1',
+});
+
+const PROPS = object<TkeAuthControllerProps>({
+  image: required(IMAGE),
+  region: required(region),
+  clusterId: required(clusterId),
+  credentials: required(
+    object<TkeAuthControllerProps['credentials']>({ secretId: required(secretText), secretKey: required(secretText) }),
+  ),
+  namespace: labelName,
+  bindableRoles: listOf(text(PATH_SEGMENT)),
+});
+
+export const controller = matching(
+  'a TkeAuthController, or the result of TkeAuthController.existing(...)',
+  (value) => Construct.isConstruct(value) && CONTROLLER in value,
+);
+
+function markAsController(member: Member): void {
+  Object.defineProperty(member, CONTROLLER, { value: true });
+  member._atSynthesis((draft) => draft.checks.add(checkUserTypes));
+  member._report({
+    severity: 'warning',
+    check: 'tke-controller',
+    message:
+      'tke-auth-controller obeys annotated ConfigMaps in every namespace, so whoever can write a ConfigMap can get any ' +
+      'role that it may bind. When a lookup fails, it binds the unresolved text as a user name.',
+    fix: 'Use TkeIdentities.fromLockFile(...), which needs no controller, or limit who may write ConfigMaps.',
+  });
+}
+
+/** Installs pubg/tke-auth-controller, which resolves Tencent Cloud accounts inside the cluster. */
+export class TkeAuthController extends Member {
+  /** Refers to a controller that someone else installed. Nothing is deployed. */
+  static existing(scope: Construct, id: string, props?: ExistingTkeAuthControllerProps): ExistingTkeAuthController {
+    return new ExistingTkeAuthController(scope, id, props);
+  }
+
+  readonly namespace: string;
+  private readonly bindable: Set<string>;
+  private readonly rights: Construct[] = [];
+
+  constructor(scope: Construct, id: string, props: TkeAuthControllerProps) {
+    super(scope, id);
+    markAsController(this);
+    const { namespace = NAMESPACE, credentials, bindableRoles, ...rest } = this._read(PROPS, props);
+    this.namespace = namespace;
+    this.bindable = new Set(bindableRoles);
+    const settings = { ...rest, namespace };
+    credentialProblems(String(credentials.secretId), String(credentials.secretKey)).forEach(this._report);
+    for (const role of this.bindable) checkRoleName(this, role);
+    this._atSynthesis((draft) => draft.checks.add(checkControllerInput));
+
+    const needs = new Construct(this, 'needs');
+    new ManagedSecret(needs, 'credentials', { name: CONTROLLER_NAME, namespace, data: credentials });
+    for (const fixed of controllerObjects(settings, [])) {
+      const { apiVersion, kind, metadata } = fixed;
+      // Grants come after the controller, and each adds a role to bind.
+      const current = (): ControllerObject | undefined =>
+        controllerObjects(settings, [...this.bindable].sort(compareText)).find((other) => other.kind === kind);
+      const manifest = new Manifest(kind === 'Deployment' ? this : needs, kind, {
+        apiVersion,
+        kind,
+        name: metadata.name,
+        namespace: metadata.namespace,
+        body: () => ({ ...(kind === 'ClusterRole' ? current() : fixed) }),
+      });
+      if (kind === 'Deployment') dependsOn(manifest, needs);
+      else this.rights.push(manifest);
+    }
+  }
+
+  /** Lets it act on a ConfigMap that binds the role. @internal */
+  _serve(configMap: Construct, role: string): void {
+    this.bindable.add(role);
+    // It tries a refused binding again only after five minutes, so its rights must come first.
+    dependsOn(configMap, ...this.rights);
+  }
+}
+
+/** A tke-auth-controller that someone else installed. */
+export class ExistingTkeAuthController extends Member {
+  readonly namespace: string;
+
+  /** @internal */
+  constructor(scope: Construct, id: string, props: ExistingTkeAuthControllerProps = {}) {
+    super(scope, id);
+    markAsController(this);
+    this.namespace = this._read(EXISTING, props).namespace ?? NAMESPACE;
+    leaveNamespace(this, this.namespace);
+  }
+}

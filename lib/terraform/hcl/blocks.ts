@@ -1,0 +1,70 @@
+// The blocks that serve a target's resources: data sources, locals, guards. They are plain Terraform JSON.
+import { shortHash } from '../../kubernetes/names';
+import { remember } from '../../values/collections';
+
+/** No address that is made from an object's name has two underscores in a row. */
+const PREFIX = 'keelson__';
+
+export interface Block {
+  /** Where it is in the stack's JSON. Targets that add one path add the same block, and it is written once. */
+  readonly path: readonly string[];
+  readonly body: unknown;
+}
+
+/** The sections that are lists. The second part of such a block's path only tells it from the others. */
+const LISTS = ['import', 'moved', 'removed'];
+
+/** A block's name. It is stored in state, so for one `purpose` and `identity` it must never change. */
+export function blockName(purpose: string, identity?: string): string {
+  return `${PREFIX}${purpose}${identity === undefined ? '' : `_${shortHash(identity, 12)}`}`;
+}
+
+export class Blocks {
+  private readonly all = new Map<string, Block>();
+
+  add(path: readonly string[], body: unknown): void {
+    remember(this.all, path.join('\n'), () => ({ path, body }));
+  }
+
+  /** Each of these three returns the address of what it adds. */
+  resource(type: string, name: string, body: object): string {
+    this.add(['resource', type, name], body);
+    return `${type}.${name}`;
+  }
+
+  data(type: string, name: string, body: object): string {
+    this.add(['data', type, name], body);
+    return `data.${type}.${name}`;
+  }
+
+  local(name: string, value: unknown): string {
+    this.add(['locals', name], value);
+    return `local.${name}`;
+  }
+
+  moved(from: string, to: string): void {
+    this.add(['moved', from], { from, to });
+  }
+
+  /** Has Terraform forget a resource that has left the configuration, and not delete it. */
+  forget(from: string): void {
+    this.add(['removed', from], { from, lifecycle: { destroy: false } });
+  }
+
+  /** The blocks as Terraform JSON, without those in `written`, to which it adds the rest. */
+  toJson(written: Set<string>): object {
+    const json: Record<string, unknown> = {};
+    for (const [key, { path, body }] of this.all) {
+      if (written.has(key)) continue;
+      written.add(key);
+      const [section = ''] = path;
+      if (LISTS.includes(section)) {
+        ((json[section] ??= []) as unknown[]).push(body);
+      } else {
+        const parent = path.slice(0, -1).reduce((map, name) => (map[name] ??= {}) as typeof json, json);
+        parent[path.at(-1) as string] = body;
+      }
+    }
+    return json;
+  }
+}

@@ -1,0 +1,76 @@
+import { DefaultTokenResolver, StringConcat, Tokenization, type TerraformStack } from 'cdktf';
+import { isDeferred } from '../../core/tokens/deferred';
+import { messageOf, type Problem, type Report } from '../../core/validation/findings';
+import { holdsSecretRef } from '../../core/tokens/secret-ref';
+import { holdsValueRef } from '../../core/tokens/value-ref';
+import { isMap, type Tree } from '../../values/json';
+import { objectOf, quote } from './syntax';
+import { badEscapeIn, quoteTemplate, referencesIn } from './templates';
+
+const RESOLVER = new DefaultTokenResolver(new StringConcat());
+
+const USE_FUNCTIONS =
+  "Only Terraform knows a token's content, so use its functions on it: Fn.element, Fn.concat, Fn.merge, Fn.lower.";
+
+/** The value with its tokens as templates. A reference to another stack is routed through that stack's outputs. */
+export function resolve(value: unknown, stack: TerraformStack): Tree {
+  return (Tokenization.resolve(value, { scope: stack, resolver: RESOLVER, preparing: true }) ?? null) as Tree;
+}
+
+/** The expression that a token stands for. If it stands for none, that is reported and the result is `null`. */
+export function expressionOf(token: unknown, stack: TerraformStack, report: Report): string {
+  const refuse = (problem: Problem): string => {
+    report(problem);
+    return 'null';
+  };
+  let resolved: Tree;
+  try {
+    // In text, a number token is its digits.
+    resolved = resolve(typeof token === 'string' && !token.includes('TfToken') ? Number(token) : token, stack);
+  } catch (error) {
+    const [firstSentence] = messageOf(error).split(/\.\s|\n/);
+    return refuse({ message: `CDKTF cannot resolve one of its tokens: ${firstSentence}.`, fix: USE_FUNCTIONS });
+  }
+  if (isDeferred(resolved)) return refuse({ message: 'a list token was taken apart.', fix: USE_FUNCTIONS });
+  const isPlain = typeof resolved === 'string' && /^\$\{[^{}]*\}$/.test(resolved);
+  const expression = isPlain ? (resolved as string).slice(2, -1) : fromTemplates(resolved);
+  const problem = problemIn(expression);
+  return problem ? refuse(problem) : expression;
+}
+
+/** What CDKTF resolves a token to is data whose strings are templates. */
+export function fromTemplates(value: Tree): string {
+  if (typeof value === 'string') return value.includes('${') ? quoteTemplate(value) : quote(value);
+  if (Array.isArray(value)) return `[${value.map(fromTemplates).join(', ')}]`;
+  return isMap(value)
+    ? objectOf(Object.entries(value).map(([key, item]) => [key, fromTemplates(item)]))
+    : JSON.stringify(value);
+}
+
+function problemIn(expression: string): Problem | undefined {
+  if (holdsSecretRef(expression) || holdsValueRef(expression)) {
+    return {
+      message: 'a SecretRef or a ValueRef is inside a Terraform function, which would get its name and not its value.',
+      fix: 'Use the reference by itself or in plain text. To encode a secret, use its `base64()`.',
+    };
+  }
+  const loop = referencesIn(expression).find((reference) => /^(count|each)\./.test(reference));
+  if (loop) {
+    return {
+      message: `it uses ${loop}, but its resource has neither \`count\` nor \`for_each\`.`,
+      fix: 'Make one construct for each item, in a loop of your own.',
+    };
+  }
+  const escape = badEscapeIn(expression);
+  if (escape === undefined) return undefined;
+  return {
+    message: `text inside a Terraform function has ${JSON.stringify(escape)}, which CDKTF does not escape and Terraform cannot parse.`,
+    fix: 'Keep that text outside the function, where it stays as it is.',
+  };
+}
+
+/** Finds a token whose marker no longer reads as one, in text that is about to be written as it is. */
+export function manglingIn(text: string): Problem | undefined {
+  if (!/\$\{(TFTOKEN|tftoken)\[/.test(text)) return undefined;
+  return { message: "JavaScript changed the case of a token's marker, not of its value.", fix: USE_FUNCTIONS };
+}

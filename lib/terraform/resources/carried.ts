@@ -1,0 +1,88 @@
+// An object that has no typed resource, as a release of the carrier chart.
+import type { Problem } from '../../core/validation/findings';
+import { identityOf, isCrd, titleOf, type KubeObject } from '../../kubernetes/kinds';
+import type { ObjectUnit } from '../../core/model/units';
+import { getPath } from '../../values/json';
+import { carriedNameParts, carrierNamespace, carrierReleaseName } from './addresses';
+import { adoptionByHelm } from './adoption';
+import { CARRIER_CHART, CARRIER_VERSION, carrierValues, SET_BY_HELM } from './carrier';
+import { isWatched, watch } from './drift';
+import { interpolate } from '../hcl/syntax';
+import type { Lowering, Resource } from './resources';
+import { typedKindOf } from './typed-kinds';
+import { earlyReadiness, isJob, isReadyAtOnce, isWorkload } from './waiting';
+
+/** Helm creates a namespace if it is missing and never deletes it, which no Kubernetes resource can do. */
+export function impliedNamespace(namespace: KubeObject): Resource {
+  return {
+    type: 'helm_release',
+    nameParts: carriedNameParts(namespace),
+    // The release is empty, so stacks that imply the same namespace can share it.
+    attributes: { ...carrier(namespace, namespace.metadata.name), upgrade_install: true, create_namespace: true },
+  };
+}
+
+export function carried(unit: ObjectUnit, { plan, expressions, awaited, reader }: Lowering): Resource {
+  const { object, keep, linger } = unit;
+  const annotations = { ...object.metadata.annotations, 'helm.sh/resource-policy': 'keep' };
+  const manifest = keep || linger ? { ...object, metadata: { ...object.metadata, annotations } } : object;
+  const values = carrierValues(expressions.yaml(manifest));
+  const problems = [...overwrittenByHelm(object), ...(awaited ? earlyReadiness(object) : [])];
+  for (const problem of problems) plan.report(unit.construct, problem);
+
+  // Helm does not mark what it has run as a hook as its own.
+  const adopt = unit.adopt || 'helm.sh/hook' in annotations;
+  // Waiting for a claim or a Service could deadlock: they become ready only once what follows them runs.
+  const wait = isCrd(object) || (awaited && (isWorkload(object) || isJob(object)));
+  const waitsForJob = wait && isJob(object);
+  // Either lets a failed first install be retried, but `replace` would also take another stack's failed release of
+  // this object. It is the fallback, because `atomic` always waits, and would delete an object that it had adopted.
+  const atomic = !adopt && !waitsForJob && (wait || isReadyAtOnce(object));
+  const drift = reader && isWatched(object) ? watch(manifest, values, reader) : undefined;
+  return {
+    type: 'helm_release',
+    nameParts: carriedNameParts(object),
+    title: titleOf(object),
+    identity: identityOf(object),
+    adoption: typedKindOf(object) && (() => adoptionByHelm(object)),
+    // It needs no guard, since Helm's `keep` policy stays with it in the cluster.
+    keep,
+    attributes: {
+      ...carrier(object, carrierNamespace(object)),
+      ...(adopt && { take_ownership: true }),
+      // The rollback of a failed repair would replace the object with one that lacks what controllers have set.
+      ...(atomic ? { atomic: !drift || interpolate(`!${drift.repaired}`) } : { replace: true }),
+      wait,
+      // The provider gives up after 20 minutes in any case.
+      ...(waitsForJob && { wait_for_jobs: true, timeout: 1140 }),
+      values: [values],
+      ...(drift && {
+        set: [{ name: 'stamp', type: 'string', value: interpolate(drift.stamp) }],
+        force_update: interpolate(drift.repaired),
+      }),
+    },
+  };
+}
+
+function overwrittenByHelm(object: KubeObject): Problem[] {
+  return ['labels', 'annotations'].flatMap((field) =>
+    [...SET_BY_HELM]
+      .filter((key) => ![undefined, 'Helm'].includes(getPath(object, 'metadata', field, key) as string | undefined))
+      .map((key): Problem => ({
+        severity: 'warning',
+        check: 'helm-metadata',
+        message: `${titleOf(object)} is applied through Helm, which overwrites ${key} in its ${field}.`,
+        fix: 'Remove it, or use a key of your own.',
+      })),
+  );
+}
+
+function carrier(object: KubeObject, namespace: string): Record<string, unknown> {
+  return {
+    name: carrierReleaseName(object),
+    namespace,
+    chart: CARRIER_CHART,
+    version: CARRIER_VERSION,
+    max_history: 3,
+  };
+}

@@ -1,0 +1,103 @@
+// Helm installs a chart's `crds/` and never upgrades them, so the cluster drops each field that a later version adds.
+// A release of its own, which the addon waits for, upgrades them.
+import { shortHash } from '../../kubernetes/names';
+import type { Release } from '../../core/model/release';
+import { blockName } from '../hcl/blocks';
+import { CARRIER_CHART, CARRIER_VERSION } from './carrier';
+import type { ClusterReader } from './cluster-reader';
+import { inlineYaml, interpolate, quote } from '../hcl/syntax';
+import type { NamedResource } from './resources';
+import { referencesIn } from '../hcl/templates';
+
+/** An addon, and the Helm provider that installs it. */
+export interface Installation {
+  readonly release: Release;
+  readonly resource: NamedResource;
+  readonly provider: { readonly provider?: string };
+}
+
+/** Makes each addon wait for a release of its CRDs. */
+export function upgradeCrds(installations: readonly Installation[], reader: ClusterReader): void {
+  const wanted = installations.filter(({ release }) => release.upgradeCrds !== false);
+  if (wanted.length === 0) return;
+  // Listing APIs takes a right that a plain addon does not need until it is upgraded.
+  const needsApisAtOnce = wanted.some(({ release }) => release.apiGroups.length > 0 || release.upgradeCrds);
+  const identity = needsApisAtOnce ? '' : 'once an addon is upgraded';
+  const due = reader.name('crds_due', identity);
+  const services = reader.read('kubernetes_resources', 'apis', identity, {
+    count: needsApisAtOnce ? 1 : interpolate(`anytrue(values(local.${due})) ? 1 : 0`),
+    api_version: 'apiregistration.k8s.io/v1',
+    kind: 'APIService',
+  });
+  const specs = `flatten(${services}[*].objects)[*].spec`;
+  const apis = reader.blocks.local(
+    reader.name('apis', services),
+    interpolate(`[for api in ${specs} : api.group == null ? api.version : "\${api.group}/\${api.version}"]`),
+  );
+  const version = `${reader.read('kubernetes_server_version', 'version', '')}.git_version`;
+
+  for (const installation of wanted) {
+    const name = blockName('crds', installation.resource.identity);
+    reader.blocks.add(['locals', due, name], isDue(installation, apis, reader));
+    addRelease(installation, name, { due: `local.${due}.${name}`, apis, version }, reader);
+  }
+}
+
+/**
+ * The provider has to render a chart to get at its CRDs, and a chart may fail for want of an API that the same apply
+ * installs. So that begins only when the version is no longer the first, or if the chart's API groups were there before.
+ */
+function isDue({ release, resource }: Installation, apis: string, reader: ClusterReader): unknown {
+  const current = resource.version as string;
+  if (release.upgradeCrds || !isKnownDuringPlan([current])) return true;
+  const groups = release.apiGroups.map(quote).join(', ');
+  const served = `anytrue([for api in ${apis} : contains([${groups}], split("/", api)[0])])`;
+  const first = reader.blocks.resource('terraform_data', blockName('first_version', resource.identity), {
+    input: interpolate(groups && reader.readsDuringPlan ? `${served} ? "unknown" : (${current})` : current),
+    lifecycle: { ignore_changes: ['input'] },
+  });
+  // Not `!=`: during `terraform import` a record that is not in state is unknown, and an unknown `count` is an error.
+  // Looking up an unknown key does not fail, so that case counts as the first version.
+  return interpolate(`!can(length([{ (${current}) = true }[${first}.input]]))`);
+}
+
+function isKnownDuringPlan(expressions: readonly string[]): boolean {
+  return expressions.flatMap(referencesIn).every((reference) => reference.startsWith('var.'));
+}
+
+/** Expressions. */
+interface Inputs {
+  readonly due: string;
+  readonly apis: string;
+  readonly version: string;
+}
+
+function addRelease(
+  { release, resource, provider }: Installation,
+  name: string,
+  inputs: Inputs,
+  reader: ClusterReader,
+): void {
+  const { name: releaseName, namespace, repository, chart, version, values, create_namespace } = resource.attributes;
+  const rendering = reader.blocks.data('helm_template', name, {
+    ...provider,
+    count: interpolate(`${inputs.due} ? 1 : 0`),
+    ...{ name: releaseName, namespace, repository, chart, version, values },
+    kube_version: interpolate(inputs.version),
+    api_versions: interpolate(inputs.apis),
+  });
+  const crds = `flatten(${rendering}[*].crds)`;
+  const isCountable = reader.readsDuringPlan && isKnownDuringPlan(resource.tokens);
+  const address = reader.blocks.resource('helm_release', name, {
+    ...provider,
+    count: interpolate(`${inputs.due} ? ${isCountable ? `min(1, length(${crds}))` : 1} : 0`),
+    name: `crds-${release.releaseName.slice(0, 38).replace(/-$/, '')}-${shortHash(release.releaseName)}`,
+    ...{ namespace, create_namespace, chart: CARRIER_CHART, version: CARRIER_VERSION },
+    ...{ take_ownership: true, replace: true, max_history: 2 },
+    // Both keep hundreds of kilobytes out of the plan: with a write-only revision, the provider does not echo the values.
+    values: [interpolate(`sensitive(${inlineYaml(`{ crds = ${crds} }`)})`)],
+    set_wo_revision: 1,
+    ...(resource.dependsOn.size > 0 && { depends_on: [...resource.dependsOn].sort() }),
+  });
+  resource.dependsOn.add(address);
+}

@@ -1,0 +1,41 @@
+// `depends_on` for the target's own order.
+import { stepsBefore, unitsOf, type Step, type Unit } from '../../core/model/units';
+import { remember } from '../../values/collections';
+import { blockName, type Blocks } from '../hcl/blocks';
+import { interpolate } from '../hcl/syntax';
+
+/** For each local that stands for several resources, their addresses. */
+export type Groups = ReadonlyMap<string, readonly string[]>;
+
+/** Up to this many resources on either side of a barrier, each simply lists the others. */
+const FEW = 4;
+
+export class Dependencies {
+  readonly groups = new Map<string, readonly string[]>();
+  private readonly followers = new Map<Step, number>();
+  private readonly addresses = new Map<Step, readonly string[]>();
+
+  /** @param resources Has each unit by the time that one which follows it is asked about. */
+  constructor(
+    units: readonly Unit[],
+    private readonly resources: ReadonlyMap<Unit, { readonly address: string }>,
+    private readonly blocks: Blocks,
+  ) {
+    for (const step of units.flatMap(stepsBefore)) this.followers.set(step, (this.followers.get(step) ?? 0) + 1);
+  }
+
+  of(unit: Unit): Set<string> {
+    return new Set(unit.after.flatMap((step) => remember(this.addresses, step, () => this.standFor(step))));
+  }
+
+  /** Many that follow many do so through a local, which keeps the output linear and adds nothing to state. */
+  private standFor(step: Step): readonly string[] {
+    const members = unitsOf(step).flatMap((unit) => this.resources.get(unit)?.address ?? []);
+    if (members.length <= FEW || (this.followers.get(step) ?? 0) <= FEW) return members;
+    members.sort();
+    const ids = members.map((address) => interpolate(`${address}.id`));
+    const local = this.blocks.local(blockName('after', members.join()), ids);
+    this.groups.set(local, members);
+    return [local];
+  }
+}

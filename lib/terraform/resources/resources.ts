@@ -1,0 +1,168 @@
+import type { IConstruct } from 'constructs';
+import { Deferred, isDeferred } from '../../core/tokens/deferred';
+import { identityOf, isKind, titleOf, type KubeObject } from '../../kubernetes/kinds';
+import {
+  LOCAL,
+  type ObjectUnit,
+  type Plan,
+  type ReleaseUnit,
+  type SecretUnit,
+  type Unit,
+} from '../../core/model/units';
+import type { Release } from '../../core/model/release';
+import { isMap, type Tree } from '../../values/json';
+import { adoptionByImport } from './adoption';
+import { carried, impliedNamespace } from './carried';
+import type { ClusterReader } from './cluster-reader';
+import type { Expressions } from '../hcl/expressions';
+import { interpolate, objectOf } from '../hcl/syntax';
+import { translate } from './translate';
+import { SECRET, typedKindOf } from './typed-kinds';
+
+/** What one unit becomes. */
+export interface Resource {
+  readonly type: string;
+  readonly nameParts: readonly (string | undefined)[];
+  readonly attributes: Record<string, unknown>;
+  /** What it is in the cluster, unless several resources may share that. */
+  readonly title?: string;
+  /** The same, in a form that tells it from everything else in the cluster. */
+  readonly identity?: string;
+  /** Of an addon. */
+  readonly releaseName?: string;
+  /** An expression for the version of an addon's chart. */
+  readonly version?: string;
+  /** The shell commands that give the object to this resource, if one of another type has had it. */
+  readonly adoption?: (address: string) => string;
+  /** Whether it has `prevent_destroy`. */
+  readonly keep?: boolean;
+  /** Whether the target's guard refuses its removal: false once the user has opted in, and absent if it needs none. */
+  readonly guarded?: boolean;
+}
+
+/** A resource in its stack. */
+export interface NamedResource extends Resource {
+  readonly construct: IConstruct;
+  readonly name: string;
+  readonly address: string;
+  readonly dependsOn: Set<string>;
+  /** The expressions of the tokens in its attributes. */
+  readonly tokens: readonly string[];
+  readonly preconditions: { readonly condition: string; readonly message: string }[];
+}
+
+export interface Lowering {
+  readonly plan: Plan;
+  readonly expressions: Expressions;
+  /** Whether anything is deployed after the unit. */
+  readonly awaited: boolean;
+  readonly reader: ClusterReader | undefined;
+}
+
+export function toResource(unit: Unit, lowering: Lowering): Resource {
+  if (unit.type === 'release') return helmRelease(unit, lowering);
+  if (unit.type === 'secret' || isKind(unit.object, '', 'Secret')) return secret(unit, lowering);
+  if (unit.implied) return impliedNamespace(unit.object);
+
+  const typed = typedKindOf(unit.object);
+  if (!typed) return carried(unit, lowering);
+  const { attributes, unsupported, problems } = translate(unit.object, typed, lowering.expressions);
+  for (const problem of problems) lowering.plan.report(unit.construct, problem);
+  if (unsupported.length === 0) return typedResource(typed.type, unit, attributes);
+  lowering.plan.report(unit.construct, {
+    severity: 'warning',
+    message: `${typed.type} cannot express ${unsupported.join(', ')}, so ${titleOf(unit.object)} is applied through Helm.`,
+    fix: 'Check the spelling, or remove that to get the typed resource.',
+  });
+  return carried(unit, lowering);
+}
+
+function typedResource(
+  type: string,
+  { object, keep }: ObjectUnit | SecretUnit,
+  attributes: Resource['attributes'],
+): Resource {
+  const { namespace, name } = object.metadata;
+  const guarded = isKind(object, '', 'Namespace') ? keep : undefined;
+  return {
+    type,
+    nameParts: [namespace, name],
+    title: titleOf(object),
+    identity: identityOf(object),
+    adoption: type === SECRET.type ? undefined : (address) => adoptionByImport(object, address),
+    attributes,
+    keep,
+    guarded,
+  };
+}
+
+function helmRelease(unit: ReleaseUnit, { plan, expressions }: Lowering): Resource {
+  const { release } = unit;
+  if (unit.destination !== LOCAL) {
+    plan.report(unit.construct, {
+      message: `its destination is "${unit.destination}", but Terraform deploys only to the cluster of its providers.`,
+      fix: 'Remove `destination`, and put the addon in a stack for that cluster.',
+    });
+  }
+  // Argo CD names an OCI chart by its whole URL and the path ".".
+  const [, registry, name] = (release.path === '.' && /^(oci:\/\/.+)\/([^/]+)\/?$/.exec(release.repoUrl)) || [];
+  if ((release.path !== undefined && !name) || release.plugin) {
+    plan.report(unit.construct, {
+      message: `only Argo CD can install a chart ${release.plugin ? 'through a `plugin`' : 'from a Git `path`'}.`,
+      fix: 'Publish the chart to a Helm repository or an OCI registry and give `chart`, or use a GitOps target.',
+    });
+  }
+  return {
+    type: 'helm_release',
+    nameParts: [release.name],
+    title: `the release ${release.namespace}/${release.releaseName}`,
+    identity: `release ${release.namespace}/${release.releaseName}`,
+    releaseName: release.releaseName,
+    version: expressions.text(release.version),
+    keep: release.holdsData,
+    guarded: release.holdsData,
+    attributes: {
+      name: release.releaseName,
+      namespace: release.namespace,
+      repository: repository({ ...release, repoUrl: registry ?? release.repoUrl }, expressions),
+      chart: name ? expressions.attribute(name) : release.chart,
+      version: expressions.attribute(release.version),
+      ...(plan.leavesNamespaceTo(unit) && { create_namespace: true }),
+      // Atomic removes a failed first install, which the provider would leave out of state to block the retry. But it
+      // must never uninstall or downgrade what holds data; such a release cannot time out, because it is not awaited.
+      ...(release.holdsData ? { wait: false } : { atomic: true }),
+      values: [expressions.yaml(plan.valuesOf(unit))],
+    },
+  };
+}
+
+/** A mirror that is a variable may be left empty. */
+function repository({ repoUrl, mirror }: Release, expressions: Expressions): unknown {
+  if (!mirror || !isDeferred(mirror)) return expressions.attribute(mirror ?? repoUrl);
+  const choices = [mirror, repoUrl].map((url) => expressions.stored(new Deferred(url)));
+  return interpolate(`coalesce(${choices.join(', ')})`);
+}
+
+function secret(unit: SecretUnit | ObjectUnit, { plan, expressions }: Lowering): Resource {
+  const { data, stringData, ...rest } = unit.object;
+  const { attributes, unsupported, problems } = translate(rest as KubeObject, SECRET, expressions);
+  for (const problem of problems) plan.report(unit.construct, problem);
+  if (unsupported.length > 0) {
+    plan.report(unit.construct, {
+      message: `${SECRET.type} cannot express ${unsupported.join(', ')}, and only that resource keeps a Secret out of state.`,
+      fix: 'Check the spelling, or remove it.',
+    });
+  }
+
+  const writeOnly = (attribute: string, map: string): void => {
+    attributes[`${attribute}_wo`] = interpolate(map);
+    // Terraform cannot compare a write-only value. A few bits of its hash tell it when to write a new one.
+    attributes[`${attribute}_wo_revision`] = interpolate(`parseint(substr(sha256(jsonencode(${map})), 0, 7), 16) + 1`);
+  };
+  if (unit.type === 'secret')
+    writeOnly('data', objectOf(Object.entries(unit.data).map(([key, text]) => [key, expressions.text(text)])));
+  const holdsAny = (map: unknown): map is Tree => Boolean(map) && !(isMap(map) && Object.keys(map).length === 0);
+  if (holdsAny(stringData)) writeOnly('data', expressions.expression(stringData));
+  if (holdsAny(data)) writeOnly('binary_data', expressions.expression(data));
+  return typedResource(SECRET.type, unit, attributes);
+}

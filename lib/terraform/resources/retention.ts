@@ -1,0 +1,101 @@
+// `prevent_destroy` leaves the configuration together with the resource that it guards, and Terraform then deletes the
+// resource. These blocks stay, so that removing a construct never deletes what holds data.
+import type { Problem } from '../../core/validation/findings';
+import { BUILT_IN_NAMESPACES } from '../../kubernetes/kinds';
+import { labelName } from '../../kubernetes/names';
+import { listOf, object, type Fields } from '../../core/validation/shapes';
+import { resourceName } from './addresses';
+import type { Lowered } from './lower';
+import { guardMoves } from './moves';
+import type { NamedResource } from './resources';
+
+export interface RetentionProps {
+  /**
+   * What has left the model and is to stay in the cluster. Terraform forgets it. An entry is needed for one deploy.
+   */
+  readonly leaveInCluster?: { readonly namespaces?: readonly string[]; readonly addons?: readonly string[] };
+}
+
+export const RETENTION_FIELDS: Fields<RetentionProps> = {
+  leaveInCluster: object<NonNullable<RetentionProps['leaveInCluster']>>({
+    namespaces: listOf(labelName),
+    addons: listOf(labelName),
+  }),
+};
+
+// Only a name that is known can be forgotten, and these are the ones that keelson's own constructs declare.
+const USUAL_NAMESPACES = ['longhorn-system', 'metallb-system', 'traefik'];
+
+interface Settings extends RetentionProps {
+  readonly addressPrefix?: string;
+  readonly allowNamespaceDeletion?: boolean;
+}
+
+export function guardName({ addressPrefix }: Settings): string {
+  return resourceName(addressPrefix, 'holds-data');
+}
+
+function namespaceAddress(name: string, { addressPrefix }: Settings): string {
+  return `kubernetes_namespace.${resourceName(addressPrefix, name)}`;
+}
+
+function addonAddress(name: string, { addressPrefix }: Settings): string {
+  return `helm_release.${resourceName(addressPrefix, name)}`;
+}
+
+function addressesToLeave(settings: Settings): string[] {
+  const { namespaces = [], addons = [] } = settings.leaveInCluster ?? {};
+  return [
+    ...namespaces.map((name) => namespaceAddress(name, settings)),
+    ...addons.map((name) => addonAddress(name, settings)),
+  ];
+}
+
+/** Only a warning, since stacks may share a list while some of them still have what it names. */
+export function retentionProblems(resources: readonly NamedResource[], settings: Settings): Problem[] {
+  const named = addressesToLeave(settings);
+  return resources
+    .filter(({ address, keep }) => !keep && named.includes(address))
+    .map(({ title, construct }) => ({
+      severity: 'warning',
+      message: `\`leaveInCluster\` names ${title}, which ${construct.node.path} still deploys, so \`destroy\` would delete it.`,
+      fix: 'Remove it from the model to have Terraform forget it.',
+    }));
+}
+
+/** `inUse` tells the addresses that the stack declares, which a `removed` or `moved` block must not name. */
+export function addRetention(
+  { resources, namespaces, blocks }: Lowered,
+  inUse: (address: string) => boolean,
+  settings: Settings,
+): void {
+  const usual = USUAL_NAMESPACES.map((name) => namespaceAddress(name, settings));
+  const absent = (address: string): boolean => !inUse(address);
+  // A namespace that is no longer declared stays while anything is in it.
+  const occupied = [...namespaces].filter((name) => !BUILT_IN_NAMESPACES.includes(name)).sort();
+  const left = [...addressesToLeave(settings), ...occupied.map((name) => namespaceAddress(name, settings))].filter(
+    absent,
+  );
+  const forgotten = new Set([...(settings.allowNamespaceDeletion ? [] : usual.filter(absent)), ...left]);
+  for (const address of forgotten) blocks.forget(address);
+
+  // One instance for each other protected resource. Its block stays when the resource goes, and so refuses the plan.
+  const others = resources.filter(({ address }) => !usual.includes(address));
+  const having = (state: boolean): string[] =>
+    others.filter(({ guarded }) => guarded === state).map(({ address }) => address);
+  const name = guardName(settings);
+  const guard = `terraform_data.${name}`;
+  const path = ['resource', 'terraform_data', name];
+  blocks.add([...path, 'lifecycle'], { prevent_destroy: true });
+  blocks.add([...path, 'for_each'], {});
+  for (const address of having(true)) blocks.add([...path, 'for_each', address], true);
+  // Moved to an address that is not declared, an instance is deleted without meeting its `prevent_destroy`.
+  for (const address of [...having(false), ...left].sort())
+    blocks.moved(`${guard}["${address}"]`, `${guard}-released["${address}"]`);
+
+  guardMoves(resources, blocks, {
+    guard,
+    addressOf: (addon) => addonAddress(addon, settings),
+    isFree: (address) => absent(address) && !forgotten.has(address),
+  });
+}

@@ -1,0 +1,55 @@
+// CDKTF merges two resources of one address without a word, and Terraform lets two addresses name one object.
+import type { IConstruct } from 'constructs';
+import { toFinding } from '../../core/model/draft';
+import type { Finding } from '../../core/validation/findings';
+import { addressOf, type StackContents } from './contents';
+import type { NamedResource } from '../resources/resources';
+
+/** Who has each address of one stack, and each release and object of its clusters. */
+export class Claims {
+  readonly findings: Finding[] = [];
+  /** The keys of the blocks that a target has added to the stack. */
+  readonly written = new Set<string>();
+  private readonly team: ReadonlyMap<string, IConstruct>;
+  private readonly addresses = new Map<string, IConstruct>();
+  private readonly objects = new Map<string, IConstruct>();
+
+  constructor({ resources }: StackContents) {
+    this.team = new Map(resources.map((resource) => [addressOf(resource), resource]));
+  }
+
+  has(address: string): boolean {
+    return this.ownerOf(address) !== undefined;
+  }
+
+  /** Targets may share a guard, whose instances then add up. */
+  claimGuard(address: string, target: IConstruct): void {
+    const other = this.team.get(address);
+    if (other) this.refuseAddress(address, target, other);
+  }
+
+  claim(resource: NamedResource): void {
+    const { address, construct, title, identity } = resource;
+    const other = this.ownerOf(address);
+    if (other) return this.refuseAddress(address, construct, other);
+    this.addresses.set(address, construct);
+    if (identity === undefined) return;
+
+    const rival = this.objects.get(identity);
+    this.objects.set(identity, construct);
+    if (!rival) return;
+    const message = `${rival.node.path} deploys ${title} too, through the same provider.`;
+    const fix = "Remove one of them, or give each target its own cluster's `helmProvider` and `kubernetesProvider`.";
+    this.findings.push(toFinding(construct, { message, fix }));
+  }
+
+  private ownerOf(address: string): IConstruct | undefined {
+    return this.addresses.get(address) ?? this.team.get(address);
+  }
+
+  private refuseAddress(address: string, construct: IConstruct, other: IConstruct): void {
+    const message = `the Terraform address ${address} is taken by ${other.node.path}.`;
+    const fix = 'Remove one of them, or give the target an `addressPrefix`.';
+    this.findings.push(toFinding(construct, { message, fix }));
+  }
+}

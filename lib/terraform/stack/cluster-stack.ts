@@ -1,0 +1,79 @@
+import { HelmProvider } from '@cdktf/provider-helm/lib/provider';
+import { KubernetesProvider } from '@cdktf/provider-kubernetes/lib/provider';
+import { App, TerraformStack } from 'cdktf';
+import type { Construct } from 'constructs';
+import { realpathSync } from 'node:fs';
+import { join, relative, sep } from 'node:path';
+import { checkScope } from '../../core/constructs/component';
+import { reporter } from '../../core/model/construct-state';
+import { flag, object, oneOf, read, required, textOrToken, type Fields } from '../../core/validation/shapes';
+import { TARGET_FIELDS, type TargetProps } from '../../core/constructs/target';
+import { addConsulBackend, addLocalBackend, CONSUL, type ConsulProps } from './backend';
+import type { ReadProps } from '../resources/cluster-reader';
+import { KUBECONFIG_PATH, providerSettings } from './kubeconfig';
+import { RETENTION_FIELDS, type RetentionProps } from '../resources/retention';
+import { TerraformTarget } from './target';
+
+export interface ClusterStackProps extends TargetProps, RetentionProps, ReadProps {
+  /** A relative path starts at the folder in which the app runs. */
+  readonly kubeconfigPath: string;
+  /** @default the kubeconfig's current context */
+  readonly kubeconfigContext?: string;
+  /**
+   * `'local'` keeps the state in the project's `terraform.<stack id>.tfstate`, for trying things without Consul.
+   * @default 'consul'
+   */
+  readonly backend?: 'consul' | 'local';
+  /** Where in Consul the state is. Not used with `backend: 'local'`. */
+  readonly consul?: ConsulProps;
+}
+
+/** @internal */
+export const STACK_FIELDS: Fields<ClusterStackProps> = {
+  ...TARGET_FIELDS,
+  ...RETENTION_FIELDS,
+  readCluster: flag,
+  kubeconfigPath: required(KUBECONFIG_PATH),
+  kubeconfigContext: textOrToken(),
+  backend: oneOf('consul', 'local'),
+  consul: CONSUL,
+};
+const PROPS = object(STACK_FIELDS);
+
+/** A TerraformStack for one cluster, with its state in Consul, both providers and a `target` for your constructs. */
+export class ClusterStack extends TerraformStack {
+  /** The scope for addons, secrets and objects. */
+  readonly target: TerraformTarget;
+
+  /** Props may be a function of the stack, so that they can use variables which it declares. */
+  constructor(scope: Construct, id: string, props: ClusterStackProps | ((stack: TerraformStack) => ClusterStackProps)) {
+    super(checkScope(scope, id, new.target.name), id);
+    const report = reporter(this);
+    const given = typeof props === 'function' ? props(this) : props;
+    const {
+      kubeconfigPath,
+      kubeconfigContext,
+      backend,
+      consul = {},
+      ...targetProps
+    } = read(PROPS, given ?? {}, '', report) as ClusterStackProps;
+
+    const project = projectFolder(this);
+    if (backend === 'local') addLocalBackend(this, project);
+    else addConsulBackend(this, consul, report);
+    // Write-only attributes, which keep secrets out of state, arrived in 1.11.
+    this.addOverride('terraform.required_version', '>= 1.11');
+
+    const cluster = providerSettings(this, project, kubeconfigPath, kubeconfigContext);
+    new KubernetesProvider(this, 'kubernetes', cluster);
+    new HelmProvider(this, 'helm', { kubernetes: cluster });
+    this.target = new TerraformTarget(this, 'cluster', targetProps);
+  }
+}
+
+/** The way from the stack's folder to the project's. `..` climbs from where a link leads, hence the real path. */
+function projectFolder(stack: TerraformStack): string {
+  const { root } = stack.node;
+  const outdir = App.isApp(root) ? realpathSync(root.outdir) : 'cdktf.out';
+  return relative(join(outdir, 'stacks', stack.node.id), '.').replaceAll(sep, '/');
+}

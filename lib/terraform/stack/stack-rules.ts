@@ -1,0 +1,50 @@
+// Two stacks that share a folder or a state would each destroy the other's resources.
+import { TerraformBackend, TerraformStack } from 'cdktf';
+import type { IConstruct } from 'constructs';
+import type { Plan } from '../../core/model/units';
+import { append, pairs, remember } from '../../values/collections';
+import { getPath } from '../../values/json';
+
+interface ConsulState {
+  readonly stack: TerraformStack;
+  readonly path: string;
+  readonly address?: string;
+  readonly datacenter?: string;
+}
+
+/** Checks the stacks of an app against each other, the team's own among them. */
+export function checkStacks(app: IConstruct, report: Plan['report']): void {
+  const byId = new Map<string, TerraformStack>();
+  const byPath = new Map<string, ConsulState[]>();
+  for (const stack of app.node.findAll().filter(TerraformStack.isStack)) {
+    const namesake = remember(byId, stack.node.id, () => stack);
+    if (namesake !== stack) {
+      report(stack, {
+        message: `the stack ${namesake.node.path} has the same id, and CDKTF would write both to one folder.`,
+        fix: 'Give each stack an id of its own, whatever its scope.',
+      });
+    }
+    const state = consulStateOf(stack);
+    if (state) append(byPath, state.path, state);
+  }
+  for (const [earlier, later] of [...byPath.values()].flatMap(pairs)) {
+    if (differ(earlier.address, later.address) || differ(earlier.datacenter, later.datacenter)) continue;
+    report(later.stack, {
+      message: `the stack ${earlier.stack.node.path} keeps its state at ${later.path} too.`,
+      fix: 'Give each stack its own `consul.path`. If they use different Consuls, give both an `address` or a `datacenter`.',
+    });
+  }
+}
+
+function consulStateOf(stack: TerraformStack): ConsulState | undefined {
+  const backend = stack.node.tryFindChild('backend');
+  if (!TerraformBackend.isBackend(backend)) return undefined;
+  const settings = getPath(backend.toTerraform(), 'terraform', 'backend', 'consul');
+  return settings ? { ...(settings as Omit<ConsulState, 'stack'>), stack } : undefined;
+}
+
+/** What is left to the environment could be anything, so it tells no two stacks apart. */
+function differ(a: string | undefined, b: string | undefined): boolean {
+  const plain = (text: string): string => text.replace(/^https?:\/\//, '').toLowerCase();
+  return typeof a === 'string' && typeof b === 'string' && plain(a) !== plain(b);
+}

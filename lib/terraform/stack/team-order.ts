@@ -1,0 +1,76 @@
+// The order between a target's resources and the team's own.
+import { TerraformStack } from 'cdktf';
+import type { IConstruct } from 'constructs';
+import type { Plan, Unit } from '../../core/model/units';
+import { append } from '../../values/collections';
+import { components, cycleIn } from '../../values/graph';
+import { addressOf, isTeamResource, type StackContents, type TeamResource } from './contents';
+import type { Groups } from '../resources/dependencies';
+import type { NamedResource } from '../resources/resources';
+import { addressIn, referencesIn } from '../hcl/templates';
+import { resolve } from '../hcl/tokens';
+
+export interface TeamOrder {
+  /** The team's resources that wait for ours, with the addresses that each waits for. */
+  readonly dependents: Map<TeamResource, string[]>;
+  readonly stackOrder: [later: TerraformStack, earlier: TerraformStack][];
+}
+
+/** Adds to our resources what they wait for, and returns the rest of the order. */
+export function orderWithTeam(
+  plan: Plan,
+  ours: ReadonlyMap<Unit, NamedResource>,
+  contents: StackContents,
+  groups: Groups,
+): TeamOrder {
+  const { stack } = contents;
+  const order: TeamOrder = { dependents: new Map(), stackOrder: [] };
+  for (const { outside, first, units } of plan.outsideEdges) {
+    const resources = units.flatMap((unit) => ours.get(unit) ?? []);
+    for (const theirs of outside.node.findAll()) {
+      if (!isTeamResource(theirs) && !TerraformStack.isStack(theirs)) continue;
+      const home = TerraformStack.of(theirs);
+      if (home !== stack) order.stackOrder.push(first === 'outside' ? [stack, home] : [home, stack]);
+      else if (isTeamResource(theirs)) {
+        for (const resource of resources) {
+          if (first === 'outside') resource.dependsOn.add(addressOf(theirs));
+          else append(order.dependents, theirs, resource.address);
+        }
+      }
+    }
+  }
+  if (order.dependents.size > 0) reportCycles([...ours.values()], order.dependents, groups, plan.report);
+  for (const resource of contents.resources) checkDependsOn(resource, plan.report);
+  return order;
+}
+
+function reportCycles(
+  ours: readonly NamedResource[],
+  dependents: TeamOrder['dependents'],
+  groups: Groups,
+  report: Plan['report'],
+): void {
+  const nodes = new Map<string, { construct: IConstruct; after: readonly string[] }>();
+  for (const [construct, after] of dependents) nodes.set(addressOf(construct), { construct, after });
+  for (const { address, construct, dependsOn, tokens } of ours)
+    nodes.set(address, { construct, after: [...dependsOn, ...tokens.flatMap(referencesIn).map(addressIn)] });
+
+  const after = (address: string): readonly string[] => nodes.get(address)?.after ?? groups.get(address) ?? [];
+  for (const component of components(nodes.keys(), after)) {
+    const cycle = cycleIn(component, after)?.flatMap((address) => nodes.get(address)?.construct ?? []);
+    if (!cycle?.[0]) continue;
+    report(cycle[0], {
+      message: `dependency cycle: ${cycle.map(({ node }) => node.path).join(' -> ')}.`,
+      fix: "Remove one of these dependencies. Using a resource's attribute is one too.",
+    });
+  }
+}
+
+/** CDKTF drops, without a word, a dependency that is not one of its own resources. */
+function checkDependsOn(resource: TeamResource, report: Plan['report']): void {
+  if (!resource.dependsOn?.some((dependency) => resolve(dependency, resource.cdktfStack) === null)) return;
+  report(resource, {
+    message: 'its `dependsOn` has something that is not a Terraform resource, so it would not wait for that.',
+    fix: "To wait for one of keelson's constructs, call keelson's dependsOn(resource, construct).",
+  });
+}

@@ -1,0 +1,135 @@
+import type { Construct } from 'constructs';
+import { formatted } from '../../core/tokens/constraints';
+import { isDeferred } from '../../core/tokens/deferred';
+import { ManagedSecret, secretText } from '../../core/constructs/managed-secret';
+import { Manifest } from '../../core/constructs/manifest';
+import { dependsOn, Member } from '../../core/constructs/component';
+import { notesOf } from '../../core/model/construct-state';
+import { SecretRef } from '../../core/tokens/secret-ref';
+import { listOf, object, textOrToken, type Format, type Shape } from '../../core/validation/shapes';
+import { controllerManifests, keyManifest } from './cloud-controller-manifests';
+import type { ClusterFacts } from './workload-cluster';
+import { CLOUD_ID } from '../formats';
+
+export interface CloudControllerProps {
+  /**
+   * The authorized key, as JSON, of the service account that the controller acts as.
+   * @default SecretRef.named('yandex_cloud_controller_key')
+   */
+  readonly key?: SecretRef;
+  /** @default Deckhouse's image of v0.33.2 */
+  readonly image?: string;
+  /**
+   * The subnet in which Services of type LoadBalancer listen, which makes them internal.
+   * @default they get a public address
+   */
+  readonly listenerSubnetId?: string;
+  /**
+   * A route table that gets a route to each Node's `podCIDR`. The CNI must then be set to use those ranges,
+   * unencapsulated.
+   * @default no routes
+   */
+  readonly routeTableId?: string;
+  /** The networks whose addresses are reported as a node's InternalIP. @default the cluster's */
+  readonly internalNetworkIds?: readonly string[];
+  /** The networks whose addresses are reported as a node's ExternalIP. @default its public address, if any */
+  readonly externalNetworkIds?: readonly string[];
+}
+
+const DEFAULT_IMAGE = 'registry.deckhouse.io/yandex-cloud-controller-manager/yandex-cloud-controller-manager:v0.33.2';
+const IMAGE: Format = {
+  // With a registry or a tag, so that a version alone is refused.
+  pattern: /^[a-zA-Z0-9][-\w.]*((:\d+)?(\/[a-z0-9][-a-z0-9_.]*)+(:\w[-\w.]*)?|:\w[-\w.]*)(@sha\d+:[0-9a-f]+)?$/,
+  expected: 'an image such as registry.example.com/name:tag',
+};
+
+const wholeSecret: Shape = {
+  ...secretText,
+  read(value, at, report) {
+    if (SecretRef._isSecretRef(value)) return secretText.read(value, at, report) === undefined ? undefined : value;
+    // The value is not quoted, since it may be the key itself.
+    report({
+      message: `\`${at}\` is not a SecretRef.`,
+      fix: "Use SecretRef.named('some_name'), and supply the key as a Terraform variable or from a secret store.",
+    });
+    return undefined;
+  },
+};
+
+export const CLOUD_CONTROLLER = object<CloudControllerProps>({
+  key: wholeSecret,
+  image: textOrToken(IMAGE),
+  listenerSubnetId: textOrToken(CLOUD_ID),
+  routeTableId: textOrToken(CLOUD_ID),
+  internalNetworkIds: listOf(textOrToken(CLOUD_ID)),
+  externalNetworkIds: listOf(textOrToken(CLOUD_ID)),
+});
+
+/** Delivers the Yandex cloud controller manager into a cluster. Until it runs, every node stays tainted. */
+export class CloudController extends Member {
+  readonly resourceSet: Manifest;
+  /** What the resource set applies. */
+  readonly resources: readonly Construct[];
+
+  constructor(scope: Construct, id: string, cluster: ClusterFacts, props: CloudControllerProps = {}) {
+    super(scope, id);
+    const { key = SecretRef.named('yandex_cloud_controller_key'), image = DEFAULT_IMAGE } = props;
+    const { listenerSubnetId, routeTableId, internalNetworkIds = [], externalNetworkIds = [] } = props;
+    const { namespace, keep, folderId, networkId } = cluster;
+    const name = `${cluster.name}-cloud-controller`;
+    const env = {
+      YANDEX_CLUSTER_NAME: cluster.name,
+      YANDEX_CLOUD_FOLDER_ID: folderId,
+      YANDEX_CLOUD_DEFAULT_LB_TARGET_GROUP_NETWORK_ID: networkId,
+      YANDEX_CLOUD_DEFAULT_LB_LISTENER_SUBNET_ID: listenerSubnetId,
+      YANDEX_CLOUD_ROUTE_TABLE_ID: routeTableId,
+      YANDEX_CLOUD_INTERNAL_NETWORK_IDS: internalNetworkIds.join(','),
+      YANDEX_CLOUD_EXTERNAL_NETWORK_IDS: externalNetworkIds.join(','),
+    };
+    // With a route table it exits unless it is told the pods' range. Without one it warns unless routes are off.
+    const flags = routeTableId ? [`--cluster-cidr=${cluster.podCidr}`] : ['--configure-cloud-routes=false'];
+
+    const secret = new ManagedSecret(this, 'key', {
+      name: `${name}-key`,
+      namespace,
+      type: 'addons.cluster.x-k8s.io/resource-set',
+      data: { 'secret.yaml': keyManifest(String(key.base64())) },
+    });
+    notesOf(secret).lifecycle = { keep };
+    const manifests = new Manifest(this, 'manifests', {
+      apiVersion: 'v1',
+      kind: 'ConfigMap',
+      name,
+      namespace,
+      keep,
+      body: () => ({ data: { 'manifests.yaml': controllerManifests(image, env, flags) } }),
+    });
+    this.resourceSet = new Manifest(this, 'resource-set', {
+      apiVersion: 'addons.cluster.x-k8s.io/v1beta1',
+      kind: 'ClusterResourceSet',
+      name,
+      namespace,
+      keep,
+      body: () => ({
+        spec: {
+          // The field is immutable, and under its default a new key or image would never arrive.
+          strategy: 'Reconcile',
+          clusterSelector: { matchLabels: cluster.selector },
+          resources: [
+            { kind: 'Secret', name: secret.name },
+            { kind: 'ConfigMap', name },
+          ],
+        },
+      }),
+    });
+    this.resources = [secret, manifests];
+    dependsOn(this.resourceSet, ...this.resources);
+
+    // Terraform puts a token's value between quotes as it is, so the value must be one that needs no escaping.
+    const ids = [listenerSubnetId ?? '', routeTableId ?? '', ...internalNetworkIds, ...externalNetworkIds];
+    this._atSynthesis((draft) => {
+      if (isDeferred(image)) draft.require(this, formatted('`image`', image, IMAGE));
+      for (const token of new Set(ids.filter(isDeferred))) draft.require(this, formatted('an id', token, CLOUD_ID));
+    });
+  }
+}

@@ -1,0 +1,78 @@
+import { formatted, type Requirement } from '../../core/tokens/constraints';
+import { isDeferred } from '../../core/tokens/deferred';
+import type { Problem } from '../../core/validation/findings';
+import { CLOUD_ID, CLOUD_LABEL_VALUE } from '../formats';
+import { kubeadmProblems } from './kubeadm-rules';
+import { controlPlaneMachineProblems, zoneProblems } from './machine-rules';
+import { networkProblems } from './network-rules';
+import { DEFAULT_REPLICAS, DEFAULTS, type ClusterSettings } from './settings';
+
+const MAX_LABELS = 64;
+
+export function clusterProblems(cluster: ClusterSettings): Problem[] {
+  const { controlPlane = {}, subnet, labels = {} } = cluster;
+  const { replicas = DEFAULT_REPLICAS.controlPlane } = controlPlane;
+  const problems = [
+    ...zoneProblems(subnet.zone),
+    ...controlPlaneMachineProblems(controlPlane.machine, subnet.zone),
+    ...networkProblems(cluster),
+    ...idProblems(cluster),
+    ...kubeadmProblems(controlPlane.kubeadm, 'controlPlane.kubeadm'),
+  ];
+  if (replicas % 2 === 0) {
+    problems.push({
+      message: `the control plane has ${replicas} replicas, but etcd runs on it and needs an odd number.`,
+      fix: `Use ${replicas === 0 ? 1 : `${replicas - 1} or ${replicas + 1}`}.`,
+    });
+  }
+  const count = Object.keys(labels).length;
+  if (count > MAX_LABELS) {
+    problems.push({ message: `\`labels\` has ${count} entries.`, fix: `Yandex Cloud takes at most ${MAX_LABELS}.` });
+  }
+  if (cluster.sshUser !== DEFAULTS.sshUser && cluster.sshKeys === undefined) {
+    problems.push({
+      severity: 'warning',
+      message: 'it has `sshUser` and no `sshKeys`, so the user is not created.',
+      fix: 'Add `sshKeys`, or leave `sshUser` out.',
+    });
+  }
+  return problems;
+}
+
+function idProblems({ networkId, subnet, cloudController }: ClusterSettings): Problem[] {
+  // "invalid" stands in for what has been reported already.
+  if (networkId === 'invalid') return [];
+  const problems: Problem[] = [];
+  if (networkId === subnet.id) {
+    problems.push({
+      message: `\`networkId\` and \`subnet.id\` are both ${networkId}.`,
+      fix: "Give the network's id in the first, and the id of one of its subnets in the second.",
+    });
+  }
+  const { internalNetworkIds = [] } = cloudController || {};
+  const areKnown = ![networkId, ...internalNetworkIds].some(isDeferred);
+  if (areKnown && internalNetworkIds.length > 0 && !internalNetworkIds.includes(networkId)) {
+    problems.push({
+      message: `\`cloudController.internalNetworkIds\` lacks the cluster's network, so no node would get an InternalIP.`,
+      fix: `Add ${networkId} to it, or leave it out.`,
+    });
+  }
+  return problems;
+}
+
+/** What Terraform has to check, of the props that may be its tokens. */
+export function tokenRequirements({ folderId, networkId, labels = {}, loadBalancer }: ClusterSettings): Requirement[] {
+  const address = loadBalancer?.address ?? '';
+  const requirements: Requirement[] = [
+    formatted('`folderId`', folderId, CLOUD_ID),
+    formatted('`networkId`', networkId, CLOUD_ID),
+    ...Object.entries(labels).map(([key, value]) => formatted(`the label ${key}`, value, CLOUD_LABEL_VALUE)),
+    {
+      is: 'an address',
+      value: address,
+      message: `\`loadBalancer.address\` is not valid: ${address}.`,
+      fix: 'It must be an IPv4 address.',
+    },
+  ];
+  return requirements.filter(({ value }) => isDeferred(value));
+}

@@ -1,0 +1,100 @@
+import type { Construct } from 'constructs';
+import type { Problem } from '../../core/validation/findings';
+import { Manifest, type ManifestBody } from '../../core/constructs/manifest';
+import { shortHash } from '../../kubernetes/names';
+import { compareText, getPath, isMap } from '../../values/json';
+import type { NodeGroupProps, YandexSubnet } from './cluster-props';
+import { toMachineSpec } from './machine';
+
+export const CLUSTER_API = 'cluster.x-k8s.io/v1beta1';
+export const INFRASTRUCTURE_API = 'infrastructure.cluster.x-k8s.io/v1alpha1';
+export const CLUSTER_NAME_LABEL = 'cluster.x-k8s.io/cluster-name';
+
+const API_VERSIONS = {
+  YandexMachineTemplate: INFRASTRUCTURE_API,
+  KubeadmConfigTemplate: 'bootstrap.cluster.x-k8s.io/v1beta1',
+};
+
+// The provider's webhook leaves room for the six characters that a machine's name adds.
+const MAX_NAME = 57;
+
+interface TemplateProps {
+  readonly kind: keyof typeof API_VERSIONS;
+  /** The name without its hash. */
+  readonly name: string;
+  readonly namespace: string;
+  readonly spec: object;
+  /** What a template of the plain name holds already, in a cluster that is taken over. */
+  readonly original?: object;
+}
+
+/**
+ * Cluster API replaces machines only when their template's name changes, so the name carries a hash of the content.
+ * The old template is needed until the rollout ends, so it lingers.
+ */
+export class Template extends Manifest {
+  private readonly content: TemplateProps;
+
+  constructor(scope: Construct, id: string, props: TemplateProps) {
+    const { kind, name, namespace, spec, original } = props;
+    const body = (): ManifestBody => ({ spec: { template: { spec } } });
+    super(scope, id, {
+      apiVersion: API_VERSIONS[kind],
+      kind,
+      name,
+      namespace,
+      linger: true,
+      adopt: original !== undefined,
+      body,
+    });
+    this.content = props;
+  }
+
+  /** To be read at synthesis, so that a JSON patch counts as content. */
+  get ref(): { apiVersion: string; kind: string; name: string } {
+    return { apiVersion: this.apiVersion, kind: this.kind, name: this.nameFor(getPath(super.toJson(), 'spec')) };
+  }
+
+  override toJson(): object {
+    const object = super.toJson() as { metadata: object; spec: unknown };
+    return { ...object, metadata: { ...object.metadata, name: this.nameFor(object.spec) } };
+  }
+
+  nameProblems(shorten: string): Problem[] {
+    const name = this.nameFor({ template: { spec: this.content.spec } });
+    if (name.length <= MAX_NAME) return [];
+    return [
+      {
+        message: `the name is too long: its machine template, ${name}, has ${name.length} characters, and the provider takes at most ${MAX_NAME}.`,
+        fix: `Shorten ${shorten} by ${name.length - MAX_NAME}.`,
+      },
+    ];
+  }
+
+  private nameFor(spec: unknown): string {
+    const { name, original } = this.content;
+    const content = canonical(spec);
+    return original && content === canonical({ template: { spec: original } }) ? name : `${name}-${shortHash(content)}`;
+  }
+}
+
+/** Users' machines are replaced if the result ever changes. */
+function canonical(spec: unknown): string {
+  return JSON.stringify(spec ?? null, (_, value: unknown) =>
+    isMap(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => compareText(a, b))) : value,
+  );
+}
+
+export function machineSpec(
+  group: NodeGroupProps & { readonly subnet?: YandexSubnet },
+  cluster: { readonly subnet: YandexSubnet; readonly imageId: string },
+): object {
+  const { subnet = cluster.subnet, imageId = cluster.imageId } = group;
+  const { bootDisk, ...shape } = toMachineSpec(group.machine);
+  return {
+    zoneID: subnet.zone,
+    ...shape,
+    bootDisk: { ...bootDisk, imageID: imageId },
+    networkInterfaces: [{ subnetID: subnet.id, ...(group.publicIp && { hasPublicIP: true }) }],
+  };
+}

@@ -1,0 +1,118 @@
+import type { Construct } from 'constructs';
+import { Manifest } from '../../core/constructs/manifest';
+import { dependsOn, Member } from '../../core/constructs/component';
+import { labelName } from '../../kubernetes/names';
+import type { WorkerPoolProps, YandexSubnet } from './cluster-props';
+import { WORKER_POOL } from './cluster-shapes';
+import type { ClusterFacts } from '../addons/workload-cluster';
+import { addHealthCheck } from './health-check';
+import { joinLabels, labelsFor, workerConfig } from './kubeadm';
+import { toMachineSpec } from './machine';
+import { poolProblems, subnetProblems } from './pool-rules';
+import { DEFAULT_REPLICAS, type ClusterSettings } from './settings';
+import { CLUSTER_API, CLUSTER_NAME_LABEL, machineSpec, Template } from './template';
+
+interface PoolContext {
+  readonly name: string;
+  readonly settings: ClusterSettings;
+  readonly facts: ClusterFacts;
+  /** Those of the cluster and of its earlier pools. */
+  readonly subnets: readonly YandexSubnet[];
+  /** What the Cluster waits for. Waiting for the same puts the pool in its sync wave. */
+  readonly groundwork: readonly Construct[];
+  /** The machine template of the pool that clusterctl made, if this one takes it over. */
+  readonly original?: object;
+}
+
+/** Workers of one shape in one zone. Made by `YandexCluster.addWorkerPool`. */
+export class WorkerPool extends Member {
+  /** Of its MachineDeployment. */
+  readonly name: string;
+  /** @internal */
+  readonly _subnet: YandexSubnet;
+  /** @internal */
+  readonly _fewestNodes: number;
+
+  /** @internal */
+  constructor(scope: Construct, id: string, context: PoolContext, given: WorkerPoolProps) {
+    super(scope, id);
+    const { settings, facts, groundwork, original } = context;
+    const { namespace, keep } = facts;
+    const props = this._read(WORKER_POOL, given);
+    const name = (this.name = `${facts.name}-${this._read(labelName, context.name, 'name')}`);
+    const replicas = props.replicas ?? DEFAULT_REPLICAS.pool;
+    this._subnet = props.subnet ?? settings.subnet;
+    this._fewestNodes = props.autoscaling?.min ?? replicas;
+
+    const machine = new Template(this, 'machine', {
+      kind: 'YandexMachineTemplate',
+      name,
+      namespace,
+      spec: machineSpec(props, settings),
+      original,
+    });
+    const bootstrap = new Template(this, 'bootstrap', {
+      kind: 'KubeadmConfigTemplate',
+      name,
+      namespace,
+      spec: workerConfig(props, settings),
+      original: original && workerConfig({}, {}),
+    });
+    poolProblems(props, settings).forEach(this._report);
+    subnetProblems(this._subnet, context.subnets).forEach(this._report);
+    machine.nameProblems("the pool's or the cluster's name").forEach(this._report);
+
+    const ofCluster = { [CLUSTER_NAME_LABEL]: facts.name };
+    const selector = original ? { role: 'worker' } : { ...ofCluster, 'cluster.x-k8s.io/deployment-name': name };
+    const labels = { ...ofCluster, ...selector };
+    const deployment = new Manifest(this, 'deployment', {
+      apiVersion: CLUSTER_API,
+      kind: 'MachineDeployment',
+      name,
+      namespace,
+      keep,
+      adopt: original !== undefined,
+      body: () => ({
+        metadata: { annotations: autoscalerAnnotations(props) },
+        spec: {
+          clusterName: facts.name,
+          replicas: props.autoscaling ? undefined : replicas,
+          selector: { matchLabels: selector },
+          template: {
+            metadata: { labels: { ...labels, ...labelsFor('machine', props.nodeLabels) } },
+            spec: {
+              clusterName: facts.name,
+              version: props.version ?? settings.version,
+              bootstrap: { configRef: bootstrap.ref },
+              infrastructureRef: machine.ref,
+            },
+          },
+        },
+      }),
+    });
+    for (const object of [deployment, ...addHealthCheck(this, facts, { name, labels }, props.healthCheck)]) {
+      dependsOn(object, machine, bootstrap, ...groundwork);
+    }
+  }
+}
+
+function autoscalerAnnotations({ autoscaling, machine, nodeLabels = {}, taints = [] }: WorkerPoolProps): object {
+  if (!autoscaling) return {};
+  const bounds = {
+    'cluster.x-k8s.io/cluster-api-autoscaler-node-group-min-size': String(autoscaling.min),
+    'cluster.x-k8s.io/cluster-api-autoscaler-node-group-max-size': String(autoscaling.max),
+  };
+  if (autoscaling.min > 0) return bounds;
+
+  // An empty pool has no node to learn from, and the provider reports no capacity.
+  const { resources } = toMachineSpec(machine);
+  const capacity = Object.entries({
+    cpu: String(resources.cores),
+    memory: resources.memory,
+    labels: joinLabels(nodeLabels),
+    taints: taints.map(({ key, value = '', effect }) => `${key}=${value}:${effect}`).join(','),
+  })
+    .filter(([, value]) => value !== '')
+    .map(([key, value]): [string, string] => [`capacity.cluster-autoscaler.kubernetes.io/${key}`, value]);
+  return { ...bounds, ...Object.fromEntries(capacity) };
+}

@@ -1,0 +1,25 @@
+import type { Construct } from 'constructs';
+import { ManagedSecret, secretText } from '../../core/constructs/managed-secret';
+import { Member } from '../../core/constructs/component';
+import type { SecretRef } from '../../core/tokens/secret-ref';
+import { object, required } from '../../core/validation/shapes';
+
+export interface YandexProviderCredentialsProps {
+  /** The authorized key, as JSON, of a service account with the roles `compute.editor` and `alb.editor`. */
+  readonly key: SecretRef;
+}
+
+const PROPS = object<YandexProviderCredentialsProps>({ key: required(secretText) });
+
+/** The Secret from which the Cluster API provider reads its key. A management cluster needs one. */
+export class YandexProviderCredentials extends Member {
+  constructor(scope: Construct, id: string, props: YandexProviderCredentialsProps) {
+    super(scope, id);
+    // The namespace is implied and not declared, because the provider's `make deploy` creates it too.
+    new ManagedSecret(this, 'key', {
+      name: 'yc-sa-key',
+      namespace: 'capy-system',
+      data: { key: this._read(PROPS, props).key },
+    });
+  }
+}
