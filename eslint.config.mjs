@@ -1,38 +1,22 @@
 import js from '@eslint/js';
 import tseslint from 'typescript-eslint';
+import layout from './scripts/lint-layout.mjs';
 
-const PURE = ['values', 'conditions', 'operator'];
-const DOMAINS = ['platform', 'yandex', 'rbac'];
-const TARGETS = ['gitops', 'terraform'];
-const BELOW_DOMAINS = [...PURE, 'core'];
+const PURE = ['values', 'conditions', 'operator', 'kubernetes', 'charts', 'inspect'];
 
-/** For each folder of lib/, the folders that it may import. */
-const MAY_IMPORT = {
-  values: [],
-  conditions: ['values'],
-  operator: ['values', 'conditions'],
-  core: PURE,
-  ...Object.fromEntries([...DOMAINS, ...TARGETS].map((folder) => [folder, BELOW_DOMAINS])),
-  inspect: [...BELOW_DOMAINS, ...DOMAINS, 'gitops'],
-  cli: [...BELOW_DOMAINS, ...DOMAINS, 'gitops', 'inspect'],
+const NO_BINDINGS = { regex: '/imports/', allowTypeImports: true, message: 'Bindings drop unknown fields.' };
+const NO_ENTRY_POINT = { regex: '^keelson(/|$)', message: 'Import the file, not the package entry point.' };
+const NO_CDKTF = { regex: '^@?cdktf', message: 'Only lib/terraform may import cdktf.' };
+const NO_IO = {
+  regex: '^(cdk8s|constructs|(node:)?(fs|child_process|https?|net)(/|$))',
+  allowImportNames: ['isIP'],
+  allowTypeImports: true,
+  message: 'This folder is pure.',
 };
 
-function restrict(files, patterns) {
+function restrict(files, ...patterns) {
   return { files: [files], rules: { '@typescript-eslint/no-restricted-imports': ['error', { patterns }] } };
 }
-
-const layering = Object.entries(MAY_IMPORT).map(([folder, allowed]) => {
-  const others = Object.keys(MAY_IMPORT).filter((other) => other !== folder && !allowed.includes(other));
-  return restrict(`lib/${folder}/**`, [
-    { regex: `^(\\.\\./)+(${[...others, 'stacks', 'index'].join('|')})(/|$)`, message: 'Imports point one way.' },
-    { regex: '^(keelson(/|$)|\\.\\./?$)', message: 'Import the file, not the package entry point.' },
-    { regex: '/imports/', allowTypeImports: true, message: 'Bindings drop unknown fields: take only their types.' },
-    ...(folder === 'terraform' ? [] : [{ regex: '^@?cdktf', message: 'Only lib/terraform may import cdktf.' }]),
-    ...([...PURE, 'inspect'].includes(folder)
-      ? [{ regex: '^(cdk8s|constructs|(node:)?(fs|child_process|https?|net)(/|$))', message: 'This folder is pure.' }]
-      : []),
-  ]);
-});
 
 export default tseslint.config(
   { ignores: ['build/', 'dist/', 'cdktf.out/', 'imports/'] },
@@ -65,7 +49,13 @@ export default tseslint.config(
     files: ['lib/**/*.ts', 'stacks/**/*.ts', 'examples/**/*.ts'],
     rules: { '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }] },
   },
-  layering,
-  restrict('stacks/**', [{ regex: '/lib/(inspect|cli)(/|$)', message: 'Stacks sit on domains and targets.' }]),
-  restrict('examples/**', [{ regex: '^(\\.\\./)+(lib|stacks|imports)', message: 'Examples use public imports only.' }]),
+  {
+    files: ['lib/**/*.ts', 'stacks/**/*.ts'],
+    plugins: { layout },
+    rules: { 'layout/order': 'error', 'layout/no-circle': 'error' },
+  },
+  restrict('lib/**', NO_BINDINGS, NO_ENTRY_POINT, NO_CDKTF),
+  restrict('lib/terraform/**', NO_BINDINGS, NO_ENTRY_POINT),
+  restrict(`lib/{${PURE.join()}}/**`, NO_BINDINGS, NO_ENTRY_POINT, NO_CDKTF, NO_IO),
+  restrict('examples/**', { regex: '^(\\.\\./)+(lib|stacks|imports)', message: 'Examples use public imports only.' }),
 );

@@ -8,7 +8,7 @@ module.exports = {
     '^keelson$': '<rootDir>/lib',
     '^keelson/stacks$': '<rootDir>/stacks',
     '^keelson/imports/(.*)$': '<rootDir>/imports/$1',
-    '^keelson/(gitops|terraform)$': '<rootDir>/lib/$1',
+    '^keelson/(extend|gitops|terraform)$': '<rootDir>/lib/$1',
   },
   testTimeout: 60_000,
 };

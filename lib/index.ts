@@ -1,14 +1,20 @@
-export { Addon, type AddonProps, type LayerProps, type PartialValues, type Values } from './core/constructs/addon';
-export { SynthesisError, type CheckName, type Finding } from './core/validation/findings';
+export { Addon, type AddonProps } from './core/constructs/addon';
+export type { LayerProps } from './core/constructs/layer';
+export type { ContentProps, PartialValues } from './core/constructs/layer-content';
+export type { Delivery, Metadata, Values } from './core/model/release';
+export type { CheckName } from './core/validation/checks';
+export { SynthesisError, type Finding } from './core/validation/findings';
 export { ManagedSecret, type ManagedSecretProps } from './core/constructs/managed-secret';
-export { dependsOn } from './core/constructs/component';
+export { dependsOn, skipChecks } from './core/constructs/component';
 export type { SyncPolicy, SyncRetry } from './operator/types';
 export type { ObjectRef } from './conditions/types';
-export { Condition, type AddonLike, type AddonRef } from './core/constructs/condition';
+export { Condition, type AddonLike, type ConditionOptions } from './core/constructs/condition';
+export type { AddonRef } from './core/model/conditions';
 export { ValueLayer, type ValueLayerProps } from './core/constructs/value-layer';
 export { ValueRef } from './core/tokens/value-ref';
 export { SecretRef } from './core/tokens/secret-ref';
-export type { Target, TargetProps } from './core/constructs/target';
+export type { Target } from './core/constructs/target';
+export type { TargetProps } from './core/model/target';
 export { Longhorn, type DashboardProps, type ExistingLonghorn, type LonghornProps } from './platform/longhorn/longhorn';
 export {
   MetalLb,

@@ -42,7 +42,7 @@ if (JSON.stringify(now) !== JSON.stringify(before)) {
   // tsc leaves the output of a deleted source behind, and it would be packed.
   if (Object.keys(before).some((file) => !(file in now))) rmSync(join(root, 'build'), { recursive: true });
   run(process.execPath, [tsc]);
-  for (const entry of ['lib/index.js', 'lib/gitops/index.js']) deferExports(entry);
+  for (const entry of ['lib/index.js', 'lib/extend.js', 'lib/gitops/index.js']) deferExports(entry);
   chmodSync(join(root, 'build/lib/cli/main.js'), 0o755);
   writeFileSync(stampFile, JSON.stringify(now));
 }

@@ -1,11 +1,11 @@
 import { conditional, Fn, TerraformOutput, Token } from 'cdktf';
 import type { Construct } from 'constructs';
-import type { Problem } from '../lib/core/validation/findings';
 import { reporter } from '../lib/core/model/construct-state';
+import type { Problem } from '../lib/core/validation/findings';
 import { anyText, flag, listOf, matching, object, oneOf, read, screened } from '../lib/core/validation/shapes';
 import { TRAEFIK_VERSION } from '../lib/platform/traefik/traefik';
-import { ClusterStack, STACK_FIELDS, type ClusterStackProps } from '../lib/terraform/stack/cluster-stack';
 import type { ConsulProps } from '../lib/terraform/stack/backend';
+import { ClusterStack, STACK_FIELDS, type ClusterStackProps } from '../lib/terraform/stack/cluster-stack';
 import { declareVariable } from '../lib/terraform/stack/variables';
 import { getKey } from '../lib/values/json';
 import { addPlatform, DEFAULT_LONGHORN_HOST, type Platform, type PlatformOptions } from './platform';

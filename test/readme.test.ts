@@ -1,6 +1,5 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { CHECK_NAMES } from '../lib/core/validation/findings';
 import { keelson } from './support/cli';
 
 const ROOT = join(__dirname, '..');
@@ -25,9 +24,4 @@ test('every link between the pages leads to a file', () => {
       .map((path) => `${page}: ${path}`),
   );
   expect(broken).toEqual([]);
-});
-
-test('the manual lists every check that can be switched off', () => {
-  const page = readFileSync(join(ROOT, 'docs/model.md'), 'utf8');
-  expect(CHECK_NAMES.filter((name) => !page.includes(`\`${name}\``))).toEqual([]);
 });

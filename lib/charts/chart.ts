@@ -1,7 +1,7 @@
 // A chart, and how Helm lays a release's values over its defaults.
 import { getKey, getPath, isMap, setKey, type JsonMap } from '../values/json';
-import { merge, mergeAll } from '../values/merge';
 import { mapAt } from '../values/lookup';
+import { merge, mergeAll } from '../values/merge';
 
 export interface Chart {
   readonly name: string;

@@ -1,7 +1,7 @@
 // The keys that a chart knows: from its defaults, its schema and its templates.
 import { formatPath, getKey, getPath, isMap, listAt, type Json, type JsonMap } from '../values/json';
-import { nearest } from '../values/suggest';
 import { mapAt, textAt } from '../values/lookup';
+import { nearest } from '../values/suggest';
 import { ANY_KEY, type Usage } from './template-usage';
 
 /** Maps that Kubernetes defines, and that charts hand over as they are. */

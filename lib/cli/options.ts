@@ -1,4 +1,4 @@
-import type { Format } from '../core/validation/shapes';
+import type { Format } from '../kubernetes/names';
 import { quoteText } from '../values/quoting';
 import { CliError } from './errors';
 

@@ -1,18 +1,18 @@
 // The commands and their options. A command's own code is loaded only when it runs.
 import { Command, Option } from 'commander';
 import { maskMessage } from '../values/quoting';
-import type { ExitCode } from './errors';
-import type { DiffOptions } from './commands/diff';
-import type { InitOptions } from './commands/init';
 import type { CheckOptions } from './commands/check';
+import type { DiffOptions } from './commands/diff';
 import type { ExplainOptions } from './commands/explain';
 import type { ImportOptions } from './commands/import';
+import type { InitOptions } from './commands/init';
 import type { ListOptions } from './commands/rbac-list';
 import type { ResolveOptions } from './commands/rbac-resolve';
 import type { RenderOptions } from './commands/render';
 import type { RolloutOptions } from './commands/rollout';
 import type { SnapshotOptions } from './commands/snapshot';
 import type { SynthOptions } from './commands/synth';
+import type { ExitCode } from './errors';
 
 const PATHS = 'files, folders, or - for standard input';
 const PATHS_OR_APP = `${PATHS}; without any, the app is run`;

@@ -2,26 +2,21 @@
 import { subjectOf } from '../conditions/criteria';
 import { describeRef, refKey, refOf } from '../conditions/objects';
 import { readPath } from '../conditions/paths';
-import {
-  isRecordable,
-  recordedReading,
-  type RecordedObject,
-  type RecordedSelection,
-  type StateFile,
-} from '../conditions/state-file';
+import { isRecordable, recordedReading } from '../conditions/state-file';
+import type { RecordedObject, RecordedSelection, StateFile } from '../conditions/state-file';
 import type { ClusterState, Criterion, ObjectRef, Reading } from '../conditions/types';
 import type { ClusterRead, TargetDump } from '../core/model/dump-format';
-import { messageOf } from '../core/validation/findings';
 import { appliedMetadata } from '../inspect/applied-metadata';
 import { hideSecrets } from '../inspect/hide-secrets';
-import { mapAt } from '../values/lookup';
 import { withLatches } from '../operator/latches';
 import { play } from '../operator/play';
 import { ADDON_EXISTS } from '../operator/rules';
 import { labelKey } from '../operator/selectors';
 import { OPERATOR_API, type Labels } from '../operator/types';
 import { append } from '../values/collections';
+import { messageOf } from '../values/describe';
 import { getPath, same, type JsonMap } from '../values/json';
+import { mapAt } from '../values/lookup';
 import { CliError, EXIT } from './errors';
 import { deriveAddon } from './installed-addon';
 import type { Kubectl } from './kubectl';

@@ -1,17 +1,17 @@
 // What an app needs from each TKE lock file, and how far the file meets that.
 import { existsSync, realpathSync } from 'node:fs';
 import type { TargetDump } from '../core/model/dump-format';
+import { readRbacData, type TkeNeeds } from '../rbac/cli-data';
 import { parseLockFile, type LockedIdentity, type LockFile } from '../rbac/tke/lock-file';
-import { readNotes, type TkeNote } from '../rbac/cli-data';
 import { append } from '../values/collections';
 import { compareText } from '../values/json';
 import { CliError } from './errors';
 import { reading, readText, shown } from './files';
 import { beginUpdate } from './write-files';
 
-export type Needs = Pick<TkeNote, 'subAccountIds' | 'userNames'>;
+export type Needs = Pick<TkeNeeds, 'subAccountIds' | 'userNames'>;
 
-export interface Lock extends TkeNote {
+export interface Lock extends TkeNeeds {
   readonly previous?: LockFile;
   /** Replaces the file, unless it has changed since it was read. */
   write(text: string): void;
@@ -29,7 +29,7 @@ export function describeUser({ subAccountId, userName }: Partial<LockedIdentity>
   return `TKE user ${JSON.stringify(userName)}${subAccountId === undefined ? '' : ` (${subAccountId})`}`;
 }
 
-function realPath({ lockFile }: TkeNote): string {
+function realPath({ lockFile }: TkeNeeds): string {
   return existsSync(lockFile) ? realpathSync(lockFile) : lockFile;
 }
 
@@ -48,13 +48,13 @@ function agreed(what: string, file: string, claims: readonly [string, string | u
 export function locksOf(
   all: readonly TargetDump[],
   chosen: readonly TargetDump[],
-  flags: Pick<TkeNote, 'clusterId' | 'region'>,
+  flags: Pick<TkeNeeds, 'clusterId' | 'region'>,
 ): Lock[] {
-  const users = new Map<string, (TkeNote & { target: string })[]>();
+  const users = new Map<string, (TkeNeeds & { target: string })[]>();
   for (const target of all) {
-    for (const note of readNotes(target, 'tke')) append(users, realPath(note), { ...note, target: target.name });
+    for (const note of readRbacData(target, 'tke')) append(users, realPath(note), { ...note, target: target.name });
   }
-  const files = new Set(chosen.flatMap((target) => readNotes(target, 'tke').map(realPath)));
+  const files = new Set(chosen.flatMap((target) => readRbacData(target, 'tke').map(realPath)));
   if (flags.clusterId !== undefined && files.size > 1) {
     throw new CliError(
       `--cluster-id is for one lock file, and there are ${files.size}.\n` +

@@ -1,6 +1,6 @@
 import type { Json } from '../values/json';
-import { maskCredentials } from '../values/url-credentials';
 import { suggest } from '../values/suggest';
+import { maskCredentials } from '../values/url-credentials';
 import { equal, matcher, numberIn } from './compare';
 import { describeRef, isSecret } from './objects';
 import { pathProblem } from './paths';

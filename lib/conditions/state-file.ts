@@ -1,10 +1,9 @@
 // What `keelson snapshot` saw in a cluster. It holds the answers to the model's questions, and no whole objects.
 import { compareText, getKey, isMap, type Json } from '../values/json';
-import { whyNotJson } from '../values/text';
 import { refKey } from './objects';
 import type { ObjectRef, Reading } from './types';
 
-const STATE_VERSION = 1;
+export const STATE_VERSION = 1;
 
 type Labels = Readonly<Record<string, string>>;
 
@@ -106,95 +105,4 @@ export function formatStateFile(file: StateFile): string {
   const latched = sortKeys(file.latched, (rules) => rules.toSorted());
   const sorted = { version: STATE_VERSION, objects, selections, latched, created: file.created.toSorted() };
   return `${JSON.stringify(sorted, null, 2)}\n`;
-}
-
-/** Returns the path of the first part that is wrong. */
-type Check = (value: unknown, at: string) => string | undefined;
-
-function passes(test: (value: unknown) => boolean): Check {
-  return (value, at) => (test(value) ? undefined : at);
-}
-
-function listOf(check: Check): Check {
-  return (value, at) => (Array.isArray(value) ? value.map((item, i) => check(item, `${at}[${i}]`)).find(Boolean) : at);
-}
-
-function mapOf(check: Check): Check {
-  return (value, at) =>
-    isMap(value)
-      ? Object.entries(value)
-          .map(([key, item]) => check(item, `${at}[${JSON.stringify(key)}]`))
-          .find(Boolean)
-      : at;
-}
-
-function fields(checks: Record<string, Check>): Check {
-  return (value, at) =>
-    isMap(value)
-      ? Object.entries(checks)
-          .map(([key, check]) => check(value[key], at ? `${at}.${key}` : key))
-          .find(Boolean)
-      : at;
-}
-
-const TEXT = passes((value) => typeof value === 'string');
-const READING = passes(
-  (value) =>
-    isMap(value) && (value.is === 'found' ? 'value' in value : value.is === 'no field' || value.is === 'no object'),
-);
-const STATE = fields({
-  objects: listOf(
-    fields({
-      apiVersion: TEXT,
-      kind: TEXT,
-      name: TEXT,
-      namespace: passes((value) => value === undefined || typeof value === 'string'),
-      exists: passes((value) => typeof value === 'boolean'),
-      readings: mapOf(READING),
-    }),
-  ),
-  selections: listOf(
-    fields({ matchLabels: mapOf(TEXT), found: listOf(fields({ name: TEXT, labels: mapOf(TEXT), values: TEXT })) }),
-  ),
-  latched: mapOf(listOf(TEXT)),
-  created: listOf(TEXT),
-});
-
-/** Its message is the problem and then the fix. */
-export class StateFileError extends Error {
-  constructor(
-    readonly problem: string,
-    readonly fix: string,
-  ) {
-    super(`${problem} ${fix}`);
-  }
-}
-
-function damaged(cause: string): Error {
-  const fix = 'Restore it from version control, or run `keelson snapshot --reset`, which forgets what is latched.';
-  return new StateFileError(`The state file is damaged: ${cause}.`, fix);
-}
-
-/** Throws a `StateFileError`. The caller adds the file's name. */
-export function parseStateFile(text: string): StateFile {
-  let file: unknown;
-  try {
-    file = JSON.parse(text);
-  } catch (error) {
-    throw damaged(whyNotJson(text, error));
-  }
-  if (!isMap(file) || typeof file.version !== 'number') throw damaged('it has no `version` that is a number');
-  if (file.version > STATE_VERSION) {
-    throw new StateFileError(
-      `The state file has format version ${file.version}, and this keelson reads version ${STATE_VERSION}.`,
-      'Upgrade keelson.',
-    );
-  }
-  // A misspelt `latched` would pass for an empty one, and switch layers off.
-  const unknown = Object.keys(file).find((key) => !Object.hasOwn(EMPTY_STATE, key));
-  if (unknown !== undefined) throw damaged(`it has the unknown key ${JSON.stringify(unknown)}`);
-  const whole: unknown = { ...EMPTY_STATE, ...file };
-  const wrong = file.version === STATE_VERSION ? STATE(whole, '') : 'version';
-  if (wrong) throw damaged(`\`${wrong}\` is missing or not what \`keelson snapshot\` writes`);
-  return whole as StateFile;
 }

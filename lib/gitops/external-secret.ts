@@ -1,8 +1,8 @@
-import { titleOf, type KubeObject } from '../kubernetes/kinds';
-import type { Problem } from '../core/validation/findings';
-import { addSoftEdges } from '../core/synthesis/order';
+import { addSoftEdges } from '../core/model/soft-edges';
 import type { SecretUnit, Unit } from '../core/model/units';
 import { splitSecretRefs, type SecretUse } from '../core/tokens/secret-ref';
+import type { Problem } from '../core/validation/findings';
+import { titleOf, type KubeObject } from '../kubernetes/kinds';
 import { mapValues, remember, unlessEmpty } from '../values/collections';
 import { escapeGoTemplate } from '../values/go-text';
 import type { TreeMap } from '../values/json';
@@ -74,7 +74,6 @@ export function missingSecret({ object, data }: SecretUnit): Problem {
     return `${key} (from ${[...new Set(shown)].join(', ') || '`plainData`'})`;
   });
   return {
-    severity: 'warning',
     check: 'missing-secret',
     message: `${titleOf(object)} is not in the output: you must create it, of type ${object.type}, with ${keys.join(', ')}.`,
     fix: 'Create it by hand, or give the target a `secretStore` to get an ExternalSecret.',

@@ -1,7 +1,7 @@
 export { GitOpsApp } from './output/app';
 export { ArgoCdTarget } from './argo-cd/argo-cd-target';
 export type { SecretStore } from './external-secret';
-export type { GitOpsTargetProps } from './argo-cd/gitops-target';
+export type { GitOpsTargetProps } from './argo-cd/target-props';
 export type { GitRepository } from './repository';
 export { AddonOperatorTarget } from './operator/addon-operator-target';
 export { ArgoCd, type ArgoCdProps } from './argo-cd/argo-cd';

@@ -5,8 +5,8 @@ import { isRecordable, recordedReading, recordedValues, type StateFile } from '.
 import type { ClusterState, Criterion } from '../conditions/types';
 import type { ClusterRead, TargetDump } from '../core/model/dump-format';
 import { withLatches } from '../operator/latches';
-import { ownKey } from '../operator/stored';
 import { labelKey } from '../operator/selectors';
+import { ownKey } from '../operator/stored';
 import { OPERATOR_API, type AddonObject, type PhaseObject } from '../operator/types';
 import { append } from '../values/collections';
 import { getKey, getPath, type JsonMap } from '../values/json';

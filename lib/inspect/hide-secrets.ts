@@ -1,8 +1,7 @@
 // Data as a report may show it: without the credentials in its URLs, and without the data of any Secret in it.
-import { DATA_KEY } from '../kubernetes/names';
 import { leakingMetadata } from '../kubernetes/last-applied-copies';
+import { DATA_KEY, fits } from '../kubernetes/names';
 import { dataFields, isEmbeddedSecret, isMeantAsSecret } from '../kubernetes/secret-fields';
-import { fits } from '../core/validation/shapes';
 import { mapValues } from '../values/collections';
 import { getKey, isMap, type JsonMap } from '../values/json';
 import { MASK } from '../values/secret-heuristics';

@@ -1,11 +1,12 @@
 import { describeRef, refOf } from '../conditions/objects';
 import type { ClusterState } from '../conditions/types';
 import { converge, passAll, type Passes } from '../operator/converge';
-import { Manifests, OperatorError } from '../operator/manifests';
+import { OperatorError } from '../operator/manifests';
 import { operatorApplication, type Pass } from '../operator/pass';
 import type { JsonMap } from '../values/json';
 import { maskMessage } from '../values/quoting';
 import { hideSecrets } from './hide-secrets';
+import { indexManifests } from './operator-objects';
 
 export interface RenderOptions {
   /** Answers for the objects that are not in the input. */
@@ -28,12 +29,12 @@ export interface Rendered {
 
 /** What the operator makes of each Addon in one pass. The other objects are the cluster's state. */
 export function render(objects: readonly JsonMap[], options: RenderOptions = {}): Rendered {
-  return present(passAll(new Manifests(objects, options.state)), options);
+  return present(passAll(indexManifests(objects, options.state)), options);
 }
 
 /** The same, once everything that can be installed has been. */
 export function renderConverged(objects: readonly JsonMap[], options: RenderOptions = {}): Rendered {
-  return present(converge(new Manifests(objects, options.state)).passes, options);
+  return present(converge(indexManifests(objects, options.state)).passes, options);
 }
 
 function present(passes: Passes, options: RenderOptions): Rendered {

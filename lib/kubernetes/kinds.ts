@@ -100,3 +100,8 @@ export function identityOf(object: Typed & Pick<KubeObject, 'metadata'>): string
 export function titleOf({ kind, metadata }: Pick<KubeObject, 'kind' | 'metadata'>): string {
   return `${kind} ${metadata.namespace ? `${metadata.namespace}/` : ''}${metadata.name}`;
 }
+
+/** The fields that the `metadata` of any object may have. */
+export const METADATA =
+  `name generateName namespace labels annotations finalizers ownerReferences uid resourceVersion generation
+  creationTimestamp deletionTimestamp deletionGracePeriodSeconds managedFields selfLink`.split(/\s+/);

@@ -1,5 +1,16 @@
 import { createHash } from 'node:crypto';
-import { anyText, mapOf, text, textOrToken, type Format } from '../core/validation/shapes';
+
+/** A rule for text. The pattern must mean the same in JavaScript and in RE2, since Terraform may have to check it. */
+export interface Format {
+  readonly pattern: RegExp;
+  readonly maxLength?: number;
+  /** Completes "it must be ...". */
+  readonly expected: string;
+}
+
+export function fits(value: string, format: Format): boolean {
+  return value.length <= (format.maxLength ?? Infinity) && format.pattern.test(value);
+}
 
 const LABEL = '[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?';
 const WORD = '[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?';
@@ -56,11 +67,6 @@ export const API_VERSION: Format = {
   pattern: /^([a-z0-9][-a-z0-9.]*\/)?[a-z0-9]+$/,
   expected: 'a version such as v1 or apps/v1',
 };
-
-export const labelName = text(DNS_LABEL);
-export const objectName = text(DNS_SUBDOMAIN);
-export const labels = mapOf(LABEL_KEY, textOrToken(LABEL_VALUE));
-export const annotations = mapOf(LABEL_KEY, anyText);
 
 export function shortHash(content: string, length = 8): string {
   return createHash('sha256').update(content).digest('hex').slice(0, length);

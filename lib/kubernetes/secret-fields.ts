@@ -1,7 +1,7 @@
 // The places of a Secret in which its data can be, rightly or by mistake.
 import { isMap, type TreeMap } from '../values/json';
 import { nearest } from '../values/suggest';
-import { METADATA } from '../core/validation/object-rules';
+import { METADATA } from './kinds';
 
 export const DATA_FIELDS = ['data', 'stringData'];
 

@@ -5,8 +5,8 @@ import { append, remember } from '../values/collections';
 import { compareText, getPath, isMap, same, type JsonMap } from '../values/json';
 import { labelKey } from './selectors';
 import { asStored, withOwnObjects } from './stored';
-import type { AddonObject, Labels, PhaseObject, Selector, ValueObject } from './types';
-import { ownKind, schemaProblems, type OwnKind } from './validate';
+import { ownKind } from './types';
+import type { AddonObject, Labels, OwnKind, PhaseObject, Selector, ValueObject } from './types';
 
 export type Stage = 'manifest' | 'rules' | 'dependencies' | 'sources' | 'values';
 
@@ -28,6 +28,9 @@ export class OperatorError extends Error {
 
 export const attempt = catching(OperatorError);
 
+/** What is wrong with the shape of one of the operator's objects. */
+type Validate = (object: JsonMap) => readonly { readonly message: string }[];
+
 /** A set of manifests, indexed. An object is checked when it is asked for, so a broken one harms only its users. */
 export class Manifests {
   /** The objects themselves, and then the state that was given. */
@@ -39,7 +42,11 @@ export class Manifests {
   private readonly checked = new Map<string, OperatorError | undefined>();
   private readonly present = new Set<string>();
 
-  constructor(objects: readonly JsonMap[], outside?: ClusterState) {
+  constructor(
+    objects: readonly JsonMap[],
+    private readonly validate: Validate,
+    outside?: ClusterState,
+  ) {
     const maps = objects.filter((object) => isMap(object));
     const addons = new Set<string>();
     let unnamed = 0;
@@ -94,18 +101,18 @@ export class Manifests {
   private get<T>(kind: OwnKind, name: string): T | undefined {
     const key = `${kind}/${name}`;
     const [object, ...others] = this.named.get(key) ?? [];
-    const error = object && remember(this.checked, key, () => check(object, others));
+    const error = object && remember(this.checked, key, () => check(object, others, this.validate));
     if (error) throw error;
     return object as T | undefined;
   }
 }
 
-function check(object: JsonMap, others: readonly JsonMap[]): OperatorError | undefined {
+function check(object: JsonMap, others: readonly JsonMap[], validate: Validate): OperatorError | undefined {
   const rival = others.find((other) => !same(other, object));
   if (rival) {
     const message = 'It is given twice, in different forms. Rename one, or take one cluster at a time.';
     return new OperatorError('manifest', object, message, rival);
   }
-  const messages = schemaProblems(object).map(({ message }) => message);
+  const messages = validate(object).map(({ message }) => message);
   return messages.length > 0 ? new OperatorError('manifest', object, messages.join(' ')) : undefined;
 }

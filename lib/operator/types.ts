@@ -113,3 +113,12 @@ export type PhaseObject = Resource<
   { readonly rules: readonly Rule[] },
   { readonly ruleStatuses?: readonly RuleStatus[] }
 >;
+
+const OWN_KINDS = ['Addon', 'AddonPhase', 'AddonValue'] as const;
+
+export type OwnKind = (typeof OWN_KINDS)[number];
+
+/** The object's kind, if it is one that the operator's logic reads. */
+export function ownKind({ apiVersion, kind }: JsonMap): OwnKind | undefined {
+  return apiVersion === OPERATOR_API ? OWN_KINDS.find((own) => own === kind) : undefined;
+}

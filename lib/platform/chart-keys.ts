@@ -1,5 +1,4 @@
-import type { Problem } from '../core/validation/findings';
-import type { Layer } from '../core/model/release';
+import type { ChartLayer, Problem } from '../extend';
 import { nearest } from '../values/suggest';
 
 /** The keys at the top of a chart's values. */
@@ -12,9 +11,9 @@ export interface ChartKeys {
 }
 
 /** A key that the chart lacks is a warning where it may be meant: for a template to read, or for another version. */
-export function unknownKeyProblems(layers: readonly Layer[], { chart, keys, closed }: ChartKeys): Problem[] {
-  return layers.flatMap(({ name, content }) =>
-    Object.entries(content.tree)
+export function unknownKeyProblems(layers: readonly ChartLayer[], { chart, keys, closed }: ChartKeys): Problem[] {
+  return layers.flatMap(({ name, values = {} }) =>
+    Object.entries(values)
       // Core reports a key with dots.
       .filter(([key, value]) => value !== null && !key.includes('.') && !keys.includes(key))
       .map(([key]): Problem => {

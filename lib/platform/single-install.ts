@@ -1,12 +1,11 @@
 import type { IConstruct } from 'constructs';
-import { Gathered } from './gathered';
+import type { Rule } from '../extend';
 
 /** For a chart whose CRDs are templates. Helm refuses a second release of it, since the first one owns them. */
-export function singleInstall(title: string, fix: string): Gathered<IConstruct> {
-  const installs: Gathered<IConstruct> = new Gathered((draft) => {
-    const [first, ...others] = installs.of(draft);
+export function singleInstall(title: string, fix: string, installs: (component: IConstruct) => boolean): Rule {
+  return ({ components, report }) => {
+    const [first, ...others] = components.filter(installs);
     const message = `${first?.node.path} installs ${title} too, and only one release can own its CRDs.`;
-    for (const other of others) draft.report(other, { message, fix });
-  });
-  return installs;
+    for (const other of others) report(other, { message, fix });
+  };
 }

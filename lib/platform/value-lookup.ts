@@ -1,8 +1,6 @@
 // How the rules read values and objects, any part of which may be missing, of another type or not known yet.
-import { Deferred } from '../core/tokens/deferred';
-import type { Draft } from '../core/model/draft';
+import { Deferred, type PlannedObject, type TargetView } from '../extend';
 import { isKind } from '../kubernetes/kinds';
-import type { ObjectUnit } from '../core/model/units';
 import { getPath, isMap, Placeholder } from '../values/json';
 
 /** A scalar as text, with a token as its marker. Helm takes an empty one for unset. */
@@ -26,6 +24,6 @@ export function holdsPlaceholder(value: unknown): boolean {
   return leavesOf(value).some((leaf) => leaf instanceof Placeholder);
 }
 
-export function objectsOf(draft: Draft, group: string, kind: string): ObjectUnit[] {
-  return draft.units.filter((unit): unit is ObjectUnit => unit.type === 'object' && isKind(unit.object, group, kind));
+export function objectsOf({ objects }: TargetView, group: string, kind: string): PlannedObject[] {
+  return objects.filter(({ manifest }) => isKind(manifest, group, kind));
 }

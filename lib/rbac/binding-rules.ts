@@ -1,8 +1,6 @@
 // What bindings need from the rest of their target.
-import type { Draft } from '../core/model/draft';
-import { duplicate } from '../core/validation/findings';
+import { duplicate, type PlannedObject, type RuleContext, type SynthesisContext } from '../extend';
 import { isKind, RBAC_GROUP, type KubeObject } from '../kubernetes/kinds';
-import type { ObjectUnit } from '../core/model/units';
 import { append } from '../values/collections';
 import { getPath, type JsonMap } from '../values/json';
 
@@ -14,56 +12,49 @@ export function isAuthConfigMap(object: KubeObject | JsonMap): boolean {
   return object.apiVersion === 'v1' && object.kind === 'ConfigMap' && annotation !== undefined;
 }
 
-interface Binding {
-  readonly unit: ObjectUnit;
+interface Binding extends PlannedObject {
   readonly viaController: boolean;
   /** Set if it is, or becomes, a ClusterRoleBinding. */
   readonly clusterName?: string;
   readonly role: string;
 }
 
-function keyOf({ destination, object }: ObjectUnit, kind: unknown, name: unknown): string {
-  return JSON.stringify([destination, kind, kind === 'Role' && object.metadata.namespace, name]);
+function roleKey({ metadata }: KubeObject, kind: unknown, name: unknown): string {
+  return JSON.stringify([kind, kind === 'Role' && metadata.namespace, name]);
 }
 
-function asBinding(unit: ObjectUnit): Binding | [] {
-  const { object } = unit;
-  if (isAuthConfigMap(object)) {
-    const clusterName = keyOf(unit, 'ClusterRoleBinding', getPath(object, 'data', 'bindingName'));
-    const role = keyOf(unit, 'ClusterRole', getPath(object, 'data', 'roleName'));
-    return { unit, viaController: true, clusterName, role };
+function asBinding(object: PlannedObject): Binding | [] {
+  const { manifest } = object;
+  if (isAuthConfigMap(manifest)) {
+    const clusterName = JSON.stringify(getPath(manifest, 'data', 'bindingName'));
+    const role = roleKey(manifest, 'ClusterRole', getPath(manifest, 'data', 'roleName'));
+    return { ...object, viaController: true, clusterName, role };
   }
-  const clusterWide = isKind(object, RBAC_GROUP, 'ClusterRoleBinding');
-  if (!clusterWide && !isKind(object, RBAC_GROUP, 'RoleBinding')) return [];
-  return {
-    unit,
-    viaController: false,
-    clusterName: clusterWide ? keyOf(unit, object.kind, object.metadata.name) : undefined,
-    role: keyOf(unit, getPath(object, 'roleRef', 'kind'), getPath(object, 'roleRef', 'name')),
-  };
+  const clusterWide = isKind(manifest, RBAC_GROUP, 'ClusterRoleBinding');
+  if (!clusterWide && !isKind(manifest, RBAC_GROUP, 'RoleBinding')) return [];
+  const clusterName = clusterWide ? JSON.stringify(manifest.metadata.name) : undefined;
+  const role = roleKey(manifest, getPath(manifest, 'roleRef', 'kind'), getPath(manifest, 'roleRef', 'name'));
+  return { ...object, viaController: false, clusterName, role };
 }
 
-/** Orders each binding after its role, and finds the duplicates that hide in the controller's ConfigMaps. */
-export function checkBindings(draft: Draft): void {
-  const objects = draft.units.filter((unit) => unit.type === 'object');
+/** A deployer without the right `bind` is refused a binding whose role does not exist yet. */
+export function deployBindingsAfterRoles({ objects, deployAfter }: SynthesisContext): void {
   const roles = new Map(
     objects
-      .filter(({ object }) => isKind(object, RBAC_GROUP, 'Role') || isKind(object, RBAC_GROUP, 'ClusterRole'))
-      .map((unit) => [keyOf(unit, unit.object.kind, unit.object.metadata.name), unit]),
+      .filter(({ manifest }) => isKind(manifest, RBAC_GROUP, 'Role') || isKind(manifest, RBAC_GROUP, 'ClusterRole'))
+      .map(({ construct, manifest }) => [roleKey(manifest, manifest.kind, manifest.metadata.name), [construct]]),
   );
+  for (const { construct, role } of objects.flatMap(asBinding)) deployAfter([construct], roles.get(role) ?? []);
+}
+
+/** Finds the ClusterRoleBindings that one of the controller's ConfigMaps defines a second time. */
+export function checkBindings({ objects, report }: RuleContext): void {
   const byName = new Map<string, Binding[]>();
-  for (const binding of objects.flatMap(asBinding)) {
-    // A deployer without `bind` is refused a binding whose role does not exist yet.
-    const role = roles.get(binding.role);
-    if (role) binding.unit.after.push(role);
+  for (const binding of objects.flatMap(asBinding))
     if (binding.clusterName) append(byName, binding.clusterName, binding);
-  }
-  for (const same of byName.values()) {
+  for (const [name, same] of byName) {
     const served = same.find(({ viaController }) => viaController);
-    if (!served) continue;
-    const name = JSON.stringify(getPath(served.unit.object, 'data', 'bindingName'));
-    for (const { unit } of same.filter((other) => other !== served)) {
-      draft.report(unit.construct, duplicate(`ClusterRoleBinding ${name}`, served.unit.construct.node.path));
-    }
+    for (const other of same)
+      if (served && other !== served) report(other, duplicate(`ClusterRoleBinding ${name}`, served.path));
   }
 }

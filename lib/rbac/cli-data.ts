@@ -1,11 +1,7 @@
-// What the RBAC constructs tell `keelson rbac`, through the notes of a target's dump.
-import type { Draft } from '../core/model/draft';
-import type { TargetDump } from '../core/model/dump-format';
-import { append } from '../values/collections';
-import type { JsonMap } from '../values/json';
+// What the RBAC constructs tell `keelson rbac`, through a target's dump.
 
 /** What one ClusterAccess needs from a lock file. To be given even if that is nothing, so that stale entries go. */
-export interface TkeNote {
+export interface TkeNeeds {
   /** An absolute path. The file may not exist. */
   readonly lockFile: string;
   readonly clusterId?: string;
@@ -15,7 +11,7 @@ export interface TkeNote {
 }
 
 /** A TKE identity has a `subAccountId` or a `userName`, and a `commonName` once it is resolved. Others have a `name`. */
-export interface SubjectNote {
+export interface SubjectListing {
   readonly kind: string;
   readonly name?: string;
   readonly namespace?: string;
@@ -24,24 +20,24 @@ export interface SubjectNote {
   readonly commonName?: string;
 }
 
-export interface GrantNote {
+export interface GrantListing {
   readonly grant: string;
   readonly role: { readonly kind: string; readonly name: string };
   /** Left out of a cluster-wide grant. */
   readonly namespaces?: readonly string[];
   readonly viaController: boolean;
-  readonly subjects: readonly SubjectNote[];
+  readonly subjects: readonly SubjectListing[];
 }
 
-interface RbacNotes {
-  readonly tke: TkeNote;
-  readonly grants: GrantNote;
+/** By the name under which it is given to `addCliData`. */
+interface RbacData {
+  readonly tke: TkeNeeds;
+  readonly grants: GrantListing;
 }
 
-export function addNote<K extends keyof RbacNotes>(draft: Draft, name: K, note: RbacNotes[K]): void {
-  append(draft.notes, name, note as unknown as JsonMap);
-}
-
-export function readNotes<K extends keyof RbacNotes>(target: TargetDump, name: K): readonly RbacNotes[K][] {
-  return (target.notes[name] ?? []) as unknown as RbacNotes[K][];
+export function readRbacData<K extends keyof RbacData>(
+  { cliData }: { readonly cliData: Readonly<Record<string, readonly object[]>> },
+  name: K,
+): readonly RbacData[K][] {
+  return (cliData[name] ?? []) as RbacData[K][];
 }

@@ -1,17 +1,23 @@
 import { Construct, type IConstruct } from 'constructs';
-import type { Report } from '../core/validation/findings';
+import {
+  addRule,
+  Component,
+  labelName,
+  object,
+  onSynthesis,
+  PlainObject,
+  readProps,
+  reporter,
+  targetOf,
+} from '../extend';
+import type { Report } from '../extend';
 import { ACCOUNTS_AS_USERS, RBAC_GROUP } from '../kubernetes/kinds';
-import { Manifest } from '../core/constructs/manifest';
-import { Member } from '../core/constructs/component';
-import { labelName } from '../kubernetes/names';
-import { atSynthesis, reporter } from '../core/model/construct-state';
-import { object } from '../core/validation/shapes';
-import { targetOf } from '../core/constructs/target';
-import { BINDING_ANNOTATION, checkBindings } from './binding-rules';
+import { BINDING_ANNOTATION, checkBindings, deployBindingsAfterRoles } from './binding-rules';
+import type { GrantListing } from './cli-data';
 import { checkForController, controllerShares, readGrant, type Grant, type GrantProps } from './grant';
 import { checkNames } from './name-rules';
-import { addNote, type GrantNote } from './cli-data';
-import { isTke, normalize, titleOfSubject, toBindingSubject, type KubeSubject, type Subject } from './subjects';
+import { isTke, normalize, titleOfSubject, toBindingSubject } from './subjects';
+import type { KubeSubject, Subject, TkeSubject } from './subjects';
 import { controller, type ExistingTkeAuthController, type TkeAuthController } from './tke/auth-controller';
 import { identities, type TkeIdentities } from './tke/identities';
 import { writeUsers } from './tke/users-yaml';
@@ -26,35 +32,34 @@ export interface ClusterAccessProps {
 const PROPS = object<ClusterAccessProps>({ identities, controller });
 
 /** Who has which role in a cluster. */
-export class ClusterAccess extends Member {
+export class ClusterAccess extends Component {
   private readonly props: ClusterAccessProps;
   private readonly subjects: (readonly Subject[])[] = [];
 
   constructor(scope: Construct, id: string, props: ClusterAccessProps = {}) {
     super(scope, id);
-    const { identities, controller } = (this.props = this._read(PROPS, props));
+    const { identities, controller } = (this.props = readProps(this, PROPS, props));
     if (identities && controller) {
-      this._report({
+      reporter(this)({
         message: 'it has both `identities` and `controller`, and the controller resolves accounts by itself.',
         fix: 'Keep one. To use both ways, create two ClusterAccess constructs.',
       });
     }
-    if (controller) this.checkSameTarget(controller, this._report);
-    this._atSynthesis((draft) => {
-      draft.checks.add(checkBindings);
-      if (!identities) return;
-      const accounts = normalize(this.subjects.flat().filter(isTke));
-      for (const problem of identities._problems(accounts)) draft.report(this, problem);
-      addNote(draft, 'tke', identities._note(accounts));
-    });
+    if (controller) this.checkSameTarget(controller, reporter(this));
+    addRule(this, checkBindings);
+    onSynthesis(this, deployBindingsAfterRoles);
+    if (!identities) return;
+    const accounts = (): TkeSubject[] => normalize(this.subjects.flat().filter(isTke));
+    addRule(this, ({ report }) => report(this, identities._problems(accounts())));
+    onSynthesis(this, ({ addCliData }) => addCliData('tke', identities._needs(accounts())));
   }
 
   /** Gives a role to people. The binding is named after both, since the role of a binding cannot change. */
   grant(name: string, props: GrantProps): void {
-    const id = labelName.read(name, 'grant name', this._report) as string | undefined;
-    if (id === undefined) return void readGrant('invalid', props, this._report);
+    const id = labelName.read(name, 'grant name', reporter(this)) as string | undefined;
+    if (id === undefined) return void readGrant('', props, reporter(this));
     if (this.node.tryFindChild(id)) {
-      return this._report({ message: `duplicate grant "${id}".`, fix: 'Merge the two, or give one another name.' });
+      return reporter(this)({ message: `duplicate grant "${id}".`, fix: 'Merge the two, or give one another name.' });
     }
     const scope = new Construct(this, id);
     let valid = true;
@@ -63,12 +68,13 @@ export class ClusterAccess extends Member {
       reporter(scope)(problem);
     };
     const grant = readGrant(id, props, report);
+    if (!grant) return;
     this.check(grant, report);
     this.subjects.push(grant.subjects);
-    // What stands in for a wrong prop must never become access, not even in a listing.
+    // A grant with a mistake in it must never become access, not even in a listing.
     if (!valid) return;
 
-    atSynthesis(scope, (draft) => addNote(draft, 'grants', this.noteOf(grant)));
+    onSynthesis(scope, ({ addCliData }) => addCliData('grants', this.listingOf(grant)));
     checkNames(scope, grant);
     if (grant.subjects.length === 0) return;
     if (this.props.controller) addConfigMaps(scope, grant, this.props.controller);
@@ -105,7 +111,7 @@ export class ClusterAccess extends Member {
     return identity ? { kind: 'User', name: identity.commonName } : [];
   }
 
-  private noteOf({ name, role, namespaces, subjects }: Grant): GrantNote {
+  private listingOf({ name, role, namespaces, subjects }: Grant): GrantListing {
     return {
       grant: name,
       role: { kind: role.kind, name: role.name },
@@ -122,7 +128,7 @@ export class ClusterAccess extends Member {
 
 function addBindings(scope: Construct, { bindingName, role, namespaces }: Grant, subjects: () => KubeSubject[]): void {
   for (const namespace of namespaces ?? [undefined]) {
-    new Manifest(scope, namespace ?? 'cluster', {
+    new PlainObject(scope, namespace ?? 'cluster', {
       apiVersion: `${RBAC_GROUP}/v1`,
       kind: namespace === undefined ? 'ClusterRoleBinding' : 'RoleBinding',
       name: bindingName,
@@ -142,7 +148,7 @@ function addBindings(scope: Construct, { bindingName, role, namespaces }: Grant,
 function addConfigMaps(scope: Construct, grant: Grant, server: TkeAuthController | ExistingTkeAuthController): void {
   for (const { suffix, accounts } of controllerShares(grant.subjects)) {
     // Named after the grant alone, so that the controller swaps the old role for the new in one pass.
-    const configMap = new Manifest(scope, `users${suffix}`, {
+    const configMap = new PlainObject(scope, `users${suffix}`, {
       apiVersion: 'v1',
       kind: 'ConfigMap',
       name: `tke-auth-${grant.name}${suffix}`,

@@ -1,9 +1,8 @@
 // A grant's props, and the rules that need no construct tree.
 import { ApiObject } from 'cdk8s';
 import { Construct } from 'constructs';
-import type { Report } from '../core/validation/findings';
-import { labelName, PATH_SEGMENT } from '../kubernetes/names';
-import { flag, listOf, matching, object, required, text, type Shape } from '../core/validation/shapes';
+import { flag, labelName, listOf, matching, object, read, required, text, type Report, type Shape } from '../extend';
+import { PATH_SEGMENT } from '../kubernetes/names';
 import { compareText } from '../values/json';
 import { principal, type Principal, type SubjectLike } from './principal';
 import { isEveryone, isTke, mixesTypes, normalize, titleOfSubject, type Subject, type TkeSubject } from './subjects';
@@ -53,7 +52,6 @@ const ROLE_LIKE = matching('the name of a ClusterRole, or a cdk8s-plus Role or C
 
 const ROLE: Shape = {
   expected: ROLE_LIKE.expected,
-  fallback: { kind: 'ClusterRole', name: 'invalid' },
   read(value, at, report) {
     const role = typeof value === 'string' ? { kind: 'ClusterRole', name: value } : ROLE_LIKE.read(value, at, report);
     if (!role) return undefined;
@@ -74,9 +72,10 @@ const PROPS = object<GrantProps>({
 
 type Checked = Omit<GrantProps, 'role' | 'to'> & { readonly role: Role; readonly to: Subject[] };
 
-export function readGrant(name: string, props: unknown, report: Report): Grant {
-  const { role, to, namespaces, bindingName, allowEveryone } = (PROPS.read(props ?? {}, '', report) ??
-    PROPS.fallback) as Checked;
+/** Undefined if it has no role. */
+export function readGrant(name: string, props: unknown, report: Report): Grant | undefined {
+  const { role, to, namespaces, bindingName, allowEveryone } = read<unknown>(PROPS, props ?? {}, '', report) as Checked;
+  if (!role) return undefined;
   const subjects = normalize(to);
   for (const subject of allowEveryone ? [] : subjects.filter(({ name }) => isEveryone(name))) {
     report({

@@ -1,9 +1,7 @@
 // The API server accepts a binding of any role to any name, so a wrong one silently grants nothing.
 import type { IConstruct } from 'constructs';
-import type { Problem } from '../core/validation/findings';
+import { addRule, reporter, type Problem } from '../extend';
 import { BUILT_IN_NAMESPACES, isKind, RBAC_GROUP, titleOf, type KubeObject } from '../kubernetes/kinds';
-import { atSynthesis, reporter } from '../core/model/construct-state';
-import type { ObjectUnit } from '../core/model/units';
 import { nearest } from '../values/suggest';
 import type { Grant } from './grant';
 import { isTke, titleOfSubject, type Subject } from './subjects';
@@ -79,15 +77,13 @@ export function isBuiltInRole(name: string): boolean {
 }
 
 function checkAgainstObjects(scope: IConstruct, rule: (named: Lookup) => Problem[]): void {
-  atSynthesis(scope, (draft) =>
-    draft.checks.add(({ units }) => {
-      const named: Lookup = (group, kind, name) =>
-        units
-          .filter((unit): unit is ObjectUnit => unit.type === 'object' && unit.object.metadata.name === name)
-          .flatMap(({ object }) => (isKind(object, group, kind) ? object : []));
-      for (const problem of rule(named)) draft.report(scope, problem);
-    }),
-  );
+  addRule(scope, ({ objects, report }) => {
+    const named: Lookup = (group, kind, name) =>
+      objects.flatMap(({ manifest }) =>
+        manifest.metadata.name === name && isKind(manifest, group, kind) ? manifest : [],
+      );
+    report(scope, rule(named));
+  });
 }
 
 export function roleProblems(name: string, named: Lookup): Problem[] {

@@ -1,7 +1,6 @@
 import { readFileSync } from 'node:fs';
-import { describe } from '../core/validation/capture';
-import { messageOf, type Problem, type Report } from '../core/validation/findings';
-import { anyText, filePath, oneOf, type Shape } from '../core/validation/shapes';
+import { anyText, filePath, oneOf, problemsOf, type Problem, type Report, type Shape } from '../extend';
+import { describe, messageOf } from '../values/describe';
 import { isMap } from '../values/json';
 import { decodeText } from '../values/text';
 import { readSubject, type GivenSubject, type Subject } from './subjects';
@@ -60,8 +59,7 @@ export class Principal {
   }
 
   private static load(shape: Shape, argument: unknown, at: string, read: () => Users): Principal[] {
-    const refused: Problem[] = [];
-    shape.read(argument, at, (problem) => refused.push(problem));
+    const refused = problemsOf(shape, argument, at);
     const { subjects, problems } = refused.length > 0 ? { subjects: [], problems: refused } : read();
     // Each problem is an item too, so that it stays with the list when that is spread into another.
     return [...subjects, ...problems].map((content) => new Principal(content));
@@ -88,7 +86,6 @@ const EXPECTED = 'a Principal, such as Principal.user("dev@example.com"), or a c
 /** Reads an item of `to` as a Subject. */
 export const principal: Shape = {
   expected: EXPECTED,
-  fallback: undefined,
   read(value, at, report) {
     if (typeof value === 'object' && value !== null && PRINCIPAL in value) {
       return (value as unknown as Principal)._check(at, report);

@@ -1,8 +1,6 @@
 // Who a grant is for, as checked data.
-import type { Report } from '../core/validation/findings';
+import { labelName, objectName, text, type Report, type Shape } from '../extend';
 import { RBAC_GROUP } from '../kubernetes/kinds';
-import { labelName, objectName } from '../kubernetes/names';
-import { text, type Shape } from '../core/validation/shapes';
 import { compareText } from '../values/json';
 import { IDENTITY_NAME, SUB_ACCOUNT_ID } from './tke/lock-file';
 

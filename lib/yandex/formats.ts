@@ -1,5 +1,5 @@
 // What Yandex Cloud's API takes as an id and as a label.
-import type { Format } from '../core/validation/shapes';
+import type { Format } from '../kubernetes/names';
 
 export const CLOUD_ID: Format = {
   pattern: /^[a-z0-9]{1,50}$/,

@@ -2,8 +2,9 @@
 import { execFile } from 'node:child_process';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { DUMP_VERSION } from '../../lib/core/model/dump-format';
 import { formatLockFile, type LockedIdentity } from '../../lib/rbac/tke/lock-file';
-import type { TkeNote } from '../../lib/rbac/cli-data';
+import type { TkeNeeds } from '../../lib/rbac/cli-data';
 import { folderWith, MAIN, type Outcome } from '../support/cli';
 import {
   CLUSTER,
@@ -18,7 +19,7 @@ import {
 
 interface Scenario {
   /** By target. */
-  readonly needs?: Record<string, Partial<TkeNote>>;
+  readonly needs?: Record<string, Partial<TkeNeeds>>;
   readonly lock?: string;
   readonly args?: string[];
   readonly env?: NodeJS.ProcessEnv;
@@ -51,9 +52,9 @@ async function resolve(scenario: Scenario): Promise<Outcome & { calls: Received[
   const usual = { clusterId: CLUSTER, region: 'ap-guangzhou', subAccountIds: [A], userNames: [] };
   const targets = Object.entries(needs).map(([name, note]) => ({
     name,
-    notes: { tke: [{ ...usual, ...note, lockFile: join(folder, note.lockFile ?? 'tke.json') }] },
+    cliData: { tke: [{ ...usual, ...note, lockFile: join(folder, note.lockFile ?? 'tke.json') }] },
   }));
-  writeFileSync(join(folder, 'dump.json'), JSON.stringify({ version: 1, targets, findings: [] }));
+  writeFileSync(join(folder, 'dump.json'), JSON.stringify({ version: DUMP_VERSION, targets, findings: [] }));
   const { url, calls, stop } = await startTencent(fault);
   const env = {
     PATH: process.env.PATH,

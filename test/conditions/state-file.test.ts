@@ -2,11 +2,11 @@ import {
   EMPTY_STATE,
   formatStateFile,
   isRecordable,
-  parseStateFile,
   recordedReading,
   recordedValues,
-  type StateFile,
 } from '../../lib/conditions/state-file';
+import type { StateFile } from '../../lib/conditions/state-file';
+import { parseStateFile } from '../../lib/core/fleet/parse-state-file';
 
 const flags = { apiVersion: 'v1', kind: 'ConfigMap', namespace: 'default', name: 'flags' };
 const gone = { ...flags, name: 'gone' };

@@ -1,6 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { parseStateFile, type StateFile } from '../../lib/conditions/state-file';
+import type { StateFile } from '../../lib/conditions/state-file';
+import { parseStateFile } from '../../lib/core/fleet/parse-state-file';
 import { folderWith, keelson, project, renderedValues, type Outcome } from '../support/cli';
 import { ChartRepository, Rig } from './support';
 

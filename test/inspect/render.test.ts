@@ -21,7 +21,7 @@ describe.each([render, renderConverged])('%p', (run) => {
     const objects = [addon('a'), value('a', 'default', 'x: 1\ny: [}'), addon('b', [], { backend: null }), addon('c')];
     expect(run(objects, locating(objects)).addons).toMatchObject({
       a: { error: expect.stringMatching(/^all\.yaml:2: AddonValue "a-default": Line 2 of `spec.values`/) },
-      b: { error: 'all.yaml:3: Addon "b": `spec.backend` is missing. It is required.' },
+      b: { error: 'all.yaml:3: Addon "b": `spec.backend` is missing. It must be a map.' },
       c: { dependenciesMet: true, values: {} },
     });
   });

@@ -5,7 +5,7 @@ import { ApiObject } from 'cdk8s';
 import { App, conditional, TerraformStack, TerraformVariable, Testing, Token } from 'cdktf';
 import type { Construct } from 'constructs';
 import { Longhorn, MetalLb, Traefik, YandexCluster, type TraefikProps } from '../../lib';
-import type { CheckName } from '../../lib/core/validation/findings';
+import type { CheckName } from '../../lib/core/validation/checks';
 import { TerraformTarget } from '../../lib/terraform';
 import { errors, synth, tempDir, terraform, type Loose } from '../support';
 import { addObject, untyped } from './mistake';

@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { indexManifests } from '../../lib/inspect/operator-objects';
 import { render, type RenderedAddon } from '../../lib/inspect/render';
 import { passAll } from '../../lib/operator/converge';
-import { Manifests } from '../../lib/operator/manifests';
 import type { JsonMap } from '../../lib/values/json';
 import { parseValues } from '../../lib/values/yaml/reader';
 
@@ -32,7 +32,7 @@ describe.each(readdirSync(FOLDER).filter((file) => file.endsWith('.json')))('the
     const { error, application: recorded, ...expected } = each.expect;
     if (error) {
       expect(result).toEqual({ error: expect.stringMatching(/^Addon\w* "/) });
-      expect(passAll(new Manifests(each.objects)).get(each.addon)).toMatchObject({ stage: error });
+      expect(passAll(indexManifests(each.objects)).get(each.addon)).toMatchObject({ stage: error });
       return;
     }
     const { application, ...actual } = result as RenderedAddon;

@@ -157,7 +157,7 @@ describe('TKE identities', () => {
 
   it('tells the CLI what to resolve and what to list', () => {
     const [draft] = compile(underOperator(model(LOCK, { region: 'ap-seoul' })).node.root).plans.keys();
-    expect(Object.fromEntries(draft!.notes)).toMatchObject({
+    expect(Object.fromEntries(draft!.cliData)).toMatchObject({
       tke: [{ region: 'ap-seoul', subAccountIds: [ann.subAccountId], userNames: [ann.userName] }],
       grants: [
         { grant: 'dev', role: { kind: 'ClusterRole', name: 'view' }, viaController: false, subjects: [ann, ann] },

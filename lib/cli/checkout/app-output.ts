@@ -56,7 +56,7 @@ export const FOR_TERRAFORM = 'For Terraform, run `npx cdktf synth` or `npx cdktf
 
 /** Only the app's model tells a Terraform app from one without a target. */
 function noGitOpsTarget(command: string): CliError {
-  if (!runApp({ app: command }).targets.some(({ kind }) => kind === 'terraform')) return noTarget(command);
+  if (!runApp({ app: command }).targets.some(({ profile }) => !profile.writesManifests)) return noTarget(command);
   return new CliError(
     `The app \`${command}\` is a Terraform app, and this command writes only GitOps targets.\n  ${FOR_TERRAFORM}`,
   );

@@ -3,10 +3,10 @@ import { readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { LOCAL } from '../../core/model/units';
 import type { Owner } from '../../gitops/output/cli-protocol';
-import { remoteFolder } from '../../gitops/argo-cd/remote';
+import { remoteFolder } from '../../gitops/output/files';
 import { isKept, tryValues } from '../../inspect/diff/objects';
-import { textAt } from '../../values/lookup';
 import { getPath, isMap, listAt, type JsonMap } from '../../values/json';
+import { textAt } from '../../values/lookup';
 import type { AppOutput } from './app-output';
 import type { Changes } from './changes';
 

@@ -5,7 +5,7 @@ import type { CheckFinding } from '../../inspect/check/finding';
 import type { ValuesCheck } from '../../inspect/check/releases';
 import { subjectsOf } from '../../inspect/check/subject';
 import { remember } from '../../values/collections';
-import { compareText, type JsonMap } from '../../values/json';
+import { compareText, getKey, type JsonMap } from '../../values/json';
 import { maskMessage } from '../../values/quoting';
 import { chooseTargets, runApp, type AppOptions } from '../app';
 import { CliError, EXIT, type ExitCode } from '../errors';
@@ -22,7 +22,8 @@ export interface CheckOptions extends AppOptions {
 }
 
 /** A finding as `--json` prints it. */
-interface Entry extends Pick<CheckFinding, 'severity' | 'check' | 'message' | 'fix'> {
+interface Entry extends Pick<CheckFinding, 'severity' | 'message' | 'fix'> {
+  readonly check: string;
   readonly target?: string;
   readonly file?: string;
   readonly line?: number;
@@ -39,7 +40,9 @@ export async function run(paths: readonly string[], options: CheckOptions): Prom
       ...check({ ...input, objects: clusterObjects(input) }, checkValues),
       ...(checkResources?.(writtenObjects(input)) ?? []),
     ];
-    return findings.map(entryMaker(input)).sort(byPlace);
+    const isOn = ({ object, check }: CheckFinding): boolean =>
+      !getKey(input.target?.skippedChecks ?? {}, refKey(refOf(object)))?.includes(check);
+    return findings.filter(isOn).map(entryMaker(input)).sort(byPlace);
   });
   const entries = [...synthesis.map(fromSynthesis), ...found].map((entry): Entry =>
     options.strict ? { ...entry, severity: 'error' } : entry,
@@ -76,7 +79,7 @@ function clusterObjects({ objects, target }: Input): readonly JsonMap[] {
 /** What an API server gets to see. Only the operator's target writes the model as the operator's objects. */
 function writtenObjects({ objects, target }: Input): readonly JsonMap[] {
   if (!target) return objects;
-  const model = target.kind === 'operator' ? [...target.addons, ...target.phases, ...target.values] : [];
+  const model = target.profile.evaluatesConditions ? [...target.addons, ...target.phases, ...target.values] : [];
   return [...(model as unknown as JsonMap[]), ...target.objects];
 }
 

@@ -1,8 +1,8 @@
 import { existsSync, statSync } from 'node:fs';
 import { basename, join, relative, sep } from 'node:path';
 import { diff } from '../../inspect/diff';
-import { toLines, toMarkdown } from '../../inspect/diff/report';
 import type { Output } from '../../inspect/diff/read-output';
+import { toLines, toMarkdown } from '../../inspect/diff/report';
 import { isStack } from '../../inspect/diff/terraform';
 import { parseDocuments } from '../../values/yaml/reader';
 import { CliError, EXIT, type ExitCode } from '../errors';

@@ -1,6 +1,6 @@
 import { lstatSync, rmSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { messageOf } from '../../core/validation/findings';
+import { messageOf } from '../../values/describe';
 import { CliError, EXIT, type ExitCode } from '../errors';
 import { reading, shown } from '../files';
 import { GITOPS, TERRAFORM } from '../init/flavours';

@@ -1,28 +1,28 @@
-import { readNotes, type GrantNote, type SubjectNote } from '../../rbac/cli-data';
+import { readRbacData, type GrantListing, type SubjectListing } from '../../rbac/cli-data';
 import { compareText } from '../../values/json';
 import { loadTargets, type AppOptions } from '../app';
 import { EXIT, type ExitCode } from '../errors';
-import { describeUser, locksOf } from '../tke-lock-status';
 import { complain, printJson, printTable, tell } from '../output';
+import { describeUser, locksOf } from '../tke-lock-status';
 
 export interface ListOptions extends AppOptions {
   readonly json?: boolean;
 }
 
-function isTke({ subAccountId, userName }: SubjectNote): boolean {
+function isTke({ subAccountId, userName }: SubjectListing): boolean {
   return (subAccountId ?? userName) !== undefined;
 }
 
-function isUnresolved(subject: SubjectNote, { viaController }: GrantNote): boolean {
+function isUnresolved(subject: SubjectListing, { viaController }: GrantListing): boolean {
   return isTke(subject) && subject.commonName === undefined && !viaController;
 }
 
-function who(subject: SubjectNote): string {
+function who(subject: SubjectListing): string {
   const { kind, namespace, name } = subject;
   return isTke(subject) ? describeUser(subject) : `${kind} ${namespace ? `${namespace}/` : ''}${name}`;
 }
 
-function commonNameOf(subject: SubjectNote, { viaController }: GrantNote): string {
+function commonNameOf(subject: SubjectListing, { viaController }: GrantListing): string {
   if (!isTke(subject)) return '-';
   return subject.commonName ?? (viaController ? '(left to the controller)' : '(unresolved)');
 }
@@ -32,7 +32,7 @@ export function run(options: ListOptions): ExitCode {
   // The dump passes over a lock file that cannot be used, whose users would only look unresolved.
   locksOf(targets, targets, {});
   const grants = targets
-    .flatMap((target) => readNotes(target, 'grants').map((grant) => ({ target: target.name, ...grant })))
+    .flatMap((target) => readRbacData(target, 'grants').map((grant) => ({ target: target.name, ...grant })))
     .sort((a, b) => compareText(a.target, b.target) || compareText(a.grant, b.grant))
     .map((grant) => ({
       ...grant,

@@ -2,13 +2,13 @@ import { CLUSTER_ID, formatLockFile, REGION, type LockedIdentity } from '../../r
 import { chooseTargets, loadTargets, type AppOptions } from '../app';
 import { CliError, EXIT, type ExitCode } from '../errors';
 import { shown } from '../files';
-import { changesTo, knownFrom, locksOf, missingUsers, stillUsed, type Lock } from '../tke-lock-status';
 import { checkOption, numberOption } from '../options';
 import { complain, printLines, tell } from '../output';
 import { TencentApi } from '../tencent/api';
 import { lookUp, type Cluster } from '../tencent/lookup';
 import { defaultRegion, findCredentials } from '../tencent/profile';
 import { addressOf, type RouteOptions } from '../tencent/route';
+import { changesTo, knownFrom, locksOf, missingUsers, stillUsed, type Lock } from '../tke-lock-status';
 
 export interface ResolveOptions extends AppOptions, RouteOptions {
   readonly clusterId?: string;

@@ -1,10 +1,10 @@
 import { recordedReading } from '../../conditions/state-file';
 import type { TargetDump } from '../../core/model/dump-format';
 import { undecidedOnceMasked } from '../../inspect/app-fleet';
-import { harmless } from '../../inspect/terminal-escape';
 import { hideSecrets } from '../../inspect/hide-secrets';
 import { rollout, type RolloutReport } from '../../inspect/rollout';
 import { mermaidLines, rolloutLines } from '../../inspect/rollout/text';
+import { harmless } from '../../inspect/terminal-escape';
 import { readState, type AppOptions } from '../app';
 import { EXIT, type ExitCode } from '../errors';
 import { shown } from '../files';

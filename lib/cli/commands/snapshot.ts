@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import { describeRef } from '../../conditions/objects';
-import { EMPTY_STATE, formatStateFile, parseStateFile, type StateFile } from '../../conditions/state-file';
+import { EMPTY_STATE, formatStateFile, type StateFile } from '../../conditions/state-file';
+import { parseStateFile } from '../../core/fleet/parse-state-file';
 import type { TargetDump } from '../../core/model/dump-format';
 import { loadTargets, onlyTarget, readState, type AppOptions } from '../app';
 import { CliError, EXIT, type ExitCode } from '../errors';

@@ -2,7 +2,7 @@
 import { Agent as HttpAgent } from 'node:http';
 import { Agent as HttpsAgent } from 'node:https';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { messageOf } from '../../core/validation/findings';
+import { messageOf } from '../../values/describe';
 import { tell } from '../output';
 import type { Credentials } from './profile';
 import { proxyFor, type Service } from './route';

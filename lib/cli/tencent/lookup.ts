@@ -2,8 +2,8 @@
 import { COMMON_NAME, SUB_ACCOUNT_ID, type LockedIdentity } from '../../rbac/tke/lock-file';
 import { append } from '../../values/collections';
 import { getPath } from '../../values/json';
-import { describeUser, type Known, type Needs } from '../tke-lock-status';
 import { tell } from '../output';
+import { describeUser, type Known, type Needs } from '../tke-lock-status';
 import type { TencentApi } from './api';
 
 export interface Cluster {

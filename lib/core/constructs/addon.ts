@@ -1,34 +1,45 @@
 import type { Construct, IConstruct } from 'constructs';
 import type { Labels } from '../../operator/types';
 import { extend } from '../../values/collections';
-import { capture } from '../validation/capture';
-import { ADDON, CONDITION_SHAPE, type AddonRef, type Condition, type Test } from './condition';
-import { checkDelivery } from './delivery-rules';
+import type { AddonRef, Test } from '../model/conditions';
+import { contribute, inputReporter, reporter } from '../model/construct-state';
 import type { Draft } from '../model/draft';
-import { ExistingAddon, type ExistingAddonProps } from './existing-addon';
-import { readLayer, type LayerProps } from './layer';
-import { checkOneOf, type PartialValues, type Values } from './layer-content';
-import { constructs, dependsOn, Member } from './component';
-import { labelName, labels, objectName } from '../../kubernetes/names';
-import { checkReference, isField } from '../validation/references';
+import type { TargetProfile } from '../model/profile';
+import type { Delivery, Layer, Metadata, Release, Values } from '../model/release';
 import {
+  CHART_VERSION,
   DELIVERY_FIELDS,
   RELEASE_FIELDS,
   RELEASE_NAME,
   repoUrl,
   SOURCE_NAME,
-  VERSION,
-  type Delivery,
-  type Layer,
-  type Metadata,
-  type Release,
-} from '../model/release';
-import { checkChartSource, checkDottedKeys, declareTokens } from './release-rules';
-import { anyMap, flag, listOf, mapOf, matching, object, required, textOrToken } from '../validation/shapes';
-import type { Target } from './target';
-import { ValueRef, type FieldUse } from '../tokens/value-ref';
-
-export type { LayerProps, PartialValues, Values };
+} from '../model/release-shapes';
+import type { PlannedTarget } from '../model/target';
+import { isDeferred } from '../tokens/deferred';
+import { isField, ValueRef, type FieldUse } from '../tokens/value-ref';
+import { capture } from '../validation/capture';
+import { checkReference } from '../validation/references';
+import {
+  anyMap,
+  checkOneOf,
+  flag,
+  labelName,
+  labels,
+  listOf,
+  mapOf,
+  matching,
+  object,
+  objectName,
+  required,
+  textOrToken,
+} from '../validation/shapes';
+import { addRule, Component, constructs, dependsOn, readProps } from './component';
+import { ADDON, CONDITION_SHAPE, type Condition } from './condition';
+import { checkDelivery } from './delivery-rules';
+import { ExistingAddon, type ExistingAddonProps } from './existing';
+import { readLayer, type LayerProps } from './layer';
+import type { PartialValues } from './layer-content';
+import { chartSourceRequirements, checkChartSource, checkDottedKeys, declareTokens } from './release-rules';
 
 export interface AddonProps<V = Values> extends Delivery {
   /** @default the construct's id */
@@ -90,7 +101,7 @@ const PROPS = object<AddonProps>({
     matching('a ValueRef.field(...)', (value) => value instanceof ValueRef && value._uses.every(isField)),
   ),
   repoUrl: required(repoUrl),
-  version: required(textOrToken(VERSION)),
+  version: required(textOrToken(CHART_VERSION)),
   namespace: required(labelName),
   namespaceLabels: labels,
   values: anyMap,
@@ -104,7 +115,7 @@ const PROPS = object<AddonProps>({
 type Settings = Omit<AddonProps, 'values' | 'dependsOn' | 'waitFor' | 'sources'> & Pick<Release, 'waitFor' | 'sources'>;
 
 /** A Helm release whose values are merged from named layers. */
-export class Addon<V = Values> extends Member implements AddonRef {
+export class Addon<V = Values> extends Component implements AddonRef {
   /** Refers to an addon that someone else installed, for conditions and dependencies. Nothing is deployed. */
   static existing(scope: Construct, id: string, props?: ExistingAddonProps): AddonRef {
     return new ExistingAddon(scope, id, props);
@@ -113,42 +124,45 @@ export class Addon<V = Values> extends Member implements AddonRef {
   readonly name: string;
   readonly namespace: string;
   readonly releaseName: string;
-  /** @internal */
-  readonly _layers: Layer[] = [];
   /** Set by a construct that owns the chart. @internal */
   _knowsChart = false;
   private readonly props: Settings;
+  private readonly layers: Layer[] = [];
 
   constructor(scope: Construct, id: string, props: NoInfer<AddonProps<V>>) {
     super(scope, id);
     (this as Record<symbol, unknown>)[ADDON] = true;
-    const { values, dependsOn: dependencies, ...rest } = this._read(PROPS, props);
-    checkOneOf(props, ['chart', 'path'], 'it', this._report);
+    const { values, dependsOn: dependencies, ...rest } = readProps(this, PROPS, props);
+    checkOneOf(props, ['chart', 'path'], 'it', inputReporter(this));
     this.props = this.settle(rest);
-    this.name = rest.name ?? this._read(labelName, id, 'id');
+    this.name = rest.name ?? readProps(this, labelName, id, 'id');
     this.namespace = rest.namespace;
     this.releaseName = this.nameRelease();
     if (values) this.addLayer('default', { priority: 0, values });
     if (dependencies) dependsOn(this, ...dependencies);
-    this._atSynthesis((draft) => this.contribute(draft));
+    contribute(this, (draft) => this.addTo(draft));
   }
 
   /** Adds values on top of the lower layers: maps merge, and everything else replaces. */
   addLayer(name: string, props: LayerProps<V>): void {
-    const layer = readLayer(name, props, this._report);
-    if (this._layers.some((other) => other.name === name)) {
-      this._report({ message: `it already has a layer "${name}".`, fix: 'Give the new layer another name.' });
-    } else if (layer.rule !== undefined && this._layers.some((other) => other.rule === layer.rule)) {
-      this._report({ message: `it already has a rule "${layer.rule}".`, fix: 'Give the new layer another `rule`.' });
+    const report = inputReporter(this);
+    const layer = readLayer(name, props, report);
+    if (!layer) return;
+    if (this.layers.some((other) => other.name === name)) {
+      report({ message: `it already has a layer "${name}".`, fix: 'Give the new layer another name.' });
+    } else if (layer.rule !== undefined && this.layers.some((other) => other.rule === layer.rule)) {
+      report({ message: `it already has a rule "${layer.rule}".`, fix: 'Give the new layer another `rule`.' });
     } else {
-      this._layers.push(layer);
-      checkDottedKeys(layer, this._knowsChart ? 'error' : 'warning', this._report);
+      this.layers.push(layer);
+      checkDottedKeys(layer, this._knowsChart ? 'error' : 'warning', report);
     }
   }
 
   private settle(props: Omit<AddonProps, 'values' | 'dependsOn'>): Settings {
-    checkChartSource(props, this._report);
-    checkDelivery(props, this._report);
+    checkChartSource(props, reporter(this));
+    if (isDeferred(props.version) || isDeferred(props.repoUrl))
+      addRule(this, ({ require }) => require(this, chartSourceRequirements(props)));
+    checkDelivery(props, reporter(this));
     const { waitFor, sources } = props;
     return extend(props, { waitFor: waitFor as Test[] | undefined, sources: sources && this.readSources(sources) });
   }
@@ -156,19 +170,21 @@ export class Addon<V = Values> extends Member implements AddonRef {
   private nameRelease(): string {
     const { releaseName, metadata } = this.props;
     if (releaseName === null) return metadata?.name ?? this.name;
-    return releaseName ?? this._read(RELEASE_NAME, this.name, 'releaseName');
+    return releaseName ?? (this.name && readProps(this, RELEASE_NAME, this.name, 'releaseName'));
   }
 
   private readSources(sources: Readonly<Record<string, ValueRef>>): Map<string, FieldUse> {
     const names = Object.keys(sources);
     for (const name of names.filter((outer) => names.some((inner) => inner.startsWith(`${outer}.`)))) {
-      this._report({ message: `\`sources\` has "${name}", and also a name below it.`, fix: 'Rename one of them.' });
+      reporter(this)({ message: `\`sources\` has "${name}", and also a name below it.`, fix: 'Rename one of them.' });
     }
-    const sound = Object.entries(sources).filter(([name, ref]) => checkReference(ref, `sources.${name}`, this._report));
+    const sound = Object.entries(sources).filter(([name, ref]) =>
+      checkReference(ref, `sources.${name}`, reporter(this)),
+    );
     return new Map(sound.map(([name, ref]) => [name, ref._uses[0] as FieldUse]));
   }
 
-  private contribute(draft: Draft): void {
+  private addTo(draft: Draft): void {
     const { destination = draft.target._destination, namespaceLabels } = this.props;
     const release = this.releaseUnder(draft.target);
     draft.units.push({ type: 'release', construct: this, destination, after: [], release });
@@ -176,7 +192,7 @@ export class Addon<V = Values> extends Member implements AddonRef {
     if (namespaceLabels) this.requestNamespace(draft, destination, namespaceLabels);
   }
 
-  private releaseUnder(target: Target): Release {
+  private releaseUnder(target: PlannedTarget): Release {
     const { name, releaseName, props } = this;
     return extend(props, {
       name,
@@ -184,14 +200,15 @@ export class Addon<V = Values> extends Member implements AddonRef {
       unnamed: props.releaseName === null,
       mirror: target._settings.chartMirror,
       apiGroups: props.apiGroups ?? [],
-      layers: this.layersUnder(target),
+      layers: this._layersUnder(target._profile),
     });
   }
 
-  private layersUnder({ _installer: installer, _kind: kind }: Target): Layer[] {
-    const layers = this._layers.filter((layer) => (layer.installer ?? installer) === installer);
+  /** @internal */
+  _layersUnder({ installer, evaluatesConditions }: Partial<TargetProfile> = {}): Layer[] {
+    const layers = this.layers.filter((layer) => (layer.installer ?? installer) === installer);
     // Without the operator there is no AddonPhase, and a rule is found by its layer's name.
-    return kind === 'operator' ? layers : layers.map((layer) => (layer.when ? { ...layer, rule: layer.name } : layer));
+    return evaluatesConditions ? layers : layers.map((layer) => (layer.when ? { ...layer, rule: layer.name } : layer));
   }
 
   private requestNamespace(draft: Draft, destination: string, wanted: Labels): void {

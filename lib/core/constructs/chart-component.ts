@@ -1,11 +1,13 @@
 import type { Construct, IConstruct } from 'constructs';
 import type { TreeMap } from '../../values/json';
 import { byPriority, mergeAll } from '../../values/merge';
-import { Addon, type AddonProps, type LayerProps, type PartialValues, type Values } from './addon';
-import { constructs, dependsOn, Member } from './component';
-import { labelName } from '../../kubernetes/names';
-import { DELIVERY_FIELDS, RELEASE_NAME, repoUrl, VERSION, type Delivery, type Layer } from '../model/release';
-import { anyMap, flag, textOrToken, type Fields, type Shape } from '../validation/shapes';
+import type { Delivery, Layer, Values } from '../model/release';
+import { CHART_VERSION, DELIVERY_FIELDS, RELEASE_NAME, repoUrl } from '../model/release-shapes';
+import { anyMap, flag, labelName, object, textOrToken, type Fields, type Shape } from '../validation/shapes';
+import { Addon, type AddonProps } from './addon';
+import { Component, constructs, dependsOn, readProps } from './component';
+import type { LayerProps } from './layer';
+import type { PartialValues } from './layer-content';
 import { targetOf } from './target';
 
 /** Values typed after one version of a chart, with room at each level for the keys of other versions. */
@@ -39,11 +41,11 @@ export interface ChartProps<V = Values> extends Omit<Delivery, 'destination'>, P
 // The construct's plain objects go to the target's destination, so its chart cannot go to another.
 const { project, syncPolicy, ignoreDifferences, finalizer } = DELIVERY_FIELDS;
 
-/** @internal */
+/** The shapes of `ChartProps`, to spread into those of a subclass. */
 export const CHART_FIELDS: Fields<ChartProps> = {
   name: labelName,
   releaseName: RELEASE_NAME,
-  version: textOrToken(VERSION),
+  version: textOrToken(CHART_VERSION),
   repoUrl,
   namespace: labelName,
   values: anyMap,
@@ -56,40 +58,40 @@ export const CHART_FIELDS: Fields<ChartProps> = {
 };
 
 /** A component's props once they are checked, with the chart's defaults filled in. */
-export type Settled<Props> = Props & Required<Pick<ChartProps, 'name' | 'releaseName' | 'version' | 'namespace'>>;
+export type CheckedProps<Props> = Props & Required<Pick<ChartProps, 'name' | 'releaseName' | 'version' | 'namespace'>>;
 
 /** What a subclass knows about its chart. */
 export interface ChartDefinition<Props> extends Pick<
   AddonProps,
   'chart' | 'path' | 'repoUrl' | 'version' | 'namespace'
 > {
-  readonly props: Shape;
+  /** @default `object(CHART_FIELDS)` */
+  readonly props?: Shape;
   /** The rest of the addon. Its `values` become the layer "default". */
-  configure(
-    props: Settled<Props>,
+  configure?(
+    props: CheckedProps<Props>,
   ): Pick<AddonProps, 'values' | 'namespaceLabels' | 'apiGroups' | 'holdsData' | 'ignoreDifferences' | 'upgradeCrds'>;
 }
 
 /** A construct that installs one chart, and may put plain objects beside it. */
-export abstract class ChartComponent<V = Values, Props extends ChartProps<V> = ChartProps<V>> extends Member {
+export abstract class ChartComponent<V = Values, Props extends ChartProps<V> = ChartProps<V>> extends Component {
   readonly addon: Addon<V>;
   readonly namespace: string;
   readonly version: string;
-  /** @internal */
-  protected readonly _props: Settled<Props>;
+  /** The props once they are checked, with the chart's defaults filled in. */
+  protected readonly checkedProps: CheckedProps<Props>;
 
-  /** @internal */
   protected constructor(scope: Construct, id: string, props: Props | undefined, definition: ChartDefinition<Props>) {
     super(scope, id);
-    const given = this._read(definition.props, props as Props);
-    const name = given.name ?? this._read(labelName, id, 'id');
-    const releaseName = given.releaseName ?? this._read(CHART_FIELDS.releaseName, name, 'releaseName');
+    const given = readProps(this, definition.props ?? object(CHART_FIELDS), props as Props);
+    const name = given.name ?? readProps(this, labelName, id, 'id');
+    const releaseName = given.releaseName ?? (name && readProps(this, RELEASE_NAME, name, 'releaseName'));
     const { version = definition.version, namespace = definition.namespace } = given;
-    this._props = { ...given, name, releaseName, version, namespace };
+    this.checkedProps = { ...given, name, releaseName, version, namespace };
     this.version = version;
     this.namespace = namespace;
 
-    const builtIn = definition.configure(this._props);
+    const builtIn = definition.configure?.(this.checkedProps) ?? {};
     const ignored = [...(builtIn.ignoreDifferences ?? []), ...(given.ignoreDifferences ?? [])];
     this.addon = new Addon<V>(this, 'chart', {
       ...(builtIn as Partial<AddonProps<V>>),
@@ -115,21 +117,36 @@ export abstract class ChartComponent<V = Values, Props extends ChartProps<V> = C
   addLayer(name: string, props: LayerProps<V>): void {
     this.addon.addLayer(name, props);
   }
+}
 
-  /** The layers that apply under this construct's target, lowest first. @internal */
-  _activeLayers(): Layer[] {
-    const installer = targetOf(this)?._installer;
-    return byPriority(this.addon._layers.filter((layer) => (layer.installer ?? installer) === installer));
-  }
+/** One layer of an addon. */
+export interface ChartLayer {
+  readonly name: string;
+  /** Not set for a template or for values that someone else supplies, which are read later. */
+  readonly values?: TreeMap;
+}
 
-  /** The values of the layers that are always on, for objects beside the chart that must agree with them. @internal */
-  _mergedValues(also?: Layer): TreeMap {
-    const layers = this._activeLayers().filter((layer) => !layer.when || layer === also);
-    return mergeAll(layers.map(({ content }) => content.tree));
-  }
+/** An addon's layers, as far as they are known without a cluster. */
+export interface ChartValues {
+  /** Those that apply under the addon's target, lowest first. */
+  readonly layers: readonly ChartLayer[];
+  /** The values of the layers that are always on. */
+  readonly merged: TreeMap;
+  /** `merged`, and then the same with each conditional layer switched on. */
+  readonly possible: readonly TreeMap[];
+}
 
-  /** The merged values as they start out, and with each conditional layer switched on. @internal */
-  _possibleValues(): TreeMap[] {
-    return [undefined, ...this._activeLayers().filter(({ when }) => when)].map((layer) => this._mergedValues(layer));
-  }
+/** For objects and rules that must agree with a chart's values. Call it at synthesis, when all layers are there. */
+export function chartValues<V>(addon: Addon<V>): ChartValues {
+  const layers = byPriority(addon._layersUnder(targetOf(addon)?._profile));
+  const mergedWith = (also?: Layer): TreeMap =>
+    mergeAll(layers.filter((layer) => !layer.when || layer === also).map(({ content }) => content.tree));
+  const merged = mergedWith();
+  return {
+    layers: layers.map(({ name, content, select }) =>
+      content.template === undefined && !select ? { name, values: content.tree } : { name },
+    ),
+    merged,
+    possible: [merged, ...layers.filter(({ when }) => when).map(mergedWith)],
+  };
 }

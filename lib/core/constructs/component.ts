@@ -1,8 +1,10 @@
 import { Construct, type IConstruct } from 'constructs';
-import type { Report } from '../validation/findings';
-import { atSynthesis, notesOf, reporter } from '../model/construct-state';
-import { listOf, matching, read, type Shape } from '../validation/shapes';
-import { watch } from '../synthesis/compile';
+import { inputReporter, stateOf, type ConstructState } from '../model/construct-state';
+import type { Rule, SynthesisHook } from '../model/rules';
+import type { Lifecycle } from '../model/units';
+import { watch } from '../synthesis/session';
+import { CHECKS, type CheckName } from '../validation/checks';
+import { either, listOf, matching, oneOf, read, text, type Shape } from '../validation/shapes';
 
 export const construct = matching('a construct', (value) => Construct.isConstruct(value));
 export const constructs = listOf(construct);
@@ -13,28 +15,34 @@ export function checkScope(scope: Construct, id: string, kind: string): Construc
   throw new Error(`${kind} takes a scope and an id before its props: new ${kind}(scope, 'name', { ... }).`);
 }
 
-/** A construct that belongs under a target. */
-export abstract class Member extends Construct {
+/** A construct that belongs under a target. Synthesis fails if it is anywhere else. */
+export abstract class Component extends Construct {
   constructor(scope: Construct, id: string) {
     super(checkScope(scope, id, new.target.name), id);
     watch(this);
-    notesOf(this).contributions = [];
+    stateOf(this).contributions = [];
   }
+}
 
-  /** @internal */
-  get _report(): Report {
-    return reporter(this);
-  }
+/**
+ * A checked copy of a component's props, or with `at` of another argument. Synthesis reports what is wrong. If that is
+ * something required, the copy has an empty value there, and synthesis checks nothing else in the component.
+ */
+export function readProps<T>(component: IConstruct, shape: Shape, value: T, at = ''): T {
+  const state = stateOf(component);
+  const result = shape.read(value === undefined && at === '' ? {} : value, at, (problem) => {
+    (state.inputProblems ??= []).push(problem);
+    if (problem.required) state.incomplete = true;
+  });
+  if (result === undefined) state.incomplete = true;
+  return (result ?? shape.empty) as T;
+}
 
-  /** A checked copy of props or of an argument. @internal */
-  _read<T>(shape: Shape, value: T, at = ''): T {
-    return read(shape, value === undefined && at === '' ? ({} as T) : value, at, this._report);
-  }
-
-  /** @internal */
-  _atSynthesis(contribute: Parameters<typeof atSynthesis>[1]): void {
-    atSynthesis(this, contribute);
-  }
+/** The state of a construct that a user has passed to a function, which throws with `usage` if it is none. */
+function stateOfArgument(construct: IConstruct, usage: string): ConstructState {
+  if (!Construct.isConstruct(construct)) throw new Error(usage);
+  watch(construct);
+  return stateOf(construct);
 }
 
 /**
@@ -42,8 +50,45 @@ export abstract class Member extends Construct {
  * costs cdk8s nothing.
  */
 export function dependsOn(dependent: IConstruct, ...others: IConstruct[]): void {
-  if (!Construct.isConstruct(dependent)) throw new Error('dependsOn takes constructs: dependsOn(later, ...earlier).');
-  if (others.length === 0) return;
-  watch(dependent);
-  (notesOf(dependent).dependencies ??= []).push(...read(constructs, others, 'dependsOn', reporter(dependent)));
+  const state = stateOfArgument(dependent, 'dependsOn takes constructs: dependsOn(later, ...earlier).');
+  (state.dependencies ??= []).push(...read(constructs, others, 'dependsOn', inputReporter(dependent)));
+}
+
+const TEAM_CHECK = text({ pattern: /^[\w.@-]+\/[\w.-]+$/, expected: 'a name such as acme/two-replicas' });
+
+export const CHECK_NAMES = listOf(
+  either((name) => String(name).includes('/'), TEAM_CHECK, oneOf(...Object.keys(CHECKS))),
+);
+
+/** Switches checks off for a construct and for everything below it. */
+export function skipChecks(construct: IConstruct, ...names: CheckName[]): void {
+  const state = stateOfArgument(construct, "skipChecks takes a construct and names: skipChecks(addon, 'dotted-key').");
+  const checked = read(CHECK_NAMES, names, 'skipChecks', inputReporter(construct));
+  state.skippedChecks = [...(state.skippedChecks ?? []), ...checked];
+}
+
+/**
+ * Runs a rule once for each target below the scope, or for the target that the scope is in. What it reports is an error
+ * unless it says otherwise, and goes by the rule's name, which has the form `vendor/name`.
+ */
+export function addRule(scope: IConstruct, name: CheckName, rule: Rule): void;
+/** Adds a rule without a name. Only those of its problems that have a `check` can be switched off. */
+export function addRule(scope: IConstruct, rule: Rule): void;
+export function addRule(scope: IConstruct, ...args: [CheckName, Rule] | [Rule]): void {
+  const usage = "addRule takes a scope, a name and a function: addRule(app, 'acme/name', (context) => { ... }).";
+  const [rule, name] = args.length === 1 ? args : [args[1], args[0]];
+  if (typeof rule !== 'function') throw new Error(usage);
+  const state = stateOfArgument(scope, usage);
+  if (args.length === 1 || TEAM_CHECK.read(name, 'rule name', inputReporter(scope)))
+    (state.rules ??= []).push({ rule, name });
+}
+
+/** Calls a function at each synthesis, before the target is put in order. Given twice, it still runs once. */
+export function onSynthesis(construct: IConstruct, hook: SynthesisHook): void {
+  (stateOf(construct).hooks ??= []).push(hook);
+}
+
+/** Says what happens to a plain object or a `ManagedSecret` when it leaves the model, or exists already. */
+export function setLifecycle(object: IConstruct, lifecycle: Lifecycle): void {
+  stateOf(object).lifecycle = lifecycle;
 }

@@ -1,20 +1,16 @@
-import { Construct, type IConstruct } from 'constructs';
+import { Construct } from 'constructs';
 import { criterionProblems } from '../../conditions/criteria';
 import { OPERATORS, type Criterion, type ObjectRef, type Operator } from '../../conditions/types';
+import { describe } from '../../values/describe';
 import type { Json } from '../../values/json';
-import { capture, describe } from '../validation/capture';
+import { isReady, READY, type AddonRef, type Test } from '../model/conditions';
+import { capture } from '../validation/capture';
 import type { Report } from '../validation/findings';
-import { labelName, objectName } from '../../kubernetes/names';
 import { OBJECT_REF } from '../validation/references';
-import { flag, matching, object, oneOf, read, text, type Shape } from '../validation/shapes';
+import { flag, labelName, matching, object, objectName, oneOf, read, text, type Shape } from '../validation/shapes';
 
 export const ADDON = Symbol.for('keelson.Addon');
 const CONDITION = Symbol.for('keelson.Condition');
-
-/** An `Addon`, or what `Addon.existing` returns. */
-export interface AddonRef extends IConstruct {
-  readonly name: string;
-}
 
 /** An addon, or a construct that owns one, such as `Traefik`. */
 export type AddonLike = AddonRef | { readonly addon: AddonRef };
@@ -26,22 +22,6 @@ export interface ConditionOptions {
    * @default true
    */
   readonly keep?: boolean;
-}
-
-/** A condition once it is checked. */
-export interface Test extends Omit<Criterion, 'source'> {
-  readonly on:
-    { readonly addon: AddonRef; readonly layer?: string } | { readonly object: ObjectRef } | { readonly self: true };
-}
-
-export const READY = {
-  jsonPath: "$.status.conditions[?(@.type=='Ready')].status",
-  operator: 'Equal',
-  value: 'True',
-} as const;
-
-export function isReady({ jsonPath, operator, value }: Criterion): boolean {
-  return jsonPath === READY.jsonPath && operator === READY.operator && value === READY.value;
 }
 
 const OPTIONS = object<ConditionOptions>({ keep: flag });
@@ -162,7 +142,6 @@ const CRD_NAME = { pattern: /\..+\./, expected: 'the full name of a CRD, such as
 
 export const CONDITION_SHAPE: Shape = {
   expected: 'a Condition',
-  fallback: undefined,
   read(value, at, report) {
     if (typeof value === 'object' && value !== null && CONDITION in value)
       return (value as unknown as Condition)._check(at, report);

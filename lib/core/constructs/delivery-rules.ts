@@ -1,10 +1,10 @@
 // What Argo CD accepts in an Application and then ignores.
+import { builtInGroupOf } from '../../kubernetes/served-kinds';
+import type { IgnoredDifference } from '../../operator/types';
 import { getKey } from '../../values/json';
 import { didYouMean } from '../../values/suggest';
-import type { IgnoredDifference } from '../../operator/types';
-import type { Problem, Report } from '../validation/findings';
-import { builtInGroupOf } from '../../kubernetes/served-kinds';
 import type { Delivery } from '../model/release';
+import type { Problem, Report } from '../validation/findings';
 
 const ON_OR_OFF = ['true', 'false'];
 
@@ -33,7 +33,6 @@ export function checkDelivery({ destination, syncPolicy, ignoreDifferences }: De
 
 export function retryIsIgnored(policy: string): Problem {
   return {
-    severity: 'warning',
     check: 'sync-retry',
     message: `the addon operator cannot pass \`${policy}.retry\` on, so Argo CD tries a failed sync again 5 times.`,
     fix: 'Remove `retry`.',

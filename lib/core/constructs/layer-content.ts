@@ -1,17 +1,16 @@
+import { messageOf } from '../../values/describe';
 import { checkTemplate } from '../../values/template';
+import { NO_CONTENT, type Content, type Values } from '../model/release';
+import { isDeferred } from '../tokens/deferred';
+import { ValueRef } from '../tokens/value-ref';
 import type { Captured } from '../validation/capture';
 import { captureShared } from '../validation/capture-shared';
-import { isDeferred } from '../tokens/deferred';
-import type { Origin } from '../model/dump-format';
-import { messageOf, type Report } from '../validation/findings';
-import { callerOrigin } from './origin';
+import type { Report } from '../validation/findings';
 import { checkReference } from '../validation/references';
 import { anyMap, anyText, filePath, type Fields } from '../validation/shapes';
-import { ValueRef } from '../tokens/value-ref';
+import { callerOrigin } from './origin';
+import { checkDottedKeys } from './release-rules';
 import { readValuesFile } from './values-file';
-
-/** Any Helm values. */
-export type Values = Readonly<Record<string, unknown>>;
 
 /** Part of a chart's values. `null` deletes the chart's default, and `undefined` leaves a key unset. */
 export type PartialValues<V> = V extends readonly (infer Item)[]
@@ -38,26 +37,6 @@ export interface ContentProps<V = Values> {
 }
 
 export const CONTENT_FIELDS: Fields<ContentProps> = { values: anyMap, file: filePath, template: anyText };
-
-/** The values of one layer. For a template, the tree is empty. */
-export interface Content extends Captured {
-  readonly template?: string;
-  readonly origin?: Origin;
-}
-
-export const NO_CONTENT: Content = { tree: {}, placeholders: [] };
-
-/** Reports unless exactly one of the props is given. It looks at the props as they came, so a bad one counts as given. */
-export function checkOneOf(props: unknown, names: readonly string[], label: string, report: Report): void {
-  if (typeof props !== 'object' || props === null) return;
-  const given = names.filter((name) => (props as Record<string, unknown>)[name] !== undefined);
-  if (given.length === 1) return;
-  const quoted = (list: readonly string[]): string[] => list.map((name) => `\`${name}\``);
-  report({
-    message: `${label} has ${given.length === 0 ? `no \`${names[0]}\`` : quoted(given).join(' and ')}.`,
-    fix: `Give exactly one of ${quoted(names).join(', ')}.`,
-  });
-}
 
 export function readContent({ values, file, template }: ContentProps<unknown>, label: string, report: Report): Content {
   const origin = callerOrigin(file);
@@ -92,4 +71,11 @@ function checkedTemplate(template: string, label: string, report: Report): strin
     });
     return '';
   }
+}
+
+/** Reads a layer's `values` or `file`, for a chart that something other than the target installs. */
+export function readValues(name: string, source: Omit<ContentProps, 'template'>, report: Report): Captured {
+  const content = readContent(source, `layer "${name}"`, report);
+  checkDottedKeys({ name, content }, 'error', report);
+  return content;
 }

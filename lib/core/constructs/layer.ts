@@ -1,10 +1,12 @@
 import type { Labels } from '../../operator/types';
-import { CONDITION_SHAPE, type Condition, type Test } from './condition';
+import type { Test } from '../model/conditions';
+import type { Installer } from '../model/profile';
+import { NO_CONTENT, type Layer, type Values } from '../model/release';
+import { SELECTOR_LABELS } from '../model/release-shapes';
 import type { Report } from '../validation/findings';
-import { checkOneOf, CONTENT_FIELDS, NO_CONTENT, readContent, type ContentProps, type Values } from './layer-content';
-import { labelName } from '../../kubernetes/names';
-import { SELECTOR_LABELS, type Installer, type Layer } from '../model/release';
-import { integer, listOf, object, oneOf, read, text } from '../validation/shapes';
+import { checkOneOf, integer, labelName, listOf, object, oneOf, read, text } from '../validation/shapes';
+import { CONDITION_SHAPE, type Condition } from './condition';
+import { CONTENT_FIELDS, readContent, type ContentProps } from './layer-content';
 import { valueLayer, type ValueLayer } from './value-layer';
 
 /** Give one of `values`, `file`, `template`, `layer` and `select`. */
@@ -41,16 +43,15 @@ const PROPS = object<LayerProps>({
 
 const SOURCES = [...Object.keys(CONTENT_FIELDS), 'layer', 'select'];
 
-export function readLayer<V>(givenName: string, props: LayerProps<V>, report: Report): Layer {
-  const name = read(labelName, givenName, 'layer name', report);
+/** Undefined if the layer's name is not valid. */
+export function readLayer<V>(name: string, props: LayerProps<V>, report: Report): Layer | undefined {
+  if (!labelName.read(name, 'layer name', report)) return undefined;
   const label = `layer "${name}"`;
   const checked = read(PROPS, props, `layer ${name}`, report);
   const { priority = 50, when = [], layer: shared, select, installer } = checked;
   checkOneOf(props, SOURCES, label, report);
   if (checked.when && props.when?.length === 0 && !checked.rule) {
     report({
-      // A list that is computed may well be empty.
-      severity: 'warning',
       check: 'empty-when',
       message: `${label} has an empty \`when\`, so it is always on.`,
       fix: 'Add a condition, or leave `when` out.',

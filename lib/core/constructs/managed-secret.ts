@@ -1,18 +1,32 @@
 import type { Construct } from 'constructs';
+import { DATA_KEY } from '../../kubernetes/names';
 import { mapValues, unlessEmpty } from '../../values/collections';
 import type { TreeMap } from '../../values/json';
 import { isGeneratedSecret } from '../../values/secret-heuristics';
 import { holdsCredentials } from '../../values/url-credentials';
-import { capture } from '../validation/capture';
+import { contribute, peekState, reporter } from '../model/construct-state';
 import { isDeferred } from '../tokens/deferred';
+import { holdsSecretRef, SecretRef, splitSecretRefs, type SecretUse } from '../tokens/secret-ref';
+import { capture } from '../validation/capture';
 import { credentialsIn } from '../validation/findings';
 import { checkLeakingMetadata } from '../validation/literal-secrets';
-import { Member } from './component';
-import { annotations, DATA_KEY, labelName, labels, objectName } from '../../kubernetes/names';
-import { peekNotes } from '../model/construct-state';
-import { holdsSecretRef, SecretRef, splitSecretRefs, type SecretUse } from '../tokens/secret-ref';
 import { checkSecret } from '../validation/secret-rules';
-import { anyText, flag, mapOf, object, required, secret, text, unquoted, type Shape } from '../validation/shapes';
+import {
+  annotations,
+  anyText,
+  flag,
+  labelName,
+  labels,
+  mapOf,
+  object,
+  objectName,
+  required,
+  secret,
+  text,
+  unquoted,
+} from '../validation/shapes';
+import type { Shape } from '../validation/shapes';
+import { Component, readProps } from './component';
 
 export interface ManagedSecretProps {
   /** @default the construct's id */
@@ -48,7 +62,7 @@ const USE = object<SecretUse>({
 export const secretText: Shape = {
   expected: 'a SecretRef',
   secret: true,
-  fallback: String(SecretRef.named('invalid')),
+  empty: '',
   read(value, at, report) {
     const content = SecretRef._isSecretRef(value) ? String(value) : value;
     if (typeof content !== 'string' || !(holdsSecretRef(content) || isDeferred(content))) {
@@ -91,23 +105,23 @@ const PROPS = object<ManagedSecretProps>({
 });
 
 /** A Secret whose values never pass through synthesis. */
-export class ManagedSecret extends Member {
+export class ManagedSecret extends Component {
   readonly name: string;
   readonly namespace: string;
 
   constructor(scope: Construct, id: string, props: ManagedSecretProps) {
     super(scope, id);
-    const { name, namespace, type = 'Opaque', ...given } = this._read(PROPS, props);
-    this.name = name ?? this._read(objectName, id, 'id');
+    const { name, namespace, type = 'Opaque', ...given } = readProps(this, PROPS, props);
+    this.name = name ?? readProps(this, objectName, id, 'id');
     this.namespace = namespace;
     const data = { ...given.plainData, ...mapValues(given.data, String) };
-    checkSecret(type, props, this._report);
+    checkSecret(type, props, reporter(this));
     const extra = { labels: unlessEmpty(given.labels), annotations: unlessEmpty(given.annotations) };
-    const { tree, placeholders } = capture(extra, 'Secret', this._report);
+    const { tree, placeholders } = capture(extra, 'Secret', reporter(this));
     const metadata = { name: this.name, namespace, ...(tree as Record<string, TreeMap>) };
-    checkLeakingMetadata({ apiVersion: 'v1', kind: 'Secret', metadata }, this._report);
+    checkLeakingMetadata({ apiVersion: 'v1', kind: 'Secret', metadata }, reporter(this));
 
-    this._atSynthesis((draft) => {
+    contribute(this, (draft) => {
       for (const [path] of placeholders) draft.useToken(this, path);
       for (const key in data) if (isDeferred(data[key])) draft.useToken(this, `data.${key}`);
       const secret = { apiVersion: 'v1', kind: 'Secret', metadata, type };
@@ -118,7 +132,7 @@ export class ManagedSecret extends Member {
         after: [],
         object: secret,
         data,
-        ...peekNotes(this)?.lifecycle,
+        ...peekState(this)?.lifecycle,
       });
     });
   }

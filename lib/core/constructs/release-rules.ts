@@ -1,11 +1,10 @@
 // Mistakes in a release that each prop's own shape cannot show.
 import type { IConstruct } from 'constructs';
-import { formatted } from '../tokens/constraints';
-import { Deferred, isDeferred } from '../tokens/deferred';
 import type { Draft } from '../model/draft';
-import type { Report } from '../validation/findings';
-import { REPO_URL, VERSION, type Layer, type Release } from '../model/release';
-import type { Format } from '../validation/shapes';
+import type { Layer, Release } from '../model/release';
+import { CHART_VERSION, REPO_URL } from '../model/release-shapes';
+import { Deferred, isDeferred } from '../tokens/deferred';
+import { formatted, type Report, type Requirement } from '../validation/findings';
 
 const PLAIN_VERSION = /^v?\d+\.\d+\.\d+$/;
 /** One term of a constraint, as Helm's semver library reads it. A registry's tags have "_" for "+". */
@@ -16,11 +15,21 @@ function isConstraint(version: string): boolean {
   return terms.every((term) => TERM.test(term));
 }
 
-type Source = Pick<Release, 'chart' | 'repoUrl' | 'version'>;
+export interface ChartSource {
+  readonly chart?: string;
+  readonly repoUrl: string;
+  readonly version: string;
+}
 
-export function checkChartSource({ chart, repoUrl, version }: Source, report: Report): void {
-  // "invalid" stands in for what has been reported already.
-  if (chart === undefined || version === 'invalid') return;
+/** What Terraform has to check of a version or a URL that is one of its tokens. */
+export function chartSourceRequirements({ version, repoUrl }: ChartSource): Requirement[] {
+  const requirements = [formatted('`version`', version, CHART_VERSION), formatted('`repoUrl`', repoUrl, REPO_URL)];
+  return requirements.filter(({ value }) => isDeferred(value));
+}
+
+/** Reports a version or a URL from which Helm could not pull the chart. */
+export function checkChartSource({ chart, repoUrl, version }: ChartSource, report: Report): void {
+  if (chart === undefined) return;
   if (!PLAIN_VERSION.test(version) && !isDeferred(version) && !isConstraint(version)) {
     report({
       check: 'chart-version',
@@ -48,7 +57,11 @@ export function checkChartSource({ chart, repoUrl, version }: Source, report: Re
 }
 
 /** Only `helm --set` takes a dot for nesting. An error where the chart is known to have no such key. */
-export function checkDottedKeys({ name, content }: Layer, severity: 'error' | 'warning', report: Report): void {
+export function checkDottedKeys(
+  { name, content }: Pick<Layer, 'name' | 'content'>,
+  severity: 'error' | 'warning',
+  report: Report,
+): void {
   for (const key in content.tree) {
     if (!key.includes('.') || !/^[A-Za-z]\w*(\.[A-Za-z]\w*)+$/.test(key)) continue;
     const nested = key.split('.').reduceRight((inner, step) => `{ ${step}: ${inner} }`, '...');
@@ -61,15 +74,11 @@ export function checkDottedKeys({ name, content }: Layer, severity: 'error' | 'w
   }
 }
 
-/** Tells the draft of each Terraform token in a release, and of what its value will have to be. */
+/** Tells the draft of each Terraform token in a release. */
 export function declareTokens(draft: Draft, addon: IConstruct, { mirror, version, repoUrl, layers }: Release): void {
-  const declare = (label: string, token: string, format: Format): void => {
-    draft.useToken(addon, label);
-    draft.require(addon, formatted(label, token, format));
-  };
   if (isDeferred(mirror)) draft.useToken(draft.target, '`chartMirror`');
-  if (isDeferred(version)) declare('`version`', version, VERSION);
-  if (isDeferred(repoUrl)) declare('`repoUrl`', repoUrl, REPO_URL);
+  if (isDeferred(version)) draft.useToken(addon, '`version`');
+  if (isDeferred(repoUrl)) draft.useToken(addon, '`repoUrl`');
   layers.forEach(({ name, content }) =>
     content.placeholders.forEach(([path, value]) => {
       if (value instanceof Deferred) draft.useToken(addon, `layer "${name}": ${path}`);

@@ -1,34 +1,17 @@
 import { Chart } from 'cdk8s';
 import type { Construct, IConstruct } from 'constructs';
-import type { TargetDump } from '../model/dump-format';
-import { CHECK_NAMES, type CheckName, type Finding } from '../validation/findings';
-import type { HubSettings } from '../fleet/hub';
-import { checkScope } from './component';
-import { labelName } from '../../kubernetes/names';
+import type { Plan } from '../fleet/plan';
 import { reporter } from '../model/construct-state';
-import { LOCAL, type Plan } from '../model/units';
-import { repoUrl, type Installer } from '../model/release';
-import { flag, listOf, oneOf, read, text, type Fields, type Shape } from '../validation/shapes';
-import { compile, TARGET, watch } from '../synthesis/compile';
-
-export interface TargetProps {
-  /** Namespaces that someone else creates. The target never emits them. */
-  readonly existingNamespaces?: readonly string[];
-  /**
-   * Lets a prune or a `destroy` delete the namespaces that this target declares, with all that is in them.
-   * @default false
-   */
-  readonly allowNamespaceDeletion?: boolean;
-  /** One Helm repository to take every chart from, in place of each addon's own. */
-  readonly chartMirror?: string;
-  /**
-   * Where `keelson snapshot` records what conditions and references read from the cluster.
-   * @default `keelson.<id>.state.json`, with the stack's id under Terraform
-   */
-  readonly stateFile?: string;
-  /** Checks to switch off, by the name that their message gives. */
-  readonly skipChecks?: readonly CheckName[];
-}
+import type { TargetProfile } from '../model/profile';
+import { repoUrl } from '../model/release-shapes';
+import type { HubSettings, TargetProps } from '../model/target';
+import { LOCAL } from '../model/units';
+import { TARGET } from '../synthesis/collect';
+import { compile } from '../synthesis/compile';
+import { validationFindings, watch } from '../synthesis/session';
+import type { Finding } from '../validation/findings';
+import { flag, labelName, listOf, read, text, type Fields, type Shape } from '../validation/shapes';
+import { CHECK_NAMES, checkScope, skipChecks } from './component';
 
 /** @internal */
 export const TARGET_FIELDS: Fields<TargetProps> = {
@@ -39,7 +22,7 @@ export const TARGET_FIELDS: Fields<TargetProps> = {
     pattern: /^(?!.*\.tfstate$).*\S/,
     expected: "the file for `keelson snapshot`, such as prod.state.json. It is not Terraform's state",
   }),
-  skipChecks: listOf(oneOf(...CHECK_NAMES)),
+  skipChecks: CHECK_NAMES,
 };
 
 /** Stands for one cluster. Constructs belong to the nearest target in their scope. */
@@ -48,7 +31,7 @@ export abstract class Target<Props extends TargetProps = TargetProps, Output = u
   readonly _settings: Props & HubSettings;
 
   /** @internal */
-  abstract readonly _kind: TargetDump['kind'];
+  abstract readonly _profile: TargetProfile;
 
   /** @internal */
   constructor(scope: Construct, id: string, props: Props | undefined, shape: Shape) {
@@ -56,16 +39,12 @@ export abstract class Target<Props extends TargetProps = TargetProps, Output = u
     Object.defineProperty(this, TARGET, { value: true });
     watch(this);
     this._settings = read(shape, props === undefined ? ({} as Props) : props, '', reporter(this));
+    skipChecks(this, ...(this._settings.skipChecks ?? []));
   }
 
   /** The errors and warnings that synthesis would report for the whole app, without writing or throwing. */
   findings(): Finding[] {
-    return compile(this.node.root).findings;
-  }
-
-  /** @internal */
-  get _installer(): Installer {
-    return this._kind === 'terraform' ? 'helm' : 'argocd';
+    return [...compile(this.node.root).findings, ...validationFindings(this.node.root)];
   }
 
   /** What the CLI and the state file call it. @internal */
@@ -78,10 +57,11 @@ export abstract class Target<Props extends TargetProps = TargetProps, Output = u
     return this._settings.destination ?? LOCAL;
   }
 
-  /** Translates the plan. It reports problems and writes nothing: another target may still fail. @internal */
+  /** Translates the plan. @internal */
   abstract _lower(plan: Plan): Output;
 }
 
+/** The target that a construct belongs to. */
 export function targetOf(construct: IConstruct): Target | undefined {
   return construct.node.scopes.findLast((scope): scope is Target => TARGET in scope);
 }

@@ -1,12 +1,12 @@
 import { Construct } from 'constructs';
 import type { Labels } from '../../operator/types';
-import { checkOneOf, CONTENT_FIELDS, readContent, type Content, type ContentProps, type Values } from './layer-content';
-import { checkScope } from './component';
-import { objectName } from '../../kubernetes/names';
-import { atSynthesis, notesOf, reporter } from '../model/construct-state';
-import { METADATA_FIELDS, SELECTOR_LABELS } from '../model/release';
-import { matching, object, read } from '../validation/shapes';
-import { watch } from '../synthesis/compile';
+import { contribute, inputReporter, stateOf } from '../model/construct-state';
+import type { Content, Values } from '../model/release';
+import { METADATA_FIELDS, SELECTOR_LABELS } from '../model/release-shapes';
+import { watch } from '../synthesis/session';
+import { checkOneOf, matching, object, objectName, read } from '../validation/shapes';
+import { checkScope, readProps } from './component';
+import { CONTENT_FIELDS, readContent, type ContentProps } from './layer-content';
 import { targetOf } from './target';
 
 export interface ValueLayerProps<V = Values> extends ContentProps<V> {
@@ -48,14 +48,14 @@ export class ValueLayer<V = Values> extends Construct {
     super(checkScope(scope, id, 'ValueLayer'), id);
     Object.defineProperty(this, VALUE_LAYER, { value: true });
     watch(this);
-    const report = reporter(this);
+    const report = inputReporter(this);
     const { name, labels, annotations, ...content } = read(PROPS, props, '', report);
     checkOneOf(props, Object.keys(CONTENT_FIELDS), 'it', report);
-    this.name = name ?? read(objectName, id, 'id', report);
+    this.name = name ?? readProps(this, objectName, id, 'id');
     this._labels = labels;
     this._annotations = annotations;
     this._content = readContent(content, `layer "${this.name}"`, report);
-    if (targetOf(this)) atSynthesis(this, (draft) => draft.valueLayers.push(this));
-    else notesOf(this).portable = true;
+    if (targetOf(this)) contribute(this, (draft) => draft.valueLayers.push(this));
+    else stateOf(this).portable = true;
   }
 }

@@ -1,10 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { messageOf } from '../../values/describe';
 import { isMap } from '../../values/json';
 import { decodeText } from '../../values/text';
 import { parseDocuments, YamlError } from '../../values/yaml/reader';
 import { yamlSurprises, type TextSurprise } from '../../values/yaml/surprises';
-import { messageOf, type Report } from '../validation/findings';
+import type { Report } from '../validation/findings';
 
 /** The values in a YAML file, or nothing if it has none or what is wrong with it has been reported. */
 export function readValuesFile(file: string, label: string, report: Report): object | undefined {
@@ -29,7 +30,7 @@ export function readValuesFile(file: string, label: string, report: Report): obj
     for (const { check, line, message, fix } of surprisesIn(text)) {
       // A chart's own values.yaml, from which most such files start, leaves many keys empty.
       if (check === 'empty-value' || check === 'second-document') continue;
-      report({ severity: 'warning', check: 'yaml-text', message: `${label}: ${file}:${line}: ${message}`, fix });
+      report({ check: 'yaml-text', message: `${label}: ${file}:${line}: ${message}`, fix });
     }
     return first.value;
   } catch (error) {

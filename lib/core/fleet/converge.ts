@@ -1,20 +1,21 @@
 import { describeCriterion, describeReading } from '../../conditions/criteria';
 import { refKey } from '../../conditions/objects';
 import type { ObjectRef } from '../../conditions/types';
+import { findBlocked } from '../../operator/blocked';
 import { withLatches } from '../../operator/latches';
 import type { Rollout } from '../../operator/rollout-types';
 import { lazy } from '../../values/lazy';
 import type { Draft } from '../model/draft';
+import type { Layer } from '../model/release';
+import { addSoftEdges, type SoftEdge } from '../model/soft-edges';
+import type { ReleaseUnit, Unit } from '../model/units';
+import type { Problem } from '../validation/findings';
 import { checkTemplates, finalValues, layerValues } from './final-values';
 import type { FleetModel } from './fleet';
-import { addSoftEdges, type SoftEdge } from '../synthesis/order';
-import type { Plan, ReleaseUnit, Unit } from '../model/units';
+import type { Plan } from './plan';
 import { RecordedState } from './recorded-state';
-import type { Layer } from '../model/release';
 
 const simulation = lazy(() => require('../../operator/play') as typeof import('../../operator/play'));
-
-const NO_VALUES = { valuesOf: () => ({}), layersOf: () => [] };
 
 /** Decides which layers are on once the fleet has converged, and orders addons by those layers' conditions. */
 export function converge(
@@ -23,91 +24,94 @@ export function converge(
   units: readonly Unit[],
   sound: boolean,
 ): Pick<Plan, 'units' | 'valuesOf' | 'layersOf'> {
-  if (!sound) return { units, ...NO_VALUES };
-  const state = new RecordedState(draft);
+  if (!sound) return { units, valuesOf: () => ({}), layersOf: () => [] };
+  const { target } = draft;
+  const { evaluatesConditions } = target._profile;
   const conditional = fleet.releases.some(
     ({ release }) => release.waitFor?.length || release.layers.some(({ when }) => when),
   );
   const readsCluster =
     conditional && fleet.releases.some((unit) => fleet.reads(unit).some(({ path }) => path.startsWith('$')));
+  // Where the cluster evaluates conditions, only rules ask for values, and what the state file lacks is no finding.
+  const reporting = evaluatesConditions ? { target, report: () => undefined } : draft;
+  const state = new RecordedState(reporting);
+  const rollout = lazy(() => playForward(fleet, state, readsCluster));
 
-  if (draft.target._kind === 'operator') {
-    // The operator decides for itself. Playing it forward still finds what could never happen, where nothing outside counts.
-    if (conditional && !readsCluster) rollOut(draft, fleet, state, false);
-    for (const unit of fleet.releases) checkTemplates(draft, fleet, unit);
-    return { units, ...NO_VALUES };
-  }
+  // There, a fleet that reads nothing outside itself can still be told what would never happen.
+  const judged = conditional && !(evaluatesConditions && readsCluster);
+  const decided = !judged || reportRollout(draft, fleet, rollout(), state, readsCluster);
+  if (evaluatesConditions) for (const unit of fleet.releases) checkTemplates(draft, fleet, unit);
 
-  const rollout = conditional ? rollOut(draft, fleet, state, readsCluster) : undefined;
   const activeLayers = (unit: ReleaseUnit): readonly Layer[] => {
     const { layers } = unit.release;
     if (!conditional) return layers;
-    const rules = rollout?.addons.get(fleet.nameOf(unit))?.rules ?? [];
-    return [
-      ...layers.filter(({ when }) => !when),
-      ...layers.filter(({ name }) => rules.some((rule) => rule.name === name && rule.matched)),
-    ];
+    const rules = decided ? (rollout().addons.get(fleet.nameOf(unit))?.rules ?? []) : [];
+    const isOn = ({ rule }: Layer): boolean => rules.some(({ name, matched }) => name === rule && matched);
+    return [...layers.filter(({ when }) => !when), ...layers.filter(isOn)];
   };
-  const edges = rollout ? fleet.releases.flatMap((unit) => conditionEdges(draft, fleet, unit, activeLayers(unit))) : [];
+  const ordered = conditional && !evaluatesConditions ? fleet.releases : [];
   return {
-    units: addSoftEdges(units, edges),
-    valuesOf: (unit) => finalValues({ draft, fleet, state, unit }, activeLayers(unit)),
-    layersOf: (unit) => layerValues({ draft, fleet, state, unit }, activeLayers(unit)),
+    units: addSoftEdges(
+      units,
+      ordered.flatMap((unit) => conditionEdges(draft, fleet, unit, activeLayers(unit))),
+    ),
+    valuesOf: (unit) => finalValues({ draft: reporting, fleet, state, unit }, activeLayers(unit)),
+    layersOf: (unit) => layerValues({ draft: reporting, fleet, state, unit }, activeLayers(unit)),
   };
 }
 
-/** The fixed point, or nothing once the reason that there is none has been reported. */
-function rollOut(draft: Draft, fleet: FleetModel, state: RecordedState, readsCluster: boolean): Rollout | undefined {
+function playForward(fleet: FleetModel, state: RecordedState, readsCluster: boolean): Rollout {
   const { latched, created } = readsCluster ? state.file() : { latched: {}, created: [] };
-  const phases = withLatches(
-    fleet.releases.flatMap((unit) => fleet.phase(unit) ?? []),
-    latched,
-  );
-  const rollout = simulation().play(
-    { addons: fleet.releases.map((unit) => fleet.addon(unit)), phases, created: new Set(created) },
-    state,
-  );
+  const addons = fleet.releases.map((unit) => fleet.addon(unit));
+  const phases = fleet.releases.flatMap((unit) => fleet.phase(unit) ?? []);
+  return simulation().play({ addons, phases: withLatches(phases, latched), created: new Set(created) }, state);
+}
 
+/** Reports what never happens. Returns false if the rollout is a guess, because the state file lacks an answer. */
+function reportRollout(
+  draft: Draft,
+  fleet: FleetModel,
+  rollout: Rollout,
+  state: RecordedState,
+  readsCluster: boolean,
+): boolean {
   const unanswered = new Set(state.unanswered.splice(0).map(({ ref, path }) => readKey(ref, path)));
-  if (unanswered.size === 0) {
-    for (const unit of fleet.releases)
-      reportOutcome(draft, unit, fleet.nameOf(unit), rollout, readsCluster ? state : undefined);
-    return rollout;
-  }
+  const rootCauses = new Set(findBlocked(rollout).map(({ rootCause }) => rootCause));
   for (const unit of fleet.releases) {
-    for (const read of fleet.reads(unit)) {
-      if (unanswered.has(readKey(read.ref, read.path))) state.reportNotRecorded(unit.construct, read);
+    const name = fleet.nameOf(unit);
+    if (unanswered.size === 0) {
+      const problems = outcomeProblems(name, rollout, rootCauses.has(name), readsCluster ? state.command : undefined);
+      for (const problem of problems) draft.report(unit.construct, { ...problem, pending: readsCluster });
+    } else {
+      const missing = fleet.reads(unit).filter(({ ref, path }) => unanswered.has(readKey(ref, path)));
+      for (const read of missing) state.reportNotRecorded(unit.construct, read);
     }
   }
-  return undefined;
+  return unanswered.size === 0;
 }
 
 function readKey(ref: ObjectRef, path: string): string {
   return `${refKey(ref)} ${path}`;
 }
 
-function reportOutcome(draft: Draft, unit: ReleaseUnit, name: string, rollout: Rollout, state?: RecordedState): void {
+function outcomeProblems(name: string, rollout: Rollout, isRootCause: boolean, snapshot?: string): Problem[] {
   const { error, waitsFor } = rollout.addons.get(name) ?? {};
-  const report = (message: string, fix: string): void =>
-    draft.report(unit.construct, { message, fix, pending: state !== undefined });
-  if (error)
-    report(
-      `its conditions cannot be evaluated: ${error.replace(/\.$/, '')}.`,
-      'Compare the field with a value of its own type.',
-    );
-  // An addon that only follows a stuck one has nothing to mend.
-  if (waitsFor && unit.release.waitFor?.some(({ jsonPath }) => jsonPath === waitsFor.criterion.jsonPath)) {
-    report(
-      `it would wait forever for ${describeCriterion(waitsFor.criterion, waitsFor.addon)}, and finds ${describeReading(waitsFor.saw, waitsFor.criterion)}.`,
-      `Mend \`waitFor\`${state ? `, or run \`${state.command}\` once the condition holds` : ''}.`,
-    );
+  const problems: Problem[] = [];
+  if (error) {
+    const message = `its conditions cannot be evaluated: ${error.replace(/\.$/, '')}.`;
+    problems.push({ message, fix: 'Compare the field with a value of its own type.' });
+  }
+  if (waitsFor && isRootCause) {
+    problems.push({
+      message: `it would wait forever for ${describeCriterion(waitsFor.criterion, waitsFor.addon)}, and finds ${describeReading(waitsFor.saw, waitsFor.criterion)}.`,
+      fix: `Mend \`waitFor\`${snapshot ? `, or run \`${snapshot}\` once the condition holds` : ''}.`,
+    });
   }
   for (const { rule } of rollout.flipping.filter(({ addon }) => addon === name)) {
-    report(
-      `layer "${rule}" would switch on and off without end.`,
-      'Let its conditions latch, or keep them from depending on the layer itself.',
-    );
+    const fix = 'Let its conditions latch, or keep them from depending on the layer itself.';
+    problems.push({ message: `layer "${rule}" would switch on and off without end.`, fix });
   }
+  return problems;
 }
 
 function conditionEdges(draft: Draft, fleet: FleetModel, from: ReleaseUnit, layers: readonly Layer[]): SoftEdge[] {

@@ -1,25 +1,24 @@
 import { recordedValues } from '../../conditions/state-file';
 import { extractSources, SourceError } from '../../operator/sources';
-import { compareText, formatPath, isMap, type JsonMap, type Tree, type TreeMap } from '../../values/json';
+import { renderOffline, TemplateFault } from '../../operator/template-faults';
 import { mapValues } from '../../values/collections';
+import { compareText, formatPath, isMap, type JsonMap, type Tree, type TreeMap } from '../../values/json';
 import { byPriority, merge, mergeAll } from '../../values/merge';
-import { didYouMean } from '../../values/suggest';
-import { missingKey, renderTemplate } from '../../values/template';
+import { renderTemplate } from '../../values/template';
 import { parseValues } from '../../values/yaml/reader';
 import type { Draft } from '../model/draft';
-import { messageOf, type Problem } from '../validation/findings';
-import type { FleetModel } from './fleet';
-import { NO_CONTENT, type Content } from '../constructs/layer-content';
-import { lostText } from '../model/unwritable-values';
+import { NO_CONTENT, type Content, type Layer } from '../model/release';
 import type { ReleaseUnit } from '../model/units';
+import { unwritableText } from '../model/unwritable-values';
+import { isField, ValueRef, type FieldUse } from '../tokens/value-ref';
+import type { Problem } from '../validation/findings';
+import type { FleetModel } from './fleet';
 import type { RecordedState } from './recorded-state';
-import { fieldKey, isField, toAction, toSources, usesIn } from '../validation/references';
-import type { Layer } from '../model/release';
+import { fieldKey, toAction, toSources, usesIn } from './sources';
 import type { ValueDocument } from './value-document';
-import { ValueRef, type FieldUse } from '../tokens/value-ref';
 
 interface Context {
-  readonly draft: Draft;
+  readonly draft: Pick<Draft, 'target' | 'report'>;
   readonly fleet: FleetModel;
   readonly state: RecordedState;
   readonly unit: ReleaseUnit;
@@ -64,7 +63,6 @@ function documentsOf(
   if (!theirs) state.reportNotRecorded(unit.construct, `the AddonValues labelled ${JSON.stringify(layer.select)}`);
   if (theirs?.length === 0 && ours.length === 0) {
     draft.report(unit.construct, {
-      severity: 'warning',
       check: 'empty-selection',
       message: `layer "${layer.name}" selects ${JSON.stringify(layer.select)}, and no AddonValue has exactly those labels.`,
       fix: `Mend \`select\`, or run \`${state.command}\` once the AddonValue exists.`,
@@ -81,7 +79,7 @@ function evaluate(content: Content, layer: Layer, context: Context): TreeMap {
   const { template, tree, placeholders } = content;
   if (template === undefined && !placeholders.some(([, value]) => value instanceof ValueRef)) return tree;
   const values = resolve(content, layer, context);
-  const lost = lostText(values, `layer "${layer.name}"`, context.draft.target._kind);
+  const lost = unwritableText(values, `layer "${layer.name}"`, context.draft.target._profile.valuesWriter);
   if (lost) context.draft.report(context.unit.construct, lost);
   return values;
 }
@@ -114,26 +112,18 @@ function resolve(content: Content, layer: Layer, { draft, state, unit }: Context
       return {};
     }
     const pending = fields.size > 0 || layer.select !== undefined;
-    const fix = pending ? `Mend the layer or what it reads, and ${again}.` : 'Mend the template.';
-    draft.report(unit.construct, {
-      pending,
-      ...(missingVariable(error, content, layer, unit) ?? {
-        message: `layer "${layer.name}": ${messageOf(error)}`,
-        fix,
-      }),
-    });
+    const fix = pending ? `Mend the layer or what it reads, and ${again}.` : undefined;
+    const fault = new TemplateFault(error, template ?? '', unit.release.variables);
+    draft.report(unit.construct, { pending, ...problemOf(fault, layer, fix) });
     return {};
   }
 }
 
-/** The problem, if a template failed for want of a variable. */
-function missingVariable(error: unknown, { template }: Content, layer: Layer, unit: ReleaseUnit): Problem | undefined {
-  const name = missingKey(error);
-  const known = Object.keys(unit.release.variables ?? {});
-  if (name === undefined || known.includes(name) || !template?.includes(`.Variables.${name}`)) return undefined;
+function problemOf({ message, variable, hint }: TemplateFault, layer: Layer, fix = 'Mend the template.'): Problem {
+  if (variable === undefined) return { message: `layer "${layer.name}": ${message}`, fix };
   return {
-    message: `layer "${layer.name}" reads .Variables.${name}, which the addon does not have.`,
-    fix: didYouMean(name, known) ?? "Add it to the addon's `variables`.",
+    message: `layer "${layer.name}" reads .Variables.${variable}, which the addon does not have.`,
+    fix: hint ?? "Add it to the addon's `variables`.",
   };
 }
 
@@ -148,22 +138,14 @@ export function checkTemplates(draft: Draft, fleet: FleetModel, unit: ReleaseUni
   const { layers, sources, variables } = unit.release;
   for (const layer of layers) {
     for (const { content } of fleet.matches(unit, layer)) {
-      const { template } = content;
-      if (template === undefined || (sources?.size && template.includes('Values'))) continue;
-      try {
-        const values = parseValues(renderTemplate(template, { Variables: variables, Values: {} }));
-        const lost = lostText(values, `layer "${layer.name}"`, 'operator');
-        if (lost) draft.report(unit.construct, lost);
-      } catch (error) {
-        // The operator has functions that keelson lacks, and a conditional layer may never be rendered with these variables.
-        const certain = !layer.when && !/not implement/.test(messageOf(error));
-        draft.report(unit.construct, {
-          severity: certain ? 'error' : 'warning',
-          ...(missingVariable(error, content, layer, unit) ?? {
-            message: `layer "${layer.name}": ${messageOf(error)}`,
-            fix: 'Mend the template.',
-          }),
-        });
+      const result = content.template && renderOffline(content.template, variables, Boolean(sources?.size));
+      if (result instanceof TemplateFault) {
+        // A conditional layer may never be rendered with these variables.
+        const severity = layer.when || result.unsupported ? 'warning' : 'error';
+        draft.report(unit.construct, { severity, ...problemOf(result, layer) });
+      } else if (result) {
+        const problem = unwritableText(result, `layer "${layer.name}"`, draft.target._profile.valuesWriter);
+        if (problem) draft.report(unit.construct, problem);
       }
     }
   }

@@ -1,18 +1,20 @@
 // What the operator accepts and then mishandles, and what the other targets cannot do.
-import { describeRef, isSecret } from '../../conditions/objects';
 import { whyNeverTrue } from '../../conditions/never-true';
+import { describeRef, isSecret } from '../../conditions/objects';
 import { isRecordable } from '../../conditions/state-file';
 import { repeats } from '../../values/collections';
 import { getKey } from '../../values/json';
 import { didYouMean } from '../../values/suggest';
-import type { Test } from '../constructs/condition';
+import type { Test } from '../model/conditions';
+import { isComplete } from '../model/construct-state';
 import type { Draft } from '../model/draft';
-import { duplicate, type Report } from '../validation/findings';
-import type { FleetModel } from './fleet';
-import { lostText } from '../model/unwritable-values';
-import type { ReleaseUnit } from '../model/units';
-import { isField, missingSources, usesIn } from '../validation/references';
 import type { Layer } from '../model/release';
+import type { ReleaseUnit } from '../model/units';
+import { unwritableText } from '../model/unwritable-values';
+import { isField } from '../tokens/value-ref';
+import { duplicate, severityOf, type Report } from '../validation/findings';
+import type { FleetModel } from './fleet';
+import { missingSources, usesIn } from './sources';
 
 // What only a running operator or API server would write.
 const UNPREDICTABLE =
@@ -23,10 +25,10 @@ export function checkFleet(draft: Draft, fleet: FleetModel): boolean {
   let sound = true;
   for (const unit of fleet.releases) {
     const report: Report = (problem) => {
-      sound &&= problem.severity === 'warning';
+      sound &&= severityOf(problem) === 'warning';
       draft.report(unit.construct, problem);
     };
-    checkRelease({ draft, fleet, unit, report });
+    checkRelease({ draft, fleet, unit, report, unsound: () => (sound = false) });
   }
   checkSharedLayers(draft, fleet);
   return sound;
@@ -37,6 +39,8 @@ interface Context {
   readonly fleet: FleetModel;
   readonly unit: ReleaseUnit;
   readonly report: Report;
+  /** For a fault that is reported elsewhere. */
+  unsound(): void;
 }
 
 function checkRelease(context: Context): void {
@@ -50,7 +54,7 @@ function checkLayer(layer: Layer, context: Context): void {
   const { tree, template, placeholders } = layer.content;
   const where = `layer "${layer.name}"`;
   layer.when?.forEach((test) => checkTest(test, where, context));
-  const lost = lostText(tree, where, context.draft.target._kind);
+  const lost = unwritableText(tree, where, context.draft.target._profile.valuesWriter);
   if (lost) context.report(lost);
   if (template) checkSources(template, where, context);
   if (placeholders.length > 0 || context.fleet.hasFreeLabels()) checkUses(layer, where, context);
@@ -67,7 +71,8 @@ function checkWait(test: Test, context: Context): void {
   checkTest(test, '`waitFor`', context);
 }
 
-function checkTest(test: Test, where: string, { draft, fleet, unit, report }: Context): void {
+function checkTest(test: Test, where: string, context: Context): void {
+  const { draft, fleet, unit, report } = context;
   const { on, jsonPath, operator } = test;
   const futile = whyNeverTrue(test, 'object' in on ? on.object : undefined);
   if (futile) {
@@ -75,7 +80,7 @@ function checkTest(test: Test, where: string, { draft, fleet, unit, report }: Co
     const message = `${where} has a condition on ${jsonPath} that can never hold: ${futile.why}.`;
     draft.report(unit.construct, { check: 'never-true', message, fix: futile.fix });
   }
-  const simulated = draft.target._kind !== 'operator';
+  const simulated = !draft.target._profile.evaluatesConditions;
   if ('object' in on) {
     if (!simulated || operator === 'Exists' || operator === 'NotExists' || isRecordable(on.object, jsonPath)) return;
     return report({
@@ -84,6 +89,7 @@ function checkTest(test: Test, where: string, { draft, fleet, unit, report }: Co
     });
   }
 
+  if ('addon' in on && !isComplete(on.addon)) return context.unsound();
   const other = 'addon' in on ? fleet.unitOf(on.addon) : unit;
   if ('addon' in on && !other && !draft.existingAddons.includes(on.addon)) {
     return report({
@@ -114,7 +120,7 @@ function checkUses(layer: Layer, where: string, context: Context): void {
       checkVariable(use.variable, where, context);
     } else if (isSecret(use.object)) {
       reportSecret(where, describeRef(use.object), context);
-    } else if (layer.when && draft.target._kind === 'operator') {
+    } else if (layer.when && draft.target._profile.evaluatesConditions) {
       report({
         severity: 'warning',
         check: 'first-install',
@@ -133,15 +139,15 @@ function checkVariable(name: string, where: string, { draft, unit, report }: Con
       message: `${where} uses the variable "${name}", which the addon does not have.`,
       fix: didYouMean(name, Object.keys(variables)) ?? "Add it to the addon's `variables`.",
     });
-  } else if (draft.target._kind === 'operator') {
+  } else if (draft.target._profile.evaluatesConditions) {
     // The other targets resolve the layer themselves, and check the result.
-    const lost = lostText({ [name]: value }, '`variables`', 'operator');
+    const lost = unwritableText({ [name]: value }, '`variables`', draft.target._profile.valuesWriter);
     if (lost) report(lost);
   }
 }
 
 function checkSources(template: string, where: string, { draft, unit, report }: Context): void {
-  if (draft.target._settings.skipChecks?.includes('template-source')) return;
+  if (draft.skips(unit.construct, 'template-source')) return;
   const known = [...(unit.release.sources?.keys() ?? [])];
   for (const name of missingSources(template, known)) {
     report({
@@ -156,9 +162,8 @@ function checkSources(template: string, where: string, { draft, unit, report }: 
 
 function reportSecret(where: string, secret: string, { draft, report }: Context): void {
   const fix = "Give the chart the Secret's name instead, if it can take one.";
-  if (draft.target._kind === 'operator') {
+  if (draft.target._profile.evaluatesConditions) {
     report({
-      severity: 'warning',
       check: 'secret-source',
       message: `${where} takes a value from ${secret}. It will be in clear text in the Application.`,
       fix,

@@ -1,31 +1,22 @@
 import type { IConstruct } from 'constructs';
 import type { Criterion, ObjectRef } from '../../conditions/types';
+import { slug } from '../../kubernetes/names';
 import { labelKey } from '../../operator/selectors';
-import {
-  LABEL_PREFIX,
-  OPERATOR_API,
-  type AddonObject,
-  type AddonSpec,
-  type Dependency,
-  type Labels,
-  type PhaseObject,
-  type Selector,
-} from '../../operator/types';
+import { LABEL_PREFIX, OPERATOR_API } from '../../operator/types';
+import type { AddonObject, AddonSpec, Dependency, Labels, PhaseObject, Selector } from '../../operator/types';
 import { append, extend, remember, unlessEmpty } from '../../values/collections';
 import { components } from '../../values/graph';
 import { compareText } from '../../values/json';
 import { lazy } from '../../values/lazy';
-import { isReady, READY, type AddonRef, type Test } from '../constructs/condition';
+import { isReady, READY, type AddonRef, type Test } from '../model/conditions';
 import type { Draft } from '../model/draft';
 import type { ClusterRead } from '../model/dump-format';
-import { baseSpec, hubName, withoutRetry } from './hub';
-import { slug } from '../../kubernetes/names';
+import type { Layer, SharedLayer } from '../model/release';
 import { isUnit, stepsBefore, type ReleaseUnit, type Step, type Unit } from '../model/units';
-import { fieldKey, isField, toSources, usesIn } from '../validation/references';
-import type { Layer } from '../model/release';
+import { isField, type FieldUse } from '../tokens/value-ref';
+import { baseSpec, hubName, withoutRetry } from './hub';
+import { fieldKey, toSources, usesIn } from './sources';
 import type { ValueDocument } from './value-document';
-import type { ValueLayer } from '../constructs/value-layer';
-import type { FieldUse } from '../tokens/value-ref';
 
 /**
  * A target's addons in the operator's terms. The operator target emits them, and the others play them forward. Labels
@@ -134,16 +125,17 @@ export class FleetModel {
     return unit.release.layers
       .filter(({ shared, select }) => !shared && !select)
       .map((layer) => ({
+        construct: unit.construct,
         name: `${this.nameOf(unit)}.${layer.name}`,
         labels: this.labelsOf(unit, layer),
         content: layer.content,
       }));
   }
 
-  sharedDocument(layer: ValueLayer<unknown>): ValueDocument {
+  sharedDocument(layer: SharedLayer): ValueDocument {
     const name = hubName(this.draft.target._destination, layer.name);
     const labels = layer._labels ?? { [`${LABEL_PREFIX}layer`]: name.length > 63 ? slug(name) : name };
-    return { name, labels, annotations: layer._annotations, content: layer._content };
+    return { construct: layer, name, labels, annotations: layer._annotations, content: layer._content };
   }
 
   /** The model's values that a layer selects, in the order in which they merge. */
@@ -217,7 +209,7 @@ export class FleetModel {
     for (const each of this.prerequisites.size === 0 ? components(this.releases, stepsBefore).flat() : []) {
       // Without the operator there is no Addon to wait for, and whoever calls an addon existing vouches for it.
       const existing =
-        this.draft.target._kind === 'operator' && isUnit(each) ? (this.draft.awaited.get(each) ?? []) : [];
+        this.draft.target._profile.evaluatesConditions && isUnit(each) ? (this.draft.awaited.get(each) ?? []) : [];
       const names = stepsBefore(each)
         .filter((other) => each.type !== 'release' || !each.gates?.has(other))
         .flatMap((other) =>

@@ -1,13 +1,9 @@
+import { slug } from '../../kubernetes/names';
 import type { AddonSpec, Backend, SyncPolicy, SyncRetry } from '../../operator/types';
 import { unlessEmpty } from '../../values/collections';
 import { share } from '../../values/shared-trees';
-import { slug } from '../../kubernetes/names';
+import type { HubSettings } from '../model/target';
 import { LOCAL, type ReleaseUnit } from '../model/units';
-import type { Delivery } from '../model/release';
-
-export interface HubSettings extends Delivery {
-  readonly argoCdNamespace?: string;
-}
 
 export const AUTOMATED = { prune: true, selfHeal: true };
 

@@ -2,22 +2,17 @@ import type { IConstruct } from 'constructs';
 import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { describeRef } from '../../conditions/objects';
-import {
-  EMPTY_STATE,
-  parseStateFile,
-  recordedReading,
-  StateFileError,
-  type StateFile,
-} from '../../conditions/state-file';
+import { EMPTY_STATE, recordedReading, type StateFile } from '../../conditions/state-file';
 import type { ClusterState, ObjectRef, Reading } from '../../conditions/types';
+import { messageOf } from '../../values/describe';
 import { lazy } from '../../values/lazy';
 import { decodeText } from '../../values/text';
 import type { Draft } from '../model/draft';
 import type { ClusterRead } from '../model/dump-format';
-import { messageOf } from '../validation/findings';
-import type { Target } from '../constructs/target';
+import type { PlannedTarget } from '../model/target';
+import { parseStateFile, StateFileError } from './parse-state-file';
 
-export function stateFileOf(target: Target): string {
+export function stateFileOf(target: PlannedTarget): string {
   return target._settings.stateFile ?? `keelson.${target._name}.state.json`;
 }
 
@@ -48,7 +43,7 @@ export class RecordedState implements ClusterState {
     }
   });
 
-  constructor(private readonly draft: Draft) {}
+  constructor(private readonly draft: Pick<Draft, 'target' | 'report'>) {}
 
   read(ref: ObjectRef, path: string): Reading {
     const reading = recordedReading(this.file(), ref, path);

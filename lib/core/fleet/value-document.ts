@@ -1,13 +1,15 @@
+import type { IConstruct } from 'constructs';
 import { OPERATOR_API, type Labels, type ValueObject } from '../../operator/types';
 import { escapeGoTemplate } from '../../values/go-text';
+import { UNKNOWN } from '../../values/unknown';
 import { toYaml, toYamlTemplate } from '../../values/yaml/writer';
-import { UNKNOWN } from '../model/dump-format';
-import type { Content } from '../constructs/layer-content';
-import { toAction } from '../validation/references';
+import type { Content } from '../model/release';
 import { ValueRef } from '../tokens/value-ref';
+import { toAction } from './sources';
 
 /** An AddonValue whose values are not text yet. */
 export interface ValueDocument {
+  readonly construct: IConstruct;
   readonly name: string;
   readonly labels: Labels;
   readonly annotations?: Labels;

@@ -3,12 +3,10 @@ import type { ObjectRef } from '../../conditions/types';
 import type { AddonObject, PhaseObject, ValueObject } from '../../operator/types';
 import type { JsonMap } from '../../values/json';
 import type { Finding } from '../validation/findings';
+import type { TargetProfile } from './profile';
 
 export const DUMP_VARIABLE = 'KEELSON_DUMP';
-export const DUMP_VERSION = 1;
-
-/** Stands in the dump for a Terraform token. */
-export const UNKNOWN = '(known to Terraform)';
+export const DUMP_VERSION = 2;
 
 /** Where in the user's code or files a layer was written. */
 export interface Origin {
@@ -25,7 +23,7 @@ export interface ClusterRead {
 export interface TargetDump {
   /** The target's id, or its stack's under Terraform. */
   readonly name: string;
-  readonly kind: 'argocd' | 'operator' | 'terraform';
+  readonly profile: Omit<TargetProfile, 'valuesWriter'>;
   /** The addons as the operator would be given them, whatever the target. A Terraform token appears as text. */
   readonly addons: readonly AddonObject[];
   readonly values: readonly ValueObject[];
@@ -38,11 +36,13 @@ export interface TargetDump {
   readonly stateFile: string;
   /** Set if its `skipChecks` has 'literal-secret'. */
   readonly allowsLiteralSecrets?: boolean;
+  /** The checks that are switched off for an object, by its `refKey`. */
+  readonly skippedChecks: Readonly<Record<string, readonly string[]>>;
   readonly reads: readonly ClusterRead[];
   /** The label sets of the AddonValues that someone else supplies. */
   readonly selects: readonly Readonly<Record<string, string>>[];
   /** What domains tell their own commands, by a name of their choice. */
-  readonly notes: Readonly<Record<string, readonly JsonMap[]>>;
+  readonly cliData: Readonly<Record<string, readonly object[]>>;
 }
 
 export interface Dump {

@@ -1,41 +1,13 @@
-import {
-  LABEL_PREFIX,
-  type IgnoredDifference,
-  type Labels,
-  type SyncPolicy,
-  type SyncRetry,
-} from '../../operator/types';
-import type { Test } from '../constructs/condition';
-import type { Content } from '../constructs/layer-content';
-import {
-  annotations,
-  DNS_SUBDOMAIN,
-  dnsLabel,
-  LABEL_KEY,
-  LABEL_VALUE,
-  labels,
-  objectName,
-} from '../../kubernetes/names';
-import {
-  either,
-  flag,
-  integer,
-  listOf,
-  mapOf,
-  matching,
-  object,
-  required,
-  text,
-  textOrToken,
-  type Fields,
-  type Format,
-  type Shape,
-} from '../validation/shapes';
-import type { ValueLayer } from '../constructs/value-layer';
+import type { IConstruct } from 'constructs';
+import type { IgnoredDifference, Labels, SyncPolicy } from '../../operator/types';
 import type { FieldUse } from '../tokens/value-ref';
+import type { Captured } from '../validation/capture';
+import type { Test } from './conditions';
+import type { Origin } from './dump-format';
+import type { Installer } from './profile';
 
-/** What runs the chart: Argo CD, with the operator or without it, or Helm itself under Terraform. */
-export type Installer = 'argocd' | 'helm';
+/** Any Helm values. */
+export type Values = Readonly<Record<string, unknown>>;
 
 /** How Argo CD delivers an addon. A GitOps target sets the defaults, and an addon may override each. */
 export interface Delivery {
@@ -62,6 +34,22 @@ export interface Metadata {
   readonly annotations?: Labels;
 }
 
+/** The values of one layer. For a template, the tree is empty. */
+export interface Content extends Captured {
+  readonly template?: string;
+  readonly origin?: Origin;
+}
+
+export const NO_CONTENT: Content = { tree: {}, placeholders: [] };
+
+/** A ValueLayer, as synthesis sees it. */
+export interface SharedLayer extends IConstruct {
+  readonly name: string;
+  readonly _labels?: Labels;
+  readonly _annotations?: Labels;
+  readonly _content: Content;
+}
+
 export interface Layer {
   readonly name: string;
   readonly priority: number;
@@ -70,7 +58,7 @@ export interface Layer {
   /** The name of its rule. Set exactly when `when` is. */
   readonly rule?: string;
   /** The construct that the content comes from. */
-  readonly shared?: ValueLayer<unknown>;
+  readonly shared?: SharedLayer;
   /** The labels of values that someone else supplies. The content is then empty. */
   readonly select?: Labels;
   readonly installer?: Installer;
@@ -100,107 +88,3 @@ export interface Release extends Delivery {
   readonly upgradeCrds?: boolean;
   readonly layers: readonly Layer[];
 }
-
-export const REPO_URL: Format = {
-  // No "@" before the path: credentials in a URL would be written to the output.
-  pattern: /^(https?|oci):\/\/[^\s/@]+(\/\S*)?$/,
-  maxLength: 2048,
-  expected: 'a URL that starts with https://, http:// or oci://, without credentials',
-};
-
-export const VERSION: Format = {
-  pattern: /^\S(.*\S)?$/,
-  maxLength: 64,
-  expected: 'a version as text, such as "1.2.3", of at most 64 characters',
-};
-
-export const repoUrl = textOrToken(REPO_URL);
-
-const ANY_LABELS = mapOf(LABEL_KEY, text(LABEL_VALUE));
-
-/** Labels that the operator can select by. */
-export const SELECTOR_LABELS: Shape = {
-  ...ANY_LABELS,
-  read(value, at, report) {
-    const labels = ANY_LABELS.read(value, at, report) as Labels | undefined;
-    if (!labels || Object.keys(labels).some((key) => key.startsWith(LABEL_PREFIX))) return labels;
-    report({
-      message: `\`${at}\` has no label that starts with ${LABEL_PREFIX}, and the operator ignores all others.`,
-      fix: `Add one, such as ${LABEL_PREFIX}values.`,
-    });
-    return undefined;
-  },
-};
-
-export const METADATA_FIELDS: Fields<Metadata> = {
-  labels: ANY_LABELS,
-  annotations: mapOf(LABEL_KEY, text({ pattern: /^/, expected: 'text' })),
-};
-
-export const RELEASE_NAME = text(dnsLabel(53));
-
-export const SOURCE_NAME: Format = { pattern: /^[^.]+(\.[^.]+)*$/, expected: 'a name, or names joined by dots' };
-
-export const ADDON_NAME = text({
-  ...DNS_SUBDOMAIN,
-  maxLength: 63,
-  expected: 'an addon\'s name, of at most 63 lower-case letters, digits, "-" and "."',
-});
-
-/** Apart from `Addon`, so that `keelson import` can check props without loading cdk8s. */
-export const RELEASE_FIELDS = {
-  chart: text({ pattern: /^\w[\w.-]*$/, maxLength: 253, expected: 'the name of a chart, without its repository' }),
-  path: text({
-    pattern: /^(?!\/)(?!(.*\/)?\.\.(\/|$))\S.*$/,
-    maxLength: 253,
-    expected: 'a folder inside the repository',
-  }),
-  plugin: text({ pattern: /^\S+$/, maxLength: 253, expected: "a plugin's name" }),
-  variables: mapOf({ pattern: /./, expected: 'not empty' }, text({ pattern: /^/, expected: 'text' })),
-  releaseName: either(
-    (value) => value !== null,
-    RELEASE_NAME,
-    matching('null', () => true),
-  ),
-  metadata: object<NonNullable<Release['metadata']>>({ ...METADATA_FIELDS, name: ADDON_NAME }),
-  phaseMetadata: object<Metadata>(METADATA_FIELDS),
-};
-
-const texts = listOf(text());
-
-const duration = text({
-  pattern: /^(\d+|(\d+(\.\d+)?(ms|[hms]))+)$/,
-  expected: 'a duration as text, such as "30s" or "2m"',
-});
-
-export const DELIVERY_FIELDS: Fields<Delivery> = {
-  destination: text({
-    // The destination goes into names, so `skipChecks` cannot allow credentials here.
-    pattern: /^(?!\w+:\/\/.*[@?]|[^:@]+:[^@]+@[\w.-]+:\d+$)\S+$/,
-    maxLength: 253,
-    expected: "a cluster's name in Argo CD, or its URL without credentials",
-  }),
-  project: objectName,
-  syncPolicy: object<SyncPolicy>({
-    automated: object<NonNullable<SyncPolicy['automated']>>({ prune: flag, selfHeal: flag, allowEmpty: flag }),
-    syncOptions: listOf(text({ pattern: /^\w+=\S+$/, expected: 'an option such as CreateNamespace=true' })),
-    managedNamespaceMetadata: object<NonNullable<SyncPolicy['managedNamespaceMetadata']>>({ labels, annotations }),
-    retry: object<SyncRetry>({
-      limit: required(integer(-1)),
-      backoff: object<NonNullable<SyncRetry['backoff']>>({ duration, factor: integer(1), maxDuration: duration }),
-      refresh: flag,
-    }),
-  }),
-  ignoreDifferences: listOf(
-    object<IgnoredDifference>({
-      group: text({ pattern: /^\S*$/, expected: 'an API group' }),
-      kind: required(text()),
-      name: text(),
-      namespace: text(),
-      jsonPointers: texts,
-      jqPathExpressions: texts,
-      managedFieldsManagers: texts,
-    }),
-  ),
-  finalizer: flag,
-};

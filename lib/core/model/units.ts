@@ -1,12 +1,8 @@
-// What a target is handed: everything in its scope, checked and in order.
+// The things that a target deploys, and the order between them.
 import type { IConstruct } from 'constructs';
-import { IN_CLUSTER } from '../../operator/application';
-import type { TreeMap } from '../../values/json';
-import type { FleetModel } from '../fleet/fleet';
-import type { Release } from './release';
-import type { Requirement } from '../tokens/constraints';
-import type { Problem } from '../validation/findings';
 import type { KubeObject } from '../../kubernetes/kinds';
+import { IN_CLUSTER } from '../../operator/application';
+import type { Release } from './release';
 
 /** The cluster that the installer itself talks to. */
 export const LOCAL = IN_CLUSTER;
@@ -80,23 +76,4 @@ export interface OutsideEdge {
   readonly units: readonly Unit[];
   readonly outside: IConstruct;
   readonly first: 'units' | 'outside';
-}
-
-export interface Plan {
-  /** Each after all that it depends on. */
-  readonly units: readonly Unit[];
-  readonly outsideEdges: readonly OutsideEdge[];
-  /** The requirements that could not be decided at synthesis. */
-  readonly requirements: readonly { readonly construct: IConstruct; readonly requirement: Requirement }[];
-  /** Files for Talos nodes, by name. They are not manifests. */
-  readonly talosFiles: ReadonlyMap<string, string>;
-  /** Whether the addon's installer should create its namespace. */
-  leavesNamespaceTo(unit: ReleaseUnit): boolean;
-  /** The addons in the operator's terms. */
-  readonly fleet: FleetModel;
-  /** The values that the operator would reach. */
-  valuesOf(unit: ReleaseUnit): TreeMap;
-  /** The same before they are merged, lowest first. Without Terraform tokens, merging them cannot fail. */
-  layersOf(unit: ReleaseUnit): TreeMap[];
-  report(construct: IConstruct, problem: Problem): void;
 }

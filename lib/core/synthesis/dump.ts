@@ -1,21 +1,24 @@
 import type { IConstruct } from 'constructs';
 import { writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { Deferred, isDeferred, splitTokens } from '../tokens/deferred';
-import type { Draft } from '../model/draft';
-import { DUMP_VERSION, UNKNOWN, type Dump, type TargetDump } from '../model/dump-format';
+import { refKey, refOf } from '../../conditions/objects';
 import { isKind } from '../../kubernetes/kinds';
 import { distinctBy } from '../../values/collections';
 import type { JsonMap } from '../../values/json';
-import type { Plan } from '../model/units';
+import { UNKNOWN } from '../../values/unknown';
+import type { Plan } from '../fleet/plan';
 import { stateFileOf } from '../fleet/recorded-state';
-import type { Compilation } from './compile';
 import { toValueObject } from '../fleet/value-document';
+import { isSkipped, skippedChecksOf } from '../model/construct-state';
+import type { Draft } from '../model/draft';
+import { DUMP_VERSION, type Dump, type TargetDump } from '../model/dump-format';
+import { Deferred, isDeferred, splitTokens } from '../tokens/deferred';
+import type { Finding } from '../validation/findings';
 
 // One process may hold several apps, such as a Terraform bootstrap and the GitOps folder that it points at.
 const dumped = new Map<IConstruct, Omit<Dump, 'version'>>();
 
-export function writeDump(file: string, root: IConstruct, { plans, findings }: Compilation): void {
+export function writeDump(file: string, root: IConstruct, plans: ReadonlyMap<Draft, Plan>, findings: Finding[]): void {
   dumped.set(root, {
     targets: Array.from(plans, ([draft, plan]) => dumpTarget(draft, plan)),
     findings: findings.filter(({ pending }) => !pending),
@@ -46,25 +49,32 @@ function withoutTokens(key: string, value: unknown): unknown {
     .join('');
 }
 
-function dumpTarget({ target, notes }: Draft, { fleet, units }: Plan): TargetDump {
+function dumpTarget({ target, cliData }: Draft, { fleet, units }: Plan): TargetDump {
   const { releases } = fleet;
+  const skippedChecks: Record<string, string[]> = {};
+  const from = <T extends object>(construct: IConstruct, object: T): T => {
+    const skipped = [construct, target].flatMap(skippedChecksOf);
+    if (skipped.length > 0) skippedChecks[refKey(refOf(object as JsonMap))] = skipped;
+    return object;
+  };
   const objects = units.flatMap((unit) => {
     if (unit.type === 'release') return [];
     const { data, stringData, ...withoutData } = unit.object;
-    return isKind(unit.object, '', 'Secret') ? withoutData : unit.object;
+    return from(unit.construct, isKind(unit.object, '', 'Secret') ? withoutData : unit.object);
   });
   return {
     name: target._name,
-    kind: target._kind,
-    addons: releases.map((unit) => fleet.addon(unit)),
-    values: fleet.documents().map(toValueObject),
-    phases: releases.flatMap((unit) => fleet.phase(unit) ?? []),
+    profile: target._profile,
+    addons: releases.map((unit) => from(unit.construct, fleet.addon(unit))),
+    values: fleet.documents().map((document) => from(document.construct, toValueObject(document))),
+    phases: releases.flatMap((unit) => [fleet.phase(unit) ?? []].flat().map((phase) => from(unit.construct, phase))),
+    skippedChecks,
     origins: Object.fromEntries(
       fleet.documents().flatMap(({ name, content }) => (content.origin ? [[name, content.origin]] : [])),
     ),
     objects: objects as unknown as JsonMap[],
     stateFile: resolve(stateFileOf(target)),
-    allowsLiteralSecrets: target._settings.skipChecks?.includes('literal-secret'),
+    allowsLiteralSecrets: isSkipped(target, 'literal-secret'),
     reads: distinctBy(
       releases.flatMap((unit) => fleet.reads(unit)),
       JSON.stringify,
@@ -73,6 +83,6 @@ function dumpTarget({ target, notes }: Draft, { fleet, units }: Plan): TargetDum
       releases.flatMap(({ release }) => release.layers.flatMap(({ select }) => (select ? [select] : []))),
       JSON.stringify,
     ),
-    notes: Object.fromEntries(notes),
+    cliData: Object.fromEntries(cliData),
   };
 }

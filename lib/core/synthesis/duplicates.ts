@@ -1,8 +1,8 @@
+import { identityOf, titleOf } from '../../kubernetes/kinds';
 import { repeats } from '../../values/collections';
 import type { Draft } from '../model/draft';
-import { duplicate } from '../validation/findings';
-import { identityOf, titleOf } from '../../kubernetes/kinds';
 import type { ReleaseUnit, Unit } from '../model/units';
+import { duplicate } from '../validation/findings';
 
 export function addonTitle({ release }: ReleaseUnit): string {
   return `addon "${release.name}"`;

@@ -1,11 +1,12 @@
 import type { IConstruct } from 'constructs';
-import { remember, unlessEmpty } from '../../values/collections';
-import { getKey, isMap, setKey, type TreeMap } from '../../values/json';
-import { describe } from '../validation/capture';
-import type { Draft } from '../model/draft';
 import { BUILT_IN_NAMESPACES, isKind } from '../../kubernetes/kinds';
+import { remember, unlessEmpty } from '../../values/collections';
+import { describe } from '../../values/describe';
+import { getKey, isMap, setKey, type TreeMap } from '../../values/json';
+import type { Plan } from '../fleet/plan';
+import type { Draft } from '../model/draft';
+import type { ObjectUnit, Unit } from '../model/units';
 import { checkNamespaceLabels } from '../validation/object-rules';
-import type { ObjectUnit, Plan, Unit } from '../model/units';
 
 interface Namespace {
   readonly name: string;

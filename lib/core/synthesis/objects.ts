@@ -1,11 +1,5 @@
 import type { ApiObject } from 'cdk8s';
-import { isMap, type Tree, type TreeMap } from '../../values/json';
-import { capture } from '../validation/capture';
-import { Deferred } from '../tokens/deferred';
-import type { Draft } from '../model/draft';
-import type { Report } from '../validation/findings';
 import { groupOf, isClusterScoped, isCustom, isKind, RBAC_GROUP, type KubeObject } from '../../kubernetes/kinds';
-import { checkLiteralSecrets } from '../validation/literal-secrets';
 import {
   API_VERSION,
   DNS_LABEL,
@@ -15,23 +9,30 @@ import {
   LABEL_VALUE,
   PATH_SEGMENT,
 } from '../../kubernetes/names';
-import { peekNotes } from '../model/construct-state';
-import { checkObject } from '../validation/object-rules';
-import { LOCAL } from '../model/units';
-import { renderObject } from './render-object';
+import type { Format } from '../../kubernetes/names';
 import { isMeantAsSecret } from '../../kubernetes/secret-fields';
-import { anyText, either, mapOf, matching, read, text, unquoted, type Format, type Shape } from '../validation/shapes';
+import { isMap, type Tree, type TreeMap } from '../../values/json';
+import { peekState } from '../model/construct-state';
+import type { Draft } from '../model/draft';
+import { LOCAL } from '../model/units';
+import { Deferred } from '../tokens/deferred';
+import { capture } from '../validation/capture';
+import type { Report } from '../validation/findings';
+import { checkLiteralSecrets } from '../validation/literal-secrets';
+import { checkObject } from '../validation/object-rules';
+import { anyText, either, mapOf, matching, read, text, unquoted, type Shape } from '../validation/shapes';
+import { renderObject } from './render-object';
 
 const token = matching('a token', () => true);
 const orToken = (shape: Shape): Shape => either((value) => value instanceof Deferred, token, shape);
 const LABELS = mapOf(LABEL_KEY, orToken(text(LABEL_VALUE)));
 const ANNOTATIONS = mapOf(LABEL_KEY, orToken(anyText));
 
-/** Takes a cdk8s object into the plan. */
-export function addObject(draft: Draft, construct: ApiObject): void {
+/** Takes a cdk8s object into the plan. Returns false if it cannot be rendered, or has no valid kind and name. */
+export function addObject(draft: Draft, construct: ApiObject): boolean {
   const report: Report = (problem) => draft.report(construct, problem);
   const json = renderObject(construct, report);
-  if (!json) return;
+  if (!json) return false;
 
   // cdk8s turns a null in a list into undefined.
   const { tree, placeholders } = capture(json, construct.kind, report, true);
@@ -41,9 +42,10 @@ export function addObject(draft: Draft, construct: ApiObject): void {
       report({ message: `${path} is a reference, which only an addon's values can hold.`, fix: 'Give a plain value.' });
   }
   const object = withCheckedIdentity(tree, report);
-  checkObject(object, report);
   checkLiteralSecrets(object, report);
-  const { lifecycle, hub } = peekNotes(construct) ?? {};
+  if (!object.apiVersion || !object.kind || !object.metadata.name) return false;
+  checkObject(object, report);
+  const { lifecycle, hub } = peekState(construct) ?? {};
   draft.units.push({
     type: 'object',
     construct,
@@ -52,6 +54,7 @@ export function addObject(draft: Draft, construct: ApiObject): void {
     object,
     ...lifecycle,
   });
+  return true;
 }
 
 function nameFormat(type: Pick<KubeObject, 'apiVersion' | 'kind'>): Format {

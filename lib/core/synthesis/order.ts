@@ -1,13 +1,15 @@
 import { Chart } from 'cdk8s';
 import { Construct, type IConstruct } from 'constructs';
+import { groupOf, isCrd, isCustom, isKind, titleOf } from '../../kubernetes/kinds';
 import { append, remember } from '../../values/collections';
-import { components, cycleIn, reaches } from '../../values/graph';
+import { components, cycleIn } from '../../values/graph';
 import { getPath } from '../../values/json';
 import { lazy } from '../../values/lazy';
-import type { AddonRef } from '../constructs/condition';
+import type { Plan } from '../fleet/plan';
+import type { AddonRef } from '../model/conditions';
 import type { Draft } from '../model/draft';
-import { groupOf, isCrd, isCustom, isKind, titleOf } from '../../kubernetes/kinds';
-import { isUnit, stepsBefore, unitsOf, type OutsideEdge, type Plan, type Step, type Unit } from '../model/units';
+import { addSoftEdges, asOneStep, type SoftEdge } from '../model/soft-edges';
+import { isUnit, stepsBefore, unitsOf, type OutsideEdge, type Step, type Unit } from '../model/units';
 
 /** `from` is deployed after `to`. */
 export interface Edge {
@@ -15,13 +17,6 @@ export interface Edge {
   readonly to: IConstruct;
   /** Whether it comes from keelson's `dependsOn`, and not from `node.addDependency`. */
   readonly declared: boolean;
-}
-
-/** An edge that is wanted unless it closes a cycle. */
-export interface SoftEdge {
-  readonly from: Unit;
-  readonly to: Step;
-  readonly dropped?: () => void;
 }
 
 export interface Order extends Pick<Plan, 'units' | 'outsideEdges'> {
@@ -121,11 +116,6 @@ function link(from: IConstruct, later: readonly Unit[], to: IConstruct, earlier:
   }
 }
 
-/** One step that stands for all the units, or none if there are none. */
-export function asOneStep(units: readonly Unit[]): readonly Step[] {
-  return units.length > 1 ? [{ type: 'barrier', after: units }] : units;
-}
-
 /** Whether neither the construct nor any scope around it has been removed from the tree. */
 export function isAttached(construct: IConstruct): boolean {
   const { scope, id } = construct.node;
@@ -176,30 +166,6 @@ function definitionEdges(units: readonly Unit[]): SoftEdge[] {
     const key = definers.has(own) ? own : `${from.destination}\n*`;
     return remember(steps, key, () => asOneStep(definers.get(key) ?? [])).map((to) => ({ from, to }));
   });
-}
-
-/** Adds the edges that close no cycle, and returns the units in an order that respects them. */
-export function addSoftEdges(units: readonly Unit[], edges: readonly SoftEdge[]): readonly Unit[] {
-  if (edges.length === 0) return units;
-  const extra = new Map<Step, Step[]>();
-  for (const { from, to } of edges) append(extra, from, to);
-  const componentOf = new Map<Step, Step[]>();
-  for (const component of components<Step>(units, (step) => [...step.after, ...(extra.get(step) ?? [])])) {
-    for (const step of component) componentOf.set(step, component);
-  }
-  for (const { from, to, dropped } of edges) {
-    const component = componentOf.get(from);
-    const inside = (step: Step): Step[] => stepsBefore(step).filter((other) => componentOf.get(other) === component);
-    const closesCycle = (step: Step): boolean => component === componentOf.get(step) && reaches(step, from, inside);
-    if (!closesCycle(to)) {
-      from.after.push(to);
-      continue;
-    }
-    // The rest of what a barrier stands for can still go first.
-    for (const unit of unitsOf(to)) if (!closesCycle(unit)) from.after.push(unit);
-    dropped?.();
-  }
-  return components(units, stepsBefore).flat().filter(isUnit);
 }
 
 function sort(draft: Draft): Pick<Order, 'units' | 'cyclic'> {

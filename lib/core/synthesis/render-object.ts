@@ -1,7 +1,8 @@
 // cdk8s copies an object in full before keelson sees it, and would never finish one that expands without bound.
 import type { ApiObject, IResolver, JsonPatch } from 'cdk8s';
+import { messageOf } from '../../values/describe';
 import { EXPANSION_LIMITS, findExcess, type Excess } from '../../values/size-limits';
-import { messageOf, type Report } from '../validation/findings';
+import type { Report } from '../validation/findings';
 
 /** `undefined` once a problem has been reported. */
 export function renderObject(construct: ApiObject, report: Report): object | undefined {
@@ -37,7 +38,7 @@ export function renderObject(construct: ApiObject, report: Report): object | und
   }
 }
 
-/** No resolver sees them, and neither cdk8s nor `Manifest` has a public way to them. */
+/** No resolver sees them, and neither cdk8s nor `PlainObject` has a public way to them. */
 function patchesOf(construct: ApiObject): JsonPatch[] {
   const { patches = [], jsonPatches = [] } = construct as unknown as Partial<Record<string, JsonPatch[]>>;
   return [...patches, ...jsonPatches];

@@ -1,8 +1,7 @@
 import { overlap, parseAddress, parseRange } from '../../kubernetes/ip-addresses';
+import { fits, type Format } from '../../kubernetes/names';
 import { isDeferred } from './deferred';
-import type { Problem } from '../validation/findings';
 import { holdsSecretRef } from './secret-ref';
-import { fits, type Format } from '../validation/shapes';
 
 /** A rule as data, so that it can be checked now on a known value, or by Terraform on a deferred one. */
 export type Constraint = { readonly value: string } & (
@@ -13,9 +12,6 @@ export type Constraint = { readonly value: string } & (
   | { readonly is: 'an address other than'; readonly others: readonly string[] }
   | { readonly is: 'a range apart from'; readonly others: readonly string[] }
 );
-
-/** A constraint, and what to say when it does not hold. */
-export type Requirement = Constraint & Problem;
 
 export function isDecidable(constraint: Constraint): boolean {
   const operands = [constraint.value, ...('others' in constraint ? constraint.others : [])];
@@ -33,14 +29,4 @@ export function holds(constraint: Constraint): boolean {
   if (!value || others.includes(undefined)) return true;
   const touches = others.some((other) => other && overlap(value, other));
   return constraint.is === 'an address within' ? touches : !touches;
-}
-
-export function formatted(label: string, value: string, format: Format): Requirement {
-  return {
-    is: 'formatted',
-    value,
-    format,
-    message: `${label} is not valid: ${value}.`,
-    fix: `It must be ${format.expected}.`,
-  };
 }

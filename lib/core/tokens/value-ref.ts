@@ -81,3 +81,13 @@ export class ValueRef extends Placeholder {
 export function holdsValueRef(text: string): boolean {
   return MARKER.test(text);
 }
+
+export const FOREIGN_VALUE_REF = 'a ValueRef from another copy of keelson, which `npm ls keelson` shows';
+
+export function isForeignValueRef(value: unknown): boolean {
+  return (value as object | null)?.constructor?.name === ValueRef.name && !(value instanceof ValueRef);
+}
+
+export function isField(use: Use): use is FieldUse {
+  return !('variable' in use);
+}

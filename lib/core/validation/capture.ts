@@ -1,11 +1,11 @@
-import { findExcess, MAX_DEPTH, type Excess } from '../../values/size-limits';
+import { describe } from '../../values/describe';
 import { formatPath, isMap, lastKey, Placeholder, setKey, type Tree, type TreeMap } from '../../values/json';
-import { quoteText } from '../../values/quoting';
+import { findExcess, MAX_DEPTH, type Excess } from '../../values/size-limits';
 import { hasExampleUrls, holdsCredentials } from '../../values/url-credentials';
 import { Deferred, isDeferred } from '../tokens/deferred';
-import { credentialsIn, type Problem, type Report } from './findings';
 import { holdsSecretRef, SecretRef } from '../tokens/secret-ref';
-import { ValueRef } from '../tokens/value-ref';
+import { FOREIGN_VALUE_REF, isForeignValueRef, ValueRef } from '../tokens/value-ref';
+import { credentialsIn, type Problem, type Report } from './findings';
 
 /**
  * How much is copied before the whole is measured. Ordinary values are smaller, and pay nothing for the measuring.
@@ -34,15 +34,6 @@ export function capture(map: object, label: string, report: Report, holesAreNull
   }
   copier.problems?.forEach((problem) => report(problem));
   return { tree, placeholders: copier.placeholders ?? NONE };
-}
-
-/** A value for a message. `field` is the key or the path that held it. */
-export function describe(value: unknown, field?: string): string {
-  if (typeof value === 'string') return quoteText(value, field);
-  if (typeof value === 'function' || typeof value === 'symbol' || typeof value === 'bigint') return `a ${typeof value}`;
-  if (typeof value !== 'object' || value === null) return String(value);
-  if (Array.isArray(value)) return 'a list';
-  return isMap(value) ? 'an object' : `an instance of ${value.constructor?.name}`;
 }
 
 class Copier {
@@ -106,6 +97,7 @@ class Copier {
     }
     if (value instanceof Placeholder) return this.placeholder(value);
     if (SecretRef._isSecretRef(value)) return this.text(String(value));
+    if (isForeignValueRef(value)) return this.refuse(`is ${FOREIGN_VALUE_REF}`, 'Make the program use one copy.');
     return this.refuse(
       `is ${describe(value)}, which JSON cannot hold`,
       'Use text, a finite number, a boolean, null, a list or a plain object.',
@@ -143,4 +135,12 @@ class Copier {
     (this.problems ??= []).push({ message: `${this.label}: ${formatPath(this.path)} ${what}.`, fix });
     return null;
   }
+}
+
+/** A deep copy of the maps and lists. Tokens stay what they are. */
+export function copyTree<T>(value: T): T {
+  if (Array.isArray(value)) return value.map(copyTree) as T;
+  if (!isMap(value) || isDeferred(value)) return value;
+  const entries = Object.entries(value).filter(([, item]) => item !== undefined);
+  return Object.fromEntries(entries.map(([key, item]) => [key, copyTree(item)])) as T;
 }

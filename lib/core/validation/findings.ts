@@ -1,67 +1,59 @@
-/** The checks that a target's `skipChecks` can switch off. */
-export const CHECK_NAMES = [
-  'argo-cd-namespace',
-  'chart-key',
-  'chart-url',
-  'chart-version',
-  'destination',
-  'dotted-key',
-  'empty-dependency',
-  'empty-selection',
-  'empty-target',
-  'empty-when',
-  'extra-objects',
-  'first-install',
-  'helm-metadata',
-  'helm-wait',
-  'ignore-differences',
-  'literal-secret',
-  'machine-shape',
-  'missing-secret',
-  'never-true',
-  'open-dashboard',
-  'plain-http-login',
-  'pool-use',
-  'principal-name',
-  'role-name',
-  'route-namespace',
-  'secret-source',
-  'secret-type',
-  'shared-hub',
-  'similar-names',
-  'sync-option',
-  'sync-retry',
-  'template-source',
-  'tke-controller',
-  'unknown-kind',
-  'version-support',
-  'yaml-text',
-  'zone',
-] as const;
-
-export type CheckName = (typeof CHECK_NAMES)[number];
+import type { IConstruct } from 'constructs';
+import type { Format } from '../../kubernetes/names';
+import { getKey } from '../../values/json';
+import { maskMessage } from '../../values/quoting';
+import type { Constraint } from '../tokens/constraints';
+import { CHECKS, type Check, type CheckName } from './checks';
 
 /** What is wrong, and the way out. */
 export interface Problem {
   readonly message: string;
   readonly fix: string;
-  /** @default 'error' */
+  /** @default the severity of a built-in check, or else 'error' */
   readonly severity?: 'error' | 'warning';
   /** The name by which `skipChecks` switches it off. */
   readonly check?: CheckName;
+  /** Set by a shape: the path of the value that it refuses. */
+  readonly at?: string;
+  /** Set by a shape: the value is one that its construct cannot do without. */
+  readonly required?: boolean;
   /** A command that records something outside the model can mend it, so it must not stop that command. @internal */
   readonly pending?: boolean;
 }
 
 /** A problem, and the construct that has it. */
-export interface Finding extends Problem {
+export interface Finding extends Omit<Problem, 'at' | 'required'> {
   readonly path: string;
   readonly severity: 'error' | 'warning';
 }
 
 export type Report = (problem: Problem) => void;
 
-/** What is said of two constructs that define one thing. */
+/** A constraint, and what to say when it does not hold. */
+export type Requirement = Constraint & Problem;
+
+/** The requirement that a value, which may be a Terraform token, has a format. */
+export function formatted(label: string, value: string, format: Format): Requirement {
+  return {
+    is: 'formatted',
+    value,
+    format,
+    message: `${label} is not valid: ${value}.`,
+    fix: `It must be ${format.expected}.`,
+  };
+}
+
+export function severityOf({ severity, check }: Pick<Problem, 'severity' | 'check'>): Finding['severity'] {
+  return severity ?? (getKey<Check>(CHECKS, check ?? '')?.[0] === 'warning' ? 'warning' : 'error');
+}
+
+export function toFinding({ node: { path } }: IConstruct, problem: Problem): Finding {
+  const { check, pending } = problem;
+  const [message, fix] = [maskMessage(problem.message), maskMessage(problem.fix)];
+  return { path, severity: severityOf(problem), message, fix, ...(check && { check }), ...(pending && { pending }) };
+}
+
+/** The problem of a construct that defines what another has defined already. */
 export function duplicate(title: string, firstPath: string): Problem {
   return {
     message: `duplicate ${title}: ${firstPath} defines it too.`,
@@ -69,7 +61,7 @@ export function duplicate(title: string, firstPath: string): Problem {
   };
 }
 
-/** What is said of a URL that would carry a password or a token into the output. */
+/** The problem of a URL that would carry a password or a token into the output. */
 export function credentialsIn(place: string): Problem {
   return {
     check: 'literal-secret',
@@ -94,8 +86,4 @@ export class SynthesisError extends Error {
     Object.defineProperty(this, 'findings', { enumerable: false });
     Object.defineProperty(this, 'name', { enumerable: false });
   }
-}
-
-export function messageOf(error: unknown): string {
-  return typeof error === 'object' && error !== null && 'message' in error ? String(error.message) : String(error);
 }

@@ -1,10 +1,7 @@
 // What in a plain object would write a Secret's data to the output. No message here quotes a value.
-import { formatPath, getPath, isMap, Placeholder, type Tree, type TreeMap } from '../../values/json';
-import { isReference } from '../../values/secret-heuristics';
-import type { Report } from './findings';
 import { titleOf, type KubeObject } from '../../kubernetes/kinds';
-import { DATA_KEY } from '../../kubernetes/names';
 import { leakingMetadata } from '../../kubernetes/last-applied-copies';
+import { DATA_KEY, fits } from '../../kubernetes/names';
 import {
   DATA_FIELDS,
   dataFields,
@@ -13,7 +10,9 @@ import {
   isMeantAsSecret,
   strayFields,
 } from '../../kubernetes/secret-fields';
-import { fits } from './shapes';
+import { formatPath, getPath, isMap, Placeholder, type Tree, type TreeMap } from '../../values/json';
+import { isReference } from '../../values/secret-heuristics';
+import type { Report } from './findings';
 
 const USE_MANAGED = 'Use a ManagedSecret with a SecretRef for each key.';
 

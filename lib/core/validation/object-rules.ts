@@ -1,18 +1,14 @@
 // What the API server would refuse in a plain object, as far as that shows without its schema.
+import { groupOf, isCustom, isKind, METADATA, titleOf, type KubeObject } from '../../kubernetes/kinds';
+import { DATA_KEY, fits } from '../../kubernetes/names';
+import { SERVED } from '../../kubernetes/served-kinds';
+import { describe } from '../../values/describe';
 import { getKey, getPath, isMap, Placeholder, type TreeMap } from '../../values/json';
 import { didYouMean, nearest, suggest } from '../../values/suggest';
-import { describe } from './capture';
 import type { Report } from './findings';
-import { groupOf, isCustom, isKind, titleOf, type KubeObject } from '../../kubernetes/kinds';
-import { DATA_KEY } from '../../kubernetes/names';
-import { SERVED } from '../../kubernetes/served-kinds';
-import { fits } from './shapes';
 
 const MAX_DATA = 1024 * 1024;
 const MAX_ANNOTATIONS = 256 * 1024;
-export const METADATA =
-  `name generateName namespace labels annotations finalizers ownerReferences uid resourceVersion generation
-  creationTimestamp deletionTimestamp deletionGracePeriodSeconds managedFields selfLink`.split(/\s+/);
 const WORKLOADS = ['DaemonSet', 'Deployment', 'ReplicaSet', 'StatefulSet'];
 
 export function checkObject(object: KubeObject, report: Report): void {
@@ -25,8 +21,8 @@ export function checkObject(object: KubeObject, report: Report): void {
 function checkType(object: KubeObject, report: Report): void {
   const { apiVersion, kind } = object;
   const group = groupOf(object);
-  // The group of a CRD has a dot in it. "invalid" stands in for what has been reported already.
-  if ((isCustom(object) && group.includes('.')) || apiVersion === 'invalid' || kind === 'invalid') return;
+  // The group of a CRD has a dot in it.
+  if (isCustom(object) && group.includes('.')) return;
   if (group.includes('.') && !SERVED.some((served) => groupOf(served) === group)) return;
   if (SERVED.some((served) => served.apiVersion === apiVersion && served.kinds.includes(kind))) return;
   const meant = nearest(

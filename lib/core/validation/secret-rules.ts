@@ -1,8 +1,8 @@
 // What the API server would refuse in a Secret, and what it would take for another type than was meant.
+import { REQUIRED_SECRET_KEYS } from '../../kubernetes/kinds';
 import { isMap } from '../../values/json';
 import { nearest } from '../../values/suggest';
 import type { Report } from './findings';
-import { REQUIRED_SECRET_KEYS } from '../../kubernetes/kinds';
 
 const PREFIX = 'kubernetes.io/';
 const BASIC_AUTH = 'kubernetes.io/basic-auth';

@@ -1,18 +1,20 @@
-// Props are checked at run time too, since plain JavaScript has no compiler to catch a misspelt or missing one.
+// The one validator: for props, since plain JavaScript has no compiler to catch a wrong one, and for data from files.
+import { DNS_LABEL, DNS_SUBDOMAIN, fits, LABEL_KEY, LABEL_VALUE, type Format } from '../../kubernetes/names';
+import { describe } from '../../values/describe';
 import { isMap, setKey } from '../../values/json';
 import { suggest } from '../../values/suggest';
 import { holdsCredentials } from '../../values/url-credentials';
-import { describe } from './capture';
 import { isDeferred } from '../tokens/deferred';
-import { credentialsIn, type Report } from './findings';
 import { holdsSecretRef } from '../tokens/secret-ref';
-import { holdsValueRef } from '../tokens/value-ref';
+import { FOREIGN_VALUE_REF, holdsValueRef, isForeignValueRef } from '../tokens/value-ref';
+import { credentialsIn, type Problem, type Report } from './findings';
 
+/** Says what a value must be, and reads it. */
 export interface Shape {
   /** Completes "it must be ...". */
   readonly expected: string;
-  /** Stands in for a required value that is missing or wrong, so that the rest of the app can still be checked. */
-  readonly fallback: unknown;
+  /** An empty value of the right type. With it in place of a wrong one, a constructor can still run to its end. */
+  readonly empty?: unknown;
   readonly required?: boolean;
   /** Whether what is given for it, or for anything around it, may be a secret. */
   readonly secret?: boolean;
@@ -20,18 +22,11 @@ export interface Shape {
   read(value: unknown, at: string, report: Report): unknown;
 }
 
-/** A rule for text. The pattern must mean the same in JavaScript and in RE2, since Terraform may have to check it. */
-export interface Format {
-  readonly pattern: RegExp;
-  readonly maxLength?: number;
-  /** Completes "it must be ...". */
-  readonly expected: string;
-}
-
+/** A shape for each property of `T`. */
 export type Fields<T> = { readonly [K in keyof T]-?: Shape };
 
 function refuse(at: string, actual: string, expected: string, report: Report): undefined {
-  report({ message: `\`${at}\` is ${actual}.`, fix: `It must be ${expected}.` });
+  report({ at, message: `\`${at}\` is ${actual}.`, fix: `It must be ${expected}.` });
   return undefined;
 }
 
@@ -58,24 +53,38 @@ function describeWrong(value: unknown, at: string): string {
   if (typeof value === 'object' && value !== null && 'addValidation' in value) {
     return 'a Terraform variable itself, and not its `stringValue`';
   }
+  if (isForeignValueRef(value)) return FOREIGN_VALUE_REF;
   return isDeferred(value) ? 'a Terraform token, not known at synthesis' : describe(value, at);
 }
 
 /** A value that passes a test. */
-export function matching(expected: string, test: (value: unknown) => boolean, fallback?: unknown): Shape {
+export function matching(expected: string, test: (value: unknown) => boolean, empty?: unknown): Shape {
   return {
     expected,
-    fallback,
+    empty,
+    read: (value, at, report) => (test(value) ? value : refuse(at, describeWrong(value, at), expected, report)),
+  };
+}
+
+/** What the shape accepts, if `problemOf` then finds nothing wrong with it. */
+export function refined<T>(shape: Shape, problemOf: (value: T, at: string) => Problem | false | undefined): Shape {
+  return {
+    ...shape,
     read(value, at, report) {
-      if (!test(value)) return refuse(at, describeWrong(value, at), expected, report);
-      if (typeof value === 'string' && holdsCredentials(value, at)) report(credentialsIn(`\`${at}\``));
-      return value;
+      const read = shape.read(value, at, report) as T | undefined;
+      const problem = read !== undefined && problemOf(read, at);
+      if (problem) report({ at, ...problem });
+      // A check that can be switched off has to leave the value in use.
+      return problem && !problem.check ? undefined : read;
     },
   };
 }
 
-export function fits(value: string, format: Format): boolean {
-  return value.length <= (format.maxLength ?? Infinity) && format.pattern.test(value);
+function textThat(expected: string, test: (text: string) => boolean): Shape {
+  return refined<string>(
+    matching(expected, (value) => isText(value) && test(value), ''),
+    (value, at) => holdsCredentials(value, at) && credentialsIn(`\`${at}\``),
+  );
 }
 
 function isText(value: unknown): value is string {
@@ -84,15 +93,19 @@ function isText(value: unknown): value is string {
 
 /** Text that is known at synthesis. */
 export function text(format: Format = { pattern: /\S/, expected: 'text that is not empty' }): Shape {
-  return matching(format.expected, (value) => isText(value) && !isDeferred(value) && fits(value, format), 'invalid');
+  return textThat(format.expected, (value) => !isDeferred(value) && fits(value, format));
 }
 
 /** Text of a format, or a Terraform token in its place. */
 export function textOrToken(format: Format = { pattern: /\S/, expected: 'text that is not empty' }): Shape {
-  return matching(format.expected, (value) => isText(value) && (isDeferred(value) || fits(value, format)), 'invalid');
+  return textThat(format.expected, (value) => isDeferred(value) || fits(value, format));
 }
 
-export const anyText = matching('text', isText, '');
+/** Any text, which may be empty or hold Terraform tokens. */
+export const anyText = textThat('text', () => true);
+
+/** Text in a file, where nothing is a token. */
+export const string = matching('text (in YAML, put it in quotes)', (value) => typeof value === 'string');
 
 export const flag = matching('true or false', (value) => typeof value === 'boolean', false);
 
@@ -119,20 +132,30 @@ export function integer(min: number, max = Infinity): Shape {
 export function oneOf(...choices: readonly string[]): Shape {
   return {
     expected: `one of: ${choices.join(', ')}`,
-    fallback: choices[0],
+    empty: choices[0],
     read(value, at, report) {
       if (choices.includes(value as string)) return value;
-      report({
-        message: `\`${at}\` is ${describe(value)}.`,
-        fix: suggest(typeof value === 'string' ? value : '', choices),
-      });
-      return undefined;
+      const fix = suggest(typeof value === 'string' ? value : '', choices);
+      return void report({ at, message: `\`${at}\` is ${describe(value)}.`, fix });
     },
   };
 }
 
+/** A property that must be given. */
 export function required(shape: Shape): Shape {
-  return { ...shape, required: true };
+  return {
+    ...shape,
+    required: true,
+    read(value, at, report) {
+      const marking: Report = (problem) => report(problem.check ? problem : { ...problem, required: true });
+      return value === undefined ? refuse(at, 'missing', shape.expected, marking) : shape.read(value, at, marking);
+    },
+  };
+}
+
+/** A property that people may expect, and that cannot be set. `why` completes a sentence that starts with its name. */
+export function unsupported(why: string, fix: string): Shape {
+  return { expected: 'left out', read: (_, at, report) => void report({ at, message: `\`${at}\`${why}.`, fix }) };
 }
 
 /** Reads with one shape or the other, as the test decides. */
@@ -140,7 +163,7 @@ export function either(test: (value: unknown) => boolean, ifSo: Shape, otherwise
   const expected = `${ifSo.expected}, or ${otherwise.expected}`;
   return {
     expected,
-    fallback: otherwise.fallback,
+    empty: otherwise.empty,
     read: (value, at, report) => (test(value) ? ifSo : otherwise).read(value, at, report),
   };
 }
@@ -149,7 +172,7 @@ export function listOf(item: Shape, minLength = 0): Shape {
   const expected = `a list${minLength > 0 ? ' that is not empty' : ''}, each item being ${item.expected}`;
   return around([item], {
     expected,
-    fallback: [],
+    empty: [],
     read(value, at, report) {
       if (isDeferred(value)) return refuse(at, 'a Terraform token, not known at synthesis', expected, report);
       if (!Array.isArray(value)) return refuse(at, describe(value), expected, report);
@@ -164,14 +187,14 @@ export function mapOf(key: Format, item: Shape): Shape {
   const expected = `a plain object, each value being ${item.expected}`;
   return around([item], {
     expected,
-    fallback: {},
+    empty: {},
     read(value, at, report) {
       if (!isMap(value)) return refuse(at, describe(value), expected, report);
       const copy: Record<string, unknown> = {};
       for (const [name, entry] of Object.entries(value)) {
         if (entry === undefined) continue;
         if (!fits(name, key)) {
-          report({ message: `\`${at}\` has the key ${describe(name)}.`, fix: `A key must be ${key.expected}.` });
+          report({ at, message: `\`${at}\` has the key ${describe(name)}.`, fix: `A key must be ${key.expected}.` });
           continue;
         }
         const read = item.read(entry, `${at}[${JSON.stringify(name)}]`, report);
@@ -182,6 +205,7 @@ export function mapOf(key: Format, item: Shape): Shape {
   });
 }
 
+/** An object with these properties and no others. */
 export function object<T>(fields: Fields<T>): Shape {
   const shapes = fields as Record<string, Shape>;
   const names = Object.keys(shapes);
@@ -191,7 +215,7 @@ export function object<T>(fields: Fields<T>): Shape {
   return {
     expected,
     secret: holdsSecret,
-    fallback: Object.fromEntries(needed.map((name) => [name, shapes[name]?.fallback])),
+    empty: Object.fromEntries(needed.map((name) => [name, shapes[name]?.empty])),
     read(value, at, report) {
       if (typeof value !== 'object' || value === null || Array.isArray(value)) {
         // Text in place of all the props may be the secret that they were to refer to.
@@ -203,7 +227,8 @@ export function object<T>(fields: Fields<T>): Shape {
       const copy: Record<string, unknown> = {};
       for (const name in given) {
         if (!Object.hasOwn(shapes, name)) {
-          report({ message: `\`${prefix}${name}\` is not a known property.`, fix: suggest(name, names) });
+          const path = /^[\w-]+$/.test(name) ? prefix + name : `${at}[${JSON.stringify(name)}]`;
+          report({ at: path, message: `\`${prefix}${name}\` is not a known property.`, fix: suggest(name, names) });
         } else if (given[name] !== undefined) {
           const read = shapes[name]?.read(given[name], prefix + name, report);
           if (read !== undefined) copy[name] = read;
@@ -211,8 +236,8 @@ export function object<T>(fields: Fields<T>): Shape {
       }
       for (const name of needed) {
         const shape = shapes[name] as Shape;
-        if (given[name] === undefined) refuse(prefix + name, 'missing', shape.expected, report);
-        copy[name] ??= shape.fallback;
+        if (given[name] === undefined) shape.read(undefined, prefix + name, report);
+        copy[name] ??= shape.empty;
       }
       return copy;
     },
@@ -234,7 +259,43 @@ export function screened(
   };
 }
 
-/** A checked copy of a value. What is wrong with it is reported and replaced, so the result is always usable. */
-export function read<T>(shape: Shape, value: T, at: string, report: Report): T {
-  return (shape.read(value, at, report) ?? shape.fallback) as T;
+/** An object in a file, where `null` counts as left out. An `open` one may have other keys too. */
+export function record(fields: Readonly<Record<string, Shape>>, open?: 'open'): Shape {
+  const shape = { ...object(fields), expected: 'a map' };
+  return screened(shape, (name, value) => (Object.hasOwn(fields, name) ? value === null : open !== undefined));
 }
+
+/** A map in a file, with any keys. */
+export function dictionary(item: Shape): Shape {
+  return mapOf({ pattern: /^/, expected: 'text' }, item);
+}
+
+/** All that a shape finds wrong with a value. */
+export function problemsOf(shape: Shape, value: unknown, at = ''): Problem[] {
+  const problems: Problem[] = [];
+  shape.read(value, at, (problem) => problems.push(problem));
+  return problems;
+}
+
+/** A checked copy of a value. What is wrong with it is reported and left out or emptied. */
+export function read<T>(shape: Shape, value: T, at: string, report: Report): T {
+  return (shape.read(value, at, report) ?? shape.empty) as T;
+}
+
+/** Reports unless exactly one of the props is given. Pass the props unchecked, so that a wrong one counts as given. */
+export function checkOneOf(props: unknown, names: readonly string[], label: string, report: Report): void {
+  if (typeof props !== 'object' || props === null) return;
+  const given = names.filter((name) => (props as Record<string, unknown>)[name] !== undefined);
+  if (given.length === 1) return;
+  const quoted = (list: readonly string[]): string[] => list.map((name) => `\`${name}\``);
+  report({
+    message: `${label} has ${given.length === 0 ? `no \`${names[0]}\`` : quoted(given).join(' and ')}.`,
+    fix: `Give exactly one of ${quoted(names).join(', ')}.`,
+  });
+}
+
+/** The shapes of Kubernetes names, labels and annotations. */
+export const labelName = text(DNS_LABEL);
+export const objectName = text(DNS_SUBDOMAIN);
+export const labels = mapOf(LABEL_KEY, textOrToken(LABEL_VALUE));
+export const annotations = mapOf(LABEL_KEY, anyText);

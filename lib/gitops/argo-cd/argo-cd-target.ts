@@ -1,18 +1,19 @@
 import type { Construct } from 'constructs';
+import type { Plan } from '../../core/fleet/plan';
+import type { ObjectUnit, ReleaseUnit } from '../../core/model/units';
 import type { Problem } from '../../core/validation/findings';
-import type { KubeObject } from '../../kubernetes/kinds';
-import type { ObjectUnit, Plan, ReleaseUnit } from '../../core/model/units';
 import { object } from '../../core/validation/shapes';
+import type { KubeObject } from '../../kubernetes/kinds';
 import { addonApplication } from '../../operator/application';
 import type { AddonSpec } from '../../operator/types';
 import { mergeAll } from '../../values/merge';
 import { EmbeddedYaml } from '../../values/yaml/writer';
-import { GITOPS_FIELDS, GitOpsTarget, type GitOpsTargetProps } from './gitops-target';
+import { ARGO_CD_PROFILE, GitOpsTarget } from './gitops-target';
+import { GITOPS_FIELDS, type GitOpsTargetProps } from './target-props';
 
 const PROPS = object<GitOpsTargetProps>(GITOPS_FIELDS);
 
 const ENDLESS_RETRY: Problem = {
-  severity: 'warning',
   check: 'sync-retry',
   message: "`syncPolicy.retry.limit` is -1, so a chart's failed sync would keep its old values even after a repair.",
   fix: 'Give a limit such as 5. Argo CD takes new values only once the sync has given up.',
@@ -21,7 +22,7 @@ const ENDLESS_RETRY: Problem = {
 /** Writes an Argo CD Application for each addon, with the plain objects beside them and the order as sync waves. */
 export class ArgoCdTarget extends GitOpsTarget {
   /** @internal */
-  readonly _kind = 'argocd';
+  readonly _profile = ARGO_CD_PROFILE;
 
   constructor(scope: Construct, id: string, props?: GitOpsTargetProps) {
     super(scope, id, props, PROPS);

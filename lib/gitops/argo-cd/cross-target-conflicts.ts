@@ -1,19 +1,20 @@
-// A remote cluster, and the hub that serves it, can be written to by several targets. Each alone would look sound.
+// Several targets can write to one remote cluster, and to the hub that serves it. This finds what two of them define.
 import type { IConstruct } from 'constructs';
+import type { Target } from '../../core/constructs/target';
+import { hubNamespace } from '../../core/fleet/hub';
+import type { Plan } from '../../core/fleet/plan';
+import { contribute, isSkipped } from '../../core/model/construct-state';
+import { LOCAL, type ReleaseUnit } from '../../core/model/units';
 import { addonTitle, releaseTitle } from '../../core/synthesis/duplicates';
 import { duplicate } from '../../core/validation/findings';
-import { hubNamespace } from '../../core/fleet/hub';
 import { identityOf, titleOf, type KubeObject } from '../../kubernetes/kinds';
-import { atSynthesis } from '../../core/model/construct-state';
-import { LOCAL, type Plan, type ReleaseUnit } from '../../core/model/units';
-import type { Target } from '../../core/constructs/target';
 import { IN_CLUSTER_SERVER } from '../../operator/application';
 import { remember } from '../../values/collections';
-import type { ManifestFile } from './layout';
+import type { ManifestFile } from '../output/files';
 
-const CLAIMS = Symbol.for('keelson.claims');
+const DEFINITIONS = Symbol.for('keelson.definitions');
 
-interface Claim {
+interface Definition {
   readonly target: Target;
   readonly construct: IConstruct;
   readonly destination: string;
@@ -21,17 +22,17 @@ interface Claim {
   readonly byOperator: boolean;
 }
 
-/** The latest claim to each thing, by its cluster and its identity. If any two claims are rivals, two in a row are. */
-type Claims = Map<string, Map<string, Claim>>;
+/** The latest definition of each thing, by cluster and identity. Comparing with it is enough to find any conflict. */
+type Definitions = Map<string, Map<string, Definition>>;
 
-function claimsOf(target: Target): Claims {
-  const root: IConstruct & { [CLAIMS]?: Claims } = target.node.root;
-  return (root[CLAIMS] ??= new Map());
+function definitionsOf(target: Target): Definitions {
+  const root: IConstruct & { [DEFINITIONS]?: Definitions } = target.node.root;
+  return (root[DEFINITIONS] ??= new Map());
 }
 
-/** Every target contributes before any is lowered, so each compilation starts with no claims. */
-export function watchRivals(target: Target): void {
-  atSynthesis(target, () => claimsOf(target).clear());
+/** Makes each synthesis start with no definitions. This runs for every target before any of them is lowered. */
+export function forgetDefinitions(target: Target): void {
+  contribute(target, () => definitionsOf(target).clear());
 }
 
 function clusterOf(destination: string): string {
@@ -40,30 +41,30 @@ function clusterOf(destination: string): string {
 }
 
 /** Two targets for their own clusters have two hubs. Once a remote cluster is involved, one hub is presumed. */
-function areRivals(a: Claim, b: Claim): boolean {
+function conflict(a: Definition, b: Definition): boolean {
   if (a.target === b.target) return a.destination !== b.destination || a.byOperator !== b.byOperator;
   return clusterOf(a.destination) !== LOCAL || clusterOf(b.destination) !== LOCAL;
 }
 
-export function refuseRivals(target: Target, plan: Plan, files: readonly ManifestFile[]): void {
-  if (target._settings.skipChecks?.includes('shared-hub')) return;
-  const claimant = new Claimant(target, plan);
-  plan.fleet.releases.forEach((unit) => claimant.release(unit));
+export function checkCrossTargetConflicts(target: Target, plan: Plan, files: readonly ManifestFile[]): void {
+  if (isSkipped(target, 'shared-hub')) return;
+  const recorder = new Recorder(target, plan);
+  plan.fleet.releases.forEach((unit) => recorder.release(unit));
   // A remote object first: a conflict is told once, and its own name says more than its Application's.
   const isOnHub = ({ folder }: ManifestFile): boolean => folder === target.node.id;
-  [...files.filter((file) => !isOnHub(file)), ...files.filter(isOnHub)].forEach((file) => claimant.file(file));
+  [...files.filter((file) => !isOnHub(file)), ...files.filter(isOnHub)].forEach((file) => recorder.file(file));
 }
 
-/** Makes one target's claims, and reports their rivals. */
-class Claimant {
-  private readonly claims: Claims;
+/** Records what one target defines, and reports each conflict with an earlier definition. */
+class Recorder {
+  private readonly definitions: Definitions;
   private readonly reported = new Set<IConstruct>();
 
   constructor(
     private readonly target: Target,
     private readonly plan: Plan,
   ) {
-    this.claims = claimsOf(target);
+    this.definitions = definitionsOf(target);
   }
 
   release(unit: ReleaseUnit): void {
@@ -71,7 +72,7 @@ class Claimant {
     const own = { target, construct: unit.construct, destination: unit.destination, byOperator: false };
     this.inCluster(addonTitle(unit), own);
     this.inCluster(releaseTitle(unit), own);
-    if (target._kind !== 'operator') return;
+    if (!target._profile.evaluatesConditions) return;
     const metadata = { name: plan.fleet.nameOf(unit), namespace: hubNamespace(target._settings) };
     this.onHub({ apiVersion: 'argoproj.io/v1alpha1', kind: 'Application', metadata }, unit, true);
   }
@@ -83,34 +84,34 @@ class Claimant {
     else this.inCluster(identityOf(object), { target, construct, destination, byOperator: false }, titleOf(object));
   }
 
-  private inCluster(identity: string, own: Claim, title = identity): void {
-    const rival = this.claim(clusterOf(own.destination), identity, own);
-    if (rival) this.report(`${title} in the cluster "${own.destination}"`, own, rival);
+  private inCluster(identity: string, own: Definition, title = identity): void {
+    const earlier = this.define(clusterOf(own.destination), identity, own);
+    if (earlier) this.report(`${title} in the cluster "${own.destination}"`, own, earlier);
   }
 
-  private onHub(object: KubeObject, from: Pick<Claim, 'construct' | 'destination'>, byOperator: boolean): void {
+  private onHub(object: KubeObject, from: Pick<Definition, 'construct' | 'destination'>, byOperator: boolean): void {
     const { target } = this;
     const destination = from.destination === LOCAL ? target._destination : from.destination;
     const own = { target, construct: from.construct, destination, byOperator };
-    const rival = this.claim(LOCAL, identityOf(object), own);
-    if (rival) this.report(`${titleOf(object)} on the hub`, own, rival);
+    const earlier = this.define(LOCAL, identityOf(object), own);
+    if (earlier) this.report(`${titleOf(object)} on the hub`, own, earlier);
   }
 
-  /** The claim's rival, if it has one. */
-  private claim(cluster: string, identity: string, own: Claim): Claim | undefined {
-    const latest = remember(this.claims, cluster, () => new Map());
+  /** Returns the earlier definition that this one conflicts with, if any. */
+  private define(cluster: string, identity: string, own: Definition): Definition | undefined {
+    const latest = remember(this.definitions, cluster, () => new Map());
     const other = latest.get(identity);
     latest.set(identity, own);
-    return other && areRivals(own, other) ? other : undefined;
+    return other && conflict(own, other) ? other : undefined;
   }
 
-  private report(title: string, { construct }: Claim, rival: Claim): void {
+  private report(title: string, { construct }: Definition, earlier: Definition): void {
     // What belongs to the target itself is a namespace, of which there can be many.
     if (this.reported.has(construct) && (construct !== this.target || title.startsWith('Application '))) return;
     this.reported.add(construct);
     this.plan.report(construct, {
       check: 'shared-hub',
-      message: duplicate(title, rival.construct.node.path).message,
+      message: duplicate(title, earlier.construct.node.path).message,
       fix:
         'Remove or rename one of them. A namespace goes in `existingNamespaces` of all targets but one. ' +
         'Skip the check only if the targets belong to different Argo CDs.',

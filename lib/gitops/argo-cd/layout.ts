@@ -1,44 +1,20 @@
-import type { IConstruct } from 'constructs';
+import { hubNamespace } from '../../core/fleet/hub';
+import type { Plan } from '../../core/fleet/plan';
+import { LOCAL, type ReleaseUnit, type Unit } from '../../core/model/units';
 import { isDeferred } from '../../core/tokens/deferred';
 import { duplicate } from '../../core/validation/findings';
 import { groupOf, identityOf, isCrd, isKind, titleOf, type KubeObject } from '../../kubernetes/kinds';
 import { shortHash, slug } from '../../kubernetes/names';
-import { LOCAL, type Plan, type ReleaseUnit, type Unit } from '../../core/model/units';
 import { distinctBy, repeats } from '../../values/collections';
 import { compareText } from '../../values/json';
-import { hubNamespace } from '../../core/fleet/hub';
 import { externalSecret, missingSecret } from '../external-secret';
-import type { GitOpsTargetProps } from './gitops-target';
-import {
-  isRemoteObject,
-  objectApplication,
-  objectFolder,
-  ridersOf,
-  type RemoteSettings,
-  type RemoteUnit,
-} from './remote';
+import type { GitOpsOutput, ManifestFile } from '../output/files';
+import { isRemoteObject, objectApplication, objectFolder, ridersOf } from './remote';
+import type { RemoteSettings, RemoteUnit } from './remote';
 import { retiredBatches } from './retired-batches';
 import { schedule } from './schedule';
+import type { GitOpsTargetProps } from './target-props';
 import { earliestWave, withSyncAnnotations } from './waves';
-
-export interface ManifestFile {
-  /** From the output folder, with forward slashes. */
-  readonly folder: string;
-  readonly name: string;
-  /** The cluster that the object is for. An Application on the hub is for the cluster that it deploys to. */
-  readonly destination: string;
-  readonly object: KubeObject;
-  readonly construct: IConstruct;
-}
-
-export interface GitOpsOutput {
-  /** In the order of their paths. */
-  readonly files: readonly ManifestFile[];
-  readonly talosFiles: Plan['talosFiles'];
-}
-
-/** Matches the name of every file that a target writes. */
-export const FILE_NAME = /^(0[01]-)?[a-z0-9]+\.[-a-z0-9.]+\.yaml$/;
 
 /** Gives every object of a plan its sync wave and its file. */
 export function layOut(

@@ -1,12 +1,15 @@
 // Each plain object for a remote cluster has an Application of its own, named after the object alone. Argo CD deletes
 // an object that leaves one Application for another, so no grouping that a later edit could change is safe.
 import { posix } from 'node:path';
-import { folderPolicy, hubNamespace, type HubSettings } from '../../core/fleet/hub';
+import { folderPolicy, hubNamespace } from '../../core/fleet/hub';
+import type { Plan } from '../../core/fleet/plan';
+import type { HubSettings } from '../../core/model/target';
+import { LOCAL, unitsOf, type ReleaseUnit, type Step, type Unit } from '../../core/model/units';
 import { identityOf, isKind, titleOf, type KubeObject } from '../../kubernetes/kinds';
 import { shortHash, slug } from '../../kubernetes/names';
-import { LOCAL, unitsOf, type Plan, type ReleaseUnit, type Step, type Unit } from '../../core/model/units';
 import { application } from '../../operator/application';
 import type { Backend } from '../../operator/types';
+import { remoteFolder } from '../output/files';
 import type { GitRepository } from '../repository';
 
 export type RemoteUnit = Exclude<Unit, ReleaseUnit>;
@@ -19,11 +22,6 @@ export interface RemoteSettings extends HubSettings {
 
 export function isRemoteObject(step: Step): step is RemoteUnit {
   return (step.type === 'object' || step.type === 'secret') && step.destination !== LOCAL;
-}
-
-/** Beside the target's own folder, so that syncing that one never puts these objects on the hub. */
-export function remoteFolder(hubFolder: string): string {
-  return `${hubFolder}.remote`;
 }
 
 export function clusterFolder(hubFolder: string, destination: string): string {

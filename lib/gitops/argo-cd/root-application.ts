@@ -1,13 +1,13 @@
 import type { Construct, IConstruct } from 'constructs';
+import { addRule, Component, constructs, dependsOn, readProps } from '../../core/constructs/component';
 import { checkDelivery } from '../../core/constructs/delivery-rules';
-import type { Draft } from '../../core/model/draft';
-import { folderPolicy, hubNamespace } from '../../core/fleet/hub';
-import { Manifest } from '../../core/constructs/manifest';
-import { constructs, dependsOn, Member } from '../../core/constructs/component';
-import { labelName } from '../../kubernetes/names';
-import { DELIVERY_FIELDS } from '../../core/model/release';
-import { object, required } from '../../core/validation/shapes';
+import { PlainObject } from '../../core/constructs/plain-object';
 import { targetOf } from '../../core/constructs/target';
+import { folderPolicy, hubNamespace } from '../../core/fleet/hub';
+import { reporter } from '../../core/model/construct-state';
+import { DELIVERY_FIELDS } from '../../core/model/release-shapes';
+import type { RuleContext } from '../../core/model/rules';
+import { labelName, object, required } from '../../core/validation/shapes';
 import { application, IN_CLUSTER } from '../../operator/application';
 import type { SyncPolicy } from '../../operator/types';
 import { REPOSITORY, type GitRepository } from '../repository';
@@ -49,16 +49,16 @@ const PROPS = object<RootApplicationProps>({
 const BEFORE_ARGO_CD_3_2 = /^v?([0-8]|9\.0)\.\d/;
 
 /** The Application that makes Argo CD sync a GitOps target's folder. */
-export class RootApplication extends Member {
+export class RootApplication extends Component {
   readonly name: string;
   readonly namespace: string;
 
   constructor(scope: Construct, id: string, props: RootApplicationProps) {
     super(scope, id);
-    const given = this._read(PROPS, props);
+    const given = readProps(this, PROPS, props);
     const { repository, project, finalizer } = given;
     const syncPolicy = folderPolicy(given.syncPolicy);
-    const name = (this.name = given.name ?? this._read(labelName, id, 'id'));
+    const name = (this.name = given.name ?? readProps(this, labelName, id, 'id'));
     const namespace = (this.namespace = given.namespace ?? hubNamespace(targetOf(this)?._settings ?? {}));
     const { apiVersion, kind, ...body } = application({
       name,
@@ -66,27 +66,22 @@ export class RootApplication extends Member {
       destination: IN_CLUSTER,
       backend: { namespace, project, syncPolicy, finalizer },
     });
-    new Manifest(this, 'application', { apiVersion, kind, name, namespace, hub: true, body: () => body });
+    new PlainObject(this, 'application', { apiVersion, kind, name, namespace, hub: true, body: () => body });
     dependsOn(this, ...(given.dependsOn ?? []));
-    checkDelivery({ syncPolicy }, this._report);
+    checkDelivery({ syncPolicy }, reporter(this));
     if (syncPolicy.retry?.limit === -1 && !syncPolicy.retry.refresh) {
-      this._report({
-        severity: 'warning',
+      reporter(this)({
         check: 'sync-retry',
         message:
           'it retries without end and without `refresh`, so it would never reach the commit that repairs a failure.',
         fix: 'Add `refresh: true` to `syncPolicy.retry`.',
       });
     }
-    this._atSynthesis((draft) => draft.checks.add(() => this.checkArgoCd(draft, syncPolicy)));
+    addRule(this, (context) => this.checkArgoCd(context, syncPolicy));
   }
 
-  private checkArgoCd({ units, report }: Draft, { retry }: SyncPolicy): void {
-    const installs = units.flatMap((unit) =>
-      unit.type === 'release' && unit.release.chart === 'argo-cd' && unit.destination === IN_CLUSTER
-        ? unit.release
-        : [],
-    );
+  private checkArgoCd({ addons, report }: RuleContext, { retry }: SyncPolicy): void {
+    const installs = addons.filter(({ chart, destination }) => chart === 'argo-cd' && destination === IN_CLUSTER);
     const own = installs.find(({ namespace }) => namespace === this.namespace);
     if (installs[0] && !own) {
       report(this, {
@@ -97,7 +92,6 @@ export class RootApplication extends Member {
     }
     if (own && retry?.refresh && BEFORE_ARGO_CD_3_2.test(own.version)) {
       report(this, {
-        severity: 'warning',
         check: 'sync-retry',
         message: `the Argo CD of chart ${own.version} ignores \`retry.refresh\`, so it would retry a broken commit for ever.`,
         fix: 'Use chart 9.1.0 or later, or give `syncPolicy` a `retry: { limit: 5 }`.',

@@ -1,8 +1,8 @@
 // One sync takes the waves in turn, and stops at the first that fails. The schedule keeps as much as it can out of the
 // way of a broken addon.
 import { posix } from 'node:path';
-import { groupOf, isKind, RBAC_GROUP } from '../../kubernetes/kinds';
 import { isUnit, LOCAL, stepsBefore, unitsOf, type Step, type Unit } from '../../core/model/units';
+import { groupOf, isKind, RBAC_GROUP } from '../../kubernetes/kinds';
 import { getPath } from '../../values/json';
 import { assignWaves, earliestWave, isApplication, ownWave, type Slot } from './waves';
 

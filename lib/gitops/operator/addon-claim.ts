@@ -1,17 +1,31 @@
 import { Construct, type IConstruct } from 'constructs';
-import type { PartialValues, Values } from '../../core/constructs/addon';
-import { capture } from '../../core/validation/capture';
-import { isDeferred } from '../../core/tokens/deferred';
-import type { Draft } from '../../core/model/draft';
-import { isKind } from '../../kubernetes/kinds';
-import { lostText } from '../../core/model/unwritable-values';
-import { Manifest } from '../../core/constructs/manifest';
-import { constructs, dependsOn, Member } from '../../core/constructs/component';
-import { dnsLabel, labelName, objectName } from '../../kubernetes/names';
-import { checkReference, isField, toAction } from '../../core/validation/references';
-import { anyMap, either, flag, matching, object, required, text, textOrToken } from '../../core/validation/shapes';
+import { addRule, Component, constructs, dependsOn, readProps } from '../../core/constructs/component';
+import type { PartialValues } from '../../core/constructs/layer-content';
+import { PlainObject } from '../../core/constructs/plain-object';
 import { targetOf } from '../../core/constructs/target';
-import { ValueRef } from '../../core/tokens/value-ref';
+import { toAction } from '../../core/fleet/sources';
+import { reporter } from '../../core/model/construct-state';
+import type { Values } from '../../core/model/release';
+import type { RuleContext } from '../../core/model/rules';
+import { OPERATOR_WRITER, unwritableText } from '../../core/model/unwritable-values';
+import { isDeferred } from '../../core/tokens/deferred';
+import { isField, ValueRef } from '../../core/tokens/value-ref';
+import { capture } from '../../core/validation/capture';
+import { checkReference } from '../../core/validation/references';
+import {
+  anyMap,
+  either,
+  flag,
+  labelName,
+  matching,
+  object,
+  objectName,
+  required,
+  text,
+  textOrToken,
+} from '../../core/validation/shapes';
+import { isKind } from '../../kubernetes/kinds';
+import { dnsLabel } from '../../kubernetes/names';
 import { OPERATOR_API, OPERATOR_GROUP } from '../../operator/types';
 import { repeats } from '../../values/collections';
 import { escapeGoTemplate } from '../../values/go-text';
@@ -99,23 +113,24 @@ function isCluster(value: unknown): boolean {
 }
 
 /** Installs a template's Addon into another cluster, which runs the addon operator. */
-export class AddonClaim<Variables extends object = Values, V = Values> extends Member {
+export class AddonClaim<Variables extends object = Values, V = Values> extends Component {
   readonly name: string;
   readonly namespace: string;
   readonly addonName: string;
 
   constructor(scope: Construct, id: string, props: AddonClaimProps<Variables, V>) {
     super(scope, id);
-    const given = this._read(PROPS, props as AddonClaimProps);
+    const given = readProps(this, PROPS, props as AddonClaimProps);
     const { template, cluster, variables, controlPlane } = given;
     const templateName = typeof template === 'string' ? template : template.name;
     const compiled = typeof template === 'string' ? undefined : template._compiled;
     const secret = this.locateSecret(given);
-    this.name = given.name ?? this._read(objectName, id, 'id');
+    this.name = given.name ?? readProps(this, objectName, id, 'id');
     this.namespace = secret.namespace;
     // The name becomes a label value, and that of the Helm release unless the template gives one.
     const longest = compiled?.namesRelease ? 53 : 63;
-    this.addonName = this._read(text(dnsLabel(longest)), given.addonName ?? templateName, 'addonName');
+    const addonName = given.addonName ?? templateName;
+    this.addonName = addonName && readProps(this, text(dnsLabel(longest)), addonName, 'addonName');
     if (typeof template !== 'string') this.checkVariables(template, variables ?? {});
 
     const spec = {
@@ -131,40 +146,40 @@ export class AddonClaim<Variables extends object = Values, V = Values> extends M
     const metadata = controlPlane ? { annotations: { 'external-status/type': 'controlplane' } } : {};
     const { name, namespace } = this;
     const body = { metadata, spec };
-    new Manifest(this, 'claim', { apiVersion: OPERATOR_API, kind: 'AddonClaim', name, namespace, body: () => body });
+    new PlainObject(this, 'claim', { apiVersion: OPERATOR_API, kind: 'AddonClaim', name, namespace, body: () => body });
 
     const isNear = (other: unknown): other is IConstruct =>
       Construct.isConstruct(other) && targetOf(other) === targetOf(this);
     dependsOn(this, ...[template as unknown, cluster].filter(isNear), ...(given.dependsOn ?? []));
-    this._atSynthesis((draft) => draft.checks.add(refuseRivalClaims));
+    addRule(this, checkDuplicateClaims);
   }
 
   private locateSecret({ cluster, namespace }: AddonClaimProps): { name: string; namespace: string } {
     if (typeof cluster === 'string') {
       if (namespace === undefined) {
-        this._report({
+        reporter(this)({
           message: '`cluster` names a Secret, and `namespace` is missing.',
           fix: "Give the Secret's namespace: the claim has to be in it too.",
         });
       }
       return { name: cluster, namespace: namespace ?? 'default' };
     }
-    const own = this._read(labelName, cluster.namespace, 'cluster.namespace');
+    const own = readProps(this, labelName, cluster.namespace, 'cluster.namespace');
     if (namespace !== undefined && namespace !== own) {
-      this._report({
+      reporter(this)({
         message: `\`namespace\` is "${namespace}", but the cluster's kubeconfig is in "${own}", where the claim could not read it.`,
         fix: 'Leave `namespace` out.',
       });
     }
     return {
-      name: this._read(objectName, cluster.kubeconfigSecretName, 'cluster.kubeconfigSecretName'),
+      name: readProps(this, objectName, cluster.kubeconfigSecretName, 'cluster.kubeconfigSecretName'),
       namespace: own,
     };
   }
 
   /** Tokens stay as they came, for the target to find in the manifest. */
   private copyVariables(variables: Values): Values {
-    const { tree, placeholders } = capture(variables, 'variables', this._report);
+    const { tree, placeholders } = capture(variables, 'variables', reporter(this));
     return placeholders.length === 0 ? tree : { ...variables };
   }
 
@@ -172,29 +187,29 @@ export class AddonClaim<Variables extends object = Values, V = Values> extends M
     for (const { variable, field, shape } of template._compiled.uses) {
       const value = getKey(variables, variable);
       if (value === undefined) {
-        this._report({
+        reporter(this)({
           message: `it lacks the variable "${variable}", which ${template.node.path} uses for \`${field}\`.`,
           fix: `Add it to \`variables\`. It must be ${shape.expected}.`,
         });
       } else if (!isDeferred(value)) {
-        this._read(shape, value, `variables.${variable}`);
+        readProps(this, shape, value, `variables.${variable}`);
       }
     }
   }
 
   /** The operator in the other cluster runs the values as a Go template. */
   private valuesTemplate(values: object, defined: readonly string[] | undefined): string {
-    const { tree, placeholders } = capture(values, 'values', this._report);
+    const { tree, placeholders } = capture(values, 'values', reporter(this));
     const sound = placeholders.map(([path, value]) => this.checkPlaceholder(value, `values: ${path}`, defined));
     if (sound.includes(false)) return '';
-    const lost = lostText(tree, '`values`', 'operator');
-    if (lost) this._report(lost);
+    const lost = unwritableText(tree, '`values`', OPERATOR_WRITER);
+    if (lost) reporter(this)(lost);
     return toYamlTemplate(tree, { escape: escapeGoTemplate, placeholder: (ref) => toAction(ref as ValueRef) });
   }
 
   private checkPlaceholder(value: Placeholder, at: string, defined: readonly string[] | undefined): boolean {
     if (!(value instanceof ValueRef) || value._uses.some(isField)) {
-      this._report({
+      reporter(this)({
         message: `${at} is a Terraform token or a field of a cluster object, which a claim's values cannot hold.`,
         fix: "Give a plain value, or use ValueRef.variable with one of the templated addon's `variables`.",
       });
@@ -202,24 +217,24 @@ export class AddonClaim<Variables extends object = Values, V = Values> extends M
     }
     for (const use of value._uses) {
       if (isField(use) || !defined || defined.includes(use.variable)) continue;
-      this._report({
+      reporter(this)({
         message: `${at} uses the variable "${use.variable}", which the template does not give to its addon.`,
         fix: "Add it to `variables` in the template's `addon`.",
       });
     }
-    return checkReference(value, at, this._report);
+    return checkReference(value, at, reporter(this));
   }
 }
 
-/** Each would overwrite the other's Addon without end. */
-function refuseRivalClaims(draft: Draft): void {
-  const claims = draft.units.flatMap((unit) => {
-    if (unit.type !== 'object' || !isKind(unit.object, OPERATOR_GROUP, 'AddonClaim')) return [];
-    const [addon, secret] = ['addon', 'credentialRef'].map((field) => getPath(unit.object, 'spec', field, 'name'));
-    return { construct: unit.construct, addon, key: JSON.stringify([unit.object.metadata.namespace, secret, addon]) };
+/** Two claims for one addon in one cluster would overwrite each other's Addon without end. */
+function checkDuplicateClaims({ objects, report }: RuleContext): void {
+  const claims = objects.flatMap(({ construct, manifest }) => {
+    if (!isKind(manifest, OPERATOR_GROUP, 'AddonClaim')) return [];
+    const [addon, secret] = ['addon', 'credentialRef'].map((field) => getPath(manifest, 'spec', field, 'name'));
+    return { construct, addon, key: JSON.stringify([manifest.metadata.namespace, secret, addon]) };
   });
   for (const [{ construct, addon }, first] of repeats(claims, ({ key }) => key)) {
-    draft.report(construct, {
+    report(construct, {
       message: `${first.construct.node.path} claims the addon ${JSON.stringify(addon)} in the same cluster.`,
       fix: 'Remove one of the claims, or give one another `addonName`.',
     });

@@ -1,20 +1,24 @@
 import type { Construct } from 'constructs';
 import { retryIsIgnored } from '../../core/constructs/delivery-rules';
 import { CHART_RETRY, ociSource } from '../../core/fleet/hub';
-import type { KubeObject } from '../../kubernetes/kinds';
-import { LOCAL, type ObjectUnit, type Plan, type ReleaseUnit } from '../../core/model/units';
-import { object } from '../../core/validation/shapes';
+import type { Plan } from '../../core/fleet/plan';
 import { toValueObject } from '../../core/fleet/value-document';
+import type { TargetProfile } from '../../core/model/profile';
+import { LOCAL, type ObjectUnit, type ReleaseUnit } from '../../core/model/units';
+import { OPERATOR_WRITER } from '../../core/model/unwritable-values';
+import { object } from '../../core/validation/shapes';
+import type { KubeObject } from '../../kubernetes/kinds';
 import type { AddonObject } from '../../operator/types';
 import { same } from '../../values/json';
-import { GITOPS_FIELDS, GitOpsTarget, type GitOpsTargetProps } from '../argo-cd/gitops-target';
+import { ARGO_CD_PROFILE, GitOpsTarget } from '../argo-cd/gitops-target';
+import { GITOPS_FIELDS, type GitOpsTargetProps } from '../argo-cd/target-props';
 
 const PROPS = object<GitOpsTargetProps>(GITOPS_FIELDS);
 
 /** Writes Addon, AddonValue and AddonPhase objects, and leaves conditions and references to the running operator. */
 export class AddonOperatorTarget extends GitOpsTarget {
   /** @internal */
-  readonly _kind = 'operator';
+  readonly _profile: TargetProfile = { ...ARGO_CD_PROFILE, evaluatesConditions: true, valuesWriter: OPERATOR_WRITER };
 
   constructor(scope: Construct, id: string, props?: GitOpsTargetProps) {
     super(scope, id, props, PROPS);

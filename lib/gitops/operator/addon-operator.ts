@@ -1,16 +1,14 @@
 import type { Construct, IConstruct } from 'constructs';
-import type { Values } from '../../core/constructs/addon';
-import {
-  CHART_FIELDS,
-  ChartComponent,
-  type ChartDefinition,
-  type ChartProps,
-} from '../../core/constructs/chart-component';
-import { DEFAULT_POLICY, hubName, hubNamespace, type HubSettings } from '../../core/fleet/hub';
-import { Manifest } from '../../core/constructs/manifest';
-import { construct, dependsOn } from '../../core/constructs/component';
-import { object, required, text, textOrToken, type Shape } from '../../core/validation/shapes';
+import { CHART_FIELDS, ChartComponent } from '../../core/constructs/chart-component';
+import type { ChartDefinition, ChartProps } from '../../core/constructs/chart-component';
+import { addRule, construct, dependsOn } from '../../core/constructs/component';
+import { PlainObject } from '../../core/constructs/plain-object';
 import { targetOf } from '../../core/constructs/target';
+import { DEFAULT_POLICY, hubName, hubNamespace } from '../../core/fleet/hub';
+import { reporter } from '../../core/model/construct-state';
+import type { Values } from '../../core/model/release';
+import type { HubSettings } from '../../core/model/target';
+import { object, required, text, textOrToken, type Shape } from '../../core/validation/shapes';
 import { application, IN_CLUSTER } from '../../operator/application';
 import { OPERATOR_GROUP } from '../../operator/types';
 
@@ -99,17 +97,17 @@ function hubOf(scope: Construct | undefined): HubSettings {
 export class AddonOperator extends ChartComponent<Values, AddonOperatorProps> {
   constructor(scope: Construct, id: string, props: AddonOperatorProps) {
     super(scope, id, props, define(props?.chart, hubOf(scope)));
-    const { chart, repoUrl, certManager } = this._props;
+    const { chart, repoUrl, certManager } = this.checkedProps;
     if (certManager) dependsOn(this, certManager);
     if (chart === undefined) this.deliverCrds();
     else if (repoUrl === undefined) {
-      this._report({
+      reporter(this)({
         message: 'it has `chart` and no `repoUrl`.',
         fix: 'Give the repository that holds your package.',
       });
     }
-    this._atSynthesis(({ target, report }) => {
-      if (target._kind !== 'operator' || target._destination !== IN_CLUSTER) return;
+    addRule(this, ({ profile, report }) => {
+      if (!profile.evaluatesConditions || (hubOf(this).destination ?? IN_CLUSTER) !== IN_CLUSTER) return;
       report(this, {
         message: 'the operator would have to be running already to install itself.',
         fix: 'Put it under an ArgoCdTarget or a TerraformTarget.',
@@ -118,7 +116,7 @@ export class AddonOperator extends ChartComponent<Values, AddonOperatorProps> {
   }
 
   private deliverCrds(): void {
-    const { name: addonName, repoUrl = GIT_URL, project, syncPolicy } = this._props;
+    const { name: addonName, repoUrl = GIT_URL, project, syncPolicy } = this.checkedProps;
     const hub = hubOf(this);
     const destination = hub.destination ?? IN_CLUSTER;
     const [name, namespace] = [hubName(destination, `${addonName}-crds`), hubNamespace(hub)];
@@ -133,7 +131,7 @@ export class AddonOperator extends ChartComponent<Values, AddonOperatorProps> {
         syncPolicy: { ...DEFAULT_POLICY, automated: syncPolicy?.automated && { selfHeal: true } },
       },
     });
-    const crds = new Manifest(this, 'crds', { apiVersion, kind, name, namespace, hub: true, body: () => body });
+    const crds = new PlainObject(this, 'crds', { apiVersion, kind, name, namespace, hub: true, body: () => body });
     dependsOn(this.addon, crds);
   }
 }

@@ -1,30 +1,21 @@
 // Turns a typed addon, whose fields may be a claim's variables, into the text of an AddonTemplate.
-import { capture } from '../../core/validation/capture';
-import { messageOf, type Report } from '../../core/validation/findings';
 import { retryIsIgnored } from '../../core/constructs/delivery-rules';
 import { creatingNamespace, DEFAULT_POLICY, hubNamespace, ociSource, withoutRetry } from '../../core/fleet/hub';
-import { labelName } from '../../kubernetes/names';
+import type { Delivery } from '../../core/model/release';
 import {
+  CHART_VERSION,
   DELIVERY_FIELDS,
   RELEASE_FIELDS,
   RELEASE_NAME,
   REPO_URL,
-  VERSION,
-  type Delivery,
-} from '../../core/model/release';
-import {
-  anyText,
-  mapOf,
-  object,
-  read,
-  required,
-  screened,
-  text,
-  type Fields,
-  type Shape,
-} from '../../core/validation/shapes';
+} from '../../core/model/release-shapes';
+import { capture } from '../../core/validation/capture';
+import type { Report } from '../../core/validation/findings';
+import { anyText, labelName, mapOf, object, read, required, screened, text } from '../../core/validation/shapes';
+import type { Fields, Shape } from '../../core/validation/shapes';
 import { IN_CLUSTER } from '../../operator/application';
 import { LABEL_PREFIX, OPERATOR_API } from '../../operator/types';
+import { messageOf } from '../../values/describe';
 import { escapeGoTemplate } from '../../values/go-text';
 import { Placeholder } from '../../values/json';
 import { toYamlTemplate } from '../../values/yaml/writer';
@@ -102,7 +93,7 @@ class Reference implements ClaimVariable<never> {
       message: `the variable "${this.name}" is used inside text, and a variable can only be a whole field.`,
       fix: 'Let the claim give the whole text as a variable, or write the template as `raw` text.',
     });
-    return 'invalid';
+    return this.name;
   }
 }
 
@@ -210,7 +201,7 @@ function addonShape(uses: VariableUse[]): Shape {
     chart: orVariable(RELEASE_FIELDS.chart),
     path: orVariable(RELEASE_FIELDS.path),
     repoUrl: required(orVariable(text(REPO_URL))),
-    version: required(orVariable(text(VERSION))),
+    version: required(orVariable(text(CHART_VERSION))),
     namespace: required(orVariable(labelName)),
     releaseName: orVariable(RELEASE_NAME),
     plugin: orVariable(RELEASE_FIELDS.plugin),

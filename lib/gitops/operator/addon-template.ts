@@ -1,17 +1,13 @@
 import type { Construct, IConstruct } from 'constructs';
-import type { Values } from '../../core/constructs/addon';
-import { Manifest } from '../../core/constructs/manifest';
-import { constructs, dependsOn, Member } from '../../core/constructs/component';
-import { objectName } from '../../kubernetes/names';
-import { matching, object, text } from '../../core/validation/shapes';
+import { Component, constructs, dependsOn, readProps } from '../../core/constructs/component';
+import { PlainObject } from '../../core/constructs/plain-object';
+import { reporter } from '../../core/model/construct-state';
+import type { Values } from '../../core/model/release';
+import { matching, object, objectName, text } from '../../core/validation/shapes';
 import { OPERATOR_API } from '../../operator/types';
 import { checkTemplate, TemplateError } from '../../values/template';
-import {
-  compileTemplate,
-  type ClaimVariables,
-  type CompiledTemplate,
-  type TemplatedAddon,
-} from './addon-template-spec';
+import { compileTemplate } from './addon-template-spec';
+import type { ClaimVariables, CompiledTemplate, TemplatedAddon } from './addon-template-spec';
 
 export interface AddonTemplateProps<Variables = Values> {
   /** @default the construct's id */
@@ -32,7 +28,7 @@ const PROPS = object<AddonTemplateProps>({
 });
 
 /** An Addon with gaps, which each `AddonClaim` fills with its variables and creates in another cluster. */
-export class AddonTemplate<Variables extends object = Values> extends Member {
+export class AddonTemplate<Variables extends object = Values> extends Component {
   readonly name: string;
   /** Never set. It ties a claim's variables to this template's. */
   declare readonly variablesType?: Variables;
@@ -41,16 +37,16 @@ export class AddonTemplate<Variables extends object = Values> extends Member {
 
   constructor(scope: Construct, id: string, props: AddonTemplateProps<Variables>) {
     super(scope, id);
-    const { name, addon, raw, dependsOn: dependencies = [] } = this._read(PROPS, props);
-    this.name = name ?? this._read(objectName, id, 'id');
+    const { name, addon, raw, dependsOn: dependencies = [] } = readProps(this, PROPS, props);
+    this.name = name ?? readProps(this, objectName, id, 'id');
     if (!addon === !raw) {
-      this._report({
+      reporter(this)({
         message: `it has ${addon ? 'both `addon` and' : 'neither `addon` nor'} \`raw\`.`,
         fix: 'Give one: `addon: (variables) => ({ ... })`, or Go template text as `raw`.',
       });
     }
-    this._compiled = addon ? compileTemplate(addon, this._report) : this.fromRaw(raw ?? '');
-    new Manifest(this, 'template', {
+    this._compiled = addon ? compileTemplate(addon, reporter(this)) : this.fromRaw(raw ?? '');
+    new PlainObject(this, 'template', {
       apiVersion: OPERATOR_API,
       kind: 'AddonTemplate',
       name: this.name,
@@ -64,7 +60,7 @@ export class AddonTemplate<Variables extends object = Values> extends Member {
       checkTemplate(raw);
     } catch (error) {
       if (!(error instanceof TemplateError)) throw error;
-      this._report({
+      reporter(this)({
         message: `\`raw\`, line ${error.line}: ${error.message}.`,
         fix: 'It must be a valid Go template. Write a literal {{ as {{"{{"}}.',
       });

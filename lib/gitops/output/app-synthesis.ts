@@ -4,16 +4,16 @@ import { App, Yaml, type Chart } from 'cdk8s';
 import type { IConstruct } from 'constructs';
 import { existsSync, statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
+import { targetOf, type Target } from '../../core/constructs/target';
 import { withFolderLock } from '../../core/synthesis/files/folder-lock';
 import { replaceFile } from '../../core/synthesis/files/replace-file';
-import type { Report } from '../../core/validation/findings';
 import { isAttached } from '../../core/synthesis/order';
-import { inSession, outputsOf, synthesize } from '../../core/synthesis/compile';
-import { targetOf, type Target } from '../../core/constructs/target';
+import { inSession, outputsOf, synthesize } from '../../core/synthesis/session';
+import type { Report } from '../../core/validation/findings';
 import { toYamlStream } from '../../values/yaml/writer';
+import { withCliProtocol } from './cli-protocol';
+import type { GitOpsOutput } from './files';
 import { writeFolders } from './folders';
-import { withHandover } from './cli-protocol';
-import type { GitOpsOutput } from '../argo-cd/layout';
 
 const FOLDERS = Symbol.for('keelson.folders');
 const FOLDER_NAME = /^(?!.*\.remote$)\w[\w.-]{0,99}$/i;
@@ -66,7 +66,7 @@ function takeOverSynthesis(app: App): Map<string, Target> {
   const [synth, synthYaml] = [app.synth.bind(app), app.synthYaml.bind(app)];
   app.synth = () =>
     synthesize(app, () =>
-      withHandover(app, () => {
+      withCliProtocol(app, () => {
         withoutTargets(app, () => savingWholeFiles(synth));
         const outputs = gitOpsOutputs(app);
         withFolderLock(app.outdir, () => writeFolders(app.outdir, outputs));

@@ -1,11 +1,10 @@
 import { App, Chart, type AppProps } from 'cdk8s';
 import { mkdirSync } from 'node:fs';
-import { toFinding } from '../../core/model/draft';
-import { SynthesisError, type Problem } from '../../core/validation/findings';
-import { reporter } from '../../core/model/construct-state';
-import { flag, listOf, matching, object, read, text } from '../../core/validation/shapes';
-import { inSession, outputsOf } from '../../core/synthesis/compile';
 import { targetOf } from '../../core/constructs/target';
+import { reporter } from '../../core/model/construct-state';
+import { inSession, outputsOf, validationFindings } from '../../core/synthesis/session';
+import { SynthesisError, type Problem } from '../../core/validation/findings';
+import { flag, listOf, matching, object, read, text } from '../../core/validation/shapes';
 
 const PROPS = object<AppProps>({
   outdir: text(),
@@ -28,13 +27,9 @@ export class GitOpsApp extends App {
   override synth(): void {
     inSession(this, () => {
       outputsOf(this);
-      const all = this.node.findAll();
-      if (all.some((construct) => Chart.isChart(construct) && !targetOf(construct))) return super.synth();
-      const failures = all.flatMap((construct) =>
-        construct.node
-          .validate()
-          .map((message) => toFinding(construct, { message, fix: 'This is its own validation.' })),
-      );
+      if (this.node.findAll().some((construct) => Chart.isChart(construct) && !targetOf(construct)))
+        return super.synth();
+      const failures = validationFindings(this);
       if (failures.length > 0) throw new SynthesisError(failures);
       mkdirSync(this.outdir, { recursive: true });
     });

@@ -4,7 +4,7 @@ import { appendFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { writingTo } from '../../core/synthesis/files/write-errors';
 import { SynthesisError } from '../../core/validation/findings';
-import type { GitOpsOutput } from '../argo-cd/layout';
+import type { GitOpsOutput } from './files';
 
 /** Names a folder. The app then writes to `OUTPUT` in it, whatever its `outdir`, and adds a line to `RECEIPTS`. */
 export const SYNTH_VARIABLE = 'KEELSON_SYNTH';
@@ -30,7 +30,7 @@ export interface Receipt {
   readonly talos?: readonly string[];
 }
 
-export function withHandover(app: App, write: () => ReadonlyMap<string, GitOpsOutput>): void {
+export function withCliProtocol(app: App, write: () => ReadonlyMap<string, GitOpsOutput>): void {
   const folder = process.env[SYNTH_VARIABLE];
   if (!folder) return void write();
   const { outdir } = app;

@@ -2,15 +2,14 @@ import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:f
 import { resolve } from 'node:path';
 import { replaceFile } from '../../core/synthesis/files/replace-file';
 import { toYaml } from '../../values/yaml/writer';
-import type { GitOpsOutput } from '../argo-cd/layout';
-import { remoteFolder } from '../argo-cd/remote';
-import { refuseStrangers } from './foreign-files';
+import { remoteFolder, type GitOpsOutput } from './files';
+import { refuseForeignFiles } from './foreign-files';
 
 type Outputs = ReadonlyMap<string, GitOpsOutput>;
 
 /** Replaces each target's folders. They are swapped in only once every file of every target has been written. */
 export function writeFolders(outdir: string, outputs: Outputs): void {
-  refuseStrangers(outdir, outputs);
+  refuseForeignFiles(outdir, outputs);
   const staging = `${outdir}/.keelson-staging`;
   const [fresh, retired] = [`${staging}/new`, `${staging}/old`];
   rmSync(staging, { recursive: true, force: true });

@@ -2,17 +2,16 @@
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { SynthesisError, type Finding } from '../../core/validation/findings';
 import { SYNC_WAVE } from '../../kubernetes/kinds';
-import { FILE_NAME, type GitOpsOutput } from '../argo-cd/layout';
-import { remoteFolder } from '../argo-cd/remote';
+import { FILE_NAME, remoteFolder, type GitOpsOutput } from './files';
 
-export function refuseStrangers(outdir: string, outputs: ReadonlyMap<string, GitOpsOutput>): void {
+export function refuseForeignFiles(outdir: string, outputs: ReadonlyMap<string, GitOpsOutput>): void {
   const findings = [...outputs].flatMap(([id, { files }]): Finding[] => {
     const present = [...filesIn(`${outdir}/${id}`, 0), ...filesIn(`${outdir}/${remoteFolder(id)}`, 2)];
     if (present.length === 0) return [];
     const fresh = new Set(files.map(({ folder, name }) => `${outdir}/${folder}/${name}`));
-    const stranger = present.find(({ path, isManifest }) => !isManifest || !(fresh.has(path) || hasWave(path)));
-    if (!stranger) return [];
-    const message = `its folder is replaced at each synthesis, and holds ${stranger.path}, which keelson did not write.`;
+    const foreign = present.find(({ path, isManifest }) => !isManifest || !(fresh.has(path) || hasWave(path)));
+    if (!foreign) return [];
+    const message = `its folder is replaced at each synthesis, and holds ${foreign.path}, which keelson did not write.`;
     const fix =
       'Move that away, or use another `outdir`. To share a folder with other files, use `keelson synth --into`.';
     return [{ path: id, severity: 'error', message, fix }];
@@ -32,7 +31,7 @@ function filesIn(folder: string, depth: number): Entry[] {
   if (!statSync(folder).isDirectory()) return [{ path: folder, isManifest: false }];
   return readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
     const path = `${folder}/${entry.name}`;
-    if (isLitter(entry.name)) return [];
+    if (isEditorFile(entry.name)) return [];
     if (depth > 0 && entry.isDirectory()) return filesIn(path, depth - 1);
     return { path, isManifest: depth === 0 && entry.isFile() && FILE_NAME.test(entry.name) };
   });
@@ -44,7 +43,7 @@ function hasWave(path: string): boolean {
 }
 
 /** What a file manager or an editor leaves behind when someone looks at the output. */
-function isLitter(name: string): boolean {
+function isEditorFile(name: string): boolean {
   const edited = /^\.(.+)\.sw[op]$/.exec(name)?.[1] ?? /^(.+)~$/.exec(name)?.[1];
   return edited === undefined ? ['.DS_Store', 'Thumbs.db', 'desktop.ini'].includes(name) : FILE_NAME.test(edited);
 }

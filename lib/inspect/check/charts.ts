@@ -1,15 +1,15 @@
 // A release's final values against its chart.
-import { messageOf } from '../../core/validation/findings';
+import { coalesce, isEnabled, subchartValues, type Chart } from '../../charts/chart';
+import { Place } from '../../charts/keys';
+import { usageOf } from '../../charts/template-usage';
+import { compileSchema, type Validator } from '../../kubernetes/schemas/json-schema';
 import { mapValues } from '../../values/collections';
+import { messageOf } from '../../values/describe';
 import { formatPath, isMap, type Json, type JsonMap } from '../../values/json';
 import { lazy } from '../../values/lazy';
 import { mapAt, textAt } from '../../values/lookup';
-import { Place } from '../../charts/keys';
-import { coalesce, isEnabled, subchartValues, type Chart } from '../../charts/chart';
-import { usageOf } from '../../charts/template-usage';
+import { isUnknown } from '../../values/unknown';
 import type { Release, ValuesFinding } from './releases';
-import { compileSchema, type Validator } from '../../kubernetes/schemas/json-schema';
-import { isUnknown } from './sources';
 
 interface Prepared {
   readonly place: Place;

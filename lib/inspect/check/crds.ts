@@ -1,15 +1,15 @@
 // Custom resources against their CRDs, as the API server's strict validation judges them. CEL rules are not evaluated.
-import { messageOf } from '../../core/validation/findings';
+import { asResource, compileCrdSchema } from '../../kubernetes/schemas/crd-schema';
+import type { Violation } from '../../kubernetes/schemas/json-schema';
+import { metadataViolations } from '../../kubernetes/schemas/metadata';
+import { prune } from '../../kubernetes/schemas/prune';
 import { remember } from '../../values/collections';
+import { messageOf } from '../../values/describe';
 import { formatPath, getPath, isMap, listAt, type JsonMap } from '../../values/json';
 import { lazy } from '../../values/lazy';
-import { nearest, suggest } from '../../values/suggest';
 import { mapAt, textAt } from '../../values/lookup';
-import { prune } from '../../kubernetes/schemas/prune';
-import { asResource, compileCrdSchema } from '../../kubernetes/schemas/crd-schema';
+import { nearest, suggest } from '../../values/suggest';
 import type { CheckFinding } from './finding';
-import { metadataViolations } from '../../kubernetes/schemas/metadata';
-import type { Violation } from '../../kubernetes/schemas/json-schema';
 
 type Finding = Omit<CheckFinding, 'object'>;
 /** Judges the objects of one kind and version. */

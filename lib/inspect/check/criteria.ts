@@ -2,12 +2,13 @@
 import { equal, numberIn } from '../../conditions/compare';
 import { criterionProblems, subjectOf } from '../../conditions/criteria';
 import type { Criterion, Reading } from '../../conditions/types';
+import type { CheckName } from '../../core/validation/checks';
 import type { Json } from '../../values/json';
 import { describeUnmet } from '../unmet-criteria';
-import { warning, type CheckFinding } from './finding';
+import { finding, type CheckFinding } from './finding';
 import type { CheckedFleet, CriterionUse } from './fleet';
 
-type Surprise = readonly [check: string, why: string, fix: string];
+type Surprise = readonly [check: CheckName, why: string, fix: string];
 
 const ALWAYS_TEXT = /^\$\.(spec\.variables|metadata\.(labels|annotations))[.[]|\.conditions\[.*\]\.status$/;
 const ALWAYS_THERE = /^(\$(\.kind|\.metadata(\.name|\.uid)?)?)?$/;
@@ -25,7 +26,7 @@ export function checkCriteria(fleet: CheckedFleet): CheckFinding[] {
     if (!surprise) return [];
     const [check, why, fix] = surprise;
     const words = describeUnmet({ criterion, addon: about, saw });
-    return warning(check, use, `${words.criterion}: ${why}.${saw.is === 'found' ? ` Here ${words.saw}.` : ''}`, fix);
+    return finding(check, use, `${words.criterion}: ${why}.${saw.is === 'found' ? ` Here ${words.saw}.` : ''}`, fix);
   });
 }
 

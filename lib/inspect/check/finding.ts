@@ -1,11 +1,12 @@
+import type { CheckName } from '../../core/validation/checks';
+import { severityOf } from '../../core/validation/findings';
 import type { JsonMap } from '../../values/json';
 import type { KeyPath } from '../../values/yaml/reader';
 
 /** Something that a cluster would reject or silently ignore. */
 export interface CheckFinding {
   readonly severity: 'error' | 'warning';
-  /** Its name in docs/check.md. */
-  readonly check: string;
+  readonly check: CheckName;
   readonly object: JsonMap;
   /** The key of the object that is to blame. */
   readonly path?: KeyPath;
@@ -22,13 +23,24 @@ export interface Place extends Pick<CheckFinding, 'path' | 'textLine' | 'other'>
   readonly object: object;
 }
 
-export function warning(check: string, at: Place, message: string, fix: string): CheckFinding {
-  const { object, path, textLine, other } = at;
-  return { severity: 'warning', check, object: object as JsonMap, path, textLine, other, message, fix };
-}
-
-export function error(check: string, at: Place, message: string, fix: string): CheckFinding {
-  return { ...warning(check, at, message, fix), severity: 'error' };
+/** @param severity Only for a check that can have either. */
+export function finding(
+  check: CheckName,
+  { object, path, textLine, other }: Place,
+  message: string,
+  fix: string,
+  severity?: CheckFinding['severity'],
+): CheckFinding {
+  return {
+    severity: severityOf({ check, severity }),
+    check,
+    object: object as JsonMap,
+    path,
+    textLine,
+    other,
+    message,
+    fix,
+  };
 }
 
 export function inside({ object, path = [] }: Place, ...steps: KeyPath): Place {

@@ -2,12 +2,13 @@
 import { holds, observe, subjectOf } from '../../conditions/criteria';
 import { refOf } from '../../conditions/objects';
 import type { ClusterState, Criterion, Reading } from '../../conditions/types';
-import { Manifests } from '../../operator/manifests';
+import type { Manifests } from '../../operator/manifests';
 import { play, type Played } from '../../operator/play';
 import { ownKey } from '../../operator/stored';
+import { ownKind } from '../../operator/types';
 import type { AddonObject, Labels, PhaseObject, Rule, Selector, ValueObject } from '../../operator/types';
-import { ownKind, schemaProblems } from '../../operator/validate';
 import type { JsonMap } from '../../values/json';
+import { indexManifests, schemaProblems } from '../operator-objects';
 import type { Place } from './finding';
 
 export interface CheckInput {
@@ -45,7 +46,7 @@ export class CheckedFleet {
 
   constructor(readonly input: CheckInput) {
     const kept = input.objects.filter((object) => this.admit(object));
-    this.manifests = new Manifests(kept, input.state);
+    this.manifests = indexManifests(kept, input.state);
     this.criteria = [...this.addons.values(), ...this.phases.values()].flatMap(criteriaOf);
     this.hoped = this.hope();
   }

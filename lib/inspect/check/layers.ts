@@ -1,16 +1,17 @@
 // Expands and parses every layer of every addon, on or off.
+import { TemplateFault } from '../../operator/template-faults';
 import type { AddonObject, ValueObject } from '../../operator/types';
 import { remember } from '../../values/collections';
 import type { JsonMap } from '../../values/json';
-import { didYouMean } from '../../values/suggest';
-import { checkTemplate, missingKey, renderTemplate, TemplateError } from '../../values/template';
-import { parseDocuments, parseValues, YamlError, type KeyPath } from '../../values/yaml/reader';
 import { mapAt } from '../../values/lookup';
-import { error, warning, type CheckFinding, type Place } from './finding';
-import type { CheckedFleet, SelectorUse } from './fleet';
-import { isUnknown, templateContext } from './sources';
-import { bareInsertions, missingVariable } from './template-text';
+import { checkTemplate, missingKey, renderTemplate, TemplateError } from '../../values/template';
+import { isUnknown } from '../../values/unknown';
+import { parseDocuments, parseValues, YamlError, type KeyPath } from '../../values/yaml/reader';
 import { yamlSurprises } from '../../values/yaml/surprises';
+import { finding, type CheckFinding, type Place } from './finding';
+import type { CheckedFleet, SelectorUse } from './fleet';
+import { templateContext } from './sources';
+import { bareInsertions, missingVariable } from './template-text';
 
 export interface CheckedLayer {
   readonly use: SelectorUse;
@@ -54,7 +55,7 @@ export class LayerReader {
         if (!(cause instanceof TemplateError)) throw cause;
         const fix = 'Correct it. Only Go and sprig functions exist, and a literal {{ is written {{ "{{" }}.';
         const message = `The template does not parse: ${cause.message}.`;
-        this.findings.push(error('template-error', placeIn(value, cause.line), message, fix));
+        this.findings.push(finding('template-error', placeIn(value, cause.line), message, fix));
         continue;
       }
       this.wellFormed.add(value);
@@ -84,7 +85,7 @@ export class LayerReader {
     try {
       const expanded = renderTemplate(text, context);
       for (const { check, line, message, fix } of bareInsertions(text, context)) {
-        this.findings.push(warning(check, placeIn(value, line), message, fix));
+        this.findings.push(finding(check, placeIn(value, line), message, fix));
       }
       return expanded;
     } catch (cause) {
@@ -97,30 +98,28 @@ export class LayerReader {
   private failure(use: SelectorUse, value: ValueObject, context: JsonMap, cause: TemplateError): CheckFinding[] {
     const text = value.spec.values;
     const where = `For the addon "${use.addon}"${use.rule ? `, once the rule "${use.rule.name}" is on` : ''}`;
-    if (cause.message.includes('is not implemented')) {
+    // A stand-in has no shape, so what fails on it may well work on the real thing.
+    const doubtful =
+      missingKey(cause) === undefined && text.includes('.Values') && isUnknown(JSON.stringify(context.Values));
+    const certain = doubtful ? missingVariable(text, context) : undefined;
+    const { unsupported, variable, hint } = new TemplateFault(cause, text, mapAt(context, 'Variables'), certain?.name);
+    if (unsupported) {
       const message = `${where}, the template is not checked: ${cause.message}.`;
       const fix = 'The operator can run it. For keelson to check and render it, do without that.';
-      return [warning('template-error', placeIn(value, cause.line), message, fix)];
+      return [finding('template-error', placeIn(value, cause.line), message, fix, 'warning')];
     }
-    const key = missingKey(cause);
-    // A stand-in has no shape, so what fails on it may well work on the real thing.
-    const doubtful = key === undefined && text.includes('.Values') && isUnknown(JSON.stringify(context.Values));
-    const missing = doubtful ? missingVariable(text, context) : key && { name: key, line: cause.line };
-    if (doubtful && !missing) return [];
-
+    if (doubtful && !certain) return [];
     const rules = this.fleet.hoped.addons.get(use.addon)?.rules;
     const ruledOut = rules?.find(({ name }) => name === use.rule?.name)?.unmet?.criterion.jsonPath.startsWith('$.spec');
-    const report = ruledOut ? warning : error;
-    if (!missing || !text.includes(`.Variables.${missing.name}`)) {
-      const message = `${where}, the template fails: ${cause.message}.`;
+    const [at, severity] = [placeIn(value, certain?.line ?? cause.line), ruledOut ? 'warning' : 'error'] as const;
+    if (variable === undefined) {
       const fix = "Correct the template, or the addon's `variables` and `valuesSources`.";
-      return [report('template-error', placeIn(value, cause.line), message, fix)];
+      return [finding('template-error', at, `${where}, the template fails: ${cause.message}.`, fix, severity)];
     }
-    const { name, line } = missing;
-    const guarded = use.rule?.criteria?.some(({ jsonPath }) => /\bvariables\W+(\w+)/.exec(jsonPath)?.[1] === name);
+    const guarded = use.rule?.criteria?.some(({ jsonPath }) => /\bvariables\W+(\w+)/.exec(jsonPath)?.[1] === variable);
     if (ruledOut && guarded) return [];
-    const fix = didYouMean(name, Object.keys(mapAt(context, 'Variables'))) ?? "Add it to the addon's `spec.variables`.";
-    return [report('missing-variable', placeIn(value, line), `${where}, the variable "${name}" is not set.`, fix)];
+    const fix = hint ?? "Add it to the addon's `spec.variables`.";
+    return [finding('missing-variable', at, `${where}, the variable "${variable}" is not set.`, fix, severity)];
   }
 
   private parse(value: ValueObject, text: string): JsonMap | undefined {
@@ -133,14 +132,16 @@ export class LayerReader {
         for (const { check, line, message, fix } of yamlSurprises(text)) {
           // What a template inserts is judged as an insertion.
           if (check === 'yaml-scalar' && !written(line)) continue;
-          this.findings.push(warning(check, placeOfLine(value, text, line), message, fix));
+          this.findings.push(finding(check, placeOfLine(value, text, line), message, fix));
         }
         return values;
       } catch (cause) {
         if (!(cause instanceof YamlError)) throw cause;
         if (isUnknown(text.split('\n')[cause.line - 1])) return undefined;
         const message = `The values do not parse${text === value.spec.values ? '' : ' once expanded'}: ${cause.message}`;
-        this.findings.push(error('invalid-values', placeOfLine(value, text, cause.line), message, 'Correct the YAML.'));
+        this.findings.push(
+          finding('invalid-values', placeOfLine(value, text, cause.line), message, 'Correct the YAML.'),
+        );
         return undefined;
       }
     });

@@ -1,8 +1,9 @@
 // Layers of one addon that meet at a key, with a result that their author is unlikely to expect.
 import { subjectOf } from '../../conditions/criteria';
 import type { Criterion } from '../../conditions/types';
+import type { CheckName } from '../../core/validation/checks';
 import { formatPath, isMap, same, type Json, type JsonMap } from '../../values/json';
-import { warning, type CheckFinding } from './finding';
+import { finding, type CheckFinding } from './finding';
 import type { CheckedFleet } from './fleet';
 import { placeOfKey, type CheckedLayer } from './layers';
 
@@ -23,7 +24,7 @@ export function checkOverrides(fleet: CheckedFleet, layers: readonly CheckedLaye
       if (found && together(fleet, low.layer, layer)) {
         const [check, message, fix] = found;
         const at = { ...placeOfKey(layer, path), other: low.layer.value as unknown as JsonMap };
-        findings.push(warning(check, at, `\`${formatPath(path)}\` ${message}`, fix));
+        findings.push(finding(check, at, `\`${formatPath(path)}\` ${message}`, fix));
       }
       if (!low || !isEmptyMap(value) || !isMap(low.value)) latest.set(id, { layer, value });
       if (isMap(value)) visit(layer, value, path);
@@ -47,7 +48,7 @@ function together(fleet: CheckedFleet, { use: a }: CheckedLayer, { use: b }: Che
   return !a.rule.criteria?.some((x) => b.rule?.criteria?.some((y) => field(x) === field(y) && test(x) !== test(y)));
 }
 
-function surprise(low: Setting, high: Setting, byHand: boolean): [string, string, string] | undefined {
+function surprise(low: Setting, high: Setting, byHand: boolean): [CheckName, string, string] | undefined {
   const [name, lowName] = [high.layer.value.metadata.name, low.layer.value.metadata.name];
   const other = `AddonValue "${lowName}"`;
   if (isMap(low.value) && isMap(high.value)) {

@@ -4,9 +4,9 @@ import { mergeValues } from '../../operator/pass';
 import { play } from '../../operator/play';
 import type { AddonObject } from '../../operator/types';
 import { getPath, isMap, type Json, type JsonMap } from '../../values/json';
-import { parseDocuments, parseValues, YamlError, type KeyPath } from '../../values/yaml/reader';
 import { textAt, valueAt } from '../../values/lookup';
-import { error, type CheckFinding, type Place } from './finding';
+import { parseDocuments, parseValues, YamlError, type KeyPath } from '../../values/yaml/reader';
+import { finding, type CheckFinding, type Place } from './finding';
 import type { CheckedFleet } from './fleet';
 import { placeOfKey, type CheckedLayer } from './layers';
 import { templateState } from './sources';
@@ -93,7 +93,7 @@ export function checkApplication(object: JsonMap, check: ValuesCheck): CheckFind
     } catch (cause) {
       if (!(cause instanceof YamlError)) throw cause;
       const message = `The values do not parse: ${cause.message}`;
-      return error('invalid-values', { ...inText, textLine: cause.line }, message, 'Correct the YAML.');
+      return finding('invalid-values', { ...inText, textLine: cause.line }, message, 'Correct the YAML.');
     }
   });
 }

@@ -3,9 +3,9 @@ import { labelKey } from '../../operator/selectors';
 import { LABEL_PREFIX, type Labels } from '../../operator/types';
 import { append } from '../../values/collections';
 import { getKey, listAt, type JsonMap } from '../../values/json';
-import { nearest } from '../../values/suggest';
 import { mapAt, without } from '../../values/lookup';
-import { inside, warning, type CheckFinding } from './finding';
+import { nearest } from '../../values/suggest';
+import { finding, inside, type CheckFinding } from './finding';
 import type { CheckedFleet, SelectorUse } from './fleet';
 
 /** Keeps the search for a near miss linear where very many selectors share their labels. */
@@ -33,11 +33,11 @@ export function checkSelectors(fleet: CheckedFleet): CheckFinding[] {
     const miss = nearMiss(labels);
     if (!miss) {
       const fix = `Give it exactly the ${LABEL_PREFIX} labels of a selector, unless its Addon is made elsewhere.`;
-      return warning('unselected-value', at, message, fix);
+      return finding('unselected-value', at, message, fix);
     }
     const { use, difference } = miss;
     hints.set(use, ` AddonValue "${name}" comes close, but ${difference}.`);
-    return warning(
+    return finding(
       'unselected-value',
       { ...at, other: use.object as JsonMap },
       `${message} The selector "${use.selector.name}" of "${use.addon}" comes close, but the value ${difference}.`,
@@ -50,12 +50,12 @@ export function checkSelectors(fleet: CheckedFleet): CheckFinding[] {
     if (empty.has(use)) {
       const message = `The selector "${name}" matches no AddonValue.${hints.get(use) ?? ''}`;
       const fix = `Add one with exactly its ${LABEL_PREFIX} labels, unless that is made elsewhere.`;
-      findings.push(warning('empty-selector', use, message, fix));
+      findings.push(finding('empty-selector', use, message, fix));
     }
     for (const key of Object.keys(matchLabels).filter((each) => !each.startsWith(LABEL_PREFIX))) {
       const message = `The operator ignores the label "${key}" of the selector "${name}".`;
       const fix = `Start it with ${LABEL_PREFIX}, here and on the values, or remove it.`;
-      findings.push(warning('ignored-label', inside(use, 'matchLabels', key), message, fix));
+      findings.push(finding('ignored-label', inside(use, 'matchLabels', key), message, fix));
     }
   }
   return findings;

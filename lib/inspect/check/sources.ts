@@ -2,24 +2,15 @@
 import { describeRef, isSecret } from '../../conditions/objects';
 import { pathProblem } from '../../conditions/paths';
 import type { ClusterState } from '../../conditions/types';
-import { UNKNOWN } from '../../core/model/dump-format';
 import { extractSources } from '../../operator/sources';
 import type { AddonObject } from '../../operator/types';
 import type { JsonMap } from '../../values/json';
-import { error, inside, warning, type CheckFinding } from './finding';
+import { STAND_IN } from '../../values/unknown';
+import { finding, inside, type CheckFinding } from './finding';
 import type { CheckedFleet } from './fleet';
 
 /** Fields that a cluster may add to an object after it is applied. */
 const FILLED_IN = /^\.(status|metadata)\b|clusterIP|nodePort|controlPlaneEndpoint/;
-
-const DECODED_STAND_IN = 'keelsonunknown1';
-/** Encoded, so that it also passes `decode: base64`. */
-const STAND_IN = Buffer.from(DECODED_STAND_IN).toString('base64');
-
-/** Whether this is text with a stand-in in it: for a source, or for a value that only Terraform knows. */
-export function isUnknown(value: unknown): boolean {
-  return typeof value === 'string' && [STAND_IN, DECODED_STAND_IN, UNKNOWN].some((mark) => value.includes(mark));
-}
 
 function withStandIns(state: ClusterState, hideSecrets: boolean): ClusterState {
   return {
@@ -58,24 +49,28 @@ export function checkSources(fleet: CheckedFleet, object: AddonObject): CheckFin
     if (isSecret(sourceRef) && !fleet.input.target) {
       const fix = "Give the chart the Secret's name instead, if it can take one.";
       const message = `${reads}. What it takes will be in clear text in the Application.`;
-      findings.push(warning('secret-source', inside(all, index), message, fix));
+      findings.push(finding('secret-source', inside(all, index), message, fix));
     }
     extract.forEach(({ jsonPath, as }, position) => {
       const at = inside(all, index, 'extract', position);
-      if (taken.has(as)) findings.push(warning('source-overwritten', at, `"${as}" is set twice.`, 'Rename one `as`.'));
+      if (taken.has(as)) findings.push(finding('source-overwritten', at, `"${as}" is set twice.`, 'Rename one `as`.'));
       taken.add(as);
       if (pathProblem(jsonPath, 'source')) readable = false;
       else if (lacksField(fleet.hoped.state, sourceRef, jsonPath)) {
         const message = `${reads}, which has no ${jsonPath}. The addon stalls until it does.`;
-        const report = isSecret(sourceRef) || FILLED_IN.test(jsonPath) ? warning : error;
-        findings.push(report('source-field', at, message, 'Correct the path, unless the cluster fills the field in.'));
+        const severity = isSecret(sourceRef) || FILLED_IN.test(jsonPath) ? 'warning' : 'error';
+        findings.push(
+          finding('source-field', at, message, 'Correct the path, unless the cluster fills the field in.', severity),
+        );
       }
     });
   });
   try {
     if (readable) extractSources(sources, withStandIns(fleet.hoped.state, false));
   } catch (cause) {
-    findings.push(error('source-error', all, (cause as Error).message, 'Correct the `extract` entry, or the object.'));
+    findings.push(
+      finding('source-error', all, (cause as Error).message, 'Correct the `extract` entry, or the object.'),
+    );
   }
   return findings;
 }

@@ -2,10 +2,9 @@
 import { describeRef, refOf } from '../../conditions/objects';
 import type { TargetDump } from '../../core/model/dump-format';
 import { labelKey } from '../../operator/selectors';
-import type { Labels } from '../../operator/types';
+import { ownKind, type Labels } from '../../operator/types';
 import { append } from '../../values/collections';
 import { formatPath } from '../../values/json';
-import { ownKind } from '../../operator/validate';
 import { mapAt } from '../../values/lookup';
 import type { CheckFinding } from './finding';
 
@@ -18,7 +17,7 @@ const asWritten: Subject = ({ object, path }) => ({
 
 /** Only the operator's target writes the objects that are checked. Under the others they go by the model's names. */
 export function subjectsOf(target: TargetDump | undefined): Subject {
-  if (!target || target.kind === 'operator') return asWritten;
+  if (!target || target.profile.evaluatesConditions) return asWritten;
   const users = new Map<string, string[]>();
   for (const { kind, metadata, spec } of [...target.addons, ...target.phases]) {
     const selectors = kind === 'Addon' ? spec.valuesSelectors : spec.rules.map(({ selector }) => selector);

@@ -1,8 +1,8 @@
 // What can be told of a template from its text.
 import { getPath, type JsonMap } from '../../values/json';
 import { parse } from '../../values/template/parser';
+import { isUnknown } from '../../values/unknown';
 import { parseValues } from '../../values/yaml/reader';
-import { isUnknown } from './sources';
 import type { TextSurprise } from '../../values/yaml/surprises';
 
 const FIELD = /\{\{-?\s*\$?((?:\.\w+){2,})\s*-?\}\}/g;

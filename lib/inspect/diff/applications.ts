@@ -2,9 +2,9 @@
 import { slug } from '../../kubernetes/names';
 import { IN_CLUSTER, IN_CLUSTER_SERVER } from '../../operator/application';
 import { getPath, isMap, listAt, type Json, type JsonMap } from '../../values/json';
+import { mapAt, textAt, without } from '../../values/lookup';
 import { withoutCredentials } from '../../values/url-credentials';
 import { hideAt } from '../hide-secrets';
-import { mapAt, textAt, without } from '../../values/lookup';
 import { plain } from './changes';
 import { isKept, metadataOf, tryValues } from './objects';
 import type { AddonItem, Content } from './types';

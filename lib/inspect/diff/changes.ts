@@ -1,7 +1,7 @@
 // The differences between two trees.
 import { compareText, formatPath, isMap, same, type Json, type JsonMap } from '../../values/json';
-import { hideSecrets } from '../hide-secrets';
 import { valueAt } from '../../values/lookup';
+import { hideSecrets } from '../hide-secrets';
 import { MASK } from '../masking';
 import type { Change, Content } from './types';
 

@@ -1,7 +1,7 @@
 // What changes between two outputs, by cluster.
 import { refOf } from '../../conditions/objects';
 import { groupOf, isClusterScoped } from '../../kubernetes/kinds';
-import { ownKind } from '../../operator/validate';
+import { ownKind } from '../../operator/types';
 import { hasMixedTypes, MIXED_TYPES } from '../../rbac/tke/controller-rules';
 import { remember } from '../../values/collections';
 import { compareText, type JsonMap } from '../../values/json';

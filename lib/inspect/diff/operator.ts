@@ -2,16 +2,16 @@
 import { isSecret, refKey, refOf, stateOf } from '../../conditions/objects';
 import type { ClusterState } from '../../conditions/types';
 import { converge } from '../../operator/converge';
-import { attempt, Manifests, OperatorError } from '../../operator/manifests';
+import { attempt, OperatorError } from '../../operator/manifests';
 import { mergeValues, type Pass } from '../../operator/pass';
 import type { Unmet } from '../../operator/rollout-types';
 import { labelKey } from '../../operator/selectors';
-import type { Labels, Selector } from '../../operator/types';
-import { ownKind } from '../../operator/validate';
+import { ownKind, type Labels, type Selector } from '../../operator/types';
 import { append } from '../../values/collections';
 import { getPath, listAt, type JsonMap } from '../../values/json';
 import { mapAt, textAt, without } from '../../values/lookup';
 import { maskedMerge, secretSources } from '../masking';
+import { indexManifests } from '../operator-objects';
 import { describeUnmet } from '../unmet-criteria';
 import { chartAt, whereIs } from './applications';
 import { plain } from './changes';
@@ -83,7 +83,7 @@ function whyUnmet(unmet: Unmet): string {
 }
 
 function converged(objects: readonly JsonMap[], addons: readonly JsonMap[]): (name: string) => Values {
-  const manifests = new Manifests(objects, standIns(addons));
+  const manifests = indexManifests(objects, standIns(addons));
   const { rollout, passes } = converge(manifests);
   const given = stateOf(objects.filter(isSecret));
   const forMasking: ClusterState = { read: (ref, path) => (isSecret(ref) ? given : rollout.state).read(ref, path) };

@@ -2,7 +2,7 @@
 import { posix } from 'node:path';
 import { refKey, refOf } from '../../conditions/objects';
 import { SYNC_WAVE } from '../../kubernetes/kinds';
-import { ownKind } from '../../operator/validate';
+import { ownKind } from '../../operator/types';
 import { append, remember } from '../../values/collections';
 import type { JsonMap } from '../../values/json';
 import { textAt } from '../../values/lookup';

@@ -2,8 +2,8 @@
 import { ACCOUNTS_AS_USERS, RBAC_GROUP } from '../../kubernetes/kinds';
 import { mapValues } from '../../values/collections';
 import { getKey, getPath, isMap, listAt, type Json, type JsonMap } from '../../values/json';
-import { mergeAll } from '../../values/merge';
 import { mapAt, textAt, without } from '../../values/lookup';
+import { mergeAll } from '../../values/merge';
 import { MASK } from '../masking';
 import { chartAt, valuesFrom } from './applications';
 import { plain } from './changes';

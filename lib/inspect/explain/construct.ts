@@ -1,9 +1,10 @@
+import type { IConstruct } from 'constructs';
 import type { Addon } from '../../core/constructs/addon';
 import { ADDON } from '../../core/constructs/condition';
-import { dumpOf } from '../../core/synthesis/dump';
-import { SynthesisError } from '../../core/validation/findings';
 import { RecordedState } from '../../core/fleet/recorded-state';
 import { compile } from '../../core/synthesis/compile';
+import { dumpOf } from '../../core/synthesis/dump';
+import { SynthesisError, toFinding, type Problem } from '../../core/validation/findings';
 import { appFleet, undecidedOnceMasked } from '../app-fleet';
 import { explainAddon } from '.';
 import type { Explanation } from './types';
@@ -21,13 +22,11 @@ export function explainConstruct(given: unknown, key: unknown): Explanation {
     const unit = plan.fleet.unitOf(addon);
     if (!unit) continue;
     const target = dumpOf(draft, plan);
-    const damage: string[] = [];
     // Synthesis reads the state file only if it has to, so damage to it may not be among the findings.
-    const reporting = Object.assign(Object.create(draft) as typeof draft, {
-      report: (_: unknown, { message, fix }: { message: string; fix: string }) => damage.push(`${message} ${fix}`),
-    });
-    const file = new RecordedState(reporting).file();
-    if (damage.length > 0) throw new Error(`${draft.target.node.path}: ${damage.join()}`);
+    const report = (construct: IConstruct, problem: Problem): never => {
+      throw new SynthesisError([toFinding(construct, problem)]);
+    };
+    const file = new RecordedState({ target: draft.target, report }).file();
     const { objects, state } = appFleet(target, file, String);
     const undecided = undecidedOnceMasked(target, file, String);
     return explainAddon(objects, plan.fleet.nameOf(unit), { key, view: 'converged', state, undecided });

@@ -1,14 +1,14 @@
 import type { ClusterState } from '../../conditions/types';
 import { converge } from '../../operator/converge';
-import { attempt, Manifests, OperatorError } from '../../operator/manifests';
+import { attempt, OperatorError, type Manifests } from '../../operator/manifests';
 import type { Layer, Pass } from '../../operator/pass';
-import type { AddonObject, Selector } from '../../operator/types';
-import { ownKind } from '../../operator/validate';
+import { ownKind, type AddonObject, type Selector } from '../../operator/types';
 import { formatPath, isMap, type Json, type JsonMap } from '../../values/json';
+import { valueAt } from '../../values/lookup';
 import { nearest, suggest } from '../../values/suggest';
 import type { KeyPath } from '../../values/yaml/reader';
-import { valueAt } from '../../values/lookup';
 import { MASK, maskedMerge, maskedPass } from '../masking';
+import { indexManifests } from '../operator-objects';
 import { describeFailure, type Locate } from '../render';
 import { describeUnmet } from '../unmet-criteria';
 import { overlap, parseKey, suggestKey } from './keys';
@@ -49,7 +49,7 @@ export function explainAddon(objects: readonly JsonMap[], wanted: string, option
   const { key = '', view = objects.some(hasStatus) ? 'now' : 'converged', places } = options;
   const path = parseKey(key);
   if (!path) throw new ExplainError('question', `"${key}" is not a key. Write it as a.b, a[0] or a["b.c"].`);
-  const manifests = new Manifests(objects, options.state);
+  const manifests = indexManifests(objects, options.state);
   const name = findAddon(manifests.addonNames, wanted);
   const undecided = options.undecided?.get(name);
   const result =

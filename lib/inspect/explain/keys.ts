@@ -1,8 +1,8 @@
 // The keys that people ask about, such as `image.tag`.
 import { formatPath, isMap, type JsonMap } from '../../values/json';
+import { valueAt } from '../../values/lookup';
 import { nearest } from '../../values/suggest';
 import type { KeyPath } from '../../values/yaml/reader';
-import { valueAt } from '../../values/lookup';
 
 const STEP = /(?:^|(?<!^)\.)([^.[\]]+)|\.?\[(?:(\d+)|("(?:[^"\\]|\\.)*")|'([^']*)')\]/gy;
 

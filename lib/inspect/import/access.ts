@@ -1,11 +1,11 @@
 // tke-auth-controller's ConfigMaps as grants.
+import { text } from '../../core/validation/shapes';
 import { isKind, RBAC_GROUP } from '../../kubernetes/kinds';
 import { PATH_SEGMENT, slug } from '../../kubernetes/names';
-import { text } from '../../core/validation/shapes';
 import { BINDING_ANNOTATION, isAuthConfigMap } from '../../rbac/binding-rules';
-import { hasMixedTypes, MIXED_TYPES } from '../../rbac/tke/controller-rules';
 import { isBuiltInRole, mixupProblems, roleProblems, type Lookup } from '../../rbac/name-rules';
 import { isEveryone, isTke, mixesTypes, type TkeSubject } from '../../rbac/subjects';
+import { hasMixedTypes, MIXED_TYPES } from '../../rbac/tke/controller-rules';
 import { readUsers } from '../../rbac/tke/users-yaml';
 import { append } from '../../values/collections';
 import { getPath, same } from '../../values/json';

@@ -1,32 +1,25 @@
 // What an Addon construct can say of an Addon object and its AddonPhase.
 import type { Criterion, ObjectRef } from '../../conditions/types';
-import { DNS_LABEL, labelName, slug } from '../../kubernetes/names';
-import { OBJECT_REF } from '../../core/validation/references';
+import type { Delivery, Metadata } from '../../core/model/release';
 import {
   ADDON_NAME,
+  CHART_VERSION,
   DELIVERY_FIELDS,
   RELEASE_FIELDS,
   repoUrl,
   SELECTOR_LABELS,
   SOURCE_NAME,
-  VERSION,
-  type Delivery,
-  type Metadata,
-} from '../../core/model/release';
-import { fits, object as objectShape, text } from '../../core/validation/shapes';
+} from '../../core/model/release-shapes';
+import { OBJECT_REF } from '../../core/validation/references';
+import { labelName, object as objectShape, text } from '../../core/validation/shapes';
+import { DNS_LABEL, fits, slug } from '../../kubernetes/names';
 import { IN_CLUSTER } from '../../operator/application';
 import { omitEmpty } from '../../operator/stored';
-import {
-  OPERATOR_API,
-  type AddonObject,
-  type AddonSpec,
-  type PhaseObject,
-  type Rule,
-  type Selector,
-} from '../../operator/types';
-import { manifestProblems } from '../../operator/validate';
+import { OPERATOR_API } from '../../operator/types';
+import type { AddonObject, AddonSpec, PhaseObject, Rule, Selector } from '../../operator/types';
 import { repeats, unlessEmpty } from '../../values/collections';
 import type { JsonMap } from '../../values/json';
+import { manifestProblems } from '../operator-objects';
 import { labelsAndAnnotations, type Item } from './objects';
 import { demand, demandLiteral, demandOnly, refuse } from './refusal';
 
@@ -56,7 +49,7 @@ const PROPS = objectShape<Record<string, unknown>>({
   ...RELEASE_FIELDS,
   name: labelName,
   repoUrl,
-  version: text(VERSION),
+  version: text(CHART_VERSION),
   namespace: labelName,
 });
 

@@ -2,7 +2,7 @@
 import { groupOf, isKind } from '../../kubernetes/kinds';
 import { IN_CLUSTER, IN_CLUSTER_SERVER } from '../../operator/application';
 import { labelKey } from '../../operator/selectors';
-import { ownKind } from '../../operator/validate';
+import { ownKind } from '../../operator/types';
 import { isAuthConfigMap } from '../../rbac/binding-rules';
 import { append } from '../../values/collections';
 import { same, type JsonMap } from '../../values/json';

@@ -2,8 +2,7 @@
 import { whyNeverTrue } from '../../conditions/never-true';
 import type { Criterion } from '../../conditions/types';
 import { awaitedLayer, isDeployed, isExistence, isReady } from '../../conditions/well-known';
-import { DNS_LABEL } from '../../kubernetes/names';
-import { fits } from '../../core/validation/shapes';
+import { DNS_LABEL, fits } from '../../kubernetes/names';
 import { addonIn } from './addons';
 import type { Code } from './code';
 import type { Program } from './program';

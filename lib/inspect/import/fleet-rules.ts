@@ -1,15 +1,15 @@
 // Addons that are sound alone, and that synthesis would refuse in this company.
 import { stateOf } from '../../conditions/objects';
 import type { Criterion } from '../../conditions/types';
-import { labelKey } from '../../operator/selectors';
+import { findBlocked } from '../../operator/blocked';
 import { play } from '../../operator/play';
+import { labelKey } from '../../operator/selectors';
+import { renderOffline, TemplateFault } from '../../operator/template-faults';
 import { OPERATOR_API, type AddonObject, type PhaseObject, type Rule } from '../../operator/types';
 import { components, cycleIn } from '../../values/graph';
-import { renderTemplate } from '../../values/template';
-import { parseValues } from '../../values/yaml/reader';
 import type { Release } from './addons';
-import { attempt, Refusal, refuse } from './refusal';
-import { demandCarried, orRefuse, type Value } from './values';
+import { attempt, refuse } from './refusal';
+import { demandCarried, type Value } from './values';
 
 export type Reject = (release: Release, why: string) => void;
 
@@ -39,14 +39,10 @@ export function demandTemplates(
   const { valuesSelectors = [], valuesSources, variables = null } = spec;
   const selectors = rules?.map(({ selector }) => selector) ?? valuesSelectors;
   for (const { name, content } of selectors.flatMap(({ matchLabels }) => values.get(labelKey(matchLabels)) ?? [])) {
-    const { template } = content;
-    if (template === undefined || (valuesSources && template.includes('Values'))) continue;
-    const result = attempt(() =>
-      orRefuse(() => parseValues(renderTemplate(template, { Variables: variables, Values: {} }))),
-    );
+    const result = content.template && renderOffline(content.template, variables, valuesSources !== undefined);
     // Synthesis only warns of a rule's template that fails, and of the operator's functions that keelson lacks.
-    if (result instanceof Refusal && (rules || result.message.includes('not implement'))) continue;
-    const fault = result instanceof Refusal ? result : attempt(() => demandCarried(result));
+    if (!result || (result instanceof TemplateFault && (rules || result.unsupported))) continue;
+    const fault = result instanceof TemplateFault ? result : attempt(() => demandCarried(result));
     if (fault) refuse(`AddonValue "${name}" fails for it: ${fault.message}`);
   }
 }
@@ -67,15 +63,13 @@ export function rejectStuck(releases: ReadonlyMap<string, Release>, reject: Reje
   const phases = all.flatMap(({ phase }) => (phase ? (phase.item.object as unknown as PhaseObject) : []));
   const rollout = play({ addons, phases }, stateOf([]));
   const flipping = new Set(rollout.flipping.map(({ addon }) => addon));
-  const stuck = (name: string): boolean => rollout.addons.get(name)?.waitsFor !== undefined;
+  const rootCauses = new Set(findBlocked(rollout).map(({ rootCause }) => rootCause));
   const before = releases.size;
   for (const release of all) {
     const { error, waitsFor } = rollout.addons.get(release.name) ?? {};
     if (error) reject(release, `its criteria cannot be evaluated: ${error.replace(/\.$/, '')}`);
     else if (flipping.has(release.name)) reject(release, 'one of its rules would switch on and off without end');
-    else if (waitsFor && (waitsFor.addon === release.name || !stuck(waitsFor.addon))) {
-      reject(release, 'it would wait forever for a dependency');
-    }
+    else if (waitsFor && rootCauses.has(release.name)) reject(release, 'it would wait forever for a dependency');
   }
   return releases.size < before;
 }

@@ -1,8 +1,8 @@
 // Writes one target's addons, values and rules.
 import { isReady } from '../../conditions/well-known';
-import { missingSources } from '../../core/validation/references';
 import { checkDelivery } from '../../core/constructs/delivery-rules';
 import { checkChartSource } from '../../core/constructs/release-rules';
+import { missingSources } from '../../core/fleet/sources';
 import { ADDON_EXISTS } from '../../operator/rules';
 import { labelKey } from '../../operator/selectors';
 import type { Rule, Selector } from '../../operator/types';

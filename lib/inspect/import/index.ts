@@ -1,15 +1,14 @@
 // Turns manifests into the source of an app that synthesizes them again.
 import { SYNC_WAVE } from '../../kubernetes/kinds';
-import { DNS_LABEL } from '../../kubernetes/names';
-import { fits } from '../../core/validation/shapes';
+import { DNS_LABEL, fits } from '../../kubernetes/names';
 import { getPath, type JsonMap } from '../../values/json';
 import { tolerateNames, writeGrants } from './access';
+import { Sorted } from './classify';
 import { Code, comment, statement } from './code';
 import { apiObject, demandPlain, namespaceOf, type Item } from './objects';
 import { Program, type Note } from './program';
 import { attempt, Refusal } from './refusal';
 import { holdsSecretData, managedSecret } from './secrets';
-import { Sorted } from './classify';
 import { writeTarget } from './target';
 import { noteWaves } from './waves';
 

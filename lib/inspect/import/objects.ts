@@ -1,24 +1,17 @@
 // The objects of the input, and those of them that stay as they are.
-import {
-  BUILT_IN_NAMESPACES,
-  isClusterScoped,
-  isCustom,
-  isKind,
-  groupOf,
-  RBAC_GROUP,
-  type KubeObject,
-} from '../../kubernetes/kinds';
-import { API_VERSION, DNS_LABEL, DNS_SUBDOMAIN, KIND, labelName, PATH_SEGMENT } from '../../kubernetes/names';
+import type { Metadata } from '../../core/model/release';
+import { METADATA_FIELDS } from '../../core/model/release-shapes';
 import { checkNamespaceLabels, checkObject } from '../../core/validation/object-rules';
-import { METADATA_FIELDS, type Metadata } from '../../core/model/release';
+import { labelName, secret, text, type Shape } from '../../core/validation/shapes';
+import { BUILT_IN_NAMESPACES, groupOf, isClusterScoped, isCustom, isKind, RBAC_GROUP } from '../../kubernetes/kinds';
+import type { KubeObject } from '../../kubernetes/kinds';
+import { API_VERSION, DNS_LABEL, DNS_SUBDOMAIN, KIND, PATH_SEGMENT } from '../../kubernetes/names';
 import { isMeantAsSecret } from '../../kubernetes/secret-fields';
-import { secret, text, type Shape } from '../../core/validation/shapes';
-import { LABEL_PREFIX } from '../../operator/types';
-import { ownKind } from '../../operator/validate';
+import { LABEL_PREFIX, ownKind } from '../../operator/types';
 import { mapValues, unlessEmpty } from '../../values/collections';
 import { isMap, type Json, type JsonMap } from '../../values/json';
-import { appliedMetadata } from '../applied-metadata';
 import { mapAt, textAt, without } from '../../values/lookup';
+import { appliedMetadata } from '../applied-metadata';
 import { call, Code, comment, statement } from './code';
 import type { Program } from './program';
 import { demand, demandLiteral, passes, refuse, refuseProblem } from './refusal';

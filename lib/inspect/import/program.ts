@@ -1,8 +1,9 @@
 // The file being written: its names, its imports and the notes about it.
-import type { CheckName, Report } from '../../core/validation/findings';
 import { describeRef, refOf } from '../../conditions/objects';
-import { compareText, type JsonMap } from '../../values/json';
+import type { CheckName } from '../../core/validation/checks';
+import type { Report } from '../../core/validation/findings';
 import { remember } from '../../values/collections';
+import { compareText, type JsonMap } from '../../values/json';
 import { maskMessage } from '../../values/quoting';
 import { call, type Code } from './code';
 

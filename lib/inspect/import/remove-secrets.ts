@@ -4,9 +4,9 @@ import { leakingMetadata } from '../../kubernetes/last-applied-copies';
 import { DATA_FIELDS, dataFields, isEmbeddedSecret, isMeantAsSecret } from '../../kubernetes/secret-fields';
 import { mapValues } from '../../values/collections';
 import { formatPath, getPath, isMap, lastKey, type Json, type JsonMap } from '../../values/json';
+import { without } from '../../values/lookup';
 import { hasExampleUrls, withoutCredentials } from '../../values/url-credentials';
 import type { KeyPath } from '../../values/yaml/reader';
-import { without } from '../../values/lookup';
 
 export interface Scrubbed {
   readonly object: JsonMap;

@@ -1,9 +1,9 @@
 // Secrets as ManagedSecrets. Their data must not enter the code.
-import { REQUIRED_SECRET_KEYS, type KubeObject } from '../../kubernetes/kinds';
-import { DATA_KEY } from '../../kubernetes/names';
-import { dataFields, isMeantAsSecret } from '../../kubernetes/secret-fields';
 import { checkSecret } from '../../core/validation/secret-rules';
-import { fits, text } from '../../core/validation/shapes';
+import { text } from '../../core/validation/shapes';
+import { REQUIRED_SECRET_KEYS, type KubeObject } from '../../kubernetes/kinds';
+import { DATA_KEY, fits } from '../../kubernetes/names';
+import { dataFields, isMeantAsSecret } from '../../kubernetes/secret-fields';
 import { formatPath, isMap } from '../../values/json';
 import { without } from '../../values/lookup';
 import { Code, statement } from './code';

@@ -1,15 +1,15 @@
 // AddonValues as ValueLayers.
-import { lostText } from '../../core/model/unwritable-values';
-import { objectName } from '../../kubernetes/names';
-import { SELECTOR_LABELS, type Metadata } from '../../core/model/release';
-import { text as textShape } from '../../core/validation/shapes';
+import type { Metadata } from '../../core/model/release';
+import { SELECTOR_LABELS } from '../../core/model/release-shapes';
+import { OPERATOR_WRITER, unwritableText } from '../../core/model/unwritable-values';
+import { objectName, text as textShape } from '../../core/validation/shapes';
 import type { Labels, ValueObject } from '../../operator/types';
-import { schemaProblems } from '../../operator/validate';
 import { escapeGoTemplate } from '../../values/go-text';
 import type { JsonMap } from '../../values/json';
 import { checkTemplate, TemplateError } from '../../values/template';
 import { parseValues, YamlError } from '../../values/yaml/reader';
 import { toYaml } from '../../values/yaml/writer';
+import { schemaProblems } from '../operator-objects';
 import { labelsAndAnnotations, type Item } from './objects';
 import { demand, demandLiteral, demandOnly, passes, refuse } from './refusal';
 
@@ -38,7 +38,7 @@ export function readValue({ object }: Item): Value {
 }
 
 export function demandCarried(values: JsonMap): void {
-  const lost = lostText(values, 'it', 'operator');
+  const lost = unwritableText(values, 'it', OPERATOR_WRITER);
   if (lost) refuse(lost.message);
 }
 

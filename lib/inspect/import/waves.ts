@@ -1,6 +1,6 @@
 // A target takes a sync wave as the least that an object gets. This finds the objects that would get a later one.
-import { groupOf, isCrd, isCustom, isKind, titleOf } from '../../kubernetes/kinds';
 import { assignWaves, earliestWave, ownWave } from '../../gitops/argo-cd/waves';
+import { groupOf, isCrd, isCustom, isKind, titleOf } from '../../kubernetes/kinds';
 import { append } from '../../values/collections';
 import { textAt } from '../../values/lookup';
 import type { Release } from './addons';

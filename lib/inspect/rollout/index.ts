@@ -1,13 +1,14 @@
 import { subjectOf } from '../../conditions/criteria';
 import type { ClusterState, ObjectRef } from '../../conditions/types';
+import { findBlocked, type Blocked } from '../../operator/blocked';
 import { converge } from '../../operator/converge';
-import { Manifests, OperatorError } from '../../operator/manifests';
-import type { AddonOutcome, RuleRef, Step } from '../../operator/rollout-types';
+import { OperatorError } from '../../operator/manifests';
+import type { RuleRef, Step, Unmet } from '../../operator/rollout-types';
 import { ownKey } from '../../operator/stored';
-import { components, cycleIn } from '../../values/graph';
 import type { JsonMap } from '../../values/json';
 import type { FailedCriterion } from '../explain/types';
 import { maskedMerge, requireSecrets } from '../masking';
+import { indexManifests } from '../operator-objects';
 import { describeFailure, type Locate } from '../render';
 import { describeUnmet } from '../unmet-criteria';
 
@@ -43,7 +44,7 @@ export interface RolloutReport {
 }
 
 export function rollout(objects: readonly JsonMap[], options: RolloutOptions = {}): RolloutReport {
-  const manifests = new Manifests(objects, options.state);
+  const manifests = indexManifests(objects, options.state);
   const { rollout: played, passes } = converge(manifests, (_, addon, selectors, state = manifests.state) => {
     requireSecrets(addon, state, options.supposed);
     return maskedMerge(manifests, addon, selectors, state);
@@ -64,13 +65,25 @@ export function rollout(objects: readonly JsonMap[], options: RolloutOptions = {
   const installed = names.filter((name) => addons.get(name)?.installed);
   const fresh = new Set(steps.flatMap((step) => step.installed));
   const restless = new Set(flipping.map(({ addon, rule }) => `${addon}/${rule}`));
-  const blocked = names
-    .filter((name) => !addons.get(name)?.installed)
-    .map((addon) => ({ addon, waitsFor: waitOf(addons.get(addon)), error: errorOf(addon) }));
+  const blocked = new Map(findBlocked(played, names).map((each) => [each.addon, each]));
+  const causeAt = ({ addon, waitsFor: unmet, cycle }: Blocked): Stuck['rootCause'] => {
+    const [waitsFor, error] = [describeWait(unmet), errorOf(addon)];
+    if (cycle) return { addon, reason: 'is in a cycle' };
+    if (!waitsFor) return { addon, reason: error === undefined ? 'does not settle' : `fails: ${error}` };
+    if (waitsFor.addon !== undefined && !addons.has(waitsFor.addon) && unmet?.saw.is === 'no object')
+      return { addon: waitsFor.addon, reason: 'does not exist' };
+    return { addon, reason: `needs ${waitsFor.criterion}, but ${waitsFor.saw}` };
+  };
   return {
     alreadyInstalled: installed.filter((name) => !fresh.has(name)),
     steps,
-    ...withRootCauses(blocked, new Set(names)),
+    stuck: Array.from(blocked.values(), ({ addon, waitsFor, rootCause }) => ({
+      addon,
+      waitsFor: describeWait(waitsFor),
+      error: errorOf(addon),
+      rootCause: causeAt(blocked.get(rootCause) as Blocked),
+    })),
+    cycles: [...blocked.values()].flatMap(({ cycle }) => (cycle ? [cycle] : [])),
     errors: installed.flatMap((addon) => {
       const error = errorOf(addon);
       return error === undefined ? [] : { addon, error };
@@ -84,40 +97,8 @@ export function rollout(objects: readonly JsonMap[], options: RolloutOptions = {
   };
 }
 
-function waitOf(outcome: AddonOutcome | undefined): Stuck['waitsFor'] {
-  if (!outcome?.waitsFor) return undefined;
-  const subject = subjectOf(outcome.waitsFor.criterion, outcome.waitsFor.addon);
-  const isAddon = ownKey(subject)?.startsWith('Addon/');
-  return { ...(isAddon && { addon: subject.name }), ...describeUnmet(outcome.waitsFor) };
-}
-
-type Blocked = Omit<Stuck, 'rootCause'>;
-
-function withRootCauses(
-  blocked: readonly Blocked[],
-  known: ReadonlySet<string>,
-): Pick<RolloutReport, 'stuck' | 'cycles'> {
-  const byName = new Map<string | undefined, Blocked>(blocked.map((each) => [each.addon, each]));
-  const edgesOf = ({ waitsFor }: Blocked): Blocked[] => {
-    const awaited = byName.get(waitsFor?.addon);
-    return awaited ? [awaited] : [];
-  };
-  const ownCause = ({ addon, waitsFor, error }: Blocked): Stuck['rootCause'] => {
-    if (!waitsFor) return { addon, reason: error === undefined ? 'does not settle' : `fails: ${error}` };
-    if (waitsFor.addon !== undefined && !known.has(waitsFor.addon) && waitsFor.saw === 'the object does not exist') {
-      return { addon: waitsFor.addon, reason: 'does not exist' };
-    }
-    return { addon, reason: `needs ${waitsFor.criterion}, but ${waitsFor.saw}` };
-  };
-  const causes = new Map<Blocked, Stuck['rootCause']>();
-  const cycles: string[][] = [];
-  for (const component of components(blocked, edgesOf)) {
-    const first = component[0] as Blocked;
-    const cycle = cycleIn(component, edgesOf);
-    if (cycle) cycles.push(cycle.map(({ addon }) => addon));
-    const [next] = edgesOf(first);
-    const cause = cycle ? { addon: first.addon, reason: 'is in a cycle' } : next && causes.get(next);
-    for (const member of component) causes.set(member, cause ?? ownCause(first));
-  }
-  return { stuck: blocked.map((each) => ({ ...each, rootCause: causes.get(each) ?? ownCause(each) })), cycles };
+function describeWait(unmet: Unmet | undefined): Stuck['waitsFor'] {
+  if (!unmet) return undefined;
+  const subject = subjectOf(unmet.criterion, unmet.addon);
+  return { ...(ownKey(subject)?.startsWith('Addon/') && { addon: subject.name }), ...describeUnmet(unmet) };
 }

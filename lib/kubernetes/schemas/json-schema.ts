@@ -4,8 +4,8 @@ import { Ajv2020 } from 'ajv/dist/2020';
 import { getPath, type Json, type JsonMap } from '../../values/json';
 import { lazy } from '../../values/lazy';
 import { suggest } from '../../values/suggest';
+import { isUnknown } from '../../values/unknown';
 import type { KeyPath } from '../../values/yaml/reader';
-import { isUnknown } from '../../inspect/check/sources';
 
 export interface Violation {
   readonly keyword: string;

@@ -1,11 +1,10 @@
 // What the API server asks of any custom resource's name, labels and annotations.
-import { DNS_SUBDOMAIN, LABEL_KEY, LABEL_VALUE } from '../names';
-import { fits, type Format } from '../../core/validation/shapes';
 import type { JsonMap } from '../../values/json';
-import type { KeyPath } from '../../values/yaml/reader';
 import { mapAt } from '../../values/lookup';
+import { isUnknown } from '../../values/unknown';
+import type { KeyPath } from '../../values/yaml/reader';
+import { DNS_SUBDOMAIN, fits, LABEL_KEY, LABEL_VALUE, type Format } from '../names';
 import type { Violation } from './json-schema';
-import { isUnknown } from '../../inspect/check/sources';
 
 /** What is missing or is not text is left to the schema. */
 export function metadataViolations(object: JsonMap): Violation[] {

@@ -1,8 +1,7 @@
 // Longhorn's dashboard can delete volumes, and has no login of its own.
-import type { Problem } from '../../core/validation/findings';
+import type { Problem, RuleContext } from '../../extend';
 import { titleOf, type KubeObject } from '../../kubernetes/kinds';
 import { getPath, isMap, listAt, Placeholder, type TreeMap } from '../../values/json';
-import { Gathered } from '../gathered';
 import { objectsOf } from '../value-lookup';
 
 export const DASHBOARD_SERVICE = { name: 'longhorn-frontend', port: 80 };
@@ -32,12 +31,11 @@ export function openDashboardProblems(values: TreeMap): Problem[] {
   return Object.entries(ways).flatMap(([key, isOpen]) => (isOpen ? open(key) : []));
 }
 
-/** The namespaces of a target's Longhorns, against which its Ingresses are checked. */
-export const dashboardNamespaces: Gathered<string> = new Gathered((draft) => {
-  for (const { construct, object } of objectsOf(draft, 'networking.k8s.io', 'Ingress')) {
-    for (const problem of ingressProblems(object, dashboardNamespaces.of(draft))) draft.report(construct, problem);
-  }
-});
+/** @param namespaces Those of the target's Longhorns. */
+export function checkDashboardIngresses(context: RuleContext, namespaces: readonly string[]): void {
+  for (const ingress of objectsOf(context, 'networking.k8s.io', 'Ingress'))
+    context.report(ingress, ingressProblems(ingress.manifest, namespaces));
+}
 
 function ingressProblems(ingress: KubeObject, namespaces: readonly string[]): Problem[] {
   const { name, port } = DASHBOARD_SERVICE;

@@ -1,29 +1,24 @@
 import type { Construct } from 'constructs';
-import type { Values } from '../../core/constructs/addon';
 import {
+  addRule,
   CHART_FIELDS,
   ChartComponent,
-  type ChartDefinition,
-  type ChartProps,
-} from '../../core/constructs/chart-component';
-import type { Draft } from '../../core/model/draft';
-import { Member } from '../../core/constructs/component';
-import { labelName } from '../../kubernetes/names';
-import { flag, matching, object, required, text } from '../../core/validation/shapes';
-import type { SecretRef } from '../../core/tokens/secret-ref';
+  chartValues,
+  ExistingComponent,
+  flag,
+  isComplete,
+  labelName,
+  leaveNamespace,
+  matching,
+  object,
+  onSynthesis,
+  readProps,
+  reporter,
+  required,
+  text,
+} from '../../extend';
+import type { ChartDefinition, ChartProps, RuleContext, SecretRef, SynthesisContext, Values } from '../../extend';
 import { unknownKeyProblems } from '../chart-keys';
-import { DASHBOARD_SERVICE, dashboardNamespaces, openDashboardProblems } from './dashboard-rules';
-import { leaveNamespace, refuseChange } from '../../core/constructs/existing';
-import {
-  argoCdHookProblems,
-  CHART_DATA_PATH,
-  dataPathOf,
-  dataPathProblems,
-  LONGHORN_KEYS,
-  longhornValueProblems,
-  talosProblems,
-} from './value-rules';
-import { ROUTE_FIELDS, ROUTE_NAME, type RouteProps } from '../traefik/route';
 import { singleInstall } from '../single-install';
 import {
   DISK_SELECTOR,
@@ -34,7 +29,18 @@ import {
   TALOS_VERSION,
   userVolumeAt,
 } from '../talos/machine-config';
+import { ROUTE_FIELDS, ROUTE_NAME, type RouteProps } from '../traefik/route';
 import { Traefik } from '../traefik/traefik';
+import { checkDashboardIngresses, DASHBOARD_SERVICE, openDashboardProblems } from './dashboard-rules';
+import {
+  argoCdHookProblems,
+  CHART_DATA_PATH,
+  dataPathOf,
+  dataPathProblems,
+  LONGHORN_KEYS,
+  longhornValueProblems,
+  talosProblems,
+} from './value-rules';
 
 export interface LonghornProps extends ChartProps {
   /**
@@ -70,9 +76,9 @@ export interface DashboardProps extends Omit<RouteProps, 'service' | 'basicAuth'
 }
 
 const NAMESPACE = 'longhorn-system';
-const INSTALLS = singleInstall('Longhorn', 'Keep one.');
+const ONE_INSTALL = singleInstall('Longhorn', 'Keep one.', (other) => other instanceof Longhorn);
 const EXISTING = object<ExistingLonghornProps>({ namespace: labelName });
-const TRAEFIK = matching('a Traefik construct', Traefik._isTraefik);
+const TRAEFIK = matching('a Traefik construct', (value) => value instanceof Traefik);
 const DASHBOARD = object<DashboardProps>({
   ...ROUTE_FIELDS,
   basicAuth: required(ROUTE_FIELDS.basicAuth),
@@ -115,13 +121,13 @@ export class Longhorn extends ChartComponent<Values, LonghornProps> {
 
   constructor(scope: Construct, id: string, props?: LonghornProps) {
     super(scope, id, props, CHART);
-    // With that hook, a first sync hangs.
+    // Argo CD runs the pre-upgrade hook on a first install too, where it never ends.
     this.addLayer('argocd', { priority: 0, installer: 'argocd', values: { preUpgradeChecker: { jobEnabled: false } } });
-    talosProblems(this._props).forEach(this._report);
-    this._atSynthesis((draft) => {
-      this.addTalosFiles(draft);
-      this.check(draft);
-    });
+    talosProblems(this.checkedProps).forEach(reporter(this));
+    onSynthesis(this, (context) => this.addTalosFiles(context));
+    addRule(this, (context) => this.check(context));
+    addRule(this, ONE_INSTALL);
+    addRule(this, checkDashboards);
   }
 
   /** Serves the dashboard through Traefik, behind a login. Returns the route, for others to depend on. */
@@ -129,48 +135,37 @@ export class Longhorn extends ChartComponent<Values, LonghornProps> {
     return exposeDashboard(this, traefik, props);
   }
 
-  private check(draft: Draft): void {
-    const possibleValues = this._possibleValues();
-    const problems = [
-      ...unknownKeyProblems(this._activeLayers(), LONGHORN_KEYS),
-      ...dataPathProblems(possibleValues, this._props),
-      ...possibleValues.flatMap((values) => longhornValueProblems(values, this._props)),
-      ...possibleValues.flatMap(openDashboardProblems),
-      ...(draft.target._installer === 'argocd' ? argoCdHookProblems(this._mergedValues()) : []),
-    ];
-    for (const problem of problems) draft.report(this, problem);
-    INSTALLS.add(draft, this);
-    dashboardNamespaces.add(draft, this.namespace);
+  private check({ profile, report }: RuleContext): void {
+    const { layers, merged, possible } = chartValues(this.addon);
+    report(this, [
+      ...unknownKeyProblems(layers, LONGHORN_KEYS),
+      ...dataPathProblems(possible, this.checkedProps),
+      ...possible.flatMap((values) => longhornValueProblems(values, this.checkedProps)),
+      ...possible.flatMap(openDashboardProblems),
+      ...(profile.installer === 'argocd' ? argoCdHookProblems(merged) : []),
+    ]);
   }
 
-  private addTalosFiles(draft: Draft): void {
-    const { name, talosVersion, diskSelector = '!system_disk' } = this._props;
-    const path = dataPathOf(this._mergedValues());
+  private addTalosFiles({ addTalosFile }: SynthesisContext): void {
+    const { name, talosVersion, diskSelector = '!system_disk' } = this.checkedProps;
+    const path = dataPathOf(chartValues(this.addon).merged);
     if (path === undefined) return;
     const volume = hasUserVolumes(talosVersion) ? userVolumeAt(path) : undefined;
-    draft.talosFiles.set(
-      `${name}-patch.yaml`,
-      longhornPatch(path, volume ? { name: volume, diskSelector } : undefined),
-    );
-    draft.talosFiles.set(`${name}-schematic.yaml`, longhornSchematic());
+    addTalosFile(`${name}-patch.yaml`, longhornPatch(path, volume ? { name: volume, diskSelector } : undefined));
+    addTalosFile(`${name}-schematic.yaml`, longhornSchematic());
   }
 }
 
 /** A Longhorn that someone else installed. */
-export class ExistingLonghorn extends Member {
+export class ExistingLonghorn extends ExistingComponent {
   readonly namespace: string;
 
   /** @internal */
   constructor(scope: Construct, id: string, props: ExistingLonghornProps = {}) {
     super(scope, id);
-    this.namespace = this._read(EXISTING, props).namespace ?? NAMESPACE;
+    this.namespace = readProps(this, EXISTING, props).namespace ?? NAMESPACE;
     leaveNamespace(this, this.namespace);
-    this._atSynthesis((draft) => dashboardNamespaces.add(draft, this.namespace));
-  }
-
-  /** @internal */
-  addLayer(): void {
-    refuseChange(this, 'addLayer');
+    addRule(this, checkDashboards);
   }
 
   /** Serves the dashboard through Traefik, behind a login. Returns the route, for others to depend on. */
@@ -179,9 +174,16 @@ export class ExistingLonghorn extends Member {
   }
 }
 
+function checkDashboards(context: RuleContext): void {
+  const namespaces = context.components.flatMap((each) =>
+    each instanceof Longhorn || each instanceof ExistingLonghorn ? each.namespace : [],
+  );
+  checkDashboardIngresses(context, namespaces);
+}
+
 function exposeDashboard(longhorn: Longhorn | ExistingLonghorn, traefik: Traefik, props: DashboardProps): Construct {
-  const { name = 'longhorn', dependsOn = [], ...route } = longhorn._read(DASHBOARD, props, 'dashboard');
-  if (!longhorn._read(TRAEFIK, traefik, 'traefik')) return longhorn;
+  const { name = 'longhorn', dependsOn = [], ...route } = readProps(longhorn, DASHBOARD, props, 'dashboard');
+  if (!readProps(longhorn, TRAEFIK, traefik, 'traefik') || !isComplete(longhorn)) return longhorn;
   const service = { ...DASHBOARD_SERVICE, namespace: longhorn.namespace };
   return traefik.expose(name, { ...route, service, dependsOn: [longhorn, ...dependsOn] });
 }

@@ -1,10 +1,17 @@
 // Props and values with which Longhorn does not install on Talos, or loses a guard.
-import type { Problem } from '../../core/validation/findings';
+import type { Problem } from '../../extend';
 import { getPath, type TreeMap } from '../../values/json';
 import type { ChartKeys } from '../chart-keys';
-import type { LonghornProps } from './longhorn';
-import { literalAt } from '../value-lookup';
 import { hasUserVolumes, minorOf, userVolumeAt } from '../talos/machine-config';
+import { literalAt } from '../value-lookup';
+
+/** The props of `Longhorn` that its values have to agree with. */
+interface Settings {
+  readonly namespace?: string;
+  readonly allowDeletion?: boolean;
+  readonly talosVersion?: string;
+  readonly diskSelector?: string;
+}
 
 export const CHART_DATA_PATH = '/var/lib/longhorn';
 
@@ -18,7 +25,7 @@ export const LONGHORN_KEYS: ChartKeys = {
 /** Talos has a few releases a year, and is years from here. Kubernetes is past it. */
 const KUBERNETES_MINOR = 24;
 
-export function talosProblems({ talosVersion, diskSelector }: LonghornProps): Problem[] {
+export function talosProblems({ talosVersion, diskSelector }: Settings): Problem[] {
   const problems: Problem[] = [];
   if (talosVersion === '1.1') {
     problems.push({
@@ -48,7 +55,7 @@ export function dataPathOf(values: TreeMap): string | undefined {
 }
 
 /** `values` are those at the start, and then those with each conditional layer. */
-export function dataPathProblems(values: readonly TreeMap[], { talosVersion, diskSelector }: LonghornProps): Problem[] {
+export function dataPathProblems(values: readonly TreeMap[], { talosVersion, diskSelector }: Settings): Problem[] {
   const [path, ...later] = values.map(dataPathOf);
   if (path === undefined) {
     const message = 'defaultSettings.defaultDataPath is not an absolute path that is known at synthesis.';
@@ -77,7 +84,7 @@ export function dataPathProblems(values: readonly TreeMap[], { talosVersion, dis
   ];
 }
 
-export function longhornValueProblems(values: TreeMap, { allowDeletion = false, namespace }: LonghornProps): Problem[] {
+export function longhornValueProblems(values: TreeMap, { allowDeletion = false, namespace }: Settings): Problem[] {
   const problems: Problem[] = [];
   const flag = getPath(values, 'defaultSettings', 'deletingConfirmationFlag');
   if (flag === !allowDeletion || flag === String(!allowDeletion)) {

@@ -1,28 +1,39 @@
 import { Construct } from 'constructs';
-import type { MetalLbValues as ChartValues } from '../../../imports/metallb-values';
+import type { MetalLbValues as GeneratedValues } from '../../../imports/metallb-values';
 import {
+  addRule,
   CHART_FIELDS,
   ChartComponent,
-  type ChartDefinition,
-  type ChartProps,
-  type OpenValues,
-} from '../../core/constructs/chart-component';
-import type { Draft } from '../../core/model/draft';
-import { Manifest } from '../../core/constructs/manifest';
-import { dependsOn, Member } from '../../core/constructs/component';
-import { labelName, labels } from '../../kubernetes/names';
-import { flag, listOf, object, required, text, textOrToken } from '../../core/validation/shapes';
+  chartValues,
+  dependsOn,
+  ExistingComponent,
+  flag,
+  isComplete,
+  labelName,
+  labels,
+  leaveNamespace,
+  listOf,
+  object,
+  onSynthesis,
+  PlainObject,
+  readProps,
+  refuseChange,
+  reporter,
+  required,
+  text,
+  textOrToken,
+} from '../../extend';
+import type { ChartDefinition, ChartProps, OpenValues } from '../../extend';
 import { getPath } from '../../values/json';
-import { addressUses } from './address-rules';
 import { unknownKeyProblems } from '../chart-keys';
-import { leaveNamespace, refuseChange } from '../../core/constructs/existing';
-import { METALLB_KEYS, metalLbValueProblems, metalLbVersionProblems } from './value-rules';
-import { textAt } from '../value-lookup';
-import { reserve, type Reservation } from './reservation';
 import { singleInstall } from '../single-install';
 import { PRIVILEGED } from '../talos/machine-config';
+import { textAt } from '../value-lookup';
+import { checkAddresses, deployServicesAfterPools, type AddressUse } from './address-rules';
+import { reserve, type Reservation } from './reservation';
+import { METALLB_KEYS, metalLbValueProblems, metalLbVersionProblems } from './value-rules';
 
-export type MetalLbValues = OpenValues<ChartValues>;
+export type MetalLbValues = OpenValues<GeneratedValues>;
 
 export interface MetalLbProps extends ChartProps<MetalLbValues> {
   /**
@@ -73,7 +84,11 @@ const POOL = object<PoolProps>({
   nodeSelector: labels,
 });
 
-const INSTALLS = singleInstall('MetalLB', 'Keep one, and give it more addresses with `addPool`.');
+const ONE_INSTALL = singleInstall(
+  'MetalLB',
+  'Keep one, and give it more addresses with `addPool`.',
+  (other) => other instanceof MetalLb && getPath(chartValues(other.addon).merged, 'crds', 'enabled') !== false,
+);
 
 const CHART: ChartDefinition<MetalLbProps> = {
   chart: 'metallb',
@@ -114,27 +129,34 @@ export class MetalLb extends ChartComponent<MetalLbValues, MetalLbProps> {
 
   constructor(scope: Construct, id: string, props?: MetalLbProps) {
     super(scope, id, props, CHART);
-    if (this._props.addresses?.length) this.addPool('default', { addresses: this._props.addresses });
-    metalLbVersionProblems(this.version).forEach(this._report);
-    this._atSynthesis((draft) => this.check(draft));
+    if (this.checkedProps.addresses?.length) this.addPool('default', { addresses: this.checkedProps.addresses });
+    metalLbVersionProblems(this.version).forEach(reporter(this));
+    addRule(this, ({ report }) => {
+      const { layers, possible } = chartValues(this.addon);
+      report(this, [...unknownKeyProblems(layers, METALLB_KEYS), ...possible.flatMap(metalLbValueProblems)]);
+    });
+    addRule(this, ONE_INSTALL);
+    addRule(this, checkAddresses);
+    onSynthesis(this, deployServicesAfterPools);
   }
 
   /** Adds an IPAddressPool, and the L2Advertisement without which its addresses would be unreachable. */
   addPool(name: string, props: PoolProps): void {
-    const checked = this._read(labelName, name, 'pool name');
-    const { addresses, autoAssign, interfaces, nodeSelector } = this._read(POOL, props, `pool ${checked}`);
+    const checked = readProps(this, labelName, name, 'pool name');
+    const { addresses, autoAssign, interfaces, nodeSelector } = readProps(this, POOL, props, `pool ${checked}`);
+    if (!isComplete(this)) return;
     if (this.node.tryFindChild(`pool-${checked}`)) {
-      return this._report({ message: `it already has a pool "${checked}".`, fix: 'Give the new pool another name.' });
+      return reporter(this)({ message: `it already has a pool "${checked}".`, fix: 'Give the new pool another name.' });
     }
     const scope = new Construct(this, `pool-${checked}`);
     const common = { apiVersion: 'metallb.io/v1beta1', name: checked, namespace: this.namespace };
     const nodeSelectors = nodeSelector && [{ matchLabels: nodeSelector }];
-    new Manifest(scope, 'addresses', {
+    new PlainObject(scope, 'addresses', {
       ...common,
       kind: 'IPAddressPool',
       body: () => ({ spec: { addresses, autoAssign } }),
     });
-    new Manifest(scope, 'advertisement', {
+    new PlainObject(scope, 'advertisement', {
       ...common,
       kind: 'L2Advertisement',
       body: () => ({ spec: { ipAddressPools: [checked], interfaces, nodeSelectors } }),
@@ -147,46 +169,37 @@ export class MetalLb extends ChartComponent<MetalLbValues, MetalLbProps> {
     return reserve(this, this.reserved, address, this.version);
   }
 
-  private check(draft: Draft): void {
-    const problems = [
-      ...unknownKeyProblems(this._activeLayers(), METALLB_KEYS),
-      ...this._possibleValues().flatMap(metalLbValueProblems),
-    ];
-    for (const problem of problems) draft.report(this, problem);
-
+  /** @internal */
+  _addressUse(): AddressUse {
     const { namespace, version, reserved } = this;
-    const values = this._mergedValues();
-    const installed = { loadBalancerClass: textAt(values, 'loadBalancerClass') };
-    addressUses.add(draft, { construct: this, namespace, version, reserved, installed });
-    if (getPath(values, 'crds', 'enabled') !== false) INSTALLS.add(draft, this);
+    const installed = { loadBalancerClass: textAt(chartValues(this.addon).merged, 'loadBalancerClass') };
+    return { construct: this, namespace, version, reserved, installed };
   }
 }
 
 /** A MetalLB that someone else installed. */
-export class ExistingMetalLb extends Member {
+export class ExistingMetalLb extends ExistingComponent {
   readonly namespace: string;
+  /** @internal */
+  readonly _addressUse: () => AddressUse;
   private readonly version?: string;
   private readonly reserved: string[] = [];
 
   /** @internal */
   constructor(scope: Construct, id: string, props: ExistingMetalLbProps = {}) {
     super(scope, id);
-    const { namespace = NAMESPACE, addresses, version } = this._read(EXISTING, props);
+    const { namespace = NAMESPACE, addresses, version } = readProps(this, EXISTING, props);
     this.namespace = namespace;
     this.version = version;
     leaveNamespace(this, namespace);
-    const use = { construct: this, namespace, version, addresses, reserved: this.reserved };
-    this._atSynthesis((draft) => addressUses.add(draft, use));
+    this._addressUse = () => ({ construct: this, namespace, version, addresses, reserved: this.reserved });
+    addRule(this, checkAddresses);
+    onSynthesis(this, deployServicesAfterPools);
   }
 
   /** @internal */
   addPool(): void {
     refuseChange(this, 'addPool');
-  }
-
-  /** @internal */
-  addLayer(): void {
-    refuseChange(this, 'addLayer');
   }
 
   /** Claims an address for one Service. Synthesis checks that it is claimed once, and in `addresses` if given. */

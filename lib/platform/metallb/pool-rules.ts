@@ -1,9 +1,7 @@
 // Pools that MetalLB would refuse, or that hand out other addresses than were meant.
 import type { IConstruct } from 'constructs';
+import { Deferred, isDeferred, type Requirement, type RuleContext, type TargetView } from '../../extend';
 import { parseAddress, parseRange } from '../../kubernetes/ip-addresses';
-import type { Requirement } from '../../core/tokens/constraints';
-import { Deferred, isDeferred } from '../../core/tokens/deferred';
-import type { Draft } from '../../core/model/draft';
 import { pairs } from '../../values/collections';
 import { getPath, listAt } from '../../values/json';
 import { objectsOf } from '../value-lookup';
@@ -17,8 +15,8 @@ export interface Pool {
 }
 
 /** Read from the objects, so that JSON patches and a team's own IPAddressPools count. */
-export function declaredPools(draft: Draft): Pool[] {
-  return objectsOf(draft, 'metallb.io', 'IPAddressPool').map(({ construct, object: { metadata, spec } }) => ({
+export function declaredPools(view: TargetView): Pool[] {
+  return objectsOf(view, 'metallb.io', 'IPAddressPool').map(({ construct, manifest: { metadata, spec } }) => ({
     construct,
     name: metadata.name,
     namespace: metadata.namespace,
@@ -27,9 +25,9 @@ export function declaredPools(draft: Draft): Pool[] {
   }));
 }
 
-export function checkAdvertised(draft: Draft, pools: readonly Pool[]): void {
+export function checkAdvertised(context: RuleContext, pools: readonly Pool[]): void {
   const advertisements = ['L2Advertisement', 'BGPAdvertisement'].flatMap((kind) =>
-    objectsOf(draft, 'metallb.io', kind),
+    objectsOf(context, 'metallb.io', kind),
   );
   const covers = (spec: unknown, name: string): boolean => {
     const names = listAt(spec, 'ipAddressPools');
@@ -37,8 +35,8 @@ export function checkAdvertised(draft: Draft, pools: readonly Pool[]): void {
     return names.length === 0 || names.includes(name) || !!getPath(spec, 'ipAddressPoolSelectors');
   };
   for (const { construct, name } of pools) {
-    if (advertisements.some(({ object }) => covers(object.spec, name))) continue;
-    draft.report(construct, {
+    if (advertisements.some(({ manifest }) => covers(manifest.spec, name))) continue;
+    context.report(construct, {
       check: 'pool-use',
       message: `pool "${name}" has no advertisement, so its addresses would be unreachable.`,
       fix: 'Use `addPool`, or add an L2Advertisement for it.',
@@ -46,10 +44,10 @@ export function checkAdvertised(draft: Draft, pools: readonly Pool[]): void {
   }
 }
 
-export function checkRanges(draft: Draft, pools: readonly Pool[]): void {
+export function checkRanges(context: RuleContext, pools: readonly Pool[]): void {
   const ranges = pools.flatMap((pool) => pool.addresses.map((value) => ({ pool, value })));
   for (const { pool, value } of ranges) {
-    draft.require(pool.construct, {
+    context.require(pool.construct, {
       is: 'a range',
       value,
       message: `pool "${pool.name}" has ${isDeferred(value) ? 'an entry' : `"${value}"`}, which is not a range of addresses.`,
@@ -57,7 +55,7 @@ export function checkRanges(draft: Draft, pools: readonly Pool[]): void {
     });
     const doubt = doubtAbout(value);
     if (!doubt) continue;
-    draft.report(pool.construct, {
+    context.report(pool.construct, {
       severity: 'warning',
       check: 'pool-use',
       message: `${value} in pool "${pool.name}" ${doubt}.`,
@@ -65,7 +63,7 @@ export function checkRanges(draft: Draft, pools: readonly Pool[]): void {
     });
   }
   for (const [earlier, { pool, value }] of pairs(ranges)) {
-    draft.require(pool.construct, {
+    context.require(pool.construct, {
       is: 'a range apart from',
       value,
       others: [earlier.value],

@@ -1,6 +1,5 @@
 import type { IConstruct } from 'constructs';
-import type { Member } from '../../core/constructs/component';
-import { matching, textOrToken } from '../../core/validation/shapes';
+import { matching, reporter, textOrToken, type Component } from '../../extend';
 import { addressKey } from './service-rules';
 
 const RESERVATION = Symbol.for('keelson.Reservation');
@@ -23,8 +22,8 @@ export const reservation = matching(
 const ADDRESS = textOrToken({ pattern: /\S/, expected: 'an IP address as text, such as "192.0.2.10"' });
 
 /** Adds the address to `reserved`, where synthesis checks it. */
-export function reserve(source: Member, reserved: string[], given: string, version?: string): Reservation {
-  const address = ADDRESS.read(given, 'address', source._report) as string | undefined;
+export function reserve(source: Component, reserved: string[], given: string, version?: string): Reservation {
+  const address = ADDRESS.read(given, 'address', reporter(source)) as string | undefined;
   if (address !== undefined) reserved.push(address);
   const result = { address: address ?? '', annotations: { [addressKey(version)]: address ?? '' }, source };
   return Object.defineProperty(result, RESERVATION, { value: true });

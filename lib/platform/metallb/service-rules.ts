@@ -1,14 +1,15 @@
 // What a Service asks of MetalLB, and why it would stay Pending.
 import type { IConstruct } from 'constructs';
-import { isDeferred } from '../../core/tokens/deferred';
-import type { Problem } from '../../core/validation/findings';
+import { isDeferred, type Problem } from '../../extend';
 import { pairs } from '../../values/collections';
-import { textAt } from '../value-lookup';
 import { isOlderThan } from '../chart-versions';
+import { textAt } from '../value-lookup';
 
 /** A Service object, or the values that become one. */
 export interface Service {
   readonly construct: IConstruct;
+  /** Set if a chart makes it. */
+  readonly addon?: IConstruct;
   readonly annotations: unknown;
   readonly spec: unknown;
   /** Annotations that a chart adds to the Service's TCP half. */

@@ -1,5 +1,5 @@
 // Values with which MetalLB's chart fails, or installs and then serves no address.
-import type { Problem } from '../../core/validation/findings';
+import type { Problem } from '../../extend';
 import { getPath, isMap, type TreeMap } from '../../values/json';
 import type { ChartKeys } from '../chart-keys';
 import { isOlderThan } from '../chart-versions';

@@ -1,4 +1,4 @@
-import type { Format } from '../../core/validation/shapes';
+import type { Format } from '../../kubernetes/names';
 import { toYaml, toYamlStream } from '../../values/yaml/writer';
 
 /** Talos enforces the `baseline` Pod Security level everywhere but in kube-system. */

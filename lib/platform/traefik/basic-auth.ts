@@ -1,7 +1,5 @@
-import { isDeferred } from '../../core/tokens/deferred';
-import { secretText } from '../../core/constructs/managed-secret';
-import { holdsSecretRef, splitSecretRefs } from '../../core/tokens/secret-ref';
-import type { Format, Shape } from '../../core/validation/shapes';
+import { holdsSecretRef, isDeferred, refined, secretText, splitSecretRefs } from '../../extend';
+import type { Format } from '../../kubernetes/names';
 
 // The hashes that Traefik knows. It takes anything else for a hash too, and then refuses everyone.
 const LINE = String.raw`[^:\s]+:([$](2[abxy]?|apr1|1)[$]|[{]SHA[}])[^:\s]+`;
@@ -12,19 +10,10 @@ export const HTPASSWD: Format = {
 };
 
 /** Reads `basicAuth`. Like `secretText`, it never quotes what it refuses. */
-export const basicAuthText: Shape = {
-  ...secretText,
-  read(value, at, report) {
-    const users = secretText.read(value, at, report) as string | undefined;
-    if (users === undefined) return undefined;
-    if (splitSecretRefs(users).some((piece) => typeof piece !== 'string' && piece.base64)) {
-      const message = `\`${at}\` is encoded as base64, and Traefik would not decode it.`;
-      return void report({ message, fix: 'Remove `.base64()`.' });
-    }
-    if (users.split('\n').some((line) => line.includes(':') && !holdsSecretRef(line) && !isDeferred(line))) {
-      const message = `\`${at}\` has a literal login, which would be written to the output.`;
-      return void report({ message, fix: 'Put that line in a secret too.' });
-    }
-    return users;
-  },
-};
+export const basicAuthText = refined<string>(secretText, (users, at) => {
+  if (splitSecretRefs(users).some((piece) => typeof piece !== 'string' && piece.base64))
+    return { message: `\`${at}\` is encoded as base64, and Traefik would not decode it.`, fix: 'Remove `.base64()`.' };
+  const isLiteral = (line: string): boolean => line.includes(':') && !holdsSecretRef(line) && !isDeferred(line);
+  const message = `\`${at}\` has a literal login, which would be written to the output.`;
+  return users.split('\n').some(isLiteral) && { message, fix: 'Put that line in a secret too.' };
+});

@@ -1,43 +1,39 @@
 // Objects that a target's Traefiks would ignore or confuse.
 import type { IConstruct } from 'constructs';
-import type { Draft } from '../../core/model/draft';
-import { duplicate, type Problem } from '../../core/validation/findings';
+import { duplicate, type Problem, type RuleContext } from '../../extend';
 import { groupOf, titleOf, type KubeObject } from '../../kubernetes/kinds';
 import { pairs, remember } from '../../values/collections';
 import { getPath, listAt, type TreeMap } from '../../values/json';
-import { Gathered } from '../gathered';
 import { literalAt, objectsOf } from '../value-lookup';
 import { middlewareName, ROUTER, setsOption, type TraefikSettings } from './settings';
 
-interface Controller extends TraefikSettings {
+export interface Controller extends TraefikSettings {
   readonly construct: IConstruct;
   readonly values: TreeMap;
 }
 
-export const ingressControllers: Gathered<Controller> = new Gathered((draft) => {
-  const controllers = ingressControllers.of(draft);
-  checkClasses(draft, controllers);
-  if (controllers.some(({ safeNaming }) => !safeNaming)) checkMiddlewareNames(draft);
+/** @param controllers The target's Traefiks. */
+export function checkTraefikObjects(context: RuleContext, controllers: readonly Controller[]): void {
+  checkClasses(context, controllers);
+  if (controllers.some(({ safeNaming }) => !safeNaming)) checkMiddlewareNames(context);
 
-  const middlewares = objectsOf(draft, 'traefik.io', 'Middleware').map(({ object }) => object);
+  const middlewares = objectsOf(context, 'traefik.io', 'Middleware').map(({ manifest }) => manifest);
   const namings = controllers.map(({ safeNaming }) => safeNaming);
   const mayCross = controllers.some(
     ({ values }) =>
       setsOption(values, 'providers.kubernetescrd.allowcrossnamespace') ||
       getPath(values, 'providers', 'kubernetesCRD', 'allowCrossNamespace'),
   );
-  for (const unit of draft.units) {
-    if (unit.type !== 'object') continue;
-    const problems = [
-      ...oldGroupProblems(unit.object),
-      ...chainProblems(unit.object, middlewares, namings),
-      ...(mayCross ? [] : crossNamespaceProblems(unit.object)),
-    ];
-    for (const problem of problems) draft.report(unit.construct, problem);
+  for (const { construct, manifest } of context.objects) {
+    context.report(construct, [
+      ...oldGroupProblems(manifest),
+      ...chainProblems(manifest, middlewares, namings),
+      ...(mayCross ? [] : crossNamespaceProblems(manifest)),
+    ]);
   }
-});
+}
 
-function checkClasses(draft: Draft, controllers: readonly Controller[]): void {
+function checkClasses(context: RuleContext, controllers: readonly Controller[]): void {
   const classes = [
     ...controllers
       .filter(({ values }) => getPath(values, 'ingressClass', 'enabled') === true)
@@ -46,7 +42,7 @@ function checkClasses(draft: Draft, controllers: readonly Controller[]): void {
         name: ingressClass,
         isDefault: getPath(values, 'ingressClass', 'isDefaultClass') === true,
       })),
-    ...objectsOf(draft, 'networking.k8s.io', 'IngressClass').map(({ construct, object: { metadata } }) => ({
+    ...objectsOf(context, 'networking.k8s.io', 'IngressClass').map(({ construct, manifest: { metadata } }) => ({
       construct,
       name: metadata.name,
       isDefault: metadata.annotations?.['ingressclass.kubernetes.io/is-default-class'] === 'true',
@@ -54,12 +50,12 @@ function checkClasses(draft: Draft, controllers: readonly Controller[]): void {
   ];
   for (const [earlier, { construct, name, isDefault }] of pairs(classes)) {
     if (name === earlier.name) {
-      draft.report(construct, {
+      context.report(construct, {
         ...duplicate(`IngressClass ${name}`, earlier.construct.node.path),
         fix: "Give each its own name, with ingressClass.name in Traefik's values.",
       });
     } else if (isDefault && earlier.isDefault) {
-      draft.report(construct, {
+      context.report(construct, {
         message: `it is the default ingress class, and so is ${earlier.construct.node.path}.`,
         fix: "Keep one default: set ingressClass.isDefaultClass to false in the other's values.",
       });
@@ -72,13 +68,13 @@ function nameOf({ metadata }: KubeObject, safeNaming: boolean): string {
 }
 
 /** Of two middlewares with one name Traefik keeps one, and a route could get another route's login. */
-function checkMiddlewareNames(draft: Draft): void {
+function checkMiddlewareNames(context: RuleContext): void {
   const owners = new Map<string, string>();
-  for (const { construct, object } of objectsOf(draft, 'traefik.io', 'Middleware')) {
+  for (const { construct, manifest: object } of objectsOf(context, 'traefik.io', 'Middleware')) {
     const name = nameOf(object, false);
     const first = remember(owners, name, () => titleOf(object));
     if (first === titleOf(object)) continue;
-    draft.report(construct, {
+    context.report(construct, {
       message: `${titleOf(object)} and ${first} are both ${name} to Traefik, which would keep only one.`,
       fix: "Rename one of them, or set providers.kubernetesCRD.safeNaming in Traefik's values.",
     });

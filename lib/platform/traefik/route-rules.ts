@@ -1,13 +1,19 @@
 // Why Traefik would start, and not serve a route.
-import { Deferred } from '../../core/tokens/deferred';
-import type { Draft } from '../../core/model/draft';
-import type { Problem } from '../../core/validation/findings';
-import { isKind, titleOf, type KubeObject } from '../../kubernetes/kinds';
+import { Deferred, type Problem, type TargetView } from '../../extend';
+import { titleOf, type KubeObject } from '../../kubernetes/kinds';
 import { getPath, isMap, listAt, type TreeMap } from '../../values/json';
 import { suggest } from '../../values/suggest';
 import { holdsPlaceholder, literalAt, objectsOf } from '../value-lookup';
-import type { RouteService } from './route';
 import { optionsOf, setsOption, type TraefikSettings } from './settings';
+
+export interface RouteService {
+  /** The Service's own name, not its DNS name. */
+  readonly name: string;
+  /** The route's objects go there too. */
+  readonly namespace: string;
+  /** The Service's port, by number or by name. */
+  readonly port: number | string;
+}
 
 /** What a route asks of its Traefik. */
 export interface RouteNeeds {
@@ -72,10 +78,10 @@ function providerProblems(values: TreeMap, provider: string, routes: readonly Ro
 }
 
 /** Traefik serves an Ingress only if the class that it names exists. */
-export function missingClassProblems(draft: Draft, values: TreeMap, { ingressClass }: TraefikSettings): Problem[] {
+export function missingClassProblems(view: TargetView, values: TreeMap, { ingressClass }: TraefikSettings): Problem[] {
   if (getPath(values, 'ingressClass', 'enabled') !== false) return [];
-  const classes = objectsOf(draft, 'networking.k8s.io', 'IngressClass');
-  if (classes.some(({ object }) => object.metadata.name === ingressClass)) return [];
+  const classes = objectsOf(view, 'networking.k8s.io', 'IngressClass');
+  if (classes.some(({ manifest }) => manifest.metadata.name === ingressClass)) return [];
   return [
     {
       // The cluster may have it already.
@@ -130,12 +136,12 @@ export function resolverProblems(resolver: string, possibleValues: readonly Tree
 }
 
 /** A route's Service or Secret may come from anywhere. But if the target has it, it has to fit. */
-export function backendProblems(draft: Draft, service: RouteService, secretName: string | undefined): Problem[] {
+export function backendProblems(view: TargetView, service: RouteService, secretName: string | undefined): Problem[] {
   const { namespace, port } = service;
   const problems: Problem[] = [];
   const find = (kind: string, name: string | undefined): KubeObject | undefined => {
-    const named = draft.units.flatMap((unit) =>
-      unit.type !== 'release' && isKind(unit.object, '', kind) && unit.object.metadata.name === name ? unit.object : [],
+    const named = objectsOf(view, '', kind).flatMap(({ manifest }) =>
+      manifest.metadata.name === name ? manifest : [],
     );
     const here = named.find(({ metadata }) => metadata.namespace === namespace);
     if (named[0] && !here) {

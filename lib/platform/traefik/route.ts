@@ -1,36 +1,32 @@
 import type { Construct, IConstruct } from 'constructs';
-import { formatted } from '../../core/tokens/constraints';
-import { isDeferred } from '../../core/tokens/deferred';
-import { checkOneOf } from '../../core/constructs/layer-content';
-import { ManagedSecret } from '../../core/constructs/managed-secret';
-import { Manifest } from '../../core/constructs/manifest';
-import { constructs, dependsOn, Member } from '../../core/constructs/component';
-import { DNS_LABEL, dnsLabel, HOST, labelName, objectName } from '../../kubernetes/names';
-import type { SecretRef } from '../../core/tokens/secret-ref';
 import {
+  addRule,
+  checkOneOf,
+  Component,
+  constructs,
+  dependsOn,
   either,
   flag,
+  formatted,
   integer,
+  isDeferred,
+  labelName,
+  ManagedSecret,
   object,
+  objectName,
+  PlainObject,
+  readProps,
+  reporter,
   required,
   text,
   textOrToken,
-  type Fields,
-  type Shape,
-} from '../../core/validation/shapes';
+} from '../../extend';
+import type { Fields, SecretRef, Shape } from '../../extend';
+import { DNS_LABEL, dnsLabel, HOST } from '../../kubernetes/names';
 import { unlessEmpty } from '../../values/collections';
 import { basicAuthText, HTPASSWD } from './basic-auth';
-import { backendProblems, type RouteNeeds } from './route-rules';
+import { backendProblems, type RouteNeeds, type RouteService } from './route-rules';
 import { middlewareName, ROUTER, type TraefikSettings } from './settings';
-
-export interface RouteService {
-  /** The Service's own name, not its DNS name. */
-  readonly name: string;
-  /** The route's objects go there too. */
-  readonly namespace: string;
-  /** The Service's port, by number or by name. */
-  readonly port: number | string;
-}
 
 /** Where the certificate comes from. Give one of the two. */
 export interface RouteTls {
@@ -98,7 +94,7 @@ const PROPS = object<RouteProps>({
 });
 
 /** An Ingress for one Service, with what its login and its redirect need. */
-export class Route extends Member implements RouteNeeds {
+export class Route extends Component implements RouteNeeds {
   readonly host: string;
   readonly namespace: string;
   readonly usesMiddlewares: boolean;
@@ -109,12 +105,13 @@ export class Route extends Member implements RouteNeeds {
   constructor(
     scope: Construct,
     id: string,
-    name: string,
+    givenName: string,
     props: RouteProps,
     private readonly settings: () => TraefikSettings,
   ) {
     super(scope, id);
-    const { service, host, basicAuth, tls, dependsOn: dependencies = [] } = this._read(PROPS, props);
+    const name = readProps(this, ROUTE_NAME, givenName, 'route id');
+    const { service, host, basicAuth, tls, dependsOn: dependencies = [] } = readProps(this, PROPS, props);
     const certificate = typeof tls === 'object' ? tls : {};
     this.host = host;
     this.namespace = service.namespace;
@@ -123,19 +120,16 @@ export class Route extends Member implements RouteNeeds {
     this.usesTls = Boolean(tls);
     this.certResolver = certificate.certResolver;
     dependsOn(this, ...dependencies);
-    this._atSynthesis((draft) => {
-      if (isDeferred(host)) draft.require(this, formatted('`host`', host, HOST));
-      draft.checks.add(() => {
-        for (const problem of backendProblems(draft, service, certificate.secretName)) draft.report(this, problem);
-      });
+    addRule(this, (context) => {
+      if (isDeferred(host)) context.require(this, formatted('`host`', host, HOST));
+      context.report(this, backendProblems(context, service, certificate.secretName));
     });
 
     const login = basicAuth === undefined ? [] : [this.addLogin(name, String(basicAuth))];
     if (tls) this.addTlsIngresses(name, login, certificate);
     else this.addIngress('ingress', name, login);
     if (login.length > 0 && !tls) {
-      this._report({
-        severity: 'warning',
+      reporter(this)({
         check: 'plain-http-login',
         message: `the login for ${isDeferred(host) ? `Service ${service.namespace}/${service.name}` : host} can go over plain HTTP, where others can read the password.`,
         fix: 'Set `tls`, which also redirects HTTP to HTTPS.',
@@ -143,15 +137,15 @@ export class Route extends Member implements RouteNeeds {
     }
   }
 
-  private addLogin(name: string, users: string): Manifest {
+  private addLogin(name: string, users: string): PlainObject {
     const { namespace } = this;
     const secret = new ManagedSecret(this, 'users', { name: `${name}-basic-auth`, namespace, data: { users } });
     const middleware = this.addMiddleware('auth', `${name}-auth`, () => ({
       basicAuth: { secret: secret.name, removeHeader: true },
     }));
     dependsOn(middleware, secret);
-    this._atSynthesis((draft) =>
-      draft.require(this, {
+    addRule(this, (context) =>
+      context.require(this, {
         is: 'formatted',
         value: users,
         format: HTPASSWD,
@@ -162,7 +156,7 @@ export class Route extends Member implements RouteNeeds {
     return middleware;
   }
 
-  private addTlsIngresses(name: string, login: readonly Manifest[], { secretName, certResolver }: RouteTls): void {
+  private addTlsIngresses(name: string, login: readonly PlainObject[], { secretName, certResolver }: RouteTls): void {
     const secure = {
       [`${ROUTER}.entrypoints`]: 'websecure',
       [`${ROUTER}.tls`]: 'true',
@@ -176,9 +170,9 @@ export class Route extends Member implements RouteNeeds {
     this.addIngress('redirect-ingress', `${name}-redirect`, [redirect, ...login], { [`${ROUTER}.entrypoints`]: 'web' });
   }
 
-  private addMiddleware(id: string, name: string, spec: () => object): Manifest {
+  private addMiddleware(id: string, name: string, spec: () => object): PlainObject {
     const { namespace } = this;
-    return new Manifest(this, id, {
+    return new PlainObject(this, id, {
       apiVersion: 'traefik.io/v1alpha1',
       kind: 'Middleware',
       name,
@@ -190,14 +184,14 @@ export class Route extends Member implements RouteNeeds {
   private addIngress(
     id: string,
     name: string,
-    middlewares: readonly Manifest[],
+    middlewares: readonly PlainObject[],
     annotations: object = {},
     secretName?: string,
   ): void {
     const { host, namespace } = this;
     const { port } = this.service;
     const service = { name: this.service.name, port: typeof port === 'number' ? { number: port } : { name: port } };
-    const ingress = new Manifest(this, id, {
+    const ingress = new PlainObject(this, id, {
       apiVersion: 'networking.k8s.io/v1',
       kind: 'Ingress',
       name,

@@ -1,8 +1,8 @@
 // Values with which Traefik installs, and then does not do what was meant.
-import type { Problem } from '../../core/validation/findings';
+import type { Problem } from '../../extend';
 import { getPath, listAt, Placeholder, type TreeMap } from '../../values/json';
-import { leavesOf, literalAt } from '../value-lookup';
 import type { Reservation } from '../metallb/reservation';
+import { leavesOf, literalAt } from '../value-lookup';
 
 const HELM_ACTION = /\.(Values|Release|Chart|Capabilities|Files|Template)\b|\{\{-?\s*(["`]|include\b|template\b)/;
 

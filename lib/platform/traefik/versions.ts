@@ -1,8 +1,5 @@
-import type { Requirement } from '../../core/tokens/constraints';
-import { isDeferred } from '../../core/tokens/deferred';
-import type { Problem } from '../../core/validation/findings';
-import type { Layer } from '../../core/model/release';
-import type { Format } from '../../core/validation/shapes';
+import { isDeferred, type ChartLayer, type Problem, type Requirement } from '../../extend';
+import type { Format } from '../../kubernetes/names';
 import { formatPath, getKey, getPath, isMap, type Tree } from '../../values/json';
 import { unknownKeyProblems } from '../chart-keys';
 import { isNewerThan, isOlderThan } from '../chart-versions';
@@ -52,7 +49,7 @@ function majors(first: number, last?: number): Format {
 }
 
 /** What the chart's version has to be: supported, and one that reads the keys which the layers set. */
-export function versionRequirements(version: string, layers: readonly Layer[]): Requirement[] {
+export function versionRequirements(version: string, layers: readonly ChartLayer[]): Requirement[] {
   const requirement = (format: Format, message: string, fix: string): Requirement => ({
     is: 'formatted',
     check: 'version-support',
@@ -68,10 +65,10 @@ export function versionRequirements(version: string, layers: readonly Layer[]): 
   );
   if ((majorOf(version) ?? OLDEST) < OLDEST) return [supported];
 
-  const moved = layers.flatMap(({ name, content }) =>
+  const moved = layers.flatMap(({ name, values }) =>
     MOVES.flatMap(({ since, from, to }) => {
       const misplaced = (key: string, format: Format, fix: string): Requirement[] =>
-        pathsSet(content.tree, key.split('.')).map((path) =>
+        pathsSet(values, key.split('.')).map((path) =>
           requirement(
             format,
             `layer "${name}" sets ${formatPath(path)}, which is the wrong key for Traefik chart ${version}.`,
@@ -87,7 +84,7 @@ export function versionRequirements(version: string, layers: readonly Layer[]): 
   // For a known version, `versionProblems` reports these.
   const dropped = Object.entries(isDeferred(version) ? DROPPED_KEYS : {}).flatMap(([key, since]) =>
     layers
-      .filter(({ content }) => pathsSet(content.tree, [key]).length > 0)
+      .filter(({ values }) => pathsSet(values, [key]).length > 0)
       .map(({ name }) =>
         requirement(
           majors(OLDEST, Math.max(since, CLOSED) - 1),
@@ -100,7 +97,7 @@ export function versionRequirements(version: string, layers: readonly Layer[]): 
 }
 
 /** What the version decides and Terraform does not check. A token may have any supported chart's keys. */
-export function versionProblems(version: string, layers: readonly Layer[]): Problem[] {
+export function versionProblems(version: string, layers: readonly ChartLayer[]): Problem[] {
   const major = majorOf(version) ?? NEWEST;
   if (major < OLDEST) return [];
   const notYetDropped = Object.entries(DROPPED_KEYS).flatMap(([key, since]) =>
@@ -108,7 +105,7 @@ export function versionProblems(version: string, layers: readonly Layer[]): Prob
   );
   const closed = major >= CLOSED && !isNewerThan(version, TRAEFIK_VERSION);
   const problems = unknownKeyProblems(layers, { chart: 'traefik', keys: [...KEYS, ...notYetDropped], closed });
-  const safeNaming = layers.find(({ content }) => getPath(content.tree, 'providers', 'kubernetesCRD', 'safeNaming'));
+  const safeNaming = layers.find(({ values }) => getPath(values, 'providers', 'kubernetesCRD', 'safeNaming'));
   if (safeNaming && isOlderThan(version, '41.3.0')) {
     problems.push({
       check: 'version-support',

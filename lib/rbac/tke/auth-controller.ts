@@ -1,18 +1,29 @@
 import { Construct } from 'constructs';
-import { ManagedSecret, secretText } from '../../core/constructs/managed-secret';
-import { leaveNamespace } from '../../core/constructs/existing';
-import { Manifest } from '../../core/constructs/manifest';
-import { dependsOn, Member } from '../../core/constructs/component';
-import { labelName, PATH_SEGMENT } from '../../kubernetes/names';
-import type { SecretRef } from '../../core/tokens/secret-ref';
-import { listOf, matching, object, required, text } from '../../core/validation/shapes';
+import {
+  addRule,
+  Component,
+  dependsOn,
+  labelName,
+  leaveNamespace,
+  listOf,
+  ManagedSecret,
+  matching,
+  object,
+  PlainObject,
+  readProps,
+  reporter,
+  required,
+  secretText,
+  text,
+} from '../../extend';
+import type { SecretRef } from '../../extend';
+import { PATH_SEGMENT } from '../../kubernetes/names';
 import { compareText } from '../../values/json';
+import { checkRoleName } from '../name-rules';
 import { CONTROLLER_NAME, controllerObjects, type ControllerObject } from './controller-manifests';
 import { checkControllerInput, checkUserTypes, credentialProblems } from './controller-rules';
-import { checkRoleName } from '../name-rules';
 import { clusterId, region } from './identities';
 
-const CONTROLLER = Symbol.for('keelson.TkeAuthController');
 const NAMESPACE = 'kube-system';
 
 export interface ExistingTkeAuthControllerProps {
@@ -55,13 +66,12 @@ const PROPS = object<TkeAuthControllerProps>({
 
 export const controller = matching(
   'a TkeAuthController, or the result of TkeAuthController.existing(...)',
-  (value) => Construct.isConstruct(value) && CONTROLLER in value,
+  (value) => value instanceof TkeAuthController || value instanceof ExistingTkeAuthController,
 );
 
-function markAsController(member: Member): void {
-  Object.defineProperty(member, CONTROLLER, { value: true });
-  member._atSynthesis((draft) => draft.checks.add(checkUserTypes));
-  member._report({
+function addControllerChecks(component: Component): void {
+  addRule(component, checkUserTypes);
+  reporter(component)({
     severity: 'warning',
     check: 'tke-controller',
     message:
@@ -72,7 +82,7 @@ function markAsController(member: Member): void {
 }
 
 /** Installs pubg/tke-auth-controller, which resolves Tencent Cloud accounts inside the cluster. */
-export class TkeAuthController extends Member {
+export class TkeAuthController extends Component {
   /** Refers to a controller that someone else installed. Nothing is deployed. */
   static existing(scope: Construct, id: string, props?: ExistingTkeAuthControllerProps): ExistingTkeAuthController {
     return new ExistingTkeAuthController(scope, id, props);
@@ -84,14 +94,14 @@ export class TkeAuthController extends Member {
 
   constructor(scope: Construct, id: string, props: TkeAuthControllerProps) {
     super(scope, id);
-    markAsController(this);
-    const { namespace = NAMESPACE, credentials, bindableRoles, ...rest } = this._read(PROPS, props);
+    addControllerChecks(this);
+    const { namespace = NAMESPACE, credentials, bindableRoles, ...rest } = readProps(this, PROPS, props);
     this.namespace = namespace;
     this.bindable = new Set(bindableRoles);
     const settings = { ...rest, namespace };
-    credentialProblems(String(credentials.secretId), String(credentials.secretKey)).forEach(this._report);
+    credentialProblems(String(credentials.secretId), String(credentials.secretKey)).forEach(reporter(this));
     for (const role of this.bindable) checkRoleName(this, role);
-    this._atSynthesis((draft) => draft.checks.add(checkControllerInput));
+    addRule(this, checkControllerInput);
 
     const needs = new Construct(this, 'needs');
     new ManagedSecret(needs, 'credentials', { name: CONTROLLER_NAME, namespace, data: credentials });
@@ -100,7 +110,7 @@ export class TkeAuthController extends Member {
       // Grants come after the controller, and each adds a role to bind.
       const current = (): ControllerObject | undefined =>
         controllerObjects(settings, [...this.bindable].sort(compareText)).find((other) => other.kind === kind);
-      const manifest = new Manifest(kind === 'Deployment' ? this : needs, kind, {
+      const manifest = new PlainObject(kind === 'Deployment' ? this : needs, kind, {
         apiVersion,
         kind,
         name: metadata.name,
@@ -121,14 +131,14 @@ export class TkeAuthController extends Member {
 }
 
 /** A tke-auth-controller that someone else installed. */
-export class ExistingTkeAuthController extends Member {
+export class ExistingTkeAuthController extends Component {
   readonly namespace: string;
 
   /** @internal */
   constructor(scope: Construct, id: string, props: ExistingTkeAuthControllerProps = {}) {
     super(scope, id);
-    markAsController(this);
-    this.namespace = this._read(EXISTING, props).namespace ?? NAMESPACE;
+    addControllerChecks(this);
+    this.namespace = readProps(this, EXISTING, props).namespace ?? NAMESPACE;
     leaveNamespace(this, this.namespace);
   }
 }

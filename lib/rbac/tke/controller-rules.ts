@@ -1,8 +1,6 @@
 // What tke-auth-controller would make of its credentials, and of objects that were written without ClusterAccess.
-import type { Draft } from '../../core/model/draft';
-import type { Problem } from '../../core/validation/findings';
+import { splitSecretRefs, type Problem, type RuleContext } from '../../extend';
 import { isKind, RBAC_GROUP, titleOf, type KubeObject } from '../../kubernetes/kinds';
-import { splitSecretRefs } from '../../core/tokens/secret-ref';
 import { getPath, type JsonMap } from '../../values/json';
 import { isAuthConfigMap } from '../binding-rules';
 import { mixesTypes } from '../subjects';
@@ -12,8 +10,6 @@ const MANAGED_BY = 'tke-auth/managed-by';
 
 export function credentialProblems(secretId: string, secretKey: string): Problem[] {
   const uses = splitSecretRefs(secretId + secretKey).filter((piece) => typeof piece !== 'string');
-  // That name stands in for what has been reported already.
-  if (uses.some(({ name }) => name === 'invalid')) return [];
   if (uses.some(({ base64 }) => base64)) {
     const message = '`credentials` are encoded as base64, and the controller would not decode them.';
     return [{ message, fix: 'Remove `.base64()`.' }];
@@ -23,12 +19,9 @@ export function credentialProblems(secretId: string, secretKey: string): Problem
   return [{ message, fix: 'Give each a SecretRef of its own.' }];
 }
 
-export function checkControllerInput(draft: Draft): void {
-  for (const unit of draft.units) {
-    if (unit.type !== 'object') continue;
-    const problems = isAuthConfigMap(unit.object) ? configMapProblems(unit.object) : bindingProblems(unit.object);
-    for (const problem of problems) draft.report(unit.construct, problem);
-  }
+export function checkControllerInput({ objects, report }: RuleContext): void {
+  for (const { construct, manifest } of objects)
+    report(construct, isAuthConfigMap(manifest) ? configMapProblems(manifest) : bindingProblems(manifest));
 }
 
 /** The controller's lookups share a loop variable, so all of them work on the users of one type. */
@@ -44,12 +37,13 @@ export function hasMixedTypes(object: KubeObject | JsonMap): boolean {
   return typeof users === 'string' && isAuthConfigMap(object) && mixesTypes(readUsers('users', () => users).subjects);
 }
 
-export function checkUserTypes(draft: Draft): void {
-  for (const unit of draft.units) {
-    if (unit.type !== 'object' || !hasMixedTypes(unit.object)) continue;
-    const message = `${titleOf(unit.object)} ${MIXED_TYPES.message}`;
-    draft.report(unit.construct, { ...MIXED_TYPES, check: 'tke-controller', message });
-  }
+export function checkUserTypes({ objects, report }: RuleContext): void {
+  for (const { construct, manifest } of objects.filter((object) => hasMixedTypes(object.manifest)))
+    report(construct, {
+      ...MIXED_TYPES,
+      check: 'tke-controller',
+      message: `${titleOf(manifest)} ${MIXED_TYPES.message}`,
+    });
 }
 
 function configMapProblems(configMap: KubeObject): Problem[] {

@@ -1,12 +1,12 @@
 import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { messageOf, type Problem, type Report } from '../../core/validation/findings';
-import { matching, object, read, text } from '../../core/validation/shapes';
+import { matching, object, read, text, type Problem, type Report } from '../../extend';
+import { messageOf } from '../../values/describe';
 import { lazy } from '../../values/lazy';
 import { decodeText } from '../../values/text';
-import { CLUSTER_ID, parseLockFile, REGION, type LockedIdentity, type LockFile } from './lock-file';
-import type { TkeNote } from '../cli-data';
+import type { TkeNeeds } from '../cli-data';
 import { titleOfSubject, type TkeSubject } from '../subjects';
+import { CLUSTER_ID, parseLockFile, REGION, type LockedIdentity, type LockFile } from './lock-file';
 
 const IDENTITIES = Symbol.for('keelson.TkeIdentities');
 
@@ -79,7 +79,7 @@ export class TkeIdentities {
   }
 
   /** @internal */
-  _note(subjects: readonly TkeSubject[]): TkeNote {
+  _needs(subjects: readonly TkeSubject[]): TkeNeeds {
     const names = (wanted: TkeSubject['type']): string[] =>
       subjects.filter(({ type }) => type === wanted).map(({ name }) => name);
     return {

@@ -1,6 +1,7 @@
 // The committed record of TKE identities, which `keelson rbac resolve` writes and synthesis reads.
-import { describe } from '../../core/validation/capture';
-import type { Format } from '../../core/validation/shapes';
+import { listOf, matching, object, required, text } from '../../extend';
+import type { Format } from '../../kubernetes/names';
+import { repeats } from '../../values/collections';
 import { compareText, isMap } from '../../values/json';
 import { whyNotJson } from '../../values/text';
 
@@ -37,58 +38,47 @@ const IDENTITY_KEYS = ['subAccountId', 'userName', 'commonName'] as const;
 
 function damaged(why: string): Error {
   return new Error(
-    `The lock file is damaged: ${why}.\n  Restore it from version control, or delete it and run \`keelson rbac resolve\`.`,
+    `The lock file is damaged: ${why.replace(/(?<![.?])$/, '.')}\n  Restore it from version control, or delete it and run \`keelson rbac resolve\`.`,
   );
 }
 
-function fieldsOf(value: unknown, at: string, keys: readonly string[]): Record<string, unknown> {
-  if (!isMap(value)) throw damaged(`${at} is not an object`);
-  const unknown = Object.keys(value).find((key) => !keys.includes(key));
-  if (unknown !== undefined) throw damaged(`${at} has the unknown key ${JSON.stringify(unknown)}`);
-  return value;
-}
-
-function textOf(value: unknown, at: string, { pattern, expected }: Format): string {
-  if (typeof value === 'string' && pattern.test(value)) return value;
-  throw damaged(`\`${at}\` is ${value === undefined ? 'missing' : describe(value)}, and must be ${expected}`);
-}
-
-function identityOf(value: unknown, index: number): LockedIdentity {
-  const at = `identities[${index}]`;
-  const { subAccountId, userName, commonName } = fieldsOf(value, `\`${at}\``, IDENTITY_KEYS);
-  return {
-    subAccountId: textOf(subAccountId, `${at}.subAccountId`, SUB_ACCOUNT_ID),
-    ...(userName !== undefined && { userName: textOf(userName, `${at}.userName`, IDENTITY_NAME) }),
-    commonName: textOf(commonName, `${at}.commonName`, COMMON_NAME),
-  };
-}
+const LOCK_FILE = object<LockFile>({
+  version: required(matching('1', (value) => value === 1)),
+  clusterId: required(text(CLUSTER_ID)),
+  identities: required(
+    listOf(
+      object<LockedIdentity>({
+        subAccountId: required(text(SUB_ACCOUNT_ID)),
+        userName: text(IDENTITY_NAME),
+        commonName: required(text(COMMON_NAME)),
+      }),
+    ),
+  ),
+});
 
 /** Throws an Error whose message has the cause and, on a second line, the way out. The caller adds the file's name. */
-export function parseLockFile(text: string): LockFile {
+export function parseLockFile(content: string): LockFile {
   let json: unknown;
   try {
-    json = JSON.parse(text.replace(/^\uFEFF/, ''));
+    json = JSON.parse(content.replace(/^\uFEFF/, ''));
   } catch (error) {
-    throw damaged(whyNotJson(text, error));
+    throw damaged(whyNotJson(content, error));
   }
   if (isMap(json) && typeof json.version === 'number' && json.version > 1) {
     throw new Error(
       `The lock file has version ${json.version}, newer than this keelson reads (1).\n  Upgrade keelson.`,
     );
   }
-  const file = fieldsOf(json, 'it', ['version', 'clusterId', 'identities']);
-  if (file.version !== 1) throw damaged('`version` must be 1');
-  const clusterId = textOf(file.clusterId, 'clusterId', CLUSTER_ID);
-  if (!Array.isArray(file.identities)) throw damaged('`identities` is not a list');
-  const identities = file.identities.map(identityOf);
+  if (!isMap(json)) throw damaged('it is not an object');
+  const file = LOCK_FILE.read(json, '', ({ message, fix, check }) => {
+    if (!check) throw damaged(`${message} ${fix}`);
+  }) as LockFile;
   for (const key of IDENTITY_KEYS) {
-    const seen = new Set<string>();
-    for (const value of identities.flatMap((identity) => identity[key] ?? [])) {
-      if (seen.has(value)) throw damaged(`it has the ${key} "${value}" twice`);
-      seen.add(value);
-    }
+    const values = file.identities.flatMap((identity) => identity[key] ?? []);
+    const [twice] = repeats(values, String);
+    if (twice) throw damaged(`it has the ${key} "${twice[0]}" twice`);
   }
-  return { version: 1, clusterId, identities };
+  return file;
 }
 
 /** Sorted by account, so that a review shows only real changes. */

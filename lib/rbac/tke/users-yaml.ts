@@ -1,7 +1,7 @@
 // The `users` YAML of tke-auth-controller. Scalars are read as written, since YAML takes 012345670123 for an octal number.
 import type { Node, ParsedNode } from 'yaml';
-import { describe } from '../../core/validation/capture';
-import type { Problem } from '../../core/validation/findings';
+import type { Problem } from '../../extend';
+import { describe } from '../../values/describe';
 import { compareText } from '../../values/json';
 import { suggest } from '../../values/suggest';
 import { TextError } from '../../values/text';

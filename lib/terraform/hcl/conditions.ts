@@ -1,7 +1,8 @@
-import { parseRange, toCidrs } from '../../kubernetes/ip-addresses';
-import type { Constraint, Requirement } from '../../core/tokens/constraints';
+import type { Constraint } from '../../core/tokens/constraints';
 import { splitTokens } from '../../core/tokens/deferred';
 import { splitSecretRefs } from '../../core/tokens/secret-ref';
+import type { Requirement } from '../../core/validation/findings';
+import { parseRange, toCidrs } from '../../kubernetes/ip-addresses';
 import { unlessUnset, type Check } from './checks';
 import type { Expressions } from './expressions';
 import { quote } from './syntax';

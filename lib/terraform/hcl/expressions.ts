@@ -1,13 +1,13 @@
 import { Deferred, isDeferred, splitTokens } from '../../core/tokens/deferred';
-import type { Report } from '../../core/validation/findings';
 import { splitSecretRefs } from '../../core/tokens/secret-ref';
+import type { Report } from '../../core/validation/findings';
 import { isMap, Placeholder, type Tree } from '../../values/json';
 import { quoteText } from '../../values/quoting';
 import { isNormalized, toYamlTemplate } from '../../values/yaml/writer';
-import { isJson, passesThroughHelm, staysJson, type Check } from './checks';
 import type { StackContents } from '../stack/contents';
-import { concatenate, escapeTemplate, inlineYaml, interpolate, objectOf, quote } from './syntax';
+import { isJson, passesThroughHelm, staysJson, type Check } from './checks';
 import { exposures } from './sensitive';
+import { concatenate, escapeTemplate, inlineYaml, interpolate, objectOf, quote } from './syntax';
 import { expressionOf, manglingIn } from './tokens';
 
 /** Turns the model's values into Terraform's, for one construct. Literal text is escaped; only tokens become code. */

@@ -1,8 +1,9 @@
 import { DefaultTokenResolver, StringConcat, Tokenization, type TerraformStack } from 'cdktf';
 import { isDeferred } from '../../core/tokens/deferred';
-import { messageOf, type Problem, type Report } from '../../core/validation/findings';
 import { holdsSecretRef } from '../../core/tokens/secret-ref';
 import { holdsValueRef } from '../../core/tokens/value-ref';
+import type { Problem, Report } from '../../core/validation/findings';
+import { messageOf } from '../../values/describe';
 import { isMap, type Tree } from '../../values/json';
 import { objectOf, quote } from './syntax';
 import { badEscapeIn, quoteTemplate, referencesIn } from './templates';

@@ -1,8 +1,8 @@
 // How Terraform comes to manage an object that is in the cluster already.
 import type { KubeObject } from '../../kubernetes/kinds';
+import { interpolate, quote } from '../hcl/syntax';
 import { carrierNamespace, carrierReleaseName } from './addresses';
 import type { ClusterReader } from './cluster-reader';
-import { interpolate, quote } from '../hcl/syntax';
 
 /** A namespace that the model comes to declare is often there: Helm has made it for an addon. */
 export function adoptNamespace(name: string, address: string, reader: ClusterReader): void {

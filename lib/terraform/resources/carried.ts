@@ -1,13 +1,13 @@
 // An object that has no typed resource, as a release of the carrier chart.
+import type { ObjectUnit } from '../../core/model/units';
 import type { Problem } from '../../core/validation/findings';
 import { identityOf, isCrd, titleOf, type KubeObject } from '../../kubernetes/kinds';
-import type { ObjectUnit } from '../../core/model/units';
 import { getPath } from '../../values/json';
+import { interpolate } from '../hcl/syntax';
 import { carriedNameParts, carrierNamespace, carrierReleaseName } from './addresses';
 import { adoptionByHelm } from './adoption';
 import { CARRIER_CHART, CARRIER_VERSION, carrierValues, SET_BY_HELM } from './carrier';
 import { isWatched, watch } from './drift';
-import { interpolate } from '../hcl/syntax';
 import type { Lowering, Resource } from './resources';
 import { typedKindOf } from './typed-kinds';
 import { earlyReadiness, isJob, isReadyAtOnce, isWorkload } from './waiting';
@@ -69,7 +69,6 @@ function overwrittenByHelm(object: KubeObject): Problem[] {
     [...SET_BY_HELM]
       .filter((key) => ![undefined, 'Helm'].includes(getPath(object, 'metadata', field, key) as string | undefined))
       .map((key): Problem => ({
-        severity: 'warning',
         check: 'helm-metadata',
         message: `${titleOf(object)} is applied through Helm, which overwrites ${key} in its ${field}.`,
         fix: 'Remove it, or use a key of your own.',

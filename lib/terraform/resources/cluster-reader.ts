@@ -1,11 +1,11 @@
 // Data sources through which a plan sees the cluster.
 import type { TerraformProvider } from 'cdktf';
-import type { Plan } from '../../core/model/units';
+import type { Plan } from '../../core/fleet/plan';
 import { blockName, type Blocks } from '../hcl/blocks';
-import { addressOf, isTeamResource, type StackContents } from '../stack/contents';
-import { readingProvider, type Providers } from '../stack/providers';
 import { addressIn, referencesIn } from '../hcl/templates';
 import { fromTemplates, resolve } from '../hcl/tokens';
+import { addressOf, isTeamResource, type StackContents } from '../stack/contents';
+import { readingProvider, type Providers } from '../stack/providers';
 
 export interface ReadProps {
   /**

@@ -2,8 +2,8 @@
 import { isCrd, isKind, type KubeObject } from '../../kubernetes/kinds';
 import { shortHash } from '../../kubernetes/names';
 import { isMap, Placeholder } from '../../values/json';
-import { SET_BY_HELM } from './carrier';
 import { quote } from '../hcl/syntax';
+import { SET_BY_HELM } from './carrier';
 
 export interface Comparisons {
   /** Of the labels and annotations. */

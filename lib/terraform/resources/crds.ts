@@ -1,13 +1,13 @@
 // Helm installs a chart's `crds/` and never upgrades them, so the cluster drops each field that a later version adds.
 // A release of its own, which the addon waits for, upgrades them.
-import { shortHash } from '../../kubernetes/names';
 import type { Release } from '../../core/model/release';
+import { shortHash } from '../../kubernetes/names';
 import { blockName } from '../hcl/blocks';
+import { inlineYaml, interpolate, quote } from '../hcl/syntax';
+import { referencesIn } from '../hcl/templates';
 import { CARRIER_CHART, CARRIER_VERSION } from './carrier';
 import type { ClusterReader } from './cluster-reader';
-import { inlineYaml, interpolate, quote } from '../hcl/syntax';
 import type { NamedResource } from './resources';
-import { referencesIn } from '../hcl/templates';
 
 /** An addon, and the Helm provider that installs it. */
 export interface Installation {

@@ -5,12 +5,12 @@
 import { groupOf, identityOf, isCustom, isKind, titleOf, type KubeObject } from '../../kubernetes/kinds';
 import { shortHash } from '../../kubernetes/names';
 import { getPath } from '../../values/json';
-import { carrierNamespace, carrierReleaseName } from './addresses';
 import { blockName } from '../hcl/blocks';
+import { escapeTemplate, interpolate, quote } from '../hcl/syntax';
+import { carrierNamespace, carrierReleaseName } from './addresses';
 import { BY_HAND } from './carrier-templates';
 import type { ClusterReader } from './cluster-reader';
 import { comparisons } from './comparisons';
-import { escapeTemplate, interpolate, quote } from '../hcl/syntax';
 
 const OBJECTS = blockName('objects');
 const STAMPS = blockName('stamps');

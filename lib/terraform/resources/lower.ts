@@ -1,20 +1,22 @@
 import type { IConstruct } from 'constructs';
-import { stepsBefore, unitsOf, type Plan, type Unit } from '../../core/model/units';
+import type { Plan } from '../../core/fleet/plan';
+import { stepsBefore, unitsOf, type Unit } from '../../core/model/units';
+import { severityOf } from '../../core/validation/findings';
+import { Blocks } from '../hcl/blocks';
+import { inputsOf, type Check } from '../hcl/checks';
+import { checkOf } from '../hcl/conditions';
+import { Expressions } from '../hcl/expressions';
+import { secretVariableProblem } from '../hcl/sensitive';
+import type { StackContents } from '../stack/contents';
+import { providerTypeOf, type Providers } from '../stack/providers';
+import { followTeamNamespaces } from '../stack/team-namespaces';
+import { orderWithTeam, type TeamOrder } from '../stack/team-order';
 import { resourceName } from './addresses';
 import { adoptNamespace } from './adoption';
-import { Blocks } from '../hcl/blocks';
 import { ClusterReader, type ReadProps } from './cluster-reader';
 import { upgradeCrds, type Installation } from './crds';
 import { Dependencies } from './dependencies';
-import { inputsOf, type Check } from '../hcl/checks';
-import { checkOf } from '../hcl/conditions';
-import type { StackContents } from '../stack/contents';
-import { Expressions } from '../hcl/expressions';
-import { providerTypeOf, type Providers } from '../stack/providers';
 import { toResource, type NamedResource } from './resources';
-import { secretVariableProblem } from '../hcl/sensitive';
-import { followTeamNamespaces } from '../stack/team-namespaces';
-import { orderWithTeam, type TeamOrder } from '../stack/team-order';
 
 /** All that a target adds to its stack. */
 export interface Lowered extends TeamOrder {
@@ -86,7 +88,7 @@ export function lower(plan: Plan, contents: StackContents, settings: Settings): 
   }
 
   for (const { construct, requirement } of plan.requirements) {
-    if (requirement.severity === 'warning') continue;
+    if (severityOf(requirement) === 'warning') continue;
     const expressions = expressionsFor(construct);
     addCheck(construct, checkOf(requirement, expressions), () => unitsGuardedBy(construct, plan));
     addSecrets(construct, expressions.secrets);

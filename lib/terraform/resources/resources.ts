@@ -1,21 +1,15 @@
 import type { IConstruct } from 'constructs';
+import type { Plan } from '../../core/fleet/plan';
+import type { Release } from '../../core/model/release';
+import { LOCAL, type ObjectUnit, type ReleaseUnit, type SecretUnit, type Unit } from '../../core/model/units';
 import { Deferred, isDeferred } from '../../core/tokens/deferred';
 import { identityOf, isKind, titleOf, type KubeObject } from '../../kubernetes/kinds';
-import {
-  LOCAL,
-  type ObjectUnit,
-  type Plan,
-  type ReleaseUnit,
-  type SecretUnit,
-  type Unit,
-} from '../../core/model/units';
-import type { Release } from '../../core/model/release';
 import { isMap, type Tree } from '../../values/json';
+import type { Expressions } from '../hcl/expressions';
+import { interpolate, objectOf } from '../hcl/syntax';
 import { adoptionByImport } from './adoption';
 import { carried, impliedNamespace } from './carried';
 import type { ClusterReader } from './cluster-reader';
-import type { Expressions } from '../hcl/expressions';
-import { interpolate, objectOf } from '../hcl/syntax';
 import { translate } from './translate';
 import { SECRET, typedKindOf } from './typed-kinds';
 

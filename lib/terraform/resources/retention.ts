@@ -1,9 +1,8 @@
 // `prevent_destroy` leaves the configuration together with the resource that it guards, and Terraform then deletes the
 // resource. These blocks stay, so that removing a construct never deletes what holds data.
 import type { Problem } from '../../core/validation/findings';
+import { labelName, listOf, object, type Fields } from '../../core/validation/shapes';
 import { BUILT_IN_NAMESPACES } from '../../kubernetes/kinds';
-import { labelName } from '../../kubernetes/names';
-import { listOf, object, type Fields } from '../../core/validation/shapes';
 import { resourceName } from './addresses';
 import type { Lowered } from './lower';
 import { guardMoves } from './moves';

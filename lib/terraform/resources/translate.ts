@@ -1,7 +1,7 @@
 // From a Kubernetes object to the attributes of its typed resource.
-import { describe } from '../../core/validation/capture';
 import type { Problem } from '../../core/validation/findings';
 import { ACCOUNTS_AS_USERS, RBAC_GROUP, titleOf, type KubeObject } from '../../kubernetes/kinds';
+import { describe } from '../../values/describe';
 import { formatPath, getKey, isMap, Placeholder, type Tree, type TreeMap } from '../../values/json';
 import type { Expressions } from '../hcl/expressions';
 import { METADATA, type Fields, type TypedKind } from './typed-kinds';

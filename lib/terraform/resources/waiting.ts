@@ -27,7 +27,6 @@ export function isReadyAtOnce(object: KubeObject): boolean {
 export function earlyReadiness(object: KubeObject): Problem[] {
   if (!isWorkload(object)) return [];
   const early = (why: string, fix: string): Problem => ({
-    severity: 'warning',
     check: 'helm-wait',
     message: `${why}, so what depends on ${titleOf(object)} may be deployed before it is available.`,
     fix,

@@ -1,9 +1,8 @@
 // CDKTF merges two resources of one address without a word, and Terraform lets two addresses name one object.
 import type { IConstruct } from 'constructs';
-import { toFinding } from '../../core/model/draft';
-import type { Finding } from '../../core/validation/findings';
-import { addressOf, type StackContents } from './contents';
+import { toFinding, type Finding } from '../../core/validation/findings';
 import type { NamedResource } from '../resources/resources';
+import { addressOf, type StackContents } from './contents';
 
 /** Who has each address of one stack, and each release and object of its clusters. */
 export class Claims {

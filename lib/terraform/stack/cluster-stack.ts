@@ -5,13 +5,14 @@ import type { Construct } from 'constructs';
 import { realpathSync } from 'node:fs';
 import { join, relative, sep } from 'node:path';
 import { checkScope } from '../../core/constructs/component';
+import { TARGET_FIELDS } from '../../core/constructs/target';
 import { reporter } from '../../core/model/construct-state';
+import type { TargetProps } from '../../core/model/target';
 import { flag, object, oneOf, read, required, textOrToken, type Fields } from '../../core/validation/shapes';
-import { TARGET_FIELDS, type TargetProps } from '../../core/constructs/target';
-import { addConsulBackend, addLocalBackend, CONSUL, type ConsulProps } from './backend';
 import type { ReadProps } from '../resources/cluster-reader';
-import { KUBECONFIG_PATH, providerSettings } from './kubeconfig';
 import { RETENTION_FIELDS, type RetentionProps } from '../resources/retention';
+import { addConsulBackend, addLocalBackend, CONSUL, type ConsulProps } from './backend';
+import { KUBECONFIG_PATH, providerSettings } from './kubeconfig';
 import { TerraformTarget } from './target';
 
 export interface ClusterStackProps extends TargetProps, RetentionProps, ReadProps {

@@ -1,10 +1,10 @@
 import { TerraformResource } from 'cdktf';
 import { Construct } from 'constructs';
-import { GENERATED, StackContents } from './contents';
 import { escapeTemplate, interpolate } from '../hcl/syntax';
 import type { Lowered } from '../resources/lower';
-import { providerTypeOf, type Providers } from './providers';
 import type { NamedResource } from '../resources/resources';
+import { GENERATED, StackContents } from './contents';
+import { providerTypeOf, type Providers } from './providers';
 import { addValidation, declareVariable } from './variables';
 
 /** A resource whose attributes are in Terraform's own form already. The providers' classes take seconds to load. */

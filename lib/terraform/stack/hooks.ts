@@ -3,7 +3,7 @@ import { ImplicitTokenResolver, LazyResolver, NumberStringUnionResolver, type IR
 import { Token, Tokenization, type TerraformStack } from 'cdktf';
 import { deepMerge } from 'cdktf/lib/util';
 import type { IConstruct } from 'constructs';
-import { inSession, synthesize } from '../../core/synthesis/compile';
+import { inSession, synthesize } from '../../core/synthesis/session';
 
 const JOINED = Symbol.for('keelson.terraform');
 

@@ -1,12 +1,11 @@
 import { Lazy, type TerraformStack } from 'cdktf';
 import { isAbsolute } from 'node:path';
 import { isDeferred } from '../../core/tokens/deferred';
-import { toFinding } from '../../core/model/draft';
-import { SynthesisError, type Problem } from '../../core/validation/findings';
+import { SynthesisError, toFinding, type Problem } from '../../core/validation/findings';
 import { textOrToken, type Shape } from '../../core/validation/shapes';
-import { StackContents } from './contents';
 import { Expressions } from '../hcl/expressions';
 import { escapeTemplate, interpolate, quote } from '../hcl/syntax';
+import { StackContents } from './contents';
 
 const PATH = textOrToken({ pattern: /\S/, expected: 'the path of a kubeconfig file' });
 

@@ -2,9 +2,9 @@ import type { TerraformProvider } from 'cdktf';
 import type { Problem } from '../../core/validation/findings';
 import { pairs } from '../../values/collections';
 import { getPath } from '../../values/json';
-import type { StackContents } from './contents';
-import type { Resource } from '../resources/resources';
 import { resolve } from '../hcl/tokens';
+import type { Resource } from '../resources/resources';
+import type { StackContents } from './contents';
 
 export interface Providers {
   readonly helmProvider?: TerraformProvider;

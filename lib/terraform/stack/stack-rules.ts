@@ -1,7 +1,7 @@
 // Two stacks that share a folder or a state would each destroy the other's resources.
 import { TerraformBackend, TerraformStack } from 'cdktf';
 import type { IConstruct } from 'constructs';
-import type { Plan } from '../../core/model/units';
+import type { Plan } from '../../core/fleet/plan';
 import { append, pairs, remember } from '../../values/collections';
 import { getPath } from '../../values/json';
 

@@ -3,28 +3,24 @@ import { addCustomSynthesis } from 'cdktf/lib/synthesize/synthesizer';
 import type { Construct, IConstruct } from 'constructs';
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { Target, TARGET_FIELDS } from '../../core/constructs/target';
+import type { Plan } from '../../core/fleet/plan';
+import type { TargetProfile } from '../../core/model/profile';
+import type { TargetProps } from '../../core/model/target';
+import { outputsOf } from '../../core/synthesis/session';
 import { SynthesisError } from '../../core/validation/findings';
-import { labelName } from '../../kubernetes/names';
-import type { Plan } from '../../core/model/units';
-import { flag, matching, object } from '../../core/validation/shapes';
-import { outputsOf } from '../../core/synthesis/compile';
-import { Target, TARGET_FIELDS, type TargetProps } from '../../core/constructs/target';
+import { flag, labelName, matching, object } from '../../core/validation/shapes';
 import { append, remember } from '../../values/collections';
 import { writeCarrierChart } from '../resources/carrier';
-import { Claims } from './address-owners';
 import type { ReadProps } from '../resources/cluster-reader';
+import { lower, type Lowered } from '../resources/lower';
+import { addRetention, guardName, RETENTION_FIELDS, retentionProblems } from '../resources/retention';
+import type { RetentionProps } from '../resources/retention';
+import { Claims } from './address-owners';
 import { StackContents } from './contents';
 import { clear, emit } from './emit';
 import { beforeOutput, joinApp, type AppState } from './hooks';
-import { lower, type Lowered } from '../resources/lower';
 import { providerProblems } from './providers';
-import {
-  addRetention,
-  guardName,
-  RETENTION_FIELDS,
-  retentionProblems,
-  type RetentionProps,
-} from '../resources/retention';
 import { checkStacks } from './stack-rules';
 
 export interface TerraformTargetProps extends TargetProps, RetentionProps, ReadProps {
@@ -50,10 +46,19 @@ const PROPS = object<TerraformTargetProps>({
   addressPrefix: labelName,
 });
 
+const PROFILE: TargetProfile = {
+  installer: 'helm',
+  takesTokens: true,
+  evaluatesConditions: false,
+  writesManifests: false,
+  // The provider installs the values as it got them, so only characters that make its rewriting fail matter.
+  valuesWriter: { name: "Terraform's Helm provider", refusedCharacters: /[\x7f-\x84\x86-\x9f\ufffe\uffff]/ },
+};
+
 /** Turns the constructs in its scope into resources of the TerraformStack around it. */
 export class TerraformTarget extends Target<TerraformTargetProps> {
   /** @internal */
-  readonly _kind = 'terraform';
+  readonly _profile = PROFILE;
   private lowered?: Lowered;
 
   constructor(scope: Construct, id: string, props?: TerraformTargetProps) {

@@ -1,10 +1,11 @@
 // A namespace that the team's own resource creates. Helm would race that resource to create it.
 import { TerraformResource } from 'cdktf';
+import type { Plan } from '../../core/fleet/plan';
+import type { Unit } from '../../core/model/units';
 import { isKind } from '../../kubernetes/kinds';
-import type { Plan, Unit } from '../../core/model/units';
 import { getPath } from '../../values/json';
-import { addressOf, type StackContents } from './contents';
 import type { NamedResource } from '../resources/resources';
+import { addressOf, type StackContents } from './contents';
 
 /**
  * Deploys what is in such a namespace after it.

@@ -1,14 +1,15 @@
 // The order between a target's resources and the team's own.
 import { TerraformStack } from 'cdktf';
 import type { IConstruct } from 'constructs';
-import type { Plan, Unit } from '../../core/model/units';
+import type { Plan } from '../../core/fleet/plan';
+import type { Unit } from '../../core/model/units';
 import { append } from '../../values/collections';
 import { components, cycleIn } from '../../values/graph';
-import { addressOf, isTeamResource, type StackContents, type TeamResource } from './contents';
-import type { Groups } from '../resources/dependencies';
-import type { NamedResource } from '../resources/resources';
 import { addressIn, referencesIn } from '../hcl/templates';
 import { resolve } from '../hcl/tokens';
+import type { Groups } from '../resources/dependencies';
+import type { NamedResource } from '../resources/resources';
+import { addressOf, isTeamResource, type StackContents, type TeamResource } from './contents';
 
 export interface TeamOrder {
   /** The team's resources that wait for ours, with the addresses that each waits for. */

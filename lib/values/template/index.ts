@@ -1,10 +1,10 @@
 import { isMap, type Json } from '../json';
-import { looksLikeToken, namesASecret } from '../secret-heuristics';
 import { lazy } from '../lazy';
+import { looksLikeToken, namesASecret } from '../secret-heuristics';
 import { fromBytes } from './bytes';
-import { TemplateError, atLine, missingKey } from './errors';
-import { TEMPLATE_LIMITS, resetMeter } from './limits';
-import { ANY_MAP, Dict, STRING_MAP, Struct, fromJson, type Value } from './model';
+import { atLine, missingKey, TemplateError } from './errors';
+import { resetMeter, TEMPLATE_LIMITS } from './limits';
+import { ANY_MAP, Dict, fromJson, STRING_MAP, Struct, type Value } from './model';
 import type { Program } from './syntax';
 
 export { TEMPLATE_LIMITS, TemplateError, missingKey };

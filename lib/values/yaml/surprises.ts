@@ -7,7 +7,8 @@ import { resolvePlain, toKey } from './scalars';
 import { parseTrees, yaml } from './syntax';
 
 export interface TextSurprise {
-  readonly check: string;
+  readonly check:
+    'bare-insertion' | 'duplicate-key' | 'empty-value' | 'merge-key' | 'second-document' | 'yaml-key' | 'yaml-scalar';
   readonly line: number;
   readonly message: string;
   readonly fix: string;
@@ -18,7 +19,7 @@ export function yamlSurprises(text: string): TextSurprise[] {
   const { isMap, isScalar, isSeq } = yaml();
   const [tree] = parseTrees(text, true);
   const found = secondDocument(text);
-  const add = (check: string, node: ParsedNode, message: string, fix: string): unknown =>
+  const add = (check: TextSurprise['check'], node: ParsedNode, message: string, fix: string): unknown =>
     found.push({ check, line: tree?.lineAt(node.range[0]) ?? 1, message, fix });
   const isPlain = (node: Scalar.Parsed): boolean => node.type === 'PLAIN' && !node.tag;
 

@@ -1,7 +1,7 @@
 // Text to syntax trees, with the `yaml` package brought in line with what go-yaml v2 accepts.
 import type * as Yaml from 'yaml';
-import { EXPANSION_LIMITS } from '../size-limits';
 import { lazy } from '../lazy';
+import { EXPANSION_LIMITS } from '../size-limits';
 import { hexCode, lineFinder, TextError } from '../text';
 import { goLexemes, lexemes, yaml } from './lexemes';
 

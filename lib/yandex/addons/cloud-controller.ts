@@ -1,15 +1,24 @@
 import type { Construct } from 'constructs';
-import { formatted } from '../../core/tokens/constraints';
-import { isDeferred } from '../../core/tokens/deferred';
-import { ManagedSecret, secretText } from '../../core/constructs/managed-secret';
-import { Manifest } from '../../core/constructs/manifest';
-import { dependsOn, Member } from '../../core/constructs/component';
-import { notesOf } from '../../core/model/construct-state';
-import { SecretRef } from '../../core/tokens/secret-ref';
-import { listOf, object, textOrToken, type Format, type Shape } from '../../core/validation/shapes';
+import {
+  addRule,
+  Component,
+  dependsOn,
+  formatted,
+  isDeferred,
+  listOf,
+  ManagedSecret,
+  object,
+  PlainObject,
+  SecretRef,
+  secretText,
+  setLifecycle,
+  textOrToken,
+} from '../../extend';
+import type { Shape } from '../../extend';
+import type { Format } from '../../kubernetes/names';
+import { CLOUD_ID } from '../formats';
 import { controllerManifests, keyManifest } from './cloud-controller-manifests';
 import type { ClusterFacts } from './workload-cluster';
-import { CLOUD_ID } from '../formats';
 
 export interface CloudControllerProps {
   /**
@@ -66,8 +75,8 @@ export const CLOUD_CONTROLLER = object<CloudControllerProps>({
 });
 
 /** Delivers the Yandex cloud controller manager into a cluster. Until it runs, every node stays tainted. */
-export class CloudController extends Member {
-  readonly resourceSet: Manifest;
+export class CloudController extends Component {
+  readonly resourceSet: PlainObject;
   /** What the resource set applies. */
   readonly resources: readonly Construct[];
 
@@ -95,8 +104,8 @@ export class CloudController extends Member {
       type: 'addons.cluster.x-k8s.io/resource-set',
       data: { 'secret.yaml': keyManifest(String(key.base64())) },
     });
-    notesOf(secret).lifecycle = { keep };
-    const manifests = new Manifest(this, 'manifests', {
+    setLifecycle(secret, { keep });
+    const manifests = new PlainObject(this, 'manifests', {
       apiVersion: 'v1',
       kind: 'ConfigMap',
       name,
@@ -104,7 +113,7 @@ export class CloudController extends Member {
       keep,
       body: () => ({ data: { 'manifests.yaml': controllerManifests(image, env, flags) } }),
     });
-    this.resourceSet = new Manifest(this, 'resource-set', {
+    this.resourceSet = new PlainObject(this, 'resource-set', {
       apiVersion: 'addons.cluster.x-k8s.io/v1beta1',
       kind: 'ClusterResourceSet',
       name,
@@ -127,9 +136,9 @@ export class CloudController extends Member {
 
     // Terraform puts a token's value between quotes as it is, so the value must be one that needs no escaping.
     const ids = [listenerSubnetId ?? '', routeTableId ?? '', ...internalNetworkIds, ...externalNetworkIds];
-    this._atSynthesis((draft) => {
-      if (isDeferred(image)) draft.require(this, formatted('`image`', image, IMAGE));
-      for (const token of new Set(ids.filter(isDeferred))) draft.require(this, formatted('an id', token, CLOUD_ID));
+    addRule(this, (context) => {
+      if (isDeferred(image)) context.require(this, formatted('`image`', image, IMAGE));
+      for (const token of new Set(ids.filter(isDeferred))) context.require(this, formatted('an id', token, CLOUD_ID));
     });
   }
 }

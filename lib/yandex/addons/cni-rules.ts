@@ -1,8 +1,8 @@
+import type { Problem } from '../../extend';
 import { overlap, parseCidr } from '../../kubernetes/ip-addresses';
-import type { Problem } from '../../core/validation/findings';
 import { getPath, type Tree, type TreeMap } from '../../values/json';
-import { CNI_CHARTS, type CniType } from './cni-charts';
 import { minorOf } from '../versions';
+import { CNI_CHARTS, type CniType } from './cni-charts';
 
 export function versionProblems(type: CniType, version: string): Problem[] {
   const [major, usual] = [version, CNI_CHARTS[type].version].map((each) => /^v?(\d+)\./.exec(each)?.[1]);

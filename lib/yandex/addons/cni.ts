@@ -1,14 +1,27 @@
 import type { Construct } from 'constructs';
-import { formatted } from '../../core/tokens/constraints';
-import { isDeferred } from '../../core/tokens/deferred';
-import { checkOneOf, CONTENT_FIELDS, readContent, type Values } from '../../core/constructs/layer-content';
-import { Manifest } from '../../core/constructs/manifest';
-import { Member } from '../../core/constructs/component';
-import { labelName } from '../../kubernetes/names';
-import { REPO_URL, VERSION } from '../../core/model/release';
-import { checkChartSource, checkDottedKeys } from '../../core/constructs/release-rules';
-import { anyMap, integer, object, oneOf, textOrToken, type Shape } from '../../core/validation/shapes';
-import { ValueRef } from '../../core/tokens/value-ref';
+import {
+  addRule,
+  anyMap,
+  CHART_VERSION,
+  chartSourceRequirements,
+  checkChartSource,
+  checkOneOf,
+  Component,
+  Deferred,
+  filePath,
+  integer,
+  labelName,
+  object,
+  oneOf,
+  PlainObject,
+  readProps,
+  readValues,
+  REPO_URL,
+  reporter,
+  textOrToken,
+  unsupported,
+} from '../../extend';
+import type { Values } from '../../extend';
 import { escapeGoTemplate } from '../../values/go-text';
 import type { TreeMap } from '../../values/json';
 import { byPriority, mergeAll } from '../../values/merge';
@@ -46,32 +59,25 @@ export interface CniLayerProps {
 
 export const CNI = object<CniProps>({
   type: oneOf(...Object.keys(CNI_CHARTS)),
-  version: textOrToken(VERSION),
+  version: textOrToken(CHART_VERSION),
   repoUrl: textOrToken(REPO_URL),
   values: anyMap,
 });
 
-const NO_CONDITIONS: Shape = {
-  expected: 'left out',
-  fallback: undefined,
-  read: (_value, at, report) =>
-    void report({
-      message: `\`${at}\` has conditions, but Cluster API installs the CNI, and it cannot evaluate them.`,
-      fix: 'Remove `when`, or turn the CNI off and install it with an AddonClaim.',
-    }),
-};
-
 const LAYER = object<CniLayerProps & { when?: never }>({
   priority: integer(0, 100),
-  values: CONTENT_FIELDS.values,
-  file: CONTENT_FIELDS.file,
-  when: NO_CONDITIONS,
+  values: anyMap,
+  file: filePath,
+  when: unsupported(
+    ' has conditions, but Cluster API installs the CNI, and it cannot evaluate them',
+    'Remove `when`, or turn the CNI off and install it with an AddonClaim.',
+  ),
 });
 
 /** A cluster's network plugin, installed by the Helm add-on provider of Cluster API. */
-export class Cni extends Member {
+export class Cni extends Component {
   /** @internal */
-  readonly _proxy: Manifest;
+  readonly _proxy: PlainObject;
   private readonly layers: { readonly name: string; readonly priority: number; readonly tree: TreeMap }[] = [];
 
   /** @internal */
@@ -79,19 +85,16 @@ export class Cni extends Member {
     super(scope, id);
     const { type = 'cilium', values, ...given } = props;
     const { chartName, repoUrl, version, namespace, values: defaults } = { ...CNI_CHARTS[type], ...given };
-    checkChartSource({ chart: chartName, repoUrl, version }, (problem) =>
-      // Its own advice speaks of charts in Git, which Cluster API cannot install.
-      this._report(
-        problem.check === 'chart-version'
-          ? { ...problem, fix: `Give one such as ${CNI_CHARTS[type].version}.` }
-          : problem,
-      ),
-    );
-    versionProblems(type, version).forEach(this._report);
+    checkChartSource({ chart: chartName, repoUrl, version }, (problem) => {
+      // The usual advice speaks of charts in Git, which Cluster API cannot install.
+      const fix = problem.check === 'chart-version' ? `Give one such as ${CNI_CHARTS[type].version}.` : problem.fix;
+      reporter(this)({ ...problem, fix });
+    });
+    versionProblems(type, version).forEach(reporter(this));
     this.layers.push({ name: 'default', priority: 0, tree: defaults(cluster.podCidr) });
     if (values) this.addLayer('values', { priority: 1, values });
 
-    this._proxy = new Manifest(this, 'chart', {
+    this._proxy = new PlainObject(this, 'chart', {
       apiVersion: 'addons.cluster.x-k8s.io/v1alpha1',
       kind: 'HelmChartProxy',
       name: `${cluster.name}-cni`,
@@ -112,34 +115,28 @@ export class Cni extends Member {
         },
       }),
     });
-    this._atSynthesis((draft) => {
-      if (isDeferred(version)) draft.require(this, formatted('`version`', version, VERSION));
-      if (isDeferred(repoUrl)) draft.require(this, formatted('`repoUrl`', repoUrl, REPO_URL));
-      for (const problem of valueProblems(type, this.mergedValues(), cluster.podCidr, cluster.fewestNodes())) {
-        draft.report(this, problem);
-      }
+    addRule(this, (context) => {
+      context.require(this, chartSourceRequirements({ version, repoUrl }));
+      context.report(this, valueProblems(type, this.mergedValues(), cluster.podCidr, cluster.fewestNodes()));
     });
   }
 
   /** Adds values on top of the lower layers: maps merge, and everything else replaces. */
   addLayer(name: string, props: CniLayerProps): void {
-    const label = `layer "${this._read(labelName, name, 'layer name')}"`;
-    const { priority = 50, ...source } = this._read(LAYER, props, label.replaceAll('"', ''));
-    checkOneOf(props, ['values', 'file'], label, this._report);
-    const content = readContent(source, label, this._report);
-    const { tree, placeholders } = content;
-    checkDottedKeys({ name, priority, content }, 'error', this._report);
+    const label = `layer "${readProps(this, labelName, name, 'layer name')}"`;
+    const { priority = 50, ...source } = readProps(this, LAYER, props, label.replaceAll('"', ''));
+    checkOneOf(props, ['values', 'file'], label, reporter(this));
+    const { tree, placeholders } = readValues(name, source, reporter(this));
     for (const [path, value] of placeholders) {
-      this._report({
-        message:
-          value instanceof ValueRef
-            ? `${label}: ${path} is a ValueRef, but Cluster API installs the CNI, and it cannot resolve one.`
-            : `${label}: ${path} is a Terraform token, whose value could not be kept from being read as a Go template.`,
+      reporter(this)({
+        message: !(value instanceof Deferred)
+          ? `${label}: ${path} is a ValueRef, but Cluster API installs the CNI, and it cannot resolve one.`
+          : `${label}: ${path} is a Terraform token, whose value could not be kept from being read as a Go template.`,
         fix: 'Give a value that is known at synthesis.',
       });
     }
     if (this.layers.some((other) => other.name === name)) {
-      this._report({ message: `it already has a ${label}.`, fix: 'Give the new layer another name.' });
+      reporter(this)({ message: `it already has a ${label}.`, fix: 'Give the new layer another name.' });
     } else if (placeholders.length === 0) {
       this.layers.push({ name, priority, tree });
     }

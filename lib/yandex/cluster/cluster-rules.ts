@@ -1,6 +1,4 @@
-import { formatted, type Requirement } from '../../core/tokens/constraints';
-import { isDeferred } from '../../core/tokens/deferred';
-import type { Problem } from '../../core/validation/findings';
+import { formatted, isDeferred, type Problem, type Requirement } from '../../extend';
 import { CLOUD_ID, CLOUD_LABEL_VALUE } from '../formats';
 import { kubeadmProblems } from './kubeadm-rules';
 import { controlPlaneMachineProblems, zoneProblems } from './machine-rules';
@@ -40,8 +38,6 @@ export function clusterProblems(cluster: ClusterSettings): Problem[] {
 }
 
 function idProblems({ networkId, subnet, cloudController }: ClusterSettings): Problem[] {
-  // "invalid" stands in for what has been reported already.
-  if (networkId === 'invalid') return [];
   const problems: Problem[] = [];
   if (networkId === subnet.id) {
     problems.push({

@@ -1,10 +1,9 @@
-import { parseAddress, parseCidr } from '../../kubernetes/ip-addresses';
-import { isDeferred } from '../../core/tokens/deferred';
-import { LABEL_KEY, LABEL_VALUE, labelName } from '../../kubernetes/names';
 import {
   either,
   flag,
   integer,
+  isDeferred,
+  labelName,
   listOf,
   mapOf,
   matching,
@@ -12,11 +11,13 @@ import {
   required,
   text,
   textOrToken,
-  type Fields,
-  type Shape,
-} from '../../core/validation/shapes';
-import { explainedObject } from './unsupported-props';
+} from '../../extend';
+import type { Fields, Shape } from '../../extend';
+import { parseAddress, parseCidr } from '../../kubernetes/ip-addresses';
+import { LABEL_KEY, LABEL_VALUE } from '../../kubernetes/names';
 import { CLOUD_CONTROLLER } from '../addons/cloud-controller';
+import { CNI } from '../addons/cni';
+import { CLOUD_ID, CLOUD_LABEL_KEY, CLOUD_LABEL_VALUE } from '../formats';
 import type {
   ClusterctlOptions,
   ControlPlaneProps,
@@ -27,10 +28,9 @@ import type {
   YandexClusterProps,
   YandexSubnet,
 } from './cluster-props';
-import { CNI } from '../addons/cni';
-import { CLOUD_ID, CLOUD_LABEL_KEY, CLOUD_LABEL_VALUE } from '../formats';
 import { CONTROL_PLANE_KUBEADM, KUBEADM, SSH_KEYS } from './kubeadm-shapes';
 import { MACHINE } from './machine';
+import { explainedObject } from './unsupported-props';
 
 /** A value that ends up in a template. A token is refused by the shape itself; this adds the reason. */
 function hashed(shape: Shape): Shape {
@@ -55,18 +55,12 @@ const orOff = (shape: Shape): Shape =>
 
 export const ID = textOrToken(CLOUD_ID);
 export const TEMPLATE_ID = hashed(text(CLOUD_ID));
-export const ZONE: Shape = {
-  ...hashed(text({ pattern: /^[a-z][-a-z0-9]*$/, expected: 'a zone such as ru-central1-a' })),
-  fallback: 'ru-central1-a',
-};
-export const VERSION: Shape = {
-  ...text({
-    // Cluster API cannot write kubeadm's configuration for anything before v1.15.
-    pattern: /^v1\.(1[5-9]|[2-9]\d)\.(0|[1-9]\d*)([-+][-+.0-9A-Za-z]+)?$/,
-    expected: 'a full version of Kubernetes, 1.15 or later, that starts with "v", such as v1.31.4',
-  }),
-  fallback: 'invalid',
-};
+export const ZONE = hashed(text({ pattern: /^[a-z][-a-z0-9]*$/, expected: 'a zone such as ru-central1-a' }));
+export const VERSION = text({
+  // Cluster API cannot write kubeadm's configuration for anything before v1.15.
+  pattern: /^v1\.(1[5-9]|[2-9]\d)\.(0|[1-9]\d*)([-+][-+.0-9A-Za-z]+)?$/,
+  expected: 'a full version of Kubernetes, 1.15 or later, that starts with "v", such as v1.31.4',
+});
 export const PORT = integer(1, 65535);
 export const REPLICAS = integer(0, 2 ** 31 - 1);
 

@@ -1,28 +1,26 @@
-import type { Construct } from 'constructs';
-import { Addon } from '../../core/constructs/addon';
-import type { Draft } from '../../core/model/draft';
-import { Manifest, type ManifestProps } from '../../core/constructs/manifest';
-import { dependsOn, Member } from '../../core/constructs/component';
+import type { Construct, IConstruct } from 'constructs';
+import { Addon, addRule, Component, dependsOn, isComplete, PlainObject, readProps, reporter } from '../../extend';
+import type { PlainObjectProps, RuleContext } from '../../extend';
 import { unlessEmpty } from '../../values/collections';
-import { claimBalancer } from './name-conflicts';
 import { CloudController } from '../addons/cloud-controller';
+import { Cni } from '../addons/cni';
+import type { ClusterFacts } from '../addons/workload-cluster';
 import type { ClusterctlOptions, WorkerPoolProps, YandexClusterProps } from './cluster-props';
 import { clusterProblems, tokenRequirements } from './cluster-rules';
 import { CLUSTER, NAME } from './cluster-shapes';
-import { translateEnv, type ClusterctlEnv, type Takeover } from './clusterctl';
-import { Cni } from '../addons/cni';
-import type { ClusterFacts } from '../addons/workload-cluster';
+import { translateEnv, type ClusterctlEnv, type Translation } from './clusterctl';
 import { addHealthCheck } from './health-check';
 import { controlPlaneConfig } from './kubeadm';
+import { nameConflicts, type CloudName } from './name-conflicts';
 import { prerequisitesFor, type YandexPrerequisites } from './prerequisites';
 import { DEFAULT_REPLICAS, DEFAULTS, type ClusterSettings } from './settings';
 import { CLUSTER_API, CLUSTER_NAME_LABEL, INFRASTRUCTURE_API, machineSpec, Template } from './template';
 import { WorkerPool } from './worker-pool';
 
-type ObjectRef = Pick<ManifestProps, 'apiVersion' | 'kind' | 'name'>;
+type ObjectRef = Pick<PlainObjectProps, 'apiVersion' | 'kind' | 'name'>;
 
 /** A Kubernetes cluster in Yandex Cloud, as Cluster API objects for the management cluster that the target stands for. */
-export class YandexCluster extends Member {
+export class YandexCluster extends Component {
   /** What `clusterctl generate cluster` makes of these variables, with its one pool, "worker". */
   static fromClusterctlEnv(
     scope: Construct,
@@ -30,9 +28,9 @@ export class YandexCluster extends Member {
     env: ClusterctlEnv,
     options: ClusterctlOptions = {},
   ): YandexCluster {
-    const { props, workers, takeover, problems } = translateEnv(name, env, options);
-    const cluster = new YandexCluster(scope, name, props, takeover);
-    problems.forEach(cluster._report);
+    const translation = translateEnv(name, env, options);
+    const { props, workers, takeover } = translation;
+    const cluster = new YandexCluster(scope, name, props, translation);
     if (workers) cluster.addPool('worker', workers, takeover?.workers);
     return cluster;
   }
@@ -50,14 +48,16 @@ export class YandexCluster extends Member {
   private readonly facts: ClusterFacts;
   private readonly groundwork: Construct[];
   private readonly adopt: boolean;
+  private readonly cloudName: CloudName;
 
   constructor(scope: Construct, id: string, props: YandexClusterProps);
   /** @internal */
-  constructor(scope: Construct, id: string, props: YandexClusterProps, takeover: Takeover | undefined);
-  constructor(scope: Construct, id: string, props: YandexClusterProps, takeover?: Takeover) {
+  constructor(scope: Construct, id: string, props: YandexClusterProps, translation: Translation);
+  constructor(scope: Construct, id: string, props: YandexClusterProps, translation?: Translation) {
     super(scope, id);
-    const checked = this._read(CLUSTER, props);
-    const name = checked.name ?? this._read(NAME, id, 'name');
+    const takeover = translation?.takeover;
+    const checked = readProps(this, translation?.shape ?? CLUSTER, props);
+    const name = checked.name ?? readProps(this, NAME, id, 'name');
     const settings = (this.settings = { ...DEFAULTS, ...checked, name });
     const { namespace, folderId, networkId, podCidr, controlPlane = {}, cloudController = {}, cni = {} } = settings;
     const { replicas = DEFAULT_REPLICAS.controlPlane } = controlPlane;
@@ -79,8 +79,8 @@ export class YandexCluster extends Member {
       spec: machineSpec(controlPlane, settings),
       original: takeover?.controlPlane,
     });
-    [...clusterProblems(settings), ...template.nameProblems("the cluster's name")].forEach(this._report);
-    claimBalancer(this, name, folderId, cloudController !== false);
+    [...clusterProblems(settings), ...template.nameProblems("the cluster's name")].forEach(reporter(this));
+    this.cloudName = { construct: this, name, folderId, hasCloudController: cloudController !== false };
 
     const infrastructure = this.addInfrastructure();
     const plane = this.addControlPlane(machines.name, replicas, template);
@@ -97,9 +97,10 @@ export class YandexCluster extends Member {
     for (const object of [cluster, plane, ...healthChecks, controller?.resourceSet, this.cni?._proxy]) {
       if (object) dependsOn(object, ...this.groundwork);
     }
-    this._atSynthesis((draft) => {
-      for (const requirement of tokenRequirements(settings)) draft.require(this, requirement);
-      this.warnOfAddons(draft);
+    addRule(this, YandexCluster.checkNames);
+    addRule(this, (context) => {
+      context.require(this, tokenRequirements(settings));
+      this.warnOfAddons(context);
     });
   }
 
@@ -111,7 +112,7 @@ export class YandexCluster extends Member {
   private addPool(name: string, props: WorkerPoolProps, original?: object): WorkerPool {
     const id = `pool-${typeof name === 'string' ? name : 'unnamed'}`;
     if (name === 'control-plane' || this.node.tryFindChild(id)) {
-      this._report({
+      reporter(this)({
         message: `the name "${name}" is taken, so a pool cannot have it.`,
         fix: 'Give the pool another name.',
       });
@@ -127,10 +128,17 @@ export class YandexCluster extends Member {
     return this.node.children.filter((child) => child instanceof WorkerPool);
   }
 
+  private static checkNames({ components, report }: RuleContext): void {
+    const namesOf = (constructs: readonly IConstruct[] = []): CloudName[] =>
+      constructs.flatMap((each) => (each instanceof YandexCluster && isComplete(each) ? each.cloudName : []));
+    const all = namesOf(components[0]?.node.root.node.findAll());
+    for (const own of namesOf(components)) report(own.construct, nameConflicts(own, all));
+  }
+
   /** Only a warning, since an addon such as the cluster autoscaler may well belong on the management cluster. */
-  private warnOfAddons(draft: Draft): void {
+  private warnOfAddons(context: RuleContext): void {
     for (const addon of this.node.findAll().filter((part) => part instanceof Addon)) {
-      draft.report(addon, {
+      context.report(addon, {
         severity: 'warning',
         message: `being under the YandexCluster "${this.name}" does not install it in that cluster.`,
         fix: 'Use an AddonClaim with that `cluster`. If it is meant for the management cluster, create it under the target.',
@@ -138,8 +146,8 @@ export class YandexCluster extends Member {
     }
   }
 
-  private addObject(id: string, ref: ObjectRef, body: ManifestProps['body']): Manifest {
-    return new Manifest(this, id, {
+  private addObject(id: string, ref: ObjectRef, body: PlainObjectProps['body']): PlainObject {
+    return new PlainObject(this, id, {
       ...ref,
       namespace: this.namespace,
       keep: this.facts.keep,
@@ -148,7 +156,7 @@ export class YandexCluster extends Member {
     });
   }
 
-  private addInfrastructure(): Manifest {
+  private addInfrastructure(): PlainObject {
     const { name, folderId, networkId, subnet, labels, loadBalancer } = this.settings;
     // The balancer is immutable, and the provider's template leaves its ports to their defaults.
     const port = this.adopt ? undefined : this.settings.port;
@@ -167,7 +175,7 @@ export class YandexCluster extends Member {
     }));
   }
 
-  private addControlPlane(name: string, replicas: number, template: Template): Manifest {
+  private addControlPlane(name: string, replicas: number, template: Template): PlainObject {
     const { version, port, controlPlane: { kubeadm = {} } = {} } = this.settings;
     const ref = { apiVersion: 'controlplane.cluster.x-k8s.io/v1beta1', kind: 'KubeadmControlPlane', name };
     return this.addObject('control-plane', ref, () => ({
@@ -180,9 +188,9 @@ export class YandexCluster extends Member {
     }));
   }
 
-  private addCluster(infrastructure: Manifest, controlPlane: Manifest): Manifest {
+  private addCluster(infrastructure: PlainObject, controlPlane: PlainObject): PlainObject {
     const { name, podCidr, serviceCidr } = this.settings;
-    const refTo = (object: Manifest): ObjectRef => ({
+    const refTo = (object: PlainObject): ObjectRef => ({
       apiVersion: object.apiVersion,
       kind: object.kind,
       name: object.name,

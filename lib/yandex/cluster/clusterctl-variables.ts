@@ -1,5 +1,4 @@
-import type { Report } from '../../core/validation/findings';
-import type { Shape } from '../../core/validation/shapes';
+import { required, type Report, type Shape } from '../../extend';
 import { nearest } from '../../values/suggest';
 import { MACHINE, overlayMachine, type MachineProps } from './machine';
 
@@ -28,7 +27,7 @@ export class Variables {
   /** `override` is an option that says the same, and wins. */
   required(name: string, shape: Shape, override?: string): string {
     if (this.raw(name) === undefined && override === undefined) this.missing.push(name);
-    return override ?? this.optional<string>(name, shape) ?? (shape.fallback as string);
+    return override ?? this.optional<string>(name, required(shape)) ?? '';
   }
 
   count(name: string, shape: Shape): number | undefined {
@@ -50,6 +49,7 @@ export class Variables {
   finish(): void {
     if (this.missing.length > 0) {
       this.report({
+        required: true,
         message: `variables are not set: ${this.missing.join(', ')}.`,
         fix: "Set them in the third argument, an object such as process.env. The provider's template has no default for these.",
       });

@@ -1,10 +1,10 @@
 // Reads the variables of the provider's templates/cluster-template.yaml.
-import type { Problem, Report } from '../../core/validation/findings';
-import { read, text } from '../../core/validation/shapes';
+import { read, text, type Problem, type Report, type Shape } from '../../extend';
 import type { ClusterctlOptions, WorkerPoolProps, YandexClusterProps } from './cluster-props';
 import {
   BALANCER_TYPE,
   CIDR,
+  CLUSTER,
   CLUSTERCTL_OPTIONS,
   ID,
   PORT,
@@ -27,11 +27,12 @@ export interface Takeover {
   readonly workers: object;
 }
 
-interface Translation {
+export interface Translation {
   readonly props: YandexClusterProps;
   readonly workers?: WorkerPoolProps;
   readonly takeover?: Takeover;
-  readonly problems: readonly Problem[];
+  /** Reads `props`, and reports what is wrong with the variables. */
+  readonly shape: Shape;
 }
 
 export function translateEnv(name: string, env: ClusterctlEnv, given: ClusterctlOptions): Translation {
@@ -71,7 +72,14 @@ export function translateEnv(name: string, env: ClusterctlEnv, given: Clusterctl
     takeover: adopt
       ? { controlPlane: machineSpec(cluster.controlPlane, cluster), workers: machineSpec(pool, cluster) }
       : undefined,
-    problems,
+    shape: {
+      ...CLUSTER,
+      read(props, at, report) {
+        problems.forEach(report);
+        // The prop that a missing variable leaves empty is not a second mistake.
+        return CLUSTER.read(props, at, problems.some(({ required }) => required) ? () => undefined : report);
+      },
+    },
   };
 }
 

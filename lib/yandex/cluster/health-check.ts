@@ -1,7 +1,7 @@
 import type { Construct } from 'constructs';
-import { Manifest } from '../../core/constructs/manifest';
-import type { NodeGroupProps } from './cluster-props';
+import { PlainObject } from '../../extend';
 import type { ClusterFacts } from '../addons/workload-cluster';
+import type { NodeGroupProps } from './cluster-props';
 import { CLUSTER_API } from './template';
 
 /** The MachineHealthCheck of the machines that have these labels, if one is asked for. */
@@ -10,7 +10,7 @@ export function addHealthCheck(
   cluster: ClusterFacts,
   machines: { readonly name: string; readonly labels: object },
   props: NodeGroupProps['healthCheck'],
-): Manifest[] {
+): PlainObject[] {
   if (!props) return [];
   const { unhealthyMinutes = 5, startupMinutes = 10, maxUnhealthy } = props === true ? {} : props;
   const spec = {
@@ -27,7 +27,7 @@ export function addHealthCheck(
   const { namespace, keep } = cluster;
   const type = { apiVersion: CLUSTER_API, kind: 'MachineHealthCheck' };
   return [
-    new Manifest(scope, 'health-check', { ...type, name: machines.name, namespace, keep, body: () => ({ spec }) }),
+    new PlainObject(scope, 'health-check', { ...type, name: machines.name, namespace, keep, body: () => ({ spec }) }),
   ];
 }
 

@@ -1,5 +1,5 @@
 // Additions to a node's bootstrap that would keep it from joining, or would show a secret.
-import type { Problem } from '../../core/validation/findings';
+import type { Problem } from '../../extend';
 import type { ControlPlaneKubeadmProps, KubeadmProps } from './cluster-props';
 import { labelRoute } from './kubeadm';
 

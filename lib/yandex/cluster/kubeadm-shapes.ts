@@ -1,20 +1,20 @@
-import { parseAddress } from '../../kubernetes/ip-addresses';
-import { isDeferred } from '../../core/tokens/deferred';
-import { DATA_KEY, DNS_SUBDOMAIN, objectName } from '../../kubernetes/names';
-import { holdsSecretRef, SecretRef } from '../../core/tokens/secret-ref';
 import {
   either,
-  fits,
+  holdsSecretRef,
+  isDeferred,
   listOf,
   mapOf,
   matching,
+  objectName,
   required,
+  SecretRef,
   text,
-  type Fields,
-  type Shape,
-} from '../../core/validation/shapes';
-import { explainedObject } from './unsupported-props';
+} from '../../extend';
+import type { Fields, Shape } from '../../extend';
+import { parseAddress } from '../../kubernetes/ip-addresses';
+import { DATA_KEY, DNS_SUBDOMAIN, fits } from '../../kubernetes/names';
 import type { ControlPlaneKubeadmProps, KubeadmProps, NodeFile } from './cluster-props';
+import { explainedObject } from './unsupported-props';
 
 const KNOWN_TEXT = text({ pattern: /^/, expected: 'text' });
 const ARGS = mapOf(
@@ -28,13 +28,13 @@ function withoutSecretRef(shape: Shape): Shape {
     ...shape,
     read(value, at, report) {
       if (!SecretRef._isSecretRef(value) && !(typeof value === 'string' && holdsSecretRef(value))) {
-        return shape.read(value, at, report) ?? shape.fallback;
+        return shape.read(value, at, report) ?? shape.empty;
       }
       report({
         message: `\`${at}\` holds a SecretRef, which Cluster API cannot resolve.`,
         fix: "Put it in a ManagedSecret in the cluster's namespace, and give a file `fromSecret: { name, key }`.",
       });
-      return shape.fallback;
+      return shape.empty;
     },
   };
 }
@@ -76,7 +76,6 @@ export const CONTROL_PLANE_KUBEADM = explainedObject<ControlPlaneKubeadmProps>({
 // What is given for `sshKeys` is never quoted back, since it may be the private key.
 const SSH_KEY: Shape = {
   expected: 'an SSH public key',
-  fallback: undefined,
   read(value, at, report) {
     // A .pub file ends in a newline.
     const key = typeof value === 'string' ? value.trim() : '';

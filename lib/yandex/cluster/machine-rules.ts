@@ -1,5 +1,5 @@
 // What the cloud would refuse about a machine whose props have the right types.
-import type { Problem } from '../../core/validation/findings';
+import type { Problem } from '../../extend';
 import { nearest, suggest } from '../../values/suggest';
 import { toGib, toMachineSpec, type MachineProps, type MachineSpec } from './machine';
 import { DISK_STEPS, PLATFORMS, RETIRED_ZONES, ZONES, type Platform } from './machine-tables';

@@ -1,4 +1,4 @@
-import { integer, matching, object, text, type Shape } from '../../core/validation/shapes';
+import { integer, matching, object, text, type Shape } from '../../extend';
 
 export interface DiskProps {
   /**

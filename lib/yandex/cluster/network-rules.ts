@@ -1,5 +1,5 @@
+import type { Problem } from '../../extend';
 import { overlap, parseAddress, parseCidr } from '../../kubernetes/ip-addresses';
-import type { Problem } from '../../core/validation/findings';
 import { pairs } from '../../values/collections';
 import { DEFAULTS, type ClusterSettings } from './settings';
 

@@ -1,11 +1,11 @@
-import type { Problem } from '../../core/validation/findings';
+import type { Problem } from '../../extend';
 import { repeats } from '../../values/collections';
+import { minorOf } from '../versions';
 import type { WorkerPoolProps, YandexSubnet } from './cluster-props';
 import { labelRoute } from './kubeadm';
 import { kubeadmProblems, reservedLabel } from './kubeadm-rules';
 import { machineProblems, zoneProblems } from './machine-rules';
 import type { ClusterSettings } from './settings';
-import { minorOf } from '../versions';
 
 export function poolProblems(pool: WorkerPoolProps, cluster: ClusterSettings): Problem[] {
   const { zone } = pool.subnet ?? cluster.subnet;

@@ -1,6 +1,5 @@
 import type { Construct } from 'constructs';
-import type { Problem } from '../../core/validation/findings';
-import { Manifest, type ManifestBody } from '../../core/constructs/manifest';
+import { PlainObject, type PlainObjectBody, type Problem } from '../../extend';
 import { shortHash } from '../../kubernetes/names';
 import { compareText, getPath, isMap } from '../../values/json';
 import type { NodeGroupProps, YandexSubnet } from './cluster-props';
@@ -32,12 +31,12 @@ interface TemplateProps {
  * Cluster API replaces machines only when their template's name changes, so the name carries a hash of the content.
  * The old template is needed until the rollout ends, so it lingers.
  */
-export class Template extends Manifest {
+export class Template extends PlainObject {
   private readonly content: TemplateProps;
 
   constructor(scope: Construct, id: string, props: TemplateProps) {
     const { kind, name, namespace, spec, original } = props;
-    const body = (): ManifestBody => ({ spec: { template: { spec } } });
+    const body = (): PlainObjectBody => ({ spec: { template: { spec } } });
     super(scope, id, {
       apiVersion: API_VERSIONS[kind],
       kind,

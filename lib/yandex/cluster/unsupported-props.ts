@@ -1,6 +1,5 @@
 // Fields that people know from the provider's CRDs or from kubeadm, and why keelson does not take them.
-import type { Problem } from '../../core/validation/findings';
-import { object, screened, type Fields, type Shape } from '../../core/validation/shapes';
+import { object, screened, type Fields, type Problem, type Shape } from '../../extend';
 
 const REASONS: readonly (readonly [names: RegExp, why: string, fix: string])[] = [
   [

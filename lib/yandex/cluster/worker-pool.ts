@@ -1,10 +1,8 @@
 import type { Construct } from 'constructs';
-import { Manifest } from '../../core/constructs/manifest';
-import { dependsOn, Member } from '../../core/constructs/component';
-import { labelName } from '../../kubernetes/names';
+import { Component, dependsOn, labelName, PlainObject, readProps, reporter } from '../../extend';
+import type { ClusterFacts } from '../addons/workload-cluster';
 import type { WorkerPoolProps, YandexSubnet } from './cluster-props';
 import { WORKER_POOL } from './cluster-shapes';
-import type { ClusterFacts } from '../addons/workload-cluster';
 import { addHealthCheck } from './health-check';
 import { joinLabels, labelsFor, workerConfig } from './kubeadm';
 import { toMachineSpec } from './machine';
@@ -25,7 +23,7 @@ interface PoolContext {
 }
 
 /** Workers of one shape in one zone. Made by `YandexCluster.addWorkerPool`. */
-export class WorkerPool extends Member {
+export class WorkerPool extends Component {
   /** Of its MachineDeployment. */
   readonly name: string;
   /** @internal */
@@ -38,8 +36,8 @@ export class WorkerPool extends Member {
     super(scope, id);
     const { settings, facts, groundwork, original } = context;
     const { namespace, keep } = facts;
-    const props = this._read(WORKER_POOL, given);
-    const name = (this.name = `${facts.name}-${this._read(labelName, context.name, 'name')}`);
+    const props = readProps(this, WORKER_POOL, given);
+    const name = (this.name = `${facts.name}-${readProps(this, labelName, context.name, 'name')}`);
     const replicas = props.replicas ?? DEFAULT_REPLICAS.pool;
     this._subnet = props.subnet ?? settings.subnet;
     this._fewestNodes = props.autoscaling?.min ?? replicas;
@@ -58,14 +56,14 @@ export class WorkerPool extends Member {
       spec: workerConfig(props, settings),
       original: original && workerConfig({}, {}),
     });
-    poolProblems(props, settings).forEach(this._report);
-    subnetProblems(this._subnet, context.subnets).forEach(this._report);
-    machine.nameProblems("the pool's or the cluster's name").forEach(this._report);
+    poolProblems(props, settings).forEach(reporter(this));
+    subnetProblems(this._subnet, context.subnets).forEach(reporter(this));
+    machine.nameProblems("the pool's or the cluster's name").forEach(reporter(this));
 
     const ofCluster = { [CLUSTER_NAME_LABEL]: facts.name };
     const selector = original ? { role: 'worker' } : { ...ofCluster, 'cluster.x-k8s.io/deployment-name': name };
     const labels = { ...ofCluster, ...selector };
-    const deployment = new Manifest(this, 'deployment', {
+    const deployment = new PlainObject(this, 'deployment', {
       apiVersion: CLUSTER_API,
       kind: 'MachineDeployment',
       name,

@@ -1,8 +1,5 @@
 import type { Construct } from 'constructs';
-import { ManagedSecret, secretText } from '../../core/constructs/managed-secret';
-import { Member } from '../../core/constructs/component';
-import type { SecretRef } from '../../core/tokens/secret-ref';
-import { object, required } from '../../core/validation/shapes';
+import { Component, ManagedSecret, object, readProps, required, secretText, type SecretRef } from '../../extend';
 
 export interface YandexProviderCredentialsProps {
   /** The authorized key, as JSON, of a service account with the roles `compute.editor` and `alb.editor`. */
@@ -12,14 +9,14 @@ export interface YandexProviderCredentialsProps {
 const PROPS = object<YandexProviderCredentialsProps>({ key: required(secretText) });
 
 /** The Secret from which the Cluster API provider reads its key. A management cluster needs one. */
-export class YandexProviderCredentials extends Member {
+export class YandexProviderCredentials extends Component {
   constructor(scope: Construct, id: string, props: YandexProviderCredentialsProps) {
     super(scope, id);
     // The namespace is implied and not declared, because the provider's `make deploy` creates it too.
     new ManagedSecret(this, 'key', {
       name: 'yc-sa-key',
       namespace: 'capy-system',
-      data: { key: this._read(PROPS, props).key },
+      data: { key: readProps(this, PROPS, props).key },
     });
   }
 }

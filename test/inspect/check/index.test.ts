@@ -225,7 +225,7 @@ test('templates and claims are held to their webhooks', () => {
   const objects = [object('AddonTemplate', 't', { template: '{{ if }}' }), object('AddonClaim', 'c', claim)];
   expect(check({ objects }).map(({ path }) => path?.join('.'))).toEqual([
     'spec.template',
-    'spec.credentialRef.name',
+    'spec.credentialRef',
     'spec.valuesString',
   ]);
 });

@@ -1,6 +1,7 @@
 // Failures of the file system, in plain words.
 import { getSystemErrorMap } from 'node:util';
-import { messageOf, SynthesisError } from '../../validation/findings';
+import { messageOf } from '../../../values/describe';
+import { SynthesisError } from '../../validation/findings';
 import { FolderBusy } from './folder-lock';
 
 /** The system's words for why a call failed, without Node's code, call and path around them. */

@@ -1,5 +1,5 @@
-import { manifestProblems } from '../../lib/operator/validate';
-import { addon, phase, READY, selector, value } from './support';
+import { manifestProblems } from '../../lib/inspect/operator-objects';
+import { addon, phase, READY, selector, value } from '../operator/support';
 
 test('sound objects have no problems', () => {
   const objects = [addon('a', ['b']), phase('a', { r: [READY] }), value('a', 'r', 'x: 1')];
@@ -15,7 +15,7 @@ test.each([
   [addon('a', [], { path: 'charts/a' }), 'exactly one of `chart` and `path`'],
   [phase('a', {}), '`spec.rules` is empty'],
   [phase('a', { r: [{ ...READY, operator: 'Exists' }] }), '`spec.rules[0].criteria[0]` is not valid. Exists takes no'],
-  [value('a', 'r', { x: 1 }), '`spec.values` is a map'],
+  [value('a', 'r', { x: 1 }), '`spec.values` is an object'],
 ])('refuses case %#, naming the field', (object, message) => {
   expect(manifestProblems(object)).toMatchObject([{ message: expect.stringContaining(message) }]);
 });

@@ -1,0 +1,25 @@
+import type { IConstruct } from 'constructs';
+import type { TreeMap } from '../../values/json';
+import type { Draft } from '../model/draft';
+import type { OutsideEdge, ReleaseUnit, Unit } from '../model/units';
+import type { Problem } from '../validation/findings';
+import type { FleetModel } from './fleet';
+
+/** What a target is handed: everything in its scope, checked and in order. */
+export interface Plan {
+  /** Each after all that it depends on. */
+  readonly units: readonly Unit[];
+  readonly outsideEdges: readonly OutsideEdge[];
+  readonly requirements: Draft['requirements'];
+  /** Files for Talos nodes, by name. They are not manifests. */
+  readonly talosFiles: ReadonlyMap<string, string>;
+  /** Whether the addon's installer should create its namespace. */
+  leavesNamespaceTo(unit: ReleaseUnit): boolean;
+  /** The addons in the operator's terms. */
+  readonly fleet: FleetModel;
+  /** The addon's final values, once every layer that can switch on has. */
+  valuesOf(unit: ReleaseUnit): TreeMap;
+  /** The same before they are merged, lowest first. Without Terraform tokens, merging them cannot fail. */
+  layersOf(unit: ReleaseUnit): TreeMap[];
+  report(construct: IConstruct, problem: Problem): void;
+}

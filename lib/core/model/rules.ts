@@ -1,0 +1,59 @@
+import type { IConstruct } from 'constructs';
+import type { KubeObject } from '../../kubernetes/kinds';
+import type { Problem, Requirement } from '../validation/findings';
+import type { TargetProfile } from './profile';
+import type { Values } from './release';
+
+/** Something that a target deploys, with the construct that it comes from. */
+export interface Planned {
+  readonly construct: IConstruct;
+  /** The construct's path. */
+  readonly path: string;
+}
+
+export interface PlannedAddon extends Planned {
+  readonly name: string;
+  /** Not set for a chart that is a folder in Git. */
+  readonly chart?: string;
+  readonly version: string;
+  readonly namespace: string;
+  /** The cluster's name or URL in Argo CD, or 'in-cluster' for the one that the installer itself talks to. */
+  readonly destination: string;
+  /** The final values, without the chart's own defaults. A Terraform token in them is a `Deferred`. */
+  readonly values: Values;
+}
+
+export interface PlannedObject extends Planned {
+  /** That of a `ManagedSecret` has no data. */
+  readonly manifest: KubeObject;
+}
+
+/** One target, once all of its constructs are known. */
+export interface TargetView {
+  readonly profile: TargetProfile;
+  readonly objects: readonly PlannedObject[];
+  /** The target's instances of `Component`. */
+  readonly components: readonly IConstruct[];
+}
+
+export interface RuleContext extends TargetView {
+  readonly addons: readonly PlannedAddon[];
+  report(subject: Planned | IConstruct, problems: Problem | readonly Problem[]): void;
+  /** Checks a requirement now, or has Terraform check it if its value is a token. */
+  require(subject: Planned | IConstruct, requirements: Requirement | readonly Requirement[]): void;
+}
+
+/** Looks at one target, and reports what is wrong with it. */
+export type Rule = (context: RuleContext) => void;
+
+export interface SynthesisContext extends TargetView {
+  /** Deploys these addons and objects after those, except where that would close a cycle. */
+  deployAfter(later: readonly IConstruct[], earlier: readonly IConstruct[]): void;
+  /** Writes a file for Talos nodes beside the target's output. */
+  addTalosFile(name: string, content: string): void;
+  /** Hands data to one of keelson's own commands. @internal */
+  addCliData(name: string, data: object): void;
+}
+
+/** Adds to one target's plan. */
+export type SynthesisHook = (context: SynthesisContext) => void;

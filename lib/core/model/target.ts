@@ -1,0 +1,35 @@
+import type { IConstruct } from 'constructs';
+import type { CheckName } from '../validation/checks';
+import type { TargetProfile } from './profile';
+import type { Delivery } from './release';
+
+export interface TargetProps {
+  /** Namespaces that someone else creates. The target never emits them. */
+  readonly existingNamespaces?: readonly string[];
+  /**
+   * Lets a prune or a `destroy` delete the namespaces that this target declares, with all that is in them.
+   * @default false
+   */
+  readonly allowNamespaceDeletion?: boolean;
+  /** One Helm repository to take every chart from, in place of each addon's own. */
+  readonly chartMirror?: string;
+  /**
+   * Where `keelson snapshot` records what conditions and references read from the cluster.
+   * @default `keelson.<id>.state.json`, with the stack's id under Terraform
+   */
+  readonly stateFile?: string;
+  /** Checks to switch off, by the name that their message gives. */
+  readonly skipChecks?: readonly CheckName[];
+}
+
+export interface HubSettings extends Delivery {
+  readonly argoCdNamespace?: string;
+}
+
+/** A target, as synthesis sees it. */
+export interface PlannedTarget extends IConstruct {
+  readonly _profile: TargetProfile;
+  readonly _settings: TargetProps & HubSettings;
+  readonly _name: string;
+  readonly _destination: string;
+}

@@ -1,0 +1,75 @@
+// Runs the hooks and the rules that constructs have added to a target, keelson's own and the team's alike.
+import type { IConstruct } from 'constructs';
+import { append } from '../../values/collections';
+import { messageOf } from '../../values/describe';
+import { lazy } from '../../values/lazy';
+import type { Plan } from '../fleet/plan';
+import type { Draft } from '../model/draft';
+import type { Planned, PlannedAddon, Rule, RuleContext, SynthesisContext, TargetView } from '../model/rules';
+import { asOneStep } from '../model/soft-edges';
+import type { Unit } from '../model/units';
+import { copyTree } from '../validation/capture';
+import type { CheckName } from '../validation/checks';
+import type { Problem, Requirement } from '../validation/findings';
+
+export function runHooks(draft: Draft): void {
+  if (draft.hooks.size === 0) return;
+  const byConstruct = new Map(draft.units.map((unit) => [unit.construct, unit]));
+  const unitsFor = (constructs: readonly IConstruct[]): Unit[] => constructs.flatMap((of) => byConstruct.get(of) ?? []);
+  const context: SynthesisContext = {
+    ...viewOf(draft),
+    deployAfter(later, earlier) {
+      const steps = asOneStep(unitsFor(earlier));
+      for (const from of unitsFor(later)) for (const to of steps) draft.softEdges.push({ from, to });
+    },
+    addTalosFile: (name, content) => draft.talosFiles.set(name, content),
+    addCliData: (name, data) => append(draft.cliData, name, data),
+  };
+  for (const hook of draft.hooks) hook(context);
+}
+
+/** @param sound Whether the addons' final values could be worked out. */
+export function runRules(draft: Draft, { fleet, valuesOf }: Plan, sound: boolean): void {
+  if (draft.rules.size === 0) return;
+  const view = viewOf(draft);
+  const addons = (sound ? fleet.releases : []).map((unit): PlannedAddon => {
+    const { construct, destination, release } = unit;
+    const { name, chart, version, namespace } = release;
+    // A copy, since addons share parts of their values with each other and with the output.
+    const values = lazy(() => copyTree(valuesOf(unit)));
+    const addon = { construct, path: construct.node.path, name, chart, version, namespace, destination };
+    return Object.defineProperty(addon as PlannedAddon, 'values', { get: values, enumerable: true });
+  });
+  for (const [rule, names] of draft.rules) {
+    for (const check of names) {
+      const each =
+        <T extends Problem>(use: (construct: IConstruct, problem: T) => void) =>
+        (subject: Planned | IConstruct, problems: T | readonly T[]): void => {
+          const construct = 'construct' in subject ? subject.construct : subject;
+          for (const problem of [problems].flat() as T[]) use(construct, { check, ...problem });
+        };
+      const require = each<Requirement>((construct, requirement) => draft.require(construct, requirement));
+      const context: RuleContext = { ...view, addons, report: each(draft.report), require };
+      if (check === undefined) rule(context);
+      else if (!draft.skips(draft.target, check)) runTeamRule(draft, check, rule, context);
+    }
+  }
+}
+
+function runTeamRule(draft: Draft, check: CheckName, rule: Rule, context: RuleContext): void {
+  const objects = context.objects.map((object) => ({ ...object, manifest: copyTree(object.manifest) }));
+  try {
+    const result: unknown = rule({ ...context, objects });
+    if (result instanceof Promise) throw new Error('it is async, and synthesis does not wait');
+  } catch (error) {
+    const message = `the rule ${check} failed: ${messageOf(error).replace(/\.$/, '')}.`;
+    draft.report(draft.target, { check, message, fix: 'Mend the function that was given to `addRule`.' });
+  }
+}
+
+function viewOf({ target, units, components }: Draft): TargetView {
+  const objects = units.flatMap((unit) =>
+    unit.type === 'release' ? [] : { construct: unit.construct, path: unit.construct.node.path, manifest: unit.object },
+  );
+  return { profile: target._profile, objects, components };
+}

@@ -1,0 +1,39 @@
+import { TARGET_FIELDS } from '../../core/constructs/target';
+import type { Delivery } from '../../core/model/release';
+import { DELIVERY_FIELDS } from '../../core/model/release-shapes';
+import type { TargetProps } from '../../core/model/target';
+import { flag, labelName, object, objectName, oneOf, required, text, type Fields } from '../../core/validation/shapes';
+import type { SecretStore } from '../external-secret';
+import { REPOSITORY, type GitRepository } from '../repository';
+
+export interface GitOpsTargetProps extends TargetProps, Delivery {
+  /**
+   * The namespace in which Argo CD looks for Applications.
+   * @default 'argocd'
+   */
+  readonly argoCdNamespace?: string;
+  /** The External Secrets store that holds every `SecretRef`. Without one, you create the Secrets yourself. */
+  readonly secretStore?: SecretStore;
+  /** Where the output folder is committed. Needed to deliver plain objects to a remote destination. */
+  readonly repository?: GitRepository;
+  /**
+   * Keeps the Applications `<cluster>.<target>.objects*` in the output, emptied. A remote cluster that got its plain
+   * objects through them needs that for one sync, or their finalizers delete the objects. A new cluster does not.
+   * @default true
+   */
+  readonly retireBatches?: boolean;
+}
+
+/** @internal */
+export const GITOPS_FIELDS: Fields<GitOpsTargetProps> = {
+  ...TARGET_FIELDS,
+  ...DELIVERY_FIELDS,
+  argoCdNamespace: labelName,
+  secretStore: object<SecretStore>({
+    name: required(objectName),
+    kind: oneOf('ClusterSecretStore', 'SecretStore'),
+    refreshInterval: text({ pattern: /^(\d+[hms])+$|^0$/, expected: 'a duration such as 1h or 15m' }),
+  }),
+  repository: REPOSITORY,
+  retireBatches: flag,
+};
