@@ -1,4 +1,4 @@
-// Writes docs/api.md and test/api-report.txt from the built declarations: node scripts/api.mjs [--check]
+// Writes docs/reference/api.md and test/api-report.txt from the built declarations: node scripts/api.mjs [--check]
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -112,11 +112,11 @@ function reference({ name, symbols, typeOnly }) {
 const INTRODUCTION = `# API reference
 
 Written by \`npm run api\` from the declarations; edit the doc comments, not this page. Properties are read-only.
-\`keelson/imports/*\` holds [generated bindings](install.md#entry-points), which are not listed here.`;
+\`keelson/imports/*\` holds [generated bindings](../install.md#entry-points), which are not listed here.`;
 
 const files = {
   'test/api-report.txt': ['The public API. `npm run api` writes this file.', ...sections.map(report)],
-  'docs/api.md': [INTRODUCTION, ...sections.map(reference)],
+  'docs/reference/api.md': [INTRODUCTION, ...sections.map(reference)],
 };
 for (const [file, parts] of Object.entries(files)) {
   const [path, text] = [join(root, file), `${parts.join('\n\n')}\n`];

@@ -24,4 +24,4 @@ Next, give the nodes the machine patch and image schematic in dist.talos/platfor
               export TF_VAR_longhorn_basic_auth="$(htpasswd -nB admin)"
               npx cdktf deploy
 
-docs/platform.md has the details.`);
+docs/guides/talos-platform.md has the details.`);

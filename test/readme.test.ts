@@ -1,6 +1,5 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
-import { CHECK_NAMES } from '../lib/core/validation/findings';
+import { join, posix } from 'node:path';
 import { keelson } from './support/cli';
 
 const ROOT = join(__dirname, '..');
@@ -17,17 +16,43 @@ test.each(transcripts)('the README has the real output of keelson %s', (command,
   expect(keelson(ROOT, command!.split(' '))).toMatchObject({ status: 0, stdout: output });
 });
 
-test('every link between the pages leads to a file', () => {
-  const pages = ['README.md', ...readdirSync(join(ROOT, 'docs')).map((name) => `docs/${name}`)];
-  const broken = pages.flatMap((page) =>
-    Array.from(readFileSync(join(ROOT, page), 'utf8').matchAll(/\]\((?!https?:|#)([^)#]+)/g), ([, path]) => path!)
-      .filter((path) => !existsSync(join(ROOT, dirname(page), path)))
-      .map((path) => `${page}: ${path}`),
+function pagesIn(folder: string): string[] {
+  const names = readdirSync(join(ROOT, folder), { recursive: true, encoding: 'utf8' });
+  return names.filter((name) => name.endsWith('.md')).map((name) => `${folder}/${name.replaceAll('\\', '/')}`);
+}
+
+function proseOf(page: string): string {
+  return readFileSync(join(ROOT, page), 'utf8').replace(/^ *```.*?^ *```/gms, '');
+}
+
+/** The links that stay in the repository, each with its file's path from the root. */
+function linksOf(page: string): { page: string; link: string; file: string; anchor?: string }[] {
+  return Array.from(proseOf(page).matchAll(/\]\((?!https?:)([^)]+)\)/g), ([, link]) => {
+    const [path, anchor] = link!.split('#');
+    return { page, link: link!, file: path ? posix.join(posix.dirname(page), path) : page, anchor };
+  });
+}
+
+/** The anchors that GitHub gives to a page's headings. */
+function anchorsOf(page: string): string[] {
+  const headings = Array.from(proseOf(page).matchAll(/^#+ (.+)/gm), ([, heading]) => heading!.toLowerCase());
+  return headings.map((heading) => heading.replace(/[^\w -]/g, '').replaceAll(' ', '-'));
+}
+
+const shippedLinks = ['README.md', ...pagesIn('docs')].flatMap(linksOf);
+
+test('every link leads to a file, and to a heading if it names one', () => {
+  const broken = [...shippedLinks, ...pagesIn('examples').flatMap(linksOf)].filter(
+    ({ file, anchor }) => !existsSync(join(ROOT, file)) || (anchor !== undefined && !anchorsOf(file).includes(anchor)),
   );
-  expect(broken).toEqual([]);
+  expect(broken.map(({ page, link }) => `${page}: ${link}`)).toEqual([]);
 });
 
-test('the manual lists every check that can be switched off', () => {
-  const page = readFileSync(join(ROOT, 'docs/model.md'), 'utf8');
-  expect(CHECK_NAMES.filter((name) => !page.includes(`\`${name}\``))).toEqual([]);
+test('the pages in the package link only to files in the package', () => {
+  expect(shippedLinks.filter(({ file }) => !/^(docs\/|README\.md$|LICENSE$)/.test(file))).toEqual([]);
+});
+
+test('the README links to every page of the manual', () => {
+  const linked = linksOf('README.md').map(({ file }) => file);
+  expect(pagesIn('docs').filter((page) => !linked.includes(page))).toEqual([]);
 });

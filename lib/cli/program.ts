@@ -16,6 +16,15 @@ import type { SynthOptions } from './commands/synth';
 
 const PATHS = 'files, folders, or - for standard input';
 const PATHS_OR_APP = `${PATHS}; without any, the app is run`;
+const CONVENTIONS = `
+Results go to stdout and messages to stderr. Colour is used only on a terminal, and not if NO_COLOR is set.
+The exit code is 1 for findings, unresolved users or a difference under --check.
+It is 2 for bad usage, unreadable input, an app that crashes or a cluster that cannot be read.
+
+Without a path, a command runs the app that cdk8s.yaml, or else cdktf.json, names in the current folder.
+A folder is searched at every depth for .yaml, .yml and .json files, except in .git, node_modules and a chart's
+templates. Links are followed, and a List stands for its items. A file that you name must hold only Kubernetes
+objects. Files are UTF-8, or UTF-16 with a byte order mark, of up to 64 MiB. YAML is read as kubectl reads it.`;
 
 function examples(...lines: string[]): string {
   return `\nExamples:\n${lines.map((line) => `  ${line}`).join('\n')}`;
@@ -41,6 +50,7 @@ export function createProgram(version: string, finish: (code: ExitCode) => void)
       outputError: (message, write) => write(maskMessage(message.replace(/('-[^\s=']*)=.*'/s, "$1'"))),
     })
     .showHelpAfterError('Add --help for the options and an example.')
+    .addHelpText('after', CONVENTIONS)
     .addHelpText('after', examples('keelson render manifests/', 'keelson snapshot --help'));
 
   program
@@ -51,7 +61,7 @@ export function createProgram(version: string, finish: (code: ExitCode) => void)
     .option('--check', 'write nothing, and exit 1 if the folder is out of date')
     .option('--adopt', 'overwrite files that keelson did not write, where the app has one of that name')
     .option('--allow-cluster-removal', 'remove even the last files of a target or of a remote cluster')
-    .option('--json', 'print the added, changed and removed files as JSON')
+    .option('--json', 'print JSON with upToDate, added, changed, removed and removedClusters')
     .addHelpText('after', examples('keelson synth --into ../fleet/clusters', 'keelson synth --check'))
     .action(async (options: SynthOptions) => {
       finish((await import('./commands/synth.js')).run(options));
@@ -60,7 +70,7 @@ export function createProgram(version: string, finish: (code: ExitCode) => void)
   withApp(program.command('render'))
     .description('Print the Argo CD Applications that the operator would create')
     .argument('[path...]', PATHS_OR_APP)
-    .option('--json', "print each addon's rules, values and Application as JSON")
+    .option('--json', 'print JSON with addons, each with rules, dependenciesMet, values and application, or error')
     .addHelpText('after', examples('keelson render addons/ cluster-state.yaml', 'keelson render --target prod --json'))
     .action(async (paths: string[], options: RenderOptions) => {
       finish((await import('./commands/render.js')).run(paths, options));
@@ -104,7 +114,7 @@ export function createProgram(version: string, finish: (code: ExitCode) => void)
 
   withApp(rbac.command('list'))
     .description('Print who has which role where')
-    .option('--json', 'print the grants as JSON')
+    .option('--json', 'print JSON with grants, each with target, grant, role, viaController, subjects and namespaces')
     .addHelpText('after', examples('keelson rbac list', 'keelson rbac list --target prod --json'))
     .action(async (options: ListOptions) => {
       finish((await import('./commands/rbac-list.js')).run(options));
@@ -116,7 +126,7 @@ export function createProgram(version: string, finish: (code: ExitCode) => void)
     .argument('<old>', 'a folder or file of manifests, a cdktf.out, a cdk.tf.json, or - for standard input')
     .argument('<new>', 'the same, from any target')
     .addOption(new Option('--markdown', 'print Markdown for a pull request').conflicts('json'))
-    .option('--json', 'print the changes as JSON')
+    .option('--json', 'print JSON with different, clusters, destructive and warnings')
     .option('--check', 'exit 1 if there is any difference')
     .option('--fail-on-destructive', 'exit 1 if a change is destructive')
     .addHelpText('after', examples('keelson diff ../fleet/clusters dist', 'keelson diff old.out cdktf.out --markdown'))
@@ -142,7 +152,7 @@ export function createProgram(version: string, finish: (code: ExitCode) => void)
     .option('--strict', 'make every warning an error')
     .option('--crds <path>', 'validate custom resources against the CRDs here; can be repeated', another)
     .option('--charts <path>', 'validate final values against the Helm charts here; can be repeated', another)
-    .option('--json', 'print the findings as JSON')
+    .option('--json', 'print JSON with findings, and the counts errors and warnings')
     .addHelpText('after', examples('keelson check addons/ --strict', 'keelson check --crds crds/ --charts charts/'))
     .action(async (paths: string[], options: CheckOptions) => {
       finish(await (await import('./commands/check.js')).run(paths, options));
@@ -156,8 +166,8 @@ export function createProgram(version: string, finish: (code: ExitCode) => void)
     .argument('[key]', 'only this part of the values, such as image.tag, args[0] or labels["a.b"]')
     .option('-f, --file <path...>', PATHS_OR_APP)
     .addOption(new Option('--converged', 'as it will be once all that can install has').conflicts('now'))
-    .option('--now', 'as it is with the status that the input has')
-    .option('--json', 'print the explanation as JSON')
+    .option('--now', 'as it is with the status that the input has; the default if it has one')
+    .option('--json', 'print JSON with addon, view, values, layers and off, and waitsFor or undecided if any')
     .addHelpText(
       'after',
       examples('keelson explain traefik service --target prod', 'keelson explain cilium -f addons/'),
@@ -169,7 +179,7 @@ export function createProgram(version: string, finish: (code: ExitCode) => void)
   withApp(program.command('rollout'))
     .description('Play the operator forward: what installs when, which layers switch on, and what never will')
     .argument('[path...]', PATHS_OR_APP)
-    .option('--json', 'print the steps and what is stuck as JSON')
+    .option('--json', 'print JSON with alreadyInstalled, steps, stuck, cycles, errors, flipping and off')
     .addOption(new Option('--mermaid', 'print a Mermaid diagram').conflicts('json'))
     .addHelpText('after', examples('keelson rollout addons/', 'keelson rollout --target prod --mermaid'))
     .action(async (paths: string[], options: RolloutOptions) => {

@@ -30,7 +30,7 @@ describe('a Consul with ACLs and TLS', () => {
 
   /** The policy exactly as the manual gives it. */
   async function documentedToken(): Promise<string> {
-    const manual = await readFile(join(CHECKOUT, 'docs/terraform.md'), 'utf8');
+    const manual = await readFile(join(CHECKOUT, 'docs/guides/terraform.md'), 'utf8');
     const put = (path: string, body: object) =>
       requestOk(`http://${consul.address}/v1/acl/${path}`, { method: 'PUT', headers }, JSON.stringify(body));
     await put('policy', { Name: 'prod', Rules: /```hcl\n(.*?)```/s.exec(manual)?.[1] });

@@ -97,18 +97,23 @@ beforeAll(async () => {
 
 afterAll(() => rig.stop());
 
-test.concurrent('the tarball holds the library, and nothing that only this repository needs', async () => {
-  const files = (await rig.run('tar', ['-tzf', tarball])).stdout.trim().split('\n');
-  const others = files.filter((file) => !/^package\/build\/(lib|imports)\/.*\.(js|d\.ts)$/.test(file));
-  const stacks = ['index', 'platform', 'talos-platform-stack'].map((name) => `build/stacks/${name}`);
-  const expected = [
-    'LICENSE',
-    'README.md',
-    'package.json',
-    ...stacks.flatMap((name) => [`${name}.js`, `${name}.d.ts`]),
-  ];
-  expect(others.sort()).toEqual(expected.map((file) => `package/${file}`).sort());
-});
+test.concurrent(
+  'the tarball holds the library and the manual, and nothing that only this repository needs',
+  async () => {
+    const files = (await rig.run('tar', ['-tzf', tarball])).stdout.trim().split('\n');
+    const others = files.filter((file) => !/^package\/build\/(lib|imports)\/.*\.(js|d\.ts)$/.test(file));
+    const stacks = ['index', 'platform', 'talos-platform-stack'].map((name) => `build/stacks/${name}`);
+    const docs = readdirSync(join(CHECKOUT, 'docs'), { recursive: true, encoding: 'utf8' });
+    const expected = [
+      'LICENSE',
+      'README.md',
+      'package.json',
+      ...docs.filter((file) => file.endsWith('.md')).map((file) => `docs/${file}`),
+      ...stacks.flatMap((name) => [`${name}.js`, `${name}.d.ts`]),
+    ];
+    expect(others.sort()).toEqual(expected.map((file) => `package/${file}`).sort());
+  },
+);
 
 test.concurrent('from a git URL, it builds itself and works', async () => {
   const user = project('from git', { 'app.cjs': REQUIRING, 'app.mjs': IMPORTING });

@@ -101,7 +101,7 @@ terraform -chdir=cdktf.out/stacks/prod plan -destroy
 \`\`\`
 
 To go ahead, give the stack \`allowNamespaceDeletion: true\` in \`main.ts\`, deploy once, and then destroy.
-keelson's \`docs/removal.md\` says what else is protected.
+\`node_modules/keelson/docs/guides/removing.md\` says what else is protected.
 `,
 };
 

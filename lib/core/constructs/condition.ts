@@ -151,7 +151,7 @@ export class Condition {
     for (const problem of isReady(criterion) ? [] : criterionProblems(criterion)) {
       complain({
         message: `\`${at}\`: ${problem.replace(/\.$/, '')}.`,
-        fix: "Mend the condition. keelson's docs/addons.md lists what each operator takes.",
+        fix: "Mend the condition. keelson's docs/guides/addons.md lists what each operator takes.",
       });
     }
     return sound ? { ...criterion, on } : undefined;

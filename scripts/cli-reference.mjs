@@ -1,0 +1,39 @@
+// Writes docs/reference/cli.md from the help of the built commands: node scripts/cli-reference.mjs [--check]
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { createProgram } from '../build/lib/cli/program.js';
+
+const FILE = 'docs/reference/cli.md';
+
+const INTRODUCTION = `# CLI reference
+
+\`npm run api\` writes this page from the commands' own help; edit \`lib/cli/program.ts\`, not this page.
+In your project, run a command as \`npx keelson COMMAND\`.`;
+
+/** What `--help` prints. `helpInformation()` would leave out the examples. */
+function helpOf(command) {
+  let text = '';
+  command.configureOutput({
+    writeOut: (part) => (text += part),
+    getOutHelpWidth: () => 116,
+    getOutHasColors: () => false,
+  });
+  command.outputHelp();
+  return text.trimEnd();
+}
+
+function sections(command, name) {
+  return [
+    `## ${name}\n\n\`\`\`text\n${helpOf(command)}\n\`\`\``,
+    ...command.commands.flatMap((child) => sections(child, `${name} ${child.name()}`)),
+  ];
+}
+
+const path = new URL(`../${FILE}`, import.meta.url);
+const program = createProgram('any version', () => undefined);
+const text = `${[INTRODUCTION, ...sections(program, program.name())].join('\n\n')}\n`;
+if (!process.argv.includes('--check')) {
+  writeFileSync(path, text);
+} else if (!existsSync(path) || readFileSync(path, 'utf8').replaceAll('\r\n', '\n') !== text) {
+  console.error(`${FILE} is out of date. Run \`npm run api\`.`);
+  process.exitCode = 1;
+}
