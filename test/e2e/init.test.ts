@@ -3,7 +3,6 @@ import { cpSync, existsSync, readdirSync, readFileSync, rmSync, symlinkSync } fr
 import { delimiter, join } from 'node:path';
 import { CHECKOUT } from './support/paths';
 import { Sandbox } from './support/sandbox';
-import { installTools } from './support/tools';
 
 let sandbox: Sandbox;
 
@@ -12,26 +11,21 @@ beforeAll(async () => {
   // A project must get by on what it installs, so the checkout's tools leave the path.
   const outside = (sandbox.env.PATH ?? '').split(delimiter).filter((folder) => !folder.startsWith(CHECKOUT));
   sandbox.env.PATH = outside.join(delimiter);
-  sandbox.addToPath(join(await installTools('main'), 'bin'));
 
   // Like an installed copy, this one has no sources. It is gone before anything is installed.
   const copy = join(sandbox.dir, 'copy');
   for (const path of ['package.json', 'build']) cpSync(join(CHECKOUT, path), join(copy, path), { recursive: true });
   symlinkSync(join(CHECKOUT, 'node_modules'), join(copy, 'node_modules'));
-  for (const flag of ['gitops', 'terraform']) {
-    const args = [join(copy, 'build/lib/cli/main.js'), 'init', `My ${flag}`, `--${flag}`];
-    execFileSync(process.execPath, args, { cwd: sandbox.dir, stdio: 'pipe' });
-  }
+  const args = [join(copy, 'build/lib/cli/main.js'), 'init', 'My platform', '--gitops'];
+  execFileSync(process.execPath, args, { cwd: sandbox.dir, stdio: 'pipe' });
   rmSync(copy, { recursive: true });
 });
 
 afterAll(() => sandbox.dispose());
 
-test.concurrent.each([
-  ['gitops', 'cdk8s', 'dist/prod/application.argocd.traefik.yaml'],
-  ['terraform', 'cdktf', 'cdktf.out/stacks/prod/cdk.tf.json'],
-])('a new %s project installs, passes its test, synthesizes and can be inspected', async (kind, cli, output) => {
-  const cwd = join(sandbox.dir, `My ${kind}`);
+// tutorial.test.ts covers a new Terraform project.
+test('a new GitOps project installs, passes its test, synthesizes and can be inspected', async () => {
+  const cwd = join(sandbox.dir, 'My platform');
   const run = async (command: string, ...args: string[]) => (await sandbox.run(command, args, { cwd })).stdout;
 
   await run('npm', 'install', '--prefer-offline', '--no-audit', '--no-fund');
@@ -40,11 +34,11 @@ test.concurrent.each([
     'node_modules/cdk8s',
     'node_modules/constructs',
   ]);
-  expect(existsSync(join(cwd, 'node_modules/cdktf'))).toBe(kind === 'terraform');
+  expect(existsSync(join(cwd, 'node_modules/cdktf'))).toBe(false);
 
   expect(await run('npm', 'test')).toMatch(/pass 1\b/);
-  await run('npx', '--no', cli, 'synth');
-  expect(readFileSync(join(cwd, output), 'utf8')).toContain('replicas: 3');
+  await run('npx', '--no', 'cdk8s', 'synth');
+  expect(readFileSync(join(cwd, 'dist/prod/application.argocd.traefik.yaml'), 'utf8')).toContain('replicas: 3');
   expect(readdirSync(join(cwd, 'build'))).toContain('platform.js.map');
   expect(await run('npx', '--no', 'keelson', 'explain', 'traefik', 'deployment.replicas')).toContain('platform.ts:10');
   await run('npx', '--no', 'keelson', 'check');
