@@ -5,6 +5,7 @@ import { AddonOperatorTarget, ArgoCdTarget, GitOpsApp } from '../../lib/gitops';
 import { ClusterStack } from '../../lib/terraform';
 import { Addon } from '../../lib';
 import { CHART, synth, tempDir } from '../support';
+import { failuresOf } from '../support/sweep';
 import * as addons from './addons';
 import { calls as otherCalls } from './calls';
 import * as core from './core';
@@ -33,14 +34,19 @@ function synthesize(kind: TargetKind, make: Mistake['make']): void {
 
 const TABLES = { core, platform, addons, yandex, rbac, terraform, calls: { mistakes: sweepCalls(otherCalls) } };
 
-describe.each(Object.entries(TABLES))('%s', (_, { mistakes }) => {
-  for (const { name, make, says, under = KINDS } of mistakes) {
-    test.each(under)(`${name} fails synthesis under %s`, (kind) => {
+test.each(Object.entries(TABLES))('each mistake in the table "%s" fails synthesis, and says why', (_, { mistakes }) => {
+  const cases = mistakes.flatMap(({ under = KINDS, ...mistake }) => under.map((kind) => ({ ...mistake, kind })));
+  const failures = failuresOf(
+    cases,
+    ({ name, kind }) => `${name}, under ${kind}`,
+    ({ kind, make, says }) => {
       const message = failure(() => synthesize(kind, make));
+      if (message === '') throw new Error('It synthesized.');
       expect(message).toMatch(says);
       expect(message).not.toMatch(CRASH);
-    });
-  }
+    },
+  );
+  expect(failures).toEqual([]);
 });
 
 test.each<NearMiss>([
@@ -61,8 +67,13 @@ test.each(['1.x', 'v1', '*', '~> 1.2', '>= 1.0.0, < 2 || ^3.0.0-0', '1.2 - 1.4',
   (version) => expect(synth((cluster) => new Addon(cluster, 'a', { ...CHART, version })).warnings).toEqual([]),
 );
 
-test.each([...otherCalls, ...rbac.calls])('the sweep of $name starts from a call that synthesizes', (call) => {
-  expect(failure(() => synthesize(call.under ?? 'argocd', (cluster) => makeCall(call, cluster)))).toBe('');
+test('each sweep starts from a call that synthesizes', () => {
+  const failures = failuresOf(
+    [...otherCalls, ...rbac.calls],
+    ({ name }) => name,
+    (call) => synthesize(call.under ?? 'argocd', (cluster) => makeCall(call, cluster)),
+  );
+  expect(failures).toEqual([]);
 });
 
 /** Each public constructor, method and function that takes an argument, as `[class, member]`. */

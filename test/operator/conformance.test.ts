@@ -5,6 +5,7 @@ import { passAll } from '../../lib/operator/converge';
 import { Manifests } from '../../lib/operator/manifests';
 import type { JsonMap } from '../../lib/values/json';
 import { parseValues } from '../../lib/values/yaml/reader';
+import { failuresOf } from '../support/sweep';
 
 interface Case {
   readonly name: string;
@@ -24,20 +25,23 @@ function withParsedValues(application: unknown): unknown {
   });
 }
 
-describe.each(readdirSync(FOLDER).filter((file) => file.endsWith('.json')))('the operator on %s', (file) => {
-  const cases = JSON.parse(readFileSync(join(FOLDER, file), 'utf8')) as Case[];
+function check(each: Case): void {
+  const result = render(each.objects).addons[each.addon];
+  const { error, application: recorded, ...expected } = each.expect;
+  if (error) {
+    expect(result).toEqual({ error: expect.stringMatching(/^Addon\w* "/) });
+    expect(passAll(new Manifests(each.objects)).get(each.addon)).toMatchObject({ stage: error });
+    return;
+  }
+  const { application, ...actual } = result as RenderedAddon;
+  // As JSON, which is how the answers were recorded.
+  expect(JSON.parse(JSON.stringify(actual))).toEqual(JSON.parse(JSON.stringify(expected)));
+  if (recorded) expect(withParsedValues(application)).toEqual(withParsedValues(recorded));
+}
 
-  test.each(cases.map((each) => [`${each.addon} ${each.name}`, each] as const))('%s', (_, each) => {
-    const result = render(each.objects).addons[each.addon];
-    const { error, application: recorded, ...expected } = each.expect;
-    if (error) {
-      expect(result).toEqual({ error: expect.stringMatching(/^Addon\w* "/) });
-      expect(passAll(new Manifests(each.objects)).get(each.addon)).toMatchObject({ stage: error });
-      return;
-    }
-    const { application, ...actual } = result as RenderedAddon;
-    // As JSON, which is how the answers were recorded.
-    expect(JSON.parse(JSON.stringify(actual))).toEqual(JSON.parse(JSON.stringify(expected)));
-    if (recorded) expect(withParsedValues(application)).toEqual(withParsedValues(recorded));
-  });
+const FILES = readdirSync(FOLDER).filter((file) => file.endsWith('.json'));
+
+test.each(FILES)("each case in %s gets the operator's recorded answer", (file) => {
+  const cases = JSON.parse(readFileSync(join(FOLDER, file), 'utf8')) as Case[];
+  expect(failuresOf(cases, ({ addon, name }) => `${addon} ${name}`, check)).toEqual([]);
 });
