@@ -10,5 +10,7 @@ module.exports = {
     '^keelson/imports/(.*)$': '<rootDir>/imports/$1',
     '^keelson/(gitops|terraform)$': '<rootDir>/lib/$1',
   },
+  // On two cores, Jest would use one worker.
+  maxWorkers: 2,
   testTimeout: 60_000,
 };

@@ -3,6 +3,5 @@ module.exports = {
   roots: ['<rootDir>/test/e2e'],
   testPathIgnorePatterns: ['/test/e2e/argo-cd/'],
   globalSetup: '<rootDir>/test/e2e/support/setup.ts',
-  maxWorkers: 2,
   testTimeout: 600_000,
 };

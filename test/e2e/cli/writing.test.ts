@@ -3,10 +3,10 @@ import { execFile, spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync, readdirSync, readFileSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { beginUpdate } from '../../lib/cli/write-files';
-import { withFolderLock } from '../../lib/core/synthesis/files/folder-lock';
-import { readTree } from '../support';
-import { folderWith, keelson, MAIN, project } from '../support/cli';
+import { beginUpdate } from '../../../lib/cli/write-files';
+import { withFolderLock } from '../../../lib/core/synthesis/files/folder-lock';
+import { readTree } from '../../support';
+import { folderWith, keelson, MAIN, project } from '../../support/cli';
 
 const LARGE = 'x'.repeat(100_000);
 const CONFIG_MAP = { apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'pages' }, data: { index: LARGE } };
@@ -76,7 +76,7 @@ describe('two runs at once', () => {
   test('no two processes hold a folder together', async () => {
     const cwd = folderWith({ count: '0' });
     const script = `const fs = require('fs');
-      const { withFolderLock } = require(${JSON.stringify(join(MAIN, '../../core/files/folder-lock'))});
+      const { withFolderLock } = require(${JSON.stringify(join(MAIN, '../../core/synthesis/files/folder-lock'))});
       for (let i = 0; i < 100; i++) withFolderLock('.', () => fs.writeFileSync('count', String(+fs.readFileSync('count') + 1)));`;
     await Promise.all([1, 2, 3].map(() => promisify(execFile)(process.execPath, ['-e', script], { cwd })));
     expect(readdirSync(cwd)).toEqual(['count']);

@@ -1,9 +1,9 @@
 import { spawnSync } from 'node:child_process';
 import { cpSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { SYNTH_VARIABLE } from '../../lib/gitops/output/cli-protocol';
-import { readTree } from '../support';
-import { folderWith, keelson, MAIN, project } from '../support/cli';
+import { SYNTH_VARIABLE } from '../../../lib/gitops/output/cli-protocol';
+import { readTree } from '../../support';
+import { folderWith, keelson, MAIN, project } from '../../support/cli';
 
 // Sends SIGKILL to the CLI at its Nth change to the checkout. A write is cut off in the middle.
 const KILLER = `
@@ -64,4 +64,4 @@ test('a run killed at any step leaves whole files, and the next completes it, ev
     }
   }
   expect(step).toBeGreaterThan(10);
-}, 120_000);
+});
