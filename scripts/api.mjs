@@ -1,8 +1,9 @@
 // Writes docs/reference/api.md and test/api-report.txt from the built declarations: node scripts/api.mjs [--check]
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import ts from 'typescript';
+import { writeGenerated } from './generated-file.mjs';
 
 const root = fileURLToPath(new URL('..', import.meta.url)).replaceAll('\\', '/');
 const entries = Object.entries(JSON.parse(readFileSync(join(root, 'package.json'), 'utf8')).exports)
@@ -68,7 +69,7 @@ const sections = entries.map(({ name, file }) => {
   return { name, symbols: exported.map(resolve).sort(byName), typeOnly: new Set(typeOnly.map(resolve)) };
 });
 
-// What the exports mention is as much a promise as they are, though it cannot be imported.
+// What the exports mention is as much a promise as they are, so users have to be able to name it.
 const exported = new Set(sections.flatMap(({ symbols }) => symbols));
 const reached = new Set(exported);
 function visit(node) {
@@ -79,7 +80,10 @@ function visit(node) {
 }
 for (const symbol of reached) symbol.declarations.forEach(visit);
 const unnamed = [...reached].filter((symbol) => !exported.has(symbol)).sort(byName);
-sections.push({ name: 'Mentioned, but not exported', symbols: unnamed, typeOnly: new Set() });
+if (unnamed.length > 0) {
+  console.error(`Public signatures mention ${unnamed.map(({ name }) => name).join(', ')}. Export them.`);
+  process.exit(1);
+}
 
 const isTypeOnly = (node, symbol, typeOnly) => ts.isClassDeclaration(node) && typeOnly.has(symbol);
 
@@ -114,16 +118,5 @@ const INTRODUCTION = `# API reference
 Written by \`npm run api\` from the declarations; edit the doc comments, not this page. Properties are read-only.
 \`keelson/imports/*\` holds [generated bindings](../install.md#entry-points), which are not listed here.`;
 
-const files = {
-  'test/api-report.txt': ['The public API. `npm run api` writes this file.', ...sections.map(report)],
-  'docs/reference/api.md': [INTRODUCTION, ...sections.map(reference)],
-};
-for (const [file, parts] of Object.entries(files)) {
-  const [path, text] = [join(root, file), `${parts.join('\n\n')}\n`];
-  if (!process.argv.includes('--check')) {
-    writeFileSync(path, text);
-  } else if (!existsSync(path) || readFileSync(path, 'utf8').replaceAll('\r\n', '\n') !== text) {
-    console.error(`${file} is out of date. Run \`npm run api\`, and check that the difference breaks no program.`);
-    process.exitCode = 1;
-  }
-}
+writeGenerated('test/api-report.txt', ['The public API. `npm run api` writes this file.', ...sections.map(report)]);
+writeGenerated('docs/reference/api.md', [INTRODUCTION, ...sections.map(reference)]);

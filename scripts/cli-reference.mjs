@@ -1,8 +1,6 @@
 // Writes docs/reference/cli.md from the help of the built commands: node scripts/cli-reference.mjs [--check]
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { createProgram } from '../build/lib/cli/program.js';
-
-const FILE = 'docs/reference/cli.md';
+import { writeGenerated } from './generated-file.mjs';
 
 const INTRODUCTION = `# CLI reference
 
@@ -28,12 +26,5 @@ function sections(command, name) {
   ];
 }
 
-const path = new URL(`../${FILE}`, import.meta.url);
 const program = createProgram('any version', () => undefined);
-const text = `${[INTRODUCTION, ...sections(program, program.name())].join('\n\n')}\n`;
-if (!process.argv.includes('--check')) {
-  writeFileSync(path, text);
-} else if (!existsSync(path) || readFileSync(path, 'utf8').replaceAll('\r\n', '\n') !== text) {
-  console.error(`${FILE} is out of date. Run \`npm run api\`.`);
-  process.exitCode = 1;
-}
+writeGenerated('docs/reference/cli.md', [INTRODUCTION, ...sections(program, program.name())]);

@@ -90,3 +90,21 @@ test.each([
     { message: 'layer "x" reads .Variables.env, which the addon does not have.', fix },
   ]);
 });
+
+test("an app's own validations are findings", () => {
+  const app = project(`
+    const web = new Addon(new ArgoCdTarget(app, 'prod'), 'web', chart);
+    web.node.addValidation({ validate: () => ['it has no owner'] });`);
+  expect(findings(app)).toMatchObject([{ severity: 'error', object: 'prod/web', message: 'it has no owner' }]);
+});
+
+test('`skipChecks` switches off, for one addon, a check that only this command runs', () => {
+  const app = project(`
+    const cluster = new ArgoCdTarget(app, 'prod');
+    for (const id of ['quiet', 'loud']) {
+      const addon = new Addon(cluster, id, chart);
+      for (const replicas of [1, 2]) addon.addLayer('of-' + replicas, { values: { replicas } });
+      if (id === 'quiet') skipChecks(addon, 'priority-tie');
+    }`);
+  expect(findings(app)).toMatchObject([{ check: 'priority-tie', object: 'Addon "loud", layer "of-2"' }]);
+});
