@@ -9,3 +9,12 @@ export function catching<E>(kind: new (...args: never[]) => E): <T>(work: () => 
     }
   };
 }
+
+/** The result of `work`, or `undefined` if it throws. */
+export function unlessThrows<T>(work: () => T): T | undefined {
+  try {
+    return work();
+  } catch {
+    return undefined;
+  }
+}

@@ -1,4 +1,4 @@
-import { isUtf8 } from 'node:buffer';
+import { unlessThrows } from './catch-error';
 
 /** Text that cannot be read. The message is the cause alone, so that the caller can add the file and line. */
 export class TextError extends Error {
@@ -52,36 +52,18 @@ export function whyNotJson(text: string, error: unknown): string {
   return position === undefined ? 'it is not JSON' : `it is not JSON from line ${lineAt(Number(position))} on`;
 }
 
-/** Reads UTF-8 or UTF-16, with or without a byte order mark. */
+const ENCODING_BY_MARK: Readonly<Record<string, string>> = { fffe: 'utf-16le', feff: 'utf-16be' };
+
+/** Decodes a file as UTF-8, or as UTF-16 if it starts with that byte order mark. The result has no mark. */
 export function decodeText(bytes: Uint8Array): string {
-  const start = Buffer.from(bytes.subarray(0, 4)).toString('hex');
-  if (/^(fffe0000|0000feff|..000000|000000..)/.test(start)) {
-    throw new TextError('The text is UTF-32, or not text at all. Save it as UTF-8.', 1);
-  }
-  const encoding = start.startsWith('fffe') ? 'utf-16le' : start.startsWith('feff') ? 'utf-16be' : guessEncoding(bytes);
-  const text = new TextDecoder(encoding).decode(bytes);
-  // The decoder puts U+FFFD for what it cannot read, but valid text may hold that character too.
-  const damage = text.indexOf('\ufffd');
-  if (damage < 0 || isValid(bytes, encoding)) return text;
-  const name = encoding === 'utf-8' ? 'UTF-8' : 'UTF-16';
-  throw new TextError(`The text has bytes that are not ${name}. Save it as UTF-8.`, lineFinder(text)(damage));
-}
+  const encoding = ENCODING_BY_MARK[Buffer.from(bytes.subarray(0, 2)).toString('hex')] ?? 'utf-8';
+  const text = unlessThrows(() => new TextDecoder(encoding, { fatal: true }).decode(bytes));
+  if (text !== undefined && !text.includes('\0')) return text;
 
-/** In UTF-16, each ASCII character has a zero byte, and always on the same side. */
-function guessEncoding(bytes: Uint8Array): string {
-  const sample = bytes.subarray(0, 1024);
-  const zeros = (side: number): number => sample.filter((byte, index) => byte === 0 && index % 2 === side).length;
-  const [even, odd] = [zeros(0), zeros(1)];
-  if (Math.max(even, odd) * 8 <= sample.length) return 'utf-8';
-  return odd > even ? 'utf-16le' : 'utf-16be';
-}
-
-function isValid(bytes: Uint8Array, encoding: string): boolean {
-  if (encoding === 'utf-8') return isUtf8(bytes);
-  try {
-    new TextDecoder(encoding, { fatal: true }).decode(bytes);
-    return true;
-  } catch {
-    return false;
-  }
+  // The file is refused. Decoding it again, with U+FFFD for each invalid byte, gives the line for the message.
+  const damaged = new TextDecoder(encoding).decode(bytes);
+  const cause = damaged.includes('\0')
+    ? 'has NUL bytes, so it is UTF-16 without a byte order mark, UTF-32, or not text at all'
+    : `has bytes that are not ${encoding === 'utf-8' ? 'UTF-8' : 'UTF-16'}`;
+  throw new TextError(`The file ${cause}. Save it as UTF-8.`, lineFinder(damaged)(damaged.search(/[\0\ufffd]/)));
 }
