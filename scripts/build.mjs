@@ -8,6 +8,9 @@ const root = fileURLToPath(new URL('..', import.meta.url));
 const tsc = join(root, 'node_modules/typescript/bin/tsc');
 const stampFile = join(root, 'build/sources.json');
 
+// Each needs two or more exported values: for a single one, SWC omits the annotation that ES modules need.
+const LAZY_ENTRY_POINTS = ['lib/index', 'lib/gitops/index'];
+
 function run(command, args, options) {
   // Standard output belongs to the caller: `cdk8s synth --stdout` prints manifests there.
   const { status } = spawnSync(command, args, { cwd: root, stdio: ['ignore', 2, 2], ...options });
@@ -20,18 +23,25 @@ function modificationTimes() {
     .filter((folder) => existsSync(join(root, folder)))
     .flatMap((folder) => readdirSync(join(root, folder), { recursive: true }).map((file) => join(folder, file)))
     .filter((file) => file.endsWith('.ts'));
-  return Object.fromEntries(['tsconfig.json', ...sources].map((file) => [file, statSync(join(root, file)).mtimeMs]));
+  const inputs = ['scripts/build.mjs', 'tsconfig.json', ...sources];
+  return Object.fromEntries(inputs.map((file) => [file, statSync(join(root, file)).mtimeMs]));
 }
 
-/** Makes an entry point load each module when one of its names is first read, so that an app pays only for those. */
-function deferExports(entry) {
-  const file = join(root, 'build', entry);
-  // The getters that tsc writes stay as they are: Node finds the names for `import` by their exact form.
-  const deferred = readFileSync(file, 'utf8').replace(
-    /^var (\w+) = (require\(".+"\));$/gm,
-    'var $1 = new Proxy({}, { get: (_, name) => ($1 = $2)[name] });',
-  );
-  writeFileSync(file, deferred);
+/**
+ * Compiles the entry points again with SWC, because tsc has no option for lazy imports. An entry point then loads a
+ * module only when a program first reads one of its names, so an app does not wait for what it never uses.
+ */
+async function compileLazyEntryPoints() {
+  const { transformFileSync } = await import('@swc/core');
+  for (const entry of LAZY_ENTRY_POINTS) {
+    const { code } = transformFileSync(join(root, `${entry}.ts`), {
+      swcrc: false,
+      jsc: { target: 'es2022' },
+      // The annotation lists the names for Node, which needs them for `import { Addon } from 'keelson'`.
+      module: { type: 'commonjs', lazy: { patterns: ['.*'] }, exportInteropAnnotation: true },
+    });
+    writeFileSync(join(root, 'build', `${entry}.js`), code);
+  }
 }
 
 if (!existsSync(tsc)) run('npm', ['ci', '--include=dev'], { shell: process.platform === 'win32' });
@@ -42,7 +52,7 @@ if (JSON.stringify(now) !== JSON.stringify(before)) {
   // tsc leaves the output of a deleted source behind, and it would be packed.
   if (Object.keys(before).some((file) => !(file in now))) rmSync(join(root, 'build'), { recursive: true });
   run(process.execPath, [tsc]);
-  for (const entry of ['lib/index.js', 'lib/gitops/index.js']) deferExports(entry);
+  await compileLazyEntryPoints();
   chmodSync(join(root, 'build/lib/cli/main.js'), 0o755);
   writeFileSync(stampFile, JSON.stringify(now));
 }

@@ -21,6 +21,16 @@ test.each([
   expect(types).toEqual(Object.values(source).map((value) => typeof value));
 });
 
+test.each(['keelson', 'keelson/gitops', 'keelson/terraform', 'keelson/stacks'])(
+  'an ES module can import every name of %s',
+  (entry) => {
+    const names = (evaluate(`Object.keys(require('${entry}'))`) as string[]).join(', ');
+    const program = `import { ${names} } from '${entry}'; console.log([${names}].includes(undefined));`;
+    const args = ['--input-type=module', '--eval', program];
+    expect(execFileSync(process.execPath, args, { cwd: join(__dirname, '..'), encoding: 'utf8' })).toBe('false\n');
+  },
+);
+
 test('an app of addons loads no domain', () => {
   const files = evaluate(
     "require('keelson').Addon && require('keelson/gitops').GitOpsApp && Object.keys(require.cache)",
