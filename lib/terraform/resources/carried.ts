@@ -1,16 +1,27 @@
 // An object that has no typed resource, as a release of the carrier chart.
 import type { Problem } from '../../core/validation/findings';
 import { identityOf, isCrd, titleOf, type KubeObject } from '../../kubernetes/kinds';
-import type { ObjectUnit } from '../../core/model/units';
+import type { ObjectUnit, Plan } from '../../core/model/units';
 import { getPath } from '../../values/json';
+import type { Expressions } from '../hcl/expressions';
 import { carriedNameParts, carrierNamespace, carrierReleaseName } from './addresses';
 import { adoptionByHelm } from './adoption';
 import { CARRIER_CHART, CARRIER_VERSION, carrierValues, SET_BY_HELM } from './carrier';
+import type { ClusterReader } from './cluster-reader';
 import { isWatched, watch } from './drift';
 import { interpolate } from '../hcl/syntax';
-import type { Lowering, Resource } from './resources';
+import type { Resource } from './types';
 import { typedKindOf } from './typed-kinds';
 import { earlyReadiness, isJob, isReadyAtOnce, isWorkload } from './waiting';
+
+/** What turning a unit into a resource needs, besides the unit. */
+export interface Lowering {
+  readonly plan: Plan;
+  readonly expressions: Expressions;
+  /** Whether anything is deployed after the unit. */
+  readonly awaited: boolean;
+  readonly reader: ClusterReader | undefined;
+}
 
 /** Helm creates a namespace if it is missing and never deletes it, which no Kubernetes resource can do. */
 export function impliedNamespace(namespace: KubeObject): Resource {

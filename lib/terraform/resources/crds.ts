@@ -6,7 +6,7 @@ import { blockName } from '../hcl/blocks';
 import { CARRIER_CHART, CARRIER_VERSION } from './carrier';
 import type { ClusterReader } from './cluster-reader';
 import { inlineYaml, interpolate, quote } from '../hcl/syntax';
-import type { NamedResource } from './resources';
+import type { NamedResource } from './types';
 import { referencesIn } from '../hcl/templates';
 
 /** An addon, and the Helm provider that installs it. */

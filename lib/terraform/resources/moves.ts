@@ -3,7 +3,7 @@
 import { repeats } from '../../values/collections';
 import { blockName, type Blocks } from '../hcl/blocks';
 import { escapeTemplate, interpolate, quote } from '../hcl/syntax';
-import type { NamedResource } from './resources';
+import type { NamedResource } from './types';
 
 export interface Surroundings {
   /** The address that an addon of this name would have. */

@@ -1,63 +1,15 @@
-import type { IConstruct } from 'constructs';
 import { Deferred, isDeferred } from '../../core/tokens/deferred';
 import { identityOf, isKind, titleOf, type KubeObject } from '../../kubernetes/kinds';
-import {
-  LOCAL,
-  type ObjectUnit,
-  type Plan,
-  type ReleaseUnit,
-  type SecretUnit,
-  type Unit,
-} from '../../core/model/units';
+import { LOCAL, type ObjectUnit, type ReleaseUnit, type SecretUnit, type Unit } from '../../core/model/units';
 import type { Release } from '../../core/model/release';
 import { isMap, type Tree } from '../../values/json';
 import { adoptionByImport } from './adoption';
-import { carried, impliedNamespace } from './carried';
-import type { ClusterReader } from './cluster-reader';
+import { carried, impliedNamespace, type Lowering } from './carried';
 import type { Expressions } from '../hcl/expressions';
 import { interpolate, objectOf } from '../hcl/syntax';
 import { translate } from './translate';
 import { SECRET, typedKindOf } from './typed-kinds';
-
-/** What one unit becomes. */
-export interface Resource {
-  readonly type: string;
-  readonly nameParts: readonly (string | undefined)[];
-  readonly attributes: Record<string, unknown>;
-  /** What it is in the cluster, unless several resources may share that. */
-  readonly title?: string;
-  /** The same, in a form that tells it from everything else in the cluster. */
-  readonly identity?: string;
-  /** Of an addon. */
-  readonly releaseName?: string;
-  /** An expression for the version of an addon's chart. */
-  readonly version?: string;
-  /** The shell commands that give the object to this resource, if one of another type has had it. */
-  readonly adoption?: (address: string) => string;
-  /** Whether it has `prevent_destroy`. */
-  readonly keep?: boolean;
-  /** Whether the target's guard refuses its removal: false once the user has opted in, and absent if it needs none. */
-  readonly guarded?: boolean;
-}
-
-/** A resource in its stack. */
-export interface NamedResource extends Resource {
-  readonly construct: IConstruct;
-  readonly name: string;
-  readonly address: string;
-  readonly dependsOn: Set<string>;
-  /** The expressions of the tokens in its attributes. */
-  readonly tokens: readonly string[];
-  readonly preconditions: { readonly condition: string; readonly message: string }[];
-}
-
-export interface Lowering {
-  readonly plan: Plan;
-  readonly expressions: Expressions;
-  /** Whether anything is deployed after the unit. */
-  readonly awaited: boolean;
-  readonly reader: ClusterReader | undefined;
-}
+import type { Resource } from './types';
 
 export function toResource(unit: Unit, lowering: Lowering): Resource {
   if (unit.type === 'release') return helmRelease(unit, lowering);

@@ -7,7 +7,7 @@ import { listOf, object, type Fields } from '../../core/validation/shapes';
 import { resourceName } from './addresses';
 import type { Lowered } from './lower';
 import { guardMoves } from './moves';
-import type { NamedResource } from './resources';
+import type { NamedResource } from './types';
 
 export interface RetentionProps {
   /**

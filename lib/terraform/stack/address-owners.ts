@@ -3,7 +3,7 @@ import type { IConstruct } from 'constructs';
 import { toFinding } from '../../core/model/draft';
 import type { Finding } from '../../core/validation/findings';
 import { addressOf, type StackContents } from './contents';
-import type { NamedResource } from '../resources/resources';
+import type { NamedResource } from '../resources/types';
 
 /** Who has each address of one stack, and each release and object of its clusters. */
 export class Claims {

@@ -4,7 +4,7 @@ import { GENERATED, StackContents } from './contents';
 import { escapeTemplate, interpolate } from '../hcl/syntax';
 import type { Lowered } from '../resources/lower';
 import { providerTypeOf, type Providers } from './providers';
-import type { NamedResource } from '../resources/resources';
+import type { NamedResource } from '../resources/types';
 import { addValidation, declareVariable } from './variables';
 
 /** A resource whose attributes are in Terraform's own form already. The providers' classes take seconds to load. */

@@ -3,7 +3,7 @@ import type { Problem } from '../../core/validation/findings';
 import { pairs } from '../../values/collections';
 import { getPath } from '../../values/json';
 import type { StackContents } from './contents';
-import type { Resource } from '../resources/resources';
+import type { Resource } from '../resources/types';
 import { resolve } from '../hcl/tokens';
 
 export interface Providers {

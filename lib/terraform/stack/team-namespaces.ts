@@ -4,7 +4,7 @@ import { isKind } from '../../kubernetes/kinds';
 import type { Plan, Unit } from '../../core/model/units';
 import { getPath } from '../../values/json';
 import { addressOf, type StackContents } from './contents';
-import type { NamedResource } from '../resources/resources';
+import type { NamedResource } from '../resources/types';
 
 /**
  * Deploys what is in such a namespace after it.

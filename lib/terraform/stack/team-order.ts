@@ -6,7 +6,7 @@ import { append } from '../../values/collections';
 import { components, cycleIn } from '../../values/graph';
 import { addressOf, isTeamResource, type StackContents, type TeamResource } from './contents';
 import type { Groups } from '../resources/dependencies';
-import type { NamedResource } from '../resources/resources';
+import type { NamedResource } from '../resources/types';
 import { addressIn, referencesIn } from '../hcl/templates';
 import { resolve } from '../hcl/tokens';
 
