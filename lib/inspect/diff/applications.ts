@@ -7,7 +7,13 @@ import { hideAt } from '../hide-secrets';
 import { mapAt, textAt, without } from '../../values/lookup';
 import { plain } from './changes';
 import { isKept, metadataOf, tryValues } from './objects';
-import type { AddonItem, Content } from './types';
+import type { AddonItem, Content, Installer } from './types';
+
+export const ARGO_CD: Installer = {
+  name: 'argocd',
+  format: 'manifests',
+  onProtectedRemoval: 'it stays in the cluster',
+};
 
 const LOCAL = ['', IN_CLUSTER, IN_CLUSTER_SERVER];
 const OWN_VARIABLES = ['HELM_VALUES', 'RELEASE_NAME'];
@@ -57,7 +63,7 @@ export function addonOfApplication(object: JsonMap, target: string): AddonItem |
     ...whereIs(hubName, textAt(spec, 'destination', 'name') || textAt(spec, 'destination', 'server')),
     ...values,
     target,
-    installer: 'argocd',
+    installer: ARGO_CD,
     protected: isKept(object) || listAt(object, 'metadata', 'finalizers').length === 0,
     release: {
       ...chartAt(textAt(source, 'repoURL'), textAt(source, 'chart'), textAt(source, 'path')),

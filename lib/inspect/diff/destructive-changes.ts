@@ -56,7 +56,7 @@ const ROLLS_MACHINES: PathsByKind = {
 
 function fateOf({ protected: kept, installer }: Placed): string {
   if (!kept) return 'It is not protected, so it is deleted from the cluster';
-  return `It is protected, so ${installer === 'terraform' ? 'the plan is refused or it' : 'it'} stays in the cluster`;
+  return `It is protected, so ${installer.onProtectedRemoval}`;
 }
 
 function lostProtection(before: Placed, after: Placed): Danger[] {
@@ -69,26 +69,22 @@ export function addonDangers(before: AddonItem, after: AddonItem | undefined, ot
   if (!after) {
     const { namespace, releaseName } = before.release;
     const hasRelease = ({ installer, release }: AddonItem): boolean =>
-      installer === 'terraform' && release.namespace === namespace && release.releaseName === releaseName;
-    // Terraform moves the release to its new name, or refuses the plan.
-    if (before.installer === 'terraform' && others().some(hasRelease)) return [];
+      installer === before.installer && release.namespace === namespace && release.releaseName === releaseName;
+    if (before.installer.keepsRenamedRelease && others().some(hasRelease)) return [];
     return [{ kind: 'removed-addon', message: `The addon is removed. ${fateOf(before)}` }];
   }
   const anew = 'it is installed anew, without its data';
-  const [wasAt, isAt] = [before, after].map(({ delivery }) => delivery.real.address);
-  const moves: [string, string, Json | undefined, Json | undefined][] = [
-    ['namespace', anew, before.release.namespace, after.release.namespace],
-    ['release name', anew, before.release.releaseName, after.release.releaseName],
-    ['Terraform address', 'the plan is refused until its state has been moved', wasAt, isAt],
+  const moved = (what: string, result: string, was: Json | undefined, is: Json | undefined): Danger[] =>
+    was === is
+      ? []
+      : [{ kind: 'moved', message: `Its ${what} changes, so ${result}`, detail: `${textAt(was)} -> ${textAt(is)}` }];
+  const address = before.installer === after.installer && before.installer.address;
+  return [
+    ...moved('namespace', anew, before.release.namespace, after.release.namespace),
+    ...moved('release name', anew, before.release.releaseName, after.release.releaseName),
+    ...(address ? moved(...address, before.delivery.real.address, after.delivery.real.address) : []),
+    ...lostProtection(before, after),
   ];
-  const moved = moves
-    .filter(([, , was, is]) => was !== undefined && is !== undefined && was !== is)
-    .map(([what, result, was, is]): Danger => ({
-      kind: 'moved',
-      message: `Its ${what} changes, so ${result}`,
-      detail: `${textAt(was)} -> ${textAt(is)}`,
-    }));
-  return [...moved, ...lostProtection(before, after)];
 }
 
 /** Whether an Application deploys one remote object or none, so that the diff has said all of it already. */

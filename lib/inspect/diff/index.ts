@@ -105,8 +105,7 @@ function toldWith({ values, offLayers }: AddonDiff, was: AddonItem | undefined, 
 function objectEdit(was: ObjectItem, is: ObjectItem, switched: boolean): { changes: Change[]; dangers: Danger[] } {
   const [a, b] = [contentOf(was, switched, is.object), contentOf(is, switched, was.object)];
   const changes = changesBetween(a, b);
-  // Terraform's guard is no part of the object.
-  if (was.protected !== is.protected && was.installer === 'terraform' && !switched) {
+  if (was.protected !== is.protected && was.installer.protectsOutsideObject && !switched) {
     changes.push({ path: 'protected', before: was.protected, after: is.protected });
   }
   return { changes, dangers: changeDangers(was, is, a.real, b.real) };
@@ -129,13 +128,12 @@ function statusOf(was: object | undefined, is: object | undefined): Status {
   return was && is ? 'changed' : was ? 'removed' : 'added';
 }
 
-/** The targets that are a Terraform stack on one side only. */
+/** The targets whose output has another format on each side, such as manifests before and a Terraform stack after. */
 function switchedTargets(before: Side, after: Side): Set<string> {
-  const [was, is] = [before, after].map(
-    ({ addons, objects }) =>
-      new Map([...addons, ...objects].map((item) => [item.target, item.installer === 'terraform'])),
-  );
-  return new Set([...(was ?? [])].flatMap(([target, isStack]) => (is?.get(target) === !isStack ? [target] : [])));
+  const formats = ({ addons, objects }: Side): Map<string, string> =>
+    new Map([...addons, ...objects].map(({ target, installer }) => [target, installer.format]));
+  const [was, is] = [formats(before), formats(after)];
+  return new Set([...was.keys()].filter((target) => is.has(target) && is.get(target) !== was.get(target)));
 }
 
 function addonDiff(was: AddonItem | undefined, is: AddonItem | undefined): AddonDiff {
@@ -149,7 +147,9 @@ function addonDiff(was: AddonItem | undefined, is: AddonItem | undefined): Addon
     name: ((is ?? was) as AddonItem).name,
     status: statusOf(was, is),
     settings: [
-      ...compare(({ release, installer, problem }) => plain({ ...release, installer, ...(problem && { problem }) })),
+      ...compare(({ release, installer, problem }) =>
+        plain({ ...release, installer: installer.name, ...(problem && { problem }) }),
+      ),
       ...(alike ? compare(({ delivery }) => delivery) : []),
     ],
     values: is ? compare(({ values }) => values) : [],

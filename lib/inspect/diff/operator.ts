@@ -13,11 +13,12 @@ import { getPath, listAt, type JsonMap } from '../../values/json';
 import { mapAt, textAt, without } from '../../values/lookup';
 import { maskedMerge, secretSources } from '../masking';
 import { describeUnmet } from '../unmet-criteria';
-import { chartAt, whereIs } from './applications';
+import { ARGO_CD, chartAt, whereIs } from './applications';
 import { plain } from './changes';
 import { isKept, metadataOf } from './objects';
-import type { AddonItem, Content } from './types';
+import type { AddonItem, Content, Installer } from './types';
 
+const OPERATOR: Installer = { ...ARGO_CD, name: 'operator' };
 const RELEASE_FIELDS = ['repoURL', 'chart', 'path', 'version', 'targetCluster', 'targetNamespace', 'releaseName'];
 
 type Values = Pick<AddonItem, 'values' | 'offLayers' | 'whyOff' | 'problem'>;
@@ -40,7 +41,7 @@ export function operatorAddons(objects: readonly JsonMap[], target: string): Add
       ...whereIs(name, textAt(spec, 'targetCluster')),
       ...valuesOf(name),
       target,
-      installer: 'operator',
+      installer: OPERATOR,
       protected: isKept(object) || getPath(spec, 'backend', 'finalizer') !== true,
       release: {
         ...chartAt(textAt(spec, 'repoURL'), textAt(spec, 'chart'), textAt(spec, 'path')),

@@ -6,7 +6,7 @@ import { ownKind } from '../../operator/validate';
 import { append, remember } from '../../values/collections';
 import type { JsonMap } from '../../values/json';
 import { textAt } from '../../values/lookup';
-import { addonOfApplication } from './applications';
+import { addonOfApplication, ARGO_CD } from './applications';
 import { isKept } from './objects';
 import { operatorAddons } from './operator';
 import { readStack } from './terraform';
@@ -92,7 +92,7 @@ function readSide({ manifests, stacks }: Output, byTopFolder: boolean): Side {
 }
 
 function itemOf(object: JsonMap, target: string, destination = ''): ObjectItem {
-  return { object, target, destination, installer: 'argocd', protected: isKept(object) };
+  return { object, target, destination, installer: ARGO_CD, protected: isKept(object) };
 }
 
 function readHub(target: string, all: readonly JsonMap[]): Side {

@@ -8,7 +8,17 @@ import { MASK } from '../masking';
 import { chartAt, valuesFrom } from './applications';
 import { plain } from './changes';
 import { isKept, tryValues } from './objects';
-import type { AddonItem, ObjectItem, Placed, Side } from './types';
+import type { AddonItem, Installer, ObjectItem, Placed, Side } from './types';
+
+const TERRAFORM: Installer = {
+  name: 'terraform',
+  format: 'terraform',
+  onProtectedRemoval: 'the plan is refused or it stays in the cluster',
+  // Terraform moves the release to its new address, or refuses the plan.
+  keepsRenamedRelease: true,
+  protectsOutsideObject: true,
+  address: ['Terraform address', 'the plan is refused until its state has been moved'],
+};
 
 const CARRIER_CHART = './keelson-object';
 /** Starts the name of each block that only serves another. */
@@ -39,7 +49,7 @@ export function readStack(stack: JsonMap): Side {
   const objects: ObjectItem[] = [];
   const foreign = (kind: string, name: string, body: JsonMap): void => {
     const object = { apiVersion: 'terraform/v1', kind, metadata: { name }, ...body };
-    objects.push({ target, destination: '', installer: 'terraform', protected: false, foreign: true, object });
+    objects.push({ target, destination: '', installer: TERRAFORM, protected: false, foreign: true, object });
   };
 
   for (const [type, resources] of Object.entries(mapAt(stack, 'resource'))) {
@@ -48,7 +58,7 @@ export function readStack(stack: JsonMap): Side {
       const place: Placed = {
         target,
         destination: textAt(resource, 'provider').split('.')[1] ?? '',
-        installer: 'terraform',
+        installer: TERRAFORM,
         protected: getPath(resource, 'lifecycle', 'prevent_destroy') === true,
       };
       const object = type === 'helm_release' ? carried(resource) : typed(type, resource);

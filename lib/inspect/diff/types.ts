@@ -1,6 +1,19 @@
 import type { Json, JsonMap } from '../../values/json';
 
-export type Installer = 'argocd' | 'operator' | 'terraform';
+/** What the tool that deploys an output does. Each reader describes its own installer, and the diff asks only this. */
+export interface Installer {
+  readonly name: string;
+  /** The kind of output. Between two kinds, the diff leaves out whatever only one of them can express. */
+  readonly format: string;
+  /** What happens when a protected item is removed. It completes the sentence "It is protected, so". */
+  readonly onProtectedRemoval: string;
+  /** Whether a Helm release survives when its addon gets another name. */
+  readonly keepsRenamedRelease?: boolean;
+  /** Whether protection is set outside the object, so that comparing the objects does not show a change to it. */
+  readonly protectsOutsideObject?: boolean;
+  /** For an installer that tracks addons by `delivery.address`: its term for that, and the result of changing it. */
+  readonly address?: readonly [term: string, consequence: string];
+}
 
 /** Data as it is compared, and the same with its secrets hidden. Only the second may reach a report. */
 export interface Content {
