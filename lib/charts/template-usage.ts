@@ -1,4 +1,5 @@
 // Which values a chart's templates read. Every branch is followed, through variables, `with`, `range` and `include`.
+import { unlessThrows } from '../values/catch-error';
 import { remember } from '../values/collections';
 import { fromBytes } from '../values/template/bytes';
 import { parse } from '../values/template/parser';
@@ -62,16 +63,14 @@ const CHOOSERS = /^(and|or|default|coalesce|ternary|required|omit|pick|deepCopy|
 
 /** `undefined` if the templates cannot be followed, in which case nothing is known of them. */
 export function usageOf(templates: readonly string[]): Usage | undefined {
-  try {
+  return unlessThrows(() => {
     const programs = templates.map((text) => parse(withCallsAsText(text)));
     const reader = new Reader(new Map(programs.flatMap(({ definitions }) => [...definitions])));
     const [root, values] = [new Usage(), new Flow()];
     values.values.add(root);
     for (const { body } of programs) reader.start(body, new Flow().set('Values', values));
     return root;
-  } catch {
-    return undefined;
-  }
+  });
 }
 
 /** The parser refuses Helm's own functions, so each name `f` becomes `(print "f")`. */

@@ -1,7 +1,7 @@
 // What the inspecting commands look at: manifests by path, or else the app's targets.
 import type { ClusterState } from '../conditions/types';
 import type { TargetDump } from '../core/model/dump-format';
-import { appFleet } from '../inspect/app-fleet';
+import { appFleet, type AppFleet } from '../inspect/app-fleet';
 import type { JsonMap } from '../values/json';
 import type { KeyPath } from '../values/yaml/reader';
 import { inspectTargets, onlyTarget, readState, type AppOptions } from './app';
@@ -10,12 +10,9 @@ import { shown } from './files';
 import { placeOf, readManifests, type Manifest } from './manifests';
 
 /** One cluster's objects. */
-export interface Input {
-  readonly objects: readonly JsonMap[];
+export interface Input extends Pick<AppFleet, 'objects' | 'undecided'> {
   /** Answers for the objects that are not among them. */
   readonly state?: ClusterState;
-  /** Why, for each addon that the state file does not decide. What the engine says of these is a guess. */
-  readonly undecided: ReadonlyMap<string, string>;
   /** Set for an app. */
   readonly target?: TargetDump;
   /** Set for an object that was read from a file. */

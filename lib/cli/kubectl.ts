@@ -2,7 +2,7 @@
 import { execFile, type ExecFileException } from 'node:child_process';
 import type { ObjectRef } from '../conditions/types';
 import { remember } from '../values/collections';
-import { isMap, type JsonMap } from '../values/json';
+import { isMap, listAt, parseJsonMap, type JsonMap } from '../values/json';
 import { CliError } from './errors';
 
 export interface KubectlOptions {
@@ -122,16 +122,11 @@ function segment(name: string): string {
 }
 
 function mapsIn(object: JsonMap | undefined, key: string): JsonMap[] {
-  const list = object?.[key];
-  return Array.isArray(list) ? list.filter((item): item is JsonMap => isMap(item)) : [];
+  return listAt(object, key).filter((item) => isMap(item));
 }
 
 function parse(text: string, what: string): JsonMap {
-  try {
-    const value: unknown = JSON.parse(text);
-    if (isMap(value)) return value as JsonMap;
-  } catch {
-    // The parser's message quotes the text, which may be a Secret.
-  }
+  const value = parseJsonMap(text);
+  if (value) return value;
   throw new CliError(`kubectl's answer for ${what} is not a JSON object.\n  Check --kubeconfig and --context.`);
 }

@@ -27,8 +27,12 @@ export function printLines(lines: readonly string[]): void {
   print(lines.map((line) => `${line}\n`).join(''));
 }
 
+export function asJson(value: unknown): string {
+  return `${JSON.stringify(value, null, 2)}\n`;
+}
+
 export function printJson(value: unknown): void {
-  print(`${JSON.stringify(value, null, 2)}\n`);
+  print(asJson(value));
 }
 
 /** Messages quote the input, whose control characters a terminal would obey, and whose no-break spaces it would hide. It also hides credentials. */

@@ -1,6 +1,6 @@
 // From a target's questions and a cluster's answers to the next state file.
 import { subjectOf } from '../conditions/criteria';
-import { describeRef, refKey, refOf } from '../conditions/objects';
+import { describeRef, refKey, refOf, stateFrom } from '../conditions/objects';
 import { readPath } from '../conditions/paths';
 import {
   isRecordable,
@@ -9,7 +9,7 @@ import {
   type RecordedSelection,
   type StateFile,
 } from '../conditions/state-file';
-import type { ClusterState, Criterion, ObjectRef, Reading } from '../conditions/types';
+import type { Criterion, ObjectRef, Reading } from '../conditions/types';
 import type { ClusterRead, TargetDump } from '../core/model/dump-format';
 import { messageOf } from '../core/validation/findings';
 import { appliedMetadata } from '../inspect/applied-metadata';
@@ -78,14 +78,12 @@ function withoutCopies(object: JsonMap): JsonMap {
 /** Synthesis takes its values from the file, so a mask in it would be deployed. */
 function refuseSecrets(objects: readonly RecordedObject[], selections: readonly RecordedSelection[]): void {
   const exposes = (value: unknown, key = ''): boolean => !same(value, hideSecrets(value, key));
+  const exposedPaths = (object: RecordedObject): string[] =>
+    Object.entries(object.readings)
+      .filter(([path, found]) => found.is === 'found' && isRecordable(object, path) && exposes(found.value, path))
+      .map(([path]) => `${path} of ${describeRef(object)}`);
   const places = [
-    ...objects.flatMap((object) =>
-      Object.entries(object.readings)
-        .filter(
-          ([path, reading]) => reading.is === 'found' && isRecordable(object, path) && exposes(reading.value, path),
-        )
-        .map(([path]) => `${path} of ${describeRef(object)}`),
-    ),
+    ...objects.flatMap(exposedPaths),
     ...selections.flatMap(({ found }) =>
       found.filter(({ values }) => exposes(values)).map(({ name }) => `AddonValue "${name}"`),
     ),
@@ -120,12 +118,7 @@ function history(
   live: ReadonlyMap<string, JsonMap | undefined>,
   previous: StateFile,
 ): Pick<StateFile, 'latched' | 'created'> {
-  const state: ClusterState = {
-    read(ref, path) {
-      const object = live.get(refKey(ref));
-      return object ? readPath(object, path) : { is: 'no object' };
-    },
-  };
+  const state = stateFrom((ref) => live.get(refKey(ref)));
   const looksOutside = (criteria: readonly Criterion[], addon: string): boolean =>
     criteria.some((criterion) => live.has(refKey(subjectOf(criterion, addon))));
 

@@ -1,7 +1,7 @@
 // How the operator compares what it read with a criterion's value.
 import { remember } from '../values/collections';
 import { parseFloat64 } from '../values/go-float';
-import { getKey, isMap, type Json } from '../values/json';
+import { same, type Json } from '../values/json';
 import { lazy } from '../values/lazy';
 
 const re2 = lazy(() => (require('re2js') as typeof import('re2js')).RE2JS);
@@ -20,19 +20,13 @@ export function numberIn(value: Json | undefined): number | undefined {
 export function equal(actual: Json, expected: Json, fromSource: boolean): boolean {
   if (actual === expected) return true;
   const number = numberIn(actual);
-  return number === undefined ? identical(actual, expected, fromSource) : number === numberIn(expected);
+  if (number !== undefined) return number === numberIn(expected);
+  return same(actual, expected) && !(fromSource && holdsInteger(actual));
 }
 
-function identical(a: Json | undefined, b: Json | undefined, fromSource: boolean): boolean {
-  if (Array.isArray(a)) {
-    return Array.isArray(b) && a.length === b.length && a.every((item, index) => identical(item, b[index], fromSource));
-  }
-  if (isMap(a)) {
-    const keys = Object.keys(a);
-    if (!isMap(b) || keys.length !== Object.keys(b).length) return false;
-    return keys.every((key) => identical(a[key], getKey(b, key), fromSource));
-  }
-  return a === b && !(fromSource && Number.isInteger(a) && Math.abs(a as number) < 2 ** 63);
+function holdsInteger(value: Json): boolean {
+  if (typeof value === 'number') return Number.isInteger(value) && Math.abs(value) < 2 ** 63;
+  return typeof value === 'object' && value !== null && Object.values(value).some(holdsInteger);
 }
 
 const patterns = new Map<string, (text: string) => boolean>();
@@ -45,9 +39,8 @@ export function matcher(value: Json): (text: string) => boolean {
       const compiled = re2().compile(pattern);
       return (text) => compiled.matcher(text).find();
     } catch (cause) {
-      throw new Error(`${JSON.stringify(pattern)} is not a valid RE2 pattern (${(cause as Error).message}).`, {
-        cause,
-      });
+      const why = (cause as Error).message;
+      throw new Error(`${JSON.stringify(pattern)} is not a valid RE2 pattern (${why}).`, { cause });
     }
   });
 }

@@ -5,7 +5,6 @@ import { equal, matcher, numberIn } from './compare';
 import { describeRef, isSecret } from './objects';
 import { pathProblem } from './paths';
 import { OPERATORS, type ClusterState, type Criterion, type ObjectRef, type Reading } from './types';
-import { awaitedLayer, isDeployed, isExistence, isReady } from './well-known';
 
 /** The operator has one evaluator for each, and they disagree about `Exists` and `NotExists`. */
 export type CriterionUse = 'rule' | 'dependency';
@@ -147,4 +146,24 @@ function shownValue({ source, value }: Criterion): string {
 function shown(value: Json): string {
   const text = maskCredentials(JSON.stringify(value));
   return text.length > MAX_SHOWN ? `${text.slice(0, MAX_SHOWN)}...` : text;
+}
+
+const READY = /^\$\.status\.conditions\[\?(\()?@\.type ?== ?(['"])Ready\2\)?\]\.status$/;
+const SELECTOR = /^\$\.status\.phaseValuesSelector\[\?\(@\.name ?== ?(['"])([^'"]+)\1\)\]$/;
+
+export function isReady({ jsonPath, operator, value }: Criterion): boolean {
+  return operator === 'Equal' && value === 'True' && READY.test(jsonPath);
+}
+
+export function isDeployed({ jsonPath, operator, value }: Criterion): boolean {
+  return operator === 'Equal' && value === true && jsonPath === '$.status.deployed';
+}
+
+export function isExistence({ jsonPath, operator }: Criterion): boolean {
+  return operator === 'Exists' && jsonPath === '$.metadata.name';
+}
+
+/** The layer that the criterion asks to be on. */
+export function awaitedLayer({ jsonPath, operator }: Criterion): string | undefined {
+  return operator === 'Exists' ? SELECTOR.exec(jsonPath)?.[2] : undefined;
 }

@@ -6,10 +6,15 @@ import type { ClusterState, ObjectRef } from './types';
 /** A cluster that holds exactly these objects. Of two with one identity, the later counts. */
 export function stateOf(objects: readonly JsonMap[]): ClusterState {
   const byKey = new Map(objects.map((object) => [refKey(refOf(object)), asStored(object)]));
+  return stateFrom((ref) => byKey.get(refKey(ref)));
+}
+
+/** A cluster that holds the objects which `find` returns. For any other object, `rest` answers. */
+export function stateFrom(find: (ref: ObjectRef) => JsonMap | undefined, rest?: ClusterState): ClusterState {
   return {
     read(ref, path) {
-      const object = byKey.get(refKey(ref));
-      return object ? readPath(object, path) : { is: 'no object' };
+      const object = find(ref);
+      return object ? readPath(object, path) : (rest?.read(ref, path) ?? { is: 'no object' });
     },
   };
 }

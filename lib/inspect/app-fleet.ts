@@ -39,16 +39,9 @@ export function appFleet(target: TargetDump, file: StateFile, shown: Shown): App
       kind: 'Application',
       metadata: { name, namespace: spec.backend.namespace },
     }));
-  const { addons } = target;
-  const objects = [
-    ...addons,
-    ...withLatches(target.phases, file.latched),
-    ...target.values,
-    ...supplied,
-    ...applications,
-  ];
+  const phases = withLatches(target.phases, file.latched);
   return {
-    objects: objects as unknown as JsonMap[],
+    objects: [...target.addons, ...phases, ...target.values, ...supplied, ...applications] as unknown as JsonMap[],
     state: { read: (ref, path) => recordedReading(file, ref, path) ?? { is: 'no object' } },
     undecided: findUndecided(target, file, shown),
     locate(object) {
@@ -116,10 +109,8 @@ function findUndecided(target: TargetDump, file: StateFile, shown: Shown): Map<s
         );
       } else if (!reading) refuse(`${reads}, ${record}`);
     }
-    const selectors = [
-      ...(addon.spec.valuesSelectors ?? []),
-      ...(phase?.spec.rules ?? []).map((rule) => rule.selector),
-    ];
+    const ofRules = (phase?.spec.rules ?? []).map((rule) => rule.selector);
+    const selectors = [...(addon.spec.valuesSelectors ?? []), ...ofRules];
     const open = selectors.find(({ matchLabels }) => unrecorded.has(labelKey(matchLabels)));
     if (open) refuse(`Its layer "${open.name}" takes values that someone else supplies, ${record}`);
   }

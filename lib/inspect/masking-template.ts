@@ -1,10 +1,11 @@
 // Renders one template several times, with other things in the place of its Secrets, and masks whatever differs.
+import { catching } from '../values/catch-error';
 import { remember } from '../values/collections';
 import { getKey, isMap, setKey, type Json, type JsonMap } from '../values/json';
 import { MASK } from '../values/secret-heuristics';
 import { renderTemplate, TemplateError } from '../values/template';
 import { TextError } from '../values/text';
-import { parseValues, YamlError } from '../values/yaml/reader';
+import { parseValues } from '../values/yaml/reader';
 
 /** They differ in length, case and every character, and are plain YAML scalars, also as base64. */
 export const STAND_INS = ['kqzvxw', 'JYHGBMPD7RTLC4FSNEA9U'];
@@ -20,25 +21,17 @@ export interface Contexts {
 /** Throws where the operator would fail, with a message that holds nothing of a Secret. */
 export function maskedValues(text: string, { real, standIns, names }: Contexts): JsonMap {
   const parsed = new Map<string, JsonMap>();
-  const attempt = (template: string, context: JsonMap): JsonMap | TemplateError | YamlError => {
-    try {
-      const expanded = renderTemplate(template, context);
-      return remember(parsed, expanded, () => parseValues(expanded));
-    } catch (error) {
-      if (error instanceof TemplateError || error instanceof TextError) return error;
-      throw error;
-    }
-  };
+  const parse = (expanded: string): JsonMap => remember(parsed, expanded, () => parseValues(expanded));
+  const attempt = (template: string, context: JsonMap): JsonMap | TextError =>
+    catching(TextError)(() => parse(renderTemplate(template, context)));
   // Stand-ins alone would miss a test or a search that gives the same answer for each of them.
   const blind = standIns.map((context, index) => attempt(blinded(text, names, index), context));
   const trials = [...blind, ...standIns.map((context) => attempt(text, context))];
   const actual = real && attempt(text, real);
   if (actual instanceof Error) {
-    const harmless = trials.some((trial) => trial instanceof Error && trial.message === actual.message);
-    throw failure(
-      actual,
-      harmless ? actual.message : 'It fails with the data of its Secret, so the cause is not shown.',
-    );
+    const isSafeToShow = trials.some((trial) => trial instanceof Error && trial.message === actual.message);
+    if (isSafeToShow) throw failure(actual);
+    throw failure(actual, 'It fails with the data of its Secret, so the cause is not shown.');
   }
   const others = trials.filter((trial): trial is JsonMap => !(trial instanceof Error));
   if (!actual && others.length === 0) {
@@ -52,7 +45,7 @@ export function maskedValues(text: string, { real, standIns, names }: Contexts):
   return common(versions.length > 1 ? versions : [...versions, {}], written) as JsonMap;
 }
 
-function failure({ line, message }: TemplateError | YamlError, why = message): Error {
+function failure({ line, message }: TextError, why = message): Error {
   return new Error(`Line ${line} of \`spec.values\`: ${why}`);
 }
 
@@ -71,12 +64,8 @@ function common(versions: readonly (Json | undefined)[], written: ReadonlySet<st
   const [first = null] = versions;
   if (!Array.isArray(first)) return versions.every((version) => version === first) ? first : MASK;
   if (!versions.every((list) => Array.isArray(list) && list.length === first.length)) return MASK;
-  return first.map((_, index) =>
-    common(
-      versions.map((list) => (list as Json[])[index]),
-      written,
-    ),
-  );
+  const itemsAt = (index: number): (Json | undefined)[] => versions.map((list) => (list as Json[])[index]);
+  return first.map((_, index) => common(itemsAt(index), written));
 }
 
 const ACTION = /\{\{(- )?(\s*\/\*[^]*?\*\/\s*|(?:"(?:[^"\\\n]|\\.)*"|`[^`]*`|[^"`])*?)(\s-)?\}\}/g;

@@ -1,17 +1,11 @@
 // The engine's results, with all that a Secret could have decided replaced by a mask.
 import { isSecret } from '../conditions/objects';
 import type { ClusterState, ObjectRef } from '../conditions/types';
-import { phaseSelectors } from '../operator/controllers';
-import { OperatorError, type Manifests } from '../operator/manifests';
-import { mergeValues, pass, type Merged, type Pass } from '../operator/pass';
-import { activeSelectors } from '../operator/rules';
+import type { Manifests } from '../operator/manifests';
+import { during, mergeLayers, mergeValues, templateContext, type Merged } from '../operator/pass';
 import { extractSources } from '../operator/sources';
 import type { AddonObject, Selector, ValuesSource } from '../operator/types';
-import type { JsonMap } from '../values/json';
-import { mergeAll } from '../values/merge';
 import { maskedValues, STAND_INS, type Contexts } from './masking-template';
-
-export { MASK } from '../values/secret-heuristics';
 
 export function secretSources({ spec }: AddonObject): ValuesSource[] {
   return (spec.valuesSources ?? []).filter(({ sourceRef }) => isSecret(sourceRef));
@@ -24,22 +18,10 @@ export function requireSecrets(
   supposed?: (secret: ObjectRef) => boolean,
 ): void {
   const needed = secretSources(addon).filter(({ sourceRef }) => !supposed?.(sourceRef));
-  blaming('sources', addon, () => extractSources(needed, state));
+  during('sources', addon, () => extractSources(needed, state));
 }
 
-/** As `pass`, also where a Secret is not in the input. Neither the result nor an error holds anything of a Secret. */
-export function maskedPass(manifests: Manifests, addon: AddonObject): Pass {
-  if (secretSources(addon).length === 0) return pass(manifests, addon);
-  // With no AddonValue and no source, `pass` evaluates the criteria alone.
-  const withoutValues = Object.assign(Object.create(manifests) as Manifests, { values: () => [] });
-  const { rules, waitsFor } = pass(withoutValues, { ...addon, spec: { ...addon.spec, valuesSources: [] } });
-  const phase = manifests.phase(addon.metadata.name);
-  const active = phase && rules ? activeSelectors(phase, rules) : phaseSelectors(addon.status);
-  const selectors = [...(addon.spec.valuesSelectors ?? []), ...active];
-  return { addon, rules, waitsFor, ...maskedMerge(manifests, addon, selectors) };
-}
-
-/** As `mergeValues`, on the same terms as `maskedPass`. */
+/** Like `mergeValues`, but it works without the Secrets, and neither its result nor its errors reveal their data. */
 export function maskedMerge(
   manifests: Manifests,
   addon: AddonObject,
@@ -47,33 +29,15 @@ export function maskedMerge(
   state: ClusterState = manifests.state,
 ): Merged {
   if (secretSources(addon).length === 0) return mergeValues(manifests, addon, selectors, state);
-  const contexts = blaming('sources', addon, () => contextsOf(addon, state));
-  const groups = selectors
-    .toSorted((a, b) => (a.priority ?? 0) - (b.priority ?? 0))
-    .map((selector) =>
-      manifests.values(selector).map((value) => ({
-        selector,
-        value,
-        values: blaming('values', value, () => maskedValues(value.spec.values, contexts)),
-      })),
-    );
-  return {
-    layers: groups.flat(),
-    values: mergeAll(groups.map((group) => mergeAll(group.map(({ values }) => values)))),
-  };
+  const contexts = during('sources', addon, () => contextsOf(addon, state));
+  return mergeLayers(manifests, selectors, (text) => maskedValues(text, contexts));
 }
 
 function contextsOf(addon: AddonObject, state: ClusterState): Contexts {
-  const sources = addon.spec.valuesSources ?? [];
-  const secrets = secretSources(addon);
-  const context = (from: ClusterState): JsonMap => ({
-    Variables: addon.spec.variables ?? null,
-    Values: extractSources(sources, from),
-  });
   // A state file has null for a Secret's data. A field that a known Secret lacks stays an error.
   let known = true;
   const standIns = STAND_INS.map((text) =>
-    context({
+    templateContext(addon, {
       read(ref, path) {
         const reading = state.read(ref, path);
         if (!isSecret(ref) || reading.is === 'no field') return reading;
@@ -84,16 +48,8 @@ function contextsOf(addon: AddonObject, state: ClusterState): Contexts {
     }),
   );
   return {
-    real: known ? context(state) : undefined,
+    real: known ? templateContext(addon, state) : undefined,
     standIns,
-    names: secrets.flatMap(({ extract }) => extract.map(({ as }) => as.slice(as.lastIndexOf('.') + 1))),
+    names: secretSources(addon).flatMap(({ extract }) => extract.map(({ as }) => as.slice(as.lastIndexOf('.') + 1))),
   };
-}
-
-function blaming<T>(stage: 'sources' | 'values', object: object, work: () => T): T {
-  try {
-    return work();
-  } catch (error) {
-    throw new OperatorError(stage, object as JsonMap, (error as Error).message);
-  }
 }

@@ -3,6 +3,7 @@ import type { ClusterState } from '../conditions/types';
 import { converge, passAll, type Passes } from '../operator/converge';
 import { Manifests, OperatorError } from '../operator/manifests';
 import { operatorApplication, type Pass } from '../operator/pass';
+import { mapValues } from '../values/collections';
 import type { JsonMap } from '../values/json';
 import { maskMessage } from '../values/quoting';
 import { hideSecrets } from './hide-secrets';
@@ -36,14 +37,10 @@ export function renderConverged(objects: readonly JsonMap[], options: RenderOpti
   return present(converge(new Manifests(objects, options.state)).passes, options);
 }
 
-function present(passes: Passes, options: RenderOptions): Rendered {
-  const entries = [...passes].map(([name, result]) => {
-    return [
-      name,
-      result instanceof OperatorError ? { error: describeFailure(result, options.locate) } : rendered(result),
-    ] as const;
-  });
-  return { addons: Object.fromEntries(entries) };
+function present(passes: Passes, { locate }: RenderOptions): Rendered {
+  const show = (result: Pass | OperatorError): Rendered['addons'][string] =>
+    result instanceof OperatorError ? { error: describeFailure(result, locate) } : rendered(result);
+  return { addons: mapValues(Object.fromEntries(passes), show) };
 }
 
 function rendered({ addon, rules, waitsFor, values }: Pass): RenderedAddon {

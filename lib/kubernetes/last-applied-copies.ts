@@ -3,11 +3,9 @@
 import { getPath, isMap } from '../values/json';
 import { lazy } from '../values/lazy';
 import { isReference, namesASecret } from '../values/secret-heuristics';
-import { dataFields, isMeantAsSecret } from './secret-fields';
+import { dataFields, isMeantAsSecret, type Fields } from './secret-fields';
 
 const zlib = lazy(() => require('node:zlib') as typeof import('node:zlib'));
-
-type Fields = Readonly<Record<string, unknown>>;
 
 /** A key of JSON, of JSON inside a JSON string, or of YAML. */
 const key = (name: string): string => String.raw`(?:^|[\s{,"'])${name}\\*["']?\s*:\s*`;
@@ -87,14 +85,12 @@ function secretTexts(secret: Fields): string[] {
     if (typeof value !== 'string' && typeof value !== 'number') return [];
     return NO_SECRET.test(name) && !String(value).includes('@') ? [] : [String(value)];
   };
+  const toBase64 = (text: string): string => Buffer.from(text).toString('base64').replace(/=+$/, '');
   const identity = ['name', 'namespace'].map((field) => getPath(secret, 'metadata', field));
   return dataFields(secret)
     .flatMap((path) => leaves(getPath(secret, ...path), path.at(-1) ?? ''))
     .flatMap((text) => [text, Buffer.from(text, 'base64').toString()])
-    .flatMap((text) =>
-      [text.trim(), JSON.stringify(text).slice(1, -1), Buffer.from(text).toString('base64').replace(/=+$/, '')].filter(
-        () => text.trim().length >= MIN_SECRET,
-      ),
-    )
+    .filter((text) => text.trim().length >= MIN_SECRET)
+    .flatMap((text) => [text.trim(), JSON.stringify(text).slice(1, -1), toBase64(text)])
     .filter((text) => !identity.includes(text));
 }

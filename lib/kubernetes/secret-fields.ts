@@ -7,7 +7,7 @@ export const DATA_FIELDS = ['data', 'stringData'];
 
 const OTHER_FIELDS = ['apiVersion', 'kind', 'metadata', 'type', 'immutable'];
 
-type Fields = Readonly<Record<string, unknown>>;
+export type Fields = Readonly<Record<string, unknown>>;
 
 /** Also where its kind or version is misspelt, since the data is no less secret for that. */
 export function isMeantAsSecret({ apiVersion, kind }: Fields): boolean {

@@ -29,11 +29,7 @@ export function application({ name, source, destination, namespace, backend }: A
   return {
     apiVersion: 'argoproj.io/v1alpha1',
     kind: 'Application',
-    metadata: {
-      name,
-      namespace: backend.namespace,
-      ...(finalizer && { finalizers: FINALIZERS }),
-    },
+    metadata: { name, namespace: backend.namespace, ...(finalizer && { finalizers: FINALIZERS }) },
     spec: {
       project: project || 'default',
       source,
@@ -52,13 +48,8 @@ export function addonApplication(name: string, spec: AddonSpec, valuesYaml: stri
     ? { plugin: { name: pluginName, env: pluginEnvironment(String(valuesYaml), releaseName) } }
     : { helm: { ...(releaseName && { releaseName }), values: valuesYaml } };
   const source = { repoURL, ...(chart && { chart }), ...(path && { path }), targetRevision: version, ...tool };
-  return application({
-    name,
-    source,
-    destination: spec.targetCluster,
-    namespace: spec.targetNamespace,
-    backend: spec.backend,
-  });
+  const { targetCluster: destination, targetNamespace: namespace, backend } = spec;
+  return application({ name, source, destination, namespace, backend });
 }
 
 function pluginEnvironment(valuesYaml: string, releaseName: string | undefined): object[] {

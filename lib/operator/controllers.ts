@@ -1,5 +1,6 @@
 // The operator's two controllers, for one addon. Each looks at the cluster and returns what it would write.
 import type { ClusterState } from '../conditions/types';
+import { unlessThrows } from '../values/catch-error';
 import { getPath, type JsonMap } from '../values/json';
 import type { AddonOutcome, RuleOutcome } from './rollout-types';
 import { activeSelectors, evaluateRules, firstUnmetDependency } from './rules';
@@ -121,12 +122,8 @@ export class AddonController {
   }
 
   private degradedReason(state: ClusterState): 'ValueSourceError' | 'TemplateError' {
-    try {
-      extractSources(this.addon.spec.valuesSources ?? [], state);
-      return 'TemplateError';
-    } catch {
-      return 'ValueSourceError';
-    }
+    const sources = unlessThrows(() => extractSources(this.addon.spec.valuesSources ?? [], state));
+    return sources ? 'TemplateError' : 'ValueSourceError';
   }
 }
 

@@ -5,7 +5,7 @@ import { attempt, OperatorError, type Manifests } from './manifests';
 import { mergeValues, pass, type Merged, type Pass } from './pass';
 import { play, type Played } from './play';
 import type { AddonOutcome } from './rollout-types';
-import type { AddonObject, PhaseObject } from './types';
+import type { AddonObject } from './types';
 
 /** By the addon's name, sorted. */
 export type Passes = ReadonlyMap<string, Pass | OperatorError>;
@@ -14,16 +14,11 @@ export function passAll(manifests: Manifests): Passes {
   return eachAddon(manifests, (addon) => pass(manifests, addon));
 }
 
-export interface Converged {
-  readonly rollout: Played;
-  readonly passes: Passes;
-}
-
 /**
  * A malformed addon or phase stays out of the rollout, so whatever waits for it goes on waiting.
  * @param merge Computes an addon's values, or throws an `OperatorError`.
  */
-export function converge(manifests: Manifests, merge: typeof mergeValues = mergeValues): Converged {
+export function converge(manifests: Manifests, merge = mergeValues): { rollout: Played; passes: Passes } {
   const members = eachAddon(manifests, (addon) => ({ addon, phase: manifests.phase(addon.metadata.name) }));
   const sound = [...members.values()].flatMap((member) => (member instanceof OperatorError ? [] : [member]));
   const addons = sound.map(({ addon }) => addon);
@@ -45,22 +40,18 @@ export function converge(manifests: Manifests, merge: typeof mergeValues = merge
     const { name } = addon.metadata;
     const phase = manifests.phase(name);
     const { rules, selectors, waitsFor, error, failedAt } = rollout.addons.get(name) as AddonOutcome;
-    if (failedAt === 'rules' || failedAt === 'dependencies') {
-      throw failure(failedAt, failedAt === 'rules' ? phase : addon, error ?? '');
-    }
+    const failure = (stage: 'rules' | 'dependencies', why: string): Error =>
+      new OperatorError(stage, (stage === 'rules' ? phase : addon) as unknown as JsonMap, why);
+    if (failedAt === 'rules' || failedAt === 'dependencies') throw failure(failedAt, error ?? '');
     const merged = (error === undefined && latest.get(addon)) || merge(manifests, addon, selectors, rollout.state);
     const restless = flipping.get(name)?.join(', ');
     if (restless) {
       const fix = 'Let a criterion latch (`keep: true`), or break the circle.';
-      throw failure('rules', phase, `These rules switch on and off without end: ${restless}. ${fix}`);
+      throw failure('rules', `These rules switch on and off without end: ${restless}. ${fix}`);
     }
     return { addon, rules: phase && rules, waitsFor, ...merged };
   });
   return { rollout, passes };
-}
-
-function failure(stage: 'rules' | 'dependencies', object: AddonObject | PhaseObject | undefined, why: string): Error {
-  return new OperatorError(stage, object as unknown as JsonMap, why);
 }
 
 function eachAddon<T>(manifests: Manifests, work: (addon: AddonObject) => T): Map<string, T | OperatorError> {

@@ -2,8 +2,9 @@
 import type { ClusterState } from '../conditions/types';
 import type { JsonMap } from '../values/json';
 import { mergeAll } from '../values/merge';
-import { renderTemplate, TemplateError } from '../values/template';
-import { parseValues, YamlError } from '../values/yaml/reader';
+import { renderTemplate } from '../values/template';
+import { TextError } from '../values/text';
+import { parseValues } from '../values/yaml/reader';
 import { toYaml } from '../values/yaml/writer';
 import { addonApplication } from './application';
 import { phaseSelectors } from './controllers';
@@ -39,19 +40,14 @@ export interface Pass extends Merged {
 }
 
 /** Throws an `OperatorError` at the first stage that fails. */
-export function pass(manifests: Manifests, addon: AddonObject): Pass {
+export function pass(manifests: Manifests, addon: AddonObject, merge = mergeValues): Pass {
   const { state } = manifests;
   const phase = manifests.phase(addon.metadata.name);
   const rules = phase && during('rules', phase, () => evaluateRules(phase, state));
   const dependencies = manifests.created(addon) ? [] : (addon.spec.initDependencies ?? []);
   const waitsFor = during('dependencies', addon, () => firstUnmetDependency(dependencies, state))?.unmet;
   const active = phase && rules ? activeSelectors(phase, rules) : phaseSelectors(addon.status);
-  return {
-    addon,
-    rules,
-    waitsFor,
-    ...mergeValues(manifests, addon, [...(addon.spec.valuesSelectors ?? []), ...active]),
-  };
+  return { addon, rules, waitsFor, ...merge(manifests, addon, [...(addon.spec.valuesSelectors ?? []), ...active]) };
 }
 
 /** An addon's values under these selectors, the static ones first. Throws an `OperatorError`. */
@@ -61,16 +57,27 @@ export function mergeValues(
   selectors: readonly Selector[],
   state: ClusterState = manifests.state,
 ): Merged {
-  const Values = during('sources', addon, () => extractSources(addon.spec.valuesSources ?? [], state));
-  const context = { Variables: addon.spec.variables ?? null, Values };
-  const groups = selectors
-    .toSorted((a, b) => (a.priority ?? 0) - (b.priority ?? 0))
-    .map((selector) =>
-      manifests.values(selector).map((value) => {
-        const values = during('values', value, () => expand(value.spec.values, context));
-        return { selector, value, values };
-      }),
-    );
+  const context = during('sources', addon, () => templateContext(addon, state));
+  return mergeLayers(manifests, selectors, (text) => expand(text, context));
+}
+
+export function templateContext({ spec }: AddonObject, state: ClusterState): JsonMap {
+  return { Variables: spec.variables ?? null, Values: extractSources(spec.valuesSources ?? [], state) };
+}
+
+/** Merges the AddonValues that the selectors match. `read` turns the text of each into values. */
+export function mergeLayers(
+  manifests: Manifests,
+  selectors: readonly Selector[],
+  read: (text: string) => JsonMap,
+): Merged {
+  const layerOf = (selector: Selector, value: ValueObject): Layer => ({
+    selector,
+    value,
+    values: during('values', value, () => read(value.spec.values)),
+  });
+  const sorted = selectors.toSorted((a, b) => (a.priority ?? 0) - (b.priority ?? 0));
+  const groups = sorted.map((selector) => manifests.values(selector).map((value) => layerOf(selector, value)));
   return {
     layers: groups.flat(),
     values: mergeAll(groups.map((group) => mergeAll(group.map(({ values }) => values)))),
@@ -91,13 +98,14 @@ function expand(text: string, context: JsonMap): JsonMap {
     expanded = renderTemplate(text, context);
     return parseValues(expanded);
   } catch (cause) {
-    if (!(cause instanceof TemplateError || cause instanceof YamlError)) throw cause;
+    if (!(cause instanceof TextError)) throw cause;
     const where = `Line ${cause.line} of \`spec.values\`${expanded === text ? '' : ', once expanded'}`;
     throw new Error(`${where}: ${cause.message}`, { cause });
   }
 }
 
-function during<T>(stage: Stage, object: object, work: () => T): T {
+/** Runs one stage of a pass, and turns its failure into an `OperatorError` about the object. */
+export function during<T>(stage: Stage, object: object, work: () => T): T {
   try {
     return work();
   } catch (cause) {

@@ -1,5 +1,5 @@
 // The status that the operator's controllers write, less the timestamps and the hash of the values.
-import { getPath, isMap, type Json, type JsonMap } from '../values/json';
+import { getPath, isMap, listAt, type JsonMap } from '../values/json';
 import type { AddonObject, RuleStatus } from './types';
 
 type Condition = { type: string; status: 'True' | 'False'; reason: string; message: string };
@@ -36,26 +36,22 @@ const INSTALLED = [
   condition('Deployed', true, 'Deployed', 'Addon has been successfully deployed'),
 ];
 
-function conditionsOf(status: JsonMap): Json[] {
-  return Array.isArray(status.conditions) ? status.conditions : [];
-}
-
 /** Each condition replaces the one of its type in place, or else goes last. */
 function withConditions(status: JsonMap, changes: readonly Condition[]): JsonMap {
-  const byType = new Map(conditionsOf(status).map((each) => [getPath(each, 'type'), each]));
+  const byType = new Map(listAt(status, 'conditions').map((each) => [getPath(each, 'type'), each]));
   for (const change of changes) byType.set(change.type, change);
   return { ...status, conditions: [...byType.values()] };
 }
 
 export function isTrue(status: JsonMap, type: string): boolean {
-  return conditionsOf(status).some((each) => isMap(each) && each.type === type && each.status === 'True');
+  return listAt(status, 'conditions').some((each) => isMap(each) && each.type === type && each.status === 'True');
 }
 
 /** The status on first sight. One that the object came with is kept. */
 export function initialStatus(object: JsonMap): JsonMap {
   const given = isMap(object.status) ? object.status : {};
   const status = { observedGeneration: getPath(object, 'metadata', 'generation') ?? 1, ...given };
-  return conditionsOf(status).length > 0 ? status : withConditions(status, INITIAL);
+  return listAt(status, 'conditions').length > 0 ? status : withConditions(status, INITIAL);
 }
 
 export function pausedStatus(status: JsonMap): JsonMap {

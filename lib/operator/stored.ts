@@ -1,5 +1,5 @@
 // What criteria see of the operator's own objects, which have passed through its Go types.
-import { readPath } from '../conditions/paths';
+import { stateFrom } from '../conditions/objects';
 import type { ClusterState, ObjectRef } from '../conditions/types';
 import { isMap, setKey, type Json, type JsonMap } from '../values/json';
 import { OPERATOR_API } from './types';
@@ -35,11 +35,8 @@ export function ownKey({ apiVersion, kind, name }: ObjectRef): string | undefine
 
 /** A state that answers from `find`, by `ownKey`, and else from `rest`. */
 export function withOwnObjects(find: (key: string) => JsonMap | undefined, rest: ClusterState): ClusterState {
-  return {
-    read(ref, path) {
-      const key = ownKey(ref);
-      const object = key === undefined ? undefined : find(key);
-      return object ? readPath(object, path) : rest.read(ref, path);
-    },
-  };
+  return stateFrom((ref) => {
+    const key = ownKey(ref);
+    return key === undefined ? undefined : find(key);
+  }, rest);
 }

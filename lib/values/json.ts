@@ -1,3 +1,5 @@
+import { unlessThrows } from './catch-error';
+
 export type Json = null | boolean | number | string | Json[] | JsonMap;
 
 export interface JsonMap {
@@ -84,4 +86,10 @@ export function same(a: unknown, b: unknown): boolean {
   if (!isMap(a) || !isMap(b)) return Object.is(a, b);
   const keys = Object.keys(a);
   return keys.length === Object.keys(b).length && keys.every((key) => same(a[key], getKey(b, key)));
+}
+
+/** The JSON object in a text, if it is one. The parser's error is dropped because it quotes the text, maybe a secret. */
+export function parseJsonMap(text: string): JsonMap | undefined {
+  const value = unlessThrows(() => JSON.parse(text) as Json);
+  return isMap(value) ? value : undefined;
 }

@@ -18,9 +18,7 @@ export function merge(low: TreeMap, high: TreeMap, onUndecidable?: OnUndecidable
 export function mergeAll(maps: readonly JsonMap[]): JsonMap;
 export function mergeAll(maps: readonly TreeMap[], onUndecidable?: OnUndecidable): TreeMap;
 export function mergeAll(maps: readonly TreeMap[], onUndecidable?: OnUndecidable): TreeMap {
-  let merged = maps[0] ?? {};
-  for (const high of maps.slice(1)) merged = merge(merged, high, onUndecidable);
-  return merged;
+  return maps.length === 0 ? {} : maps.reduce((low, high) => merge(low, high, onUndecidable));
 }
 
 function mergeAt(path: string[], low: TreeMap, high: TreeMap, onUndecidable?: OnUndecidable): TreeMap {

@@ -35,25 +35,20 @@ function painter(): (line: string) => string {
 }
 
 function readOutput(root: string): Output {
-  const output = readOnce(root) ? readPipe(root) : readPath(root);
+  const isPipe = root === STDIN || reading(root, () => statSync(root).isFIFO());
+  const output = isPipe ? readPipe(root) : readPath(root);
   if (output.manifests.length + output.stacks.length === 0) {
     complain('warning', `${shown(root)} holds no manifest and no stack.`);
   }
   return output;
 }
 
-function readOnce(path: string): boolean {
-  return path === STDIN || reading(path, () => statSync(path).isFIFO());
-}
-
 /** Whether input is a stack or manifests shows only once it is read, and a pipe cannot be read again. */
 function readPipe(path: string): Output {
   const text = readText(path);
   const stacks = stacksIn(path, text);
-  return {
-    manifests: stacks.length > 0 ? [] : parseManifests(path, text).map(({ object }) => ({ object, path: '' })),
-    stacks,
-  };
+  const manifests = stacks.length > 0 ? [] : parseManifests(path, text);
+  return { manifests: manifests.map(({ object }) => ({ object, path: '' })), stacks };
 }
 
 function stacksIn(path: string, text: string): Output['stacks'] {
@@ -66,13 +61,9 @@ function readPath(root: string): Output {
   const stacks = files.flatMap(({ path, named }) =>
     named || basename(path) === 'cdk.tf.json' ? stacksIn(path, readText(path)) : [],
   );
+  const isCdktfOutput = ['manifest.json', 'cdk.tf.json'].some((name) => existsSync(join(root, name)));
   // The other files of a cdktf.out are charts, modules and Talos patches.
-  if (
-    stacks.length > 0 &&
-    (files[0]?.named || ['manifest.json', 'cdk.tf.json'].some((name) => existsSync(join(root, name))))
-  ) {
-    return { manifests: [], stacks };
-  }
+  if (stacks.length > 0 && (files[0]?.named || isCdktfOutput)) return { manifests: [], stacks };
   const pathOf = (file: string): string => relative(root, file).split(sep).join('/');
   return { manifests: readManifests([root]).map(({ object, file }) => ({ object, path: pathOf(file) })), stacks };
 }

@@ -36,10 +36,7 @@ export function run(options: ListOptions): ExitCode {
     .sort((a, b) => compareText(a.target, b.target) || compareText(a.grant, b.grant))
     .map((grant) => ({
       ...grant,
-      subjects: grant.subjects.map((subject) => ({
-        ...subject,
-        ...(isUnresolved(subject, grant) && { unresolved: true }),
-      })),
+      subjects: grant.subjects.map((each) => ({ ...each, ...(isUnresolved(each, grant) && { unresolved: true }) })),
     }));
   const rows = grants.flatMap((grant) =>
     grant.subjects.map((subject) => [

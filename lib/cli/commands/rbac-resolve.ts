@@ -53,10 +53,8 @@ export async function run(options: ResolveOptions): Promise<ExitCode> {
     const { identities, unresolved } = await lookUp(api, cluster, lock, known);
     results.set(lock, identities);
     for (const [why, users] of unresolved) {
-      complain(
-        'error',
-        [`${shown(lock.lockFile)}: ${why}`, ...users.map((user) => `unresolved: ${user}`)].join('\n  '),
-      );
+      const lines = users.map((user) => `\n  unresolved: ${user}`);
+      complain('error', `${shown(lock.lockFile)}: ${why}${lines.join('')}`);
       failed = true;
     }
   }

@@ -77,19 +77,16 @@ function outputFolder(): string {
   throw new CliError(`${file}: \`output\` must be a folder, such as "dist".`);
 }
 
-function refuseLosses(
-  { foreign, removedClusters }: Changes,
-  renames: readonly string[],
-  { adopt, allowClusterRemoval }: SynthOptions,
-): void {
+function refuseLosses(changes: Changes, renames: readonly string[], options: SynthOptions): void {
+  const { foreign, removedClusters } = changes;
   const refusals = [...renames];
-  if (foreign.length > 0 && !adopt) {
+  if (foreign.length > 0 && !options.adopt) {
     refusals.push(
       `These files are in the way, and keelson did not write them:\n${marked('   ', foreign).join('\n')}\n` +
         '  Move them away, or give --adopt to overwrite them.',
     );
   }
-  if (removedClusters.length > 0 && !allowClusterRemoval) {
+  if (removedClusters.length > 0 && !options.allowClusterRemoval) {
     refusals.push(
       `This would remove every file of ${removedClusters.join(', ')}, and Argo CD would prune what they deploy.\n` +
         '  If you mean that, give --allow-cluster-removal.',

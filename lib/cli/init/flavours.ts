@@ -1,5 +1,6 @@
 // What differs between a GitOps project and a Terraform one.
 import { randomUUID } from 'node:crypto';
+import { asJson } from '../output';
 
 export interface Flavour {
   readonly dependencies: readonly string[];
@@ -104,7 +105,3 @@ To go ahead, give the stack \`allowNamespaceDeletion: true\` in \`main.ts\`, dep
 keelson's \`docs/removal.md\` says what else is protected.
 `,
 };
-
-export function asJson(value: object): string {
-  return `${JSON.stringify(value, null, 2)}\n`;
-}

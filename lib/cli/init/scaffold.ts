@@ -1,5 +1,6 @@
 // The text of a new project.
-import { asJson, type Flavour } from './flavours';
+import { asJson } from '../output';
+import type { Flavour } from './flavours';
 import { tarballName, type OwnPackage } from './own-package';
 
 const APP = 'npm run --silent build && node --enable-source-maps build/main.js';

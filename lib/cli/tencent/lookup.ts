@@ -1,7 +1,7 @@
 // Turns user names into accounts, and accounts into CommonNames.
 import { COMMON_NAME, SUB_ACCOUNT_ID, type LockedIdentity } from '../../rbac/tke/lock-file';
 import { append } from '../../values/collections';
-import { getPath } from '../../values/json';
+import { getPath, listAt } from '../../values/json';
 import { describeUser, type Known, type Needs } from '../tke-lock-status';
 import { tell } from '../output';
 import type { TencentApi } from './api';
@@ -35,10 +35,7 @@ async function findAccount(api: TencentApi, Name: string): Promise<Found> {
 }
 
 function commonNameIn(response: unknown, id: string, api: TencentApi): Found {
-  const list = getPath(response, 'CommonNames');
-  const entries = (Array.isArray(list) ? list : []).filter(
-    (entry) => accountId(getPath(entry, 'SubaccountUin')) === id,
-  );
+  const entries = listAt(response, 'CommonNames').filter((entry) => accountId(getPath(entry, 'SubaccountUin')) === id);
   const names = [...new Set(entries.map((entry: unknown) => getPath(entry, 'CN')))];
   const [name] = names;
   if (names.length === 0) return { failure: 'Tencent gave no CommonName. Check that the sub-account exists' };

@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { getPath, isMap } from '../../values/json';
+import { getPath, parseJsonMap } from '../../values/json';
 import { CliError } from '../errors';
 import { readText } from '../files';
 
@@ -25,13 +25,8 @@ function tccliFile(profile: string | undefined, ending: string): string {
 
 function readSettings(file: string): Record<string, unknown> | undefined {
   if (!existsSync(file)) return undefined;
-  const text = readText(file);
-  try {
-    const settings: unknown = JSON.parse(text);
-    if (isMap(settings)) return settings;
-  } catch {
-    // The parser's message quotes the text, which may be a key.
-  }
+  const settings = parseJsonMap(readText(file));
+  if (settings) return settings;
   throw new CliError(`${file} is not a JSON object.\n  Write it again with \`tccli configure\`.`);
 }
 

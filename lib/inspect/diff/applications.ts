@@ -7,7 +7,7 @@ import { hideAt } from '../hide-secrets';
 import { mapAt, textAt, without } from '../../values/lookup';
 import { plain } from './changes';
 import { isKept, metadataOf, tryValues } from './objects';
-import type { AddonItem, Content, Installer } from './types';
+import type { AddonItem, Installer } from './types';
 
 export const ARGO_CD: Installer = {
   name: 'argocd',
@@ -45,9 +45,8 @@ export function valuesFrom(text: string): Pick<AddonItem, 'values' | 'problem'> 
 export function addonOfApplication(object: JsonMap, target: string): AddonItem | undefined {
   if (object.kind !== 'Application' || !textAt(object, 'apiVersion').startsWith('argoproj.io/')) return undefined;
   const spec = mapAt(object, 'spec');
-  const sources = (listAt(spec, 'sources').length > 0 ? listAt(spec, 'sources') : [spec.source]).filter((each) =>
-    isMap(each),
-  );
+  const listed = listAt(spec, 'sources');
+  const sources = (listed.length > 0 ? listed : [spec.source]).filter((each) => isMap(each));
   const source = sources.find((each) => each.chart || each.helm || variable(each, 'HELM_VALUES'));
   if (!source) return undefined;
 
@@ -59,6 +58,15 @@ export function addonOfApplication(object: JsonMap, target: string): AddonItem |
     ? { values: plain(helm.valuesObject), unread: {} }
     : valuesFrom(textAt(helm, 'values') || Buffer.from(encoded, 'base64').toString());
   const env = listAt(source, 'plugin', 'env').filter((entry) => !OWN_VARIABLES.includes(textAt(entry, 'name')));
+  const delivery: JsonMap = {
+    ...without(spec, 'source', 'sources', 'destination'),
+    ...without(source, 'repoURL', 'chart', 'path', 'targetRevision'),
+    ...unread,
+    metadata: metadataOf(object),
+    helm: without(helm, 'values', 'valuesObject', 'releaseName'),
+    plugin: { ...mapAt(source, 'plugin'), env },
+    otherSources: sources.filter((other) => other !== source),
+  };
   return {
     ...whereIs(hubName, textAt(spec, 'destination', 'name') || textAt(spec, 'destination', 'server')),
     ...values,
@@ -71,21 +79,9 @@ export function addonOfApplication(object: JsonMap, target: string): AddonItem |
       namespace: textAt(spec, 'destination', 'namespace'),
       releaseName: textAt(helm, 'releaseName') || textAt(variable(source, 'RELEASE_NAME'), 'value') || hubName,
     },
-    delivery: hidingUnread({
-      ...without(spec, 'source', 'sources', 'destination'),
-      ...without(source, 'repoURL', 'chart', 'path', 'targetRevision'),
-      ...unread,
-      metadata: metadataOf(object),
-      helm: without(helm, 'values', 'valuesObject', 'releaseName'),
-      plugin: { ...mapAt(source, 'plugin'), env },
-      otherSources: sources.filter((other) => other !== source),
-    }),
+    // Values that do not parse are hidden, because the broken line is often a password without quotes.
+    delivery: { real: delivery, shown: hideAt(delivery, ['values']) },
   };
-}
-
-/** A line that does not parse is often a password without quotes. */
-function hidingUnread(real: JsonMap): Content {
-  return { real, shown: hideAt(real, ['values']) };
 }
 
 function variable(source: JsonMap, name: string): Json | undefined {

@@ -1,8 +1,8 @@
 // The differences between two trees.
 import { compareText, formatPath, isMap, same, type Json, type JsonMap } from '../../values/json';
+import { MASK } from '../../values/secret-heuristics';
 import { hideSecrets } from '../hide-secrets';
 import { valueAt } from '../../values/lookup';
-import { MASK } from '../masking';
 import type { Change, Content } from './types';
 
 type Maybe = Json | undefined;

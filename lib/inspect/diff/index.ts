@@ -1,6 +1,6 @@
 // What changes between two outputs, by cluster.
 import { refOf } from '../../conditions/objects';
-import { groupOf, isClusterScoped } from '../../kubernetes/kinds';
+import { groupOf, isClusterScoped, titleOf } from '../../kubernetes/kinds';
 import { ownKind } from '../../operator/validate';
 import { hasMixedTypes, MIXED_TYPES } from '../../rbac/tke/controller-rules';
 import { remember } from '../../values/collections';
@@ -15,10 +15,10 @@ import type {
   AddonDiff,
   AddonItem,
   Change,
+  ClusterDiff,
   Content,
   Danger,
   Diff,
-  ObjectDiff,
   ObjectItem,
   Placed,
   Side,
@@ -27,17 +27,11 @@ import type {
 
 const NOTHING = plain({});
 
-interface Cluster {
-  readonly name: string;
-  readonly addons: AddonDiff[];
-  readonly objects: ObjectDiff[];
-}
-
 export function diff(beforeOutput: Output, afterOutput: Output): Diff {
   const [before, after, formerName] = readSides(beforeOutput, afterOutput);
-  const clusters = new Map<string, Cluster>();
-  const destructive: Diff['destructive'][number][] = [];
-  const record = (item: Placed, subject: string, dangers: readonly Danger[]): Cluster => {
+  const clusters = new Map<string, ClusterDiff>();
+  const destructive: Diff['destructive'] = [];
+  const record = (item: Placed, subject: string, dangers: readonly Danger[]): ClusterDiff => {
     const name = clusterOf(item);
     for (const { detail, ...danger } of dangers) {
       destructive.push({ cluster: name, subject, ...danger, ...(detail && { detail: maskMessage(detail) }) });
@@ -76,8 +70,9 @@ export function diff(beforeOutput: Output, afterOutput: Output): Diff {
     ];
     const { kind, namespace, name } = refOf(item.object);
     const found = { kind, namespace, name, status: statusOf(was, is), changes: edit?.changes ?? [] };
-    record(item, titleOfObject(found), dangers).objects.push(found);
-    if (is && hasMixedTypes(is.object)) doubts.push(`The new ${titleOfObject(found)} ${MIXED_TYPES.message}`);
+    const title = titleOf({ kind, metadata: { namespace, name } });
+    record(item, title, dangers).objects.push(found);
+    if (is && hasMixedTypes(is.object)) doubts.push(`The new ${title} ${MIXED_TYPES.message}`);
   }
 
   const renamed = formerName && [...after.addons, ...after.objects].find(({ target }) => target !== '');
@@ -109,10 +104,6 @@ function objectEdit(was: ObjectItem, is: ObjectItem, switched: boolean): { chang
     changes.push({ path: 'protected', before: was.protected, after: is.protected });
   }
   return { changes, dangers: changeDangers(was, is, a.real, b.real) };
-}
-
-export function titleOfObject({ kind, namespace, name }: ObjectDiff): string {
-  return `${kind} ${namespace ? `${namespace}/` : ''}${name}`;
 }
 
 function clusterOf({ target, destination }: Placed): string {

@@ -2,7 +2,7 @@
 import { asStored, isSecret } from '../../conditions/objects';
 import { SYNC_WAVE } from '../../kubernetes/kinds';
 import { catching } from '../../values/catch-error';
-import { isMap, type Json, type JsonMap } from '../../values/json';
+import { isMap, type JsonMap } from '../../values/json';
 import { checkTemplate, TemplateError } from '../../values/template';
 import { parseValues, YamlError } from '../../values/yaml/reader';
 import { appliedMetadata } from '../applied-metadata';
@@ -46,7 +46,10 @@ export function contentOf({ object, foreign }: ObjectItem, switched: boolean, ot
 /** One form for what can be written in several. */
 function comparable(object: JsonMap): JsonMap {
   if (object.kind === 'AddonValue') {
-    return { ...object, spec: { ...mapAt(object, 'spec'), values: valuesIn(textAt(object, 'spec', 'values')) } };
+    // A template, or text that is not valid YAML, is compared as text.
+    const text = textAt(object, 'spec', 'values');
+    const values = text.includes('{{') ? undefined : tryValues(text);
+    return { ...object, spec: { ...mapAt(object, 'spec'), values: isMap(values) ? values : text } };
   }
   if (!isSecret(object) || ![object.data, object.stringData].every((data) => isMap(data ?? {}))) return object;
   const stored = asStored(object);
@@ -59,18 +62,8 @@ function parses(values: string): boolean {
   return !(catching(TemplateError)(() => checkTemplate(values)) instanceof TemplateError);
 }
 
-/** A template, or anything else that is not values, stays text. */
-function valuesIn(text: string): Json {
-  const values = text.includes('{{') ? undefined : tryValues(text);
-  return isMap(values) ? values : text;
-}
-
 /** The values, or else why the text has none. */
 export function tryValues(text: string): JsonMap | string {
-  try {
-    return parseValues(text);
-  } catch (error) {
-    if (error instanceof YamlError) return `Line ${error.line} of its values is not valid YAML.`;
-    throw error;
-  }
+  const values = catching(YamlError)(() => parseValues(text));
+  return values instanceof YamlError ? `Line ${values.line} of its values is not valid YAML.` : values;
 }

@@ -1,7 +1,7 @@
 // A diff for people: as lines for a terminal, and as Markdown for a pull request.
+import { titleOf } from '../../kubernetes/kinds';
 import type { Json } from '../../values/json';
 import { harmless } from '../terminal-escape';
-import { titleOfObject } from '.';
 import type { Change, ClusterDiff, Diff } from './types';
 
 const SIGNS = { added: '+', changed: '~', removed: '-' } as const;
@@ -40,9 +40,9 @@ function clusterLines({ addons, objects }: ClusterDiff): string[] {
       ...changeLines(values, 'values: '),
       ...offLayers.flatMap((layer) => changeLines(layer.values, `layer ${layer.name} (off): `)),
     ]),
-    ...objects.flatMap((object) => [
-      `${SIGNS[object.status]} ${titleOfObject(object)}`,
-      ...changeLines(object.changes, ''),
+    ...objects.flatMap(({ status, kind, changes, ...metadata }) => [
+      `${SIGNS[status]} ${titleOf({ kind, metadata })}`,
+      ...changeLines(changes, ''),
     ]),
   ].map(harmless);
 }
@@ -93,14 +93,9 @@ export function toMarkdown(diff: Diff): string {
     omitted += lines.length - fitting.length;
     if (fitting.length > 0) parts.push(`${head}\n${fitting.join('\n')}${foot}`);
   };
-  section(
-    '### Destructive\n',
-    dangerLines(diff, code).map((line) => `- ${line}`),
-  );
-  section(
-    '### Not compared\n',
-    diff.warnings.map((warning) => `- ${code(warning)}`),
-  );
+  const bullet = (line: string): string => `- ${line}`;
+  section('### Destructive\n', dangerLines(diff, code).map(bullet));
+  section('### Not compared\n', diff.warnings.map(code).map(bullet));
   for (const cluster of diff.clusters) {
     // A line that starts with a sign cannot close the block.
     const lines = clusterLines(cluster).map((line) => clip(line, MAX_MARKDOWN_LINE));

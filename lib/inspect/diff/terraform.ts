@@ -1,10 +1,10 @@
 // A stack's Terraform JSON, read back into releases and Kubernetes objects.
 import { ACCOUNTS_AS_USERS, RBAC_GROUP } from '../../kubernetes/kinds';
 import { mapValues } from '../../values/collections';
-import { getKey, getPath, isMap, listAt, type Json, type JsonMap } from '../../values/json';
+import { getPath, isMap, listAt, type Json, type JsonMap } from '../../values/json';
 import { mergeAll } from '../../values/merge';
 import { mapAt, textAt, without } from '../../values/lookup';
-import { MASK } from '../masking';
+import { MASK } from '../../values/secret-heuristics';
 import { chartAt, valuesFrom } from './applications';
 import { plain } from './changes';
 import { isKept, tryValues } from './objects';
@@ -27,15 +27,14 @@ const GUARD = 'holds-data';
 const META_ARGUMENTS = ['//', 'depends_on', 'lifecycle', 'provider'];
 const SENSITIVE = /sensitive|password|_wo$/;
 
-const API_VERSIONS: Readonly<Record<string, string>> = {
-  ...Object.fromEntries(['Namespace', 'Secret', 'ConfigMap', 'ServiceAccount'].map((kind) => [kind, 'v1'])),
-  ...Object.fromEntries(
-    ['Role', 'ClusterRole', 'RoleBinding', 'ClusterRoleBinding'].map((kind) => [kind, `${RBAC_GROUP}/v1`]),
-  ),
-  Ingress: 'networking.k8s.io/v1',
+const TYPED_KINDS: Readonly<Record<string, readonly string[]>> = {
+  v1: ['Namespace', 'Secret', 'ConfigMap', 'ServiceAccount'],
+  [`${RBAC_GROUP}/v1`]: ['Role', 'ClusterRole', 'RoleBinding', 'ClusterRoleBinding'],
+  'networking.k8s.io/v1': ['Ingress'],
 };
 const LIST_BLOCKS = ['rule', 'subject', 'path', 'secret', 'image_pull_secret'];
 const USERS_KEYS = ['labels', 'annotations', 'data', 'binary_data', 'match_labels'];
+const SECRET_ENTRY = /("(?:[^"\\]|\\.)*") = ("(?:[^"\\]|\\["\\nrt]|\\u[\da-f]{4})*"|var\.[\w-]+)/g;
 
 export function isStack(value: unknown): value is JsonMap {
   return isMap(value) && !('kind' in value) && ['//', 'resource', 'terraform'].some((key) => isMap(value[key]));
@@ -123,7 +122,7 @@ function carried(resource: JsonMap): JsonMap | undefined {
 
 function typed(type: string, resource: JsonMap): JsonMap | undefined {
   const kind = camelCase(/^kubernetes(_.*?)(_v1)?$/.exec(type)?.[1] ?? '');
-  const apiVersion = getKey(API_VERSIONS, kind);
+  const apiVersion = Object.keys(TYPED_KINDS).find((version) => TYPED_KINDS[version]?.includes(kind));
   if (!apiVersion) return undefined;
   const secretKeys = kind === 'Secret' ? Object.keys(resource).filter((key) => /^(binary_)?data/.test(key)) : [];
   const object = { apiVersion, kind, ...fieldsOf(without(resource, ...META_ARGUMENTS, ...secretKeys)) };
@@ -135,16 +134,10 @@ function typed(type: string, resource: JsonMap): JsonMap | undefined {
 /** keelson writes the data as one expression. If it is more than literals and variables, it counts as one key. */
 function secretData(data: Json): JsonMap {
   if (isMap(data)) return data;
-  const entries = [
-    ...textAt(data).matchAll(/("(?:[^"\\]|\\.)*") = ("(?:[^"\\]|\\["\\nrt]|\\u[\da-f]{4})*"|var\.[\w-]+)/g),
-  ];
+  const entries = [...textAt(data).matchAll(SECRET_ENTRY)];
   if (`\${{ ${entries.map(([entry]) => entry).join(', ')} }}` !== data) return { '*': data };
-  return Object.fromEntries(
-    entries.map(([, key = '', value = '']) => [
-      key.slice(1, -1),
-      value.startsWith('"') ? (JSON.parse(value) as string) : value,
-    ]),
-  );
+  const unquote = (value: string): string => (value.startsWith('"') ? (JSON.parse(value) as string) : value);
+  return Object.fromEntries(entries.map(([, key = '', value = '']) => [key.slice(1, -1), unquote(value)]));
 }
 
 function camelCase(name: string): string {

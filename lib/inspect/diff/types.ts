@@ -96,14 +96,14 @@ export interface ObjectDiff {
 
 export interface ClusterDiff {
   readonly name: string;
-  readonly addons: readonly AddonDiff[];
-  readonly objects: readonly ObjectDiff[];
+  readonly addons: AddonDiff[];
+  readonly objects: ObjectDiff[];
 }
 
 export interface Diff {
   readonly different: boolean;
   readonly clusters: readonly ClusterDiff[];
-  readonly destructive: readonly (Danger & { readonly cluster: string; readonly subject: string })[];
+  readonly destructive: (Danger & { readonly cluster: string; readonly subject: string })[];
   /** What could not be compared. */
   readonly warnings: readonly string[];
 }

@@ -1,15 +1,15 @@
-import type { ClusterState } from '../../conditions/types';
 import { converge } from '../../operator/converge';
 import { attempt, Manifests, OperatorError } from '../../operator/manifests';
-import type { Layer, Pass } from '../../operator/pass';
+import { pass, type Layer, type Pass } from '../../operator/pass';
 import type { AddonObject, Selector } from '../../operator/types';
 import { ownKind } from '../../operator/validate';
 import { formatPath, isMap, type Json, type JsonMap } from '../../values/json';
+import { MASK } from '../../values/secret-heuristics';
 import { nearest, suggest } from '../../values/suggest';
 import type { KeyPath } from '../../values/yaml/reader';
 import { valueAt } from '../../values/lookup';
-import { MASK, maskedMerge, maskedPass } from '../masking';
-import { describeFailure, type Locate } from '../render';
+import { maskedMerge } from '../masking';
+import { describeFailure, type RenderOptions } from '../render';
 import { describeUnmet } from '../unmet-criteria';
 import { overlap, parseKey, suggestKey } from './keys';
 import { trace, type Entry, type Leaf } from './trace';
@@ -23,15 +23,12 @@ export interface Places {
   ofKey(layer: Layer, path: KeyPath, value: Json): Place | undefined;
 }
 
-export interface ExplainOptions {
+export interface ExplainOptions extends RenderOptions {
   readonly key?: string;
   /** @default 'now' if an Addon or an AddonPhase has a status */
   readonly view?: Explanation['view'];
-  /** Answers for the objects that are not in the input. */
-  readonly state?: ClusterState;
   readonly undecided?: ReadonlyMap<string, string>;
   readonly places?: Places;
-  readonly locate?: Locate;
 }
 
 export class ExplainError extends Error {
@@ -54,7 +51,7 @@ export function explainAddon(objects: readonly JsonMap[], wanted: string, option
   const undecided = options.undecided?.get(name);
   const result =
     view === 'now'
-      ? attempt(() => maskedPass(manifests, manifests.addon(name) as AddonObject))
+      ? attempt(() => pass(manifests, manifests.addon(name) as AddonObject, maskedMerge))
       : (converge(manifests, maskedMerge).passes.get(name) as Pass | OperatorError);
   if (result instanceof OperatorError) {
     const unrecorded = result.stage === 'sources' ? undecided : undefined;

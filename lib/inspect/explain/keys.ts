@@ -1,4 +1,5 @@
 // The keys that people ask about, such as `image.tag`.
+import { unlessThrows } from '../../values/catch-error';
 import { formatPath, isMap, type JsonMap } from '../../values/json';
 import { nearest } from '../../values/suggest';
 import type { KeyPath } from '../../values/yaml/reader';
@@ -10,13 +11,10 @@ const STEP = /(?:^|(?<!^)\.)([^.[\]]+)|\.?\[(?:(\d+)|("(?:[^"\\]|\\.)*")|'([^']*
 export function parseKey(text: string): KeyPath | undefined {
   const steps = [...text.matchAll(STEP)];
   if (steps.map(([whole]) => whole).join('') !== text) return undefined;
-  try {
-    return steps.map(([, name, index, quoted, single]) => {
-      return name ?? single ?? (quoted === undefined ? Number(index) : (JSON.parse(quoted) as string));
-    });
-  } catch {
-    return undefined;
-  }
+  const unquote = (quoted: string): string => JSON.parse(quoted) as string;
+  return unlessThrows(() =>
+    steps.map(([, name, index, quoted, single]) => name ?? single ?? (quoted ? unquote(quoted) : Number(index))),
+  );
 }
 
 /** Whether one path is the other, or lies below it. */

@@ -1,4 +1,5 @@
 // The line of a key in the text of some values.
+import { catching } from '../../values/catch-error';
 import { append } from '../../values/collections';
 import type { Json } from '../../values/json';
 import { parseDocuments, YamlError, type KeyPath } from '../../values/yaml/reader';
@@ -7,13 +8,8 @@ import { parseDocuments, YamlError, type KeyPath } from '../../values/yaml/reade
 export type KeyLines = (path: KeyPath, value: Json) => number | undefined;
 
 export function yamlLines(text: string): KeyLines {
-  try {
-    const [document] = parseDocuments(text);
-    return (path) => document?.lineOf(path);
-  } catch (error) {
-    if (error instanceof YamlError) return () => undefined;
-    throw error;
-  }
+  const documents = catching(YamlError)(() => parseDocuments(text));
+  return (path) => (documents instanceof YamlError ? undefined : documents[0]?.lineOf(path));
 }
 
 const KEY_LINE = /^( *)(?:"([^"]*)"|'([^']*)'|([^\s#:{"'][^:]*)):(?:\s+(.*))?$/;

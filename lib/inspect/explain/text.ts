@@ -1,4 +1,4 @@
-import { MASK } from '../masking';
+import { MASK } from '../../values/secret-heuristics';
 import type { Explanation, OffLayer, Setting } from './types';
 
 const VIEWS = { converged: 'once the fleet has converged', now: 'as it is now, by the status in the input' };

@@ -79,30 +79,18 @@ export function writeGrants(program: Program, grants: readonly Grant[]): string[
   });
 }
 
-function writeGrant(
-  program: Program,
-  access: string,
-  names: Names,
-  { item, role, bindingName, subjects }: Grant,
-): string {
+function writeGrant(program: Program, access: string, names: Names, given: Grant): string {
+  const { item, role, bindingName, subjects } = given;
   const { metadata } = item.object;
   const name = names.take(slug(metadata.name.replace(/^tke-auth-/, ''), 55));
-  if (mixesTypes(subjects)) {
-    program.note(
-      item.given,
-      `${MIXED_TYPES.message} Its grant makes a second ConfigMap and binding, for the type email.`,
-    );
-  }
+  const split = 'Its grant makes a second ConfigMap and binding, for the type email.';
+  if (mixesTypes(subjects)) program.note(item.given, `${MIXED_TYPES.message} ${split}`);
   const to = subjects.map(({ type, name }) =>
     program.use(type === 'email' ? 'Principal.tkeUser' : 'Principal.tkeSubAccount', name),
   );
-  const grant = statement(
-    call(`${access}.grant`, name, {
-      role,
-      bindingName: bindingName === `${name}-${role}` ? undefined : bindingName,
-      to,
-    }),
-  );
+  const isDefaultName = bindingName === `${name}-${role}`;
+  const props = { role, bindingName: isDefaultName ? undefined : bindingName, to };
+  const grant = statement(call(`${access}.grant`, name, props));
   const derived = {
     name: `tke-auth-${name}`,
     namespace: metadata.namespace,

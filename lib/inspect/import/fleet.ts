@@ -1,8 +1,12 @@
 // Writes one target's addons, values and rules.
-import { isReady } from '../../conditions/well-known';
+import { awaitedLayer, isDeployed, isExistence, isReady } from '../../conditions/criteria';
+import { whyNeverTrue } from '../../conditions/never-true';
+import type { Criterion } from '../../conditions/types';
 import { missingSources } from '../../core/validation/references';
 import { checkDelivery } from '../../core/constructs/delivery-rules';
 import { checkChartSource } from '../../core/constructs/release-rules';
+import { fits } from '../../core/validation/shapes';
+import { DNS_LABEL } from '../../kubernetes/names';
 import { ADDON_EXISTS } from '../../operator/rules';
 import { labelKey } from '../../operator/selectors';
 import type { Rule, Selector } from '../../operator/types';
@@ -10,13 +14,12 @@ import { remember, unlessEmpty } from '../../values/collections';
 import { same } from '../../values/json';
 import { addonIn, type Release } from './addons';
 import { call, Code, comment, statement } from './code';
-import { condition, type Addons } from './conditions';
 import { inOrder } from './fleet-rules';
 import type { Program } from './program';
 import { ownSettings, type Settings } from './settings';
 import type { Value } from './values';
 
-export class FleetWriter implements Addons {
+export class FleetWriter {
   private readonly constants = new Map<string, string>();
   private readonly valueConstants = new Map<Value, string>();
   private readonly referred = new Set<string>();
@@ -53,7 +56,7 @@ export class FleetWriter implements Addons {
     return [...existing, ...this.blocks.map((block) => block())];
   }
 
-  refer(name: string): Code {
+  private refer(name: string): Code {
     const constant = remember(this.constants, name, () => {
       const id = this.program.ids.take(name);
       const created = this.program.constant(name, 'addon');
@@ -66,7 +69,8 @@ export class FleetWriter implements Addons {
     return new Code(constant);
   }
 
-  mayHaveRule(name: string, layer: string): boolean {
+  /** Whether `Condition.layerActive` would accept this addon and layer. */
+  private mayHaveRule(name: string, layer: string): boolean {
     const release = this.releases.get(name);
     return !release || (release.phase?.rules ?? []).some(({ selector }) => selector.name === layer);
   }
@@ -112,13 +116,39 @@ export class FleetWriter implements Addons {
       const other = name === own ? undefined : name;
       const about = criteria.map(({ source }) => (!source || addonIn(source) === name ? other : undefined));
       // A dependency holds only if its addon exists, whatever its criteria read.
-      if (other && !about.includes(other)) waitFor.push(condition(this.program, this, ADDON_EXISTS, other));
+      if (other && !about.includes(other)) waitFor.push(this.condition(ADDON_EXISTS, other));
       criteria.forEach((criterion, index) => {
         if (about[index] && isReady(criterion) && criterion.keep === undefined) dependsOn.push(this.refer(name));
-        else waitFor.push(condition(this.program, this, criterion, about[index]));
+        else waitFor.push(this.condition(criterion, about[index]));
       });
     }
     return { dependsOn: unlessEmpty(dependsOn), waitFor: unlessEmpty(waitFor) };
+  }
+
+  /** `addon` is the one that the criterion is about. Without it and a source, that is the addon itself. */
+  private condition(criterion: Criterion, addon: string | undefined): Code {
+    const { source, operator, value, keep } = criterion;
+    // The operator takes an empty path for the whole object.
+    const jsonPath = criterion.jsonPath || '$';
+    const use = (name: string, ...args: unknown[]): Code =>
+      this.program.use(`Condition.${name}`, ...args, keep === undefined ? undefined : { keep });
+    const object = addon === undefined && source ? { ...source, name: source.name ?? '' } : undefined;
+    if (whyNeverTrue({ ...criterion, jsonPath }, object)) this.program.skipChecks.add('never-true');
+    const subject = addon === undefined ? (source ?? 'self') : this.refer(addon);
+    if (addon !== undefined) {
+      if (isReady(criterion)) return use('addonReady', subject);
+      if (isDeployed(criterion)) return use('addonDeployed', subject);
+      const layer = awaitedLayer(criterion);
+      if (layer && fits(layer, DNS_LABEL) && this.mayHaveRule(addon, layer)) return use('layerActive', subject, layer);
+    } else if (source && addonIn(source) === undefined && isExistence(criterion)) {
+      const isCrd = source.apiVersion === 'apiextensions.k8s.io/v1' && source.kind === 'CustomResourceDefinition';
+      return isCrd && /^[a-z\d]+(\.[a-z\d]+(-[a-z\d]+)*){2,}$/.test(source.name ?? '')
+        ? use('crdExists', source.name)
+        : use('objectExists', source);
+    }
+    return operator === 'Equal'
+      ? use('fieldEquals', subject, jsonPath, value)
+      : use('field', subject, jsonPath, operator, value);
   }
 
   private layer(release: Release, { name, priority, matchLabels }: Selector, rule?: Rule): void {
@@ -130,9 +160,7 @@ export class FleetWriter implements Addons {
     const sources = (release.spec.valuesSources ?? []).flatMap(({ extract }) => extract.map(({ as }) => as));
     const lacksSource = ({ content }: Value): boolean => missingSources(content.template ?? '', sources).length > 0;
     if (matches.some(lacksSource)) this.program.skipChecks.add('template-source');
-    const when = rule?.criteria?.map((criterion) =>
-      condition(this.program, this, criterion, addonIn(criterion.source)),
-    );
+    const when = rule?.criteria?.map((criterion) => this.condition(criterion, addonIn(criterion.source)));
     this.addLayer(release, name, {
       priority,
       rule: when?.length && rule?.name === name ? undefined : rule?.name,

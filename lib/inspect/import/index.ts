@@ -49,11 +49,8 @@ export function importManifests(objects: readonly JsonMap[], folder = ''): Impor
   return { code: `${[program.importLines(), app, ...blocks, 'app.synth();'].join('\n\n')}\n`, notes: program.notes };
 }
 
-function noteLosses(
-  program: Program,
-  { rivals, addons, scrubbed }: Sorted,
-  secrets: ReadonlyMap<Item, string | Refusal>,
-): void {
+function noteLosses(program: Program, sorted: Sorted, secrets: ReadonlyMap<Item, string | Refusal>): void {
+  const { rivals, addons, scrubbed } = sorted;
   for (const { given, losses } of scrubbed) for (const loss of losses) program.note(given, loss);
   const leaveOut = ({ given }: Item, why: string): void =>
     program.note(given, `is left out, since its data must not enter the code: ${why}.`);

@@ -62,11 +62,8 @@ export function demandIdentity(object: KubeObject): void {
   const short = isNamespace || isKind(object, '', 'Service');
   demand(text(API_VERSION), apiVersion, 'apiVersion');
   demand(text(KIND), kind, 'kind');
-  demand(
-    text(groupOf(object) === RBAC_GROUP ? PATH_SEGMENT : short ? DNS_LABEL : DNS_SUBDOMAIN),
-    metadata.name ?? null,
-    'metadata.name',
-  );
+  const nameFormat = groupOf(object) === RBAC_GROUP ? PATH_SEGMENT : short ? DNS_LABEL : DNS_SUBDOMAIN;
+  demand(text(nameFormat), metadata.name ?? null, 'metadata.name');
   demand(labelName, metadata.namespace, 'metadata.namespace');
   labelsAndAnnotations(object);
   if (isNamespace && BUILT_IN_NAMESPACES.includes(metadata.name)) refuse('a target never emits a built-in namespace');
@@ -96,11 +93,8 @@ function split(value: Json, path: string, patch: (path: string, value: Json) => 
     patch(path, value);
     return undefined;
   }
-  if (isMap(value)) {
-    return mapValues(value, (item, key) =>
-      split(item, `${path}/${key.replaceAll('~', '~0').replaceAll('/', '~1')}`, patch),
-    );
-  }
+  const below = (key: string): string => `${path}/${key.replaceAll('~', '~0').replaceAll('/', '~1')}`;
+  if (isMap(value)) return mapValues(value, (item, key) => split(item, below(key), patch));
   if (!Array.isArray(value)) return value;
   // Patches insert from left to right, so each finds its index.
   return value.map((item, index) => split(item, `${path}/${index}`, patch)).filter((item) => item !== undefined);

@@ -37,36 +37,30 @@ function stuckLines({ addon, waitsFor, error, rootCause }: Stuck): string[] {
   ];
 }
 
+function problemsOf({ errors, flipping }: RolloutReport): { failures: string[]; flips: string[] } {
+  return {
+    failures: errors.map(({ addon, error }) => `${addon}: ${error}`),
+    flips: flipping.map(({ addon, rule }) => `${addon}: ${rule}`),
+  };
+}
+
 export function rolloutLines(report: RolloutReport): string[] {
-  const { alreadyInstalled, steps, stuck, cycles, errors, flipping, off } = report;
+  const { alreadyInstalled, steps, stuck } = report;
+  const { failures, flips } = problemsOf(report);
+  const cycles = report.cycles.map((cycle) => cycle.join(' -> '));
+  const off = report.off.map(({ addon, rule, criterion, saw }) => `${addon}: ${rule} needs ${criterion}, but ${saw}`);
+  const events = steps.map((step) => eventsOf(step).map(({ verb, text }) => `${verb.padEnd(7)} ${text}`));
   const installed = steps.reduce((sum, step) => sum + step.installed.length, alreadyInstalled.length);
   const ending =
-    flipping.length > 0 ? 'Never settles' : `Settles after ${steps.length} step${steps.length === 1 ? '' : 's'}`;
+    flips.length > 0 ? 'Never settles' : `Settles after ${steps.length} step${steps.length === 1 ? '' : 's'}`;
   return [
     ...section('Installed already', alreadyInstalled),
-    ...steps.flatMap((step, index) =>
-      section(
-        `Step ${index + 1}`,
-        eventsOf(step).map(({ verb, text }) => `${verb.padEnd(7)} ${text}`),
-      ),
-    ),
+    ...events.flatMap((lines, index) => section(`Step ${index + 1}`, lines)),
     ...section('Never installs', stuck.flatMap(stuckLines)),
-    ...section(
-      'Cycles',
-      cycles.map((cycle) => cycle.join(' -> ')),
-    ),
-    ...section(
-      'Installed, but fails',
-      errors.map(({ addon, error }) => `${addon}: ${error}`),
-    ),
-    ...section(
-      'Flips without end',
-      flipping.map(({ addon, rule }) => `${addon}: ${rule}`),
-    ),
-    ...section(
-      'Stays off',
-      off.map(({ addon, rule, criterion, saw }) => `${addon}: ${rule} needs ${criterion}, but ${saw}`),
-    ),
+    ...section('Cycles', cycles),
+    ...section('Installed, but fails', failures),
+    ...section('Flips without end', flips),
+    ...section('Stays off', off),
     `${ending}, with ${installed} of ${installed + stuck.length} addons installed.`,
   ];
 }
@@ -76,12 +70,15 @@ function label(text: string): string {
   return `"${text.replace(/[^\p{L}\p{N} .,:/-]|:(?! )/gu, (char) => `#${char.codePointAt(0)};`)}"`;
 }
 
-export function mermaidLines({ alreadyInstalled, steps, stuck, errors, flipping }: RolloutReport): string[] {
+export function mermaidLines(report: RolloutReport): string[] {
+  const { alreadyInstalled, steps, stuck } = report;
+  const { failures, flips } = problemsOf(report);
   // Ids are numbers, since a name may be a keyword such as `end`.
   let count = 0;
   const node = (text: string, id = `n${++count}`): string => `${id}[${label(text)}]`;
-  const group = (id: string, title: string, nodes: readonly string[]): string[] =>
-    nodes.length > 0 ? [...section(`subgraph ${id}[${label(title)}]`, nodes), 'end'] : [];
+  const nodes = (texts: readonly string[]): string[] => texts.map((text) => node(text));
+  const group = (id: string, title: string, members: readonly string[]): string[] =>
+    members.length > 0 ? [...section(`subgraph ${id}[${label(title)}]`, members), 'end'] : [];
   const ids = new Map<string, string>();
   const idOf = (addon: string): string => remember(ids, addon, () => `w${ids.size + 1}`);
   const blocked = new Set<string | undefined>(stuck.map(({ addon }) => addon));
@@ -93,31 +90,16 @@ export function mermaidLines({ alreadyInstalled, steps, stuck, errors, flipping 
     return `${own} -. waits for .-> ${blocked.has(other) ? idOf(other) : node(`${criterion}, but ${saw}`)}`;
   });
   const first = alreadyInstalled.length > 0 ? 0 : 1;
+  const events = steps.map((step) => eventsOf(step).map(({ verb, text }) => `${verb} ${text}`));
   return section('flowchart LR', [
-    ...group(
-      'step0',
-      'Installed already',
-      alreadyInstalled.map((addon) => node(addon)),
-    ),
-    ...steps.flatMap((step, index) => [
-      ...group(
-        `step${index + 1}`,
-        `Step ${index + 1}`,
-        eventsOf(step).map(({ verb, text }) => node(`${verb} ${text}`)),
-      ),
+    ...group('step0', 'Installed already', nodes(alreadyInstalled)),
+    ...events.flatMap((texts, index) => [
+      ...group(`step${index + 1}`, `Step ${index + 1}`, nodes(texts)),
       ...(index >= first ? [`step${index} --> step${index + 1}`] : []),
     ]),
     ...group('stuck', 'Never installs', waits),
-    ...group(
-      'failing',
-      'Installed, but fails',
-      errors.map(({ addon, error }) => node(`${addon}: ${error}`)),
-    ),
-    ...group(
-      'flipping',
-      'Flips without end',
-      flipping.map(({ addon, rule }) => node(`${addon}: ${rule}`)),
-    ),
+    ...group('failing', 'Installed, but fails', nodes(failures)),
+    ...group('flipping', 'Flips without end', nodes(flips)),
     ...(alreadyInstalled.length + steps.length + stuck.length === 0 ? [node('No addons')] : []),
   ]);
 }

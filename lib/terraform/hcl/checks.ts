@@ -1,4 +1,5 @@
 import type { Problem } from '../../core/validation/findings';
+import { unlessThrows } from '../../values/catch-error';
 import { quote } from './syntax';
 import { addressIn, referencesIn } from './templates';
 
@@ -37,11 +38,7 @@ export function passesThroughHelm(expression: string): Check {
 
 /** Whether the text, with its markers still in it, is a JSON object or list. */
 export function isJson(text: string): boolean {
-  try {
-    return typeof JSON.parse(text) === 'object';
-  } catch {
-    return false;
-  }
+  return typeof unlessThrows((): unknown => JSON.parse(text)) === 'object';
 }
 
 /** `JSON.stringify` has quoted only the marker, and the value is put in its place as it is. */

@@ -21,7 +21,7 @@ export class Expressions {
 
   constructor(
     private readonly contents: StackContents,
-    private readonly report: Report,
+    readonly report: Report,
   ) {}
 
   /** An expression for text that may hold tokens and secret references, and that is never stored. */

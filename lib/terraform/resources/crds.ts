@@ -65,17 +65,11 @@ function isKnownDuringPlan(expressions: readonly string[]): boolean {
   return expressions.flatMap(referencesIn).every((reference) => reference.startsWith('var.'));
 }
 
-/** Expressions. */
-interface Inputs {
-  readonly due: string;
-  readonly apis: string;
-  readonly version: string;
-}
-
+/** Adds the release that upgrades one addon's CRDs. Each of `inputs` is a Terraform expression. */
 function addRelease(
   { release, resource, provider }: Installation,
   name: string,
-  inputs: Inputs,
+  inputs: Record<'due' | 'apis' | 'version', string>,
   reader: ClusterReader,
 ): void {
   const { name: releaseName, namespace, repository, chart, version, values, create_namespace } = resource.attributes;

@@ -14,8 +14,7 @@ import { providerTypeOf, type Providers } from '../stack/providers';
 import { toResource } from './resources';
 import type { NamedResource } from './types';
 import { secretVariableProblem } from '../hcl/sensitive';
-import { followTeamNamespaces } from '../stack/team-namespaces';
-import { orderWithTeam, type TeamOrder } from '../stack/team-order';
+import { followTeamNamespaces, orderWithTeam, type TeamOrder } from '../stack/team-order';
 
 /** All that a target adds to its stack. */
 export interface Lowered extends TeamOrder {

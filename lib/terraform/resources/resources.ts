@@ -18,10 +18,9 @@ export function toResource(unit: Unit, lowering: Lowering): Resource {
 
   const typed = typedKindOf(unit.object);
   if (!typed) return carried(unit, lowering);
-  const { attributes, unsupported, problems } = translate(unit.object, typed, lowering.expressions);
-  for (const problem of problems) lowering.plan.report(unit.construct, problem);
+  const { attributes, unsupported } = translate(unit.object, typed, lowering.expressions);
   if (unsupported.length === 0) return typedResource(typed.type, unit, attributes);
-  lowering.plan.report(unit.construct, {
+  lowering.expressions.report({
     severity: 'warning',
     message: `${typed.type} cannot express ${unsupported.join(', ')}, so ${titleOf(unit.object)} is applied through Helm.`,
     fix: 'Check the spelling, or remove that to get the typed resource.',
@@ -51,7 +50,7 @@ function typedResource(
 function helmRelease(unit: ReleaseUnit, { plan, expressions }: Lowering): Resource {
   const { release } = unit;
   if (unit.destination !== LOCAL) {
-    plan.report(unit.construct, {
+    expressions.report({
       message: `its destination is "${unit.destination}", but Terraform deploys only to the cluster of its providers.`,
       fix: 'Remove `destination`, and put the addon in a stack for that cluster.',
     });
@@ -59,7 +58,7 @@ function helmRelease(unit: ReleaseUnit, { plan, expressions }: Lowering): Resour
   // Argo CD names an OCI chart by its whole URL and the path ".".
   const [, registry, name] = (release.path === '.' && /^(oci:\/\/.+)\/([^/]+)\/?$/.exec(release.repoUrl)) || [];
   if ((release.path !== undefined && !name) || release.plugin) {
-    plan.report(unit.construct, {
+    expressions.report({
       message: `only Argo CD can install a chart ${release.plugin ? 'through a `plugin`' : 'from a Git `path`'}.`,
       fix: 'Publish the chart to a Helm repository or an OCI registry and give `chart`, or use a GitOps target.',
     });
@@ -95,12 +94,11 @@ function repository({ repoUrl, mirror }: Release, expressions: Expressions): unk
   return interpolate(`coalesce(${choices.join(', ')})`);
 }
 
-function secret(unit: SecretUnit | ObjectUnit, { plan, expressions }: Lowering): Resource {
+function secret(unit: SecretUnit | ObjectUnit, { expressions }: Lowering): Resource {
   const { data, stringData, ...rest } = unit.object;
-  const { attributes, unsupported, problems } = translate(rest as KubeObject, SECRET, expressions);
-  for (const problem of problems) plan.report(unit.construct, problem);
+  const { attributes, unsupported } = translate(rest as KubeObject, SECRET, expressions);
   if (unsupported.length > 0) {
-    plan.report(unit.construct, {
+    expressions.report({
       message: `${SECRET.type} cannot express ${unsupported.join(', ')}, and only that resource keeps a Secret out of state.`,
       fix: 'Check the spelling, or remove it.',
     });

@@ -35,19 +35,15 @@ export function guardName({ addressPrefix }: Settings): string {
   return resourceName(addressPrefix, 'holds-data');
 }
 
-function namespaceAddress(name: string, { addressPrefix }: Settings): string {
-  return `kubernetes_namespace.${resourceName(addressPrefix, name)}`;
-}
-
-function addonAddress(name: string, { addressPrefix }: Settings): string {
-  return `helm_release.${resourceName(addressPrefix, name)}`;
+function addressOf(type: 'kubernetes_namespace' | 'helm_release', name: string, { addressPrefix }: Settings): string {
+  return `${type}.${resourceName(addressPrefix, name)}`;
 }
 
 function addressesToLeave(settings: Settings): string[] {
   const { namespaces = [], addons = [] } = settings.leaveInCluster ?? {};
   return [
-    ...namespaces.map((name) => namespaceAddress(name, settings)),
-    ...addons.map((name) => addonAddress(name, settings)),
+    ...namespaces.map((name) => addressOf('kubernetes_namespace', name, settings)),
+    ...addons.map((name) => addressOf('helm_release', name, settings)),
   ];
 }
 
@@ -69,13 +65,12 @@ export function addRetention(
   inUse: (address: string) => boolean,
   settings: Settings,
 ): void {
-  const usual = USUAL_NAMESPACES.map((name) => namespaceAddress(name, settings));
+  const usual = USUAL_NAMESPACES.map((name) => addressOf('kubernetes_namespace', name, settings));
   const absent = (address: string): boolean => !inUse(address);
   // A namespace that is no longer declared stays while anything is in it.
   const occupied = [...namespaces].filter((name) => !BUILT_IN_NAMESPACES.includes(name)).sort();
-  const left = [...addressesToLeave(settings), ...occupied.map((name) => namespaceAddress(name, settings))].filter(
-    absent,
-  );
+  const stillUsed = occupied.map((name) => addressOf('kubernetes_namespace', name, settings));
+  const left = [...addressesToLeave(settings), ...stillUsed].filter(absent);
   const forgotten = new Set([...(settings.allowNamespaceDeletion ? [] : usual.filter(absent)), ...left]);
   for (const address of forgotten) blocks.forget(address);
 
@@ -95,7 +90,7 @@ export function addRetention(
 
   guardMoves(resources, blocks, {
     guard,
-    addressOf: (addon) => addonAddress(addon, settings),
+    addressOf: (addon) => addressOf('helm_release', addon, settings),
     isFree: (address) => absent(address) && !forgotten.has(address),
   });
 }

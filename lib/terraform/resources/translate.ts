@@ -1,6 +1,5 @@
 // From a Kubernetes object to the attributes of its typed resource.
 import { describe } from '../../core/validation/capture';
-import type { Problem } from '../../core/validation/findings';
 import { ACCOUNTS_AS_USERS, RBAC_GROUP, titleOf, type KubeObject } from '../../kubernetes/kinds';
 import { formatPath, getKey, isMap, Placeholder, type Tree, type TreeMap } from '../../values/json';
 import type { Expressions } from '../hcl/expressions';
@@ -13,8 +12,6 @@ interface Translation {
   readonly attributes: Attributes;
   /** The paths of the fields that the resource cannot express. */
   readonly unsupported: readonly string[];
-  /** What neither the provider nor Kubernetes would take. */
-  readonly problems: readonly Problem[];
 }
 
 const LISTS = ['apiGroups', 'resources', 'resourceNames', 'verbs', 'nonResourceURLs', 'values', 'hosts'];
@@ -28,11 +25,11 @@ function expectedOf(key: string, value: Tree): string | undefined {
   return key === 'number' && typeof value !== 'number' ? 'a number' : undefined;
 }
 
+/** Reports whatever neither the provider nor Kubernetes would accept. */
 export function translate(object: KubeObject, typed: TypedKind, expressions: Expressions): Translation {
   const unsupported: string[] = [];
-  const problems: Problem[] = [];
   const refuse = (path: Path, actual: string, fix: string): void =>
-    void problems.push({ message: `${titleOf(object)}: \`${formatPath(path)}\` is ${actual}.`, fix });
+    void expressions.report({ message: `${titleOf(object)}: \`${formatPath(path)}\` is ${actual}.`, fix });
 
   const block = (value: Tree, path: Path, fields: Fields, required: readonly string[] = []): Attributes => {
     const result: Attributes = {};
@@ -70,7 +67,7 @@ export function translate(object: KubeObject, typed: TypedKind, expressions: Exp
   const { apiVersion, kind, ...content } = object;
   const attributes = block(content as unknown as TreeMap, [], { metadata: METADATA, ...typed.fields }, typed.required);
   for (const name of typed.needs ?? []) if (!(name in attributes)) unsupported.push(`an empty list of ${name}s`);
-  return { attributes, unsupported, problems };
+  return { attributes, unsupported };
 }
 
 /**

@@ -30,9 +30,13 @@ const RULE: Fields = {
   verbs: 'verbs',
 };
 const REFERENCE: Fields = { apiGroup: 'api_group', kind: 'kind', ...NAMED };
-const BINDING: Fields = {
-  roleRef: ['role_ref', REFERENCE, ['kind', 'name']],
-  subjects: ['subject', { ...REFERENCE, namespace: 'namespace' }, ['kind', 'name']],
+const BINDING: Omit<TypedKind, 'type'> = {
+  fields: {
+    roleRef: ['role_ref', REFERENCE, ['kind', 'name']],
+    subjects: ['subject', { ...REFERENCE, namespace: 'namespace' }, ['kind', 'name']],
+  },
+  required: ['roleRef'],
+  needs: ['subject'],
 };
 const SELECTOR: Fields = {
   matchLabels: 'match_labels',
@@ -80,18 +84,8 @@ const KINDS: Readonly<Record<string, TypedKind>> = {
       aggregationRule: ['aggregation_rule', { clusterRoleSelectors: ['cluster_role_selectors', SELECTOR] }],
     },
   },
-  [`${RBAC_GROUP}/v1/RoleBinding`]: {
-    type: 'kubernetes_role_binding_v1',
-    fields: BINDING,
-    required: ['roleRef'],
-    needs: ['subject'],
-  },
-  [`${RBAC_GROUP}/v1/ClusterRoleBinding`]: {
-    type: 'kubernetes_cluster_role_binding_v1',
-    fields: BINDING,
-    required: ['roleRef'],
-    needs: ['subject'],
-  },
+  [`${RBAC_GROUP}/v1/RoleBinding`]: { type: 'kubernetes_role_binding_v1', ...BINDING },
+  [`${RBAC_GROUP}/v1/ClusterRoleBinding`]: { type: 'kubernetes_cluster_role_binding_v1', ...BINDING },
   'networking.k8s.io/v1/Ingress': {
     type: 'kubernetes_ingress_v1',
     fields: { spec: ['spec', INGRESS] },

@@ -4,10 +4,8 @@ import { isKind, titleOf, type KubeObject } from '../../kubernetes/kinds';
 import { getPath } from '../../values/json';
 
 export function isWorkload(object: KubeObject): boolean {
-  return (
-    ['Deployment', 'StatefulSet', 'DaemonSet', 'ReplicaSet'].some((kind) => isKind(object, 'apps', kind)) ||
-    isKind(object, '', 'ReplicationController')
-  );
+  const inApps = ['Deployment', 'StatefulSet', 'DaemonSet', 'ReplicaSet'].some((kind) => isKind(object, 'apps', kind));
+  return inApps || isKind(object, '', 'ReplicationController');
 }
 
 export function isJob(object: KubeObject): boolean {
@@ -26,30 +24,24 @@ export function isReadyAtOnce(object: KubeObject): boolean {
 /** The settings with which Helm takes a workload for ready before it is available. */
 export function earlyReadiness(object: KubeObject): Problem[] {
   if (!isWorkload(object)) return [];
-  const early = (why: string, fix: string): Problem => ({
-    severity: 'warning',
-    check: 'helm-wait',
-    message: `${why}, so what depends on ${titleOf(object)} may be deployed before it is available.`,
-    fix,
-  });
+  const problems: Problem[] = [];
+  const warn = (why: string, fix: string): void => {
+    const message = `${why}, so what depends on ${titleOf(object)} may be deployed before it is available.`;
+    problems.push({ severity: 'warning', check: 'helm-wait', message, fix });
+  };
   const setting = (...path: string[]): unknown => getPath(object, 'spec', ...path);
   const replicas = isKind(object, 'apps', 'DaemonSet') ? Infinity : (setting('replicas') ?? 1);
-  const unavailable = setting(
-    object.kind === 'Deployment' ? 'strategy' : 'updateStrategy',
-    'rollingUpdate',
-    'maxUnavailable',
-  );
+  const strategy = object.kind === 'Deployment' ? 'strategy' : 'updateStrategy';
+  const unavailable = setting(strategy, 'rollingUpdate', 'maxUnavailable');
   const coversAll = unavailable === '100%' || (typeof unavailable === 'number' && unavailable >= Number(replicas));
-  return [
-    Number(setting('minReadySeconds')) > 0 &&
-      early(
-        'Helm does not wait for `minReadySeconds`',
-        'Put that delay in the readiness probe, as `initialDelaySeconds`.',
-      ),
-    coversAll &&
-      object.kind !== 'StatefulSet' &&
-      early('Helm waits for no pod where `maxUnavailable` covers them all', 'Lower `maxUnavailable`.'),
-    setting('updateStrategy', 'type') === 'OnDelete' &&
-      early('Helm does not wait under the strategy `OnDelete`', 'Use the strategy `RollingUpdate`.'),
-  ].filter((problem) => problem !== false);
+  if (Number(setting('minReadySeconds')) > 0)
+    warn(
+      'Helm does not wait for `minReadySeconds`',
+      'Put that delay in the readiness probe, as `initialDelaySeconds`.',
+    );
+  if (coversAll && object.kind !== 'StatefulSet')
+    warn('Helm waits for no pod where `maxUnavailable` covers them all', 'Lower `maxUnavailable`.');
+  if (setting('updateStrategy', 'type') === 'OnDelete')
+    warn('Helm does not wait under the strategy `OnDelete`', 'Use the strategy `RollingUpdate`.');
+  return problems;
 }

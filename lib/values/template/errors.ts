@@ -1,14 +1,8 @@
-/** A template that cannot be parsed or run. */
-export class TemplateError extends Error {
-  override readonly name = 'TemplateError';
+import { TextError } from '../text';
 
-  constructor(
-    message: string,
-    /** The line of the template's text, counted from 1. */
-    readonly line: number,
-  ) {
-    super(message);
-  }
+/** A template that cannot be parsed or run. */
+export class TemplateError extends TextError {
+  override readonly name = 'TemplateError';
 }
 
 /** A failure in code that does not know the line, which the caller adds. */

@@ -1,9 +1,8 @@
-import { checkArity, toArgument } from './arguments';
 import { fromBytes } from './bytes';
-import { Fault, atLine, fail } from './errors';
+import { atLine, fail, Fault } from './errors';
 import { show } from './format';
 import { checkSize, enter, leave, spend, spendText } from './limits';
-import { Dict, Int, List, Struct, int, isTrue, typeOf, type Func, type Value } from './model';
+import { ANY_MAP, Dict, Int, int, isTrue, List, Struct, typeOf, type Func, type Value } from './model';
 import type { Chain, Control, Operand, Pipeline, Program, Statement } from './syntax';
 
 type Jump = 'break' | 'continue' | undefined;
@@ -202,4 +201,26 @@ class Interpreter {
       throw error instanceof Fault ? new Fault(`error calling ${name}: ${error.message}`) : error;
     }
   }
+}
+
+const TYPES: Readonly<Record<string, string>> = { b: 'bool', d: ANY_MAP, f: 'float64', i: 'int', s: 'string' };
+
+function checkArity(name: string, { fixed, variadic }: Func, count: number): void {
+  if (variadic ? count >= fixed.length : count === fixed.length) return;
+  fail(`wrong number of args for ${name}: want ${variadic ? 'at least ' : ''}${fixed.length} got ${count}`);
+}
+
+/** Fits a value to a parameter. Go converts number constants and nothing else, not even an int64 to an int. */
+function toArgument(name: string, parameter: string, value: Value, source: Operand | undefined): unknown {
+  const wanted = TYPES[parameter];
+  if (wanted === undefined) return value;
+  if (typeOf(value) === wanted) return value instanceof Int ? Number(value.value) : value;
+  if (source?.kind === 'constant') {
+    if (parameter === 'i' && Number.isSafeInteger(value)) return value;
+    if (parameter === 'f' && value instanceof Int) return Number(value.value);
+  }
+  // A null read straight from a map is still wrapped in an interface, which Go does not take for a nil map.
+  if (parameter === 'd' && value === null && source?.kind !== 'chain') return new Dict(new Map(), ANY_MAP, true);
+  const hint = parameter === 'i' ? '. Convert it with int' : parameter === 's' ? '. Convert it with toString' : '';
+  return fail(`wrong type for an argument of ${name}: expected ${wanted}; got ${typeOf(value)}${hint}`);
 }

@@ -1,5 +1,6 @@
 // Reads YAML as sigs.k8s.io/yaml does, which is how both kubectl and the operator see it.
 import type { Alias, Pair, ParsedNode, Scalar, YAMLMap } from 'yaml';
+import { unlessThrows } from '../catch-error';
 import { isMap, setKey, type Json, type JsonMap } from '../json';
 import { lazy } from '../lazy';
 import { lineFinder } from '../text';
@@ -76,17 +77,9 @@ function jsonDocuments(text: string): YamlDocument[] | undefined {
 
 function jsonDocument(text: string, line: number): YamlDocument | undefined {
   // Only the YAML parser knows lines. JSON that it refuses has them all at its start.
-  const located = lazy(() => attempt(() => yamlDocuments(text, true)[0]));
-  const value = attempt(() => JSON.parse(text) as Json);
+  const located = lazy(() => unlessThrows(() => yamlDocuments(text, true)[0]));
+  const value = unlessThrows(() => JSON.parse(text) as Json);
   return value === undefined ? undefined : { value, line, lineOf: (path) => line - 1 + (located()?.lineOf(path) ?? 1) };
-}
-
-function attempt<T>(parse: () => T): T | undefined {
-  try {
-    return parse();
-  } catch {
-    return undefined;
-  }
 }
 
 function yamlDocuments(text: string, firstOnly: boolean): YamlDocument[] {

@@ -71,8 +71,7 @@ export const DICTS: Funcs = {
   }),
   pluck: func(
     'sd*',
-    (key, dicts) =>
-      new List(dicts.filter(({ entries }) => entries.has(key)).map(({ entries }) => entries.get(key) ?? null)),
+    (key, dicts) => new List(dicts.map(({ entries }) => entries.get(key)).filter((value) => value !== undefined)),
   ),
   // Go gives these two in a random order, so the sorted order is one that it could give.
   keys: func('d*', (dicts) => stringList(dicts.flatMap((from) => from.sorted().map(([key]) => key)))),

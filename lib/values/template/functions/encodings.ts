@@ -1,21 +1,17 @@
 import { createHash } from 'node:crypto';
+import { deflateSync } from 'node:zlib';
 import { spend } from '../limits';
 import { func, type Func, type Funcs } from '../model';
 
 const BASE32 = 'ABCDEFGHIJKLMNOPQRSTUVWXYZ234567';
-const ADLER_MODULUS = 65521;
 
 function digest(algorithm: string): Func {
   return func('s', (text) => createHash(algorithm).update(text, 'latin1').digest('hex'));
 }
 
+/** A zlib stream ends with the Adler-32 checksum of its content. */
 function adler32(text: string): string {
-  let [low, high] = [1, 0];
-  for (let index = 0; index < text.length; index++) {
-    low = (low + text.charCodeAt(index)) % ADLER_MODULUS;
-    high = (high + low) % ADLER_MODULUS;
-  }
-  return String(high * 0x10000 + low);
+  return String(deflateSync(Buffer.from(text, 'latin1'), { level: 0 }).subarray(-4).readUInt32BE());
 }
 
 /** Cuts the bits of some numbers into numbers of another size. Bits left over are dropped, or filled up with zeros. */

@@ -1,12 +1,11 @@
 import { didYouMean } from '../../suggest';
 import { fail } from '../errors';
 import { func, type Func } from '../model';
-import { BUILTINS } from './builtins';
+import { BUILTINS, LOGIC } from './builtins';
 import { DICTS } from './dicts';
 import { ENCODINGS } from './encodings';
 import { JSON_FUNCTIONS } from './json';
 import { LISTS } from './lists';
-import { LOGIC } from './logic';
 import { NUMBERS } from './numbers';
 import { PATHS } from './paths';
 import { REGEXES } from './regexes';
@@ -30,34 +29,23 @@ const LEFT_OUT = {
 const SAME_AS_MUST = `append push prepend first rest last initial reverse uniq without has slice chunk compact deepCopy
   merge mergeOverwrite toRawJson regexFind regexFindAll regexReplaceAll regexReplaceAllLiteral regexSplit`;
 
+/** Other names for the same functions. The operator runs on Linux, where `osBase` is the same as `base`, and so on. */
+const ALIASES = `tuple=list push=append biggest=max trimall=trimAll
+  osBase=base osDir=dir osClean=clean osExt=ext osIsAbs=isAbs`;
+
 const HELM_ONLY = ['toYaml', 'fromYaml', 'toToml', 'include', 'required', 'tpl', 'lookup'];
 
-const GROUPS = [
-  BUILTINS,
-  DICTS,
-  ENCODINGS,
-  JSON_FUNCTIONS,
-  LISTS,
-  LOGIC,
-  NUMBERS,
-  PATHS,
-  REGEXES,
-  SEMVER,
-  STRINGS,
-  URLS,
-  WORDS,
-];
-const FUNCTIONS = new Map(GROUPS.flatMap((group) => Object.entries(group)));
+const SPRIG = [DICTS, ENCODINGS, JSON_FUNCTIONS, LISTS, LOGIC, NUMBERS, PATHS, REGEXES, SEMVER, STRINGS, URLS, WORDS];
+const FUNCTIONS = new Map([BUILTINS, ...SPRIG].flatMap((group) => Object.entries(group)));
 
+for (const [, alias = '', name = ''] of ALIASES.matchAll(/(\w+)=(\w+)/g)) FUNCTIONS.set(alias, findFunction(name));
 for (const name of SAME_AS_MUST.split(/\s+/)) {
   FUNCTIONS.set(`must${name.charAt(0).toUpperCase()}${name.slice(1)}`, findFunction(name));
 }
 for (const [reason, names] of Object.entries(LEFT_OUT)) {
   for (const name of names.split(/\s+/)) {
-    FUNCTIONS.set(
-      name,
-      func('a*', () => fail(`the sprig function "${name}" is not implemented, because ${reason}`)),
-    );
+    const refusal = func('a*', () => fail(`the sprig function "${name}" is not implemented, because ${reason}`));
+    FUNCTIONS.set(name, refusal);
   }
 }
 

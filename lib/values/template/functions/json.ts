@@ -1,3 +1,4 @@
+import { catching, unlessThrows } from '../../catch-error';
 import type { Json } from '../../json';
 import { fromBytes, hex, isStrayByte, runes, toBytes } from '../bytes';
 import { Fault, fail } from '../errors';
@@ -47,24 +48,15 @@ function encode(value: Value, style: Style, margin = style.indent && '\n'): stri
 
 function lenientEncoder(style: Style): Func {
   return func('a', (value) => {
-    try {
-      return encode(value, style);
-    } catch (error) {
-      if (error instanceof Unsupported) return '';
-      throw error;
-    }
+    const text = catching(Unsupported)(() => encode(value, style));
+    return text instanceof Unsupported ? '' : text;
   });
 }
 
 function decode(text: string, otherwise: () => Value): Value {
   spend(text.length >> 2);
-  let json: Json;
-  try {
-    json = JSON.parse(fromBytes(text)) as Json;
-  } catch {
-    return otherwise();
-  }
-  return fromJson(json, true);
+  const json = unlessThrows(() => JSON.parse(fromBytes(text)) as Json);
+  return json === undefined ? otherwise() : fromJson(json, true);
 }
 
 export const JSON_FUNCTIONS: Funcs = {

@@ -37,14 +37,9 @@ function chunk(size: number, list: Value): List {
   return new List(chunks, `[]${ANY_LIST}`);
 }
 
-const list = func('a*', (items) => new List(items));
-const append = func('aa', (value, item) => new List([...itemsOf(value), item]));
-
 export const LISTS: Funcs = {
-  list,
-  tuple: list,
-  append,
-  push: append,
+  list: func('a*', (items) => new List(items)),
+  append: func('aa', (value, item) => new List([...itemsOf(value), item])),
   prepend: func('aa', (value, item) => new List([item, ...itemsOf(value)])),
   first: func('a', (value) => itemsOf(value)[0] ?? null),
   last: func('a', (value) => itemsOf(value).at(-1) ?? null),

@@ -108,8 +108,6 @@ function duration(value: Value): string {
   return `${readable.value < 0n ? '-' : ''}${hours}${minutes}${seconds % 60n}s`;
 }
 
-const max = foldIntegers((a, b) => (b > a ? b : a));
-
 export const NUMBERS: Funcs = {
   int: func('a', (value) => int(toInteger(value))),
   int64: func('a', (value) => int64(toInteger(value))),
@@ -123,8 +121,7 @@ export const NUMBERS: Funcs = {
   div: func('aa', (a, b) => int64(toInteger(a) / divisor(toInteger(b)))),
   mod: func('aa', (a, b) => int64(toInteger(a) % divisor(toInteger(b)))),
   mul: foldIntegers((a, b) => a * b),
-  max,
-  biggest: max,
+  max: foldIntegers((a, b) => (b > a ? b : a)),
   min: foldIntegers((a, b) => (b < a ? b : a)),
   addf: func('a*', (values) => foldDecimals(0, values, add)),
   add1f: func('a', (value) => foldDecimals(value, [1], add)),

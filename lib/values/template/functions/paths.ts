@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { spend } from '../limits';
 import { func, type Funcs } from '../model';
 
@@ -13,24 +14,10 @@ function cleanPath(path: string): string {
   return root + kept.join('/') || '.';
 }
 
-const base = func('s', (path) => path.split('/').findLast((part) => part !== '') ?? (path ? '/' : '.'));
-const dir = func('s', (path) => cleanPath(path.slice(0, path.lastIndexOf('/') + 1)));
-const clean = func('s', cleanPath);
-const ext = func('s', (path) =>
-  path.lastIndexOf('.') > path.lastIndexOf('/') ? path.slice(path.lastIndexOf('.')) : '',
-);
-const isAbs = func('s', (path) => path.startsWith('/'));
-
-/** The operator runs on Linux, where the `os` forms do the same as the others. */
 export const PATHS: Funcs = {
-  base,
-  dir,
-  clean,
-  ext,
-  isAbs,
-  osBase: base,
-  osDir: dir,
-  osClean: clean,
-  osExt: ext,
-  osIsAbs: isAbs,
+  base: func('s', (path) => posix.basename(path) || (path ? '/' : '.')),
+  dir: func('s', (path) => cleanPath(path.slice(0, path.lastIndexOf('/') + 1))),
+  clean: func('s', cleanPath),
+  ext: func('s', (path) => /\.[^./]*$/.exec(path)?.[0] ?? ''),
+  isAbs: func('s', posix.isAbsolute),
 };

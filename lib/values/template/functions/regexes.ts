@@ -1,4 +1,6 @@
 import type { Matcher, RE2JS } from 're2js';
+import { unlessThrows } from '../../catch-error';
+import { remember } from '../../collections';
 import { getKey } from '../../json';
 import { lazy } from '../../lazy';
 import { fromBytes, toBytes } from '../bytes';
@@ -16,12 +18,7 @@ function tryCompile(pattern: string): RE2JS | undefined {
   spend(pattern.length * (/\{\d/.test(pattern) ? 1000 : 50));
   if (compiled.size >= CACHED_PATTERNS) compiled.clear();
   const RE2 = engine();
-  try {
-    compiled.set(pattern, RE2.compile(fromBytes(pattern)));
-  } catch {
-    compiled.set(pattern, undefined);
-  }
-  return compiled.get(pattern);
+  return remember(compiled, pattern, () => unlessThrows(() => RE2.compile(fromBytes(pattern))));
 }
 
 function compile(pattern: string): RE2JS {

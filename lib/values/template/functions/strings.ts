@@ -53,18 +53,17 @@ function spaced(wrap: (text: string) => string): Func {
   return func('a*', (values) => joinText(toStrings(new List(values)), ' ', wrap));
 }
 
-const trimAll = func('ss', (cutset, text) => {
+function trimAll(cutset: string, text: string): string {
   const cut = new Set(runes(cutset));
   return trimWhere(runes(text), (rune) => cut.has(rune));
-});
+}
 
 export const STRINGS: Funcs = {
   hello: func('', () => 'Hello!'),
   trunc: func('is', (count, text) => (count < 0 ? text.slice(count) : text.slice(0, count))),
   substr: func('iis', substring),
   trim: func('s', trim),
-  trimAll,
-  trimall: trimAll,
+  trimAll: func('ss', trimAll),
   trimPrefix: func('ss', (prefix, text) => (text.startsWith(prefix) ? text.slice(prefix.length) : text)),
   trimSuffix: func('ss', (suffix, text) => (text.endsWith(suffix) ? text.slice(0, text.length - suffix.length) : text)),
   contains: func('ss', (part, text) => text.includes(part)),
