@@ -1,4 +1,4 @@
-// A chart, and how Helm lays a release's values over its defaults.
+// A Helm chart, and how Helm merges a release's values with the chart's defaults.
 import { getKey, getPath, isMap, setKey, type JsonMap } from '../values/json';
 import { merge, mergeAll } from '../values/merge';
 import { mapAt } from '../values/lookup';
@@ -8,22 +8,22 @@ export interface Chart {
   readonly version: string;
   readonly defaults: JsonMap;
   readonly schema?: JsonMap;
-  /** Their text. Not set where only the schema and the defaults were given. */
+  /** The text of each template. It is not set if only the schema and the defaults were given. */
   readonly templates?: readonly string[];
   readonly dependencies: readonly Dependency[];
 }
 
 export interface Dependency {
-  /** Where its values go: its alias, or else its name. */
+  /** The key under which the subchart gets its values: its alias, or else its name. */
   readonly key: string;
-  /** Paths of switches, of which the first that is set decides. */
+  /** Paths of boolean values. The first one that is set decides whether the subchart is enabled. */
   readonly conditions: readonly string[];
   readonly tags: readonly string[];
-  /** Not set if the chart names it but does not hold it. */
+  /** Not set if the parent chart declares the dependency but does not contain it. */
   readonly chart?: Chart;
 }
 
-/** The values that a chart's schema is held against: over its defaults and those of the subcharts that are on. */
+/** What Helm validates against the schema: the values, merged with the defaults of the chart and its subcharts. */
 export function coalesce(chart: Chart, values: JsonMap): JsonMap {
   const result = overDefaults(values, chart.defaults);
   for (const dependency of chart.dependencies) {
@@ -35,7 +35,7 @@ export function coalesce(chart: Chart, values: JsonMap): JsonMap {
   return result;
 }
 
-/** Nulls stay, since they are meant for the subchart's defaults. */
+/** The values that a parent passes to a subchart. Nulls are kept, because they delete the subchart's defaults. */
 export function subchartValues(parent: Chart, key: string, values: JsonMap): JsonMap {
   const all = merge(parent.defaults, values);
   return merge(mapAt(all, key), { global: mapAt(all, 'global') });
@@ -49,7 +49,7 @@ export function isEnabled(parent: Chart, { key, chart, conditions, tags }: Depen
   return switches(conditions.map((path) => path.split('.')))[0] ?? (byTag.length === 0 || byTag.includes(true));
 }
 
-/** A null deletes a default. Where there is none, it stays. */
+/** A null deletes the default of its key. If the key has no default, the null is kept. */
 function overDefaults(values: JsonMap, defaults: JsonMap): JsonMap {
   const result = { ...values };
   for (const [key, fallback] of Object.entries(defaults)) {

@@ -4,7 +4,7 @@ import { nearest } from '../values/suggest';
 import { mapAt, textAt } from '../values/lookup';
 import { ANY_KEY, type Usage } from './template-usage';
 
-/** Maps that Kubernetes defines, and that charts hand over as they are. */
+/** Keys of maps that charts pass to Kubernetes unchanged, so the chart does not know the keys inside them. */
 const FREE_FORM =
   /^(global|env|config|spec|tags)$|(annotations|labels|selector|resources|affinity|securityContext|strategy|probe)$/i;
 const MOVE_DEPTH = 2;
@@ -14,7 +14,7 @@ export interface UnknownKey {
   readonly suggestion: string | undefined;
 }
 
-/** What is known of one place in the values. */
+/** What a chart knows about one position in its values. */
 export class Place {
   private readonly schemas: JsonMap[];
 
@@ -22,7 +22,7 @@ export class Place {
     private readonly root: JsonMap | undefined,
     private readonly defaults: Json | undefined,
     schemas: readonly (Json | undefined)[],
-    /** Not set without templates. */
+    /** How the templates use this position. It is not set if the templates are not available. */
     private readonly usages: readonly Usage[] | undefined,
   ) {
     const all = new Set(schemas.filter((schema) => isMap(schema)));
@@ -44,7 +44,7 @@ export class Place {
     );
   }
 
-  /** The key that was probably meant: a near spelling, or the same name further down. */
+  /** The key that the user probably meant: a similar spelling, or the same name at a deeper level. */
   suggest(key: string, path: readonly (string | number)[]): string | undefined {
     const match = nearest(key, this.keys());
     const below = match === undefined ? this.find(key, MOVE_DEPTH) : [match];
@@ -60,9 +60,9 @@ export class Place {
       }
       if (value === null || key === 'global') return [];
       const suggestion = this.suggest(key, path);
-      // Without templates, a key that is like no other may well be one that the defaults leave out.
-      const credible = this.usages !== undefined || path.length === 0 || this.isNearMiss(key, value, suggestion);
-      return credible ? [{ path: [...path, key], suggestion }] : [];
+      // Without templates, a key that resembles no known key may be valid and only missing from the defaults.
+      const isLikelyMistake = this.usages !== undefined || path.length === 0 || this.isNearMiss(key, value, suggestion);
+      return isLikelyMistake ? [{ path: [...path, key], suggestion }] : [];
     });
   }
 
@@ -81,7 +81,7 @@ export class Place {
       const rest = place.keys().has(key) ? [key] : place.find(key, depth - 1);
       return rest ? [[name, ...rest]] : [];
     });
-    // A name that is in many places, such as `enabled`, says nothing of which was meant.
+    // If the name occurs in several places, as `enabled` does, there is no way to tell which one was meant.
     const [best, second] = found.sort((a, b) => a.length - b.length);
     return best?.length === second?.length ? undefined : best;
   }
@@ -107,7 +107,7 @@ export class Place {
     const match = nearest(key, this.keys());
     if (match === undefined) return suggestion !== undefined;
     if (Math.abs(match.length - key.length) > 2) return false;
-    // Among named entries, `web2` beside `web` is one more of them.
+    // In a map of named entries, `web2` next to `web` is a new entry and not a misspelling.
     const isEntry = isMap(value) && Object.values(defaults).every((entry) => isMap(entry));
     if (isEntry && (key.startsWith(match) || key.length <= 4)) return false;
     return isMap(value) === isMap(getKey(defaults, match) ?? value);

@@ -10,7 +10,7 @@ export const ANY_KEY = '*';
 
 export class Usage {
   readonly keys = new Map<string, Usage>();
-  /** Passed on with everything in it. */
+  /** Whether a template uses this value as a whole, which makes every key inside it valid. */
   whole = false;
 }
 
@@ -61,7 +61,7 @@ const NOT_A_CALL = /^(\W|(block|break|continue|define|else|end|if|range|template
 const TESTS = /^(not|eq|ne|lt|le|gt|ge|empty|len|keys|kindIs|kindOf|typeIs|typeOf|unset)$/;
 const CHOOSERS = /^(and|or|default|coalesce|ternary|required|omit|pick|deepCopy|mustDeepCopy)$/;
 
-/** `undefined` if the templates cannot be followed, in which case nothing is known of them. */
+/** Returns `undefined` if the templates cannot be analysed. */
 export function usageOf(templates: readonly string[]): Usage | undefined {
   return unlessThrows(() => {
     const programs = templates.map((text) => parse(withCallsAsText(text)));
@@ -117,7 +117,7 @@ class Reader {
   private include(name: string | undefined, dot: Flow): void {
     const body = name === undefined ? undefined : this.definitions.get(name);
     if (name === undefined || !body || this.active.has(name)) {
-      // Files that are included by their path are read in any case.
+      // A file that is included by its path is analysed anyway, as one of the chart's templates.
       if (!dot.fields.has('Values') || name !== undefined) dot.passOn();
       return;
     }

@@ -10,9 +10,9 @@ import { getPath } from '../values/json';
 import { suggest } from '../values/suggest';
 import { parseDocuments } from '../values/yaml/reader';
 import { causeOf, CliError, EXIT } from './errors';
-import { reading, readText } from './files';
+import { withReadErrors, readText } from './files';
 import { complain } from './output';
-import { writing } from './write-files';
+import { withWriteErrors } from './write-files';
 
 export interface AppOptions {
   /** A shell command, in place of the one that the project names. */
@@ -23,7 +23,7 @@ export interface AppOptions {
 const PROJECT_FILES = ['cdk8s.yaml', 'cdktf.json'];
 
 export function setting(file: string, key: string): unknown {
-  return getPath(reading(file, () => parseDocuments(readText(file)))[0]?.value, key);
+  return getPath(withReadErrors(file, () => parseDocuments(readText(file)))[0]?.value, key);
 }
 
 export function projectCommand(): string {
@@ -41,7 +41,7 @@ export function projectCommand(): string {
 }
 
 export function inTempFolder<T>(use: (folder: string) => T): T {
-  const folder = writing(tmpdir(), () => mkdtempSync(join(tmpdir(), 'keelson-')));
+  const folder = withWriteErrors(tmpdir(), () => mkdtempSync(join(tmpdir(), 'keelson-')));
   try {
     return use(folder);
   } finally {
@@ -81,7 +81,7 @@ export function runApp({ app: command = projectCommand() }: AppOptions): Dump {
     const dumpFile = join(folder, 'dump.json');
     execute(command, folder, { [DUMP_VARIABLE]: dumpFile });
     if (!existsSync(dumpFile)) throw noTarget(command);
-    const dump = reading(dumpFile, () => JSON.parse(readFileSync(dumpFile, 'utf8')) as Dump);
+    const dump = withReadErrors(dumpFile, () => JSON.parse(readFileSync(dumpFile, 'utf8')) as Dump);
     checkVersion(dump, DUMP_VERSION);
     return dump;
   });
@@ -142,5 +142,5 @@ export function onlyTarget(targets: readonly TargetDump[], which = ''): TargetDu
 
 /** What the target's state file holds. A file that does not exist holds nothing. */
 export function readState({ stateFile }: TargetDump): StateFile {
-  return existsSync(stateFile) ? reading(stateFile, () => parseStateFile(readText(stateFile))) : EMPTY_STATE;
+  return existsSync(stateFile) ? withReadErrors(stateFile, () => parseStateFile(readText(stateFile))) : EMPTY_STATE;
 }

@@ -10,14 +10,13 @@ import { isMap, listAt, type JsonMap } from '../values/json';
 import { decodeText } from '../values/text';
 import { parseDocuments, parseValues } from '../values/yaml/reader';
 import { CliError } from './errors';
-import { reading, readText, shown } from './files';
+import { withReadErrors, readText, shown } from './files';
 
-/** A chart's files, by their path within it. */
 type Files = ReadonlyMap<string, () => Buffer>;
 
 const ARCHIVE = /\.(tgz|tar\.gz)$/;
 const LOOSE = /^(.+?)-(v?\d+\.\d+\.\d+.*)\.(schema|defaults)\.json$/;
-/** Helm's own limit. */
+/** Helm has the same limit. */
 const MAX_UNPACKED = 100 * 2 ** 20;
 const MAX_NESTING = 10;
 
@@ -33,7 +32,7 @@ export function readCharts(paths: readonly string[]): Chart[] {
 }
 
 function chartsAt(path: string, depth: number): Chart[] {
-  return reading(path, () => {
+  return withReadErrors(path, () => {
     if (!statSync(path).isDirectory()) {
       return ARCHIVE.test(path) ? [chartOf(path, unpack(readFileSync(path)), 0)] : looseCharts(depth ? [] : [path]);
     }
@@ -52,12 +51,12 @@ function looseCharts(paths: readonly string[]): Chart[] {
     if (name === undefined || version === undefined || part === undefined) continue;
     const key = `${name} ${version}`;
     const chart = charts.get(key) ?? { name, version, defaults: {}, dependencies: [] };
-    charts.set(key, { ...chart, [part]: reading(path, () => jsonMap(readText(path))) });
+    charts.set(key, { ...chart, [part]: withReadErrors(path, () => jsonMap(readText(path))) });
   }
   return [...charts.values()];
 }
 
-/** Not as YAML, which in Go lacks some of JSON's escapes. */
+/** Tries JSON first, because Go's YAML rejects some of JSON's escapes. */
 function jsonMap(text: string): JsonMap {
   const [document] = parseDocuments(text);
   return isMap(document?.value) ? document.value : parseValues(text);
@@ -76,7 +75,7 @@ function folderFiles(folder: string): Files {
   return files;
 }
 
-/** In memory: nothing in an archive is written to disk. */
+/** Unpacks in memory, so nothing from an archive is written to disk. */
 function unpack(archive: Buffer): Files {
   const files = new Map<string, () => Buffer>();
   const parser = new Parser({
@@ -98,7 +97,7 @@ function chartOf(place: string, files: Files, depth: number): Chart {
   if (depth > MAX_NESTING) throw new CliError(`${shown(place)}: Subcharts are nested more than ${MAX_NESTING} deep.`);
   const mapIn = (name: string, parse = parseValues): JsonMap | undefined => {
     const read = files.get(name);
-    return read && reading(join(place, name), () => parse(decodeText(read())));
+    return read && withReadErrors(join(place, name), () => parse(decodeText(read())));
   };
   const manifest = mapIn('Chart.yaml');
   const name = textAt(manifest, 'name');
@@ -128,7 +127,7 @@ function subchartsOf(place: string, files: Files, depth: number): Chart[] {
     const [, name, inner] = /^charts\/([^._/][^/]*)(?:\/(.+))?$/.exec(path) ?? [];
     if (name === undefined) continue;
     if (inner !== undefined) remember(found, name, () => new Map<string, () => Buffer>()).set(inner, read);
-    else if (ARCHIVE.test(name)) found.set(name, new Map(reading(join(place, path), () => unpack(read()))));
+    else if (ARCHIVE.test(name)) found.set(name, new Map(withReadErrors(join(place, path), () => unpack(read()))));
   }
   return [...found]
     .filter(([, inner]) => inner.has('Chart.yaml'))

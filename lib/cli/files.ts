@@ -15,7 +15,7 @@ const MANIFEST_NAME = /^(?!\._).*\.(ya?ml|json)$/i;
 
 export interface InputFile {
   readonly path: string;
-  /** Whether the user named it, as opposed to its folder. */
+  /** Whether the user named this file, and not only a folder that contains it. */
   readonly named: boolean;
 }
 
@@ -28,8 +28,8 @@ export function shown(path: string): string {
   return near === '' || near.startsWith('..') ? path : near;
 }
 
-/** Runs something that reads a file, and gives its failure the file's name and the line. */
-export function reading<T>(path: string, read: () => T): T {
+/** Runs `read`, and adds the file's name and the line to any error. */
+export function withReadErrors<T>(path: string, read: () => T): T {
   try {
     return read();
   } catch (error) {
@@ -38,17 +38,17 @@ export function reading<T>(path: string, read: () => T): T {
   }
 }
 
-/** The files that paths stand for, each once, however many links lead to it. */
+/** Lists the files at or below the paths. A file appears once, even if several links lead to it. */
 export function listFiles(paths: readonly string[]): InputFile[] {
   const files: InputFile[] = [];
   const seen = new Set<string>();
   const visit = (path: string, named: boolean): void => {
-    const stats = reading(path, () => (path === STDIN ? undefined : fs.statSync(path, { bigint: true })));
+    const stats = withReadErrors(path, () => (path === STDIN ? undefined : fs.statSync(path, { bigint: true })));
     const identity = stats ? `${stats.dev}:${stats.ino}` : STDIN;
     if (seen.has(identity)) return;
     seen.add(identity);
     if (!stats?.isDirectory()) return void files.push({ path, named });
-    const entries = reading(path, () => fs.readdirSync(path, { withFileTypes: true }));
+    const entries = withReadErrors(path, () => fs.readdirSync(path, { withFileTypes: true }));
     for (const entry of entries.sort((a, b) => compareText(a.name, b.name))) {
       const child = entry.name === STDIN && path === '.' ? `./${STDIN}` : join(path, entry.name);
       const kind = entry.isSymbolicLink() ? linkTarget(child) : entry;
@@ -67,9 +67,9 @@ function linkTarget(path: string): fs.Stats | undefined {
   return fs.existsSync(path) ? fs.statSync(path) : undefined;
 }
 
-/** A file or standard input, in whichever encoding it has. */
+/** Reads a file, or standard input for "-". */
 export function readText(path: string): string {
-  return reading(path, () => {
+  return withReadErrors(path, () => {
     const descriptor = path === STDIN ? 0 : fs.openSync(path, 'r');
     try {
       return decodeText(readLimited(descriptor));
@@ -79,7 +79,7 @@ export function readText(path: string): string {
   });
 }
 
-/** Gives the text of files that were read before, and none for standard input and pipes, which cannot be read again. */
+/** Returns a function that reads files again. It gives no text for standard input and pipes, which are used up. */
 export function rereader(): (path: string) => string {
   const texts = new Map<string, string>();
   const isFile = (path: string): boolean => fs.existsSync(path) && fs.statSync(path).isFile();
@@ -88,7 +88,7 @@ export function rereader(): (path: string) => string {
 
 const chunk = Buffer.allocUnsafe(1 << 16);
 
-/** In pieces, since a pipe has no size to check first. */
+/** Reads in chunks, because a pipe has no size that could be checked first. */
 function readLimited(descriptor: number): Buffer {
   const pieces: Buffer[] = [];
   for (let total = 0; total <= MAX_BYTES;) {
@@ -105,7 +105,7 @@ function readChunk(descriptor: number): number {
     try {
       return fs.readSync(descriptor, chunk);
     } catch (error) {
-      // The program before us may have left the pipe non-blocking. Windows reports a pipe's end as an error.
+      // The previous program may have left the pipe non-blocking. Windows reports the end of a pipe as an error.
       const { code } = error as NodeJS.ErrnoException;
       if (code === 'EOF') return 0;
       if (code !== 'EAGAIN') throw error;

@@ -1,4 +1,4 @@
-// What the inspecting commands look at: manifests by path, or else the app's targets.
+// The input of the commands that inspect a cluster: manifests from paths, or else the app's targets.
 import type { ClusterState } from '../conditions/types';
 import type { TargetDump } from '../core/model/dump-format';
 import { appFleet, type AppFleet } from '../inspect/app-fleet';
@@ -9,11 +9,10 @@ import { CliError } from './errors';
 import { shown } from './files';
 import { placeOf, readManifests, type Manifest } from './manifests';
 
-/** One cluster's objects. */
 export interface Input extends Pick<AppFleet, 'objects' | 'undecided'> {
-  /** Answers for the objects that are not among them. */
+  /** Supplies the objects that are not in `objects`. */
   readonly state?: ClusterState;
-  /** Set for an app. */
+  /** Set if the input is an app. */
   readonly target?: TargetDump;
   /** Set for an object that was read from a file. */
   manifestOf(object: JsonMap): Manifest | undefined;

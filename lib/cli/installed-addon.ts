@@ -1,4 +1,4 @@
-// An Addon's status on a cluster that has no operator, from what installed the chart there.
+// Derives an Addon's status on a cluster without the operator, from Argo CD or Helm.
 import { OPERATOR_API } from '../operator/types';
 import { getPath, type JsonMap } from '../values/json';
 import { CliError } from './errors';
@@ -36,7 +36,7 @@ function ambiguous(what: string, name: string): CliError {
   );
 }
 
-/** The Addon that the operator would show. `wasDeployed` carries `status.deployed` on, since that never resets. */
+/** The Addon as the operator would show it. `status.deployed` never resets, so `wasDeployed` keeps it true. */
 export async function deriveAddon(kubectl: Kubectl, name: string, wasDeployed: boolean): Promise<JsonMap | undefined> {
   const found = (await fromArgoCd(kubectl, name)) ?? (await fromHelm(kubectl, name));
   if (!found) return undefined;

@@ -20,8 +20,8 @@ interface Resource {
 }
 
 /**
- * Asks for API paths and not for `kind name`. No name can then become a flag, a missing kind is a plain 404, and
- * neither kubectl's discovery cache nor the context's namespace has a say in the answer.
+ * Requests API paths instead of `kind name`. That way a name cannot be taken for a flag, a missing kind is a plain
+ * 404, and the answer depends neither on kubectl's discovery cache nor on the context's namespace.
  */
 export class Kubectl {
   private readonly answers = new Map<string, Promise<JsonMap | undefined>>();
@@ -45,14 +45,14 @@ export class Kubectl {
     return this.request(`${resource.root}${scope}/${resource.plural}/${segment(ref.name)}`);
   }
 
-  /** From all namespaces. */
+  /** Lists the objects in all namespaces. */
   async list(kind: Kind, query: { labelSelector?: string; fieldSelector?: string }): Promise<JsonMap[]> {
     const resource = await this.resource(kind);
     const list = resource && (await this.request(`${resource.root}/${resource.plural}?${new URLSearchParams(query)}`));
     return mapsIn(list, 'items');
   }
 
-  /** The labels alone of the Secrets that a selector finds in any namespace. Their data stays inside kubectl. */
+  /** The labels of the Secrets that match a selector in any namespace. kubectl does not print their data. */
   async secretLabels(selector: string): Promise<JsonMap[]> {
     const template = '--output=jsonpath={range .items[*]}{.metadata.labels}{"\\n"}{end}';
     const text = await this.run('Secrets', ['secrets', '--all-namespaces', `--selector=${selector}`, template]);
@@ -94,7 +94,7 @@ export class Kubectl {
     if (error.killed) {
       return `no answer in ${this.options.timeoutSeconds} s.\n  Check --kubeconfig and --context, or raise --timeout.`;
     }
-    // kubectl quotes what it cannot parse in a kubeconfig, and a kubeconfig is mostly credentials.
+    // The error is not shown, because kubectl quotes the part of the kubeconfig that it cannot parse, such as a key.
     if (/error loading config file|invalid configuration:.*proxy/i.test(stderr)) {
       const [, line] = /yaml: line (\d+):/.exec(stderr) ?? [];
       return `its kubeconfig does not load${line ? `, because of line ${line}` : ''}.\n  Run \`kubectl config view\` to see why.`;
@@ -102,7 +102,7 @@ export class Kubectl {
     if (/[\r\n]/.test(this.options.kubeconfig ?? '')) {
       return '--kubeconfig is text of several lines.\n  Give the path of the file.';
     }
-    // Go repeats the start of a password with "/" in it as a port. Node's own message has the whole command line.
+    // Go reports the start of a password with "/" as an invalid port. Node's message would show the whole command.
     const last = stderr
       .trim()
       .split('\n')

@@ -24,7 +24,7 @@ function fail(error: unknown): void {
   }
 }
 
-// A reader such as `head` may leave early. The exit code still says what the command found.
+// A reader such as `head` may close the pipe early. The exit code still reports the command's result.
 process.stderr.on('error', () => undefined);
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   if (error.code !== 'EPIPE') fail(outputFailure(error));

@@ -6,14 +6,14 @@ import { isMap, type Json, type JsonMap } from '../values/json';
 import { nearest, suggest } from '../values/suggest';
 import { parseDocuments, type KeyPath, type YamlDocument } from '../values/yaml/reader';
 import { CliError } from './errors';
-import { listFiles, reading, readText, shown, type InputFile } from './files';
+import { listFiles, withReadErrors, readText, shown, type InputFile } from './files';
 import { complain } from './output';
 
 export interface Manifest {
   readonly object: JsonMap;
   /** As messages show it. */
   readonly file: string;
-  /** The line of a key in the object, or of the object itself. Ask only when needed: for JSON it parses again. */
+  /** The line of a key, or of the object itself. Call it only when needed, because it parses a JSON file again. */
   lineOf(path?: KeyPath): number;
 }
 
@@ -40,14 +40,14 @@ export function readManifests(paths: readonly string[]): Manifest[] {
   );
 }
 
-/** For input that has been read already, and cannot be read again. */
+/** Parses text that has been read already, such as that of a pipe. */
 export function parseManifests(path: string, text: string): Manifest[] {
   const manifests = manifestsIn(text, { path, named: true });
   manifests.forEach(warnIfMisspelt);
   return manifests;
 }
 
-/** Such an object would pass for cluster state, and its values would be missed without a word. */
+/** An object with a misspelt kind or version would be taken for cluster state, and its values silently ignored. */
 function warnIfMisspelt(manifest: Manifest): void {
   const [apiVersion, kind] = [String(manifest.object.apiVersion), String(manifest.object.kind)];
   const ignored = (key: string, value: string, fix: string): void =>
@@ -68,7 +68,7 @@ function readFile(file: InputFile): Manifest[] {
 }
 
 function manifestsIn(text: string, file: InputFile): Manifest[] {
-  const documents = reading(file.path, () => parseDocuments(text));
+  const documents = withReadErrors(file.path, () => parseDocuments(text));
   return documents.flatMap((document) => objectsIn(document.value, [], document, file));
 }
 
@@ -91,7 +91,7 @@ function objectsIn(value: Json, at: KeyPath, document: YamlDocument, file: Input
   }
   const missing = ['apiVersion', 'kind'].filter((key) => !isMap(value) || typeof value[key] !== 'string');
   if (isMap(value) && missing.length === 0) return [{ object: value, file: shown(file.path), lineOf }];
-  // In a folder, only what is nearly an object is a mistake. The rest is values files and other tools' settings.
+  // In a folder, values files and other tools' settings are skipped. Only a nearly complete object is an error.
   if (!file.named && !(missing.length === 1 && isMap(value) && 'metadata' in value)) return [];
   return refuse(
     `This is not a Kubernetes object: it needs ${missing.map((key) => `\`${key}\``).join(' and ')}, as text.`,

@@ -15,7 +15,7 @@ export function outputFailure(error: unknown): CliError {
 export function print(text: string): void {
   const { fd } = process.stdout;
   if (!fstatSync(fd).isFile()) return void process.stdout.write(text);
-  // Where a file takes only a part of the text, Node's stream drops the rest without an error.
+  // If a file accepts only a part of the text, Node's stream drops the rest without an error.
   try {
     writeFileSync(fd, text);
   } catch (error) {
@@ -35,7 +35,7 @@ export function printJson(value: unknown): void {
   print(asJson(value));
 }
 
-/** Messages quote the input, whose control characters a terminal would obey, and whose no-break spaces it would hide. It also hides credentials. */
+/** Hides credentials, and escapes control characters and no-break spaces, which a terminal would obey or hide. */
 export function printable(message: string): string {
   return maskMessage(message).replace(
     /[^\P{Cc}\n\t]|\xa0/gu,
@@ -43,7 +43,6 @@ export function printable(message: string): string {
   );
 }
 
-/** In columns, each as wide as its longest cell. */
 export function printTable(rows: readonly (readonly string[])[]): void {
   const cells = rows.map((row) => row.map((cell) => printable(cell).replace(/[\n\t]/g, ' ')));
   const widths: number[] = [];

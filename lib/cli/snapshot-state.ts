@@ -1,4 +1,4 @@
-// From a target's questions and a cluster's answers to the next state file.
+// Reads from a cluster what a target's conditions and sources need, and builds the next state file.
 import { subjectOf } from '../conditions/criteria';
 import { describeRef, refKey, refOf, stateFrom } from '../conditions/objects';
 import { readPath } from '../conditions/paths';
@@ -28,7 +28,7 @@ import type { Kubectl } from './kubectl';
 
 const CALLS_AT_ONCE = 8;
 
-/** Holds only what the model reads now. `previous` gives what has to be remembered. */
+/** Records only what the model reads now. `previous` supplies the latches and other history that must be kept. */
 export async function record(target: TargetDump, kubectl: Kubectl, previous: StateFile): Promise<StateFile> {
   const reads = new Map<string, ClusterRead[]>();
   for (const read of target.reads) append(reads, refKey(read.ref), read);
@@ -40,7 +40,7 @@ export async function record(target: TargetDump, kubectl: Kubectl, previous: Sta
       const { ref } = ofObject[0] as ClusterRead;
       const object = await fetchObject(ref, kubectl, previous);
       live.set(key, object);
-      const readings = object ? ofObject.map((read) => [read.path, answer(object, read)] as const) : [];
+      const readings = object ? ofObject.map((read) => [read.path, readForRecord(object, read)] as const) : [];
       return { ...ref, exists: object !== undefined, readings: Object.fromEntries(readings) };
     });
     objects.push(...(await Promise.all(batch)));
@@ -57,9 +57,9 @@ async function fetchObject(ref: ObjectRef, kubectl: Kubectl, previous: StateFile
   return deriveAddon(kubectl, ref.name, deployed?.is === 'found' && deployed.value === true);
 }
 
-function answer(object: JsonMap, { ref, path }: ClusterRead): Reading {
+function readForRecord(object: JsonMap, { ref, path }: ClusterRead): Reading {
   try {
-    // A path that ends at a whole map would take along the copies that tools keep in annotations.
+    // A path that selects a whole map would include the copies of the object that tools keep in annotations.
     const reading = readPath(object, path);
     return reading.is === 'found' && typeof reading.value === 'object'
       ? readPath(withoutCopies(object), path)
@@ -75,7 +75,7 @@ function withoutCopies(object: JsonMap): JsonMap {
   return annotations === undefined ? object : { ...object, metadata: { ...metadata, annotations } };
 }
 
-/** Synthesis takes its values from the file, so a mask in it would be deployed. */
+/** Secrets are refused and not masked, because synthesis reads the file and would deploy the mask. */
 function refuseSecrets(objects: readonly RecordedObject[], selections: readonly RecordedSelection[]): void {
   const exposes = (value: unknown, key = ''): boolean => !same(value, hideSecrets(value, key));
   const exposedPaths = (object: RecordedObject): string[] =>
@@ -112,14 +112,14 @@ async function select({ selects, values }: TargetDump, kubectl: Kubectl): Promis
   }));
 }
 
-/** What the operator would remember. Whatever rests on the model alone is worked out afresh at each synthesis. */
+/** What the operator would remember about the cluster. Synthesis recomputes whatever depends on the model alone. */
 function history(
   target: TargetDump,
   live: ReadonlyMap<string, JsonMap | undefined>,
   previous: StateFile,
 ): Pick<StateFile, 'latched' | 'created'> {
   const state = stateFrom((ref) => live.get(refKey(ref)));
-  const looksOutside = (criteria: readonly Criterion[], addon: string): boolean =>
+  const readsCluster = (criteria: readonly Criterion[], addon: string): boolean =>
     criteria.some((criterion) => live.has(refKey(subjectOf(criterion, addon))));
 
   const phases = withLatches(target.phases, previous.latched);
@@ -134,13 +134,13 @@ function history(
 
   const latched = phases.flatMap(({ metadata: { name }, spec }) => {
     const outcomes = addons.get(name)?.rules ?? [];
-    const rules = spec.rules.filter((rule, at) => outcomes[at]?.latched && looksOutside(rule.criteria ?? [], name));
+    const rules = spec.rules.filter((rule, at) => outcomes[at]?.latched && readsCluster(rule.criteria ?? [], name));
     return rules.length > 0 ? [[name, rules.map((rule) => rule.name)] as const] : [];
   });
   const created = target.addons.filter(
     ({ metadata, spec }) =>
       addons.get(metadata.name)?.installed &&
-      spec.initDependencies?.some(({ name, criteria }) => looksOutside([ADDON_EXISTS, ...criteria], name)),
+      spec.initDependencies?.some(({ name, criteria }) => readsCluster([ADDON_EXISTS, ...criteria], name)),
   );
   return { latched: Object.fromEntries(latched), created: created.map(({ metadata }) => metadata.name) };
 }

@@ -1,4 +1,4 @@
-// What an app needs from each TKE lock file, and how far the file meets that.
+// What an app needs from each TKE lock file, and what the file is missing.
 import { existsSync, realpathSync } from 'node:fs';
 import type { TargetDump } from '../core/model/dump-format';
 import { parseLockFile, type LockedIdentity, type LockFile } from '../rbac/tke/lock-file';
@@ -6,7 +6,7 @@ import { readNotes, type TkeNote } from '../rbac/cli-data';
 import { append } from '../values/collections';
 import { compareText } from '../values/json';
 import { CliError } from './errors';
-import { reading, readText, shown } from './files';
+import { withReadErrors, readText, shown } from './files';
 import { beginUpdate } from './write-files';
 
 export type Needs = Pick<TkeNote, 'subAccountIds' | 'userNames'>;
@@ -18,9 +18,9 @@ export interface Lock extends TkeNote {
 }
 
 export interface Known {
-  /** By user name. */
+  /** The account id of each user name. */
   readonly accounts: ReadonlyMap<string, string>;
-  /** By account. */
+  /** The CommonName of each account id. */
   readonly commonNames: ReadonlyMap<string, string>;
 }
 
@@ -33,9 +33,9 @@ function realPath({ lockFile }: TkeNote): string {
   return existsSync(lockFile) ? realpathSync(lockFile) : lockFile;
 }
 
-/** The one value that all its sources give. */
-function agreed(what: string, file: string, claims: readonly [string, string | undefined][]): string | undefined {
-  const [first, ...rest] = claims.filter(([, value]) => value !== undefined);
+/** The value on which all sources agree. Throws if two of them differ. */
+function agreedValue(what: string, file: string, sources: readonly [string, string | undefined][]): string | undefined {
+  const [first, ...rest] = sources.filter(([, value]) => value !== undefined);
   const other = rest.find(([, value]) => value !== first?.[1]);
   if (!first || !other) return first?.[1];
   throw new CliError(
@@ -44,7 +44,7 @@ function agreed(what: string, file: string, claims: readonly [string, string | u
   );
 }
 
-/** The lock files of the chosen targets, with the needs of all targets, since the others' entries must stay. */
+/** The lock files of the chosen targets. Each has the needs of all targets, so that no target loses its entries. */
 export function locksOf(
   all: readonly TargetDump[],
   chosen: readonly TargetDump[],
@@ -64,22 +64,24 @@ export function locksOf(
   return [...files].map((lockFile) => {
     const notes = users.get(lockFile) ?? [];
     const write = beginUpdate(lockFile);
-    const previous = existsSync(lockFile) ? reading(lockFile, () => parseLockFile(readText(lockFile))) : undefined;
+    const previous = existsSync(lockFile)
+      ? withReadErrors(lockFile, () => parseLockFile(readText(lockFile)))
+      : undefined;
     const inModel = (key: 'clusterId' | 'region'): [string, string | undefined][] =>
       notes.map((note) => [`target ${note.target}`, note[key]]);
-    const united = (key: keyof Needs): string[] => [...new Set(notes.flatMap((note) => note[key]))].sort(compareText);
+    const union = (key: keyof Needs): string[] => [...new Set(notes.flatMap((note) => note[key]))].sort(compareText);
     return {
       lockFile,
       previous,
       write,
-      clusterId: agreed('cluster', lockFile, [
+      clusterId: agreedValue('cluster', lockFile, [
         ...inModel('clusterId'),
         ['--cluster-id', flags.clusterId],
         ['the lock file', previous?.clusterId],
       ]),
-      region: agreed('region', lockFile, [...inModel('region'), ['--region', flags.region]]),
-      subAccountIds: united('subAccountIds'),
-      userNames: united('userNames'),
+      region: agreedValue('region', lockFile, [...inModel('region'), ['--region', flags.region]]),
+      subAccountIds: union('subAccountIds'),
+      userNames: union('userNames'),
     };
   });
 }
@@ -91,7 +93,7 @@ export function knownFrom(identities: readonly LockedIdentity[] = []): Known {
   };
 }
 
-/** The users that only Tencent can answer for. */
+/** The users that are not known yet, and have to be looked up at Tencent. */
 export function missingUsers({ subAccountIds, userNames }: Needs, { accounts, commonNames }: Known): string[] {
   return [
     ...subAccountIds.filter((id) => !commonNames.has(id)).map((subAccountId) => describeUser({ subAccountId })),
@@ -99,7 +101,7 @@ export function missingUsers({ subAccountIds, userNames }: Needs, { accounts, co
   ];
 }
 
-/** The file's entries that are still used, each with its name only if that is. */
+/** The entries of the file that are still used. An entry loses its user name if only its account id is used. */
 export function stillUsed({ previous, subAccountIds, userNames }: Lock): LockedIdentity[] {
   const [ids, names] = [new Set(subAccountIds), new Set<string | undefined>(userNames)];
   return (previous?.identities ?? []).flatMap((identity) => {
@@ -108,7 +110,6 @@ export function stillUsed({ previous, subAccountIds, userNames }: Lock): LockedI
   });
 }
 
-/** One line for each entry that is added, dropped or changed. */
 export function changesTo({ previous }: Lock, identities: readonly LockedIdentity[]): string[] {
   const lines = (list: readonly LockedIdentity[]): Map<string, string> =>
     new Map(list.map((identity) => [identity.subAccountId, `${describeUser(identity)}: ${identity.commonName}`]));

@@ -1,13 +1,13 @@
-// Every way in which a command writes a file. None of them loses what was there before.
+// Writes files for the commands, without ever losing what a file held before.
 import * as fs from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { FolderBusy, withFolderLock } from '../core/synthesis/files/folder-lock';
 import { replaceFile } from '../core/synthesis/files/replace-file';
 import { causeOf, CliError } from './errors';
-import { reading, shown } from './files';
+import { withReadErrors, shown } from './files';
 
-/** Runs something that writes to a path, and gives its failure the path's name. */
-export function writing<T>(path: string, write: () => T): T {
+/** Runs `write`, and adds the path to any error. */
+export function withWriteErrors<T>(path: string, write: () => T): T {
   try {
     return write();
   } catch (error) {
@@ -17,9 +17,9 @@ export function writing<T>(path: string, write: () => T): T {
   }
 }
 
-/** Fails if the file exists, and leaves no part of a file behind. */
+/** Fails if the file exists. If writing fails, the partial file is removed. */
 export function createFile(path: string, content: string | Buffer): void {
-  writing(path, () => {
+  withWriteErrors(path, () => {
     fs.mkdirSync(dirname(path), { recursive: true });
     fs.closeSync(fs.openSync(path, 'wx'));
     try {
@@ -37,10 +37,10 @@ export function createFile(path: string, content: string | Buffer): void {
  */
 export function beginUpdate(path: string): (text: string) => void {
   const content = (): string | undefined =>
-    reading(path, () => (fs.existsSync(path) ? fs.readFileSync(path, 'utf8') : undefined));
+    withReadErrors(path, () => (fs.existsSync(path) ? fs.readFileSync(path, 'utf8') : undefined));
   const original = content();
   return (text) =>
-    writing(path, () => {
+    withWriteErrors(path, () => {
       const real = fs.existsSync(path) ? fs.realpathSync(path) : path;
       withFolderLock(dirname(real), () => {
         if (![original, text].includes(content())) {
@@ -48,7 +48,7 @@ export function beginUpdate(path: string): (text: string) => void {
             `${shown(path)} was changed while this command ran, and is left as it is now.\n  Run the command again.`,
           );
         }
-        // The lock allows one name for every run, so the next run removes what a killed one left.
+        // Under the lock, all runs can use one temporary name, so the next run replaces what a killed run left.
         replaceFile(real, text, join(dirname(real), `.${basename(real)}.keelson.tmp`));
       });
     });

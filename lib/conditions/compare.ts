@@ -6,14 +6,14 @@ import { lazy } from '../values/lazy';
 
 const re2 = lazy(() => (require('re2js') as typeof import('re2js')).RE2JS);
 
-/** A number, or text that Go's `ParseFloat` takes for one. */
+/** The value as a number, if it is one or if Go's `ParseFloat` accepts its text. */
 export function numberIn(value: Json | undefined): number | undefined {
   if (typeof value === 'number') return value;
   return typeof value === 'string' ? parseFloat64(value) : undefined;
 }
 
 /**
- * Two values that both look like numbers are compared as numbers, but only at the top.
+ * Two values that both look like numbers are compared as numbers. That does not apply inside a list or a map.
  * @param fromSource Go reads a source's whole numbers as integers and a criterion's as floats, so inside a list or a
  * map they never equal each other.
  */
@@ -31,7 +31,7 @@ function holdsInteger(value: Json): boolean {
 
 const patterns = new Map<string, (text: string) => boolean>();
 
-/** An unanchored RE2 search. A value that is not text stands for its JSON. Throws if the pattern is invalid. */
+/** An unanchored RE2 search. A value that is not text is used as its JSON. Throws if the pattern is invalid. */
 export function matcher(value: Json): (text: string) => boolean {
   const pattern = typeof value === 'string' ? value : value === null ? '' : JSON.stringify(value);
   return remember(patterns, pattern, () => {

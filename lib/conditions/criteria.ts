@@ -6,7 +6,7 @@ import { describeRef, isSecret } from './objects';
 import { pathProblem } from './paths';
 import { OPERATORS, type ClusterState, type Criterion, type ObjectRef, type Reading } from './types';
 
-/** The operator has one evaluator for each, and they disagree about `Exists` and `NotExists`. */
+/** The operator treats `Exists` and `NotExists` differently in a rule and in a dependency. */
 export type CriterionUse = 'rule' | 'dependency';
 
 const ORDERINGS = new Map<string, (a: number, b: number) => boolean>([
@@ -20,7 +20,7 @@ const NO_SELECTORS = 'The operator accepts a `labelSelector` source but cannot e
 const NO_NAME = 'The source needs a `name`.';
 const MAX_SHOWN = 80;
 
-/** Readings do not say where they came from, so those that must not be shown are remembered here. */
+/** The readings that came from a Secret and must not be shown. A reading itself does not name its source. */
 const secretReadings = new WeakSet<Reading>();
 
 /** The object that a criterion reads. Without a source, that is the Addon `addon`. */
@@ -30,7 +30,7 @@ export function subjectOf({ source }: Criterion, addon: string): ObjectRef {
   return { apiVersion, kind, name: name ?? '', ...(namespace && { namespace }) };
 }
 
-/** What a criterion sees. Throws where the operator would fail. */
+/** Reads the field that a criterion tests. Throws where the operator would fail. */
 export function observe(criterion: Criterion, addon: string, state: ClusterState): Reading {
   const ref = subjectOf(criterion, addon);
   if (criterion.source && !ref.name) {
@@ -75,7 +75,7 @@ export function holds(criterion: Criterion, saw: Reading, use: CriterionUse = 'r
   return ordered(left, right);
 }
 
-/** What the webhooks reject, and what they accept though it fails whenever it is evaluated. Each is a sentence. */
+/** One sentence for each mistake that the operator's webhooks reject, or that makes every evaluation fail. */
 export function criterionProblems(criterion: Criterion): string[] {
   const problems = [pathProblem(criterion.jsonPath, 'criterion'), valueProblem(criterion), sourceProblem(criterion)];
   return problems.filter((problem) => problem !== undefined);
@@ -112,7 +112,7 @@ function unknownOperator(operator: string): string {
   return `${JSON.stringify(operator)} is not an operator. ${suggest(String(operator), OPERATORS)}`;
 }
 
-/** Follows "needs" or "waits for": `Addon "db" to be ready`, or `$.data.mode of ConfigMap "web/flags" Equal "on"`. */
+/** Text to follow "needs": `Addon "db" to be ready`, or `$.data.mode of ConfigMap "web/flags" Equal "on"`. */
 export function describeCriterion(criterion: Criterion, addon: string): string {
   const subject = describeRef(subjectOf(criterion, addon));
   const layer = awaitedLayer(criterion);
@@ -138,7 +138,7 @@ function describeAbsence(criterion: Criterion): string | undefined {
   return isDeployed(criterion) ? 'it has never been deployed' : undefined;
 }
 
-/** What a Secret is compared with gives its content away whenever the criterion holds. */
+/** Hides a value that is compared with a Secret, because it equals the Secret's data when the criterion holds. */
 function shownValue({ source, value }: Criterion): string {
   return isSecret(source) ? '(a hidden value)' : shown(value ?? null);
 }
@@ -163,7 +163,7 @@ export function isExistence({ jsonPath, operator }: Criterion): boolean {
   return operator === 'Exists' && jsonPath === '$.metadata.name';
 }
 
-/** The layer that the criterion asks to be on. */
+/** The name of the layer, if the criterion tests that a layer is on. */
 export function awaitedLayer({ jsonPath, operator }: Criterion): string | undefined {
   return operator === 'Exists' ? SELECTOR.exec(jsonPath)?.[2] : undefined;
 }

@@ -15,7 +15,7 @@ const TEXT_FIELD = new RegExp(String.raw`^\$\.metadata\.(labels|annotations)${KE
 const DATA_FIELD = new RegExp(String.raw`^\$\.data${KEY}`);
 const VARIABLE = new RegExp(String.raw`^\$\.spec\.variables${KEY}`);
 
-/** @param object What the criterion reads, unless that is an Addon. */
+/** @param object The object that the criterion reads. Leave it out for an Addon. */
 export function whyNeverTrue(criterion: Omit<Criterion, 'source'>, object?: ObjectRef): Reason | undefined {
   const { jsonPath, operator, value = null } = criterion;
   const [, top] = /^\$\.(\w+)/.exec(jsonPath) ?? [];
@@ -38,7 +38,7 @@ function mismatch(path: string, value: Json, object: ObjectRef | undefined): Rea
   }
   const holdsData = object?.apiVersion === 'v1' && ['ConfigMap', 'Secret'].includes(object.kind);
   const isText = TEXT_FIELD.test(path) || (object ? holdsData && DATA_FIELD.test(path) : VARIABLE.test(path));
-  // A number does equal the text that spells it.
+  // A number can match, because the operator compares it with numeric text as a number.
   if (!isText || typeof value === 'string' || typeof value === 'number') return undefined;
   return {
     why: 'the field is always text',

@@ -3,7 +3,7 @@ import { getPath, isMap, type JsonMap } from '../values/json';
 import { readPath } from './paths';
 import type { ClusterState, ObjectRef } from './types';
 
-/** A cluster that holds exactly these objects. Of two with one identity, the later counts. */
+/** A cluster that holds exactly these objects. If two have the same identity, the later one is used. */
 export function stateOf(objects: readonly JsonMap[]): ClusterState {
   const byKey = new Map(objects.map((object) => [refKey(refOf(object)), asStored(object)]));
   return stateFrom((ref) => byKey.get(refKey(ref)));
@@ -19,7 +19,7 @@ export function stateFrom(find: (ref: ObjectRef) => JsonMap | undefined, rest?: 
   };
 }
 
-/** An object's identity. What is missing or is not text comes out empty. */
+/** An object's identity. A field that is missing or is not text becomes the empty string. */
 export function refOf(object: JsonMap): ObjectRef {
   const text = (...path: string[]): string => {
     const value = getPath(object, ...path);

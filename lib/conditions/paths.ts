@@ -9,12 +9,12 @@ type Query = (root: JsonMap) => Json | undefined;
 
 const queries = new Map<string, Query>();
 
-// Parsing is quadratic at worst, and json-p3 recurses once for each step.
+// Limits a path, because parsing takes quadratic time at worst, and json-p3 recurses once for each step.
 const MAX_LENGTH = 2000;
 
 /**
- * What a path finds: the first of several matches, and `null` counts as found.
- * A path that starts with a dot has a source's syntax, and any other is RFC 9535. Throws if it cannot be followed.
+ * Returns the first match of a path. A `null` counts as found. Throws if the path cannot be followed.
+ * A path that starts with a dot uses the syntax of a values source. Any other path is JSONPath (RFC 9535).
  */
 export function readPath(object: JsonMap, path: string): Reading {
   if (path.length > MAX_LENGTH) throw new Error(`it is longer than ${MAX_LENGTH} characters`);
@@ -52,7 +52,7 @@ function withoutStrings(path: string): string {
 function criterionQuery(path: string): Query {
   const plain = plainQuery(path || '$');
   if (plain) return plain;
-  // json-p3 lets this through, but the standard and the operator do not.
+  // json-p3 accepts a hyphen in a bare key, but RFC 9535 and the operator do not.
   const hyphenated = /\.([A-Za-z_\u0080-\uffff][\w\u0080-\uffff]*-[\w-]*)/.exec(withoutStrings(path));
   if (hyphenated) throw new Error(`a key with a hyphen needs brackets, as in ['${hyphenated[1]}']`);
   const compiled = jsonPath().compile(path);
@@ -64,7 +64,7 @@ const TEXT = String.raw`'([\w ./-]*)'`;
 const EQUALS = String.raw`@\.(${NAME}) ?== ?${TEXT}`;
 const PLAIN_STEP = new RegExp(String.raw`\.(${NAME})|\[${TEXT}\]|\[\?\(${EQUALS}\)\]|\[\?${EQUALS}\]`, 'gy');
 
-/** Keys and `[?(@.key=='text')]` make up nearly every real path, and need no JSONPath library. */
+/** Handles keys and `[?(@.key=='text')]`, which cover nearly every real path, without loading the JSONPath library. */
 function plainQuery(path: string): Query | undefined {
   const matches = [...path.slice(1).matchAll(PLAIN_STEP)];
   if (`$${matches.map(([text]) => text).join('')}` !== path) return undefined;

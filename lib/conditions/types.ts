@@ -25,7 +25,7 @@ export interface ObjectRef {
 }
 
 export interface Criterion {
-  /** Without one, the addon that the rule or the dependency is about. */
+  /** The object to read. The default is the addon that the rule or the dependency is about. */
   readonly source?: Partial<ObjectRef> & Pick<ObjectRef, 'apiVersion' | 'kind'> & { readonly labelSelector?: Json };
   readonly jsonPath: string;
   readonly operator: Operator;

@@ -1,4 +1,4 @@
-// A target and its state file, as the input that the operator's engine takes.
+// Converts a target and its state file into input for the simulated operator.
 import { subjectOf } from '../conditions/criteria';
 import { describeRef } from '../conditions/objects';
 import { isRecordable, recordedReading, recordedValues, type StateFile } from '../conditions/state-file';
@@ -12,13 +12,13 @@ import { append } from '../values/collections';
 import { getKey, getPath, type JsonMap } from '../values/json';
 import { secretSources } from './masking';
 
-/** A file's path as messages show it. */
+/** Formats a file's path for a message. */
 type Shown = (path: string) => string;
 
 export interface AppFleet {
   readonly objects: readonly JsonMap[];
   readonly state: ClusterState;
-  /** Why, for each addon that the state file does not decide. What the engine says of these is a guess. */
+  /** The reason, for each addon that reads something which the state file lacks. Its result is only a guess. */
   readonly undecided: ReadonlyMap<string, string>;
   locate(object: JsonMap): string | undefined;
 }
@@ -52,13 +52,17 @@ export function appFleet(target: TargetDump, file: StateFile, shown: Shown): App
   };
 }
 
-interface Question extends ClusterRead {
-  /** Whether the value counts, and not only its being there. */
+interface RequiredRead extends ClusterRead {
+  /** Whether the value is needed, or only whether the field exists. */
   readonly needsValue: boolean;
 }
 
-function questionsOf({ metadata, spec }: AddonObject, phase: PhaseObject | undefined, file: StateFile): Question[] {
-  const asks = (criteria: readonly Criterion[], addon: string): Question[] =>
+function requiredReads(
+  { metadata, spec }: AddonObject,
+  phase: PhaseObject | undefined,
+  file: StateFile,
+): RequiredRead[] {
+  const readsOf = (criteria: readonly Criterion[], addon: string): RequiredRead[] =>
     criteria.map((criterion) => ({
       ref: subjectOf(criterion, addon),
       path: criterion.jsonPath,
@@ -68,16 +72,16 @@ function questionsOf({ metadata, spec }: AddonObject, phase: PhaseObject | undef
   const dependencies = file.created.includes(metadata.name) ? [] : (spec.initDependencies ?? []);
   return [
     ...(phase?.spec.rules ?? []).flatMap(({ name, criteria = [] }) =>
-      asks(latched.includes(name) ? criteria.filter(({ keep }) => keep === false) : criteria, metadata.name),
+      readsOf(latched.includes(name) ? criteria.filter(({ keep }) => keep === false) : criteria, metadata.name),
     ),
-    ...dependencies.flatMap(({ name, criteria }) => asks(criteria, name)),
+    ...dependencies.flatMap(({ name, criteria }) => readsOf(criteria, name)),
     ...(spec.valuesSources ?? []).flatMap(({ sourceRef: ref, extract }) =>
       extract.map(({ jsonPath: path }) => ({ ref, path, needsValue: true })),
     ),
   ];
 }
 
-/** As `undecided`, for those who mask the values from Secrets and so do not need them. */
+/** Like `AppFleet.undecided`, for commands that mask the values from Secrets and therefore do not need them. */
 export function undecidedOnceMasked(target: TargetDump, file: StateFile, shown: Shown): Map<string, string> {
   const addons = target.addons.map((addon) => {
     const secrets = new Set(secretSources(addon));
@@ -99,7 +103,7 @@ function findUndecided(target: TargetDump, file: StateFile, shown: Shown): Map<s
     const { name } = addon.metadata;
     const phase = phases.get(name);
     const refuse = (why: string): unknown => undecided.set(name, `Addon "${name}": ${why}`);
-    for (const { ref, path, needsValue } of questionsOf(addon, phase, file)) {
+    for (const { ref, path, needsValue } of requiredReads(addon, phase, file)) {
       const reading = recordedReading(file, ref, path);
       const reads = `It reads ${path} of ${describeRef(ref)}`;
       if (own.has(ownKey(ref) ?? '')) append(watchers, ref.name, name);
@@ -114,7 +118,7 @@ function findUndecided(target: TargetDump, file: StateFile, shown: Shown): Map<s
     const open = selectors.find(({ matchLabels }) => unrecorded.has(labelKey(matchLabels)));
     if (open) refuse(`Its layer "${open.name}" takes values that someone else supplies, ${record}`);
   }
-  // A map's iterator also visits what is added on the way.
+  // This reaches indirect watchers too, because a Map's iterator visits the keys that are added during the loop.
   for (const name of undecided.keys()) {
     for (const watcher of watchers.get(name) ?? []) {
       if (undecided.has(watcher)) continue;

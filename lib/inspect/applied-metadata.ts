@@ -1,4 +1,4 @@
-// An object's metadata, less what the cluster adds or ignores.
+// An object's metadata without the fields that the cluster adds or ignores.
 import { refOf } from '../conditions/objects';
 import { isClusterScoped } from '../kubernetes/kinds';
 import { isCopyOf } from '../kubernetes/last-applied-copies';
@@ -6,7 +6,7 @@ import { isMap, type JsonMap } from '../values/json';
 import { mapAt, without } from '../values/lookup';
 
 const SERVER_FIELDS = ['creationTimestamp', 'generation', 'managedFields', 'resourceVersion', 'selfLink', 'uid'];
-/** kubectl's copy of the whole object. The copies of other tools are known by their content. */
+/** kubectl keeps a copy of the whole object here. Other tools' copies are recognized by their content. */
 const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
 
 export function appliedMetadata(object: JsonMap): JsonMap {

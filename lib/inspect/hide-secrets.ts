@@ -1,4 +1,4 @@
-// Data as a report may show it: without the credentials in its URLs, and without the data of any Secret in it.
+// Prepares data for a report, by hiding the credentials in URLs and the data of Secrets.
 import { DATA_KEY } from '../kubernetes/names';
 import { leakingMetadata } from '../kubernetes/last-applied-copies';
 import { dataFields, isEmbeddedSecret, isMeantAsSecret } from '../kubernetes/secret-fields';
@@ -16,14 +16,14 @@ export function hideSecrets<T>(value: T, key = ''): T {
   return mapValues<unknown, unknown>(isEmbeddedSecret(value) ? hideData(value as JsonMap) : value, hideSecrets) as T;
 }
 
-/** @param otherVersion The same object at another time, whose values an annotation may still have. */
+/** @param otherVersion An older or newer version of the object, whose data may still be in an annotation. */
 export function hideData(object: JsonMap, otherVersion?: JsonMap): JsonMap {
-  // `stringData` under another kind is a Secret's data in the wrong object.
+  // `stringData` in another kind of object is a Secret's data in the wrong place.
   const data = isMeantAsSecret(object) ? dataFields(object) : 'stringData' in object ? [['stringData']] : [];
   return [...data, ...leakingMetadata(object, otherVersion)].reduce(hideAt, object);
 }
 
-/** A map keeps its keys. One that is not valid may be a whole line, such as `password=...`. */
+/** Masks the value at a path. A map keeps its valid keys. An invalid key may be a whole line like `password=...`. */
 export function hideAt(map: JsonMap, [key = '', ...rest]: readonly string[]): JsonMap {
   const value = getKey(map, key);
   if (value === undefined) return map;

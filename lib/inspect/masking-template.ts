@@ -1,4 +1,4 @@
-// Renders one template several times, with other things in the place of its Secrets, and masks whatever differs.
+// Renders a template several times with stand-ins for its Secrets, and masks every value that differs.
 import { catching } from '../values/catch-error';
 import { remember } from '../values/collections';
 import { getKey, isMap, setKey, type Json, type JsonMap } from '../values/json';
@@ -7,26 +7,26 @@ import { renderTemplate, TemplateError } from '../values/template';
 import { TextError } from '../values/text';
 import { parseValues } from '../values/yaml/reader';
 
-/** They differ in length, case and every character, and are plain YAML scalars, also as base64. */
+/** The two differ in length, case and every character. Both are plain YAML scalars, also in base64. */
 export const STAND_INS = ['kqzvxw', 'JYHGBMPD7RTLC4FSNEA9U'];
 
 export interface Contexts {
   /** Absent if some Secret's data is not known. */
   readonly real?: JsonMap;
   readonly standIns: readonly JsonMap[];
-  /** The last keys of the places under `.Values` that come from Secrets. */
+  /** The last key of each path under `.Values` that comes from a Secret. */
   readonly names: readonly string[];
 }
 
-/** Throws where the operator would fail, with a message that holds nothing of a Secret. */
+/** Throws where the operator would fail. The message never holds a Secret's data. */
 export function maskedValues(text: string, { real, standIns, names }: Contexts): JsonMap {
   const parsed = new Map<string, JsonMap>();
   const parse = (expanded: string): JsonMap => remember(parsed, expanded, () => parseValues(expanded));
   const attempt = (template: string, context: JsonMap): JsonMap | TextError =>
     catching(TextError)(() => parse(renderTemplate(template, context)));
-  // Stand-ins alone would miss a test or a search that gives the same answer for each of them.
-  const blind = standIns.map((context, index) => attempt(blinded(text, names, index), context));
-  const trials = [...blind, ...standIns.map((context) => attempt(text, context))];
+  // Stand-ins alone would miss a test on a Secret that gives the same answer for both of them.
+  const stripped = standIns.map((context, index) => attempt(withoutSecretActions(text, names, index), context));
+  const trials = [...stripped, ...standIns.map((context) => attempt(text, context))];
   const actual = real && attempt(text, real);
   if (actual instanceof Error) {
     const isSafeToShow = trials.some((trial) => trial instanceof Error && trial.message === actual.message);
@@ -35,28 +35,28 @@ export function maskedValues(text: string, { real, standIns, names }: Contexts):
   }
   const others = trials.filter((trial): trial is JsonMap => !(trial instanceof Error));
   if (!actual && others.length === 0) {
-    const [first] = blind;
+    const [first] = stripped;
     if (first instanceof TemplateError || (first instanceof Error && !text.includes('{{'))) throw failure(first);
     return { [MASK]: MASK };
   }
   const written = new Set(Array.from(text.matchAll(/(?<![\w./-])([\w./-]+)["']? ?:/g), ([, key]) => key));
   const versions = [...(actual ? [actual] : []), ...others];
-  // One version has nothing to be compared with, so all of it is in doubt.
-  return common(versions.length > 1 ? versions : [...versions, {}], written) as JsonMap;
+  // A single version cannot be compared with anything, so all of its values are masked.
+  return maskDifferences(versions.length > 1 ? versions : [...versions, {}], written) as JsonMap;
 }
 
 function failure({ line, message }: TextError, why = message): Error {
   return new Error(`Line ${line} of \`spec.values\`: ${why}`);
 }
 
-/** What all versions agree on. A key that some lack may be a secret itself, unless the template spells it out. */
-function common(versions: readonly (Json | undefined)[], written: ReadonlySet<string | undefined>): Json {
+/** Keeps what all versions agree on. A key that some lack may itself be a secret, unless it is in the template. */
+function maskDifferences(versions: readonly (Json | undefined)[], written: ReadonlySet<string | undefined>): Json {
   const given = versions.filter((version) => version !== undefined);
   if (given.every((version) => isMap(version))) {
     const result: JsonMap = {};
     for (const key of new Set(given.flatMap((map) => Object.keys(map)))) {
       const inner = versions.map((map) => (isMap(map) ? getKey(map, key) : undefined));
-      if (written.has(key) || !inner.includes(undefined)) setKey(result, key, common(inner, written));
+      if (written.has(key) || !inner.includes(undefined)) setKey(result, key, maskDifferences(inner, written));
       else result[MASK] = MASK;
     }
     return result;
@@ -65,17 +65,17 @@ function common(versions: readonly (Json | undefined)[], written: ReadonlySet<st
   if (!Array.isArray(first)) return versions.every((version) => version === first) ? first : MASK;
   if (!versions.every((list) => Array.isArray(list) && list.length === first.length)) return MASK;
   const itemsAt = (index: number): (Json | undefined)[] => versions.map((list) => (list as Json[])[index]);
-  return first.map((_, index) => common(itemsAt(index), written));
+  return first.map((_, index) => maskDifferences(itemsAt(index), written));
 }
 
 const ACTION = /\{\{(- )?(\s*\/\*[^]*?\*\/\s*|(?:"(?:[^"\\\n]|\\.)*"|`[^`]*`|[^"`])*?)(\s-)?\}\}/g;
 const PARTS =
   /^\s*((?:else\s+)?(?:if|with)\b|range\b|define\b|block\b|end\b|else\b)?\s*(\$\w*(?:\s*,\s*\$\w*)?\s*:?=)?([^]*)$/;
 
-/** The template with a constant for each action that mentions a Secret. Each `variant` takes other branches. */
-function blinded(text: string, names: readonly string[], variant: number): string {
+/** Replaces each action that uses a Secret with a constant. The two variants take opposite branches. */
+function withoutSecretActions(text: string, names: readonly string[], variant: number): string {
   const tainted = new Set(names.flatMap((name) => [`.${name}`, `"${name}"`]));
-  /** For each open block, whether its dot is a Secret's. */
+  /** For each open block, whether its dot comes from a Secret. */
   const dots: boolean[] = [];
   const constant = JSON.stringify(STAND_INS[variant]);
   return text.replace(ACTION, (action, left: string = '', body: string, right: string = '') => {

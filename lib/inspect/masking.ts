@@ -1,4 +1,4 @@
-// The engine's results, with all that a Secret could have decided replaced by a mask.
+// Merges an addon's values as the operator does, but masks everything that may depend on a Secret.
 import { isSecret } from '../conditions/objects';
 import type { ClusterState, ObjectRef } from '../conditions/types';
 import type { Manifests } from '../operator/manifests';
@@ -11,7 +11,7 @@ export function secretSources({ spec }: AddonObject): ValuesSource[] {
   return (spec.valuesSources ?? []).filter(({ sourceRef }) => isSecret(sourceRef));
 }
 
-/** Throws an `OperatorError` unless each Secret that the addon reads has its data, or is supposed to. */
+/** Throws an `OperatorError` if a Secret that the addon reads has no data, unless `supposed` accepts the Secret. */
 export function requireSecrets(
   addon: AddonObject,
   state: ClusterState,
@@ -34,7 +34,7 @@ export function maskedMerge(
 }
 
 function contextsOf(addon: AddonObject, state: ClusterState): Contexts {
-  // A state file has null for a Secret's data. A field that a known Secret lacks stays an error.
+  // A state file records null for a Secret's data. A field that a known Secret lacks is still an error.
   let known = true;
   const standIns = STAND_INS.map((text) =>
     templateContext(addon, {

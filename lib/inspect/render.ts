@@ -9,7 +9,7 @@ import { maskMessage } from '../values/quoting';
 import { hideSecrets } from './hide-secrets';
 
 export interface RenderOptions {
-  /** Answers for the objects that are not in the input. */
+  /** Supplies the objects that are not in the input. */
   readonly state?: ClusterState;
   /** Where an object of the input came from, as "file:line". */
   locate?(object: JsonMap): string | undefined;
@@ -32,7 +32,7 @@ export function render(objects: readonly JsonMap[], options: RenderOptions = {})
   return present(passAll(new Manifests(objects, options.state)), options);
 }
 
-/** The same, once everything that can be installed has been. */
+/** Like `render`, but after every addon that can be installed has been installed. */
 export function renderConverged(objects: readonly JsonMap[], options: RenderOptions = {}): Rendered {
   return present(converge(new Manifests(objects, options.state)).passes, options);
 }
@@ -48,7 +48,7 @@ function rendered({ addon, rules, waitsFor, values }: Pass): RenderedAddon {
     ...(rules && { rules: rules.map(({ name, matched, latched }) => ({ name, matched, latched: latched ?? false })) }),
     dependenciesMet: !waitsFor,
     values,
-    // The values are shown as the operator would give them. The addresses around them are not worth a leak.
+    // The values are shown exactly as the operator passes them. Credentials in the spec's URLs are hidden.
     application: operatorApplication({ ...addon, spec: hideSecrets(addon.spec) }, values),
   };
 }

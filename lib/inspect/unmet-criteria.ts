@@ -1,4 +1,4 @@
-// Criteria and what they saw, in words that hold no Secret's data.
+// Describes an unmet criterion and the value that it read, without revealing a Secret's data.
 import { describeCriterion, describeReading, subjectOf } from '../conditions/criteria';
 import type { Unmet } from '../operator/rollout-types';
 import type { FailedCriterion } from './explain/types';

@@ -3,7 +3,7 @@ import { lazy } from '../values/lazy';
 
 const ipaddr = lazy(() => require('ipaddr.js') as typeof import('ipaddr.js'));
 
-/** Consecutive IP addresses, both ends included. */
+/** Consecutive IP addresses, with both ends included. */
 export interface AddressRange {
   readonly bits: 32 | 128;
   readonly first: bigint;

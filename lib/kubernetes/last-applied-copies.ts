@@ -1,5 +1,5 @@
 // Tools keep a copy of an object in its annotations: kubectl and kapp as JSON, Rancher with gzip, Banzai Cloud's
-// operators with zip. A copy is known by what it holds, so the tool need not be known.
+// operators with zip. A copy is recognized by its content, so this also works for other tools.
 import { getPath, isMap } from '../values/json';
 import { lazy } from '../values/lazy';
 import { isReference, namesASecret } from '../values/secret-heuristics';
@@ -7,20 +7,20 @@ import { dataFields, isMeantAsSecret, type Fields } from './secret-fields';
 
 const zlib = lazy(() => require('node:zlib') as typeof import('node:zlib'));
 
-/** A key of JSON, of JSON inside a JSON string, or of YAML. */
+/** A pattern for a key in JSON, in JSON inside a JSON string, or in YAML. */
 const key = (name: string): string => String.raw`(?:^|[\s{,"'])${name}\\*["']?\s*:\s*`;
 const KIND = new RegExp(`${key('kind')}\\\\*["']?(\\w+)`, 'g');
 const METADATA = new RegExp(key('metadata'));
 /** Data that is not empty, in JSON or in YAML. */
 const DATA = /"(?:string_?)?data\\*"\s*:\s*(?!\s|\{\s*\}|null)|^ *(?:string_?)?data:(?: *\n +\S| *\{(?!\s*\}))/im;
-/** Keys of a Secret that commonly hold what its labels and annotations say too. */
-const NO_SECRET =
+/** Keys of a Secret whose values are not secret, and often appear in its labels and annotations too. */
+const NOT_SECRET_KEYS =
   /(^|[-_.])(user(name)?|name(space)?|host(name)?|server|port|db(name)?|database|type|project|provider|region|bucket|ur[il]|e?mail|id)$/i;
 const MIN_SECRET = 6;
 const ZIP_HEADER = 30;
 
-/** The text, and what it holds if it is base64, compressed or not. */
-function readings(text: string): string[] {
+/** Returns the text, followed by its decoded and decompressed content if it is base64. */
+function withDecoded(text: string): string[] {
   if (!/^[\w+/=\r\n-]{16,}$/.test(text)) return [text];
   return [text, unpack(Buffer.from(text, 'base64')).toString()];
 }
@@ -34,7 +34,7 @@ function unpack(bytes: Buffer): Buffer {
     if (start !== '504b0304' || bytes.readUInt16LE(8) === 0) return bytes;
     return zlib().inflateRawSync(bytes.subarray(ZIP_HEADER + bytes.readUInt16LE(26) + bytes.readUInt16LE(28)), limit);
   } catch {
-    // Any text may start like an archive.
+    // The bytes only happened to start like an archive.
     return bytes;
   }
 }
@@ -47,24 +47,24 @@ function kindsIn(text: string): (string | undefined)[] {
 export function isCopyOf(object: Fields, annotation: unknown): boolean {
   if (typeof annotation !== 'string') return false;
   const name = String(getPath(object, 'metadata', 'name'));
-  const [, decoded = ''] = readings(annotation);
+  const [, decoded = ''] = withDecoded(annotation);
   const namesIt = (text: string): boolean => METADATA.test(text) && text.includes(name);
-  // Go leaves the kind out of a typed object. Nobody encodes a patch of their own, so an encoded copy needs none.
+  // Go omits the kind of a typed object. An encoded copy does not need one, because only tools encode annotations.
   return namesIt(decoded) || (namesIt(annotation) && kindsIn(annotation).includes(String(object.kind)));
 }
 
-/** The labels and annotations of any object that give away a Secret's data, as paths. */
+/** The paths of the labels and annotations that reveal a Secret's data. The object can be of any kind. */
 export function leakingMetadata(object: Fields, otherVersion: Fields = {}): ['metadata', string, string][] {
   const isSecret = isMeantAsSecret(object) || 'stringData' in object;
   const values = isSecret ? [object, otherVersion].flatMap(secretTexts) : [];
   const leaks = (name: string, value: unknown): boolean => {
-    // Data that is indented too far ends up here.
+    // A Secret's data ends up under its metadata if it is indented too far.
     if (isSecret && (isMap(value) || Array.isArray(value))) return true;
     if (typeof value !== 'string' && typeof value !== 'number') return false;
     const given = String(value);
     if (isSecret && namesASecret(name) && given.length >= MIN_SECRET && !name.includes('/') && !isReference(given))
       return true;
-    return readings(given).some(
+    return withDecoded(given).some(
       (text) =>
         (DATA.test(text) && (isSecret || kindsIn(text).includes('Secret'))) ||
         values.some((each) => text.includes(each)),
@@ -83,7 +83,7 @@ function secretTexts(secret: Fields): string[] {
     if (isMap(value) || Array.isArray(value))
       return Object.entries(value).flatMap(([inner, item]) => leaves(item, inner));
     if (typeof value !== 'string' && typeof value !== 'number') return [];
-    return NO_SECRET.test(name) && !String(value).includes('@') ? [] : [String(value)];
+    return NOT_SECRET_KEYS.test(name) && !String(value).includes('@') ? [] : [String(value)];
   };
   const toBase64 = (text: string): string => Buffer.from(text).toString('base64').replace(/=+$/, '');
   const identity = ['name', 'namespace'].map((field) => getPath(secret, 'metadata', field));

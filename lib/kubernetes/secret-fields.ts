@@ -1,4 +1,4 @@
-// The places of a Secret in which its data can be, rightly or by mistake.
+// The fields of a Secret that can hold its data, correctly or by mistake.
 import { isMap, type TreeMap } from '../values/json';
 import { nearest } from '../values/suggest';
 import { METADATA } from '../core/validation/object-rules';
@@ -9,7 +9,7 @@ const OTHER_FIELDS = ['apiVersion', 'kind', 'metadata', 'type', 'immutable'];
 
 export type Fields = Readonly<Record<string, unknown>>;
 
-/** Also where its kind or version is misspelt, since the data is no less secret for that. */
+/** Also true if the kind or the version is misspelt, because the data is still secret. */
 export function isMeantAsSecret({ apiVersion, kind }: Fields): boolean {
   if (typeof kind !== 'string' || (typeof apiVersion === 'string' && /\..*\//.test(apiVersion))) return false;
   return kind === 'Secret' || nearest(kind, ['Secret']) !== undefined;
@@ -26,7 +26,7 @@ export function isFilled(value: unknown): boolean {
   return value !== undefined && value !== null && value !== '';
 }
 
-/** The paths of the fields that hold something, and that a Secret does not have. */
+/** The paths of the fields that are not empty and that are not part of a Secret's schema. */
 export function strayFields(secret: Fields): string[][] {
   const unknown = (map: unknown, known: readonly string[]): string[] =>
     isMap(map) ? Object.keys(map).filter((key) => !known.includes(key) && isFilled(map[key])) : [];

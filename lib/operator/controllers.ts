@@ -1,4 +1,4 @@
-// The operator's two controllers, for one addon. Each looks at the cluster and returns what it would write.
+// Simulates the operator's two controllers for one addon. Each reads the cluster and returns what it would write.
 import type { ClusterState } from '../conditions/types';
 import { unlessThrows } from '../values/catch-error';
 import { getPath, type JsonMap } from '../values/json';
@@ -30,11 +30,10 @@ export function phaseSelectors(status: JsonMap | undefined): readonly Selector[]
   return (status?.phaseValuesSelector ?? []) as unknown as Selector[];
 }
 
-/** An Addon or AddonPhase in the simulated cluster. */
 export class Simulated {
   object: JsonMap;
   status: JsonMap;
-  /** The same exactly when the status is. */
+  /** The status as text, to detect changes. */
   signature: string;
 
   constructor(given: AddonObject | PhaseObject) {
@@ -97,7 +96,7 @@ export class AddonController {
 
   outcome(state: ClusterState): Omit<AddonOutcome, 'rules'> {
     const waiting = !this.created && !this.paused;
-    // A dependency that was skipped over may have changed since, and the first one decides.
+    // `blocked` skips dependencies that were met before. One may have changed since, so check again from the first.
     if (waiting && this.failure?.failedAt === 'dependencies') this.failure = undefined;
     const waitsFor = waiting ? this.unmetFrom(0, state)?.unmet : undefined;
     const { installed, selectors, failure } = this;
@@ -141,7 +140,7 @@ export class PhaseController {
     });
   }
 
-  /** Its own next status, and its addon's if the active selectors change. A failure leaves the rules as they were. */
+  /** Returns the phase's next status, and the addon's if the active selectors change. A failure changes no rule. */
   reconcile(state: ClusterState, addonStatus: JsonMap): { status: JsonMap; addonStatus?: JsonMap } {
     try {
       this.rules = evaluateRules(this.phase, state, this.rules);

@@ -1,4 +1,4 @@
-// The operator over a set of manifests: every addon after one pass, or at the fixed point.
+// Runs the operator over a set of manifests, either for one pass or until nothing changes.
 import { append } from '../values/collections';
 import type { JsonMap } from '../values/json';
 import { attempt, OperatorError, type Manifests } from './manifests';
@@ -7,7 +7,7 @@ import { play, type Played } from './play';
 import type { AddonOutcome } from './rollout-types';
 import type { AddonObject } from './types';
 
-/** By the addon's name, sorted. */
+/** The result for each addon, sorted by the addon's name. */
 export type Passes = ReadonlyMap<string, Pass | OperatorError>;
 
 export function passAll(manifests: Manifests): Passes {
@@ -15,14 +15,14 @@ export function passAll(manifests: Manifests): Passes {
 }
 
 /**
- * A malformed addon or phase stays out of the rollout, so whatever waits for it goes on waiting.
+ * A malformed addon or phase is left out of the rollout, so the addons that wait for it never install.
  * @param merge Computes an addon's values, or throws an `OperatorError`.
  */
 export function converge(manifests: Manifests, merge = mergeValues): { rollout: Played; passes: Passes } {
   const members = eachAddon(manifests, (addon) => ({ addon, phase: manifests.phase(addon.metadata.name) }));
-  const sound = [...members.values()].flatMap((member) => (member instanceof OperatorError ? [] : [member]));
-  const addons = sound.map(({ addon }) => addon);
-  const phases = sound.flatMap(({ phase }) => phase ?? []);
+  const wellFormed = [...members.values()].flatMap((member) => (member instanceof OperatorError ? [] : [member]));
+  const addons = wellFormed.map(({ addon }) => addon);
+  const phases = wellFormed.flatMap(({ phase }) => phase ?? []);
   const created = new Set(addons.filter((addon) => manifests.created(addon)).map(({ metadata }) => metadata.name));
   const latest = new Map<AddonObject, Merged>();
   const rollout = play({ addons, phases, created }, manifests.state, {
@@ -44,10 +44,10 @@ export function converge(manifests: Manifests, merge = mergeValues): { rollout: 
       new OperatorError(stage, (stage === 'rules' ? phase : addon) as unknown as JsonMap, why);
     if (failedAt === 'rules' || failedAt === 'dependencies') throw failure(failedAt, error ?? '');
     const merged = (error === undefined && latest.get(addon)) || merge(manifests, addon, selectors, rollout.state);
-    const restless = flipping.get(name)?.join(', ');
-    if (restless) {
+    const flippingRules = flipping.get(name)?.join(', ');
+    if (flippingRules) {
       const fix = 'Let a criterion latch (`keep: true`), or break the circle.';
-      throw failure('rules', `These rules switch on and off without end: ${restless}. ${fix}`);
+      throw failure('rules', `These rules switch on and off without end: ${flippingRules}. ${fix}`);
     }
     return { addon, rules: phase && rules, waitsFor, ...merged };
   });

@@ -1,7 +1,7 @@
 import { getKey } from '../values/json';
 import type { PhaseObject } from './types';
 
-/** The phases with the status that the operator would have kept for these latched rules, given by addon. */
+/** Gives the phases the status that the operator keeps for latched rules. `latched` lists the rules by addon. */
 export function withLatches(
   phases: readonly PhaseObject[],
   latched: Readonly<Record<string, readonly string[]>>,

@@ -18,14 +18,14 @@ import { LABEL_PREFIX, type AddonObject, type AddonSpec, type Selector, type Val
 export interface Layer {
   readonly selector: Selector;
   readonly value: ValueObject;
-  /** Its text, expanded and parsed. */
+  /** The AddonValue's text, rendered as a template and parsed. */
   readonly values: JsonMap;
 }
 
 export interface Merged {
   /**
-   * Lowest first. Those of one selector merge with each other before they meet the lower ones, so a scalar that a
-   * sibling replaces with a map does not clear the map below.
+   * The lowest layer comes first. The layers of one selector merge with each other before they merge with lower ones.
+   * So if one of them sets a scalar and the next replaces it with a map, the lower layers' map is not cleared.
    */
   readonly layers: readonly Layer[];
   readonly values: JsonMap;
@@ -35,7 +35,7 @@ export interface Pass extends Merged {
   readonly addon: AddonObject;
   /** Absent without an AddonPhase. */
   readonly rules?: readonly RuleOutcome[];
-  /** The dependency that holds the Application back. Values are computed either way. */
+  /** The dependency that blocks the Application. The values are computed even so. */
   readonly waitsFor?: Unmet;
 }
 
@@ -50,7 +50,7 @@ export function pass(manifests: Manifests, addon: AddonObject, merge = mergeValu
   return { addon, rules, waitsFor, ...merge(manifests, addon, [...(addon.spec.valuesSelectors ?? []), ...active]) };
 }
 
-/** An addon's values under these selectors, the static ones first. Throws an `OperatorError`. */
+/** An addon's values for these selectors. Pass the static selectors first. Throws an `OperatorError`. */
 export function mergeValues(
   manifests: Manifests,
   addon: AddonObject,
@@ -84,7 +84,7 @@ export function mergeLayers(
   };
 }
 
-/** The Application as the operator creates it, less the reference to its owner. */
+/** The Application as the operator creates it, without the owner reference. */
 export function operatorApplication({ metadata: { name }, spec }: AddonObject, values: JsonMap): JsonMap {
   const backend = omitEmpty(spec.backend) as unknown as AddonSpec['backend'];
   const application = addonApplication(name, { ...spec, backend }, toYaml(values));

@@ -9,26 +9,25 @@ import { stalledStatus } from './status';
 import { ownKey, withOwnObjects } from './stored';
 
 export interface Played extends Rollout {
-  /** The cluster at the end, with the status that the fleet's own objects have by then. */
+  /** The cluster at the end, including the final status of the Addons and AddonPhases. */
   readonly state: ClusterState;
 }
 
 /**
- * Plays the operator forward until nothing changes, supposing that each install succeeds and that an addon stays Ready
- * while it is upgraded. In a step, all phases look at the same cluster and write; then all addons do.
+ * Simulates the operator until nothing changes. It assumes that each install succeeds, and that an addon stays Ready
+ * during an upgrade. In each step, all phases read the same state and write their status, and then all addons do.
  */
 export function play(fleet: Fleet, state: ClusterState, options: PlayOptions = {}): Played {
   return new Simulation(fleet, state, options).run();
 }
 
-/** An addon and its phase. */
 interface Member {
   readonly name: string;
   readonly addon: AddonController;
   readonly phase?: PhaseController;
 }
 
-// Circles of rules with different periods can take very long to repeat together, so waiting for that has a limit.
+// Limits the search for a repeated state, because cycles of rules with different periods can take very long to align.
 const SPARE_STEPS = 1000;
 
 class Simulation {
@@ -39,8 +38,9 @@ class Simulation {
   private readonly watchers = new Map<Simulated, (() => void)[]>();
   private readonly duePhases = new Set<Member>();
   private readonly dueAddons = new Set<Member>();
-  /** Since the last checkpoint: the signature that each object had then, if it differs now, and the rules that switched. */
-  private readonly departed = new Map<Simulated, string>();
+  /** The objects that differ from the last checkpoint, each with the signature that it had then. */
+  private readonly changed = new Map<Simulated, string>();
+  /** The rules that have switched since the last checkpoint. */
   private readonly switched = new Map<string, RuleRef>();
 
   constructor(
@@ -61,20 +61,20 @@ class Simulation {
       stored.write(stalledStatus(stored.status, 'TargetAddonNotFound', `Addon ${name} not found`));
     }
     this.state = withOwnObjects((key) => this.objects.get(key)?.object, outside);
-    for (const member of this.members) this.enrol(member);
+    for (const member of this.members) this.watchInputsOf(member);
   }
 
   run(): Played {
     const steps: Step[] = [];
     const limit = this.members.reduce((sum, { phase }) => sum + 4 * (phase?.rules.length ?? 0), SPARE_STEPS);
     let flipping: RuleRef[] = [];
-    // Brent's cycle detection: checkpoints at doubling intervals, starting afresh at an install, which is never undone.
+    // Brent's cycle detection, with checkpoints at doubling intervals. It restarts after an install, which is final.
     for (let quiet = 0, checkpoint = 1; this.busy;) {
       const step = this.step();
       if (Object.values(step).some((list: readonly unknown[]) => list.length > 0)) steps.push(step);
       if (step.installed.length > 0) {
         [quiet, checkpoint] = [0, 0];
-      } else if (this.busy && (this.departed.size === 0 || ++quiet > limit)) {
+      } else if (this.busy && (this.changed.size === 0 || ++quiet > limit)) {
         flipping = [...this.switched.values()].sort(
           (a, b) => compareText(a.addon, b.addon) || compareText(a.rule, b.rule),
         );
@@ -82,7 +82,7 @@ class Simulation {
       }
       if (quiet >= checkpoint) {
         checkpoint = 2 * quiet + 1;
-        this.departed.clear();
+        this.changed.clear();
         this.switched.clear();
       }
     }
@@ -94,7 +94,7 @@ class Simulation {
     return this.duePhases.size + this.dueAddons.size > 0;
   }
 
-  private enrol(member: Member): void {
+  private watchInputsOf(member: Member): void {
     const { name, addon, phase } = member;
     const watch = (refs: readonly ObjectRef[], onChange: () => void): void => {
       for (const key of new Set(refs.map(ownKey))) {
@@ -156,9 +156,9 @@ class Simulation {
     for (const [object, status] of writes) {
       const signature = JSON.stringify(status);
       if (signature === object.signature) continue;
-      const atCheckpoint = this.departed.get(object);
-      if (atCheckpoint === undefined) this.departed.set(object, object.signature);
-      else if (atCheckpoint === signature) this.departed.delete(object);
+      const atCheckpoint = this.changed.get(object);
+      if (atCheckpoint === undefined) this.changed.set(object, object.signature);
+      else if (atCheckpoint === signature) this.changed.delete(object);
       object.write(status, signature);
       for (const notify of this.watchers.get(object) ?? []) notify();
     }

@@ -1,15 +1,14 @@
 import type { Criterion, Reading } from '../conditions/types';
 import type { AddonObject, PhaseObject, RuleStatus, Selector } from './types';
 
-/** Addons and their phases. The status that they have is where a rollout starts. */
+/** Addons and their phases. A rollout starts from the status that they have. */
 export interface Fleet {
   readonly addons: readonly AddonObject[];
   readonly phases: readonly PhaseObject[];
-  /** The addons whose Application exists already, so that their dependencies no longer hold them back. */
+  /** The addons whose Application exists already. Their dependencies no longer block them. */
   readonly created?: ReadonlySet<string>;
 }
 
-/** A criterion that does not hold, and what it saw. */
 export interface Unmet {
   readonly criterion: Criterion;
   /** The addon that a criterion without a source is about. */
@@ -39,7 +38,7 @@ export interface AddonOutcome {
   readonly rules: readonly RuleOutcome[];
   /** The static selectors, then those of the matched rules. */
   readonly selectors: readonly Selector[];
-  /** The dependency that holds it back. */
+  /** The dependency that blocks the install. */
   readonly waitsFor?: Unmet;
   /** Why its rules or dependencies cannot be evaluated, or its values computed. */
   readonly error?: string;
@@ -49,7 +48,7 @@ export interface AddonOutcome {
 
 export interface Rollout {
   readonly steps: readonly Step[];
-  /** At the fixed point. */
+  /** The outcome of each addon when nothing changes any more. */
   readonly addons: ReadonlyMap<string, AddonOutcome>;
   /** The rules that switch on and off without end. If there are any, there is no fixed point. */
   readonly flipping: readonly RuleRef[];

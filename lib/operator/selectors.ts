@@ -1,7 +1,7 @@
 import { compareText } from '../values/json';
 import { LABEL_PREFIX, type Labels } from './types';
 
-/** The same for a selector and a value exactly when the one matches the other. */
+/** A selector matches an AddonValue exactly when their labels give the same key. */
 export function labelKey(labels: Labels | undefined): string {
   const counted = Object.entries(labels ?? {}).filter(([name]) => name.startsWith(LABEL_PREFIX));
   // Labels are indexed before they are checked, and `String` throws on some maps.

@@ -17,7 +17,7 @@ export class SourceError extends Error {
   }
 }
 
-/** What templates see as `.Values`. A `SourceError` never holds a value that was read. */
+/** Builds what templates see as `.Values`. A `SourceError` never holds a value that was read. */
 export function extractSources(sources: readonly ValuesSource[], state: ClusterState): JsonMap {
   let values: JsonMap = {};
   for (const source of sources) {
@@ -41,7 +41,7 @@ function field(ref: ObjectRef, path: string, state: ClusterState): Json {
   throw new Error(reading.is === 'no object' ? 'the object does not exist' : 'the field is not set');
 }
 
-/** As strict as Go: the standard alphabet with padding, and nothing else but line breaks. */
+/** Decodes as strictly as Go does: only the standard alphabet, padding and line breaks are allowed. */
 function fromBase64(value: Json): string {
   if (typeof value !== 'string') throw new Error('only text can be decoded from base64');
   const text = value.replace(/[\r\n]/g, '');
@@ -49,7 +49,7 @@ function fromBase64(value: Json): string {
   return Buffer.from(text, 'base64').toString();
 }
 
-/** Copies on the way down, since a map on the path may be part of the cluster's state. */
+/** Copies each map on the path, because it may be part of the cluster's state. */
 function withValue(map: JsonMap, [key = '', ...rest]: readonly string[], value: Json): JsonMap {
   const copy = { ...map };
   const existing = getKey(map, key);

@@ -1,4 +1,4 @@
-// The status that the operator's controllers write, less the timestamps and the hash of the values.
+// The status that the operator's controllers write, without the timestamps and the hash of the values.
 import { getPath, isMap, listAt, type JsonMap } from '../values/json';
 import type { AddonObject, RuleStatus } from './types';
 
@@ -36,7 +36,7 @@ const INSTALLED = [
   condition('Deployed', true, 'Deployed', 'Addon has been successfully deployed'),
 ];
 
-/** Each condition replaces the one of its type in place, or else goes last. */
+/** Each condition replaces the existing one of its type, or else is appended. */
 function withConditions(status: JsonMap, changes: readonly Condition[]): JsonMap {
   const byType = new Map(listAt(status, 'conditions').map((each) => [getPath(each, 'type'), each]));
   for (const change of changes) byType.set(change.type, change);
@@ -47,7 +47,7 @@ export function isTrue(status: JsonMap, type: string): boolean {
   return listAt(status, 'conditions').some((each) => isMap(each) && each.type === type && each.status === 'True');
 }
 
-/** The status on first sight. One that the object came with is kept. */
+/** The status when the operator first sees an object. A status that the object already has is kept. */
 export function initialStatus(object: JsonMap): JsonMap {
   const given = isMap(object.status) ? object.status : {};
   const status = { observedGeneration: getPath(object, 'metadata', 'generation') ?? 1, ...given };

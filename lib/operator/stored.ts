@@ -1,4 +1,4 @@
-// What criteria see of the operator's own objects, which have passed through its Go types.
+// The operator's own objects as criteria see them, which is after they have passed through its Go types.
 import { stateFrom } from '../conditions/objects';
 import type { ClusterState, ObjectRef } from '../conditions/types';
 import { isMap, setKey, type Json, type JsonMap } from '../values/json';
@@ -28,12 +28,12 @@ export function asStored(object: object): JsonMap {
   return { status: {}, ...omitEmpty(object) };
 }
 
-/** Names one of the operator's cluster-scoped objects, for which a reference's namespace does not count. */
+/** A key for one of the operator's cluster-scoped objects. The reference's namespace is ignored. */
 export function ownKey({ apiVersion, kind, name }: ObjectRef): string | undefined {
   return apiVersion === OPERATOR_API && kind !== 'AddonClaim' ? `${kind}/${name}` : undefined;
 }
 
-/** A state that answers from `find`, by `ownKey`, and else from `rest`. */
+/** A state that first looks an object up with `find`, by its `ownKey`, and otherwise asks `rest`. */
 export function withOwnObjects(find: (key: string) => JsonMap | undefined, rest: ClusterState): ClusterState {
   return stateFrom((ref) => {
     const key = ownKey(ref);

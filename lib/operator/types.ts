@@ -6,7 +6,7 @@ export const OPERATOR_GROUP = 'addons.in-cloud.io';
 export const OPERATOR_API = `${OPERATOR_GROUP}/v1alpha1`;
 export const OPERATOR_KINDS = ['Addon', 'AddonValue', 'AddonPhase', 'AddonTemplate', 'AddonClaim'];
 
-/** Only labels with this prefix count when a selector meets a value. */
+/** Only labels with this prefix count when a selector is matched against an AddonValue. */
 export const LABEL_PREFIX = `${OPERATOR_GROUP}/`;
 
 export type Labels = Readonly<Record<string, string>>;

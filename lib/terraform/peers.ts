@@ -1,4 +1,4 @@
-// Imported first by the entry points that need the optional peers. Node's own error would name one file of one of them.
+// The entry points that need the optional peers import this first. Node's own error would name only one file.
 const PEERS = { cdktf: '0.21', '@cdktf/provider-helm': '12', '@cdktf/provider-kubernetes': '12' };
 
 function isMissing(name: string): boolean {

@@ -1,4 +1,4 @@
-/** Makes a function that runs some work, and returns an error of this class in place of throwing it. */
+/** Returns a function that runs some work, and returns an error of this class instead of throwing it. */
 export function catching<E>(kind: new (...args: never[]) => E): <T>(work: () => T) => T | E {
   return (work) => {
     try {

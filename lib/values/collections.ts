@@ -1,11 +1,10 @@
-/** Adds an item to the list that a map holds under a key. */
 export function append<K, V>(map: Map<K, V[]>, key: K, item: V): void {
   const list = map.get(key);
   if (list) list.push(item);
   else map.set(key, [item]);
 }
 
-/** The map's value for a key, made and stored if there is none. */
+/** Returns the map's value for a key. If there is none, it calls `make` and stores the result. */
 export function remember<K, V>(map: Map<K, V>, key: K, make: () => V): V {
   if (!map.has(key)) map.set(key, make());
   return map.get(key) as V;
@@ -35,7 +34,7 @@ export function distinctBy<T>(items: readonly T[], keyOf: (item: T) => string): 
   return [...first.values()];
 }
 
-/** Each item whose key an earlier one has, with the first that has it. */
+/** Each item that repeats the key of an earlier item, paired with the first item that has the key. */
 export function repeats<T>(items: readonly T[], keyOf: (item: T) => string): [item: T, first: T][] {
   const firsts = new Map<string, T>();
   const found: [T, T][] = [];

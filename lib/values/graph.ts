@@ -4,7 +4,7 @@ export function components<T>(nodes: Iterable<T>, edgesOf: (node: T) => readonly
   return all.some((node) => edgesOf(node).length > 0) ? tarjan(all, edgesOf) : all.map((node) => [node]);
 }
 
-/** Without recursion, so that a long chain cannot overflow the stack. */
+/** Tarjan's algorithm without recursion, so that a long chain cannot overflow the stack. */
 function tarjan<T>(nodes: readonly T[], edgesOf: (node: T) => readonly T[]): T[][] {
   interface Visit {
     readonly node: T;

@@ -29,7 +29,7 @@ export function isMap(value: unknown): boolean {
   return prototype === Object.prototype || prototype === null || Object.getPrototypeOf(prototype) === null;
 }
 
-/** Assigns a key, also the one that plain assignment would take for the prototype. */
+/** Assigns a key. Unlike plain assignment, it treats `__proto__` as an ordinary key. */
 export function setKey<T>(map: Record<string, T>, key: string, value: T): void {
   if (key === '__proto__') {
     Object.defineProperty(map, key, { value, enumerable: true, writable: true, configurable: true });
@@ -50,7 +50,7 @@ export function getPath(root: unknown, ...path: readonly string[]): unknown {
   return path.reduce((value, key) => (isMap(value) ? getKey(value, key) : undefined), root);
 }
 
-/** The list at a path. Anything else reads as an empty one. */
+/** The list at a path, or an empty list if the path holds anything else. */
 export function listAt(root: Json | undefined, ...path: readonly string[]): Json[];
 export function listAt(root: unknown, ...path: readonly string[]): unknown[];
 export function listAt(root: unknown, ...path: readonly string[]): unknown[] {
@@ -69,7 +69,7 @@ export function formatPath(path: readonly (string | number)[]): string {
     .join('');
 }
 
-/** The key that holds a value, or the list that it is in. */
+/** The last map key in a path, ignoring list indexes. */
 export function lastKey(path: readonly (string | number)[]): string {
   return path.findLast((step) => typeof step === 'string') ?? '';
 }
@@ -79,7 +79,7 @@ export function compareText(a: string, b: string): number {
   return a < b ? -1 : a > b ? 1 : 0;
 }
 
-/** The order of a map's keys does not count. */
+/** Deep equality that ignores the order of a map's keys. */
 export function same(a: unknown, b: unknown): boolean {
   if (a === b) return true;
   if (Array.isArray(a)) return Array.isArray(b) && a.length === b.length && a.every((item, at) => same(item, b[at]));

@@ -1,8 +1,8 @@
-// Reading and comparing JSON of a shape that nothing has checked.
+// Reads JSON whose shape has not been validated.
 import { getPath, isMap, type Json, type JsonMap } from './json';
 import type { KeyPath } from './yaml/reader';
 
-/** As `getPath`, and through lists too. */
+/** Like `getPath`, but a step can also be a list index. */
 export function valueAt(root: Json | undefined, path: KeyPath): Json | undefined {
   return path.reduce<Json | undefined>((value, step) => {
     if (Array.isArray(value)) return /^\d+$/.test(String(step)) ? value[Number(step)] : undefined;
@@ -15,7 +15,7 @@ export function mapAt(root: Json | undefined, ...path: string[]): JsonMap {
   return isMap(value) ? value : {};
 }
 
-/** A scalar as text. Empty for anything else. */
+/** The scalar at a path as text, or the empty string if the path holds anything else. */
 export function textAt(root: Json | undefined, ...path: string[]): string {
   const value = getPath(root, ...path) ?? '';
   return typeof value === 'object' ? '' : String(value);

@@ -2,7 +2,7 @@ import { remember } from './collections';
 import { getKey, isMap, Placeholder, setKey, type JsonMap, type Tree, type TreeMap } from './json';
 import { derivedFrom, share } from './shared-trees';
 
-/** Told of each path at which a map meets a placeholder that could be a map too. */
+/** Called for each path where two values cannot be merged yet, because a placeholder could turn out to be a map. */
 export type OnUndecidable = (path: readonly string[]) => void;
 
 /** Maps merge; everything else, `null` included, replaces. Neither input changes, and the result shares parts of both. */
@@ -14,7 +14,6 @@ export function merge(low: TreeMap, high: TreeMap, onUndecidable?: OnUndecidable
   return remember((derived.merged ??= new Map()), high, () => share(mergeAt([], low, high)));
 }
 
-/** Merges each map on top of those before it. */
 export function mergeAll(maps: readonly JsonMap[]): JsonMap;
 export function mergeAll(maps: readonly TreeMap[], onUndecidable?: OnUndecidable): TreeMap;
 export function mergeAll(maps: readonly TreeMap[], onUndecidable?: OnUndecidable): TreeMap {
@@ -49,7 +48,7 @@ function mayBeMap(value: Tree): boolean {
   return value instanceof Placeholder ? value.mayBeMap : isMap(value);
 }
 
-/** The order in which layers merge: by priority, and among equals in the order given. */
+/** Sorts layers into merge order: by priority, and in the given order if priorities are equal. */
 export function byPriority<T extends { readonly priority: number }>(layers: readonly T[]): T[] {
   return layers.toSorted((a, b) => a.priority - b.priority);
 }

@@ -1,21 +1,21 @@
-// How a message shows what it was given. Messages end up in CI logs.
+// Quotes user input in messages without revealing secrets, because messages end up in CI logs.
 import { isGeneratedSecret, MASK, SECRET_NAME } from './secret-heuristics';
 import { isUrlField, maskCredentials } from './url-credentials';
 
 const MAX_QUOTE = 80;
-/** As a shell sets a variable, or as YAML without a space after the colon makes one key of a name and its value. */
+/** Matches a secret in `NAME=value`, or in `name:value`, which YAML reads as one key because the space is missing. */
 const ASSIGNMENT = new RegExp(
   String.raw`((?:${SECRET_NAME})[=:]|_(?:SECRET|PASS)=)(?:(?<==)(?:'[^']+'|"[^"\s][^"]*")|(?![\d/]+\b[:/\s])[^\s"'\`&\\]+)`,
   'gi',
 );
 
-/** Hides what a message may have taken from the input. Every message passes through here on its way out. */
+/** Hides credentials that a message quotes from the input. Every message passes through here before it is shown. */
 export function maskMessage(message: string): string {
   return maskCredentials(message).replace(ASSIGNMENT, `$1${MASK}`);
 }
 
 /**
- * Text that was refused, in quotes. It need not be well formed, so more of it is hidden than of a valid URL.
+ * Quotes text that was refused. It may be malformed, so more of it is hidden than of a valid URL.
  * @param field The key or the path that held it.
  */
 export function quoteText(text: string, field = ''): string {

@@ -1,4 +1,4 @@
-// A fleet gives the same base layers to every cluster. What is derived from them is worked out once.
+// A fleet gives the same base layers to every cluster, so their merges and their YAML are computed only once.
 import type { TreeMap } from './json';
 
 export interface Derived {
@@ -10,7 +10,7 @@ export interface Derived {
 
 const SHARED = new WeakMap<object, Derived>();
 
-/** Marks a map or a list, and those in it, as used many times. They must never change, and hold no placeholder. */
+/** Marks a map or a list, and all inside it, as shared. It must never change, and must hold no placeholder. */
 export function share<T extends object>(collection: T): T {
   if (SHARED.has(collection)) return collection;
   SHARED.set(collection, {});
@@ -18,7 +18,7 @@ export function share<T extends object>(collection: T): T {
   return collection;
 }
 
-/** Where to keep what is derived from a value, if it is shared. */
+/** The cache of a shared value, or `undefined` if the value is not shared. */
 export function derivedFrom(value: object): Derived | undefined {
   return SHARED.get(value);
 }

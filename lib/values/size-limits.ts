@@ -1,12 +1,12 @@
-// One object can stand in many places of a tree. Forty levels that each hold the next one twice are a trillion values.
+// A tree can hold one object in many places. Forty levels that each hold the next twice expand to a trillion values.
 import { formatPath, isMap } from './json';
 
-/** The same as for the aliases of a YAML file. A cluster stores 1.5 MiB for one object. */
+/** The aliases of a YAML file have the same limits. For comparison, a cluster stores at most 1.5 MiB per object. */
 export const EXPANSION_LIMITS = { repeatedValues: 1_000_000, characters: 64 * 2 ** 20 } as const;
 
 export const MAX_DEPTH = 100;
 
-/** Why a tree cannot be written out. `what` has the path to blame, if there is one. */
+/** Why a tree is too large to write. `what` includes the path of the cause, if there is one. */
 export interface Excess {
   readonly what: string;
   readonly fix: string;
@@ -17,7 +17,7 @@ interface Size {
   characters: number;
 }
 
-/** Looks at each map and list once, however often the tree holds it. */
+/** Visits each map and list once, even if the tree holds it many times. */
 export function findExcess(root: unknown): Excess | undefined {
   /** `undefined` while the collection is being measured. */
   const sizes = new Map<object, Size | undefined>();

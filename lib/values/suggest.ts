@@ -10,13 +10,12 @@ export function nearest(word: string, candidates: Iterable<string>): string | un
   return best;
 }
 
-/** A sentence that offers the nearest candidate, if any is close. */
 export function didYouMean(word: string, candidates: Iterable<string>): string | undefined {
   const match = nearest(word, candidates);
   return match === undefined ? undefined : `Did you mean "${match}"?`;
 }
 
-/** What Helm, Argo CD, Terraform and Kubernetes call things that have another name here. */
+/** Maps the names that Helm, Argo CD, Terraform and Kubernetes use to the names of keelson's props. */
 const OUR_NAMES = new Map(
   Object.entries({
     repoUrl: ['repo', 'repository', 'url'],

@@ -1,6 +1,6 @@
 import { unlessThrows } from './catch-error';
 
-/** Text that cannot be read. The message is the cause alone, so that the caller can add the file and line. */
+/** Text that cannot be read. The message holds only the cause, so that the caller can add the file and the line. */
 export class TextError extends Error {
   constructor(
     message: string,
@@ -26,12 +26,12 @@ export function lineFinder(text: string): (offset: number) => number {
   };
 }
 
-/** What follows "U+" in a character's name. */
+/** The Unicode code of a character, as it is written after "U+". */
 export function hexCode(character: string): string {
   return character.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0');
 }
 
-/** What hands and tools leave in a JSON file. */
+/** Common things that people and tools leave in a JSON file by mistake. */
 const NOT_JSON: readonly [pattern: RegExp, what: string][] = [
   [/^<{7} /m, 'an unresolved merge conflict'],
   [/```/, 'a Markdown code fence'],
@@ -39,7 +39,7 @@ const NOT_JSON: readonly [pattern: RegExp, what: string][] = [
   [/,\s*[\]}]/, 'a comma after the last item'],
 ];
 
-/** A clause that says why `JSON.parse` threw. Its own message has no line, and quotes the text, which may be a secret. */
+/** A clause that says why `JSON.parse` threw. The error's own message has no line, and may quote a secret. */
 export function whyNotJson(text: string, error: unknown): string {
   if (text.trim() === '') return 'it is empty';
   const lineAt = lineFinder(text);

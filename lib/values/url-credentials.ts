@@ -1,4 +1,4 @@
-// Finds the credentials in URLs. `URL` is of no use here: it misreads a password with "/" or "#", and needs a whole URL.
+// Finds the credentials in URLs. The `URL` class misreads a password with "/" or "#", and needs a complete URL.
 import { isReference, looksLikeToken, MASK, namesASecret } from './secret-heuristics';
 
 /** What follows "://", up to the end of the URL or the start of the next. */
@@ -7,7 +7,7 @@ const WHOLE = /^(\s*(?:([a-z][a-z\d+]*):\/\/)?)(.+)$/is;
 const HOST = /^@(([\w-]+\.)+[a-z]{2}|(\d+\.){3}\d|[\w.-]+:\d)/i;
 const PARAMETER = /([?&;])([\w.-]{1,60})=([^&;#]*)/g;
 const URL_FIELD = /(url|uri|mirror|repository|proxy|server|destination|targetCluster|endpoint)$/i;
-/** Under the others, such as ssh and s3, a user without a password is a name or a bucket. */
+/** Schemes where a user without a password can be a token. In others, such as ssh and s3, it is a name or a bucket. */
 const TAKES_TOKEN = /^(https?|oci|wss?|nats|rediss?|socks5?|)$/i;
 const EXAMPLE = /^((my|your)?[-_]?(pass(word|wd)?|pwd|secret|token)|x-oauth-basic|x+|\*+|\.+|)$/i;
 
@@ -46,7 +46,7 @@ function rewrite(text: string, field: string, mask: string): string {
   return text.replace(IN_TEXT, (found, itsScheme: string) => clean(found, itsScheme, false));
 }
 
-/** Where the "@" before the host is, or -1. A path may have an "@" too, and a password may have "@" and "/". */
+/** The index of the "@" before the host, or -1. A path may have an "@" too, and a password may have "@" and "/". */
 function endOfLogin(rest: string, isWhole: boolean): number {
   const [authority = ''] = rest.split(/[/?#]/, 1);
   const last = rest.replace(/@sha\d+:[\da-f]*$/, '').lastIndexOf('@');
@@ -54,9 +54,9 @@ function endOfLogin(rest: string, isWhole: boolean): number {
   const hostFollows = (at: number): boolean => /^@[\w-]+(\.[\w-]+)+(:\d+)?([/?#]|$)/.test(rest.slice(at));
   if (inAuthority >= 0) return !hostFollows(inAuthority) && hostFollows(last) ? last : Math.min(inAuthority, last);
   if (/^[^:[]*:(?!\d+(\W|$))/.test(authority)) return last;
-  // "ci:123/aB4@example.com" also reads as a host, a port and a path. So does "mailer:8080/to/ops@example.com".
-  const isOdd = /^[^.]*$/.test(authority) && /[A-Z\d]/.test(rest.slice(rest.lastIndexOf('/', last), last));
-  return isWhole && isOdd && hostFollows(last) && !rest.slice(0, last).includes('?') ? last : -1;
+  // "ci:123/aB4@example.com" is a login, but "mailer:8080/to/ops@example.com" is a host, a port and a path.
+  const looksLikePassword = /^[^.]*$/.test(authority) && /[A-Z\d]/.test(rest.slice(rest.lastIndexOf('/', last), last));
+  return isWhole && looksLikePassword && hostFollows(last) && !rest.slice(0, last).includes('?') ? last : -1;
 }
 
 function isSecretLogin(login: string, afterLogin: string, scheme: string): boolean {

@@ -12,7 +12,7 @@ import {
 } from '../../gitops/output/cli-protocol';
 import { checkVersion, execute, inTempFolder, noTarget, runApp } from '../app';
 import { CliError, EXIT } from '../errors';
-import { reading, shown } from '../files';
+import { withReadErrors, shown } from '../files';
 import { isSafePath, SAFE_PATH } from './paths';
 
 export interface OutputFile {
@@ -64,7 +64,7 @@ function noGitOpsTarget(command: string): CliError {
 
 function readReceipts(file: string): Receipt[] {
   const lines = readFileSync(file, 'utf8').trimEnd().split('\n');
-  const receipts = lines.map((line) => reading(file, () => JSON.parse(line) as Receipt));
+  const receipts = lines.map((line) => withReadErrors(file, () => JSON.parse(line) as Receipt));
   for (const receipt of receipts) {
     checkVersion(receipt, RECEIPT_VERSION);
     if (receipt.errors !== undefined) throw new CliError(receipt.errors, EXIT.findings);

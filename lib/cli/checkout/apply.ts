@@ -3,22 +3,22 @@ import { join, posix } from 'node:path';
 import { replaceFile } from '../../core/synthesis/files/replace-file';
 import { causeOf, CliError } from '../errors';
 import { shown } from '../files';
-import { writing } from '../write-files';
+import { withWriteErrors } from '../write-files';
 import type { AppOutput } from './app-output';
 import type { Changes } from './changes';
 import { formatRecord, RECORD } from './record';
 
-/** One name at the top, outside every folder that Argo CD syncs, and with an ending that no tool reads. */
+/** The temporary file is in the root, outside the folders that Argo CD syncs, and no tool reads its extension. */
 const TEMPORARY = /^\.keelson-files\.\d+\.tmp$/;
 
 /**
- * After any step, the record covers every file of ours. Removals come last, so that nothing is missing meanwhile.
- * The caller holds the folder's lock, and has held it since it found the changes.
+ * The record lists all of keelson's files after every step. Files are removed last, so none is missing in between.
+ * The caller must have held the folder's lock since it computed the changes.
  */
 export function applyChanges(root: string, changes: Changes, { files }: AppOutput): void {
   const temporary = join(root, `${RECORD}.${process.pid}.tmp`);
   const write = (path: string, content: string | Buffer): void =>
-    writing(join(root, path), () => replaceFile(join(root, path), content, temporary));
+    withWriteErrors(join(root, path), () => replaceFile(join(root, path), content, temporary));
   try {
     for (const name of readdirSync(root)) if (TEMPORARY.test(name)) rmSync(join(root, name), { force: true });
     if (changes.upToDate) return;

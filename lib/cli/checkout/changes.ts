@@ -1,11 +1,11 @@
-// Compares an app's output with a checkout. It only reads, so every refusal comes before the first write.
+// Compares an app's output with a checkout. This file only reads, so a refusal comes before anything is written.
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { LOCAL } from '../../core/model/units';
 import type { Owner } from '../../gitops/output/cli-protocol';
 import { compareText } from '../../values/json';
-import { reading } from '../files';
+import { withReadErrors } from '../files';
 import type { AppOutput } from './app-output';
 import { plainFile } from './paths';
 import { formatRecord, readRecord, type Entries, type Entry } from './record';
@@ -14,26 +14,26 @@ export interface Changes {
   readonly added: readonly string[];
   readonly changed: readonly string[];
   readonly removed: readonly string[];
-  /** Those of `changed` that are someone else's. */
+  /** The files in `changed` that keelson did not write. */
   readonly foreign: readonly string[];
-  /** Recorded paths that hold no file of ours. */
+  /** Paths in the record where keelson's file no longer exists. */
   readonly vacated: readonly string[];
   /** The targets and remote clusters that would have no file left. */
   readonly removedClusters: readonly string[];
-  /** The record while the files are being written, and afterwards. */
+  /** The record to store while the files are being written. `record` replaces it afterwards. */
   readonly intent: Entries;
   readonly record: Entries;
   readonly upToDate: boolean;
 }
 
-/** Git may check text out with CRLF, which is no difference. */
+/** Ignores line endings, because Git may check out text with CRLF. */
 function hashOf(content: Buffer): string {
   return createHash('sha256').update(content.toString('latin1').replaceAll('\r\n', '\n'), 'latin1').digest('hex');
 }
 
 function hashAt(root: string, path: string): string | undefined {
   const file = join(root, path);
-  return plainFile(root, path) && hashOf(reading(file, () => readFileSync(file)));
+  return plainFile(root, path) && hashOf(withReadErrors(file, () => readFileSync(file)));
 }
 
 export function findChanges(root: string, { files }: AppOutput): Changes {
@@ -54,7 +54,7 @@ export function findChanges(root: string, { files }: AppOutput): Changes {
     record.set(path, { owner });
   }
 
-  const removed = stale(root, owned, record);
+  const removed = staleFiles(root, owned, record);
   const recordHolds = previous !== undefined && formatRecord(previous) === formatRecord(record);
   const remaining = new Set([...record.values()].flatMap(({ owner }) => clustersOf(owner)));
   const lost = removed.flatMap((path) => clustersOf(owned.get(path)?.owner).find((name) => !remaining.has(name)) ?? []);
@@ -71,14 +71,14 @@ export function findChanges(root: string, { files }: AppOutput): Changes {
   };
 }
 
-function stale(root: string, owned: Entries, wanted: Entries): string[] {
+function staleFiles(root: string, owned: Entries, wanted: Entries): string[] {
   const spellings = new Map([...wanted.keys()].map((path) => [path.toLowerCase(), path]));
-  // Where the file system ignores case, the old spelling of a path names the very file that has to stay.
-  const isRespelt = (path: string): boolean => {
+  // On a file system that ignores case, the old spelling of a path is the same file as the new one, and must stay.
+  const differsOnlyInCase = (path: string): boolean => {
     const other = spellings.get(path.toLowerCase());
     return other !== undefined && plainFile(root, other)?.ino === plainFile(root, path)?.ino;
   };
-  return [...owned.keys()].filter((path) => !wanted.has(path) && !isRespelt(path)).sort(compareText);
+  return [...owned.keys()].filter((path) => !wanted.has(path) && !differsOnlyInCase(path)).sort(compareText);
 }
 
 function clustersOf(owner: Owner | undefined): string[] {

@@ -2,16 +2,16 @@
 import { existsSync, lstatSync, realpathSync, statSync, type BigIntStats } from 'node:fs';
 import { basename, dirname, join, resolve, sep } from 'node:path';
 import { CliError } from '../errors';
-import { reading, shown } from '../files';
+import { withReadErrors, shown } from '../files';
 
 export const SAFE_PATH = 'a relative path whose names are letters, digits, "-", "_" and ".", with no "." in front';
 
-/** A list of what is allowed, since file systems have many spellings of ".." and ".git". */
+/** Uses an allowlist, because file systems accept many spellings of ".." and ".git". */
 export function isSafePath(path: string): boolean {
   return path.split('/').every((name) => /^[\w-][\w.-]*$/.test(name));
 }
 
-/** Git can keep its files under any name, with `.git` pointing there. */
+/** Also checks the content, because Git's folder can have any name if `.git` points to it. */
 function isGitFolder(folder: string): boolean {
   return (
     basename(folder).toLowerCase() === '.git' ||
@@ -23,9 +23,9 @@ function real(path: string): string {
   return existsSync(path) || dirname(path) === path ? realpathSync(path) : join(real(dirname(path)), basename(path));
 }
 
-/** The folder that the user named, which need not exist yet. It may itself be a link. */
+/** Resolves the folder that the user named. It may be a symbolic link, and it does not have to exist yet. */
 export function checkoutRoot(given: string): string {
-  const root = reading(given, () => real(resolve(given)));
+  const root = withReadErrors(given, () => real(resolve(given)));
   if (existsSync(root) && !statSync(root).isDirectory()) throw new CliError(`${shown(root)} is not a folder.`);
   for (let folder = root; folder !== dirname(folder); folder = dirname(folder)) {
     if (!isGitFolder(folder)) continue;
@@ -34,13 +34,13 @@ export function checkoutRoot(given: string): string {
   return root;
 }
 
-/** The plain file at a path below the root, if there is one. Anything else on the way is an error. */
+/** The regular file at a path below the root, if there is one. Throws if a link or the like is in the way. */
 export function plainFile(root: string, path: string): BigIntStats | undefined {
   const names = path.split('/');
   let stats: BigIntStats | undefined;
   for (let depth = 1; depth <= names.length; depth++) {
     const at = root + sep + names.slice(0, depth).join(sep);
-    stats = reading(at, () => lstatSync(at, { bigint: true, throwIfNoEntry: false }));
+    stats = withReadErrors(at, () => lstatSync(at, { bigint: true, throwIfNoEntry: false }));
     if (!stats) return undefined;
     const obstacle = obstacleAt(at, stats, depth === names.length);
     if (obstacle === undefined) continue;

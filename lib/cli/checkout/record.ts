@@ -1,4 +1,4 @@
-// The list of the files that keelson owns in a checkout. Anyone who can commit can edit it, so none of it is trusted.
+// The list of the files that keelson owns in a checkout. Anyone who can commit can edit it, so it is not trusted.
 import { join } from 'node:path';
 import type { Owner } from '../../gitops/output/cli-protocol';
 import { compareText } from '../../values/json';
@@ -13,10 +13,10 @@ const HEADER = /^keelson-files (\d+)$/;
 const ENTRY = /^(?:file|pending ([0-9a-f]{64})) (\S+)(?: (\S+) (\S+))?$/;
 const END = 'end';
 
-/** A finished record holds no hashes: they would add a second line to every diff. */
+/** A finished record has no hashes, because they would add a second changed line to every diff. */
 export interface Entry {
   readonly owner?: Owner;
-  /** The hash of a file that a run was about to write. The path is ours only if it holds that content. */
+  /** The hash of a file that a run was about to write. keelson owns the path only if the file has this content. */
   readonly pending?: string;
 }
 

@@ -1,4 +1,4 @@
-// Argo CD deletes what an Application deployed when it prunes that Application, even if another now deploys the same.
+// When Argo CD prunes an Application, it deletes what that deployed, even if another Application now deploys it.
 import { readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { LOCAL } from '../../core/model/units';
@@ -16,31 +16,34 @@ interface Deployer {
   readonly owner: Owner;
   readonly object: JsonMap;
   readonly name: string;
-  /** What it deploys, in words that are the same under any name and in any target for that cluster. */
+  /** Describes what it deploys. The text stays the same if it is renamed or moved to another target for the cluster. */
   readonly subject: string;
 }
 
 const BATCH = /\.remote\/[^/]+\/objects(-after-[^/]+)?$/;
 
-/** For each change that would delete something which is still in the output, what it is and how to make it safely. */
-export function losingRenames(
+/** One message for each change that would delete something which is still in the output, with the safe way to do it. */
+export function destructiveRenames(
   root: string,
   { removed, added, intent, record }: Changes,
   { files }: AppOutput,
 ): string[] {
   const read = (path: string): string => readFileSync(join(root, path), 'utf8');
-  const gone = removed.flatMap((path) => deployer(path, intent.get(path)?.owner, read)).filter(deletesWhatItDeployed);
-  if (gone.length === 0) return [];
-  const come = added.flatMap((path) => deployer(path, record.get(path)?.owner, () => String(files.get(path)?.content)));
-  const successors = new Map(come.map((each) => [each.subject, each]));
+  const deleted = removed
+    .flatMap((path) => deployer(path, intent.get(path)?.owner, read))
+    .filter(deletesWhatItDeployed);
+  if (deleted.length === 0) return [];
+  const created = added.flatMap((path) =>
+    deployer(path, record.get(path)?.owner, () => String(files.get(path)?.content)),
+  );
+  const successors = new Map(created.map((each) => [each.subject, each]));
   const targets = new Set([...record.values()].map(({ owner }) => owner?.target));
-  /** The files in the folder that an Application syncs. */
   const delivered = ({ object, owner }: Deployer): string[] => {
     const [, inside] = textAt(object, 'spec', 'source', 'path').split(`${remoteFolder(owner.target)}/`);
     return removed.filter((path) => posix.dirname(path) === `${remoteFolder(owner.target)}/${inside}`);
   };
 
-  return gone.flatMap((old) => {
+  return deleted.flatMap((old) => {
     const objects = delivered(old).filter((path) => !/\bDelete=false\b/.test(read(path)));
     if (BATCH.test(textAt(old.object, 'spec', 'source', 'path'))) {
       const remaining = new Set(added.map((path) => posix.basename(path)));
@@ -51,7 +54,7 @@ export function losingRenames(
       );
     }
     const next = successors.get(old.subject);
-    // A target that is renamed as a whole prunes nothing: its root no longer finds its folder.
+    // Renaming a whole target prunes nothing, because its root Application no longer finds its folder.
     if (!next || (next.name === old.name && !targets.has(old.owner.target))) return [];
     const isAddon = old.subject.startsWith('the release');
     if (!isAddon && objects.length === 0) return [];

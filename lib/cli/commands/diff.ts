@@ -6,7 +6,7 @@ import type { Output } from '../../inspect/diff/read-output';
 import { isStack } from '../../inspect/diff/terraform';
 import { parseDocuments } from '../../values/yaml/reader';
 import { CliError, EXIT, type ExitCode } from '../errors';
-import { listFiles, reading, readText, shown, STDIN } from '../files';
+import { listFiles, withReadErrors, readText, shown, STDIN } from '../files';
 import { parseManifests, readManifests } from '../manifests';
 import { colorsFor, complain, print, printJson, printLines } from '../output';
 
@@ -23,19 +23,19 @@ export function run(before: string, after: string, options: DiffOptions): ExitCo
   for (const warning of result.warnings) complain('warning', warning);
   if (options.json) printJson(result);
   else if (options.markdown) print(toMarkdown(result));
-  else printLines(toLines(result).map(painter()));
+  else printLines(toLines(result).map(lineColorizer()));
   const fails = (options.check && result.different) || (options.failOnDestructive && result.destructive.length > 0);
   return fails ? EXIT.findings : EXIT.fine;
 }
 
-function painter(): (line: string) => string {
+function lineColorizer(): (line: string) => string {
   const { green, red, yellow, bold } = colorsFor(process.stdout);
   const bySign: Record<string, (line: string) => string> = { '+': green, '-': red, '~': yellow, '!': red };
   return (line) => line && (bySign[line.charAt(0)] ?? bold)(line);
 }
 
 function readOutput(root: string): Output {
-  const isPipe = root === STDIN || reading(root, () => statSync(root).isFIFO());
+  const isPipe = root === STDIN || withReadErrors(root, () => statSync(root).isFIFO());
   const output = isPipe ? readPipe(root) : readPath(root);
   if (output.manifests.length + output.stacks.length === 0) {
     complain('warning', `${shown(root)} holds no manifest and no stack.`);
@@ -43,7 +43,7 @@ function readOutput(root: string): Output {
   return output;
 }
 
-/** Whether input is a stack or manifests shows only once it is read, and a pipe cannot be read again. */
+/** Reads the text once and then decides whether it is a stack or manifests, because a pipe cannot be read twice. */
 function readPipe(path: string): Output {
   const text = readText(path);
   const stacks = stacksIn(path, text);
@@ -52,7 +52,7 @@ function readPipe(path: string): Output {
 }
 
 function stacksIn(path: string, text: string): Output['stacks'] {
-  const value = /^\s*\{/.test(text) ? reading(path, () => parseDocuments(text))[0]?.value : undefined;
+  const value = /^\s*\{/.test(text) ? withReadErrors(path, () => parseDocuments(text))[0]?.value : undefined;
   return isStack(value) ? [value] : [];
 }
 

@@ -4,7 +4,7 @@ import { explainAddon, ExplainError, type Places } from '../../inspect/explain';
 import { templateLines, yamlLines, type KeyLines } from '../../inspect/explain/lines';
 import { explanationLines } from '../../inspect/explain/text';
 import type { Place } from '../../inspect/explain/types';
-import { harmless } from '../../inspect/terminal-escape';
+import { escapeForTerminal } from '../../inspect/terminal-escape';
 import { hideSecrets } from '../../inspect/hide-secrets';
 import type { ValueObject } from '../../operator/types';
 import { remember } from '../../values/collections';
@@ -45,7 +45,7 @@ export function run(name: string | undefined, part: string | undefined, options:
     const explanation = hideSecrets(found);
     if (explanation.undecided) complain('warning', `${explanation.undecided}\n  Until then, this answer is a guess.`);
     if (options.json) printJson(explanation);
-    else printLines(explanationLines(explanation).map(harmless));
+    else printLines(explanationLines(explanation).map(escapeForTerminal));
     return EXIT.fine;
   } catch (error) {
     if (!(error instanceof ExplainError)) throw error;
@@ -53,7 +53,7 @@ export function run(name: string | undefined, part: string | undefined, options:
   }
 }
 
-/** In `-f DIR ADDON KEY`, the addon is the first word after DIR that is no path. */
+/** In `-f DIR ADDON KEY`, the addon is the first word after DIR that is not an existing path. */
 function amongPaths(words: readonly string[]): Question {
   const at = words.findIndex((word, index) => index > 0 && word !== STDIN && !existsSync(word));
   const [addon, key, ...rest] = at < 0 ? [] : words.slice(at);
@@ -89,7 +89,7 @@ function placesIn(input: Input): Places {
   };
 }
 
-/** Whether the lines of `block` follow that line of the file one for one, as they do in a `|` scalar. */
+/** Whether the lines of `block` appear unchanged after that line of the file, as they do in a `|` scalar. */
 function isBlockAt(text: string, line: number, block: string): boolean {
   const wanted = block.trimEnd().split('\n');
   const lines = text.split(/\r\n?|\n/, line + wanted.length);

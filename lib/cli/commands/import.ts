@@ -6,7 +6,7 @@ import { importManifests } from '../../inspect/import';
 import { CliError, EXIT, type ExitCode } from '../errors';
 import { inputFromPaths, type Input } from '../input';
 import { print, printJson, tell } from '../output';
-import { createFile, writing } from '../write-files';
+import { createFile, withWriteErrors } from '../write-files';
 
 export interface ImportOptions {
   readonly out?: string;
@@ -32,7 +32,7 @@ export function run(paths: readonly string[], { out, force, json }: ImportOption
   return EXIT.fine;
 }
 
-/** The name of the folder, if what a target wrote of the input is in one. */
+/** The name of the folder that holds the synthesized files of the input, if they are all in one folder. */
 function targetFolder({ objects, manifestOf }: Input): string | undefined {
   const files = objects.map((object) => ({ object, path: resolve(manifestOf(object)?.file ?? '') }));
   const written = files.filter(({ object, path }) => isSynthesized({ object, path: basename(path) }));
@@ -41,7 +41,7 @@ function targetFolder({ objects, manifestOf }: Input): string | undefined {
 }
 
 function write(file: string, code: string, force: boolean): void {
-  if (force) return writing(file, () => replaceFile(file, code));
+  if (force) return withWriteErrors(file, () => replaceFile(file, code));
   if (existsSync(file)) throw new CliError(`${file} exists. Add --force to overwrite it.`);
   createFile(file, code);
 }

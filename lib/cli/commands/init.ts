@@ -2,7 +2,7 @@ import { lstatSync, rmSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { messageOf } from '../../core/validation/findings';
 import { CliError, EXIT, type ExitCode } from '../errors';
-import { reading, shown } from '../files';
+import { withReadErrors, shown } from '../files';
 import { GITOPS, TERRAFORM } from '../init/flavours';
 import { ownPackage, pack } from '../init/own-package';
 import { scaffold, tarballPath } from '../init/scaffold';
@@ -18,7 +18,7 @@ export function run(folder: string, options: InitOptions): ExitCode {
   const own = ownPackage();
   const texts = scaffold(basename(resolve(folder)), flavour, own);
   const paths = [...Object.keys(texts), tarballPath(own)].map((path) => join(folder, path));
-  const clashes = new Set(paths.flatMap((path) => reading(path, () => obstacleTo(path)) ?? []));
+  const clashes = new Set(paths.flatMap((path) => withReadErrors(path, () => obstacleTo(path)) ?? []));
   if (clashes.size > 0) {
     const list = [...clashes].map((path) => `\n  ${shown(path)}`).join('');
     throw new CliError(`Nothing was written, because these exist:${list}\nMove them away, or choose another folder.`);
@@ -29,14 +29,14 @@ export function run(folder: string, options: InitOptions): ExitCode {
   return EXIT.fine;
 }
 
-/** The path itself if it exists, even as a broken link, or what stands in the place of a folder above it. */
+/** What prevents creating the path: the path itself, even as a broken link, or a file in place of a parent folder. */
 function obstacleTo(path: string, mayBeFolder = false): string | undefined {
   const above = dirname(path) === path ? undefined : obstacleTo(dirname(path), true);
   if (above !== undefined || !lstatSync(path, { throwIfNoEntry: false })) return above;
   return mayBeFolder && statSync(path, { throwIfNoEntry: false })?.isDirectory() ? undefined : path;
 }
 
-/** Half a project would make the next try clash, so a failure takes back what was written. */
+/** Removes the files again after a failure, because half a project would block the next attempt. */
 function writeAll(folder: string, files: Readonly<Record<string, string | Buffer>>): void {
   const written: string[] = [];
   for (const [name, content] of Object.entries(files)) {

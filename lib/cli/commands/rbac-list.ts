@@ -29,7 +29,7 @@ function commonNameOf(subject: SubjectNote, { viaController }: GrantNote): strin
 
 export function run(options: ListOptions): ExitCode {
   const targets = loadTargets(options);
-  // The dump passes over a lock file that cannot be used, whose users would only look unresolved.
+  // Throws for a lock file that cannot be used. The dump ignores such a file, so its users would only look unresolved.
   locksOf(targets, targets, {});
   const grants = targets
     .flatMap((target) => readNotes(target, 'grants').map((grant) => ({ target: target.name, ...grant })))

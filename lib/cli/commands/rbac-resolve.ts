@@ -35,8 +35,8 @@ export async function run(options: ResolveOptions): Promise<ExitCode> {
   if (locks.length === 0) tell('No grant needs a TKE lock file, so there is nothing to resolve.');
   if (options.check) return locks.map(check).every(Boolean) ? EXIT.fine : EXIT.findings;
 
-  // What can be wrong with the command is found before the first call.
-  const questions = locks.flatMap((lock) => {
+  // All mistakes in the command are reported before the first call to Tencent.
+  const lookups = locks.flatMap((lock) => {
     const known = knownFrom(options.refresh ? [] : lock.previous?.identities);
     const count = missingUsers(lock, known).length;
     return count > 0 ? { lock, known, count, cluster: clusterOf(lock, options.profile) } : [];
@@ -44,7 +44,7 @@ export async function run(options: ResolveOptions): Promise<ExitCode> {
   const results = new Map<Lock, readonly LockedIdentity[]>(locks.map((lock) => [lock, stillUsed(lock)]));
   let api: TencentApi | undefined;
   let failed = false;
-  for (const { lock, known, count, cluster } of questions) {
+  for (const { lock, known, count, cluster } of lookups) {
     api ??= new TencentApi({ ...settings, credentials: findCredentials(options.profile) });
     tell(
       `Asking Tencent about ${count} ${count === 1 ? 'user' : 'users'} of ${cluster.clusterId} in ${cluster.region}. ` +
@@ -88,7 +88,7 @@ function check(lock: Lock): boolean {
 function save(lock: Lock, identities: readonly LockedIdentity[]): void {
   const changes = changesTo(lock, identities);
   if (changes.length === 0) return tell(`${shown(lock.lockFile)} is up to date.`);
-  // A change means an old file or a call, and each of those has a cluster.
+  // The cluster is known here, because a change comes from an existing lock file or from a call for that cluster.
   lock.write(formatLockFile({ version: 1, clusterId: lock.clusterId as string, identities }));
   printLines(changes);
   tell(`Wrote ${shown(lock.lockFile)}. Commit it: synthesis reads it.`);

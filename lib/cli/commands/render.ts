@@ -31,7 +31,7 @@ export function run(paths: readonly string[], options: RenderOptions): ExitCode 
   return applications.length < entries.length ? EXIT.findings : EXIT.fine;
 }
 
-/** Manifests are a cluster as it is now. An app has no status yet, so it is shown once it has converged. */
+/** Manifests describe a cluster as it is now. An app has no status yet, so it is shown after it has converged. */
 function renderInput(input: Input): Rendered {
   if (!input.target) return render(input.objects, input);
   const addons = mapValues(renderConverged(input.objects, input).addons, (entry, name) => {

@@ -1,7 +1,7 @@
 import { recordedReading } from '../../conditions/state-file';
 import type { TargetDump } from '../../core/model/dump-format';
 import { undecidedOnceMasked } from '../../inspect/app-fleet';
-import { harmless } from '../../inspect/terminal-escape';
+import { escapeForTerminal } from '../../inspect/terminal-escape';
 import { hideSecrets } from '../../inspect/hide-secrets';
 import { rollout, type RolloutReport } from '../../inspect/rollout';
 import { mermaidLines, rolloutLines } from '../../inspect/rollout/text';
@@ -22,11 +22,11 @@ export function run(paths: readonly string[], options: RolloutOptions): ExitCode
   const { alreadyInstalled, steps, stuck, errors, flipping } = report;
   if (alreadyInstalled.length + steps.length + stuck.length === 0) complain('warning', 'The input has no Addon.');
   if (options.json) printJson(report);
-  else printLines((options.mermaid ? mermaidLines : rolloutLines)(report).map(harmless));
+  else printLines((options.mermaid ? mermaidLines : rolloutLines)(report).map(escapeForTerminal));
   return stuck.length + errors.length + flipping.length > 0 ? EXIT.findings : EXIT.fine;
 }
 
-/** A state file never has a Secret's data, so only a Secret that it records as missing can block an install. */
+/** A state file never holds a Secret's data, so a Secret blocks an install only if it is recorded as missing. */
 function rolloutOfApp(input: Input, target: TargetDump): RolloutReport {
   const file = readState(target);
   for (const why of undecidedOnceMasked(target, file, shown).values()) complain('warning', why);

@@ -31,7 +31,7 @@ export async function run(options: SnapshotOptions): Promise<ExitCode> {
   const save = beginUpdate(target.stateFile);
   const previous = options.reset ? EMPTY_STATE : readState(target);
   const text = formatStateFile(await record(target, new Kubectl({ ...options, timeoutSeconds }), previous));
-  // Compared as written, since a Secret's data is gone by then.
+  // The new state is parsed back before the comparison, because formatting removes the data of Secrets.
   const changes = differences(options.reset && options.check ? readState(target) : previous, parseStateFile(text));
   printLines(changes);
 
@@ -46,7 +46,7 @@ export async function run(options: SnapshotOptions): Promise<ExitCode> {
   return EXIT.fine;
 }
 
-/** Each target is another cluster, and kubectl talks to one. */
+/** Chooses one target, because each target is a different cluster and kubectl talks to only one. */
 function choose(targets: readonly TargetDump[]): TargetDump | undefined {
   const readers = targets.filter(({ reads, selects }) => reads.length + selects.length > 0);
   if (readers.length > 0) return onlyTarget(readers, ' that read their cluster');
@@ -54,7 +54,7 @@ function choose(targets: readonly TargetDump[]): TargetDump | undefined {
   return stale.length > 0 ? onlyTarget(stale, ' with a state file') : undefined;
 }
 
-/** Each entry of a file, under a name for people. */
+/** The entries of a state file, each under the name that is printed for it. */
 function entries({ objects, selections, latched, created }: StateFile): Map<string, unknown> {
   return new Map<string, unknown>([
     ...objects.map((object) => [`${object.apiVersion} ${describeRef(object)}`, object] as const),

@@ -6,11 +6,11 @@ import { applyChanges } from '../checkout/apply';
 import { findChanges, type Changes } from '../checkout/changes';
 import { checkoutRoot } from '../checkout/paths';
 import { RECORD } from '../checkout/record';
-import { losingRenames } from '../checkout/renames';
+import { destructiveRenames } from '../checkout/renames';
 import { CliError, EXIT, type ExitCode } from '../errors';
 import { checkOption } from '../options';
 import { printJson, printLines, tell } from '../output';
-import { writing } from '../write-files';
+import { withWriteErrors } from '../write-files';
 
 export interface SynthOptions {
   readonly app?: string;
@@ -52,10 +52,10 @@ export function run(options: SynthOptions): ExitCode {
 }
 
 function update(root: string, output: AppOutput, options: SynthOptions): Changes {
-  return writing(root, () =>
+  return withWriteErrors(root, () =>
     withFolderLock(root, () => {
       const changes = findChanges(root, output);
-      refuseLosses(changes, losingRenames(root, changes, output), options);
+      refuseLosses(changes, destructiveRenames(root, changes, output), options);
       applyChanges(root, changes, output);
       return changes;
     }),

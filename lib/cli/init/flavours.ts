@@ -10,7 +10,7 @@ export interface Flavour {
   readonly ignored: readonly string[];
   readonly main: string;
   readonly test: string;
-  /** The README's text from the heading "Deploying" on. */
+  /** The text of the README after the heading "Deploying". */
   readonly deploying: string;
 }
 

@@ -1,10 +1,10 @@
-// The copy of keelson that is running, as a tarball that outlives it.
+// Packs the running copy of keelson into a tarball, which a new project installs.
 import { spawnSync } from 'node:child_process';
 import { cpSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { inTempFolder } from '../app';
 import { causeOf, CliError } from '../errors';
-import { writing } from '../write-files';
+import { withWriteErrors } from '../write-files';
 
 const ROOT = join(__dirname, '../../../..');
 
@@ -25,10 +25,10 @@ export function tarballName({ name, version }: OwnPackage): string {
   return `${name}-${version}.tgz`;
 }
 
-/** From a copy without scripts: some npm versions run `prepare` despite --ignore-scripts, and it needs the sources. */
+/** Packs a copy without scripts, because some npm versions run `prepare` despite --ignore-scripts, which would fail. */
 export function pack(own: OwnPackage): Buffer {
   return inTempFolder((folder) => {
-    writing(folder, () => {
+    withWriteErrors(folder, () => {
       for (const path of [...own.files, 'README.md', 'LICENSE']) {
         if (existsSync(join(ROOT, path))) cpSync(join(ROOT, path), join(folder, path), { recursive: true });
       }

@@ -1,4 +1,3 @@
-// The text of a new project.
 import { asJson } from '../output';
 import type { Flavour } from './flavours';
 import { tarballName, type OwnPackage } from './own-package';
@@ -38,7 +37,7 @@ export function tarballPath(own: OwnPackage): string {
   return `vendor/${tarballName(own)}`;
 }
 
-/** Every file but the tarball, by its path. */
+/** The text of every file except the tarball, by its path. */
 export function scaffold(folderName: string, flavour: Flavour, own: OwnPackage): Record<string, string> {
   const pinned = (names: readonly string[]): object =>
     Object.fromEntries(names.toSorted().map((name) => [name, own.devDependencies[name]]));
@@ -56,7 +55,7 @@ export function scaffold(folderName: string, flavour: Flavour, own: OwnPackage):
       scripts: { build: 'tsc', test: 'tsc && node --enable-source-maps --test build/platform.test.js' },
       dependencies,
       devDependencies,
-      // The CLIs ask for versions of their own, which npm would install beside these.
+      // Without these, npm would install the CLIs' own versions of the two packages next to ours.
       overrides: { cdk8s: '$cdk8s', constructs: '$constructs' },
     }),
     'tsconfig.json': asJson(TSCONFIG),

@@ -1,4 +1,4 @@
-// Calls through Tencent's SDK: paced, timed, retried, and with the credentials taken out of every failure.
+// Calls Tencent's API with a rate limit, a timeout and retries, and removes the credentials from every error.
 import { Agent as HttpAgent } from 'node:http';
 import { Agent as HttpsAgent } from 'node:https';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -25,7 +25,7 @@ export type Answer = { readonly response: unknown } | { readonly failure: string
 
 interface Failure {
   readonly failure: string;
-  /** `particular` concerns what this call asked for. `general` would hit every call. */
+  /** A `particular` failure affects only this call. A `general` failure would affect every call. */
   readonly kind: 'transient' | 'particular' | 'general';
 }
 
@@ -38,14 +38,14 @@ interface SdkError {
 const VERSIONS = { tke: '2018-05-25', cam: '2019-01-16' } as const;
 const RETRY_DELAYS_MS = [250, 750, 1500];
 
-// TKE files some refusals under InternalError, and a wrong cluster under InvalidParameter.
+// TKE reports some permanent refusals as InternalError, and a wrong cluster as InvalidParameter.
 const TRANSIENT_CODE = /^(RequestLimitExceeded|ServiceUnavailable|Internal(Server)?Error)(?!.*(Auth|NotFound|Param))/;
 const PARTICULAR_CODE = /^(ResourceNotFound\.UserNotExist|InvalidParameter(?!.*(Cluster|Region)))/;
 const TRANSIENT_NETWORK = /ECONNRESET|ETIMEDOUT|EPIPE|EAI_AGAIN|socket hang up|socket disconnected/;
 
 function classify(error: unknown): Failure {
   const { code, httpCode, requestId } = error as SdkError;
-  // Not the SDK's own error, so it failed on the body. The parser's message would quote a piece of that.
+  // An error without a request id comes from parsing the response. Its message would quote a part of the body.
   if (requestId === undefined) return { failure: "the answer is cut off, or not Tencent's JSON", kind: 'transient' };
   if (httpCode !== undefined) {
     return { failure: `HTTP ${httpCode}`, kind: httpCode === 429 || httpCode >= 500 ? 'transient' : 'general' };
@@ -66,7 +66,7 @@ export class TencentApi {
 
   constructor(private readonly settings: ApiSettings) {}
 
-  /** After a failure that would hit every call, or that outlasts the retries, no more calls are made. */
+  /** After a general failure, or when the retries are used up, all later calls fail without being sent. */
   async call(call: Call): Promise<Answer> {
     if (this.stopped) return { failure: 'not asked, after an earlier failure' };
     for (let retries = 0; ; retries++) {
@@ -97,7 +97,7 @@ export class TencentApi {
     const { CommonClient } = await import('tencentcloud-sdk-nodejs-common');
     const url = addresses[service];
     const proxy = proxyFor(url, process.env);
-    // Only an agent keeps the SDK from reading `http_proxy`.
+    // The SDK reads `http_proxy` unless it is given an agent.
     const route = proxy ? { proxy } : { agent: url.protocol === 'http:' ? new HttpAgent() : new HttpsAgent() };
     const client = new CommonClient(url.host, VERSIONS[service], {
       credential: credentials,

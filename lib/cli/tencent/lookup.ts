@@ -1,4 +1,3 @@
-// Turns user names into accounts, and accounts into CommonNames.
 import { COMMON_NAME, SUB_ACCOUNT_ID, type LockedIdentity } from '../../rbac/tke/lock-file';
 import { append } from '../../values/collections';
 import { getPath, listAt } from '../../values/json';
@@ -13,7 +12,7 @@ export interface Cluster {
 
 export interface Resolution {
   readonly identities: readonly LockedIdentity[];
-  /** The users that are left, by the reason. */
+  /** The users that could not be resolved, grouped by the reason. */
   readonly unresolved: ReadonlyMap<string, readonly string[]>;
 }
 
@@ -23,7 +22,7 @@ const BATCH_SIZE = 50;
 const NAMES_PER_PROGRESS_LINE = 20;
 
 function accountId(uin: unknown): string | undefined {
-  // A larger number has lost digits, and would be someone else's account.
+  // A number beyond the safe range has lost digits, and would name someone else's account.
   const id = Number.isSafeInteger(uin) ? String(uin) : uin;
   return typeof id === 'string' && SUB_ACCOUNT_ID.pattern.test(id) ? id : undefined;
 }
@@ -60,7 +59,7 @@ async function findCommonNames(api: TencentApi, cluster: Cluster, ids: readonly 
   return found;
 }
 
-/** Asks only for what is not known. */
+/** Asks Tencent only about the users that are not in `known`. */
 export async function lookUp(api: TencentApi, cluster: Cluster, needs: Needs, known: Known): Promise<Resolution> {
   const unresolved = new Map<string, string[]>();
   const namesById = new Map<string, string[]>(needs.subAccountIds.map((id) => [id, []]));

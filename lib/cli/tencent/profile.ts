@@ -1,4 +1,4 @@
-// Credentials and a region, from the environment or tccli's files. The SDK's own chain would also ask an instance role.
+// Reads credentials and a region from the environment or tccli's files. The SDK would also try an instance role.
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
@@ -12,7 +12,7 @@ export interface Credentials {
   readonly token?: string;
 }
 
-function filled(value: unknown): string | undefined {
+function nonBlank(value: unknown): string | undefined {
   return (typeof value === 'string' && value.trim()) || undefined;
 }
 
@@ -30,10 +30,10 @@ function readSettings(file: string): Record<string, unknown> | undefined {
   throw new CliError(`${file} is not a JSON object.\n  Write it again with \`tccli configure\`.`);
 }
 
-/** A profile that is named wins over the environment. The two are never mixed. */
+/** A profile from --profile wins over the environment. Values from the two are never mixed. */
 export function findCredentials(profile: string | undefined): Credentials {
   const [secretId, secretKey, token] = ['SECRET_ID', 'SECRET_KEY', 'SESSION_TOKEN'].map((name) =>
-    filled(process.env[`TENCENTCLOUD_${name}`]),
+    nonBlank(process.env[`TENCENTCLOUD_${name}`]),
   );
   if (profile === undefined && (secretId || secretKey)) {
     if (secretId && secretKey) return { secretId, secretKey, token };
@@ -43,8 +43,8 @@ export function findCredentials(profile: string | undefined): Credentials {
   }
   const file = tccliFile(profile, 'credential');
   const stored = readSettings(file);
-  const [storedId, storedKey] = [filled(stored?.secretId), filled(stored?.secretKey)];
-  if (storedId && storedKey) return { secretId: storedId, secretKey: storedKey, token: filled(stored?.token) };
+  const [storedId, storedKey] = [nonBlank(stored?.secretId), nonBlank(stored?.secretKey)];
+  if (storedId && storedKey) return { secretId: storedId, secretKey: storedKey, token: nonBlank(stored?.token) };
   throw new CliError(
     `There are no Tencent credentials: ${file} ${stored ? 'lacks `secretId` or `secretKey`' : 'does not exist'}.\n` +
       '  Run `tccli configure`, or set TENCENTCLOUD_SECRET_ID and TENCENTCLOUD_SECRET_KEY and give no --profile.',
@@ -52,9 +52,9 @@ export function findCredentials(profile: string | undefined): Credentials {
 }
 
 export function defaultRegion(profile: string | undefined): string | undefined {
-  const fromEnvironment = filled(process.env.TENCENTCLOUD_REGION);
+  const fromEnvironment = nonBlank(process.env.TENCENTCLOUD_REGION);
   if (fromEnvironment) return fromEnvironment;
   const settings = readSettings(tccliFile(profile, 'configure'));
-  // Older versions of tccli keep it at the top.
-  return filled(getPath(settings, '_sys_param', 'region')) ?? filled(settings?.region);
+  // Older versions of tccli keep the region at the top level.
+  return nonBlank(getPath(settings, '_sys_param', 'region')) ?? nonBlank(settings?.region);
 }

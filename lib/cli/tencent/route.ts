@@ -1,4 +1,3 @@
-// Where a call goes, and through which proxy.
 import { CliError } from '../errors';
 
 export type Service = 'tke' | 'cam';
@@ -15,7 +14,7 @@ function isLoopback({ hostname }: URL): boolean {
 export function addressOf(service: Service, { endpoint, international }: RouteOptions): URL {
   if (endpoint === undefined) return new URL(`https://${service}${international ? '.intl' : ''}.tencentcloudapi.com`);
   const url = URL.canParse(endpoint) ? new URL(endpoint) : undefined;
-  // Not quoted, since it may hold a password.
+  // The message does not quote the endpoint, because it may hold a password.
   if (!url || !/^https?:$/.test(url.protocol) || url.href !== `${url.origin}/`) {
     throw new CliError('--endpoint must be https://HOST or https://HOST:PORT, with no user, path or query.');
   }
@@ -25,7 +24,7 @@ export function addressOf(service: Service, { endpoint, international }: RouteOp
   return url;
 }
 
-/** The SDK by itself sends everything to `http_proxy`, whatever `no_proxy` says. */
+/** Chooses the proxy here, because the SDK sends everything to `http_proxy` and ignores `no_proxy`. */
 export function proxyFor(url: URL, env: NodeJS.ProcessEnv): string | undefined {
   const proxy = env.https_proxy || env.HTTPS_PROXY || env.http_proxy;
   if (!proxy || isLoopback(url)) return undefined;

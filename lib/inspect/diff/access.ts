@@ -1,4 +1,4 @@
-// Changes that let someone do more.
+// Finds the changes that give someone more access.
 import { RBAC_GROUP } from '../../kubernetes/kinds';
 import { shortHash } from '../../kubernetes/names';
 import { BINDING_ANNOTATION } from '../../rbac/binding-rules';
@@ -11,14 +11,16 @@ const MIDDLEWARES = 'traefik.ingress.kubernetes.io/router.middlewares';
 const LOGINS = ['basicAuth', 'digestAuth', 'forwardAuth', 'ipAllowList', 'ipWhiteList'];
 const NGINX_LOGINS = ['auth-type', 'auth-url'].map((name) => `nginx.ingress.kubernetes.io/${name}`);
 
-/** The names by which an Ingress may refer to the Middlewares that turn people away. */
+/** The names by which an Ingress can refer to the Middlewares that restrict access. */
 export function loginNames(objects: readonly JsonMap[]): Set<string> {
   const logins = objects.filter((object) => object.kind === 'Middleware' && loginsOf(object).length > 0);
-  return new Set(logins.map(({ metadata }) => loosely(`${textAt(metadata, 'namespace')}-${textAt(metadata, 'name')}`)));
+  return new Set(
+    logins.map(({ metadata }) => withoutSeparators(`${textAt(metadata, 'namespace')}-${textAt(metadata, 'name')}`)),
+  );
 }
 
-/** Traefik joins the namespace and the name in more than one way. */
-function loosely(reference: string): string {
+/** Drops the separators, because Traefik joins the namespace and the name in more than one way. */
+function withoutSeparators(reference: string): string {
   return reference.replace(/@.*/, '').replace(/[^a-z\d]/g, '');
 }
 
@@ -32,26 +34,26 @@ export function widenedAccess(before: JsonMap, after: JsonMap, logins: ReadonlyS
     details.length === 0 ? [] : [{ kind: 'access', message, detail: details.join(', ') }];
   const kind = textAt(after, 'kind');
   if (textAt(after, 'apiVersion').startsWith(`${RBAC_GROUP}/`)) {
-    if (kind.endsWith('Binding')) return report('Access is granted', gained(bound(before), bound(after)));
+    if (kind.endsWith('Binding')) return report('Access is granted', added(grantsOf(before), grantsOf(after)));
     const had = listAt(before, 'rules');
     const rules = listAt(after, 'rules').filter((rule) => !isCovered(rule, had));
-    const aggregates = gained(aggregation(before), aggregation(after));
+    const aggregates = added(aggregation(before), aggregation(after));
     return report('The role allows more', [...rules.map((rule) => JSON.stringify(rule)), ...aggregates]);
   }
   if (kind === 'ConfigMap') {
-    return report('tke-auth-controller grants access', gained(tkeGrants(before), tkeGrants(after)));
+    return report('tke-auth-controller grants access', added(tkeGrants(before), tkeGrants(after)));
   }
-  if (kind === 'Middleware') return report('A login is removed', gained(loginsOf(after), loginsOf(before)));
+  if (kind === 'Middleware') return report('A login is removed', added(loginsOf(after), loginsOf(before)));
   if (kind !== 'Ingress') return [];
-  return report('A login is removed', gained(guards(after, logins), guards(before, logins)));
+  return report('A login is removed', added(restrictionsOf(after, logins), restrictionsOf(before, logins)));
 }
 
-function gained(before: readonly string[], after: readonly string[]): string[] {
+function added(before: readonly string[], after: readonly string[]): string[] {
   const had = new Set(before);
   return after.filter((item) => !had.has(item));
 }
 
-function bound(binding: JsonMap): string[] {
+function grantsOf(binding: JsonMap): string[] {
   const role = `${textAt(binding, 'roleRef', 'kind')} ${textAt(binding, 'roleRef', 'name')}`;
   return listAt(binding, 'subjects').map((subject) => {
     const [kind, name] = [textAt(subject, 'kind'), textAt(subject, 'name')];
@@ -60,7 +62,7 @@ function bound(binding: JsonMap): string[] {
   });
 }
 
-/** Each verb on each resource may be covered by another rule, so that regrouping rules is no alarm. */
+/** Checks each verb and resource separately, so that regrouping the same rights into other rules is not reported. */
 function isCovered(rule: Json, others: readonly Json[]): boolean {
   if (others.some((other) => same(other, rule))) return true;
   const names = listAt(rule, 'resourceNames');
@@ -94,18 +96,18 @@ function tkeGrants(configMap: JsonMap): string[] {
   const named = listAt(users, 'users').map(
     (user) => `${textAt(user, 'type') || textAt(users, 'defaultUserValueType')} ${textAt(user, 'value')}`,
   );
-  // Text that does not parse is not repeated. Its hash still tells one such text from another.
+  // Text that does not parse is not shown. Its hash is enough to detect a change.
   return (typeof users === 'string' ? [`users that do not parse (${shortHash(text)})`] : named).map(
     (user) => `${user} as ${textAt(configMap, 'data', 'roleName')}`,
   );
 }
 
-/** A Middleware that is defined elsewhere is judged by its name. */
-function guards(ingress: JsonMap, logins: ReadonlySet<string>): string[] {
+/** The access restrictions of an Ingress. A Middleware that is not in the input is judged by its name. */
+function restrictionsOf(ingress: JsonMap, logins: ReadonlySet<string>): string[] {
   const annotations = mapAt(ingress, 'metadata', 'annotations');
   const chain = textAt(annotations, MIDDLEWARES).split(/\s*,\s*/);
   return [
-    ...chain.filter((name) => logins.has(loosely(name)) || /auth|login|sso/.test(name)),
+    ...chain.filter((name) => logins.has(withoutSeparators(name)) || /auth|login|sso/.test(name)),
     ...NGINX_LOGINS.filter((key) => annotations[key]),
   ];
 }

@@ -1,4 +1,4 @@
-// Argo CD Applications that install a chart, as addons.
+// Reads the Argo CD Applications that install a chart as addons.
 import { slug } from '../../kubernetes/names';
 import { IN_CLUSTER, IN_CLUSTER_SERVER } from '../../operator/application';
 import { getPath, isMap, listAt, type Json, type JsonMap } from '../../values/json';
@@ -18,8 +18,8 @@ export const ARGO_CD: Installer = {
 const LOCAL = ['', IN_CLUSTER, IN_CLUSTER_SERVER];
 const OWN_VARIABLES = ['HELM_VALUES', 'RELEASE_NAME'];
 
-/** On the hub, the name of a remote cluster's addon starts with the cluster's. */
-export function whereIs(hubName: string, cluster: string): Pick<AddonItem, 'name' | 'destination'> {
+/** On the hub, the name of a remote cluster's addon starts with the name of that cluster. */
+export function placeOfAddon(hubName: string, cluster: string): Pick<AddonItem, 'name' | 'destination'> {
   if (LOCAL.includes(cluster)) return { name: hubName, destination: '' };
   const prefix = `${slug(cluster, 30)}.`;
   return {
@@ -28,7 +28,7 @@ export function whereIs(hubName: string, cluster: string): Pick<AddonItem, 'name
   };
 }
 
-/** Each installer spells a chart in an OCI registry in its own way. */
+/** Gives a chart one form, because each installer writes a chart in an OCI registry differently. */
 export function chartAt(url: string, chart: string, path = ''): { repository: string; chart: string } {
   const repository = url.replace(/^oci:\/\/|\/$/g, '');
   if (chart || !url.startsWith('oci://') || path !== '.') return { repository, chart: chart || path };
@@ -68,7 +68,7 @@ export function addonOfApplication(object: JsonMap, target: string): AddonItem |
     otherSources: sources.filter((other) => other !== source),
   };
   return {
-    ...whereIs(hubName, textAt(spec, 'destination', 'name') || textAt(spec, 'destination', 'server')),
+    ...placeOfAddon(hubName, textAt(spec, 'destination', 'name') || textAt(spec, 'destination', 'server')),
     ...values,
     target,
     installer: ARGO_CD,

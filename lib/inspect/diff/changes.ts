@@ -1,4 +1,3 @@
-// The differences between two trees.
 import { compareText, formatPath, isMap, same, type Json, type JsonMap } from '../../values/json';
 import { MASK } from '../../values/secret-heuristics';
 import { hideSecrets } from '../hide-secrets';
@@ -11,7 +10,7 @@ export function plain(real: JsonMap): Content {
   return { real, shown: real };
 }
 
-/** Finds differences in the real data, and takes every path and value that it reports from the shown data. */
+/** Finds differences in the real data, but reports paths and values only from the masked data. */
 export function changesBetween(before: Content, after: Content): Change[] {
   const changes: Change[] = [];
   const visit = (path: (string | number)[], was: Maybe, is: Maybe, realWas: Maybe, realIs: Maybe): void => {
@@ -23,7 +22,7 @@ export function changesBetween(before: Content, after: Content): Change[] {
       visit([...path, step], below(was), below(is), below(realWas), below(realIs));
     }
     if (changes.length > found) return;
-    // With steps and no change below them, what differs is a key that came from a Secret.
+    // If no visible child differs, the difference is in a key that came from a Secret.
     const hidden = steps.length > 0 || path.length === 0;
     changes.push({ path: formatPath(path), before: hidden ? MASK : was, after: hidden ? MASK : is });
   };
@@ -39,7 +38,7 @@ function stepsInto(was: Maybe, is: Maybe): (string | number)[] {
   return [...new Set([...Object.keys(was ?? {}), ...Object.keys(is ?? {})])].sort(compareText);
 }
 
-/** The items of two lists by their key, sorted. Of two with one key, the later counts. */
+/** Pairs the items of two lists by key, sorted by key. If a list has a key twice, the later item is used. */
 export function paired<T>(before: readonly T[], after: readonly T[], keyOf: (item: T) => string): [T?, T?][] {
   const [was, is] = [before, after].map((items) => new Map(items.map((item) => [keyOf(item), item])));
   const keys = [...new Set([...before, ...after].map(keyOf))].sort(compareText);

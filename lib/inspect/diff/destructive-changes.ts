@@ -35,7 +35,7 @@ const IMMUTABLE: PathsByKind = {
   ClusterResourceSet: inSpec('strategy', 'clusterSelector'),
 };
 
-/** By kind and path. Writing one out changes nothing. */
+/** Default values by kind and path. Adding a field with its default value is not a change. */
 const DEFAULTS: JsonMap = {
   'ClusterResourceSet spec.strategy': 'ApplyOnce',
   'StatefulSet spec.podManagementPolicy': 'OrderedReady',
@@ -54,7 +54,7 @@ const ROLLS_MACHINES: PathsByKind = {
   ),
 };
 
-function fateOf({ protected: kept, installer }: Placed): string {
+function removalOutcome({ protected: kept, installer }: Placed): string {
   if (!kept) return 'It is not protected, so it is deleted from the cluster';
   return `It is protected, so ${installer.onProtectedRemoval}`;
 }
@@ -71,23 +71,23 @@ export function addonDangers(before: AddonItem, after: AddonItem | undefined, ot
     const hasRelease = ({ installer, release }: AddonItem): boolean =>
       installer === before.installer && release.namespace === namespace && release.releaseName === releaseName;
     if (before.installer.keepsRenamedRelease && others().some(hasRelease)) return [];
-    return [{ kind: 'removed-addon', message: `The addon is removed. ${fateOf(before)}` }];
+    return [{ kind: 'removed-addon', message: `The addon is removed. ${removalOutcome(before)}` }];
   }
-  const anew = 'it is installed anew, without its data';
+  const reinstall = 'it is installed anew, without its data';
   const moved = (what: string, result: string, was: Json | undefined, is: Json | undefined): Danger[] =>
     was === is
       ? []
       : [{ kind: 'moved', message: `Its ${what} changes, so ${result}`, detail: `${textAt(was)} -> ${textAt(is)}` }];
   const address = before.installer === after.installer && before.installer.address;
   return [
-    ...moved('namespace', anew, before.release.namespace, after.release.namespace),
-    ...moved('release name', anew, before.release.releaseName, after.release.releaseName),
+    ...moved('namespace', reinstall, before.release.namespace, after.release.namespace),
+    ...moved('release name', reinstall, before.release.releaseName, after.release.releaseName),
     ...(address ? moved(...address, before.delivery.real.address, after.delivery.real.address) : []),
     ...lostProtection(before, after),
   ];
 }
 
-/** Whether an Application deploys one remote object or none, so that the diff has said all of it already. */
+/** Whether an Application deploys at most one remote object. The diff reports the removal of that object itself. */
 function deliversAtMostOne(object: JsonMap): boolean {
   return /\.remote\/[^/]+(\/(?!objects(-after-|$))[^/]+)?$/.test(textAt(object, 'spec', 'source', 'path'));
 }
@@ -95,9 +95,9 @@ function deliversAtMostOne(object: JsonMap): boolean {
 export function removalDangers(item: ObjectItem): Danger[] {
   const kind = textAt(item.object, 'kind');
   if (kind === 'Application' && deliversAtMostOne(item.object)) return [];
-  // Old machine templates are kept only to outlive a rollout.
+  // Old machine templates hold no data. They are protected only so that they outlive a rollout.
   if (!HOLDS_DATA.includes(kind) && (!item.protected || kind.endsWith('Template'))) return [];
-  return [{ kind: 'removed-data', message: `It is removed, and may hold data. ${fateOf(item)}` }];
+  return [{ kind: 'removed-data', message: `It is removed, and may hold data. ${removalOutcome(item)}` }];
 }
 
 /** `was` and `is` are the two objects in the form in which they are compared. */

@@ -39,28 +39,28 @@ export function diff(beforeOutput: Output, afterOutput: Output): Diff {
     return remember(clusters, name, () => ({ name, addons: [], objects: [] }));
   };
 
-  const told = new Set<JsonMap>();
-  const doubts: string[] = [];
+  const reported = new Set<JsonMap>();
+  const warnings: string[] = [];
   for (const [was, is] of paired(before.addons, after.addons, (addon) => `${clusterOf(addon)}\0${addon.name}`)) {
     const found = addonDiff(was, is);
     if (found.settings.length + found.values.length + found.offLayers.length === 0) continue;
     const item = (is ?? was) as AddonItem;
     const others = (): AddonItem[] => after.addons.filter((other) => clusterOf(other) === clusterOf(item));
     record(item, found.name, was ? addonDangers(was, is, others) : []).addons.push(found);
-    for (const object of toldWith(found, was, is)) told.add(object);
+    for (const object of reportedWithAddon(found, was, is)) reported.add(object);
     if (was && is && was.installer !== is.installer && found.values.length > 0) {
-      doubts.push(...leftOut(was, 'old'), ...leftOut(is, 'new'));
+      warnings.push(...offLayerWarnings(was, 'old'), ...offLayerWarnings(is, 'new'));
     }
   }
   for (const { problem, uses = [] } of [...before.addons, ...after.addons]) {
-    if (problem) for (const object of uses) told.delete(object);
+    if (problem) for (const object of uses) reported.delete(object);
   }
 
   const logins = loginNames(before.objects.map(({ object }) => object));
   const switched = switchedTargets(before, after);
   for (const [was, is] of paired(before.objects, after.objects, keyOf)) {
     const item = (is ?? was) as ObjectItem;
-    if ([was, is].every((side) => !side || told.has(side.object))) continue;
+    if ([was, is].every((side) => !side || reported.has(side.object))) continue;
     if (switched.has(item.target) && (item.foreign || ownKind(item.object))) continue;
     const edit = was && is && objectEdit(was, is, switched.has(item.target));
     if (edit?.changes.length === 0) continue;
@@ -72,7 +72,7 @@ export function diff(beforeOutput: Output, afterOutput: Output): Diff {
     const found = { kind, namespace, name, status: statusOf(was, is), changes: edit?.changes ?? [] };
     const title = titleOf({ kind, metadata: { namespace, name } });
     record(item, title, dangers).objects.push(found);
-    if (is && hasMixedTypes(is.object)) doubts.push(`The new ${title} ${MIXED_TYPES.message}`);
+    if (is && hasMixedTypes(is.object)) warnings.push(`The new ${title} ${MIXED_TYPES.message}`);
   }
 
   const renamed = formerName && [...after.addons, ...after.objects].find(({ target }) => target !== '');
@@ -85,12 +85,16 @@ export function diff(beforeOutput: Output, afterOutput: Output): Diff {
     different: clusters.size > 0,
     clusters: [...clusters.values()].sort((a, b) => compareText(a.name, b.name)),
     destructive: destructive.sort((a, b) => compareText(a.cluster, b.cluster)),
-    warnings: [...problems(before, 'old'), ...problems(after, 'new'), ...doubts].map(maskMessage),
+    warnings: [...problems(before, 'old'), ...problems(after, 'new'), ...warnings].map(maskMessage),
   };
 }
 
-/** The operator's objects whose change shows under the addon, and would otherwise be told twice. */
-function toldWith({ values, offLayers }: AddonDiff, was: AddonItem | undefined, is: AddonItem | undefined): JsonMap[] {
+/** The operator's objects whose change is already reported under the addon, and must not be reported again. */
+function reportedWithAddon(
+  { values, offLayers }: AddonDiff,
+  was: AddonItem | undefined,
+  is: AddonItem | undefined,
+): JsonMap[] {
   const uses = [was, is].flatMap((side) => side?.uses ?? []);
   if (was?.installer !== is?.installer)
     return [...uses, ...[was?.phase, is?.phase].filter((phase) => phase !== undefined)];
@@ -132,8 +136,10 @@ function addonDiff(was: AddonItem | undefined, is: AddonItem | undefined): Addon
     const [a, b] = [was ? part(was) : NOTHING, is ? part(is) : NOTHING];
     return a && b ? changesBetween(a, b) : [];
   };
-  const alike = was?.installer === is?.installer;
-  const layers = alike ? [...new Set([...(was?.offLayers?.keys() ?? []), ...(is?.offLayers?.keys() ?? [])])] : [];
+  const sameInstaller = was?.installer === is?.installer;
+  const layers = sameInstaller
+    ? [...new Set([...(was?.offLayers?.keys() ?? []), ...(is?.offLayers?.keys() ?? [])])]
+    : [];
   return {
     name: ((is ?? was) as AddonItem).name,
     status: statusOf(was, is),
@@ -141,7 +147,7 @@ function addonDiff(was: AddonItem | undefined, is: AddonItem | undefined): Addon
       ...compare(({ release, installer, problem }) =>
         plain({ ...release, installer: installer.name, ...(problem && { problem }) }),
       ),
-      ...(alike ? compare(({ delivery }) => delivery) : []),
+      ...(sameInstaller ? compare(({ delivery }) => delivery) : []),
     ],
     values: is ? compare(({ values }) => values) : [],
     offLayers: layers
@@ -163,8 +169,8 @@ function problems({ addons }: Side, which: string): string[] {
   );
 }
 
-/** Another target took its conditions from a state file. The operator's output has only itself to go by. */
-function leftOut(addon: AddonItem, which: string): string[] {
+/** Warns of layers that look off only because the operator's output, unlike other targets, has no state file. */
+function offLayerWarnings(addon: AddonItem, which: string): string[] {
   return Array.from(
     addon.whyOff ?? [],
     ([layer, why]) =>

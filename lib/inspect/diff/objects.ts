@@ -19,7 +19,7 @@ export function isKept(object: JsonMap): boolean {
   return /\bPrune=false\b/.test(textAt(annotations, SYNC_OPTIONS)) || annotations[HELM_POLICY] === 'keep';
 }
 
-/** `switched` leaves out the annotations that speak to one installer only. */
+/** With `switched`, it leaves out the annotations that only one installer reads. */
 export function metadataOf(object: JsonMap, switched = false): JsonMap {
   const metadata = appliedMetadata(object);
   return {
@@ -43,7 +43,7 @@ export function contentOf({ object, foreign }: ObjectItem, switched: boolean, ot
   };
 }
 
-/** One form for what can be written in several. */
+/** Normalizes the objects that can be written in several equivalent ways. */
 function comparable(object: JsonMap): JsonMap {
   if (object.kind === 'AddonValue') {
     // A template, or text that is not valid YAML, is compared as text.
@@ -56,13 +56,13 @@ function comparable(object: JsonMap): JsonMap {
   return { type: 'Opaque', ...without(stored, 'stringData'), data: mapAt(stored, 'data') };
 }
 
-/** A line that does not parse is often a password without quotes. */
+/** Values that do not parse must be hidden, because the broken line is often a password without quotes. */
 function parses(values: string): boolean {
   if (!values.includes('{{')) return isMap(tryValues(values));
   return !(catching(TemplateError)(() => checkTemplate(values)) instanceof TemplateError);
 }
 
-/** The values, or else why the text has none. */
+/** Returns the parsed values, or a sentence that says why they do not parse. */
 export function tryValues(text: string): JsonMap | string {
   const values = catching(YamlError)(() => parseValues(text));
   return values instanceof YamlError ? `Line ${values.line} of its values is not valid YAML.` : values;

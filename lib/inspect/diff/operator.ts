@@ -13,7 +13,7 @@ import { getPath, listAt, type JsonMap } from '../../values/json';
 import { mapAt, textAt, without } from '../../values/lookup';
 import { maskedMerge, secretSources } from '../masking';
 import { describeUnmet } from '../unmet-criteria';
-import { ARGO_CD, chartAt, whereIs } from './applications';
+import { ARGO_CD, chartAt, placeOfAddon } from './applications';
 import { plain } from './changes';
 import { isKept, metadataOf } from './objects';
 import type { AddonItem, Content, Installer } from './types';
@@ -38,7 +38,7 @@ export function operatorAddons(objects: readonly JsonMap[], target: string): Add
     const rules = listAt(phase, 'spec', 'rules');
     const selectors = [...listAt(spec, 'valuesSelectors'), ...rules.map((rule) => mapAt(rule, 'selector'))];
     return {
-      ...whereIs(name, textAt(spec, 'targetCluster')),
+      ...placeOfAddon(name, textAt(spec, 'targetCluster')),
       ...valuesOf(name),
       target,
       installer: OPERATOR,
@@ -60,7 +60,7 @@ function labelsAt(object: JsonMap, ...path: string[]): string {
   return labelKey(mapAt(object, ...path) as Labels);
 }
 
-/** An output seldom holds the objects that sources read. Each such field stands for itself, on both sides alike. */
+/** An output rarely holds the objects that sources read, so each such field gets the same placeholder on both sides. */
 function standIns(addons: readonly JsonMap[]): ClusterState {
   const encoded = new Set<string>();
   for (const source of addons.flatMap((addon) => listAt(addon, 'spec', 'valuesSources'))) {
@@ -92,7 +92,7 @@ function converged(objects: readonly JsonMap[], addons: readonly JsonMap[]): (na
   const contentOf = (addon: Pass['addon'], selectors: readonly Selector[]): Content => {
     const shown = maskedMerge(manifests, addon, selectors, forMasking).values;
     if (secretSources(addon).length === 0) return plain(shown);
-    // Its error could quote the Secret.
+    // The error is dropped, because it could quote the Secret.
     const real = attempt(() => mergeValues(manifests, addon, selectors, rollout.state).values);
     return { real: real instanceof OperatorError ? shown : real, shown };
   };
@@ -120,7 +120,7 @@ function converged(objects: readonly JsonMap[], addons: readonly JsonMap[]): (na
   return (name) => {
     const values = attempt(() => valuesOf(name));
     if (!(values instanceof OperatorError)) return values;
-    const { kind, name: culprit } = refOf(values.object);
-    return { problem: `${kind} "${culprit}": ${values.message}` };
+    const { kind, name: objectName } = refOf(values.object);
+    return { problem: `${kind} "${objectName}": ${values.message}` };
   };
 }

@@ -1,4 +1,4 @@
-// One output, sorted into clusters.
+// Sorts the objects and stacks of an output into clusters.
 import { posix } from 'node:path';
 import { refKey, refOf } from '../../conditions/objects';
 import { SYNC_WAVE } from '../../kubernetes/kinds';
@@ -14,7 +14,7 @@ import type { ObjectItem, Side } from './types';
 
 export interface Found {
   readonly object: JsonMap;
-  /** Of its file, from the folder that was given, with forward slashes. */
+  /** The path of its file, relative to the given folder, with forward slashes. */
   readonly path: string;
 }
 
@@ -25,13 +25,15 @@ export interface Output {
 
 const REMOTE = /^(.+)\.remote\/([^/]+)\//;
 
-/** `formerName` is set where a lone target has another name on each side. */
+/** `formerName` is set if each side has a single target, and their names differ. */
 export function readSides(before: Output, after: Output): [before: Side, after: Side, formerName?: string] {
-  const byTopFolder = [before, after].some(({ manifests }) => !manifests.some(isSynthesized) && repeats(manifests));
+  const byTopFolder = [before, after].some(
+    ({ manifests }) => !manifests.some(isSynthesized) && repeatsAcrossFolders(manifests),
+  );
   const [was, is] = [readSide(before, byTopFolder), readSide(after, byTopFolder)];
-  // A lone target on each side is one cluster, even if a folder is compared with a file or with a stack.
+  // If each side has a single target, the two are the same cluster, even if one side is a file or a stack.
   const [wasIn, isIn] = [targetsOf(was), targetsOf(is)];
-  const [from, to] = [loneOf(wasIn), loneOf(isIn)];
+  const [from, to] = [singleTargetOf(wasIn), singleTargetOf(isIn)];
   if (from === undefined || to === undefined || isIn.has(from) || wasIn.has(to)) return [was, is];
   return to === '' ? [was, renamed(is, to, from)] : [renamed(was, from, to), is, from || undefined];
 }
@@ -40,7 +42,7 @@ function targetsOf({ addons, objects }: Side): Set<string> {
   return new Set([...addons, ...objects].map(({ target }) => target));
 }
 
-function loneOf(targets: ReadonlySet<string>): string | undefined {
+function singleTargetOf(targets: ReadonlySet<string>): string | undefined {
   const named = [...targets].filter(Boolean);
   return named.length > 1 ? undefined : (named[0] ?? '');
 }
@@ -50,7 +52,7 @@ function renamed({ addons, objects }: Side, from: string, to: string): Side {
   return { addons: addons.map(move), objects: objects.map(move) };
 }
 
-/** keelson names each file after its object, and gives each object a wave. */
+/** Recognizes keelson's output: each file is named after its object, and each object has a sync wave. */
 export function isSynthesized({ object, path }: Found): boolean {
   const name = posix.basename(path).replace(/^0\d-/, '');
   const wave = textAt(object, 'metadata', 'annotations', SYNC_WAVE);
@@ -62,7 +64,7 @@ function topFolder(path: string): string {
 }
 
 /** Hand-written folders such as `addons/` and `values/` are one cluster, unless two of them hold the same object. */
-function repeats(manifests: readonly Found[]): boolean {
+function repeatsAcrossFolders(manifests: readonly Found[]): boolean {
   const folders = new Map<string, string>();
   return manifests.some(({ object, path }) => {
     const [folder, ref] = [topFolder(path), refOf(object)];
@@ -98,7 +100,7 @@ function itemOf(object: JsonMap, target: string, destination = ''): ObjectItem {
 function readHub(target: string, all: readonly JsonMap[]): Side {
   const read = all.map((object) => ({ object, addon: addonOfApplication(object, target) }));
   return {
-    // The operator's come last, and so count where the input also has the Applications that it made.
+    // The operator's addons come last, so they win if the input also has the Applications that the operator made.
     addons: [...read.flatMap(({ addon }) => addon ?? []), ...operatorAddons(all, target)],
     objects: read.flatMap(({ object, addon }) => (addon || ownKind(object) === 'Addon' ? [] : itemOf(object, target))),
   };

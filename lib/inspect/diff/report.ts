@@ -1,7 +1,7 @@
-// A diff for people: as lines for a terminal, and as Markdown for a pull request.
+// Formats a diff as lines for a terminal, or as Markdown for a pull request.
 import { titleOf } from '../../kubernetes/kinds';
 import type { Json } from '../../values/json';
-import { harmless } from '../terminal-escape';
+import { escapeForTerminal } from '../terminal-escape';
 import type { Change, ClusterDiff, Diff } from './types';
 
 const SIGNS = { added: '+', changed: '~', removed: '-' } as const;
@@ -15,7 +15,7 @@ function clip(text: string, length: number, from = 0): string {
   return `${from > 0 ? '…' : ''}${text.slice(from, from + length)}${text.length > from + length ? '…' : ''}`;
 }
 
-/** Of long values, the part where they start to differ. */
+/** Shortens long values to the part where they start to differ. */
 function excerpts(values: readonly Json[]): string {
   const texts = values.map((value) => JSON.stringify(value));
   const [a = '', b = ''] = texts;
@@ -31,7 +31,7 @@ function changeLines(changes: readonly Change[], lead: string): string[] {
   });
 }
 
-/** Each starts with its sign. */
+/** Every line starts with "+", "-" or "~". */
 function clusterLines({ addons, objects }: ClusterDiff): string[] {
   return [
     ...addons.flatMap(({ name, status, settings, values, offLayers }) => [
@@ -44,7 +44,7 @@ function clusterLines({ addons, objects }: ClusterDiff): string[] {
       `${SIGNS[status]} ${titleOf({ kind, metadata })}`,
       ...changeLines(changes, ''),
     ]),
-  ].map(harmless);
+  ].map(escapeForTerminal);
 }
 
 function summary({ clusters, destructive }: Diff): string {
@@ -63,10 +63,10 @@ function dangerLines({ destructive }: Diff, quote: (text: string) => string): st
 
 export function toLines(diff: Diff): string[] {
   if (!diff.different) return [NO_DIFFERENCE];
-  const dangers = dangerLines(diff, harmless).map((line) => `! ${line}`);
+  const dangers = dangerLines(diff, escapeForTerminal).map((line) => `! ${line}`);
   return [
     ...diff.clusters.flatMap((cluster) => [
-      ...(cluster.name ? [`Cluster ${harmless(cluster.name)}`] : []),
+      ...(cluster.name ? [`Cluster ${escapeForTerminal(cluster.name)}`] : []),
       ...clusterLines(cluster),
       '',
     ]),
@@ -75,14 +75,14 @@ export function toLines(diff: Diff): string[] {
   ];
 }
 
-/** In a code span, text is no markup, link or mention. */
+/** Puts text in a code span, so that it cannot become markup, a link or a mention. */
 function code(text: string): string {
-  const content = clip(harmless(text), MAX_MARKDOWN_LINE);
+  const content = clip(escapeForTerminal(text), MAX_MARKDOWN_LINE);
   const fence = '`'.repeat(Math.max(0, ...(content.match(/`+/g) ?? []).map((run) => run.length)) + 1);
   return fence.length > 1 ? `${fence} ${content} ${fence}` : `\`${content || ' '}\``;
 }
 
-/** What is destructive comes first, so that it is the last to be cut. */
+/** Destructive changes come first, so that they are the last to be cut when the text is too long. */
 export function toMarkdown(diff: Diff): string {
   const parts = [`**${diff.different ? summary(diff) : NO_DIFFERENCE}**`];
   let room = MAX_MARKDOWN;
@@ -97,7 +97,7 @@ export function toMarkdown(diff: Diff): string {
   section('### Destructive\n', dangerLines(diff, code).map(bullet));
   section('### Not compared\n', diff.warnings.map(code).map(bullet));
   for (const cluster of diff.clusters) {
-    // A line that starts with a sign cannot close the block.
+    // No line can close the code block, because every line starts with a sign.
     const lines = clusterLines(cluster).map((line) => clip(line, MAX_MARKDOWN_LINE));
     section(`### ${cluster.name ? `Cluster ${code(cluster.name)}` : 'Changes'}\n\n\`\`\`diff`, lines, '\n```');
   }

@@ -21,7 +21,7 @@ const TERRAFORM: Installer = {
 };
 
 const CARRIER_CHART = './keelson-object';
-/** Starts the name of each block that only serves another. */
+/** The prefix of the helper blocks that keelson adds for other resources. */
 const HELPER = 'keelson__';
 const GUARD = 'holds-data';
 const META_ARGUMENTS = ['//', 'depends_on', 'lifecycle', 'provider'];
@@ -60,7 +60,7 @@ export function readStack(stack: JsonMap): Side {
         installer: TERRAFORM,
         protected: getPath(resource, 'lifecycle', 'prevent_destroy') === true,
       };
-      const object = type === 'helm_release' ? carried(resource) : typed(type, resource);
+      const object = type === 'helm_release' ? carriedObject(resource) : typedObject(type, resource);
       if (object) {
         const implied = type === 'helm_release' && !resource.values;
         objects.push({ ...place, object, protected: place.protected || implied || isKept(object) });
@@ -106,13 +106,13 @@ function unescape(template: string): string {
   return template.replace(/([$%])\1\{/g, '$1{');
 }
 
-/** What only Terraform will know becomes the text of its expression. */
+/** Converts a template to YAML. A value that only Terraform will know becomes the text of its expression. */
 function yamlOf(template: string): string {
   const deferred = /(?<!\$)\$\{replace\(jsonencode\((.*)\), "\\u0085", "\\\\u0085"\)\}$/gm;
   return unescape(template.replace(deferred, (_, expression: string) => JSON.stringify(`\${${expression}}`)));
 }
 
-function carried(resource: JsonMap): JsonMap | undefined {
+function carriedObject(resource: JsonMap): JsonMap | undefined {
   if (resource.chart !== CARRIER_CHART) return undefined;
   const [values] = listAt(resource, 'values');
   if (!values) return { apiVersion: 'v1', kind: 'Namespace', metadata: { name: textAt(resource, 'namespace') } };
@@ -120,7 +120,7 @@ function carried(resource: JsonMap): JsonMap | undefined {
   return isMap(object) && object.kind ? object : undefined;
 }
 
-function typed(type: string, resource: JsonMap): JsonMap | undefined {
+function typedObject(type: string, resource: JsonMap): JsonMap | undefined {
   const kind = camelCase(/^kubernetes(_.*?)(_v1)?$/.exec(type)?.[1] ?? '');
   const apiVersion = Object.keys(TYPED_KINDS).find((version) => TYPED_KINDS[version]?.includes(kind));
   if (!apiVersion) return undefined;
@@ -131,7 +131,7 @@ function typed(type: string, resource: JsonMap): JsonMap | undefined {
   return { ...object, stringData: data('data'), data: data('binary_data') };
 }
 
-/** keelson writes the data as one expression. If it is more than literals and variables, it counts as one key. */
+/** keelson writes the data as one expression. If that has more than literals and variables, it is compared whole. */
 function secretData(data: Json): JsonMap {
   if (isMap(data)) return data;
   const entries = [...textAt(data).matchAll(SECRET_ENTRY)];
@@ -158,7 +158,7 @@ function fieldsOf(block: JsonMap, verbatim = false): JsonMap {
   return Object.fromEntries(entries);
 }
 
-/** Undoes the spelling of service accounts as users, which the provider needs. */
+/** Converts back the service accounts that were written as users for the Kubernetes provider. */
 function withAccounts(object: JsonMap): JsonMap {
   if (!getPath(object, 'metadata', 'annotations', ACCOUNTS_AS_USERS)) return object;
   const subjects = listAt(object, 'subjects').map((subject): Json => {

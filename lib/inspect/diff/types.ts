@@ -15,14 +15,14 @@ export interface Installer {
   readonly address?: readonly [term: string, consequence: string];
 }
 
-/** Data as it is compared, and the same with its secrets hidden. Only the second may reach a report. */
+/** The data to compare, and the same data with its secrets hidden. Only `shown` may appear in a report. */
 export interface Content {
   readonly real: JsonMap;
   readonly shown: JsonMap;
 }
 
 export interface Placed {
-  /** The target's id or the stack's name. Empty for input that has only one. */
+  /** The target's id or the stack's name. It is empty if the input does not name its only target. */
   readonly target: string;
   /** Empty for the target's own cluster. */
   readonly destination: string;
@@ -35,27 +35,26 @@ export interface Placed {
 export interface AddonItem extends Placed {
   readonly name: string;
   readonly release: Readonly<Record<'chart' | 'repository' | 'version' | 'namespace' | 'releaseName', Json>>;
-  /** What only its own installer understands. */
+  /** The settings that only its own installer understands. */
   readonly delivery: Content;
   /** Absent if there is a `problem`. */
   readonly values?: Content;
   readonly problem?: string;
-  /** By the name of the rule. */
+  /** The values of each layer that is off, by the name of its rule. */
   readonly offLayers?: ReadonlyMap<string, Content>;
   /** Why each of those rules is off, as a sentence. */
   readonly whyOff?: ReadonlyMap<string, string>;
-  /** The AddonValues that it selects, or would. */
+  /** The AddonValues that it selects, including those of layers that are off. */
   readonly uses?: readonly JsonMap[];
   readonly phase?: JsonMap;
 }
 
 export interface ObjectItem extends Placed {
   readonly object: JsonMap;
-  /** Set for a part of a Terraform stack that is no Kubernetes object. */
+  /** Set for a part of a Terraform stack that is not a Kubernetes object. */
   readonly foreign?: boolean;
 }
 
-/** All that one output holds. */
 export interface Side {
   readonly addons: readonly AddonItem[];
   readonly objects: readonly ObjectItem[];
@@ -73,7 +72,7 @@ export type Status = 'added' | 'changed' | 'removed';
 
 export interface Danger {
   readonly kind: 'removed-addon' | 'moved' | 'unprotected' | 'removed-data' | 'rollout' | 'immutable' | 'access';
-  /** Holds no text from the input. */
+  /** The message never holds text from the input. Such text belongs in `detail`. */
   readonly message: string;
   readonly detail?: string;
 }

@@ -15,11 +15,10 @@ import { overlap, parseKey, suggestKey } from './keys';
 import { trace, type Entry, type Leaf } from './trace';
 import type { ExplainedLayer, Explanation, OffLayer, Place, Setting } from './types';
 
-/** Where things were written. */
 export interface Places {
   /** An object, or a field of it. */
   of(object: object, path?: KeyPath): Place | undefined;
-  /** A key among the values of an AddonValue. */
+  /** The place of one key in the values of an AddonValue. */
   ofKey(layer: Layer, path: KeyPath, value: Json): Place | undefined;
 }
 
@@ -33,7 +32,7 @@ export interface ExplainOptions extends RenderOptions {
 
 export class ExplainError extends Error {
   constructor(
-    /** Whether the question is at fault, or the addon. */
+    /** Whether the mistake is in the user's question or in the addon. */
     readonly fault: 'question' | 'addon',
     message: string,
   ) {
@@ -102,7 +101,7 @@ function describeLayer({ selector, value }: Layer): ExplainedLayer {
   return { layer: selector.name, priority: selector.priority ?? 0, addonValue: value.metadata.name };
 }
 
-/** The part of a leaf that a key chooses. A key that was deleted with its map is answered by what deleted it. */
+/** The part of a leaf that the key selects. If the key's parent map was replaced, it is the value that replaced it. */
 function narrow(leaf: Leaf, path: KeyPath): Leaf[] {
   if (!overlap(leaf.path, path)) return [];
   if (leaf.path.length >= path.length) return [leaf];
@@ -122,7 +121,7 @@ function offLayers(manifests: Manifests, { addon, rules }: Pass, path: KeyPath, 
   const phase = manifests.phase(addon.metadata.name);
   const selected = (selector: Selector): { values: JsonMap; first?: object } => {
     const merged = attempt(() => maskedMerge(manifests, addon, [selector]));
-    // The operator does not render a layer that is off, so its faults harm nothing yet.
+    // The operator does not render a layer that is off, so an error in that layer does not matter yet.
     if (merged instanceof OperatorError) return { values: {}, first: merged.object };
     return { values: merged.values, first: merged.layers[0]?.value };
   };

@@ -1,10 +1,9 @@
-// The line of a key in the text of some values.
 import { catching } from '../../values/catch-error';
 import { append } from '../../values/collections';
 import type { Json } from '../../values/json';
 import { parseDocuments, YamlError, type KeyPath } from '../../values/yaml/reader';
 
-/** Counted from 1. Undefined where it cannot be known. */
+/** Finds the line of a key, counted from 1. Returns `undefined` if the line is not known. */
 export type KeyLines = (path: KeyPath, value: Json) => number | undefined;
 
 export function yamlLines(text: string): KeyLines {
@@ -14,7 +13,7 @@ export function yamlLines(text: string): KeyLines {
 
 const KEY_LINE = /^( *)(?:"([^"]*)"|'([^']*)'|([^\s#:{"'][^:]*)):(?:\s+(.*))?$/;
 
-/** A template is not YAML, so this goes by indentation. A key that an action prints gets the line of its holder. */
+/** Goes by indentation, because a template is not YAML. A key that an action prints gets the line of its parent. */
 export function templateLines(text: string): KeyLines {
   if (!text.includes('{{')) return yamlLines(text);
   const written = new Map<string, { line: number; rest: string }[]>();
@@ -22,7 +21,7 @@ export function templateLines(text: string): KeyLines {
   text.split('\n').forEach((content, index) => {
     const [, spaces, double, single, plain, rest = ''] = KEY_LINE.exec(content.trimEnd()) ?? [];
     if (spaces === undefined) return;
-    // A list may stand at the indentation of its key.
+    // A list item may have the same indentation as its parent key.
     const indent = spaces.length + (plain?.startsWith('- ') ? 1 : 0);
     while ((open.at(-1)?.indent ?? -1) >= indent) open.pop();
     open.push({ indent, key: double ?? single ?? plain ?? '' });

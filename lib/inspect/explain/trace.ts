@@ -1,4 +1,4 @@
-// Follows the engine's merge, and keeps for each leaf the layer that it came from and what it replaced.
+// Repeats the operator's merge, and records for each leaf which layer set it and what it replaced.
 import type { Layer } from '../../operator/pass';
 import type { Selector } from '../../operator/types';
 import { append } from '../../values/collections';
@@ -17,11 +17,11 @@ export interface Leaf extends Entry {
 }
 
 interface Node extends Leaf {
-  /** Set for a map. */
+  /** Set only if the value is a map. */
   readonly children?: Map<string, Node>;
 }
 
-/** The final leaves in the order of their keys, each with what it overrode, the highest first. */
+/** The final leaves, sorted by key. Each lists what it overrode, from the highest layer down. */
 export function trace(layers: readonly Layer[]): Leaf[] {
   const groups = new Map<Selector, Node[]>();
   for (const layer of layers) append(groups, layer.selector, toNode([], layer.values, layer));
@@ -40,7 +40,7 @@ function toNode(path: KeyPath, value: Json, layer: Layer): Node {
   return { path, value, layer, overrode: [], children };
 }
 
-/** Uses up `low`. */
+/** Changes `low` in place, so the caller must not use it again. */
 function mergeNodes(low: Node, high: Node): Node {
   const { children } = low;
   if (!children || !high.children) return { ...high, overrode: [...high.overrode, ...entriesOf(low)] };

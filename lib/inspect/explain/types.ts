@@ -20,7 +20,7 @@ export interface Setting extends ExplainedLayer {
 }
 
 export interface ExplainedValue extends Setting {
-  /** The highest first. Their keys differ from this one where a map replaced something else, or was replaced. */
+  /** The highest layer comes first. A key differs from this one if a map replaced another type, or the reverse. */
   readonly overrode: readonly Setting[];
 }
 
@@ -39,15 +39,15 @@ export interface OffLayer extends Place, FailedCriterion {
 
 export interface Explanation {
   readonly addon: string;
-  /** Once all that can install has, or with the status that the input has. */
+  /** `converged` is after every possible install. `now` uses the status in the input. */
   readonly view: 'converged' | 'now';
-  /** The leaves, by key. A list is one leaf. What a Secret could have decided is `(secret)`. */
+  /** The leaves, sorted by key. A list is one leaf. A value that may depend on a Secret is `(secret)`. */
   readonly values: readonly ExplainedValue[];
   /** The layers that are on, lowest first. */
   readonly layers: readonly ExplainedLayer[];
   readonly off: readonly OffLayer[];
-  /** The dependency that holds the first install back. */
+  /** The dependency that blocks the first install. */
   readonly waitsFor?: FailedCriterion;
-  /** Set if the state file lacks something that the addon reads. The rest is then a guess. */
+  /** Set if the state file lacks something that the addon reads. The other fields are then a guess. */
   readonly undecided?: string;
 }

@@ -1,4 +1,4 @@
-// tke-auth-controller's ConfigMaps as grants.
+// Imports tke-auth-controller's ConfigMaps as grants.
 import { isKind, RBAC_GROUP } from '../../kubernetes/kinds';
 import { PATH_SEGMENT, slug } from '../../kubernetes/names';
 import { text } from '../../core/validation/shapes';
@@ -21,7 +21,7 @@ export interface Grant {
   readonly subjects: readonly TkeSubject[];
 }
 
-/** With a ClusterAccess in the app, synthesis refuses these even among plain objects. */
+/** Whether two objects define one binding. An app with a ClusterAccess refuses that even for plain objects. */
 export function bindingsClash(items: readonly Item[]): boolean {
   const served = items
     .filter(({ object }) => isAuthConfigMap(object))
@@ -49,7 +49,7 @@ export function readGrant(item: Item): Grant {
 }
 
 /** @param others The plain objects of the same target. */
-export function tolerateNames(program: Program, grants: readonly Grant[], others: readonly Item[]): void {
+export function skipFailingNameChecks(program: Program, grants: readonly Grant[], others: readonly Item[]): void {
   const named: Lookup = (group, kind, name) =>
     others.flatMap(({ object }) => (isKind(object, group, kind) && object.metadata.name === name ? object : []));
   for (const { role, subjects } of grants) {

@@ -1,4 +1,4 @@
-// What an Addon construct can say of an Addon object and its AddonPhase.
+// Reads an Addon object and its AddonPhase, and refuses what the Addon construct cannot express.
 import type { Criterion, ObjectRef } from '../../conditions/types';
 import { DNS_LABEL, labelName, slug } from '../../kubernetes/names';
 import { OBJECT_REF } from '../../core/validation/references';
@@ -32,12 +32,12 @@ import { demand, demandLiteral, demandOnly, refuse } from './refusal';
 
 export interface Release {
   readonly item: Item;
-  /** Of the object. */
+  /** The name of the Addon or Application object. */
   readonly name: string;
   readonly spec: AddonSpec;
   /** The props that need no other construct. */
   readonly props: Delivery & { readonly name: string; readonly releaseName?: string | null };
-  /** An Application's values, and its parameters as values. */
+  /** Only for an Application: its Helm values, and its Helm parameters converted to values. */
   readonly values?: JsonMap;
   readonly parameters?: JsonMap;
   phase?: Phase;
@@ -88,11 +88,11 @@ export function readRelease(item: Item, spec: AddonSpec): Release {
   return { item, name, spec, props };
 }
 
-/** `undefined` where the construct's default comes to the same, and `null` to name no release. */
+/** Returns `undefined` if the construct's default gives the same name, and `null` if no release name must be set. */
 function releaseNameProp(name: string, { releaseName, pluginName }: AddonSpec): string | null | undefined {
   const fallback = name.length <= MAX_RELEASE_NAME ? slug(name) : undefined;
   if (releaseName !== undefined) return releaseName === fallback ? undefined : releaseName;
-  // Helm's release is named after the Application anyway, but a plugin can tell whether it was given a name.
+  // Helm names the release after the Application anyway, but a plugin can see whether a name was given.
   return !pluginName && fallback === name ? undefined : null;
 }
 
@@ -155,7 +155,7 @@ function demandRef(ref: ObjectRef): void {
   }
 }
 
-/** The name of the Addon that a criterion's source is. */
+/** The name of the Addon that a criterion reads, if its source is an Addon. */
 export function addonIn(source: Criterion['source']): string | undefined {
   return source?.apiVersion === OPERATOR_API && source.kind === 'Addon' ? source.name : undefined;
 }

@@ -1,4 +1,4 @@
-// Argo CD Helm Applications as addons.
+// Imports Argo CD's Helm Applications as addons.
 import { IN_CLUSTER, IN_CLUSTER_SERVER } from '../../operator/application';
 import type { AddonSpec } from '../../operator/types';
 import { unlessEmpty } from '../../values/collections';
@@ -64,7 +64,7 @@ function valuesOf({ values = '', valuesObject }: JsonMap): JsonMap {
   return valuesObject;
 }
 
-/** Only those that `helm --set` and a values file read alike. */
+/** Converts parameters to values, and refuses any that `helm --set` would read differently from a values file. */
 function parametersOf(parameters: Json): JsonMap {
   if (!Array.isArray(parameters)) refuse('`helm.parameters` is not a list');
   const values: JsonMap = {};

@@ -1,4 +1,4 @@
-// Decides what each object becomes.
+// Decides which construct each object becomes.
 import { groupOf, isKind } from '../../kubernetes/kinds';
 import { IN_CLUSTER, IN_CLUSTER_SERVER } from '../../operator/application';
 import { labelKey } from '../../operator/selectors';
@@ -13,31 +13,31 @@ import { demandTemplates, rejectCycles, rejectStuck } from './fleet-rules';
 import { namespaceOf, toItem, type Item } from './objects';
 import { attempt, Refusal, refuse } from './refusal';
 import { holdsSecretData } from './secrets';
-import { commonest, saysNothingOfNamespace } from './settings';
+import { mostCommon, lacksCreateNamespaceOption } from './settings';
 import { readValue, type Value } from './values';
 
-export class Sorted {
+export class Classification {
   readonly addons = new Map<string, Release>();
   readonly applications = new Map<string, Release>();
-  /** By their labels. */
+  /** Grouped by `labelKey`. */
   readonly values = new Map<string, Value[]>();
   readonly grants: Grant[] = [];
   readonly secrets: Item[] = [];
-  /** With the reason, for one of a kind that has a construct. */
+  /** The objects that stay plain. An object whose kind has a construct comes with the reason why it cannot use it. */
   readonly kept = new Map<Item, string | undefined>();
-  /** Objects that an earlier one has the name of, and that differ from it. */
-  readonly rivals: Item[] = [];
-  /** Objects that lost a secret. */
+  /** Objects that have the same name as an earlier object, but different content. */
+  readonly conflicting: Item[] = [];
+  /** Objects from which a secret was removed. */
   readonly scrubbed: readonly Item[];
   private readonly namespaces: ReadonlySet<string>;
   readonly forOperator: boolean;
   /** Whether an Application that the operator made is among the objects. */
-  overlaps = false;
+  hasOperatorApplication = false;
 
   constructor(objects: readonly JsonMap[]) {
     const all = objects.map(toItem);
     this.scrubbed = all.filter(({ losses }) => losses.length > 0);
-    const items = this.firsts(all);
+    const items = this.firstOfEachName(all);
     const named = (test: (item: Item) => boolean): Set<string> =>
       new Set(items.filter(test).map(({ object }) => object.metadata.name));
     this.namespaces = named(({ object }) => isKind(object, '', 'Namespace'));
@@ -51,7 +51,7 @@ export class Sorted {
       this.kept.set(release.item, why);
       if (release.phase) this.kept.set(release.phase.item, 'its addon is not a construct of this app');
     };
-    this.rejectMisfits(reject);
+    this.rejectIncompatible(reject);
     for (const release of [...this.addons.values()]) {
       const refusal = attempt(() => demandTemplates(release, this.values));
       if (refusal) reject(release, refusal.message);
@@ -70,16 +70,16 @@ export class Sorted {
     while (unsettled) unsettled = rejectStuck(this.addons, reject);
   }
 
-  /** Of the objects with one name, the first. Those that differ from it become rivals. */
-  private firsts(items: readonly Item[]): Item[] {
+  /** Keeps the first object of each name. Later objects with different content are added to `conflicting`. */
+  private firstOfEachName(items: readonly Item[]): Item[] {
     const first = new Map<string, Item>();
     for (const item of items) {
       const { object } = item;
-      // As JSON, since the name and the namespace are not checked yet, and may be anything.
+      // The key is JSON, because the name and the namespace are not validated yet and may have any type.
       const identity = JSON.stringify([groupOf(object), object.kind, namespaceOf(object), object.metadata.name]);
       const earlier = first.get(identity);
       if (!earlier) first.set(identity, item);
-      else if (!same(earlier.object, object)) this.rivals.push(item);
+      else if (!same(earlier.object, object)) this.conflicting.push(item);
     }
     return [...first.values()];
   }
@@ -99,7 +99,7 @@ export class Sorted {
       const value = readValue(item);
       append(this.values, labelKey(value.labels), value);
     } else if (isKind(object, 'argoproj.io', 'Application')) {
-      this.overlaps ||= addonNames.has(name);
+      this.hasOperatorApplication ||= addonNames.has(name);
       if (addonNames.has(name)) refuse('the operator makes it from the Addon of that name, so you should remove it');
       if (this.applications.has(name)) refuse('an Application in another namespace has its name');
       this.applications.set(name, readApplication(item));
@@ -112,17 +112,21 @@ export class Sorted {
     }
   }
 
-  private rejectMisfits(reject: (release: Release, why: string) => void): void {
+  private rejectIncompatible(reject: (release: Release, why: string) => void): void {
     const claimed = new Set<string>();
     for (const group of [this.addons, this.applications]) {
-      const hub = commonest([...group.values()].map(({ spec }) => spec.backend.namespace));
+      const hub = mostCommon([...group.values()].map(({ spec }) => spec.backend.namespace));
       for (const release of [...group.values()]) {
         const { name, props, spec } = release;
         const cluster = spec.targetCluster.replace(/\/+$/, '').replace(IN_CLUSTER_SERVER, IN_CLUSTER);
         const claim = JSON.stringify([cluster, spec.targetNamespace, spec.releaseName ?? name]);
         if (spec.backend.namespace !== hub) reject(release, `its Argo CD is not in "${hub}", as that of the others is`);
         else if (claimed.has(claim)) reject(release, 'another addon installs the same Helm release');
-        else if (props.destination && this.namespaces.has(spec.targetNamespace) && saysNothingOfNamespace(release)) {
+        else if (
+          props.destination &&
+          this.namespaces.has(spec.targetNamespace) &&
+          lacksCreateNamespaceOption(release)
+        ) {
           reject(release, 'keelson would have Argo CD create its namespace');
         } else claimed.add(claim);
       }

@@ -1,4 +1,4 @@
-// Prints TypeScript much as prettier does. Data can only become a literal or a comment here, never code.
+// Prints TypeScript much as Prettier does. Input data can only become a literal or a comment here, never code.
 const WIDTH = 120;
 const UNSAFE = /[\p{Cc}\p{Cf}\p{Zl}\p{Zp}\p{Surrogate}]/gu;
 const IDENTIFIER = /^[A-Za-z_$][\w$]*$/;
@@ -21,7 +21,7 @@ export function statement(code: Code, constant?: string): string {
 }
 
 export function comment(text: string): string {
-  // With an "@" or a "/" first, a comment could be a directive to the compiler.
+  // A comment that starts with "@" or "/" could be a directive to the compiler.
   const words = text
     .replace(UNSAFE, ' ')
     .replace(/^[\s/@#]+/, '')
@@ -54,7 +54,7 @@ function literal(text: string): string {
 }
 
 function keyOf(key: string): string {
-  // Unless it is computed, this key sets the prototype.
+  // Written without brackets, this key would set the object's prototype.
   if (key === '__proto__') return "['__proto__']";
   return IDENTIFIER.test(key) ? key : quoted(key);
 }
@@ -67,7 +67,7 @@ function isRecord(value: unknown): value is object {
   return typeof value === 'object' && value !== null && !Array.isArray(value) && !(value instanceof Code);
 }
 
-/** A line break in the result means that the value cannot stay on one line. */
+/** Prints a value on one line. A line break in the result means that the value cannot stay on one line. */
 function flat(value: unknown): string {
   if (typeof value === 'string') return literal(value);
   if (value instanceof Code) return value.args ? `${value.head}(${value.args.map(flat).join(', ')})` : value.head;
@@ -80,7 +80,7 @@ function flat(value: unknown): string {
   return fields.length === 0 ? '{}' : `{ ${fields.join(', ')} }`;
 }
 
-/** `taken` counts the other characters on the value's line. */
+/** `taken` is the number of other characters on the value's line. */
 function format(value: unknown, indent: string, taken: number): string {
   const line = flat(value);
   if (typeof value !== 'object' || value === null || line.length <= 2) return line;
@@ -101,7 +101,8 @@ function format(value: unknown, indent: string, taken: number): string {
     .slice(0, -1)
     .map((arg) => `${flat(arg)}, `)
     .join('')}`;
-  const hugs = isRecord(args.at(-1)) && !isRecord(args.at(-2)) && indent.length + taken + start.length < WIDTH;
-  if (hugs) return `${start}${format(args.at(-1), indent, WIDTH)})`;
+  const breaksLastArgumentOnly =
+    isRecord(args.at(-1)) && !isRecord(args.at(-2)) && indent.length + taken + start.length < WIDTH;
+  if (breaksLastArgumentOnly) return `${start}${format(args.at(-1), indent, WIDTH)})`;
   return `${head}(${block(args.map((arg) => format(arg, inner, 1)))})`;
 }

@@ -24,7 +24,7 @@ export class FleetWriter {
   private readonly valueConstants = new Map<Value, string>();
   private readonly referred = new Set<string>();
   private readonly existing: string[] = [];
-  /** Each is printed at the end, when it is known which constants are used. */
+  /** The blocks are printed at the end, when it is known which constants are used. */
   private readonly blocks: (() => string)[] = [];
 
   constructor(
@@ -115,7 +115,7 @@ export class FleetWriter {
     for (const { name, criteria } of spec.initDependencies ?? []) {
       const other = name === own ? undefined : name;
       const about = criteria.map(({ source }) => (!source || addonIn(source) === name ? other : undefined));
-      // A dependency holds only if its addon exists, whatever its criteria read.
+      // A dependency is met only if its addon exists, even if its criteria read other objects.
       if (other && !about.includes(other)) waitFor.push(this.condition(ADDON_EXISTS, other));
       criteria.forEach((criterion, index) => {
         if (about[index] && isReady(criterion) && criterion.keep === undefined) dependsOn.push(this.refer(name));
@@ -125,7 +125,7 @@ export class FleetWriter {
     return { dependsOn: unlessEmpty(dependsOn), waitFor: unlessEmpty(waitFor) };
   }
 
-  /** `addon` is the one that the criterion is about. Without it and a source, that is the addon itself. */
+  /** The shortest Condition for a criterion. `addon` is its subject. With no addon and no source, that is "self". */
   private condition(criterion: Criterion, addon: string | undefined): Code {
     const { source, operator, value, keep } = criterion;
     // The operator takes an empty path for the whole object.
@@ -154,7 +154,7 @@ export class FleetWriter {
   private layer(release: Release, { name, priority, matchLabels }: Selector, rule?: Rule): void {
     const matches = this.values.get(labelKey(matchLabels)) ?? [];
     const [constant] = matches.map((value) => this.value(value));
-    // `layer` selects by all the labels of its values, so it fits only a selector that has just those.
+    // The `layer` prop selects by all labels of the ValueLayer, so the selector must have exactly those labels.
     const layer = matches.length === 1 && same(matches[0]?.labels, matchLabels) ? constant : undefined;
     if (layer) this.referred.add(layer);
     const sources = (release.spec.valuesSources ?? []).flatMap(({ extract }) => extract.map(({ as }) => as));

@@ -3,36 +3,36 @@ import { SYNC_WAVE } from '../../kubernetes/kinds';
 import { DNS_LABEL } from '../../kubernetes/names';
 import { fits } from '../../core/validation/shapes';
 import { getPath, type JsonMap } from '../../values/json';
-import { tolerateNames, writeGrants } from './access';
+import { skipFailingNameChecks, writeGrants } from './access';
 import { Code, comment, statement } from './code';
 import { apiObject, demandPlain, namespaceOf, type Item } from './objects';
 import { Program, type Note } from './program';
 import { attempt, Refusal } from './refusal';
 import { holdsSecretData, managedSecret } from './secrets';
-import { Sorted } from './classify';
+import { Classification } from './classify';
 import { writeTarget } from './target';
 import { noteWaves } from './waves';
 
 export interface Imported {
   readonly code: string;
-  /** About each object that did not become the construct for its kind, or that lost something. */
+  /** A note for each object that did not become the construct for its kind, or that lost something. */
   readonly notes: readonly Note[];
 }
 
-/** @param folder The one that a target wrote the objects to. The new target keeps that name if it can. */
+/** @param folder The folder that a target wrote the objects to. The new target gets that name if possible. */
 export function importManifests(objects: readonly JsonMap[], folder = ''): Imported {
   const program = new Program();
-  const sorted = new Sorted(objects);
-  const { addons, applications, values, grants, forOperator } = sorted;
+  const classified = new Classification(objects);
+  const { addons, applications, values, grants, forOperator } = classified;
   const app = statement(program.use('new GitOpsApp'), 'app');
-  if (sorted.overlaps) program.skipChecks.add('shared-hub');
+  if (classified.hasOperatorApplication) program.skipChecks.add('shared-hub');
 
-  const { inside, outside } = placeKept(sorted);
-  // The trial has a program of its own, so that it takes no names and leaves no notes.
-  const trials = new Map(sorted.secrets.map((item) => [item, attempt(() => managedSecret(new Program(), item))]));
-  const secrets = sorted.secrets.filter((item) => !(trials.get(item) instanceof Refusal));
+  const { inside, outside } = placeKept(classified);
+  // The trial run uses a separate Program, so that it reserves no names and adds no notes.
+  const trials = new Map(classified.secrets.map((item) => [item, attempt(() => managedSecret(new Program(), item))]));
+  const secrets = classified.secrets.filter((item) => !(trials.get(item) instanceof Refusal));
   const others = [...inside.keys(), ...secrets, ...grants.map(({ item }) => item)];
-  tolerateNames(program, grants, others);
+  skipFailingNameChecks(program, grants, others);
   const id = fits(folder, DNS_LABEL) && !['applications', 'unchecked'].includes(folder) ? folder : undefined;
   const main = { name: 'cluster', id, values, others } as const;
   const argoCd = { kind: 'ArgoCdTarget', releases: applications } as const;
@@ -44,26 +44,29 @@ export function importManifests(objects: readonly JsonMap[], folder = ''): Impor
     ...(forOperator && applications.size > 0 ? writeTarget(program, { name: 'applications', ...argoCd }) : []),
     ...writeOutside(program, outside),
   ];
-  noteLosses(program, sorted, trials);
+  noteLosses(program, classified, trials);
   noteWaves(program, forOperator ? addons : applications, [...inside.keys(), ...grants.map(({ item }) => item)]);
   return { code: `${[program.importLines(), app, ...blocks, 'app.synth();'].join('\n\n')}\n`, notes: program.notes };
 }
 
-function noteLosses(program: Program, sorted: Sorted, secrets: ReadonlyMap<Item, string | Refusal>): void {
-  const { rivals, addons, scrubbed } = sorted;
+function noteLosses(program: Program, classified: Classification, secrets: ReadonlyMap<Item, string | Refusal>): void {
+  const { conflicting, addons, scrubbed } = classified;
   for (const { given, losses } of scrubbed) for (const loss of losses) program.note(given, loss);
   const leaveOut = ({ given }: Item, why: string): void =>
     program.note(given, `is left out, since its data must not enter the code: ${why}.`);
   for (const [item, trial] of secrets) if (trial instanceof Refusal) leaveOut(item, trial.message);
-  for (const item of rivals) if (holdsSecretData(item.object)) leaveOut(item, 'an earlier object has its name');
+  for (const item of conflicting) if (holdsSecretData(item.object)) leaveOut(item, 'an earlier object has its name');
   for (const { item } of [...addons.values()].flatMap(({ phase }) => phase ?? [])) {
     if (getPath(item.object, 'metadata', 'annotations', SYNC_WAVE) === undefined) continue;
     program.note(item.given, 'gets the sync wave of its addon, and no longer that of its annotation.');
   }
 }
 
-/** Parts the objects that a target takes from those that it would refuse. */
-function placeKept({ kept, rivals }: Sorted): { inside: Map<Item, string | undefined>; outside: Map<Item, string> } {
+/** Separates the objects that a target accepts from those that it would refuse. */
+function placeKept({ kept, conflicting }: Classification): {
+  inside: Map<Item, string | undefined>;
+  outside: Map<Item, string>;
+} {
   const inside = new Map<Item, string | undefined>();
   const outside = new Map<Item, string>();
   for (const [item, why] of kept) {
@@ -71,7 +74,8 @@ function placeKept({ kept, rivals }: Sorted): { inside: Map<Item, string | undef
     if (refusal instanceof Refusal) outside.set(item, refusal.message);
     else inside.set(item, why);
   }
-  for (const item of rivals) if (!holdsSecretData(item.object)) outside.set(item, 'an earlier object has its name');
+  for (const item of conflicting)
+    if (!holdsSecretData(item.object)) outside.set(item, 'an earlier object has its name');
   return { inside, outside };
 }
 

@@ -1,4 +1,4 @@
-// The objects of the input, and those of them that stay as they are.
+// Prepares the objects of the input, and writes those that stay plain ApiObjects.
 import {
   BUILT_IN_NAMESPACES,
   isClusterScoped,
@@ -28,7 +28,7 @@ import { scrub } from './remove-secrets';
 export interface Item {
   readonly given: JsonMap;
   readonly object: KubeObject & JsonMap & { readonly metadata: JsonMap };
-  /** The secrets that were taken out of it, for the notes. */
+  /** One note for each secret that was removed from the object. */
   readonly losses: readonly string[];
 }
 
@@ -77,27 +77,27 @@ export function demandPlain(object: KubeObject): void {
   if (isKind(object, '', 'Namespace')) checkNamespaceLabels(object.metadata.labels ?? {}, refuseProblem);
 }
 
-/** The namespace that a target puts the object in. */
 export function namespaceOf(object: KubeObject): string | undefined {
   return object.metadata.namespace ?? (isClusterScoped(object) || isCustom(object) ? undefined : 'default');
 }
 
-function confusesCdk8s(value: Json): boolean {
+function breaksCdk8s(value: Json): boolean {
   if (Array.isArray(value)) return value.includes(null);
   return isMap(value) && ['constructor', '__proto__'].some((key) => Object.hasOwn(value, key));
 }
 
-/** Takes out what cdk8s would drop or choke on, for patches to put back. */
-function split(value: Json, path: string, patch: (path: string, value: Json) => void): unknown {
-  if (value === null || confusesCdk8s(value)) {
+/** Removes what cdk8s would drop or fail on, and calls `patch` so that a JSON patch puts it back. */
+function extractPatches(value: Json, path: string, patch: (path: string, value: Json) => void): unknown {
+  if (value === null || breaksCdk8s(value)) {
     patch(path, value);
     return undefined;
   }
   const below = (key: string): string => `${path}/${key.replaceAll('~', '~0').replaceAll('/', '~1')}`;
-  if (isMap(value)) return mapValues(value, (item, key) => split(item, below(key), patch));
+  if (isMap(value)) return mapValues(value, (item, key) => extractPatches(item, below(key), patch));
   if (!Array.isArray(value)) return value;
-  // Patches insert from left to right, so each finds its index.
-  return value.map((item, index) => split(item, `${path}/${index}`, patch)).filter((item) => item !== undefined);
+  // The patches insert from left to right, so each index is correct when its patch is applied.
+  const items = value.map((item, index) => extractPatches(item, `${path}/${index}`, patch));
+  return items.filter((item) => item !== undefined);
 }
 
 export function apiObject(program: Program, scope: string, { object }: Item, why: string | undefined): string {
@@ -105,13 +105,13 @@ export function apiObject(program: Program, scope: string, { object }: Item, why
   const patch = (path: string, value: Json): void => void patches.push(program.use('JsonPatch.add', path, value));
   const typed = Object.keys(object.metadata).every((key) => PLAIN_METADATA.includes(key));
   let props: unknown = { apiVersion: 'v1', kind: 'Patched' };
-  if (!passes(() => demandIdentity(object)) || confusesCdk8s(object)) {
-    // cdk8s's types or its constructor would refuse it, so a patch puts it in the place of another.
+  if (!passes(() => demandIdentity(object)) || breaksCdk8s(object)) {
+    // cdk8s's types or constructor would refuse the object, so a patch replaces a dummy object with it.
     patches.push(program.use('JsonPatch.replace', '', object));
   } else if (typed) {
-    props = split(object, '', patch);
+    props = extractPatches(object, '', patch);
   } else {
-    props = split({ ...object, metadata: { name: object.metadata.name } }, '', patch);
+    props = extractPatches({ ...object, metadata: { name: object.metadata.name } }, '', patch);
     patch('/metadata', object.metadata);
   }
   const id = program.ids.take(

@@ -7,7 +7,7 @@ import { maskMessage } from '../../values/quoting';
 import { call, type Code } from './code';
 
 export interface Note {
-  /** The very object that was given. */
+  /** The input object itself, not a copy. */
   readonly object: JsonMap;
   readonly message: string;
 }
@@ -24,7 +24,7 @@ const MODULES: Readonly<Record<string, readonly string[]>> = {
   'keelson/gitops': ['AddonOperatorTarget', 'ArgoCdTarget', 'GitOpsApp'],
 };
 
-/** Gives out each name once, and a numbered one after that. */
+/** Gives out unique names. A name that is taken gets a number. */
 export class Names {
   private readonly taken: Set<string>;
   private readonly counts = new Map<string, number>();
@@ -36,12 +36,12 @@ export class Names {
     this.taken = new Set(reserved);
   }
 
-  take(...wishes: [string, ...string[]]): string {
-    let name = wishes.find((wish) => !this.taken.has(wish)) ?? wishes[0];
+  take(...candidates: [string, ...string[]]): string {
+    let name = candidates.find((candidate) => !this.taken.has(candidate)) ?? candidates[0];
     while (this.taken.has(name)) {
-      const count = (this.counts.get(wishes[0]) ?? 1) + 1;
-      this.counts.set(wishes[0], count);
-      name = `${wishes[0]}${this.separator}${count}`;
+      const count = (this.counts.get(candidates[0]) ?? 1) + 1;
+      this.counts.set(candidates[0], count);
+      name = `${candidates[0]}${this.separator}${count}`;
     }
     this.taken.add(name);
     return name;
@@ -50,17 +50,17 @@ export class Names {
 
 export class Program {
   readonly notes: Note[] = [];
-  /** The checks that the manifests would fail. They are imported as they are. */
+  /** The checks to switch off, because the manifests would fail them and are imported unchanged. */
   readonly skipChecks = new Set<CheckName>();
   readonly ids = new Names('-');
   readonly secretNames = new Names('_');
   private readonly constants = new Names('_', RESERVED);
   private readonly imports = new Map<string, Set<string>>();
 
-  /** Switches off the check that finds a problem. */
+  /** Switches off the check that reported the problem. */
   readonly tolerate: Report = ({ check }) => check && this.skipChecks.add(check);
 
-  /** A call of something that has to be imported, such as `new Addon` or `Condition.field`. */
+  /** Builds a call, such as `new Addon` or `Condition.field`, and adds the import that it needs. */
   use(head: string, ...args: unknown[]): Code {
     const symbol = head.replace(/^new |\..*/g, '');
     const module = Object.keys(MODULES).find((name) => MODULES[name]?.includes(symbol)) ?? 'keelson';

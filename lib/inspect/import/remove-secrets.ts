@@ -1,4 +1,4 @@
-// Takes the secrets that no construct can stand for out of an object, before any of it can reach the code or a note.
+// Removes the secrets that no construct can represent from an object, before they can reach the code or a note.
 import { holdsLiteral } from '../../core/validation/literal-secrets';
 import { leakingMetadata } from '../../kubernetes/last-applied-copies';
 import { DATA_FIELDS, dataFields, isEmbeddedSecret, isMeantAsSecret } from '../../kubernetes/secret-fields';
@@ -10,7 +10,7 @@ import { without } from '../../values/lookup';
 
 export interface Scrubbed {
   readonly object: JsonMap;
-  /** What was taken out. Each continues a sentence that starts with the object. */
+  /** What was removed. Each entry continues a sentence that starts with the object's name. */
   readonly losses: readonly string[];
 }
 
@@ -40,7 +40,7 @@ export function scrub(given: JsonMap): Scrubbed {
         ? dataFields(map).filter((path) => holdsLiteral(getPath(map, ...path)))
         : [];
     const kept = literal.length > 0 ? remove(map, at, [...literal, ...leakingMetadata(map)]) : map;
-    // The values of a Secret are left out anyway.
+    // The data of a Secret needs no cleaning, because it is never written to the code.
     const skips = (key: string): boolean => at.length === 0 && isMeantAsSecret(map) && DATA_FIELDS.includes(key);
     return mapValues(kept, (item, key) => (skips(key) ? item : visit(item, [...at, key])));
   };

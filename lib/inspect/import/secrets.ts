@@ -1,4 +1,4 @@
-// Secrets as ManagedSecrets. Their data must not enter the code.
+// Imports Secrets as ManagedSecrets. Their data must not enter the code.
 import { REQUIRED_SECRET_KEYS, type KubeObject } from '../../kubernetes/kinds';
 import { DATA_KEY } from '../../kubernetes/names';
 import { dataFields, isMeantAsSecret } from '../../kubernetes/secret-fields';

@@ -1,4 +1,3 @@
-// Writes one target, with its addons.
 import { BUILT_IN_NAMESPACES, isKind } from '../../kubernetes/kinds';
 import { unlessEmpty } from '../../values/collections';
 import { compareText } from '../../values/json';
@@ -7,18 +6,18 @@ import { Code, statement } from './code';
 import { FleetWriter } from './fleet';
 import { namespaceOf, type Item } from './objects';
 import type { Program } from './program';
-import { ownSettings, saysNothingOfNamespace, sharedSettings } from './settings';
+import { ownSettings, lacksCreateNamespaceOption, sharedSettings } from './settings';
 import type { Value } from './values';
 
 export interface TargetParts {
-  /** Of its constant. */
+  /** The name of the constant that holds the target. */
   readonly name: 'cluster' | 'applications';
   /** @default its `name` */
   readonly id?: string;
   readonly kind: 'AddonOperatorTarget' | 'ArgoCdTarget';
   readonly releases: ReadonlyMap<string, Release>;
   readonly values?: ReadonlyMap<string, readonly Value[]>;
-  /** The other objects in it, which the caller writes. */
+  /** The target's other objects, which the caller writes. */
   readonly others?: readonly Item[];
 }
 
@@ -28,13 +27,13 @@ export function writeTarget(program: Program, parts: TargetParts): string[] {
   const list = [...releases.values()];
   const settings = sharedSettings(list);
   const used = [
-    ...list.filter(saysNothingOfNamespace).map(({ spec }) => spec.targetNamespace),
+    ...list.filter(lacksCreateNamespaceOption).map(({ spec }) => spec.targetNamespace),
     ...others.flatMap(({ object }) => namespaceOf(object) ?? []),
   ];
   // Otherwise the target would create namespaces that the manifests did not.
   const foreign = used.filter((each) => !BUILT_IN_NAMESPACES.includes(each) && !own.has(each));
   const hub = list[0]?.spec.backend.namespace;
-  // Written first, since that finds the checks to skip.
+  // The addons are written before the target's props, because writing them finds the checks to skip.
   const fleet = new FleetWriter(program, new Code(name), settings, releases, values).write();
   const props = {
     argoCdNamespace: hub === 'argocd' ? undefined : hub,

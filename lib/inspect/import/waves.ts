@@ -1,4 +1,4 @@
-// A target takes a sync wave as the least that an object gets. This finds the objects that would get a later one.
+// A target treats an object's sync wave as a minimum. This file finds the objects that would get a later wave.
 import { groupOf, isCrd, isCustom, isKind, titleOf } from '../../kubernetes/kinds';
 import { assignWaves, earliestWave, ownWave } from '../../gitops/argo-cd/waves';
 import { append } from '../../values/collections';
@@ -23,7 +23,7 @@ export function noteWaves(program: Program, releases: ReadonlyMap<string, Releas
   }
 }
 
-/** Each follows its namespace, an addon its dependencies, and a custom resource its CRD, or else every addon. */
+/** An object follows its namespace, an addon its dependencies, and a custom resource its CRD or else all addons. */
 function predecessors(releases: ReadonlyMap<string, Release>, others: readonly Item[]): Map<Item, readonly Item[]> {
   const [namespaces, crds] = [new Map<string | undefined, Item[]>(), new Map<string, Item[]>()];
   for (const item of others) {

@@ -1,4 +1,4 @@
-// A rollout for people: as lines of text, and as a Mermaid flowchart.
+// Formats a rollout as lines of text, or as a Mermaid flowchart.
 import type { Step } from '../../operator/rollout-types';
 import { append, remember } from '../../values/collections';
 import type { RolloutReport, Stuck } from '.';
@@ -65,7 +65,7 @@ export function rolloutLines(report: RolloutReport): string[] {
   ];
 }
 
-/** Mermaid reads quotes, backticks, HTML and `%%` even inside a label. Its own entities are safe. */
+/** Escapes with Mermaid's entities, because Mermaid interprets quotes, backticks, HTML and `%%` inside a label. */
 function label(text: string): string {
   return `"${text.replace(/[^\p{L}\p{N} .,:/-]|:(?! )/gu, (char) => `#${char.codePointAt(0)};`)}"`;
 }
@@ -73,7 +73,7 @@ function label(text: string): string {
 export function mermaidLines(report: RolloutReport): string[] {
   const { alreadyInstalled, steps, stuck } = report;
   const { failures, flips } = problemsOf(report);
-  // Ids are numbers, since a name may be a keyword such as `end`.
+  // Nodes get numbered ids, because an addon's name may be a Mermaid keyword such as `end`.
   let count = 0;
   const node = (text: string, id = `n${++count}`): string => `${id}[${label(text)}]`;
   const nodes = (texts: readonly string[]): string[] => texts.map((text) => node(text));

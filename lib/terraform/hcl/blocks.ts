@@ -1,17 +1,17 @@
-// The blocks that serve a target's resources: data sources, locals, guards. They are plain Terraform JSON.
+// The helper blocks of a target's resources, such as data sources, locals and guards, as plain Terraform JSON.
 import { shortHash } from '../../kubernetes/names';
 import { remember } from '../../values/collections';
 
-/** No address that is made from an object's name has two underscores in a row. */
+/** This cannot collide with a resource's name, which never has two underscores in a row. */
 const PREFIX = 'keelson__';
 
 export interface Block {
-  /** Where it is in the stack's JSON. Targets that add one path add the same block, and it is written once. */
+  /** The block's position in the stack's JSON. If several targets add the same path, the block is written once. */
   readonly path: readonly string[];
   readonly body: unknown;
 }
 
-/** The sections that are lists. The second part of such a block's path only tells it from the others. */
+/** The sections that are lists. In these, the second part of a path only keeps the blocks distinct. */
 const LISTS = ['import', 'moved', 'removed'];
 
 /** A block's name. It is stored in state, so for one `purpose` and `identity` it must never change. */
@@ -26,7 +26,7 @@ export class Blocks {
     remember(this.all, path.join('\n'), () => ({ path, body }));
   }
 
-  /** Each of these three returns the address of what it adds. */
+  /** `resource`, `data` and `local` return the address of the block that they add. */
   resource(type: string, name: string, body: object): string {
     this.add(['resource', type, name], body);
     return `${type}.${name}`;
@@ -46,12 +46,12 @@ export class Blocks {
     this.add(['moved', from], { from, to });
   }
 
-  /** Has Terraform forget a resource that has left the configuration, and not delete it. */
+  /** Makes Terraform forget a resource that has left the configuration, instead of deleting it. */
   forget(from: string): void {
     this.add(['removed', from], { from, lifecycle: { destroy: false } });
   }
 
-  /** The blocks as Terraform JSON, without those in `written`, to which it adds the rest. */
+  /** The blocks as Terraform JSON. It skips the blocks in `written`, and adds the others to that set. */
   toJson(written: Set<string>): object {
     const json: Record<string, unknown> = {};
     for (const [key, { path, body }] of this.all) {

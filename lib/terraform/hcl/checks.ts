@@ -3,20 +3,19 @@ import { unlessThrows } from '../../values/catch-error';
 import { quote } from './syntax';
 import { addressIn, referencesIn } from './templates';
 
-/** A rule that Terraform decides, once it knows the values. */
+/** A rule that Terraform evaluates when it knows the values. */
 export interface Check extends Pick<Problem, 'message' | 'fix'> {
-  /** An expression that is true when all is well. */
+  /** An expression that is true if the check passes. */
   readonly condition: string;
 }
 
-/** The addresses of what a check reads. */
 export function inputsOf({ condition }: Check): string[] {
   return [...new Set(referencesIn(condition).map(addressIn))];
 }
 
-/** An unset variable has a validation of its own, and one message about it is enough. */
+/** Lets a check pass for an unset variable, because the variable's own validation already reports that. */
 export function unlessUnset(value: string, condition: string): string {
-  // CDKTF leaves a conditional bare, and `==` would take only its last part.
+  // CDKTF puts no parentheses around a conditional, so `==` would apply only to its last part.
   const operand = /^[\w.-]+$/.test(value) ? value : `(${value})`;
   return `try(${operand} == null, true) || ${condition}`;
 }
@@ -25,7 +24,7 @@ function sourcesOf(expression: string): string {
   return referencesIn(expression).join(' or ');
 }
 
-// `jsonencode` leaves these bare, and YAML readers refuse them. `inlineYaml` escapes U+0085.
+// `jsonencode` does not escape these characters, and YAML readers refuse them. `inlineYaml` escapes U+0085.
 const UNPRINTABLE = quote(String.raw`[\x7f-\x84\x86-\x9f\x{fffe}\x{ffff}]`);
 
 export function passesThroughHelm(expression: string): Check {
@@ -36,12 +35,12 @@ export function passesThroughHelm(expression: string): Check {
   };
 }
 
-/** Whether the text, with its markers still in it, is a JSON object or list. */
+/** Whether the text is a JSON object or list while its tokens are still unresolved. */
 export function isJson(text: string): boolean {
   return typeof unlessThrows((): unknown => JSON.parse(text)) === 'object';
 }
 
-/** `JSON.stringify` has quoted only the marker, and the value is put in its place as it is. */
+/** `JSON.stringify` escaped only the token's marker. The real value is inserted later, without escaping. */
 export function staysJson(expression: string): Check {
   return {
     condition: unlessUnset(expression, `can(jsondecode(${expression}))`),

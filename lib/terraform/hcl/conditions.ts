@@ -9,10 +9,10 @@ import { quote } from './syntax';
 const OCTET = '(25[0-5]|2[0-4][0-9]|1[0-9][0-9]|[1-9]?[0-9])';
 const IPV4 = quote(`^(${OCTET}\\.){3}${OCTET}$`);
 
-/** A requirement for Terraform to decide. Its words show each token as the expression that it stands for. */
+/** Converts a requirement to a check. In the messages, each token is shown as its Terraform expression. */
 export function checkOf(requirement: Requirement, expressions: Expressions): Check {
   const code = (text: string): string => expressions.text(text);
-  const words = (text: string): string =>
+  const messageText = (text: string): string =>
     splitSecretRefs(text)
       .flatMap((piece) => {
         if (typeof piece !== 'string') return `var.${piece.name}`;
@@ -22,8 +22,8 @@ export function checkOf(requirement: Requirement, expressions: Expressions): Che
   const value = code(requirement.value);
   return {
     condition: unlessUnset(value, test(requirement, value, code)),
-    message: words(requirement.message),
-    fix: words(requirement.fix),
+    message: messageText(requirement.message),
+    fix: messageText(requirement.fix),
   };
 }
 

@@ -7,8 +7,8 @@ import { isNormalized, toYamlTemplate } from '../../values/yaml/writer';
 import { isJson, passesThroughHelm, staysJson, type Check } from './checks';
 import type { StackContents } from '../stack/contents';
 import { concatenate, escapeTemplate, inlineYaml, interpolate, objectOf, quote } from './syntax';
-import { exposures } from './sensitive';
-import { expressionOf, manglingIn } from './tokens';
+import { secretsExposedBy } from './sensitive';
+import { expressionOf, brokenTokenIn } from './tokens';
 
 /** Turns the model's values into Terraform's, for one construct. Literal text is escaped; only tokens become code. */
 export class Expressions {
@@ -16,7 +16,7 @@ export class Expressions {
   readonly secrets: string[] = [];
   /** The expression of each token that was used. */
   readonly tokens: string[] = [];
-  /** What must hold of the tokens' values for the results to arrive. */
+  /** The checks that the tokens' values must pass in order to reach the cluster intact. */
   readonly checks: Check[] = [];
 
   constructor(
@@ -24,7 +24,7 @@ export class Expressions {
     readonly report: Report,
   ) {}
 
-  /** An expression for text that may hold tokens and secret references, and that is never stored. */
+  /** An expression for text that may hold tokens and secret references. Use it only for what is not kept in state. */
   text(text: string): string {
     const pieces = splitSecretRefs(text).flatMap((piece) => {
       if (typeof piece === 'string') {
@@ -41,7 +41,7 @@ export class Expressions {
     return expression;
   }
 
-  /** An expression for a value that is never stored. */
+  /** An expression for a value that is not kept in state. */
   expression(value: Tree): string {
     if (value instanceof Deferred)
       return typeof value.token === 'string' ? this.text(value.token) : this.token(value.token);
@@ -55,11 +55,11 @@ export class Expressions {
   /** An expression for a value that Terraform shows in plans and keeps in state. */
   stored(value: Tree): string {
     const expression = this.expression(value);
-    exposures(expression, this.contents).forEach(this.report);
+    secretsExposedBy(expression, this.contents).forEach(this.report);
     return expression;
   }
 
-  /** A stored value as an attribute. */
+  /** The value as a resource's attribute, which is kept in state. */
   attribute(value: Tree): unknown {
     if (typeof value === 'string') return isDeferred(value) ? this.attribute(new Deferred(value)) : this.literal(value);
     if (Array.isArray(value)) return value.map((item) => this.attribute(item));
@@ -95,7 +95,7 @@ export class Expressions {
 
   private escape(text: string): string {
     const escaped = escapeTemplate(text);
-    const problem = escaped !== text && manglingIn(text);
+    const problem = escaped !== text && brokenTokenIn(text);
     if (problem) this.report(problem);
     return escaped;
   }

@@ -1,4 +1,4 @@
-// Helm values and typed attributes are kept in state, and the Helm provider prints values whatever their marks.
+// Keeps secrets out of Helm values and typed attributes. Both are in state, and Helm's provider prints all values.
 import { TerraformOutput, type TerraformVariable } from 'cdktf';
 import type { Problem } from '../../core/validation/findings';
 import { getPath } from '../../values/json';
@@ -6,13 +6,13 @@ import type { StackContents } from '../stack/contents';
 import { codeOf, referencesIn } from './templates';
 import { fromTemplates, resolve } from './tokens';
 
-/** Read from the output, so that an override counts too. */
+/** Reads the setting from the variable's JSON, so that an override counts too. */
 function settingOf(variable: TerraformVariable, name: string): unknown {
   return getPath(variable.toTerraform(), 'variable', variable.friendlyUniqueId, name);
 }
 
-/** What is wrong with keeping the value of an expression in state. */
-export function exposures(expression: string, contents: StackContents): Problem[] {
+/** The problems with keeping an expression's value in state: one for each secret that it would expose. */
+export function secretsExposedBy(expression: string, contents: StackContents): Problem[] {
   const exposed = (what: string, name: string): Problem => ({
     message: `${what} is used outside a Secret's data, so it would be kept in state and shown in plans.`,
     fix: `Put SecretRef.named('${name}') in a ManagedSecret, and refer to that Secret by name.`,
@@ -43,7 +43,7 @@ function variablesBehind(expression: string, contents: StackContents, seen: Set<
   });
 }
 
-/** What is wrong with the variable of a secret's name, where the team declared one. */
+/** Checks the variable that has a secret's name, if the user declared that variable. */
 export function secretVariableProblem(name: string, contents: StackContents): Problem | undefined {
   const variable = contents.variables.get(name);
   if (!variable) return undefined;

@@ -1,6 +1,6 @@
-// Text for Terraform, written by hand: CDKTF's Fn helpers change backslashes, quotes and nulls on the way.
+// Builds Terraform expressions as text, because CDKTF's Fn helpers change backslashes, quotes and nulls.
 
-/** In Terraform JSON every string is a template. This one yields exactly the text. */
+/** In Terraform JSON every string is a template. This returns a template that yields exactly the text. */
 export function escapeTemplate(text: string): string {
   return text.includes('{') ? text.replace(/([$%])\{/g, '$1$1{') : text;
 }
@@ -29,7 +29,7 @@ export function objectOf(entries: readonly (readonly [key: string, expression: s
   return `{ ${entries.map(([key, expression]) => `${quote(key)} = ${expression}`).join(', ')} }`;
 }
 
-/** A value as one line of YAML. `jsonencode` leaves U+0085 bare, and a YAML reader would fold that into a space. */
+/** A value as one line of YAML. `jsonencode` does not escape U+0085, which a YAML reader would turn into a space. */
 export function inlineYaml(expression: string): string {
   return String.raw`replace(jsonencode(${expression}), "\u0085", "\\u0085")`;
 }

@@ -1,4 +1,4 @@
-// Reads the templates that CDKTF resolves tokens to, as far as it takes to tell code from text.
+// Parses the templates that CDKTF resolves tokens to, just far enough to tell code from text.
 
 interface Piece {
   readonly text: string;
@@ -29,7 +29,7 @@ function piecesOf(template: string): Piece[] {
   return pieces;
 }
 
-/** A template as a string inside an expression, where its own text needs escapes. */
+/** Converts a template to a quoted string for use inside an expression, and escapes its literal text. */
 export function quoteTemplate(template: string): string {
   const escape = (text: string): string => (/["\\\n\r]/.test(text) ? JSON.stringify(text).slice(1, -1) : text);
   return `"${piecesOf(template)
@@ -57,7 +57,7 @@ export function addressIn(reference: string): string {
   return reference.split('.', reference.startsWith('data.') ? 3 : 2).join('.');
 }
 
-/** The first thing in a string of the expression that Terraform cannot parse. CDKTF's `Fn` lets these through. */
+/** The first escape or line break in a string that Terraform cannot parse. CDKTF's `Fn` does not catch these. */
 export function badEscapeIn(expression: string): string | undefined {
   const isBad = ({ text, within }: Piece): boolean => within === 'string' && /^(\\[^nrt"\\uU]|[\r\n])/.test(text);
   return piecesOf(`\${${expression}}`).find(isBad)?.text;

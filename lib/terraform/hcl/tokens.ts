@@ -17,7 +17,7 @@ export function resolve(value: unknown, stack: TerraformStack): Tree {
   return (Tokenization.resolve(value, { scope: stack, resolver: RESOLVER, preparing: true }) ?? null) as Tree;
 }
 
-/** The expression that a token stands for. If it stands for none, that is reported and the result is `null`. */
+/** The expression that a token stands for. If there is none, it reports a problem and returns "null". */
 export function expressionOf(token: unknown, stack: TerraformStack, report: Report): string {
   const refuse = (problem: Problem): string => {
     report(problem);
@@ -25,7 +25,7 @@ export function expressionOf(token: unknown, stack: TerraformStack, report: Repo
   };
   let resolved: Tree;
   try {
-    // In text, a number token is its digits.
+    // A number token inside a string appears as its digits, so it is converted back to a number.
     resolved = resolve(typeof token === 'string' && !token.includes('TfToken') ? Number(token) : token, stack);
   } catch (error) {
     const [firstSentence] = messageOf(error).split(/\.\s|\n/);
@@ -38,7 +38,7 @@ export function expressionOf(token: unknown, stack: TerraformStack, report: Repo
   return problem ? refuse(problem) : expression;
 }
 
-/** What CDKTF resolves a token to is data whose strings are templates. */
+/** Converts a resolved token to an expression. CDKTF resolves a token to data in which every string is a template. */
 export function fromTemplates(value: Tree): string {
   if (typeof value === 'string') return value.includes('${') ? quoteTemplate(value) : quote(value);
   if (Array.isArray(value)) return `[${value.map(fromTemplates).join(', ')}]`;
@@ -69,8 +69,8 @@ function problemIn(expression: string): Problem | undefined {
   };
 }
 
-/** Finds a token whose marker no longer reads as one, in text that is about to be written as it is. */
-export function manglingIn(text: string): Problem | undefined {
+/** Detects a token whose marker was changed to upper or lower case, and which would be written as literal text. */
+export function brokenTokenIn(text: string): Problem | undefined {
   if (!/\$\{(TFTOKEN|tftoken)\[/.test(text)) return undefined;
   return { message: "JavaScript changed the case of a token's marker, not of its value.", fix: USE_FUNCTIONS };
 }

@@ -1,4 +1,4 @@
-// Resource addresses and release names are stored in users' state and clusters. No result here may ever change.
+// Resource addresses and release names are stored in users' state and clusters, so these results must never change.
 import { groupOf, identityOf, isCustom, type KubeObject } from '../../kubernetes/kinds';
 import { shortHash, slug } from '../../kubernetes/names';
 
@@ -11,7 +11,7 @@ export function resourceName(...parts: (string | undefined)[]): string {
   return /^\d/.test(name) ? `_${name}` : name;
 }
 
-/** The parts that name an object which has no resource type of its own. */
+/** The parts of the resource name for an object that has no typed resource. */
 export function carriedNameParts(object: KubeObject): (string | undefined)[] {
   const { namespace, name } = object.metadata;
   const group = isCustom(object) ? groupOf(object).replaceAll('.', '-') : undefined;

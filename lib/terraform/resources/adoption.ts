@@ -4,7 +4,7 @@ import { carrierNamespace, carrierReleaseName } from './addresses';
 import type { ClusterReader } from './cluster-reader';
 import { interpolate, quote } from '../hcl/syntax';
 
-/** A namespace that the model comes to declare is often there: Helm has made it for an addon. */
+/** Imports a declared namespace if it exists already, which is common because Helm creates it for an addon. */
 export function adoptNamespace(name: string, address: string, reader: ClusterReader): void {
   if (!reader.readsDuringPlan) return;
   const existing = `${reader.read('kubernetes_all_namespaces', 'namespaces', '')}.namespaces`;
@@ -19,7 +19,7 @@ function shellWord(text: string): string {
   return /^[\w.:/-]+$/.test(text) ? text : `'${text.replaceAll("'", String.raw`'\''`)}'`;
 }
 
-/** The shell commands after which the carrier's release may take an object. */
+/** The shell commands that let the carrier chart's release take over an existing object. */
 export function adoptionByHelm(object: KubeObject): string {
   const namespace = carrierNamespace(object);
   const subject = `--overwrite -n ${namespace} ${object.kind.toLowerCase()} ${shellWord(object.metadata.name)}`;

@@ -1,4 +1,4 @@
-// An object that has no typed resource, as a release of the carrier chart.
+// Deploys an object that has no typed resource as a release of the carrier chart (see carrier.ts).
 import type { Problem } from '../../core/validation/findings';
 import { identityOf, isCrd, titleOf, type KubeObject } from '../../kubernetes/kinds';
 import type { ObjectUnit, Plan } from '../../core/model/units';
@@ -12,7 +12,7 @@ import { isWatched, watch } from './drift';
 import { interpolate } from '../hcl/syntax';
 import type { Resource } from './types';
 import { typedKindOf } from './typed-kinds';
-import { earlyReadiness, isJob, isReadyAtOnce, isWorkload } from './waiting';
+import { earlyReadinessWarnings, isJob, isReadyAtOnce, isWorkload } from './waiting';
 
 /** What turning a unit into a resource needs, besides the unit. */
 export interface Lowering {
@@ -23,7 +23,7 @@ export interface Lowering {
   readonly reader: ClusterReader | undefined;
 }
 
-/** Helm creates a namespace if it is missing and never deletes it, which no Kubernetes resource can do. */
+/** Uses Helm, which creates a namespace if it is missing and never deletes it. No typed resource can do that. */
 export function impliedNamespace(namespace: KubeObject): Resource {
   return {
     type: 'helm_release',
@@ -38,16 +38,16 @@ export function carried(unit: ObjectUnit, { plan, expressions, awaited, reader }
   const annotations = { ...object.metadata.annotations, 'helm.sh/resource-policy': 'keep' };
   const manifest = keep || linger ? { ...object, metadata: { ...object.metadata, annotations } } : object;
   const values = carrierValues(expressions.yaml(manifest));
-  const problems = [...overwrittenByHelm(object), ...(awaited ? earlyReadiness(object) : [])];
+  const problems = [...overwrittenByHelm(object), ...(awaited ? earlyReadinessWarnings(object) : [])];
   for (const problem of problems) plan.report(unit.construct, problem);
 
-  // Helm does not mark what it has run as a hook as its own.
+  // Helm does not label an object that it ran as a hook as its own, so the release has to adopt it.
   const adopt = unit.adopt || 'helm.sh/hook' in annotations;
-  // Waiting for a claim or a Service could deadlock: they become ready only once what follows them runs.
+  // Waiting for a PersistentVolumeClaim or a Service could deadlock, because they need the pods that follow them.
   const wait = isCrd(object) || (awaited && (isWorkload(object) || isJob(object)));
   const waitsForJob = wait && isJob(object);
-  // Either lets a failed first install be retried, but `replace` would also take another stack's failed release of
-  // this object. It is the fallback, because `atomic` always waits, and would delete an object that it had adopted.
+  // Both `atomic` and `replace` allow a retry of a failed first install. `replace` could take over another stack's
+  // failed release, so it is used only where `atomic` is unsafe: `atomic` always waits, and deletes what it adopted.
   const atomic = !adopt && !waitsForJob && (wait || isReadyAtOnce(object));
   const drift = reader && isWatched(object) ? watch(manifest, values, reader) : undefined;
   return {
@@ -56,7 +56,7 @@ export function carried(unit: ObjectUnit, { plan, expressions, awaited, reader }
     title: titleOf(object),
     identity: identityOf(object),
     adoption: typedKindOf(object) && (() => adoptionByHelm(object)),
-    // It needs no guard, since Helm's `keep` policy stays with it in the cluster.
+    // The object needs no guard, because Helm's `keep` policy is stored with it in the cluster.
     keep,
     attributes: {
       ...carrier(object, carrierNamespace(object)),

@@ -1,6 +1,6 @@
 // The templates of the chart in carrier.ts. A change here needs a new CARRIER_VERSION.
 
-/** Matches the field managers that stand for a person. `kubectl rollout restart` is no edit. */
+/** Matches the field managers that mean an edit by a person. `kubectl rollout restart` does not count as an edit. */
 export const BY_HAND = '^(kubectl(-(client-side-apply|create|edit|patch|replace|set))?|k9s)$';
 
 const BY_HELM = '^(helm$|terraform-provider-helm)';
@@ -40,9 +40,9 @@ const HELPERS = String.raw`{{- /* JSON, with the characters escaped that a YAML 
 {{- end }}
 `;
 
-// Helm patches a custom resource only where the manifest has changed, and never takes away a field that someone added.
-// So a repair replaces the object, with what controllers have set kept in it: their finalizers, their fields. From then
-// on the release's manifest holds those, and an upgrade to a manifest without them would delete them. Hence the mark.
+// Helm patches a custom resource only where the manifest changed, and never removes a field that someone added. So a
+// repair replaces the object, but keeps the finalizers and fields that controllers set. The release then holds those,
+// and a normal upgrade would delete them. The annotation keelson/repaired makes every later upgrade keep them too.
 const OBJECT = `{{- with .Values.manifest }}
   {{- $object := fromYaml . }}
   {{- $annotations := $object.metadata.annotations | default dict }}
@@ -95,7 +95,7 @@ data:
 {{- end }}
 `;
 
-// A CRD that Helm did not create, or that is among another chart's templates, is someone else's to upgrade.
+// A CRD is skipped if Helm did not create it, or if it is in another chart's templates. Its owner upgrades it.
 const CRDS = `{{- range .Values.crds }}
   {{- range regexSplit "(?m)^---.*$" . -1 }}
     {{- $crd := fromYaml . | default dict }}

@@ -1,10 +1,10 @@
-// kubernetes_manifest needs its CRD at plan time. A local chart that prints its values does not, so it can apply a
-// custom resource in the same run as its CRD.
+// The carrier chart is a local chart that prints the manifest in its values. Unlike kubernetes_manifest, it does not
+// need a CRD at plan time, so it can apply a custom resource in the same run as its CRD.
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { TEMPLATES } from './carrier-templates';
 
-/** Relative to the stack's folder, so that moving the project plans no change. */
+/** The path is relative to the stack's folder, so that moving the project does not change the plan. */
 export const CARRIER_CHART = './keelson-object';
 
 /** Terraform sees a change to the chart only through its version. */
@@ -24,7 +24,7 @@ export function writeCarrierChart(stackFolder: string): void {
   for (const [name, text] of Object.entries(TEMPLATES)) writeFileSync(join(folder, 'templates', name), text);
 }
 
-/** The manifest travels as text, so that Helm neither drops its nulls nor rounds its numbers. */
+/** The manifest is passed as text, so that Helm neither drops its nulls nor rounds its numbers. */
 export function carrierValues(manifestYaml: string): string {
   return `manifest: |\n${manifestYaml.replace(/^(?=.)/gm, '  ')}`;
 }

@@ -1,4 +1,4 @@
-// Data sources through which a plan sees the cluster.
+// The data sources that read the cluster during a plan.
 import type { TerraformProvider } from 'cdktf';
 import type { Plan } from '../../core/model/units';
 import { blockName, type Blocks } from '../hcl/blocks';
@@ -36,12 +36,11 @@ export class ClusterReader {
     private readonly prerequisites: readonly string[],
   ) {}
 
-  /** Whether what it reads is sure to be known during the plan, as `count` and `import` need. */
+  /** Whether the data is certain to be known during the plan, which `count` and `import` require. */
   get readsDuringPlan(): boolean {
     return this.prerequisites.length === 0;
   }
 
-  /** A name for a block that belongs to this cluster. */
   name(purpose: string, identity = ''): string {
     return blockName(purpose, [identity, this.alias ?? '', ...this.prerequisites].join('\n'));
   }
@@ -56,7 +55,7 @@ export class ClusterReader {
   }
 }
 
-/** What the provider's settings are made from, apart from what is always known during a plan. */
+/** The addresses that the provider's settings depend on, except those that are always known during a plan. */
 function inputsOf(provider: TerraformProvider): string[] {
   return referencesIn(fromTemplates(resolve(provider.toTerraform(), provider.cdktfStack)))
     .filter((reference) => !/^(var|path|terraform|data\.terraform_remote_state)\./.test(reference))
@@ -65,7 +64,7 @@ function inputsOf(provider: TerraformProvider): string[] {
 
 /** The team's resources that the target's constructs wait for. One of them may write the kubeconfig. */
 function awaitedResources({ outsideEdges }: Plan, { stack }: StackContents): string[] {
-  // A resource that comes between two of the target's own could not also come before what both of them read.
+  // If a user's resource waits for one of the target's, making the data sources wait for it would create a cycle.
   if (outsideEdges.some(({ first }) => first === 'units')) return [];
   return outsideEdges
     .flatMap(({ outside }) => outside.node.findAll())

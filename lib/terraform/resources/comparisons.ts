@@ -6,9 +6,9 @@ import { SET_BY_HELM } from './carrier';
 import { quote } from '../hcl/syntax';
 
 export interface Comparisons {
-  /** Of the labels and annotations. */
+  /** The comparisons of the labels and annotations. */
   readonly metadata: string[];
-  /** Of the rest. */
+  /** The comparisons of all other fields. */
   readonly content: string[];
 }
 
@@ -21,7 +21,7 @@ export function comparisons(object: KubeObject, root: string): Comparisons {
       return [`length(${at}) == ${value.length}`, ...value.flatMap((item, index) => compare(item, `${at}[${index}]`))];
     if (!isMap(value)) return compareScalar(value, at);
     return Object.entries(value).flatMap(([key, item]) => {
-      // Cluster API moves a reference to the newest API version, and a schema has thousands of fields.
+      // Cluster API updates the `apiVersion` in references, and a CRD's schema has thousands of fields.
       if (key === 'apiVersion' || SET_BY_HELM.has(key) || (key === 'schema' && isCrd(object))) return [];
       const field = /^[a-z]\w*$/i.test(key) ? `${at}.${key}` : `${at}[${quote(key)}]`;
       if (field !== `${root}.spec.replicas`) return compare(item, field);
@@ -30,7 +30,7 @@ export function comparisons(object: KubeObject, root: string): Comparisons {
   };
   return {
     metadata: compare({ labels, annotations }, `${root}.metadata`),
-    // Admission adds to a Pod's lists.
+    // A Pod is not compared, because admission controllers add to its lists.
     content: isKind(object, '', 'Pod') ? [] : compare(content, root),
   };
 }
@@ -41,14 +41,15 @@ function isAutoscaled(root: string): string {
 }
 
 /** Quantities and durations, which the cluster may write in another way: 0.5 as 500m, 1000 as 1k, 5m as 5m0s. */
-const RESPELT = /^[+-]?(\d*\.\d+|\d+000)$|^[+-]?[\d.]+([eE][+-]?\d+|[a-zA-Zµ]{1,2}([\d.]+[a-zµ]{1,2})*)$/;
+const NORMALIZED_BY_CLUSTER = /^[+-]?(\d*\.\d+|\d+000)$|^[+-]?[\d.]+([eE][+-]?\d+|[a-zA-Zµ]{1,2}([\d.]+[a-zµ]{1,2})*)$/;
 
 function compareScalar(value: unknown, at: string): string[] {
-  // The cluster leaves out what is false, and puts a default in the place of what is empty.
+  // The cluster omits a field that is false, and replaces an empty value with a default.
   if (value === false) return [`try(${at}, null) != true`];
   if (!value || Array.isArray(value) || value instanceof Placeholder) return [];
   const text = String(value).normalize();
-  if (RESPELT.test(text) || (typeof value === 'number' && !Number.isSafeInteger(value))) return [`${at} != null`];
+  if (NORMALIZED_BY_CLUSTER.test(text) || (typeof value === 'number' && !Number.isSafeInteger(value)))
+    return [`${at} != null`];
   // The provider gives a port, which may be a number or a name, as text.
   return [text.length > 80 ? `sha256(${at}) == "${shortHash(text, 64)}"` : `tostring(${at}) == ${quote(text)}`];
 }

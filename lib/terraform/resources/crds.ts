@@ -1,5 +1,5 @@
 // Helm installs a chart's `crds/` and never upgrades them, so the cluster drops each field that a later version adds.
-// A release of its own, which the addon waits for, upgrades them.
+// So each addon waits for an extra release that upgrades its CRDs.
 import { shortHash } from '../../kubernetes/names';
 import type { Release } from '../../core/model/release';
 import { blockName } from '../hcl/blocks';
@@ -9,18 +9,16 @@ import { inlineYaml, interpolate, quote } from '../hcl/syntax';
 import type { NamedResource } from './types';
 import { referencesIn } from '../hcl/templates';
 
-/** An addon, and the Helm provider that installs it. */
 export interface Installation {
   readonly release: Release;
   readonly resource: NamedResource;
   readonly provider: { readonly provider?: string };
 }
 
-/** Makes each addon wait for a release of its CRDs. */
 export function upgradeCrds(installations: readonly Installation[], reader: ClusterReader): void {
   const wanted = installations.filter(({ release }) => release.upgradeCrds !== false);
   if (wanted.length === 0) return;
-  // Listing APIs takes a right that a plain addon does not need until it is upgraded.
+  // Listing APIs needs an extra permission, so a plain addon does not do it until it is upgraded.
   const needsApisAtOnce = wanted.some(({ release }) => release.apiGroups.length > 0 || release.upgradeCrds);
   const identity = needsApisAtOnce ? '' : 'once an addon is upgraded';
   const due = reader.name('crds_due', identity);
@@ -44,8 +42,8 @@ export function upgradeCrds(installations: readonly Installation[], reader: Clus
 }
 
 /**
- * The provider has to render a chart to get at its CRDs, and a chart may fail for want of an API that the same apply
- * installs. So that begins only when the version is no longer the first, or if the chart's API groups were there before.
+ * Whether the CRD release is needed yet. It renders the chart, which may fail if an API is installed by the same apply.
+ * So it starts only after the addon's first version, or if the chart's API groups already existed.
  */
 function isDue({ release, resource }: Installation, apis: string, reader: ClusterReader): unknown {
   const current = resource.version as string;
@@ -56,7 +54,7 @@ function isDue({ release, resource }: Installation, apis: string, reader: Cluste
     input: interpolate(groups && reader.readsDuringPlan ? `${served} ? "unknown" : (${current})` : current),
     lifecycle: { ignore_changes: ['input'] },
   });
-  // Not `!=`: during `terraform import` a record that is not in state is unknown, and an unknown `count` is an error.
+  // `!=` would be unknown during `terraform import` if the record is not in state, and an unknown `count` is an error.
   // Looking up an unknown key does not fail, so that case counts as the first version.
   return interpolate(`!can(length([{ (${current}) = true }[${first}.input]]))`);
 }
@@ -88,7 +86,7 @@ function addRelease(
     name: `crds-${release.releaseName.slice(0, 38).replace(/-$/, '')}-${shortHash(release.releaseName)}`,
     ...{ namespace, create_namespace, chart: CARRIER_CHART, version: CARRIER_VERSION },
     ...{ take_ownership: true, replace: true, max_history: 2 },
-    // Both keep hundreds of kilobytes out of the plan: with a write-only revision, the provider does not echo the values.
+    // `sensitive` and the write-only revision both keep hundreds of kilobytes of values out of the plan's output.
     values: [interpolate(`sensitive(${inlineYaml(`{ crds = ${crds} }`)})`)],
     set_wo_revision: 1,
     ...(resource.dependsOn.size > 0 && { depends_on: [...resource.dependsOn].sort() }),

@@ -1,4 +1,4 @@
-// `depends_on` for the target's own order.
+// Computes `depends_on` between the resources of one target.
 import { stepsBefore, unitsOf, type Step, type Unit } from '../../core/model/units';
 import { remember } from '../../values/collections';
 import { blockName, type Blocks } from '../hcl/blocks';
@@ -7,7 +7,7 @@ import { interpolate } from '../hcl/syntax';
 /** For each local that stands for several resources, their addresses. */
 export type Groups = ReadonlyMap<string, readonly string[]>;
 
-/** Up to this many resources on either side of a barrier, each simply lists the others. */
+/** If either side of a barrier has at most this many resources, `depends_on` lists them directly. */
 const FEW = 4;
 
 export class Dependencies {
@@ -15,7 +15,7 @@ export class Dependencies {
   private readonly followers = new Map<Step, number>();
   private readonly addresses = new Map<Step, readonly string[]>();
 
-  /** @param resources Has each unit by the time that one which follows it is asked about. */
+  /** @param resources Must contain a unit before `of` is called for any unit that follows it. */
   constructor(
     units: readonly Unit[],
     private readonly resources: ReadonlyMap<Unit, { readonly address: string }>,
@@ -25,11 +25,11 @@ export class Dependencies {
   }
 
   of(unit: Unit): Set<string> {
-    return new Set(unit.after.flatMap((step) => remember(this.addresses, step, () => this.standFor(step))));
+    return new Set(unit.after.flatMap((step) => remember(this.addresses, step, () => this.addressesFor(step))));
   }
 
-  /** Many that follow many do so through a local, which keeps the output linear and adds nothing to state. */
-  private standFor(step: Step): readonly string[] {
+  /** Many-to-many dependencies go through a local, which keeps the output linear in size and adds nothing to state. */
+  private addressesFor(step: Step): readonly string[] {
     const members = unitsOf(step).flatMap((unit) => this.resources.get(unit)?.address ?? []);
     if (members.length <= FEW || (this.followers.get(step) ?? 0) <= FEW) return members;
     members.sort();

@@ -1,7 +1,7 @@
 // A Helm release shows no drift. So each carried object is read from the cluster and compared with the model, and the
 // release gets a stamp as a value: "<hash of the manifest> <created|updated|repaired> <time> [<what was repaired>]".
-// The release keeps its stamp in a ConfigMap. While all is well the plan takes the stamp from there and is empty.
-// Otherwise it makes a new one, which upgrades the release.
+// The release keeps its stamp in a ConfigMap. While the object matches, the plan reuses that stamp and is empty.
+// Otherwise the plan makes a new stamp, which upgrades the release.
 import { groupOf, identityOf, isCustom, isKind, titleOf, type KubeObject } from '../../kubernetes/kinds';
 import { shortHash } from '../../kubernetes/names';
 import { getPath } from '../../values/json';
@@ -23,7 +23,7 @@ const CRDS_EXIST = {
   },
 };
 
-/** Adds what watches an object. Returns the expression of its stamp, and one that is true once it has been repaired. */
+/** Adds drift detection for an object. Returns expressions for its stamp and for whether it has been repaired. */
 export function watch(
   object: KubeObject,
   manifest: string,
@@ -35,7 +35,7 @@ export function watch(
     const query = { ...type, namespace: carrierNamespace(object), field_selector };
     return `${reader.read('kubernetes_resources', purpose, identity, query)}.objects`;
   };
-  // Reading a kind that the cluster does not have fails the plan, so until it has, something harmless is read.
+  // Reading a kind that the cluster does not serve fails the plan, so a LimitRange is read until the CRD exists.
   const served = isCustom(object) ? isServed(object, reader) : undefined;
   const orElse = (text: string, other: string): string =>
     served ? interpolate(`${served} ? ${quote(text)} : ${quote(other)}`) : text;
@@ -61,7 +61,7 @@ export function watch(
   return { stamp, repaired: `strcontains(${stamp}, "repaired")` };
 }
 
-/** A Job that removes itself would be run again by every apply. */
+/** A Job that deletes itself is not watched, because every apply would run it again. */
 export function isWatched(object: KubeObject): boolean {
   return !isKind(object, 'batch', 'Job') || getPath(object, 'spec', 'ttlSecondsAfterFinished') === undefined;
 }
@@ -84,7 +84,7 @@ function isServed(object: KubeObject, reader: ClusterReader): string {
   );
 }
 
-/** A CRD can be looked up only by its plural. Listing them all would put megabytes into state. */
+/** Guesses the plural, which a CRD's name needs. Listing all CRDs instead would put megabytes into state. */
 function pluralsOf(kind: string): string[] {
   const word = kind.toLowerCase();
   if (/[^aeiou]y$/.test(word)) return [`${word.slice(0, -1)}ies`, `${word}s`];
@@ -92,8 +92,8 @@ function pluralsOf(kind: string): string[] {
   return /([xz]|[cs]h)$/.test(word) ? [`${word}es`, `${word}s`] : [`${word}s`];
 }
 
-// The rest is the expression of the stamp for `o`, an entry of OBJECTS. The provider gives a custom resource its
-// metadata only if the CRD's schema mentions that, so every use of it has to be able to fail.
+// The rest of this file builds the stamp's expression for `o`, an entry of OBJECTS. The provider returns a custom
+// resource's metadata only if the CRD's schema mentions it, so every use of the metadata is inside `try` or `can`.
 const RECORDED = 'try(o.record[0].data.stamp, "")';
 const IS_CURRENT = `startswith(${RECORDED}, o.hash)`;
 const META = 'o.live[0].metadata';
@@ -104,7 +104,7 @@ const GENERATION = `try(format(" %s/%d", ${META}.uid, ${META}.generation), forma
 const HAS_CHANGED = `(${GENERATION} == "" || !(endswith(${GENERATION}, "/1") || endswith(${RECORDED}, ${GENERATION})))`;
 const DIFFERS = `${IS_CURRENT} && (!o.content && ${HAS_CHANGED} || !o.metadata && can(${META}.name))`;
 
-// Only its manager tells a field that a person added from one that a controller did.
+// Only the field manager shows whether a person or a controller added a field.
 const WRITTEN_BY_HAND = [
   `can(regex(${quote(BY_HAND)}, m.manager))`,
   'try(m.subresource, null) == null',
@@ -115,7 +115,7 @@ const ADDED = `try(anytrue([for m in ${META}.managedFields : try(${WRITTEN_BY_HA
 
 const fresh = (word: string, more = '""'): string => `format("%s %s %s%s", o.hash, ${word}, plantimestamp(), ${more})`;
 
-// A release that has repaired its object holds fields that controllers set, so it goes on in that way: see the chart.
+// Once a release has repaired its object, all later stamps say "repaired". carrier-templates.ts explains why.
 const STAMP = [
   `o.served && length(o.live) == 0 ? ${fresh('"created"')}`,
   `o.served && (${DIFFERS} || ${ADDED}) ? ${fresh('"repaired"', GENERATION)}`,

@@ -16,12 +16,11 @@ import type { NamedResource } from './types';
 import { secretVariableProblem } from '../hcl/sensitive';
 import { followTeamNamespaces, orderWithTeam, type TeamOrder } from '../stack/team-order';
 
-/** All that a target adds to its stack. */
 export interface Lowered extends TeamOrder {
   readonly contents: StackContents;
   readonly resources: readonly NamedResource[];
   readonly blocks: Blocks;
-  /** Those that something of the target is in. */
+  /** The namespaces that hold any release or object of the target. */
   readonly namespaces: ReadonlySet<string>;
   /** The names of the secrets, each of which is a variable. */
   readonly secrets: ReadonlySet<string>;
@@ -49,7 +48,7 @@ export function lower(plan: Plan, contents: StackContents, settings: Settings): 
     }
   };
 
-  // A variable's validation may look only at that variable, so any other check guards resources instead.
+  // A variable's validation may read only that variable, so any other check becomes a precondition of resources.
   const addCheck = (construct: IConstruct, check: Check, guarded: () => readonly Unit[]): void => {
     const rule = { condition: check.condition, message: `${construct.node.path}: ${check.message} ${check.fix}` };
     const [input, ...others] = inputsOf(check);
@@ -74,7 +73,7 @@ export function lower(plan: Plan, contents: StackContents, settings: Settings): 
       construct,
       name,
       address: `${resource.type}.${name}`,
-      // Another provider stands for another cluster.
+      // The identity includes the provider's alias, because another provider means another cluster.
       identity:
         resource.identity && `${settings[`${providerTypeOf(resource)}Provider`]?.alias ?? ''} ${resource.identity}`,
       dependsOn: dependencies.of(unit),
@@ -113,7 +112,6 @@ function addReads(byUnit: ReadonlyMap<Unit, NamedResource>, reader: ClusterReade
   upgradeCrds(installations, reader);
 }
 
-/** A construct's own units, or all of them if it has none. */
 function unitsGuardedBy(construct: IConstruct, { units }: Plan): readonly Unit[] {
   const own = units.filter((unit) => unit.construct.node.scopes.includes(construct));
   return own.length > 0 ? own : units;

@@ -1,20 +1,20 @@
-// To Terraform, a release or an object at a new address is one to delete and one to create, in either order. So state
-// records the address of each under a name that comes from its place in the cluster, and a plan stops if that differs.
+// If a release or an object gets a new address, Terraform deletes and creates it, in either order. To prevent that,
+// state records each address under a name derived from the identity in the cluster, and a plan fails if it differs.
 import { repeats } from '../../values/collections';
 import { blockName, type Blocks } from '../hcl/blocks';
 import { escapeTemplate, interpolate, quote } from '../hcl/syntax';
 import type { NamedResource } from './types';
 
-export interface Surroundings {
+export interface StackAddresses {
   /** The address that an addon of this name would have. */
   addressOf(addon: string): string;
-  /** Whether nothing declares or forgets an address, so that a `moved` block may name it. */
+  /** Whether no block declares or forgets the address, so that a `moved` block may name it. */
   isFree(address: string): boolean;
-  /** The target's guard against removal. */
+  /** The address of the target's guard against removal. */
   readonly guard: string;
 }
 
-export function guardMoves(resources: readonly NamedResource[], blocks: Blocks, around: Surroundings): void {
+export function guardMoves(resources: readonly NamedResource[], blocks: Blocks, stack: StackAddresses): void {
   const addons = resources.filter(({ releaseName }) => releaseName !== undefined);
   const ambiguous = new Set(repeats(addons, ({ releaseName }) => releaseName as string).flat());
   for (const resource of resources) {
@@ -24,18 +24,18 @@ export function guardMoves(resources: readonly NamedResource[], blocks: Blocks, 
       (purpose) => `terraform_data.${blockName(purpose, identity)}`,
     ) as [string, string, string];
     const record = (at: string, accepted: string[]): void =>
-      addRecord(blocks, at, accepted, resource, releaseName ? [plain, renamed, former] : [plain], around.guard);
+      addRecord(blocks, at, accepted, resource, releaseName ? [plain, renamed, former] : [plain], stack.guard);
 
-    // An addon that is renamed and keeps its `releaseName` had that for a name, so this one move can be made for the user.
-    const before = releaseName === undefined ? undefined : around.addressOf(releaseName);
-    if (before === undefined || before === address || ambiguous.has(resource) || !around.isFree(before)) {
+    // A renamed addon that keeps its `releaseName` used to have that name, so keelson can make this move itself.
+    const before = releaseName === undefined ? undefined : stack.addressOf(releaseName);
+    if (before === undefined || before === address || ambiguous.has(resource) || !stack.isFree(before)) {
       record(plain, [address]);
       if (releaseName) blocks.moved(renamed, plain);
       continue;
     }
     blocks.moved(before, address);
-    if (resource.guarded) blocks.moved(`${around.guard}["${before}"]`, `${around.guard}["${address}"]`);
-    // A record never changes. The old one vouches for this move, and a new one guards against the next.
+    if (resource.guarded) blocks.moved(`${stack.guard}["${before}"]`, `${stack.guard}["${address}"]`);
+    // A record never changes. The old record permits this move, and a new record guards against the next one.
     blocks.moved(plain, former);
     record(former, [before, address]);
     record(renamed, [address]);
@@ -60,7 +60,7 @@ function addRecord(
     : move;
   blocks.resource('terraform_data', at.slice('terraform_data.'.length), {
     input: { address, guard },
-    // What has never been created has no address to keep.
+    // The record waits for the resource, because a resource that was never created has no address to protect.
     depends_on: [address],
     lifecycle: {
       ignore_changes: ['input'],

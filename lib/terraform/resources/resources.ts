@@ -79,15 +79,15 @@ function helmRelease(unit: ReleaseUnit, { plan, expressions }: Lowering): Resour
       chart: name ? expressions.attribute(name) : release.chart,
       version: expressions.attribute(release.version),
       ...(plan.leavesNamespaceTo(unit) && { create_namespace: true }),
-      // Atomic removes a failed first install, which the provider would leave out of state to block the retry. But it
-      // must never uninstall or downgrade what holds data; such a release cannot time out, because it is not awaited.
+      // `atomic` removes a failed first install, which would otherwise be missing from state and block the retry. It
+      // must never uninstall or downgrade a release that holds data, so that one skips the wait and cannot time out.
       ...(release.holdsData ? { wait: false } : { atomic: true }),
       values: [expressions.yaml(plan.valuesOf(unit))],
     },
   };
 }
 
-/** A mirror that is a variable may be left empty. */
+/** If the mirror is a Terraform variable, it may be empty, and then the chart's own repository is used. */
 function repository({ repoUrl, mirror }: Release, expressions: Expressions): unknown {
   if (!mirror || !isDeferred(mirror)) return expressions.attribute(mirror ?? repoUrl);
   const choices = [mirror, repoUrl].map((url) => expressions.stored(new Deferred(url)));

@@ -1,5 +1,5 @@
-// `prevent_destroy` leaves the configuration together with the resource that it guards, and Terraform then deletes the
-// resource. These blocks stay, so that removing a construct never deletes what holds data.
+// `prevent_destroy` is removed together with the resource that it guards, and Terraform then deletes the resource.
+// The blocks in this file stay in the configuration, so that removing a construct never deletes data.
 import type { Problem } from '../../core/validation/findings';
 import { BUILT_IN_NAMESPACES } from '../../kubernetes/kinds';
 import { labelName } from '../../kubernetes/names';
@@ -23,7 +23,7 @@ export const RETENTION_FIELDS: Fields<RetentionProps> = {
   }),
 };
 
-// Only a name that is known can be forgotten, and these are the ones that keelson's own constructs declare.
+// A `removed` block needs a known address. These are the namespaces that keelson's own constructs declare.
 const USUAL_NAMESPACES = ['longhorn-system', 'metallb-system', 'traefik'];
 
 interface Settings extends RetentionProps {
@@ -47,7 +47,7 @@ function addressesToLeave(settings: Settings): string[] {
   ];
 }
 
-/** Only a warning, since stacks may share a list while some of them still have what it names. */
+/** These are only warnings, because stacks may share one list while some of them still deploy what it names. */
 export function retentionProblems(resources: readonly NamedResource[], settings: Settings): Problem[] {
   const named = addressesToLeave(settings);
   return resources
@@ -59,7 +59,7 @@ export function retentionProblems(resources: readonly NamedResource[], settings:
     }));
 }
 
-/** `inUse` tells the addresses that the stack declares, which a `removed` or `moved` block must not name. */
+/** `inUse` tells whether the stack declares an address. A `removed` or `moved` block must not name such an address. */
 export function addRetention(
   { resources, namespaces, blocks }: Lowered,
   inUse: (address: string) => boolean,
@@ -74,7 +74,7 @@ export function addRetention(
   const forgotten = new Set([...(settings.allowNamespaceDeletion ? [] : usual.filter(absent)), ...left]);
   for (const address of forgotten) blocks.forget(address);
 
-  // One instance for each other protected resource. Its block stays when the resource goes, and so refuses the plan.
+  // The guard has an instance for each other protected resource. Removing the resource would destroy it, which fails.
   const others = resources.filter(({ address }) => !usual.includes(address));
   const having = (state: boolean): string[] =>
     others.filter(({ guarded }) => guarded === state).map(({ address }) => address);
@@ -84,7 +84,7 @@ export function addRetention(
   blocks.add([...path, 'lifecycle'], { prevent_destroy: true });
   blocks.add([...path, 'for_each'], {});
   for (const address of having(true)) blocks.add([...path, 'for_each', address], true);
-  // Moved to an address that is not declared, an instance is deleted without meeting its `prevent_destroy`.
+  // An instance that is moved to an undeclared address is deleted without triggering `prevent_destroy`.
   for (const address of [...having(false), ...left].sort())
     blocks.moved(`${guard}["${address}"]`, `${guard}-released["${address}"]`);
 

@@ -1,4 +1,4 @@
-// From a Kubernetes object to the attributes of its typed resource.
+// Translates a Kubernetes object to the attributes of its typed resource.
 import { describe } from '../../core/validation/capture';
 import { ACCOUNTS_AS_USERS, RBAC_GROUP, titleOf, type KubeObject } from '../../kubernetes/kinds';
 import { formatPath, getKey, isMap, Placeholder, type Tree, type TreeMap } from '../../values/json';
@@ -17,7 +17,7 @@ interface Translation {
 const LISTS = ['apiGroups', 'resources', 'resourceNames', 'verbs', 'nonResourceURLs', 'values', 'hosts'];
 const FLAGS = ['immutable', 'automountServiceAccountToken'];
 
-/** What a field has to be, if its value is something else. */
+/** The type that a field must have, or `undefined` if its value is acceptable. */
 function expectedOf(key: string, value: Tree): string | undefined {
   if (value instanceof Placeholder) return undefined;
   if (LISTS.includes(key)) return Array.isArray(value) ? undefined : 'a list';
@@ -71,12 +71,12 @@ export function translate(object: KubeObject, typed: TypedKind, expressions: Exp
 }
 
 /**
- * The provider patches subjects by index and cannot empty `api_group`, so a service account that moves to the index of
- * a user or group is rejected, and with it the removal that moved it. Its user name gives the same access. Only a
- * binding with ACCOUNTS_AS_USERS is written so, as ClusterAccess's are: any other is stored field for field.
+ * The provider patches subjects by index and cannot clear `api_group`. So removing a user or a group fails if a
+ * service account moves into its index. Writing the account as its user name avoids that and gives the same access.
+ * This is done only for bindings with ACCOUNTS_AS_USERS, such as those of ClusterAccess. Others are stored as given.
  */
 function subject(fields: Attributes, { metadata }: KubeObject): Attributes {
-  // The provider puts a subject without a namespace in "default". To Kubernetes, such an account is the binding's own.
+  // The provider defaults a subject's namespace to "default", while Kubernetes uses the binding's namespace.
   if (fields.kind !== 'ServiceAccount') return { namespace: '', ...fields };
   const { name, namespace = metadata.namespace } = fields;
   const wanted = metadata.annotations?.[ACCOUNTS_AS_USERS] === 'true';

@@ -2,7 +2,7 @@
 import { RBAC_GROUP, type KubeObject } from '../../kubernetes/kinds';
 import { getKey } from '../../values/json';
 
-/** An attribute's name, or a block's name with its own fields and those of them that Kubernetes requires. */
+/** The name of an attribute, or the name of a block with its fields and the fields that Kubernetes requires. */
 type Field = string | readonly [block: string, fields: Fields, required?: readonly string[]];
 
 export interface Fields {
@@ -12,7 +12,6 @@ export interface Fields {
 export interface TypedKind {
   readonly type: string;
   readonly fields: Fields;
-  /** The fields that Kubernetes requires. */
   readonly required?: readonly string[];
   /** The provider refuses the resource without at least one of these blocks. */
   readonly needs?: readonly string[];
@@ -54,11 +53,11 @@ const INGRESS: Fields = {
   rules: ['rule', { host: 'host', http: ['http', { paths: ['path', PATH, ['backend']] }, ['paths']] }],
 };
 
-/** Without its data, which is write-only. */
+/** The data fields are missing here, because they are written as write-only attributes. */
 export const SECRET: TypedKind = { type: 'kubernetes_secret_v1', fields: { type: 'type', immutable: 'immutable' } };
 
 const KINDS: Readonly<Record<string, TypedKind>> = {
-  // Not _v1: state written by hand has this type, and Terraform cannot move a resource between the two.
+  // Not _v1, because existing hand-written state has this type and Terraform cannot move a resource between the two.
   'v1/Namespace': { type: 'kubernetes_namespace', fields: {} },
   'v1/ConfigMap': {
     type: 'kubernetes_config_map_v1',

@@ -1,27 +1,27 @@
 import type { IConstruct } from 'constructs';
 
-/** What one unit becomes. */
+/** The Terraform resource for one unit of the plan. */
 export interface Resource {
   readonly type: string;
   readonly nameParts: readonly (string | undefined)[];
   readonly attributes: Record<string, unknown>;
-  /** What it is in the cluster, unless several resources may share that. */
+  /** Names the release or object for messages. It is not set if several resources may share that release or object. */
   readonly title?: string;
-  /** The same, in a form that tells it from everything else in the cluster. */
+  /** Like `title`, but unique within the cluster. */
   readonly identity?: string;
-  /** Of an addon. */
+  /** Set only for an addon. */
   readonly releaseName?: string;
   /** An expression for the version of an addon's chart. */
   readonly version?: string;
-  /** The shell commands that give the object to this resource, if one of another type has had it. */
+  /** The shell commands that move the object to this resource from a resource of another type. */
   readonly adoption?: (address: string) => string;
-  /** Whether it has `prevent_destroy`. */
+  /** Whether the resource has `prevent_destroy`. */
   readonly keep?: boolean;
-  /** Whether the target's guard refuses its removal: false once the user has opted in, and absent if it needs none. */
+  /** Whether the target's guard refuses its removal. False if the user allows that, and absent if it needs no guard. */
   readonly guarded?: boolean;
 }
 
-/** A resource in its stack. */
+/** A resource with its name and its dependencies in the stack. */
 export interface NamedResource extends Resource {
   readonly construct: IConstruct;
   readonly name: string;

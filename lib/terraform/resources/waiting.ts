@@ -1,4 +1,4 @@
-// What Helm waits for, when something is deployed after a carried object.
+// What Helm waits for when another resource depends on an object of the carrier chart.
 import type { Problem } from '../../core/validation/findings';
 import { isKind, titleOf, type KubeObject } from '../../kubernetes/kinds';
 import { getPath } from '../../values/json';
@@ -12,7 +12,7 @@ export function isJob(object: KubeObject): boolean {
   return isKind(object, 'batch', 'Job');
 }
 
-/** Whether Helm's wait has nothing to wait for. */
+/** Whether Helm considers the object ready as soon as it is created. */
 export function isReadyAtOnce(object: KubeObject): boolean {
   if (isKind(object, '', 'Service')) {
     const type = getPath(object, 'spec', 'type');
@@ -21,8 +21,8 @@ export function isReadyAtOnce(object: KubeObject): boolean {
   return !isWorkload(object) && !['Pod', 'PersistentVolumeClaim'].some((kind) => isKind(object, '', kind));
 }
 
-/** The settings with which Helm takes a workload for ready before it is available. */
-export function earlyReadiness(object: KubeObject): Problem[] {
+/** Warns of the settings that make Helm consider a workload ready before it is available. */
+export function earlyReadinessWarnings(object: KubeObject): Problem[] {
   if (!isWorkload(object)) return [];
   const problems: Problem[] = [];
   const warn = (why: string, fix: string): void => {

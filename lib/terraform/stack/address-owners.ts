@@ -1,12 +1,12 @@
-// CDKTF merges two resources of one address without a word, and Terraform lets two addresses name one object.
+// CDKTF silently merges two resources with the same address, and Terraform lets two addresses manage one object.
 import type { IConstruct } from 'constructs';
 import { toFinding } from '../../core/model/draft';
 import type { Finding } from '../../core/validation/findings';
 import { addressOf, type StackContents } from './contents';
 import type { NamedResource } from '../resources/types';
 
-/** Who has each address of one stack, and each release and object of its clusters. */
-export class Claims {
+/** Tracks which construct owns each address of a stack, and each release and object in its clusters. */
+export class AddressOwners {
   readonly findings: Finding[] = [];
   /** The keys of the blocks that a target has added to the stack. */
   readonly written = new Set<string>();
@@ -22,7 +22,7 @@ export class Claims {
     return this.ownerOf(address) !== undefined;
   }
 
-  /** Targets may share a guard, whose instances then add up. */
+  /** Only the user's resources can conflict with a guard. Targets may share one, and their instances are merged. */
   claimGuard(address: string, target: IConstruct): void {
     const other = this.team.get(address);
     if (other) this.refuseAddress(address, target, other);
@@ -35,10 +35,10 @@ export class Claims {
     this.addresses.set(address, construct);
     if (identity === undefined) return;
 
-    const rival = this.objects.get(identity);
+    const earlierOwner = this.objects.get(identity);
     this.objects.set(identity, construct);
-    if (!rival) return;
-    const message = `${rival.node.path} deploys ${title} too, through the same provider.`;
+    if (!earlierOwner) return;
+    const message = `${earlierOwner.node.path} deploys ${title} too, through the same provider.`;
     const fix = "Remove one of them, or give each target its own cluster's `helmProvider` and `kubernetesProvider`.";
     this.findings.push(toFinding(construct, { message, fix }));
   }

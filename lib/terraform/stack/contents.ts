@@ -14,7 +14,7 @@ import { remember } from '../../values/collections';
 /** The id of the construct, under each target, that holds what the target adds to its stack. */
 export const GENERATED = '@terraform';
 
-/** What the team declared itself, and that has a `depends_on`. */
+/** A resource, data source or module that the user declared directly in CDKTF. */
 export type TeamResource = TerraformResource | TerraformDataSource | TerraformModule;
 
 export function isTeamResource(construct: IConstruct): construct is TeamResource {
@@ -28,7 +28,7 @@ export function addressOf(resource: TeamResource): string {
   return `${prefix}${resource.terraformResourceType}.${resource.friendlyUniqueId}`;
 }
 
-/** What a stack holds, found in one walk: a search for each token would take quadratic time. */
+/** The elements of a stack, collected in one walk, because searching for each token would take quadratic time. */
 export class StackContents {
   readonly providers: TerraformProvider[] = [];
   readonly resources: TeamResource[] = [];
@@ -40,7 +40,6 @@ export class StackContents {
     this.addChildrenOf(stack);
   }
 
-  /** The contents of another stack, walked once. */
   of(other: TerraformStack): StackContents {
     return remember(this.others, other, () => new StackContents(other));
   }

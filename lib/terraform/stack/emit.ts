@@ -7,7 +7,7 @@ import { providerTypeOf, type Providers } from './providers';
 import type { NamedResource } from '../resources/types';
 import { addValidation, declareVariable } from './variables';
 
-/** A resource whose attributes are in Terraform's own form already. The providers' classes take seconds to load. */
+/** A resource whose attributes are already Terraform JSON. It avoids the providers' classes, which load for seconds. */
 class RawResource extends TerraformResource {
   constructor(
     scope: Construct,
@@ -22,7 +22,7 @@ class RawResource extends TerraformResource {
     });
     this.overrideLogicalId(resource.name);
     if (resource.dependsOn.size > 0) this.dependsOn = [...resource.dependsOn].sort();
-    // As attributes these would be lost: CDKTF merges its own empty `lifecycle` over them.
+    // These are overrides, because CDKTF would overwrite a `lifecycle` attribute with its own empty one.
     if (resource.keep) this.addOverride('lifecycle.prevent_destroy', true);
     const preconditions = resource.preconditions.map(({ condition, message }) => ({
       condition: interpolate(condition),
@@ -41,7 +41,6 @@ export function clear(target: Construct): void {
   target.node.tryRemoveChild(GENERATED);
 }
 
-/** Adds a target's resources to its stack. */
 export function emit(target: Construct, lowered: Lowered, providers: Providers): void {
   const scope = new Construct(target, GENERATED);
   for (const resource of lowered.resources) new RawResource(scope, resource, providers);
@@ -54,7 +53,7 @@ export function emit(target: Construct, lowered: Lowered, providers: Providers):
 
 function emitVariables(scope: Construct, { contents, secrets, validations }: Lowered): void {
   if (secrets.size === 0 && validations.length === 0) return;
-  // Looked up anew, since another target of the stack may just have declared the same secret.
+  // The variables are collected again, because another target may just have declared the same secret.
   const { variables } = new StackContents(contents.stack);
   const description = 'A secret. It is kept out of plans and state.';
   for (const name of secrets) {

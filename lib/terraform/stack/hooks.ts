@@ -1,4 +1,4 @@
-// Where keelson joins CDKTF's synthesis, and lets cdk8s objects live in its tree.
+// Hooks keelson into CDKTF's synthesis, and lets cdk8s objects live in a CDKTF construct tree.
 import { ImplicitTokenResolver, LazyResolver, NumberStringUnionResolver, type IResolver } from 'cdk8s';
 import { Token, Tokenization, type TerraformStack } from 'cdktf';
 import { deepMerge } from 'cdktf/lib/util';
@@ -7,7 +7,7 @@ import { inSession, synthesize } from '../../core/synthesis/compile';
 
 const JOINED = Symbol.for('keelson.terraform');
 
-/** cdk8s cannot render a token that is an object. As a string token it keeps its type, since nothing is around it. */
+/** cdk8s cannot render a token that is an object. A string token with no other text keeps the value's type. */
 const TOKEN_RESOLVER: IResolver = {
   resolve(context) {
     if (Tokenization.isResolvable(context.value) && 'creationStack' in context.value) {
@@ -18,7 +18,7 @@ const TOKEN_RESOLVER: IResolver = {
 
 /** What the targets of one app share. */
 export interface AppState {
-  /** The target that makes the checks which span the app. */
+  /** The target that runs the checks which span the whole app. */
   readonly firstTarget: IConstruct;
   /** The outputs that have been added to the stacks. */
   emitted?: object;
@@ -31,7 +31,7 @@ type Root = IConstruct & { [JOINED]?: AppState; resolvers?: IResolver[]; synth?:
 export function joinApp(target: IConstruct): AppState {
   const root: Root = target.node.root;
   if (root[JOINED]) return root[JOINED];
-  // cdk8s reads its resolvers from the root of the tree, which it takes for its own App.
+  // cdk8s assumes that the root of the tree is its own App, and reads its resolvers from there.
   root.resolvers = [
     TOKEN_RESOLVER,
     ...(root.resolvers ?? [new LazyResolver(), new ImplicitTokenResolver(), new NumberStringUnionResolver()]),
@@ -41,7 +41,7 @@ export function joinApp(target: IConstruct): AppState {
   return (root[JOINED] = { firstTarget: target, blocks: new Map() });
 }
 
-/** An Aspect would run too late for references between stacks. CDKTF's `Testing` skips `prepareStack`. */
+/** Wraps two methods, because an Aspect runs too late for cross-stack references and `Testing` skips `prepareStack`. */
 export function beforeOutput(stack: TerraformStack, state: AppState, emit: () => void): void {
   if (JOINED in stack) return;
   Object.defineProperty(stack, JOINED, { value: true });
@@ -52,7 +52,7 @@ export function beforeOutput(stack: TerraformStack, state: AppState, emit: () =>
     });
   const [prepareStack, toTerraform] = [stack.prepareStack.bind(stack), stack.toTerraform.bind(stack)];
   stack.prepareStack = () => afterEmit(prepareStack);
-  // The blocks hold no token. As an element, CDKTF would search them three times, which doubles the time of synthesis.
+  // The blocks hold no tokens. As an element, CDKTF would search them three times and double the synthesis time.
   stack.toTerraform = () => afterEmit(() => deepMerge({}, ...(state.blocks.get(stack) ?? []), toTerraform()) as object);
   stack.toHclTerraform = () => {
     throw new Error(`${stack.node.path}: keelson writes Terraform JSON only.\n  Synthesize without --hcl.`);

@@ -10,7 +10,7 @@ import { escapeTemplate, interpolate, quote } from '../hcl/syntax';
 
 const PATH = textOrToken({ pattern: /\S/, expected: 'the path of a kubeconfig file' });
 
-/** What gets passed in place of a path. None of it is quoted, since a kubeconfig holds credentials. */
+/** Common mistakes in place of a path. Messages never quote the value, because a kubeconfig holds credentials. */
 const NOT_PATHS: readonly (readonly [pattern: RegExp, what: string, fix: string])[] = [
   [/\n.|^\s*\{"/, 'the content of a kubeconfig', 'Write it to a file, and give the path.'],
   [/^https?:\/\//, 'a URL', 'Give the path of the kubeconfig file that names this server.'],
@@ -29,7 +29,7 @@ export const KUBECONFIG_PATH: Shape = {
   },
 };
 
-/** How both providers reach the cluster. Terraform runs in the stack's own folder, so a relative path needs `project`. */
+/** The settings of both providers. Terraform runs in the stack's folder, so a relative path is joined to `project`. */
 export function providerSettings(
   stack: TerraformStack,
   project: string,
@@ -45,7 +45,7 @@ export function providerSettings(
   };
 }
 
-/** Resolved only when the stack is written, which is after the findings have been collected. */
+/** Throws its problems, because it is resolved when the stack is written, after the findings have been collected. */
 function deferred(stack: TerraformStack, text: string, change = (expression: string): string => expression): string {
   const fail = (problem: Problem): never => {
     throw new SynthesisError([toFinding(stack, problem)]);

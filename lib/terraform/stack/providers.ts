@@ -18,9 +18,8 @@ export function providerTypeOf({ type }: Resource): ProviderType {
   return type === 'helm_release' ? 'helm' : 'kubernetes';
 }
 
-/** What is wrong with the providers that a target's resources would use. */
 export function providerProblems(contents: StackContents, given: Providers, resources: readonly Resource[]): Problem[] {
-  const problems = twins(contents.providers);
+  const problems = duplicateProviderProblems(contents.providers);
   const used: Partial<Record<ProviderType, TerraformProvider>> = {};
   for (const type of new Set(resources.map(providerTypeOf))) {
     const candidates = contents.providers.filter((provider) => provider.terraformResourceType === type);
@@ -34,7 +33,7 @@ export function providerProblems(contents: StackContents, given: Providers, reso
   if (helm && kubernetes && mayDiffer(helm, kubernetes, given)) {
     const missing = given.helmProvider ? 'kubernetesProvider' : 'helmProvider';
     problems.push({
-      // Different settings may name one cluster.
+      // The finding names a check, so that it can be skipped: different settings may still mean the same cluster.
       check: 'destination',
       message: `\`${missing}\` is left to the stack's default, which has other cluster settings than the provider that is given.`,
       fix: `Pass \`${missing}\` too, even if the default is meant. Releases and objects must go to one cluster.`,
@@ -59,7 +58,7 @@ function mayDiffer(helm: TerraformProvider, kubernetes: TerraformProvider, given
   return onlyOneGiven && helm.alias !== kubernetes.alias && clusterOf(helm) !== clusterOf(kubernetes);
 }
 
-function twins(providers: readonly TerraformProvider[]): Problem[] {
+function duplicateProviderProblems(providers: readonly TerraformProvider[]): Problem[] {
   return pairs(providers.filter((provider) => provider.terraformResourceType in CLASSES))
     .filter(([a, b]) => a.terraformResourceType === b.terraformResourceType && a.alias === b.alias)
     .map(([a, b]) => ({

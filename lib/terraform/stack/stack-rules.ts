@@ -12,15 +12,15 @@ interface ConsulState {
   readonly datacenter?: string;
 }
 
-/** Checks the stacks of an app against each other, the team's own among them. */
+/** Checks all stacks of an app against each other, including those that do not use keelson. */
 export function checkStacks(app: IConstruct, report: Plan['report']): void {
   const byId = new Map<string, TerraformStack>();
   const byPath = new Map<string, ConsulState[]>();
   for (const stack of app.node.findAll().filter(TerraformStack.isStack)) {
-    const namesake = remember(byId, stack.node.id, () => stack);
-    if (namesake !== stack) {
+    const firstWithId = remember(byId, stack.node.id, () => stack);
+    if (firstWithId !== stack) {
       report(stack, {
-        message: `the stack ${namesake.node.path} has the same id, and CDKTF would write both to one folder.`,
+        message: `the stack ${firstWithId.node.path} has the same id, and CDKTF would write both to one folder.`,
         fix: 'Give each stack an id of its own, whatever its scope.',
       });
     }
@@ -43,7 +43,7 @@ function consulStateOf(stack: TerraformStack): ConsulState | undefined {
   return settings ? { ...(settings as Omit<ConsulState, 'stack'>), stack } : undefined;
 }
 
-/** What is left to the environment could be anything, so it tells no two stacks apart. */
+/** A setting that is left to the environment could have any value, so it does not count as different. */
 function differ(a: string | undefined, b: string | undefined): boolean {
   const plain = (text: string): string => text.replace(/^https?:\/\//, '').toLowerCase();
   return typeof a === 'string' && typeof b === 'string' && plain(a) !== plain(b);

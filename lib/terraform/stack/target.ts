@@ -11,7 +11,7 @@ import { outputsOf } from '../../core/synthesis/compile';
 import { Target, TARGET_FIELDS, type TargetProps } from '../../core/constructs/target';
 import { append, remember } from '../../values/collections';
 import { writeCarrierChart } from '../resources/carrier';
-import { Claims } from './address-owners';
+import { AddressOwners } from './address-owners';
 import type { ReadProps } from '../resources/cluster-reader';
 import { StackContents } from './contents';
 import { clear, emit } from './emit';
@@ -98,7 +98,7 @@ export class TerraformTarget extends Target<TerraformTargetProps> {
   }
 
   /** @internal */
-  _emit(lowered: Lowered, claims: Claims): void {
+  _emit(lowered: Lowered, claims: AddressOwners): void {
     this.lowered = lowered;
     addRetention(lowered, (address) => claims.has(address), this._settings);
     emit(this, lowered, this._settings);
@@ -124,8 +124,9 @@ function emitAll(root: IConstruct, state: AppState): void {
   const outputs = outputsOf(root) as ReadonlyMap<TerraformTarget, Lowered>;
   if (state.emitted === outputs) return;
 
-  const byStack = new Map<TerraformStack, Claims>();
-  const claimsOf = ({ contents }: Lowered): Claims => remember(byStack, contents.stack, () => new Claims(contents));
+  const byStack = new Map<TerraformStack, AddressOwners>();
+  const claimsOf = ({ contents }: Lowered): AddressOwners =>
+    remember(byStack, contents.stack, () => new AddressOwners(contents));
   for (const [target, lowered] of outputs) {
     const claims = claimsOf(lowered);
     claims.claimGuard(`terraform_data.${guardName(target._settings)}`, target);

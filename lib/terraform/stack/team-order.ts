@@ -1,4 +1,4 @@
-// The order between a target's resources and the team's own.
+// The order between a target's resources and the resources that the user declared directly in CDKTF.
 import { TerraformResource, TerraformStack } from 'cdktf';
 import type { IConstruct } from 'constructs';
 import type { Plan, Unit } from '../../core/model/units';
@@ -13,12 +13,12 @@ import { addressIn, referencesIn } from '../hcl/templates';
 import { resolve } from '../hcl/tokens';
 
 export interface TeamOrder {
-  /** The team's resources that wait for ours, with the addresses that each waits for. */
+  /** The user's resources that wait for the target's, each with the addresses that it waits for. */
   readonly dependents: Map<TeamResource, string[]>;
   readonly stackOrder: [later: TerraformStack, earlier: TerraformStack][];
 }
 
-/** Adds to our resources what they wait for, and returns the rest of the order. */
+/** Adds the user's resources to the `dependsOn` of the target's resources, and returns the remaining dependencies. */
 export function orderWithTeam(
   plan: Plan,
   ours: ReadonlyMap<Unit, NamedResource>,
@@ -68,7 +68,7 @@ function reportCycles(
   }
 }
 
-/** CDKTF drops, without a word, a dependency that is not one of its own resources. */
+/** CDKTF silently drops a dependency that is not one of its own resources. */
 function checkDependsOn(resource: TeamResource, report: Plan['report']): void {
   if (!resource.dependsOn?.some((dependency) => resolve(dependency, resource.cdktfStack) === null)) return;
   report(resource, {
@@ -78,9 +78,9 @@ function checkDependsOn(resource: TeamResource, report: Plan['report']): void {
 }
 
 /**
- * Deploys what is in such a namespace after it.
+ * Makes whatever is in a namespace wait for the user's resource that creates it. Helm would race to create it.
  *
- * @param alias That of the target's Kubernetes provider. Another provider's namespaces are in another cluster.
+ * @param alias The alias of the target's Kubernetes provider. Another provider's namespaces are in another cluster.
  */
 export function followTeamNamespaces(
   ours: ReadonlyMap<Unit, NamedResource>,

@@ -15,7 +15,7 @@ interface VariableOptions {
 export function declareVariable(scope: Construct, name: string, options: VariableOptions): TerraformVariable {
   const variable = new TerraformVariable(scope, `var.${name}`, { type: 'string', ...options });
   variable.overrideLogicalId(name);
-  // As a prop, a null default crashes CDKTF.
+  // A null default is set as an override, because it crashes CDKTF as a prop.
   if (options.default === undefined) variable.addOverride('default', null);
   // A shell cannot export a name with a dash.
   addValidation(

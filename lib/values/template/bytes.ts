@@ -1,4 +1,4 @@
-// Go measures, cuts and orders strings by byte. So inside the interpreter a string holds UTF-8, one byte a character.
+// Go measures, cuts and orders strings by byte. So the interpreter's strings hold UTF-8, one byte per character.
 
 const NOT_ASCII = /[\u0080-\uffff]/;
 const RUNE =
@@ -43,7 +43,7 @@ export function isPrintable(rune: string): boolean {
   return /^[\p{L}\p{M}\p{N}\p{P}\p{S} ]$/u.test(fromBytes(rune));
 }
 
-/** The letters of Go's escapes, for the characters from 7 on. */
+/** The letters of Go's escapes for the character codes 7 to 13. */
 export const ESCAPE_LETTERS = 'abtnvfr';
 
 /** Go's `strconv.Quote`. */
@@ -63,7 +63,7 @@ export function quote(bytes: string, mark = '"', asciiOnly = false): string {
   return mark + escaped.join('') + mark;
 }
 
-/** Removes from the start and the end all that passes a test. A regular expression would take quadratic time. */
+/** Trims the parts that pass a test from both ends. A regular expression would take quadratic time. */
 export function trimWhere(parts: readonly string[], test: (part: string) => boolean): string {
   const first = parts.findIndex((part) => !test(part));
   return first < 0 ? '' : parts.slice(first, parts.findLastIndex((part) => !test(part)) + 1).join('');

@@ -5,7 +5,7 @@ export class TemplateError extends TextError {
   override readonly name = 'TemplateError';
 }
 
-/** A failure in code that does not know the line, which the caller adds. */
+/** A failure that has no line yet. The caller adds the line with `atLine`. */
 export class Fault extends Error {}
 
 /** Messages name types and never values, since a value may come from a Secret. */
@@ -13,13 +13,12 @@ export function fail(message: string): never {
   throw new Fault(message);
 }
 
-/** Gives any failure a line. */
 export function atLine(error: unknown, line: number): TemplateError {
   if (error instanceof TemplateError) return error;
   return new TemplateError((error as Error).message, line);
 }
 
-/** The key that a template read and its map lacks, if that is why it failed. */
+/** The missing key, if the template failed because it read a key that a map does not have. */
 export function missingKey(error: unknown): string | undefined {
   return error instanceof TemplateError ? /no entry for key "(.*?)"/.exec(error.message)?.[1] : undefined;
 }

@@ -12,7 +12,7 @@ export function shortestDecimal(magnitude: number): Decimal {
   return { digits: mantissa.replace('.', ''), point: Number(exponent) + 1 };
 }
 
-/** JavaScript's own rounding takes ties upwards, where Go takes them to the even digit. */
+/** Rounds ties to the even digit, as Go does. JavaScript would round them up. */
 function roundedDecimal(magnitude: number, keep: (point: number) => number): Decimal {
   if (magnitude === 0) return ZERO;
   let doublings = 0;

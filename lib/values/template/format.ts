@@ -8,7 +8,7 @@ import { Complex, Dict, Int, List, Struct, typeOf, type Value } from './model';
 export interface Directive {
   readonly verb: string;
   readonly flags: string;
-  /** What `#` and `+` mean to `%v`, where they do not count as flags. */
+  /** The meaning of `#` and `+` with `%v`, where they are not ordinary flags. */
   readonly style?: 'source' | 'named';
   readonly width?: number;
   readonly precision?: number;

@@ -9,7 +9,7 @@ import type { Program } from './syntax';
 
 export { TEMPLATE_LIMITS, TemplateError, missingKey };
 
-// Most apps have no template, and these bring all of sprig along.
+// These load on first use, because they import all of sprig and most apps have no template.
 const parser = lazy(() => require('./parser') as typeof import('./parser'));
 const interpreter = lazy(() => require('./interpreter') as typeof import('./interpreter'));
 
@@ -47,7 +47,7 @@ function compile(text: string): Program | undefined {
   if (text.length > TEMPLATE_LIMITS.bytes) {
     throw new TemplateError(`the template exceeds the limit of ${TEMPLATE_LIMITS.bytes} bytes of text`, 1);
   }
-  const program = parseDiscreetly(parse, text);
+  const program = parseWithoutQuotingSecrets(parse, text);
   programs.set(text, program);
   cachedCharacters += text.length;
   for (const oldest of programs.keys()) {
@@ -59,7 +59,7 @@ function compile(text: string): Program | undefined {
 }
 
 /** A password with "{{" in it starts an action, and the parser's message would quote the rest of the password. */
-function parseDiscreetly(parse: (text: string) => Program, text: string): Program {
+function parseWithoutQuotingSecrets(parse: (text: string) => Program, text: string): Program {
   try {
     return parse(text);
   } catch (error) {

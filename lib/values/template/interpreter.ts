@@ -210,7 +210,7 @@ function checkArity(name: string, { fixed, variadic }: Func, count: number): voi
   fail(`wrong number of args for ${name}: want ${variadic ? 'at least ' : ''}${fixed.length} got ${count}`);
 }
 
-/** Fits a value to a parameter. Go converts number constants and nothing else, not even an int64 to an int. */
+/** Converts a value to a parameter's type. Go converts only number constants, not even an int64 to an int. */
 function toArgument(name: string, parameter: string, value: Value, source: Operand | undefined): unknown {
   const wanted = TYPES[parameter];
   if (wanted === undefined) return value;
@@ -219,7 +219,7 @@ function toArgument(name: string, parameter: string, value: Value, source: Opera
     if (parameter === 'i' && Number.isSafeInteger(value)) return value;
     if (parameter === 'f' && value instanceof Int) return Number(value.value);
   }
-  // A null read straight from a map is still wrapped in an interface, which Go does not take for a nil map.
+  // A null that is read directly from a map is wrapped in an interface, which Go does not accept as a nil map.
   if (parameter === 'd' && value === null && source?.kind !== 'chain') return new Dict(new Map(), ANY_MAP, true);
   const hint = parameter === 'i' ? '. Convert it with int' : parameter === 's' ? '. Convert it with toString' : '';
   return fail(`wrong type for an argument of ${name}: expected ${wanted}; got ${typeOf(value)}${hint}`);

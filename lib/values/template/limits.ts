@@ -1,6 +1,6 @@
 import { fail } from './errors';
 
-/** Where one rendering is stopped. */
+/** The limits at which rendering a template is stopped. */
 export const TEMPLATE_LIMITS = Object.freeze({
   /** Actions, calls and elements visited. Handling 32 bytes of text counts as one step. */
   steps: 2_000_000,
@@ -8,31 +8,31 @@ export const TEMPLATE_LIMITS = Object.freeze({
   bytes: 4 * 1024 * 1024,
   /** Levels of blocks, template calls, parentheses and data inside each other. */
   depth: 600,
-  /** Processor time, for work that steps cannot foresee, such as searches by regular expression. */
+  /** Limits work that steps do not measure, such as searches by regular expression. */
   milliseconds: 1500,
 });
 
-const STEPS_BETWEEN_CLOCK_READINGS = 20_000;
+const STEPS_BETWEEN_CLOCK_CHECKS = 20_000;
 
-// Rendering is synchronous and never re-entered, so one meter serves all.
+// One global meter is enough, because rendering is synchronous and never nested.
 let steps = 0;
 let depth = 0;
-let nextReading = 0;
+let nextClockCheck = 0;
 let started: number | undefined;
 
 export function resetMeter(): void {
-  [steps, depth, nextReading, started] = [0, 0, STEPS_BETWEEN_CLOCK_READINGS, undefined];
+  [steps, depth, nextClockCheck, started] = [0, 0, STEPS_BETWEEN_CLOCK_CHECKS, undefined];
 }
 
 export function spend(count: number): void {
   steps += count;
-  if (steps < nextReading) return;
+  if (steps < nextClockCheck) return;
   if (steps > TEMPLATE_LIMITS.steps) exceed(`${TEMPLATE_LIMITS.steps} steps`);
-  nextReading = Math.min(steps + STEPS_BETWEEN_CLOCK_READINGS, TEMPLATE_LIMITS.steps);
+  nextClockCheck = Math.min(steps + STEPS_BETWEEN_CLOCK_CHECKS, TEMPLATE_LIMITS.steps);
   checkClock();
 }
 
-/** Reads processor time, so that a busy machine does not fail a sound template. */
+/** Uses processor time and not wall time, so that a busy machine does not fail a valid template. */
 export function checkClock(): void {
   const now = process.cpuUsage().user / 1000;
   started ??= now;
@@ -43,7 +43,7 @@ export function checkSize(bytes: number): void {
   if (bytes > TEMPLATE_LIMITS.bytes) exceed(`${TEMPLATE_LIMITS.bytes} bytes of text`);
 }
 
-/** Accounts for text. Where it can be far larger than its inputs, call this before building it. */
+/** Counts text against the limits. If the text can be far larger than its inputs, call this before building it. */
 export function spendText(bytes: number): void {
   checkSize(bytes);
   spend(bytes >> 5);

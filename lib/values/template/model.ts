@@ -87,7 +87,7 @@ export interface Func {
 
 export type Funcs = Readonly<Record<string, Func>>;
 
-/** Declares a function. `'sa*'` takes a string and then any number of anything, which arrive as one array. */
+/** Declares a function. `'sa*'` takes a string and then any number of values, which arrive as one array. */
 export function func<S extends string>(signature: S, run: (...args: Arguments<S>) => Value): Func {
   const variadic = signature.endsWith('*') ? signature.at(-2) : undefined;
   return { fixed: variadic ? signature.slice(0, -2) : signature, variadic, run: run as Func['run'] };
@@ -115,7 +115,7 @@ export function isTrue(value: Value): boolean {
   return typeof value === 'number' ? value !== 0 : Boolean(value);
 }
 
-/** Go's `reflect.DeepEqual`, to which an int and an int64 always differ. */
+/** Go's `reflect.DeepEqual`, for which an int never equals an int64. */
 export function deepEqual(a: Value, b: Value): boolean {
   spend(typeof a === 'string' ? 1 + (a.length >> 8) : 1);
   if (a === b) return true;
@@ -135,7 +135,7 @@ export function deepEqual(a: Value, b: Value): boolean {
   );
 }
 
-/** Copies data in, so that nothing a template does can reach the original. */
+/** Converts JSON to template values. It copies the data, so a template cannot change the original. */
 export function fromJson(json: Json | undefined, floats: boolean, mapType = ANY_MAP): Value {
   if (json === undefined || json === null) return null;
   if (typeof json === 'string') return toBytes(json);

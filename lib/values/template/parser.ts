@@ -48,7 +48,7 @@ class Parser {
     return token;
   }
 
-  /** Only a word or a mark can be spelt like one, since strings keep their quotes. */
+  /** Comparing the text is enough, because a string token keeps its quotes and so cannot equal a keyword or a mark. */
   private accept(text: string): boolean {
     const found = this.peek().text === text && this.peek().kind !== 'text';
     if (found) this.next();

@@ -12,7 +12,7 @@ function withStyle(directive: Directive): Directive {
   return { ...directive, style, flags: flags.replace(/[#+]/g, '') };
 }
 
-/** Go's `fmt.Sprintf`, which reports its mistakes inside the result. */
+/** Go's `fmt.Sprintf`, which writes its errors into the result. */
 export function sprintf(pattern: string, args: readonly Value[]): string {
   let next = 0;
   let reordered = false;

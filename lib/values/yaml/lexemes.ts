@@ -1,4 +1,4 @@
-// Where go-yaml v2 cuts a text into other pieces than the `yaml` package does. Each case is mended or refused.
+// The cases where go-yaml v2 splits text differently from the `yaml` package. Each is corrected or refused.
 import type * as Yaml from 'yaml';
 import { lazy } from '../lazy';
 import { hexCode } from '../text';
@@ -8,9 +8,9 @@ export const yaml = lazy(() => require('yaml') as typeof Yaml);
 interface Lexeme {
   readonly source: string;
   readonly offset: number;
-  /** The text of a plain scalar or of a block scalar, where no character is syntax. */
+  /** Whether this is the text of a plain scalar or a block scalar, in which no character is syntax. */
   readonly isBare: boolean;
-  /** One of the lexer's signals to the parser, which take no room in the text. */
+  /** Whether this is one of the lexer's signals to the parser, which have no length in the text. */
   readonly isSignal: boolean;
 }
 
@@ -27,12 +27,12 @@ export function* lexemes(text: string): Generator<Lexeme> {
   }
 }
 
-/** What to give the package's parser, so that it builds the tree that Go would. */
+/** The lexemes to give to the package's parser, so that it builds the same tree as Go. */
 export function* goLexemes(text: string, refuse: Refuse): Generator<string> {
   const { SCALAR } = yaml().CST;
   let flowDepth = 0;
   let afterBare = false;
-  /** The end of the last plain text in a flow, which may have taken in the lexemes that follow its own. */
+  /** The end of the last plain scalar in a flow collection. It may include some of the lexemes that follow. */
   let taken = -1;
   for (const lexeme of lexemes(text)) {
     const { source, offset, isBare, isSignal } = lexeme;
@@ -47,7 +47,7 @@ export function* goLexemes(text: string, refuse: Refuse): Generator<string> {
     } else if (source.startsWith('"')) {
       const mended = goEscapes(lexeme, refuse);
       yield mended;
-      // Spaces make up for what was taken out, so that offsets stay right.
+      // Spaces replace the removed characters, so that later offsets stay correct.
       if (mended !== source) yield ' '.repeat(source.length - mended.length);
     } else {
       if (source === '[' || source === '{') flowDepth++;
@@ -75,7 +75,7 @@ function plainInFlow({ source, offset, isBare }: Lexeme, text: string, refuse: R
 
 const INDENTING_TAB = /(?<![^\n]) *\t/y;
 
-/** Go refuses a tab even on an empty line or before a comment, unless it is indented under a scalar that may go on. */
+/** Go refuses a tab even on an empty line or before a comment, unless the line may continue a plain scalar. */
 function checkTabs({ offset }: Lexeme, text: string, afterBare: boolean, refuse: Refuse): void {
   INDENTING_TAB.lastIndex = offset;
   if (!INDENTING_TAB.test(text) || (afterBare && text[offset] === ' ')) return;
@@ -83,7 +83,7 @@ function checkTabs({ offset }: Lexeme, text: string, afterBare: boolean, refuse:
 }
 
 const SEPARATOR = /[\u2028\u2029]/;
-/** Beside white space or a backslash, or before what Go takes for the end of a document. */
+/** Matches a separator next to white space or a backslash, or before what Go reads as the end of a document. */
 const FOLDED_SEPARATOR = /(?<=[\t\n \\])[\u2028\u2029]|[\u2028\u2029](?=[\t\n ]|(?:---|\.\.\.)\s)/;
 
 /**
@@ -102,7 +102,7 @@ function checkSeparators({ source, offset, isBare }: Lexeme, text: string, refus
   refuse(`This line has an invisible U+${code}, which Go's YAML takes for a line break. ${fix}`, offset + at);
 }
 
-/** Go knows `\'`, which YAML lacks, and refuses two of JSON's escapes: `\/` and the halves of a surrogate pair. */
+/** Go accepts `\'`, which YAML lacks, and refuses two of JSON's escapes: `\/` and the halves of a surrogate pair. */
 function goEscapes({ source, offset }: Lexeme, refuse: Refuse): string {
   return source.replace(/\\(?:(?:u|U0000)[dD][89a-fA-F]\w\w|\n[ \t]*\n|.)/gs, (escape, at: number) => {
     if (escape.length === 2 && escape !== '\\/') return escape === "\\'" ? "'" : escape;

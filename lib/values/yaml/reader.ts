@@ -15,18 +15,18 @@ export interface YamlDocument {
   readonly value: Json;
   /** Where its content starts, counted from 1. */
   readonly line: number;
-  /** The line of a key or list item, or else of the nearest one that holds it. */
+  /** The line of a key or a list item. If the path does not exist, it is the line of the nearest parent. */
   lineOf(path: KeyPath): number;
 }
 
-/** It leaves out the alias's name, which is a password if one starts with "*" and has no quotes. */
+/** The message omits the alias's name, which may be an unquoted password that starts with "*". */
 const UNKNOWN_ALIAS =
   'A value that starts with * is an alias, and this one has no anchor before it. If it is text, quote it.';
 
 /** JSON that Go's YAML parser refuses or reads in its own way: escapes, huge numbers, long keys, line breaks. */
 const UNLIKE_YAML = /[^\n\x20-\x7e]|\\u[dD]|\\\/|\d[eE]\+?\d{3}|\d{200}|-0\b|"\s+:|"[^"]{1000}/;
 
-/** An AddonValue's text. Only the first document counts, and an empty one is an empty map. */
+/** Parses an AddonValue's text. Only the first document counts, and an empty document is an empty map. */
 export function parseValues(text: string): JsonMap {
   checkSize(text);
   const json = text.startsWith('{') && !UNLIKE_YAML.test(text) ? jsonDocuments(text) : undefined;
@@ -37,7 +37,7 @@ export function parseValues(text: string): JsonMap {
   throw new YamlError(`Values must be a map of keys, and this is ${kind}.`, document.line);
 }
 
-/** The documents that are not empty, of YAML or of JSON values that follow each other. */
+/** Parses YAML documents, or JSON values that follow each other, and leaves out the empty ones. */
 export function parseDocuments(text: string): YamlDocument[] {
   checkSize(text);
   return jsonDocuments(text) ?? yamlDocuments(text, false);
@@ -76,7 +76,7 @@ function jsonDocuments(text: string): YamlDocument[] | undefined {
 }
 
 function jsonDocument(text: string, line: number): YamlDocument | undefined {
-  // Only the YAML parser knows lines. JSON that it refuses has them all at its start.
+  // Only the YAML parser knows lines. If it refuses this JSON, every key gets the document's first line.
   const located = lazy(() => unlessThrows(() => yamlDocuments(text, true)[0]));
   const value = unlessThrows(() => JSON.parse(text) as Json);
   return value === undefined ? undefined : { value, line, lineOf: (path) => line - 1 + (located()?.lineOf(path) ?? 1) };
@@ -112,7 +112,7 @@ class TreeReader {
       const outer = this.expanding;
       const target = this.follow(node);
       this.expanding ??= node;
-      // A copy each time, so that changing one place never changes another.
+      // Each alias gets its own copy, so that changing one place never changes another.
       const value = this.read(target, depth);
       this.expanding = outer;
       return value;

@@ -1,4 +1,4 @@
-// What go-yaml v2 makes of a scalar: YAML 1.1's booleans, Go's number syntax, and no timestamps or base 60.
+// How go-yaml v2 reads a scalar: YAML 1.1's booleans, Go's number syntax, and no timestamps or base 60.
 
 /** A bigint is what Go holds as an integer. */
 export type GoScalar = null | boolean | bigint | number | string;

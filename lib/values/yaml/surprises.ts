@@ -59,13 +59,13 @@ export function yamlSurprises(text: string): TextSurprise[] {
   return found;
 }
 
-/** A fraction such as 1.0 is how floats are written, so only further zeros count as lost. */
+/** Whether the value is read as it looks. 1.0 is the usual form of a float, so only further zeros count as lost. */
 function looksLike(source: string, value: boolean | bigint | number): boolean {
   if (typeof value === 'boolean') return /^(true|false)$/i.test(source);
   return [String(Number(value)), Number(value).toFixed(1)].includes(source) || /^-?\d\.\d+e[-+]\d+$/.test(source);
 }
 
-/** By its marks alone, since what is dropped need not parse. */
+/** Looks only at the document markers, because a document that is dropped does not have to parse. */
 function secondDocument(text: string): TextSurprise[] {
   let [started, ended] = [false, false];
   for (const [index, line] of text.split('\n').entries()) {

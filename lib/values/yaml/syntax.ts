@@ -1,4 +1,4 @@
-// Text to syntax trees, with the `yaml` package brought in line with what go-yaml v2 accepts.
+// Parses text into syntax trees, and adjusts the `yaml` package to accept what go-yaml v2 accepts.
 import type * as Yaml from 'yaml';
 import { EXPANSION_LIMITS } from '../size-limits';
 import { lazy } from '../lazy';
@@ -8,9 +8,9 @@ import { goLexemes, lexemes, yaml } from './lexemes';
 export { yaml };
 
 export const YAML_LIMITS = {
-  /** In one text. */
+  /** The length of one text. */
   characters: 64 * 1024 * 1024,
-  /** Maps and lists inside each other. */
+  /** The levels of maps and lists inside each other. */
   depth: 200,
   /** What all aliases in one text expand to. */
   aliasValues: EXPANSION_LIMITS.repeatedValues,
@@ -31,7 +31,6 @@ export interface SyntaxTree {
 const OPTIONS = { schema: 'failsafe', resolveKnownTags: false, merge: false, uniqueKeys: false } as const;
 const NOT_PRINTABLE = /[^\t\n\x20-\x7e\xa0-\ufffd]/;
 
-/** The trees of a text's documents, or of the first alone. */
 export function parseTrees(original: string, firstOnly: boolean): SyntaxTree[] {
   const text = original.replace(/\r\n?|\x85/g, '\n').replace(/(?<=^|\n)\ufeff+/g, '');
   const control = NOT_PRINTABLE.exec(text);
@@ -62,7 +61,7 @@ function compose(text: string, firstOnly: boolean): SyntaxTree[] {
   return trees;
 }
 
-/** What pasting brings along. The parser fails on these with words that do not name them. */
+/** Common mistakes from pasting text. The parser's own messages for them do not name the cause. */
 const PASTED: readonly [line: RegExp, cause: string][] = [
   [/^\s*```/, 'This is a Markdown code fence. Remove it.'],
   [/^\s*\/[/*]/, 'Neither YAML nor JSON has comments that start with a slash. Remove it.'],
@@ -70,7 +69,7 @@ const PASTED: readonly [line: RegExp, cause: string][] = [
   [/^(<{7}|={7}|>{7})/, 'This is an unresolved merge conflict.'],
 ];
 
-/** The package's own words for these quote the text in the middle of a sentence. */
+/** The package's own messages for these errors quote the text in the middle of a sentence. */
 const REWORDED: Partial<Record<Yaml.ErrorCode, string>> = {
   TAG_RESOLVE_FAILED: 'A value that starts with ! is a tag, and this tag is not valid. If it is text, quote it.',
   BAD_DQ_ESCAPE: 'Invalid escape sequence between double quotes. Double the backslash, or use single quotes.',
@@ -97,7 +96,7 @@ function dropInventedLineBreak(document: Yaml.Document.Parsed, text: string): vo
   if (/\S/.test(text.slice(text.lastIndexOf('\n') + 1))) last.source = last.source?.replace(/\n$/, '');
 }
 
-/** Stops at deep nesting before the composer, which recurses, meets it. */
+/** Refuses deep nesting here, before it can overflow the stack in the recursive composer. */
 function* tokens(text: string, lineAt: SyntaxTree['lineAt']): Generator<Yaml.CST.Token> {
   const parser = new (yaml().Parser)();
   const refuse = (cause: string, offset: number): never => {
@@ -115,12 +114,12 @@ const QUOTED = /"[^"\\]*(?:\\.[^"\\]*)*"|'[^']*(?:''[^']*)*'/sy;
 const IN_FLOW = new RegExp(`(?<=^|[\\s[{,:])(?:${QUOTED.source})|(?<=\\s)#[^\\n]*|[[\\]{}]`, 'gs');
 
 /**
- * Go lets quoted text and `[...]` or `{...}` go on at any indentation, and the package does not.
- * Indentation means nothing there, so this adds some. Lines keep their numbers.
+ * Go lets quoted text and `[...]` or `{...}` continue at any indentation, and the package does not.
+ * Indentation has no meaning there, so this adds some. The line numbers stay the same.
  */
 function indentContinuations(text: string): string {
   let [done, rest] = ['', text];
-  // The lexer loses its way at the first such line, so it starts anew after each span.
+  // The lexer is unreliable after the first such line, so it is restarted after each span.
   for (let start = startOfFlow(rest); start !== undefined; start = startOfFlow(rest)) {
     const end = endOfFlow(rest, start);
     const span = rest.slice(start, end);

@@ -64,7 +64,7 @@ export function toYamlStream(documents: readonly (Tree | object)[]): string {
   return documents.map((document) => `---\n${toYaml(document)}`).join('');
 }
 
-/** No method ends a line. Each entry starts one, and where the first must not, its line break is cut off. */
+/** Every entry starts with a line break and does not end with one. Where that break is not wanted, it is cut off. */
 class Writer {
   readonly placeholders: Placeholder[] = [];
 
@@ -72,12 +72,12 @@ class Writer {
     return `${typeof value === 'string' ? inline(value) : this.inPlace(value, 0)}\n`;
   }
 
-  /** Any value, on a line that has been started. */
+  /** Writes any value on a line that has already been started. */
   private inPlace(value: Tree, indent: number): string {
     return this.collection(value, indent).slice(1 + indent) || this.scalar(value, indent);
   }
 
-  /** The entries of a list or map. Anything else, and an empty one, gives no text. */
+  /** The entries of a list or a map. An empty collection, or any other value, gives the empty string. */
   private collection(value: Tree, indent: number): string {
     if (typeof value !== 'object' || value === null || value instanceof Placeholder) return '';
     const derived = derivedFrom(value);
@@ -90,7 +90,7 @@ class Writer {
   }
 
   private remember(value: Tree[] | TreeMap, indent: number, derived: Derived): string {
-    // Text built with += is a tree of pieces, which is costly to copy. Joining lines makes it one.
+    // V8 stores text built with += as a tree of pieces, which is slow to copy. Splitting and joining flattens it.
     const text = this.entries(value, indent).split('\n').join('\n');
     (derived.yaml ??= new Map()).set(indent, text);
     return text;
@@ -115,11 +115,10 @@ class Writer {
 
   private nested(value: Tree, indent: number): string {
     if (!(value instanceof EmbeddedYaml)) return this.collection(value, indent);
-    // All that this writer emits is fit for a literal block.
+    // Everything that this writer emits is valid inside a literal block.
     return ` |${this.collection(value.produce(), indent) || `${lineAt(indent)}{}`}`;
   }
 
-  /** Anything that `collection` does not write. */
   private scalar(value: Tree, indent: number): string {
     if (typeof value === 'string') {
       if (isBare(value)) return value;
@@ -144,7 +143,7 @@ interface Head {
   readonly beforeScalar: string;
 }
 
-// By the width of the indentation. A fleet writes the same few keys millions of times.
+// A cache of heads by indentation, because a fleet writes the same few keys millions of times.
 const HEADS: Map<string, Head>[] = [];
 const MAX_REMEMBERED_KEYS = 2000;
 
@@ -193,7 +192,7 @@ function fitsBlock(text: string): boolean {
   );
 }
 
-/** Terraform rewrites text to NFC, so other forms have to travel as escapes. */
+/** Terraform normalizes text to NFC, so text in any other form has to be written with escapes. */
 export function isNormalized(text: string): boolean {
   return !NOT_ASCII.test(text) || text === text.normalize('NFC');
 }

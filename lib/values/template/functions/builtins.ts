@@ -74,10 +74,10 @@ function escaper(escape: (rune: string) => string): Func {
   return func('a*', (args) => joinText(runes(sprint(args.map((arg) => arg ?? '<no value>'))), '', escape));
 }
 
-/** The interpreter gives the result of `and` and `or` itself, since it must skip the arguments after the deciding one. */
+/** The interpreter evaluates `and` and `or` itself, because it must skip the arguments after the deciding one. */
 const SHORT_CIRCUIT = func('aa*', (first) => first);
 
-/** The functions of `text/template`, but for `slice`, which sprig replaces. */
+/** The functions of `text/template`, except `slice`, which sprig replaces. */
 export const BUILTINS: Funcs = {
   and: SHORT_CIRCUIT,
   or: SHORT_CIRCUIT,

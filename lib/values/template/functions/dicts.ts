@@ -28,7 +28,7 @@ function dig(args: Value[]): Value {
   return value;
 }
 
-/** The rules of mergo, to which an empty value in the target counts as absent. */
+/** Follows the mergo library, which treats an empty value in the target as absent. */
 function mergeInto(target: Dict, source: Dict, overwrite: boolean): void {
   for (const [key, incoming] of source.sorted()) {
     const present = target.entries.get(key) ?? null;
@@ -73,7 +73,7 @@ export const DICTS: Funcs = {
     'sd*',
     (key, dicts) => new List(dicts.map(({ entries }) => entries.get(key)).filter((value) => value !== undefined)),
   ),
-  // Go gives these two in a random order, so the sorted order is one that it could give.
+  // Go returns keys and values in random order, so the sorted order is one of its valid results.
   keys: func('d*', (dicts) => stringList(dicts.flatMap((from) => from.sorted().map(([key]) => key)))),
   values: func('d', (from) => new List(from.sorted().map(([, value]) => value))),
   pick: func('ds*', (from, keys) => select(from, keys, true)),

@@ -14,7 +14,7 @@ function adler32(text: string): string {
   return String(deflateSync(Buffer.from(text, 'latin1'), { level: 0 }).subarray(-4).readUInt32BE());
 }
 
-/** Cuts the bits of some numbers into numbers of another size. Bits left over are dropped, or filled up with zeros. */
+/** Regroups the bits of numbers into numbers of another width. Leftover bits are dropped, or padded with zeros. */
 function regroup(numbers: Iterable<number>, from: number, to: number, fill: boolean): number[] {
   const groups: number[] = [];
   let [buffer, bits] = [0, 0];
@@ -32,7 +32,7 @@ function encode32(text: string): string {
   return digits.join('').padEnd(Math.ceil(digits.length / 8) * 8, '=');
 }
 
-// For bad input, sprig's decoders give Go's error message as their result.
+// For invalid input, sprig's decoders return Go's error message as their result.
 
 function decode32(written: string): string {
   const text = written.replace(/[\r\n]/g, '');

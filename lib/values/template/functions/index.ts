@@ -14,7 +14,7 @@ import { STRINGS } from './strings';
 import { URLS } from './urls';
 import { WORDS } from './words';
 
-/** The rest of sprig, by the reason that it is left out. These parse, as in Go, and fail only when called. */
+/** The sprig functions that are not implemented, by reason. They parse, as in Go, and fail only when called. */
 const LEFT_OUT = {
   'its result is random': 'randAlphaNum randAlpha randAscii randNumeric randInt randBytes shuffle uuidv4',
   'it works with dates and clocks': `ago date date_in_zone date_modify dateInZone dateModify durationRound htmlDate
@@ -25,7 +25,7 @@ const LEFT_OUT = {
     genSelfSignedCert genSelfSignedCertWithKey genSignedCert genSignedCertWithKey encryptAES decryptAES`,
 };
 
-/** Both forms of these stop the template on a failure, one by a panic and one by an error. */
+/** These equal their `must` forms, because both stop the template on a failure, by a panic or by an error. */
 const SAME_AS_MUST = `append push prepend first rest last initial reverse uniq without has slice chunk compact deepCopy
   merge mergeOverwrite toRawJson regexFind regexFindAll regexReplaceAll regexReplaceAllLiteral regexSplit`;
 

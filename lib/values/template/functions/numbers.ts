@@ -11,7 +11,7 @@ type Decimal = readonly [units: bigint, exponent: number];
 
 const QUOTIENT_PLACES = 16;
 
-/** What cannot be read as a number counts as zero. */
+/** A value that cannot be read as a number counts as zero. */
 export function toInteger(value: Value): bigint {
   if (value instanceof Int) return BigInt.asIntN(64, value.value);
   if (typeof value === 'string') return parseInteger(value) ?? 0n;

@@ -25,7 +25,7 @@ function compile(pattern: string): RE2JS {
   return tryCompile(pattern) ?? fail('the pattern is not a valid RE2 regular expression');
 }
 
-/** Go's order of matches, in which an empty one does not count right after another. */
+/** Finds matches as Go does, which skips an empty match directly after another match. */
 function* matches(pattern: string, text: string, limit = -1): Generator<Matcher> {
   const regex = compile(pattern);
   spend(5 + (text.length * regex.programSize()) / 16);
@@ -58,7 +58,7 @@ function replaceAll(pattern: string, bytes: string, replace: (match: Matcher) =>
   return toBytes(replaced + text.slice(position));
 }
 
-/** Fills in `$1` and `${name}`. A name is as long as it can be, so `$1x` is the group "1x". */
+/** Fills in `$1` and `${name}`. The longest possible name is used, so `$1x` is the group "1x". */
 function expand(parts: readonly string[], match: Matcher): string {
   return joinText(parts.entries(), '', ([index, part]) => {
     if (index % 2 === 0 || part === '$') return part;

@@ -50,7 +50,7 @@ function compare(a: Version, b: Version): number {
   );
 }
 
-/** `given` counts the numbers of the bound that come before a wildcard. */
+/** `given` is the count of numbers in the bound before any wildcard. */
 function satisfies(version: Version, operator: string, bound: Version, given: number): boolean {
   const ordering = compare(version, bound);
   if (operator === '!=' && given === 3) return ordering !== 0;

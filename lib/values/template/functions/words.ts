@@ -50,7 +50,7 @@ function joinWords(text: string, connector: string): string {
   let inNumber = false;
   const parts = words.map(({ text: word, kind }, index) => {
     const before = words[index - 1]?.kind;
-    // Digits cling to the word before them, as in "http2", unless lower case follows, as in "http_2xx".
+    // Digits join the word before them, as in "http2", unless lower case follows, as in "http_2xx".
     const startsNumber =
       kind === 'number' &&
       (before === undefined || before === 'connector' || before === 'mark' || words[index + 1]?.kind === 'lower');
@@ -103,7 +103,7 @@ export const WORDS: Funcs = {
   camelcase: onText(camelCase),
   snakecase: onText((text) => joinWords(text, '_')),
   kebabcase: onText((text) => joinWords(text, '-')),
-  // These two take each byte for a character, and so garble what is not ASCII.
+  // As in sprig, these two treat each byte as a character, and so garble text that is not ASCII.
   nospace: func('s', (text) => (/[\s\x85]/.test(text) ? toBytes(text.replace(/[\s\x85]/g, '')) : text)),
   initials: func('s', (text) => toBytes(text.replace(/([^\s\x85])[^\s\x85]*|[^]/g, '$1'))),
   abbrev: func('is', (width, text) => (width < 4 ? text : abbreviate(text, 0, width))),
