@@ -1,7 +1,6 @@
 // A Helm chart, and how Helm merges a release's values with the chart's defaults.
-import { getKey, getPath, isMap, setKey, type JsonMap } from '../values/json';
+import { getKey, getPath, isMap, mapAt, setKey, type JsonMap } from '../values/json';
 import { merge, mergeAll } from '../values/merge';
-import { mapAt } from '../values/lookup';
 
 export interface Chart {
   readonly name: string;

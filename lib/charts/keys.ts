@@ -1,7 +1,6 @@
 // The keys that a chart knows: from its defaults, its schema and its templates.
-import { formatPath, getKey, getPath, isMap, listAt, type Json, type JsonMap } from '../values/json';
+import { formatPath, getKey, getPath, isMap, listAt, mapAt, textAt, type Json, type JsonMap } from '../values/json';
 import { nearest } from '../values/suggest';
-import { mapAt, textAt } from '../values/lookup';
 import { ANY_KEY, type Usage } from './template-usage';
 
 /** Keys of maps that charts pass to Kubernetes unchanged, so the chart does not know the keys inside them. */

@@ -1,5 +1,6 @@
 import * as fs from 'node:fs';
 import { join, relative } from 'node:path';
+import { unlessThrows } from '../values/catch-error';
 import { remember } from '../values/collections';
 import { compareText } from '../values/json';
 import { decodeText, TextError } from '../values/text';
@@ -51,7 +52,7 @@ export function listFiles(paths: readonly string[]): InputFile[] {
     const entries = withReadErrors(path, () => fs.readdirSync(path, { withFileTypes: true }));
     for (const entry of entries.sort((a, b) => compareText(a.name, b.name))) {
       const child = entry.name === STDIN && path === '.' ? `./${STDIN}` : join(path, entry.name);
-      const kind = entry.isSymbolicLink() ? linkTarget(child) : entry;
+      const kind = entry.isSymbolicLink() ? unlessThrows(() => fs.statSync(child)) : entry;
       const wanted = kind?.isDirectory()
         ? !SKIPPED_FOLDERS.includes(entry.name)
         : // A broken link with a manifest's name is visited, and so reported.
@@ -61,10 +62,6 @@ export function listFiles(paths: readonly string[]): InputFile[] {
   };
   for (const path of paths) visit(path, true);
   return files;
-}
-
-function linkTarget(path: string): fs.Stats | undefined {
-  return fs.existsSync(path) ? fs.statSync(path) : undefined;
 }
 
 /** Reads a file, or standard input for "-". */

@@ -2,8 +2,7 @@
 import type { ClusterState } from '../conditions/types';
 import type { TargetDump } from '../core/model/dump-format';
 import { appFleet, type AppFleet } from '../inspect/app-fleet';
-import type { JsonMap } from '../values/json';
-import type { KeyPath } from '../values/yaml/reader';
+import type { JsonMap, KeyPath } from '../values/json';
 import { inspectTargets, onlyTarget, readState, type AppOptions } from './app';
 import { CliError } from './errors';
 import { shown } from './files';

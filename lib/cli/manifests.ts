@@ -33,18 +33,10 @@ export function readManifests(paths: readonly string[]): Manifest[] {
       return [];
     }
   });
-  manifests.forEach(warnIfMisspelt);
   if (failures.length === 0) return manifests;
   throw new CliError(
     failures.length === 1 ? failures.join() : `${failures.length} files cannot be read:\n${failures.join('\n')}`,
   );
-}
-
-/** Parses text that has been read already, such as that of a pipe. */
-export function parseManifests(path: string, text: string): Manifest[] {
-  const manifests = manifestsIn(text, { path, named: true });
-  manifests.forEach(warnIfMisspelt);
-  return manifests;
 }
 
 /** An object with a misspelt kind or version would be taken for cluster state, and its values silently ignored. */
@@ -64,12 +56,14 @@ function readFile(file: InputFile): Manifest[] {
   const text = readText(file.path);
   // Other tools' files, such as a tsconfig.json with comments, need not be valid YAML.
   if (!file.named && !/\b(apiVersion|kind)["']?\s*:/.test(text)) return [];
-  return manifestsIn(text, file);
+  return parseManifests(text, file);
 }
 
-function manifestsIn(text: string, file: InputFile): Manifest[] {
+export function parseManifests(text: string, file: InputFile): Manifest[] {
   const documents = withReadErrors(file.path, () => parseDocuments(text));
-  return documents.flatMap((document) => objectsIn(document.value, [], document, file));
+  const manifests = documents.flatMap((document) => objectsIn(document.value, [], document, file));
+  manifests.forEach(warnIfMisspelt);
+  return manifests;
 }
 
 function isChartTemplate(path: string): boolean {

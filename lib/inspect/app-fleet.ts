@@ -4,8 +4,7 @@ import { describeRef } from '../conditions/objects';
 import { isRecordable, recordedReading, recordedValues, type StateFile } from '../conditions/state-file';
 import type { ClusterState, Criterion } from '../conditions/types';
 import type { ClusterRead, TargetDump } from '../core/model/dump-format';
-import { withLatches } from '../operator/latches';
-import { ownKey } from '../operator/stored';
+import { ownKey, withLatches } from '../operator/stored';
 import { labelKey } from '../operator/selectors';
 import { OPERATOR_API, type AddonObject, type PhaseObject } from '../operator/types';
 import { append } from '../values/collections';
@@ -52,17 +51,13 @@ export function appFleet(target: TargetDump, file: StateFile, shown: Shown): App
   };
 }
 
-interface RequiredRead extends ClusterRead {
+interface Read extends ClusterRead {
   /** Whether the value is needed, or only whether the field exists. */
   readonly needsValue: boolean;
 }
 
-function requiredReads(
-  { metadata, spec }: AddonObject,
-  phase: PhaseObject | undefined,
-  file: StateFile,
-): RequiredRead[] {
-  const readsOf = (criteria: readonly Criterion[], addon: string): RequiredRead[] =>
+function readsOfAddon({ metadata, spec }: AddonObject, phase: PhaseObject | undefined, file: StateFile): Read[] {
+  const readsOf = (criteria: readonly Criterion[], addon: string): Read[] =>
     criteria.map((criterion) => ({
       ref: subjectOf(criterion, addon),
       path: criterion.jsonPath,
@@ -103,7 +98,7 @@ function findUndecided(target: TargetDump, file: StateFile, shown: Shown): Map<s
     const { name } = addon.metadata;
     const phase = phases.get(name);
     const refuse = (why: string): unknown => undecided.set(name, `Addon "${name}": ${why}`);
-    for (const { ref, path, needsValue } of requiredReads(addon, phase, file)) {
+    for (const { ref, path, needsValue } of readsOfAddon(addon, phase, file)) {
       const reading = recordedReading(file, ref, path);
       const reads = `It reads ${path} of ${describeRef(ref)}`;
       if (own.has(ownKey(ref) ?? '')) append(watchers, ref.name, name);

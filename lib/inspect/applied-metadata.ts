@@ -2,8 +2,7 @@
 import { refOf } from '../conditions/objects';
 import { isClusterScoped } from '../kubernetes/kinds';
 import { isCopyOf } from '../kubernetes/last-applied-copies';
-import { isMap, type JsonMap } from '../values/json';
-import { mapAt, without } from '../values/lookup';
+import { isMap, mapAt, without, type JsonMap } from '../values/json';
 
 const SERVER_FIELDS = ['creationTimestamp', 'generation', 'managedFields', 'resourceVersion', 'selfLink', 'uid'];
 /** kubectl keeps a copy of the whole object here. Other tools' copies are recognized by their content. */

@@ -1,5 +1,6 @@
 // Tools keep a copy of an object in its annotations: kubectl and kapp as JSON, Rancher with gzip, Banzai Cloud's
 // operators with zip. A copy is recognized by its content, so this also works for other tools.
+import { unlessThrows } from '../values/catch-error';
 import { getPath, isMap } from '../values/json';
 import { lazy } from '../values/lazy';
 import { isReference, namesASecret } from '../values/secret-heuristics';
@@ -22,21 +23,18 @@ const ZIP_HEADER = 30;
 /** Returns the text, followed by its decoded and decompressed content if it is base64. */
 function withDecoded(text: string): string[] {
   if (!/^[\w+/=\r\n-]{16,}$/.test(text)) return [text];
-  return [text, unpack(Buffer.from(text, 'base64')).toString()];
+  const bytes = Buffer.from(text, 'base64');
+  // Decompressing fails for bytes that only happen to start like an archive.
+  return [text, (unlessThrows(() => decompress(bytes)) ?? bytes).toString()];
 }
 
-function unpack(bytes: Buffer): Buffer {
+function decompress(bytes: Buffer): Buffer {
   const limit = { maxOutputLength: 2 ** 24 };
   const start = bytes.toString('hex', 0, 4);
-  try {
-    if (start.startsWith('1f8b')) return zlib().gunzipSync(bytes, limit);
-    if (start.startsWith('78')) return zlib().inflateSync(bytes, limit);
-    if (start !== '504b0304' || bytes.readUInt16LE(8) === 0) return bytes;
-    return zlib().inflateRawSync(bytes.subarray(ZIP_HEADER + bytes.readUInt16LE(26) + bytes.readUInt16LE(28)), limit);
-  } catch {
-    // The bytes only happened to start like an archive.
-    return bytes;
-  }
+  if (start.startsWith('1f8b')) return zlib().gunzipSync(bytes, limit);
+  if (start.startsWith('78')) return zlib().inflateSync(bytes, limit);
+  if (start !== '504b0304' || bytes.readUInt16LE(8) === 0) return bytes;
+  return zlib().inflateRawSync(bytes.subarray(ZIP_HEADER + bytes.readUInt16LE(26) + bytes.readUInt16LE(28)), limit);
 }
 
 function kindsIn(text: string): (string | undefined)[] {

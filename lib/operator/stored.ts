@@ -1,8 +1,8 @@
 // The operator's own objects as criteria see them, which is after they have passed through its Go types.
 import { stateFrom } from '../conditions/objects';
 import type { ClusterState, ObjectRef } from '../conditions/types';
-import { isMap, setKey, type Json, type JsonMap } from '../values/json';
-import { OPERATOR_API } from './types';
+import { getKey, isMap, setKey, type Json, type JsonMap } from '../values/json';
+import { OPERATOR_API, type PhaseObject } from './types';
 
 const KEPT_WHEN_EMPTY = new Set(['value', 'values', 'keep', 'finalizer', 'matched', 'matchLabels']);
 const USER_MAPS = new Set(['variables', 'labels', 'annotations']);
@@ -39,4 +39,15 @@ export function withOwnObjects(find: (key: string) => JsonMap | undefined, rest:
     const key = ownKey(ref);
     return key === undefined ? undefined : find(key);
   }, rest);
+}
+
+/** Gives the phases the status that the operator keeps for latched rules. `latched` lists the rules by addon. */
+export function withLatches(
+  phases: readonly PhaseObject[],
+  latched: Readonly<Record<string, readonly string[]>>,
+): PhaseObject[] {
+  return phases.map((phase) => {
+    const ruleStatuses = getKey(latched, phase.metadata.name)?.map((name) => ({ name, matched: true, latched: true }));
+    return ruleStatuses ? { ...phase, status: { ruleStatuses } } : phase;
+  });
 }

@@ -47,7 +47,7 @@ export function repeats<T>(items: readonly T[], keyOf: (item: T) => string): [it
 }
 
 /**
- * The same as `{ ...base, ...more }` for objects without the key `__proto__`. Where that spread adds keys, Node 20 gives
+ * Equals `{ ...base, ...more }` for objects without the key `__proto__`. Where that spread adds keys, Node 20 gives
  * each result a hidden class of its own, which makes it ten times slower and slows all code that reads the result.
  */
 export function extend<A extends object, B extends object>(base: A | undefined, more: B): Omit<A, keyof B> & B {

@@ -6,6 +6,9 @@ export interface JsonMap {
   [key: string]: Json;
 }
 
+/** The map keys and list indexes that lead to a value. */
+export type KeyPath = readonly (string | number)[];
+
 /** A leaf that stands for a value which is not known yet. */
 export abstract class Placeholder {
   /** Whether the value could turn out to be a map, and so cannot be merged before it is known. */
@@ -58,8 +61,31 @@ export function listAt(root: unknown, ...path: readonly string[]): unknown[] {
   return Array.isArray(list) ? list : [];
 }
 
+/** Like `getPath`, but a step can also be a list index. */
+export function valueAt(root: Json | undefined, path: KeyPath): Json | undefined {
+  return path.reduce<Json | undefined>((value, step) => {
+    if (Array.isArray(value)) return /^\d+$/.test(String(step)) ? value[Number(step)] : undefined;
+    return getPath(value, String(step));
+  }, root);
+}
+
+export function mapAt(root: Json | undefined, ...path: string[]): JsonMap {
+  const value = getPath(root, ...path);
+  return isMap(value) ? value : {};
+}
+
+/** The scalar at a path as text, or the empty string if the path holds anything else. */
+export function textAt(root: Json | undefined, ...path: string[]): string {
+  const value = getPath(root, ...path) ?? '';
+  return typeof value === 'object' ? '' : String(value);
+}
+
+export function without(map: JsonMap, ...keys: string[]): JsonMap {
+  return Object.fromEntries(Object.entries(map).filter(([key]) => !keys.includes(key)));
+}
+
 /** A path as people write it: `a.b[0]["c.d"]`. */
-export function formatPath(path: readonly (string | number)[]): string {
+export function formatPath(path: KeyPath): string {
   return path
     .map((step, index) => {
       if (typeof step === 'number') return `[${step}]`;
@@ -70,7 +96,7 @@ export function formatPath(path: readonly (string | number)[]): string {
 }
 
 /** The last map key in a path, ignoring list indexes. */
-export function lastKey(path: readonly (string | number)[]): string {
+export function lastKey(path: KeyPath): string {
   return path.findLast((step) => typeof step === 'string') ?? '';
 }
 
@@ -88,7 +114,7 @@ export function same(a: unknown, b: unknown): boolean {
   return keys.length === Object.keys(b).length && keys.every((key) => same(a[key], getKey(b, key)));
 }
 
-/** The JSON object in a text, if it is one. The parser's error is dropped because it quotes the text, maybe a secret. */
+/** Parses a JSON object, or returns `undefined`. The parser's error is dropped, because it may quote a secret. */
 export function parseJsonMap(text: string): JsonMap | undefined {
   const value = unlessThrows(() => JSON.parse(text) as Json);
   return isMap(value) ? value : undefined;

@@ -5,7 +5,7 @@ import { derivedFrom, share } from './shared-trees';
 /** Called for each path where two values cannot be merged yet, because a placeholder could turn out to be a map. */
 export type OnUndecidable = (path: readonly string[]) => void;
 
-/** Maps merge; everything else, `null` included, replaces. Neither input changes, and the result shares parts of both. */
+/** Maps merge, and any other value replaces, even `null`. The inputs do not change, and the result shares parts. */
 export function merge(low: JsonMap, high: JsonMap): JsonMap;
 export function merge(low: TreeMap, high: TreeMap, onUndecidable?: OnUndecidable): TreeMap;
 export function merge(low: TreeMap, high: TreeMap, onUndecidable?: OnUndecidable): TreeMap {

@@ -11,7 +11,7 @@ const URL_FIELD = /(url|uri|mirror|repository|proxy|server|destination|targetClu
 const TAKES_TOKEN = /^(https?|oci|wss?|nats|rediss?|socks5?|)$/i;
 const EXAMPLE = /^((my|your)?[-_]?(pass(word|wd)?|pwd|secret|token)|x-oauth-basic|x+|\*+|\.+|)$/i;
 
-/** @param field The key or the path that holds the text. If it names a URL, the text may lack a scheme or have spaces. */
+/** @param field The key or path of the text. If it names a URL, the text may lack a scheme or have spaces. */
 export function holdsCredentials(text: string, field = ''): boolean {
   return maskCredentials(text, field) !== text;
 }

@@ -5,8 +5,7 @@ import { LOCAL } from '../../core/model/units';
 import type { Owner } from '../../gitops/output/cli-protocol';
 import { remoteFolder } from '../../gitops/argo-cd/remote';
 import { isKept, tryValues } from '../../inspect/diff/objects';
-import { textAt } from '../../values/lookup';
-import { getPath, isMap, listAt, type JsonMap } from '../../values/json';
+import { getPath, isMap, listAt, textAt, type JsonMap } from '../../values/json';
 import type { AppOutput } from './app-output';
 import type { Changes } from './changes';
 

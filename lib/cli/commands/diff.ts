@@ -47,7 +47,7 @@ function readOutput(root: string): Output {
 function readPipe(path: string): Output {
   const text = readText(path);
   const stacks = stacksIn(path, text);
-  const manifests = stacks.length > 0 ? [] : parseManifests(path, text);
+  const manifests = stacks.length > 0 ? [] : parseManifests(text, { path, named: true });
   return { manifests: manifests.map(({ object }) => ({ object, path: '' })), stacks };
 }
 

@@ -1,8 +1,8 @@
 import { describeCriterion, describeReading } from '../../conditions/criteria';
 import { refKey } from '../../conditions/objects';
 import type { ObjectRef } from '../../conditions/types';
-import { withLatches } from '../../operator/latches';
 import type { Rollout } from '../../operator/rollout-types';
+import { withLatches } from '../../operator/stored';
 import { lazy } from '../../values/lazy';
 import type { Draft } from '../model/draft';
 import { checkTemplates, finalValues, layerValues } from './final-values';

@@ -1,9 +1,8 @@
 // A release's final values against its chart.
 import { messageOf } from '../../core/validation/findings';
 import { mapValues } from '../../values/collections';
-import { formatPath, isMap, type Json, type JsonMap } from '../../values/json';
+import { formatPath, isMap, mapAt, textAt, type Json, type JsonMap } from '../../values/json';
 import { lazy } from '../../values/lazy';
-import { mapAt, textAt } from '../../values/lookup';
 import { Place } from '../../charts/keys';
 import { coalesce, isEnabled, subchartValues, type Chart } from '../../charts/chart';
 import { usageOf } from '../../charts/template-usage';

@@ -1,10 +1,9 @@
 // Custom resources against their CRDs, as the API server's strict validation judges them. CEL rules are not evaluated.
 import { messageOf } from '../../core/validation/findings';
 import { remember } from '../../values/collections';
-import { formatPath, getPath, isMap, listAt, type JsonMap } from '../../values/json';
+import { formatPath, getPath, isMap, listAt, mapAt, textAt, type JsonMap } from '../../values/json';
 import { lazy } from '../../values/lazy';
 import { nearest, suggest } from '../../values/suggest';
-import { mapAt, textAt } from '../../values/lookup';
 import { prune } from '../../kubernetes/schemas/prune';
 import { asResource, compileCrdSchema } from '../../kubernetes/schemas/crd-schema';
 import type { CheckFinding } from './finding';

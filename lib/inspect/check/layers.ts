@@ -1,11 +1,10 @@
 // Expands and parses every layer of every addon, on or off.
 import type { AddonObject, ValueObject } from '../../operator/types';
 import { remember } from '../../values/collections';
-import type { JsonMap } from '../../values/json';
+import { mapAt, type JsonMap } from '../../values/json';
 import { didYouMean } from '../../values/suggest';
 import { checkTemplate, missingKey, renderTemplate, TemplateError } from '../../values/template';
 import { parseDocuments, parseValues, YamlError, type KeyPath } from '../../values/yaml/reader';
-import { mapAt } from '../../values/lookup';
 import { error, warning, type CheckFinding, type Place } from './finding';
 import type { CheckedFleet, SelectorUse } from './fleet';
 import { isUnknown, templateContext } from './sources';

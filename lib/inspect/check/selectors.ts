@@ -2,9 +2,8 @@
 import { labelKey } from '../../operator/selectors';
 import { LABEL_PREFIX, type Labels } from '../../operator/types';
 import { append } from '../../values/collections';
-import { getKey, listAt, type JsonMap } from '../../values/json';
+import { getKey, listAt, mapAt, without, type JsonMap } from '../../values/json';
 import { nearest } from '../../values/suggest';
-import { mapAt, without } from '../../values/lookup';
 import { inside, warning, type CheckFinding } from './finding';
 import type { CheckedFleet, SelectorUse } from './fleet';
 

@@ -4,9 +4,8 @@ import type { TargetDump } from '../../core/model/dump-format';
 import { labelKey } from '../../operator/selectors';
 import type { Labels } from '../../operator/types';
 import { append } from '../../values/collections';
-import { formatPath } from '../../values/json';
+import { formatPath, mapAt } from '../../values/json';
 import { ownKind } from '../../operator/validate';
-import { mapAt } from '../../values/lookup';
 import type { CheckFinding } from './finding';
 
 type Subject = (finding: CheckFinding) => { readonly object: string; readonly path?: string };

@@ -2,8 +2,7 @@
 import { RBAC_GROUP } from '../../kubernetes/kinds';
 import { shortHash } from '../../kubernetes/names';
 import { BINDING_ANNOTATION } from '../../rbac/binding-rules';
-import { getPath, listAt, same, type Json, type JsonMap } from '../../values/json';
-import { mapAt, textAt } from '../../values/lookup';
+import { getPath, listAt, mapAt, same, textAt, type Json, type JsonMap } from '../../values/json';
 import { tryValues } from './objects';
 import type { Danger } from './types';
 

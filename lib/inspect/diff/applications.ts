@@ -1,10 +1,9 @@
 // Reads the Argo CD Applications that install a chart as addons.
 import { slug } from '../../kubernetes/names';
 import { IN_CLUSTER, IN_CLUSTER_SERVER } from '../../operator/application';
-import { getPath, isMap, listAt, type Json, type JsonMap } from '../../values/json';
+import { getPath, isMap, listAt, mapAt, textAt, without, type Json, type JsonMap } from '../../values/json';
 import { withoutCredentials } from '../../values/url-credentials';
 import { hideAt } from '../hide-secrets';
-import { mapAt, textAt, without } from '../../values/lookup';
 import { plain } from './changes';
 import { isKept, metadataOf, tryValues } from './objects';
 import type { AddonItem, Installer } from './types';

@@ -1,10 +1,11 @@
-import { compareText, formatPath, isMap, same, type Json, type JsonMap } from '../../values/json';
+import { compareText, formatPath, isMap, same, valueAt, type Json, type JsonMap } from '../../values/json';
 import { MASK } from '../../values/secret-heuristics';
 import { hideSecrets } from '../hide-secrets';
-import { valueAt } from '../../values/lookup';
-import type { Change, Content } from './types';
+import type { AddonDiff, AddonItem, Change, Content, Status } from './types';
 
 type Maybe = Json | undefined;
+
+const NOTHING = plain({});
 
 export function plain(real: JsonMap): Content {
   return { real, shown: real };
@@ -43,4 +44,36 @@ export function paired<T>(before: readonly T[], after: readonly T[], keyOf: (ite
   const [was, is] = [before, after].map((items) => new Map(items.map((item) => [keyOf(item), item])));
   const keys = [...new Set([...before, ...after].map(keyOf))].sort(compareText);
   return keys.map((key) => [was?.get(key), is?.get(key)]);
+}
+
+export function statusOf(was: object | undefined, is: object | undefined): Status {
+  return was && is ? 'changed' : was ? 'removed' : 'added';
+}
+
+export function addonDiff(was: AddonItem | undefined, is: AddonItem | undefined): AddonDiff {
+  const compare = (part: (addon: AddonItem) => Content | undefined): Change[] => {
+    const [a, b] = [was ? part(was) : NOTHING, is ? part(is) : NOTHING];
+    return a && b ? changesBetween(a, b) : [];
+  };
+  const sameInstaller = was?.installer === is?.installer;
+  const layers = sameInstaller
+    ? [...new Set([...(was?.offLayers?.keys() ?? []), ...(is?.offLayers?.keys() ?? [])])]
+    : [];
+  return {
+    name: ((is ?? was) as AddonItem).name,
+    status: statusOf(was, is),
+    settings: [
+      ...compare(({ release, installer, problem }) =>
+        plain({ ...release, installer: installer.name, ...(problem && { problem }) }),
+      ),
+      ...(sameInstaller ? compare(({ delivery }) => delivery) : []),
+    ],
+    values: is ? compare(({ values }) => values) : [],
+    offLayers: layers
+      .map((name) => ({
+        name,
+        values: compare(({ values, offLayers }) => values && (offLayers?.get(name) ?? NOTHING)),
+      }))
+      .filter(({ values }) => values.length > 0),
+  };
 }

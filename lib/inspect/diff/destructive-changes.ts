@@ -1,6 +1,5 @@
 // Changes that delete data, replace machines, or that a cluster refuses.
-import { getKey, getPath, listAt, same, type Json, type JsonMap } from '../../values/json';
-import { mapAt, textAt } from '../../values/lookup';
+import { getKey, getPath, listAt, mapAt, same, textAt, type Json, type JsonMap } from '../../values/json';
 import type { AddonItem, Danger, ObjectItem, Placed } from './types';
 
 const HOLDS_DATA = [

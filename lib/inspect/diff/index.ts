@@ -7,25 +7,11 @@ import { remember } from '../../values/collections';
 import { compareText, type JsonMap } from '../../values/json';
 import { maskMessage } from '../../values/quoting';
 import { loginNames, widenedAccess } from './access';
-import { changesBetween, paired, plain } from './changes';
+import { addonDiff, changesBetween, paired, statusOf } from './changes';
 import { addonDangers, changeDangers, removalDangers } from './destructive-changes';
 import { contentOf } from './objects';
 import { readSides, type Output } from './read-output';
-import type {
-  AddonDiff,
-  AddonItem,
-  Change,
-  ClusterDiff,
-  Content,
-  Danger,
-  Diff,
-  ObjectItem,
-  Placed,
-  Side,
-  Status,
-} from './types';
-
-const NOTHING = plain({});
+import type { AddonDiff, AddonItem, Change, ClusterDiff, Danger, Diff, ObjectItem, Placed, Side } from './types';
 
 export function diff(beforeOutput: Output, afterOutput: Output): Diff {
   const [before, after, formerName] = readSides(beforeOutput, afterOutput);
@@ -48,9 +34,8 @@ export function diff(beforeOutput: Output, afterOutput: Output): Diff {
     const others = (): AddonItem[] => after.addons.filter((other) => clusterOf(other) === clusterOf(item));
     record(item, found.name, was ? addonDangers(was, is, others) : []).addons.push(found);
     for (const object of reportedWithAddon(found, was, is)) reported.add(object);
-    if (was && is && was.installer !== is.installer && found.values.length > 0) {
-      warnings.push(...offLayerWarnings(was, 'old'), ...offLayerWarnings(is, 'new'));
-    }
+    const changesInstaller = was && is && was.installer !== is.installer && found.values.length > 0;
+    if (changesInstaller) warnings.push(...offLayerWarnings(was, 'old'), ...offLayerWarnings(is, 'new'));
   }
   for (const { problem, uses = [] } of [...before.addons, ...after.addons]) {
     if (problem) for (const object of uses) reported.delete(object);
@@ -90,11 +75,7 @@ export function diff(beforeOutput: Output, afterOutput: Output): Diff {
 }
 
 /** The operator's objects whose change is already reported under the addon, and must not be reported again. */
-function reportedWithAddon(
-  { values, offLayers }: AddonDiff,
-  was: AddonItem | undefined,
-  is: AddonItem | undefined,
-): JsonMap[] {
+function reportedWithAddon({ values, offLayers }: AddonDiff, was?: AddonItem, is?: AddonItem): JsonMap[] {
   const uses = [was, is].flatMap((side) => side?.uses ?? []);
   if (was?.installer !== is?.installer)
     return [...uses, ...[was?.phase, is?.phase].filter((phase) => phase !== undefined)];
@@ -119,44 +100,12 @@ function keyOf(item: ObjectItem): string {
   return [clusterOf(item), ref.kind, isClusterScoped(ref) ? '' : ref.namespace, ref.name, groupOf(ref)].join('\0');
 }
 
-function statusOf(was: object | undefined, is: object | undefined): Status {
-  return was && is ? 'changed' : was ? 'removed' : 'added';
-}
-
 /** The targets whose output has another format on each side, such as manifests before and a Terraform stack after. */
 function switchedTargets(before: Side, after: Side): Set<string> {
   const formats = ({ addons, objects }: Side): Map<string, string> =>
     new Map([...addons, ...objects].map(({ target, installer }) => [target, installer.format]));
   const [was, is] = [formats(before), formats(after)];
   return new Set([...was.keys()].filter((target) => is.has(target) && is.get(target) !== was.get(target)));
-}
-
-function addonDiff(was: AddonItem | undefined, is: AddonItem | undefined): AddonDiff {
-  const compare = (part: (addon: AddonItem) => Content | undefined): Change[] => {
-    const [a, b] = [was ? part(was) : NOTHING, is ? part(is) : NOTHING];
-    return a && b ? changesBetween(a, b) : [];
-  };
-  const sameInstaller = was?.installer === is?.installer;
-  const layers = sameInstaller
-    ? [...new Set([...(was?.offLayers?.keys() ?? []), ...(is?.offLayers?.keys() ?? [])])]
-    : [];
-  return {
-    name: ((is ?? was) as AddonItem).name,
-    status: statusOf(was, is),
-    settings: [
-      ...compare(({ release, installer, problem }) =>
-        plain({ ...release, installer: installer.name, ...(problem && { problem }) }),
-      ),
-      ...(sameInstaller ? compare(({ delivery }) => delivery) : []),
-    ],
-    values: is ? compare(({ values }) => values) : [],
-    offLayers: layers
-      .map((name) => ({
-        name,
-        values: compare(({ values, offLayers }) => values && (offLayers?.get(name) ?? NOTHING)),
-      }))
-      .filter(({ values }) => values.length > 0),
-  };
 }
 
 function pathOf(addon: AddonItem): string {
@@ -171,9 +120,6 @@ function problems({ addons }: Side, which: string): string[] {
 
 /** Warns of layers that look off only because the operator's output, unlike other targets, has no state file. */
 function offLayerWarnings(addon: AddonItem, which: string): string[] {
-  return Array.from(
-    addon.whyOff ?? [],
-    ([layer, why]) =>
-      `The ${which} values of "${pathOf(addon)}" lack the layer "${layer}", which may be on in the cluster. ${why}`,
-  );
+  const lack = `The ${which} values of "${pathOf(addon)}" lack the layer`;
+  return Array.from(addon.whyOff ?? [], ([layer, why]) => `${lack} "${layer}", which may be on in the cluster. ${why}`);
 }

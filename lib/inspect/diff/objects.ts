@@ -2,12 +2,11 @@
 import { asStored, isSecret } from '../../conditions/objects';
 import { SYNC_WAVE } from '../../kubernetes/kinds';
 import { catching } from '../../values/catch-error';
-import { isMap, type JsonMap } from '../../values/json';
+import { isMap, mapAt, textAt, without, type JsonMap } from '../../values/json';
 import { checkTemplate, TemplateError } from '../../values/template';
 import { parseValues, YamlError } from '../../values/yaml/reader';
 import { appliedMetadata } from '../applied-metadata';
 import { hideAt, hideData } from '../hide-secrets';
-import { mapAt, textAt, without } from '../../values/lookup';
 import type { Content, ObjectItem } from './types';
 
 const SYNC_OPTIONS = 'argocd.argoproj.io/sync-options';

@@ -4,8 +4,7 @@ import { refKey, refOf } from '../../conditions/objects';
 import { SYNC_WAVE } from '../../kubernetes/kinds';
 import { ownKind } from '../../operator/validate';
 import { append, remember } from '../../values/collections';
-import type { JsonMap } from '../../values/json';
-import { textAt } from '../../values/lookup';
+import { textAt, type JsonMap } from '../../values/json';
 import { addonOfApplication, ARGO_CD } from './applications';
 import { isKept } from './objects';
 import { operatorAddons } from './operator';
@@ -28,7 +27,7 @@ const REMOTE = /^(.+)\.remote\/([^/]+)\//;
 /** `formerName` is set if each side has a single target, and their names differ. */
 export function readSides(before: Output, after: Output): [before: Side, after: Side, formerName?: string] {
   const byTopFolder = [before, after].some(
-    ({ manifests }) => !manifests.some(isSynthesized) && repeatsAcrossFolders(manifests),
+    ({ manifests }) => !manifests.some(isSynthesized) && hasDuplicates(manifests),
   );
   const [was, is] = [readSide(before, byTopFolder), readSide(after, byTopFolder)];
   // If each side has a single target, the two are the same cluster, even if one side is a file or a stack.
@@ -64,7 +63,7 @@ function topFolder(path: string): string {
 }
 
 /** Hand-written folders such as `addons/` and `values/` are one cluster, unless two of them hold the same object. */
-function repeatsAcrossFolders(manifests: readonly Found[]): boolean {
+function hasDuplicates(manifests: readonly Found[]): boolean {
   const folders = new Map<string, string>();
   return manifests.some(({ object, path }) => {
     const [folder, ref] = [topFolder(path), refOf(object)];

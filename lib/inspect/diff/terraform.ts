@@ -1,9 +1,8 @@
 // A stack's Terraform JSON, read back into releases and Kubernetes objects.
 import { ACCOUNTS_AS_USERS, RBAC_GROUP } from '../../kubernetes/kinds';
 import { mapValues } from '../../values/collections';
-import { getPath, isMap, listAt, type Json, type JsonMap } from '../../values/json';
+import { getPath, isMap, listAt, mapAt, textAt, without, type Json, type JsonMap } from '../../values/json';
 import { mergeAll } from '../../values/merge';
-import { mapAt, textAt, without } from '../../values/lookup';
 import { MASK } from '../../values/secret-heuristics';
 import { chartAt, valuesFrom } from './applications';
 import { plain } from './changes';

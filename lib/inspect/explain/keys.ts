@@ -1,9 +1,7 @@
 // Parses and compares the keys that users ask about, such as `image.tag`.
 import { unlessThrows } from '../../values/catch-error';
-import { formatPath, isMap, type JsonMap } from '../../values/json';
+import { formatPath, isMap, valueAt, type JsonMap, type KeyPath } from '../../values/json';
 import { nearest } from '../../values/suggest';
-import type { KeyPath } from '../../values/yaml/reader';
-import { valueAt } from '../../values/lookup';
 
 const STEP = /(?:^|(?<!^)\.)([^.[\]]+)|\.?\[(?:(\d+)|("(?:[^"\\]|\\.)*")|'([^']*)')\]/gy;
 

@@ -2,8 +2,7 @@
 import type { Layer } from '../../operator/pass';
 import type { Selector } from '../../operator/types';
 import { append } from '../../values/collections';
-import { compareText, isMap, type Json } from '../../values/json';
-import type { KeyPath } from '../../values/yaml/reader';
+import { compareText, isMap, type Json, type KeyPath } from '../../values/json';
 import { overlap } from './keys';
 
 export interface Entry {

@@ -2,9 +2,8 @@
 import { IN_CLUSTER, IN_CLUSTER_SERVER } from '../../operator/application';
 import type { AddonSpec } from '../../operator/types';
 import { unlessEmpty } from '../../values/collections';
-import { getKey, getPath, isMap, same, setKey, type Json, type JsonMap } from '../../values/json';
+import { getKey, getPath, isMap, same, setKey, textAt, type Json, type JsonMap } from '../../values/json';
 import { parseValues } from '../../values/yaml/reader';
-import { textAt } from '../../values/lookup';
 import { readRelease, type Release } from './addons';
 import type { Item } from './objects';
 import { demandLiteral, demandOnly, refuse } from './refusal';

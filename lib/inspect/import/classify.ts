@@ -13,7 +13,7 @@ import { demandTemplates, rejectCycles, rejectStuck } from './fleet-rules';
 import { namespaceOf, toItem, type Item } from './objects';
 import { attempt, Refusal, refuse } from './refusal';
 import { holdsSecretData } from './secrets';
-import { mostCommon, lacksCreateNamespaceOption } from './settings';
+import { lacksCreateNamespaceOption, mostCommon } from './settings';
 import { readValue, type Value } from './values';
 
 export class Classification {
@@ -31,8 +31,8 @@ export class Classification {
   readonly scrubbed: readonly Item[];
   private readonly namespaces: ReadonlySet<string>;
   readonly forOperator: boolean;
-  /** Whether an Application that the operator made is among the objects. */
-  hasOperatorApplication = false;
+  /** Whether the input has an Application that the operator made, which trips the check `shared-hub`. */
+  sharesHub = false;
 
   constructor(objects: readonly JsonMap[]) {
     const all = objects.map(toItem);
@@ -99,7 +99,7 @@ export class Classification {
       const value = readValue(item);
       append(this.values, labelKey(value.labels), value);
     } else if (isKind(object, 'argoproj.io', 'Application')) {
-      this.hasOperatorApplication ||= addonNames.has(name);
+      this.sharesHub ||= addonNames.has(name);
       if (addonNames.has(name)) refuse('the operator makes it from the Addon of that name, so you should remove it');
       if (this.applications.has(name)) refuse('an Application in another namespace has its name');
       this.applications.set(name, readApplication(item));

@@ -25,7 +25,7 @@ export function importManifests(objects: readonly JsonMap[], folder = ''): Impor
   const classified = new Classification(objects);
   const { addons, applications, values, grants, forOperator } = classified;
   const app = statement(program.use('new GitOpsApp'), 'app');
-  if (classified.hasOperatorApplication) program.skipChecks.add('shared-hub');
+  if (classified.sharesHub) program.skipChecks.add('shared-hub');
 
   const { inside, outside } = placeKept(classified);
   // The trial run uses a separate Program, so that it reserves no names and adds no notes.

@@ -3,18 +3,11 @@ import { holdsLiteral } from '../../core/validation/literal-secrets';
 import { leakingMetadata } from '../../kubernetes/last-applied-copies';
 import { DATA_FIELDS, dataFields, isEmbeddedSecret, isMeantAsSecret } from '../../kubernetes/secret-fields';
 import { mapValues } from '../../values/collections';
-import { formatPath, getPath, isMap, lastKey, type Json, type JsonMap } from '../../values/json';
+import { formatPath, getPath, isMap, lastKey, without, type Json, type JsonMap, type KeyPath } from '../../values/json';
 import { hasExampleUrls, withoutCredentials } from '../../values/url-credentials';
-import type { KeyPath } from '../../values/yaml/reader';
-import { without } from '../../values/lookup';
 
-export interface Scrubbed {
-  readonly object: JsonMap;
-  /** What was removed. Each entry continues a sentence that starts with the object's name. */
-  readonly losses: readonly string[];
-}
-
-export function scrub(given: JsonMap): Scrubbed {
+/** Each of the `losses` says what was removed, and continues a sentence that starts with the object's name. */
+export function scrub(given: JsonMap): { object: JsonMap; losses: string[] } {
   const losses: string[] = [];
   const remove = (map: JsonMap, at: KeyPath, paths: readonly (readonly string[])[]): JsonMap => {
     for (const path of paths) {

@@ -6,7 +6,7 @@ import { Code, statement } from './code';
 import { FleetWriter } from './fleet';
 import { namespaceOf, type Item } from './objects';
 import type { Program } from './program';
-import { ownSettings, lacksCreateNamespaceOption, sharedSettings } from './settings';
+import { lacksCreateNamespaceOption, ownSettings, sharedSettings } from './settings';
 import type { Value } from './values';
 
 export interface TargetParts {

@@ -2,7 +2,7 @@
 import { groupOf, isCrd, isCustom, isKind, titleOf } from '../../kubernetes/kinds';
 import { assignWaves, earliestWave, ownWave } from '../../gitops/argo-cd/waves';
 import { append } from '../../values/collections';
-import { textAt } from '../../values/lookup';
+import { textAt } from '../../values/json';
 import type { Release } from './addons';
 import { namespaceOf, type Item } from './objects';
 import type { Program } from './program';

@@ -1,8 +1,7 @@
 // A CRD's OpenAPI schema as JSON Schema.
 import { mapValues } from '../../values/collections';
-import { isMap, listAt, type Json, type JsonMap } from '../../values/json';
+import { isMap, listAt, mapAt, type Json, type JsonMap } from '../../values/json';
 import { lazy } from '../../values/lazy';
-import { mapAt } from '../../values/lookup';
 import { compileSchema, type Validator } from './json-schema';
 
 const ipaddr = lazy(() => require('ipaddr.js') as typeof import('ipaddr.js'));

@@ -1,9 +1,8 @@
 // What the API server asks of any custom resource's name, labels and annotations.
 import { DNS_SUBDOMAIN, LABEL_KEY, LABEL_VALUE } from '../names';
 import { fits, type Format } from '../../core/validation/shapes';
-import type { JsonMap } from '../../values/json';
+import { mapAt, type JsonMap } from '../../values/json';
 import type { KeyPath } from '../../values/yaml/reader';
-import { mapAt } from '../../values/lookup';
 import type { Violation } from './json-schema';
 import { isUnknown } from '../../inspect/check/sources';
 

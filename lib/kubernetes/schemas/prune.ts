@@ -1,9 +1,9 @@
 // What the API server does to an object before it validates it.
 import { repeats } from '../../values/collections';
-import { formatPath, getKey, getPath, isMap, listAt, setKey, type Json, type JsonMap } from '../../values/json';
+import { formatPath, getKey, getPath, isMap, listAt, mapAt, setKey, textAt } from '../../values/json';
+import type { Json, JsonMap } from '../../values/json';
 import { didYouMean } from '../../values/suggest';
 import type { KeyPath } from '../../values/yaml/reader';
-import { mapAt, textAt } from '../../values/lookup';
 import { expanded } from './crd-schema';
 import type { Violation } from './json-schema';
 import { isUnknown } from '../../inspect/check/sources';

@@ -1,6 +1,6 @@
 // Deploys an object that has no typed resource as a release of the carrier chart (see carrier.ts).
 import type { Problem } from '../../core/validation/findings';
-import { identityOf, isCrd, titleOf, type KubeObject } from '../../kubernetes/kinds';
+import { identityOf, isCrd, isKind, titleOf, type KubeObject } from '../../kubernetes/kinds';
 import type { ObjectUnit, Plan } from '../../core/model/units';
 import { getPath } from '../../values/json';
 import type { Expressions } from '../hcl/expressions';
@@ -12,7 +12,6 @@ import { isWatched, watch } from './drift';
 import { interpolate } from '../hcl/syntax';
 import type { Resource } from './types';
 import { typedKindOf } from './typed-kinds';
-import { earlyReadinessWarnings, isJob, isReadyAtOnce, isWorkload } from './waiting';
 
 /** What turning a unit into a resource needs, besides the unit. */
 export interface Lowering {
@@ -96,4 +95,47 @@ function carrier(object: KubeObject, namespace: string): Record<string, unknown>
     version: CARRIER_VERSION,
     max_history: 3,
   };
+}
+
+function isWorkload(object: KubeObject): boolean {
+  const inApps = ['Deployment', 'StatefulSet', 'DaemonSet', 'ReplicaSet'].some((kind) => isKind(object, 'apps', kind));
+  return inApps || isKind(object, '', 'ReplicationController');
+}
+
+function isJob(object: KubeObject): boolean {
+  return isKind(object, 'batch', 'Job');
+}
+
+/** Whether Helm considers the object ready as soon as it is created. */
+function isReadyAtOnce(object: KubeObject): boolean {
+  if (isKind(object, '', 'Service')) {
+    const type = getPath(object, 'spec', 'type');
+    return type === undefined || type === 'ClusterIP' || type === 'NodePort' || type === 'ExternalName';
+  }
+  return !isWorkload(object) && !['Pod', 'PersistentVolumeClaim'].some((kind) => isKind(object, '', kind));
+}
+
+/** Warns of the settings that make Helm consider a workload ready before it is available. */
+function earlyReadinessWarnings(object: KubeObject): Problem[] {
+  if (!isWorkload(object)) return [];
+  const problems: Problem[] = [];
+  const warn = (why: string, fix: string): void => {
+    const message = `${why}, so what depends on ${titleOf(object)} may be deployed before it is available.`;
+    problems.push({ severity: 'warning', check: 'helm-wait', message, fix });
+  };
+  const setting = (...path: string[]): unknown => getPath(object, 'spec', ...path);
+  const replicas = isKind(object, 'apps', 'DaemonSet') ? Infinity : (setting('replicas') ?? 1);
+  const strategy = object.kind === 'Deployment' ? 'strategy' : 'updateStrategy';
+  const unavailable = setting(strategy, 'rollingUpdate', 'maxUnavailable');
+  const coversAll = unavailable === '100%' || (typeof unavailable === 'number' && unavailable >= Number(replicas));
+  if (Number(setting('minReadySeconds')) > 0)
+    warn(
+      'Helm does not wait for `minReadySeconds`',
+      'Put that delay in the readiness probe, as `initialDelaySeconds`.',
+    );
+  if (coversAll && object.kind !== 'StatefulSet')
+    warn('Helm waits for no pod where `maxUnavailable` covers them all', 'Lower `maxUnavailable`.');
+  if (setting('updateStrategy', 'type') === 'OnDelete')
+    warn('Helm does not wait under the strategy `OnDelete`', 'Use the strategy `RollingUpdate`.');
+  return problems;
 }

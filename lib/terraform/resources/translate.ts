@@ -1,12 +1,11 @@
 // Translates a Kubernetes object to the attributes of its typed resource.
 import { describe } from '../../core/validation/capture';
 import { ACCOUNTS_AS_USERS, RBAC_GROUP, titleOf, type KubeObject } from '../../kubernetes/kinds';
-import { formatPath, getKey, isMap, Placeholder, type Tree, type TreeMap } from '../../values/json';
+import { formatPath, getKey, isMap, Placeholder, type KeyPath, type Tree, type TreeMap } from '../../values/json';
 import type { Expressions } from '../hcl/expressions';
 import { METADATA, type Fields, type TypedKind } from './typed-kinds';
 
 type Attributes = Record<string, unknown>;
-type Path = readonly (string | number)[];
 
 interface Translation {
   readonly attributes: Attributes;
@@ -28,10 +27,10 @@ function expectedOf(key: string, value: Tree): string | undefined {
 /** Reports whatever neither the provider nor Kubernetes would accept. */
 export function translate(object: KubeObject, typed: TypedKind, expressions: Expressions): Translation {
   const unsupported: string[] = [];
-  const refuse = (path: Path, actual: string, fix: string): void =>
+  const refuse = (path: KeyPath, actual: string, fix: string): void =>
     void expressions.report({ message: `${titleOf(object)}: \`${formatPath(path)}\` is ${actual}.`, fix });
 
-  const block = (value: Tree, path: Path, fields: Fields, required: readonly string[] = []): Attributes => {
+  const block = (value: Tree, path: KeyPath, fields: Fields, required: readonly string[] = []): Attributes => {
     const result: Attributes = {};
     if (!isMap(value)) {
       unsupported.push(formatPath(path));

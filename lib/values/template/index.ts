@@ -22,8 +22,8 @@ let cachedCharacters = 0;
 /**
  * Runs a Go `text/template` with sprig's functions and `missingkey=error`.
  *
- * @param context The fields of a struct. `Variables` is a `map[string]string`, and a field without a value is a nil map.
- * @param options Whole numbers are int64, as in a cluster object, unless `floats` makes them float64, as in decoded JSON.
+ * @param context The fields of a struct. `Variables` is a `map[string]string`, and an unset field is a nil map.
+ * @param options Whole numbers are int64, as in a cluster object. With `floats` they are float64, as in JSON.
  */
 export function renderTemplate(text: string, context: Context, options?: { floats?: boolean }): string {
   const program = compile(text);

@@ -1,15 +1,13 @@
 // Reads YAML as sigs.k8s.io/yaml does, which is how both kubectl and the operator see it.
 import type { Alias, Pair, ParsedNode, Scalar, YAMLMap } from 'yaml';
 import { unlessThrows } from '../catch-error';
-import { isMap, setKey, type Json, type JsonMap } from '../json';
+import { isMap, setKey, type Json, type JsonMap, type KeyPath } from '../json';
 import { lazy } from '../lazy';
 import { lineFinder } from '../text';
 import { resolvePlain, resolveTagged, toKey, type GoScalar } from './scalars';
 import { parseTrees, tooDeep, yaml, YAML_LIMITS, YamlError, type SyntaxTree } from './syntax';
 
-export { YAML_LIMITS, YamlError };
-
-export type KeyPath = readonly (string | number)[];
+export { YAML_LIMITS, YamlError, type KeyPath };
 
 export interface YamlDocument {
   readonly value: Json;

@@ -1,8 +1,7 @@
 // YAML that Go reads differently from how it looks.
 import type { ParsedNode, Scalar } from 'yaml';
-import { formatPath } from '../json';
+import { formatPath, type KeyPath } from '../json';
 import { namesASecret } from '../secret-heuristics';
-import type { KeyPath } from './reader';
 import { resolvePlain, toKey } from './scalars';
 import { parseTrees, yaml } from './syntax';
 

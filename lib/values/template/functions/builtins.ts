@@ -1,10 +1,9 @@
 import { codeOf, fromBytes, hex, isPrintable, percentEscape, runes } from '../bytes';
 import { fail } from '../errors';
-import { show } from '../format';
+import { show, sprint, sprintf } from '../format';
 import { joinText } from '../limits';
 import { Complex, Dict, Int, List, STRING_MAP, Struct, deepEqual, func, int, isTrue, typeOf } from '../model';
 import type { Func, Funcs, Value } from '../model';
-import { sprint, sprintf } from '../printf';
 
 const HTML: Readonly<Record<string, string>> = {
   '\0': '\xef\xbf\xbd',
