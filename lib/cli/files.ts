@@ -20,7 +20,7 @@ export interface InputFile {
   readonly named: boolean;
 }
 
-/** A path as messages show it. */
+/** Formats a path for a message, relative to the working directory if it is inside it. */
 export function shown(path: string): string {
   if (path === STDIN) return '(stdin)';
   // A URL in place of a path stays whole, so that its credentials are recognized and hidden.

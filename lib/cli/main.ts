@@ -9,7 +9,7 @@ import { createProgram } from './program';
 
 function fail(error: unknown): void {
   if (error instanceof CommanderError) {
-    // It has printed its own message.
+    // Commander has printed its own message.
     process.exitCode = error.exitCode === 0 ? EXIT.fine : EXIT.badInput;
   } else if (error instanceof CliError) {
     complain('error', error.message);

@@ -11,7 +11,7 @@ import { complain } from './output';
 
 export interface Manifest {
   readonly object: JsonMap;
-  /** As messages show it. */
+  /** The file's path, formatted for messages. */
   readonly file: string;
   /** The line of a key, or of the object itself. Call it only when needed, because it parses a JSON file again. */
   lineOf(path?: KeyPath): number;

@@ -27,7 +27,7 @@ export interface Rendered {
   readonly addons: Record<string, RenderedAddon | { readonly error: string }>;
 }
 
-/** What the operator makes of each Addon in one pass. The other objects are the cluster's state. */
+/** The operator's result for each Addon after one pass. The other objects are the cluster's state. */
 export function render(objects: readonly JsonMap[], options: RenderOptions = {}): Rendered {
   return present(passAll(new Manifests(objects, options.state)), options);
 }

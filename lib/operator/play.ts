@@ -34,7 +34,7 @@ class Simulation {
   private readonly members: Member[];
   private readonly objects = new Map<string, Simulated>();
   private readonly state: ClusterState;
-  /** For each object, what to do when it changes. */
+  /** The callbacks to run when an object changes. */
   private readonly watchers = new Map<Simulated, (() => void)[]>();
   private readonly duePhases = new Set<Member>();
   private readonly dueAddons = new Set<Member>();

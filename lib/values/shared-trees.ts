@@ -4,7 +4,7 @@ import type { TreeMap } from './json';
 export interface Derived {
   /** The result of merging each other shared map on top of this one. */
   merged?: Map<TreeMap, TreeMap>;
-  /** Its YAML, by the width of its indentation. */
+  /** The value's YAML, by the width of its indentation. */
   yaml?: Map<number, string>;
 }
 

@@ -72,7 +72,7 @@ function deployer(path: string, owner: Owner | undefined, read: (path: string) =
   const spec = (...keys: string[]): string => textAt(object, 'spec', ...keys);
   const namespace = spec('targetNamespace') || spec('destination', 'namespace');
   const release = spec('releaseName') || spec('source', 'helm', 'releaseName') || name;
-  // Two targets for their own clusters have two clusters.
+  // Each target has its own local cluster, so a local destination is named after the target.
   const cluster = owner.destination === LOCAL ? owner.target : owner.destination;
   const subject = `${namespace ? `the release ${namespace}/${release}` : `the object of ${name}`} in "${cluster}"`;
   return { path, owner, object, name, subject };

@@ -103,6 +103,6 @@ export interface Diff {
   readonly different: boolean;
   readonly clusters: readonly ClusterDiff[];
   readonly destructive: (Danger & { readonly cluster: string; readonly subject: string })[];
-  /** What could not be compared. */
+  /** One sentence for each thing that could not be compared. */
   readonly warnings: readonly string[];
 }

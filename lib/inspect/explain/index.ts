@@ -14,7 +14,7 @@ import { trace, type Entry, type Leaf } from './trace';
 import type { ExplainedLayer, Explanation, OffLayer, Place, Setting } from './types';
 
 export interface Places {
-  /** An object, or a field of it. */
+  /** The place of an object, or of a field in it. */
   of(object: object, path?: KeyPath): Place | undefined;
   /** The place of one key in the values of an AddonValue. */
   ofKey(layer: Layer, path: KeyPath, value: Json): Place | undefined;

@@ -12,7 +12,7 @@ export interface ExplainedLayer extends Place {
   readonly addonValue: string;
 }
 
-/** What one layer says about one key. */
+/** The value that one layer gives to one key. */
 export interface Setting extends ExplainedLayer {
   /** Such as `a.b[0]["c.d"]`. */
   readonly key: string;

@@ -35,7 +35,7 @@ export interface Release {
   /** The name of the Addon or Application object. */
   readonly name: string;
   readonly spec: AddonSpec;
-  /** The props that need no other construct. */
+  /** The props that do not refer to another construct. */
   readonly props: Delivery & { readonly name: string; readonly releaseName?: string | null };
   /** Only for an Application: its Helm values, and its Helm parameters converted to values. */
   readonly values?: JsonMap;

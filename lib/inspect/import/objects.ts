@@ -23,7 +23,7 @@ import type { Program } from './program';
 import { demand, demandLiteral, passes, refuse, refuseProblem } from './refusal';
 import { scrub } from './remove-secrets';
 
-/** An object without what a cluster adds to it. */
+/** An object of the input, both as given and without the fields that a cluster adds. */
 export interface Item {
   readonly given: JsonMap;
   readonly object: KubeObject & JsonMap & { readonly metadata: JsonMap };

@@ -4,7 +4,7 @@ import { remember } from '../../values/collections';
 import { blockName, type Blocks } from '../hcl/blocks';
 import { interpolate } from '../hcl/syntax';
 
-/** For each local that stands for several resources, their addresses. */
+/** Maps each local that represents a group of resources to their addresses. */
 export type Groups = ReadonlyMap<string, readonly string[]>;
 
 /** If either side of a barrier has at most this many resources, `depends_on` lists them directly. */

@@ -55,7 +55,7 @@ export function translate(object: KubeObject, typed: TypedKind, expressions: Exp
           : block(item, at, ...inner);
       }
     }
-    // Kubernetes has this default, and the provider has none.
+    // Kubernetes has this default for `api_group`, but the provider has none.
     if (path[0] === 'roleRef') return { api_group: RBAC_GROUP, ...result };
     if (path[0] !== 'subjects') return result;
     if (result.kind === 'ServiceAccount' && !result.namespace && !object.metadata.namespace)

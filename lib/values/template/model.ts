@@ -58,7 +58,7 @@ export class Struct {
     readonly type: string,
     readonly fields: ReadonlyMap<string, Value>,
     readonly methods: ReadonlyMap<string, Func> = new Map(),
-    /** What its `String` method gives, if it has one. */
+    /** The result of its `String` method, if it has one. */
     readonly text?: string,
   ) {}
 }

@@ -22,7 +22,7 @@ export interface Command {
 
 export interface Pipeline {
   readonly variables: readonly string[];
-  /** `=` rather than `:=`. */
+  /** Whether the variables are assigned with `=`, and not declared with `:=`. */
   readonly assigns: boolean;
   readonly commands: readonly Command[];
 }
