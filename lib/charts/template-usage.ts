@@ -1,4 +1,5 @@
 // Which values a chart's templates read. Every branch is followed, through variables, `with`, `range` and `include`.
+import { unlessThrows } from '../values/catch-error';
 import { remember } from '../values/collections';
 import { fromBytes } from '../values/template/bytes';
 import { parse } from '../values/template/parser';
@@ -9,7 +10,7 @@ export const ANY_KEY = '*';
 
 export class Usage {
   readonly keys = new Map<string, Usage>();
-  /** Passed on with everything in it. */
+  /** Whether a template uses this value as a whole, which makes every key inside it valid. */
   whole = false;
 }
 
@@ -60,18 +61,16 @@ const NOT_A_CALL = /^(\W|(block|break|continue|define|else|end|if|range|template
 const TESTS = /^(not|eq|ne|lt|le|gt|ge|empty|len|keys|kindIs|kindOf|typeIs|typeOf|unset)$/;
 const CHOOSERS = /^(and|or|default|coalesce|ternary|required|omit|pick|deepCopy|mustDeepCopy)$/;
 
-/** `undefined` if the templates cannot be followed, in which case nothing is known of them. */
+/** Returns `undefined` if the templates cannot be analysed. */
 export function usageOf(templates: readonly string[]): Usage | undefined {
-  try {
+  return unlessThrows(() => {
     const programs = templates.map((text) => parse(withCallsAsText(text)));
     const reader = new Reader(new Map(programs.flatMap(({ definitions }) => [...definitions])));
     const [root, values] = [new Usage(), new Flow()];
     values.values.add(root);
     for (const { body } of programs) reader.start(body, new Flow().set('Values', values));
     return root;
-  } catch {
-    return undefined;
-  }
+  });
 }
 
 /** The parser refuses Helm's own functions, so each name `f` becomes `(print "f")`. */
@@ -118,7 +117,7 @@ class Reader {
   private include(name: string | undefined, dot: Flow): void {
     const body = name === undefined ? undefined : this.definitions.get(name);
     if (name === undefined || !body || this.active.has(name)) {
-      // Files that are included by their path are read in any case.
+      // A file that is included by its path is analysed anyway, as one of the chart's templates.
       if (!dot.fields.has('Values') || name !== undefined) dot.passOn();
       return;
     }

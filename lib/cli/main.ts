@@ -9,7 +9,7 @@ import { createProgram } from './program';
 
 function fail(error: unknown): void {
   if (error instanceof CommanderError) {
-    // It has printed its own message.
+    // Commander has printed its own message.
     process.exitCode = error.exitCode === 0 ? EXIT.fine : EXIT.badInput;
   } else if (error instanceof CliError) {
     complain('error', error.message);
@@ -24,7 +24,7 @@ function fail(error: unknown): void {
   }
 }
 
-// A reader such as `head` may leave early. The exit code still says what the command found.
+// A reader such as `head` may close the pipe early. The exit code still reports the command's result.
 process.stderr.on('error', () => undefined);
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   if (error.code !== 'EPIPE') fail(outputFailure(error));

@@ -6,14 +6,14 @@ import { isMap, type Json, type JsonMap } from '../values/json';
 import { nearest, suggest } from '../values/suggest';
 import { parseDocuments, type KeyPath, type YamlDocument } from '../values/yaml/reader';
 import { CliError } from './errors';
-import { listFiles, reading, readText, shown, type InputFile } from './files';
+import { listFiles, withReadErrors, readText, shown, type InputFile } from './files';
 import { complain } from './output';
 
 export interface Manifest {
   readonly object: JsonMap;
-  /** As messages show it. */
+  /** The file's path, formatted for messages. */
   readonly file: string;
-  /** The line of a key in the object, or of the object itself. Ask only when needed: for JSON it parses again. */
+  /** The line of a key, or of the object itself. Call it only when needed, because it parses a JSON file again. */
   lineOf(path?: KeyPath): number;
 }
 
@@ -33,21 +33,13 @@ export function readManifests(paths: readonly string[]): Manifest[] {
       return [];
     }
   });
-  manifests.forEach(warnIfMisspelt);
   if (failures.length === 0) return manifests;
   throw new CliError(
     failures.length === 1 ? failures.join() : `${failures.length} files cannot be read:\n${failures.join('\n')}`,
   );
 }
 
-/** For input that has been read already, and cannot be read again. */
-export function parseManifests(path: string, text: string): Manifest[] {
-  const manifests = manifestsIn(text, { path, named: true });
-  manifests.forEach(warnIfMisspelt);
-  return manifests;
-}
-
-/** Such an object would pass for cluster state, and its values would be missed without a word. */
+/** An object with a misspelt kind or version would be taken for cluster state, and its values silently ignored. */
 function warnIfMisspelt(manifest: Manifest): void {
   const [apiVersion, kind] = [String(manifest.object.apiVersion), String(manifest.object.kind)];
   const ignored = (key: string, value: string, fix: string): void =>
@@ -64,12 +56,14 @@ function readFile(file: InputFile): Manifest[] {
   const text = readText(file.path);
   // Other tools' files, such as a tsconfig.json with comments, need not be valid YAML.
   if (!file.named && !/\b(apiVersion|kind)["']?\s*:/.test(text)) return [];
-  return manifestsIn(text, file);
+  return parseManifests(text, file);
 }
 
-function manifestsIn(text: string, file: InputFile): Manifest[] {
-  const documents = reading(file.path, () => parseDocuments(text));
-  return documents.flatMap((document) => objectsIn(document.value, [], document, file));
+export function parseManifests(text: string, file: InputFile): Manifest[] {
+  const documents = withReadErrors(file.path, () => parseDocuments(text));
+  const manifests = documents.flatMap((document) => objectsIn(document.value, [], document, file));
+  manifests.forEach(warnIfMisspelt);
+  return manifests;
 }
 
 function isChartTemplate(path: string): boolean {
@@ -91,7 +85,7 @@ function objectsIn(value: Json, at: KeyPath, document: YamlDocument, file: Input
   }
   const missing = ['apiVersion', 'kind'].filter((key) => !isMap(value) || typeof value[key] !== 'string');
   if (isMap(value) && missing.length === 0) return [{ object: value, file: shown(file.path), lineOf }];
-  // In a folder, only what is nearly an object is a mistake. The rest is values files and other tools' settings.
+  // In a folder, values files and other tools' settings are skipped. Only a nearly complete object is an error.
   if (!file.named && !(missing.length === 1 && isMap(value) && 'metadata' in value)) return [];
   return refuse(
     `This is not a Kubernetes object: it needs ${missing.map((key) => `\`${key}\``).join(' and ')}, as text.`,

@@ -18,10 +18,9 @@ import {
 import type { Shape } from '../core/validation/shapes';
 import { Manifests } from '../operator/manifests';
 import { OPERATOR_API, type AddonObject, type PhaseObject } from '../operator/types';
-import { textAt } from '../values/lookup';
 import { catching } from '../values/catch-error';
 import { describe } from '../values/describe';
-import { formatPath, getKey, getPath, type JsonMap } from '../values/json';
+import { formatPath, getKey, getPath, textAt, type JsonMap } from '../values/json';
 import { checkTemplate } from '../values/template';
 import { TemplateError } from '../values/template/errors';
 import type { KeyPath } from '../values/yaml/reader';

@@ -3,13 +3,14 @@ import type { ClusterState } from '../conditions/types';
 import { converge, passAll, type Passes } from '../operator/converge';
 import { OperatorError } from '../operator/manifests';
 import { operatorApplication, type Pass } from '../operator/pass';
+import { mapValues } from '../values/collections';
 import type { JsonMap } from '../values/json';
 import { maskMessage } from '../values/quoting';
 import { hideSecrets } from './hide-secrets';
 import { indexManifests } from './operator-objects';
 
 export interface RenderOptions {
-  /** Answers for the objects that are not in the input. */
+  /** Supplies the objects that are not in the input. */
   readonly state?: ClusterState;
   /** Where an object of the input came from, as "file:line". */
   locate?(object: JsonMap): string | undefined;
@@ -27,24 +28,20 @@ export interface Rendered {
   readonly addons: Record<string, RenderedAddon | { readonly error: string }>;
 }
 
-/** What the operator makes of each Addon in one pass. The other objects are the cluster's state. */
+/** The operator's result for each Addon after one pass. The other objects are the cluster's state. */
 export function render(objects: readonly JsonMap[], options: RenderOptions = {}): Rendered {
   return present(passAll(indexManifests(objects, options.state)), options);
 }
 
-/** The same, once everything that can be installed has been. */
+/** Like `render`, but after every addon that can be installed has been installed. */
 export function renderConverged(objects: readonly JsonMap[], options: RenderOptions = {}): Rendered {
   return present(converge(indexManifests(objects, options.state)).passes, options);
 }
 
-function present(passes: Passes, options: RenderOptions): Rendered {
-  const entries = [...passes].map(([name, result]) => {
-    return [
-      name,
-      result instanceof OperatorError ? { error: describeFailure(result, options.locate) } : rendered(result),
-    ] as const;
-  });
-  return { addons: Object.fromEntries(entries) };
+function present(passes: Passes, { locate }: RenderOptions): Rendered {
+  const show = (result: Pass | OperatorError): Rendered['addons'][string] =>
+    result instanceof OperatorError ? { error: describeFailure(result, locate) } : rendered(result);
+  return { addons: mapValues(Object.fromEntries(passes), show) };
 }
 
 function rendered({ addon, rules, waitsFor, values }: Pass): RenderedAddon {
@@ -52,7 +49,7 @@ function rendered({ addon, rules, waitsFor, values }: Pass): RenderedAddon {
     ...(rules && { rules: rules.map(({ name, matched, latched }) => ({ name, matched, latched: latched ?? false })) }),
     dependenciesMet: !waitsFor,
     values,
-    // The values are shown as the operator would give them. The addresses around them are not worth a leak.
+    // The values are shown exactly as the operator passes them. Credentials in the spec's URLs are hidden.
     application: operatorApplication({ ...addon, spec: hideSecrets(addon.spec) }, values),
   };
 }

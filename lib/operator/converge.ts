@@ -1,33 +1,28 @@
-// The operator over a set of manifests: every addon after one pass, or at the fixed point.
+// Runs the operator over a set of manifests, either for one pass or until nothing changes.
 import { append } from '../values/collections';
 import type { JsonMap } from '../values/json';
 import { attempt, OperatorError, type Manifests } from './manifests';
 import { mergeValues, pass, type Merged, type Pass } from './pass';
 import { play, type Played } from './play';
 import type { AddonOutcome } from './rollout-types';
-import type { AddonObject, PhaseObject } from './types';
+import type { AddonObject } from './types';
 
-/** By the addon's name, sorted. */
+/** The result for each addon, sorted by the addon's name. */
 export type Passes = ReadonlyMap<string, Pass | OperatorError>;
 
 export function passAll(manifests: Manifests): Passes {
   return eachAddon(manifests, (addon) => pass(manifests, addon));
 }
 
-export interface Converged {
-  readonly rollout: Played;
-  readonly passes: Passes;
-}
-
 /**
- * A malformed addon or phase stays out of the rollout, so whatever waits for it goes on waiting.
+ * A malformed addon or phase is left out of the rollout, so the addons that wait for it never install.
  * @param merge Computes an addon's values, or throws an `OperatorError`.
  */
-export function converge(manifests: Manifests, merge: typeof mergeValues = mergeValues): Converged {
+export function converge(manifests: Manifests, merge = mergeValues): { rollout: Played; passes: Passes } {
   const members = eachAddon(manifests, (addon) => ({ addon, phase: manifests.phase(addon.metadata.name) }));
-  const sound = [...members.values()].flatMap((member) => (member instanceof OperatorError ? [] : [member]));
-  const addons = sound.map(({ addon }) => addon);
-  const phases = sound.flatMap(({ phase }) => phase ?? []);
+  const wellFormed = [...members.values()].flatMap((member) => (member instanceof OperatorError ? [] : [member]));
+  const addons = wellFormed.map(({ addon }) => addon);
+  const phases = wellFormed.flatMap(({ phase }) => phase ?? []);
   const created = new Set(addons.filter((addon) => manifests.created(addon)).map(({ metadata }) => metadata.name));
   const latest = new Map<AddonObject, Merged>();
   const rollout = play({ addons, phases, created }, manifests.state, {
@@ -45,22 +40,18 @@ export function converge(manifests: Manifests, merge: typeof mergeValues = merge
     const { name } = addon.metadata;
     const phase = manifests.phase(name);
     const { rules, selectors, waitsFor, error, failedAt } = rollout.addons.get(name) as AddonOutcome;
-    if (failedAt === 'rules' || failedAt === 'dependencies') {
-      throw failure(failedAt, failedAt === 'rules' ? phase : addon, error ?? '');
-    }
+    const failure = (stage: 'rules' | 'dependencies', why: string): Error =>
+      new OperatorError(stage, (stage === 'rules' ? phase : addon) as unknown as JsonMap, why);
+    if (failedAt === 'rules' || failedAt === 'dependencies') throw failure(failedAt, error ?? '');
     const merged = (error === undefined && latest.get(addon)) || merge(manifests, addon, selectors, rollout.state);
-    const restless = flipping.get(name)?.join(', ');
-    if (restless) {
+    const flippingRules = flipping.get(name)?.join(', ');
+    if (flippingRules) {
       const fix = 'Let a criterion latch (`keep: true`), or break the circle.';
-      throw failure('rules', phase, `These rules switch on and off without end: ${restless}. ${fix}`);
+      throw failure('rules', `These rules switch on and off without end: ${flippingRules}. ${fix}`);
     }
     return { addon, rules: phase && rules, waitsFor, ...merged };
   });
   return { rollout, passes };
-}
-
-function failure(stage: 'rules' | 'dependencies', object: AddonObject | PhaseObject | undefined, why: string): Error {
-  return new OperatorError(stage, object as unknown as JsonMap, why);
 }
 
 function eachAddon<T>(manifests: Manifests, work: (addon: AddonObject) => T): Map<string, T | OperatorError> {

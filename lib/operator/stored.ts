@@ -1,8 +1,8 @@
-// What criteria see of the operator's own objects, which have passed through its Go types.
-import { readPath } from '../conditions/paths';
+// The operator's own objects as criteria see them, which is after they have passed through its Go types.
+import { stateFrom } from '../conditions/objects';
 import type { ClusterState, ObjectRef } from '../conditions/types';
-import { isMap, setKey, type Json, type JsonMap } from '../values/json';
-import { OPERATOR_API } from './types';
+import { getKey, isMap, setKey, type Json, type JsonMap } from '../values/json';
+import { OPERATOR_API, type PhaseObject } from './types';
 
 const KEPT_WHEN_EMPTY = new Set(['value', 'values', 'keep', 'finalizer', 'matched', 'matchLabels']);
 const USER_MAPS = new Set(['variables', 'labels', 'annotations']);
@@ -28,18 +28,26 @@ export function asStored(object: object): JsonMap {
   return { status: {}, ...omitEmpty(object) };
 }
 
-/** Names one of the operator's cluster-scoped objects, for which a reference's namespace does not count. */
+/** A key for one of the operator's cluster-scoped objects. The reference's namespace is ignored. */
 export function ownKey({ apiVersion, kind, name }: ObjectRef): string | undefined {
   return apiVersion === OPERATOR_API && kind !== 'AddonClaim' ? `${kind}/${name}` : undefined;
 }
 
-/** A state that answers from `find`, by `ownKey`, and else from `rest`. */
+/** A state that first looks an object up with `find`, by its `ownKey`, and otherwise asks `rest`. */
 export function withOwnObjects(find: (key: string) => JsonMap | undefined, rest: ClusterState): ClusterState {
-  return {
-    read(ref, path) {
-      const key = ownKey(ref);
-      const object = key === undefined ? undefined : find(key);
-      return object ? readPath(object, path) : rest.read(ref, path);
-    },
-  };
+  return stateFrom((ref) => {
+    const key = ownKey(ref);
+    return key === undefined ? undefined : find(key);
+  }, rest);
+}
+
+/** Gives the phases the status that the operator keeps for latched rules. `latched` lists the rules by addon. */
+export function withLatches(
+  phases: readonly PhaseObject[],
+  latched: Readonly<Record<string, readonly string[]>>,
+): PhaseObject[] {
+  return phases.map((phase) => {
+    const ruleStatuses = getKey(latched, phase.metadata.name)?.map((name) => ({ name, matched: true, latched: true }));
+    return ruleStatuses ? { ...phase, status: { ruleStatuses } } : phase;
+  });
 }

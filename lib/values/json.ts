@@ -1,8 +1,13 @@
+import { unlessThrows } from './catch-error';
+
 export type Json = null | boolean | number | string | Json[] | JsonMap;
 
 export interface JsonMap {
   [key: string]: Json;
 }
+
+/** The map keys and list indexes that lead to a value. */
+export type KeyPath = readonly (string | number)[];
 
 /** A leaf that stands for a value which is not known yet. */
 export abstract class Placeholder {
@@ -27,7 +32,7 @@ export function isMap(value: unknown): boolean {
   return prototype === Object.prototype || prototype === null || Object.getPrototypeOf(prototype) === null;
 }
 
-/** Assigns a key, also the one that plain assignment would take for the prototype. */
+/** Assigns a key. Unlike plain assignment, it treats `__proto__` as an ordinary key. */
 export function setKey<T>(map: Record<string, T>, key: string, value: T): void {
   if (key === '__proto__') {
     Object.defineProperty(map, key, { value, enumerable: true, writable: true, configurable: true });
@@ -48,7 +53,7 @@ export function getPath(root: unknown, ...path: readonly string[]): unknown {
   return path.reduce((value, key) => (isMap(value) ? getKey(value, key) : undefined), root);
 }
 
-/** The list at a path. Anything else reads as an empty one. */
+/** The list at a path, or an empty list if the path holds anything else. */
 export function listAt(root: Json | undefined, ...path: readonly string[]): Json[];
 export function listAt(root: unknown, ...path: readonly string[]): unknown[];
 export function listAt(root: unknown, ...path: readonly string[]): unknown[] {
@@ -56,8 +61,31 @@ export function listAt(root: unknown, ...path: readonly string[]): unknown[] {
   return Array.isArray(list) ? list : [];
 }
 
+/** Like `getPath`, but a step can also be a list index. */
+export function valueAt(root: Json | undefined, path: KeyPath): Json | undefined {
+  return path.reduce<Json | undefined>((value, step) => {
+    if (Array.isArray(value)) return /^\d+$/.test(String(step)) ? value[Number(step)] : undefined;
+    return getPath(value, String(step));
+  }, root);
+}
+
+export function mapAt(root: Json | undefined, ...path: string[]): JsonMap {
+  const value = getPath(root, ...path);
+  return isMap(value) ? value : {};
+}
+
+/** The scalar at a path as text, or the empty string if the path holds anything else. */
+export function textAt(root: Json | undefined, ...path: string[]): string {
+  const value = getPath(root, ...path) ?? '';
+  return typeof value === 'object' ? '' : String(value);
+}
+
+export function without(map: JsonMap, ...keys: string[]): JsonMap {
+  return Object.fromEntries(Object.entries(map).filter(([key]) => !keys.includes(key)));
+}
+
 /** A path as people write it: `a.b[0]["c.d"]`. */
-export function formatPath(path: readonly (string | number)[]): string {
+export function formatPath(path: KeyPath): string {
   return path
     .map((step, index) => {
       if (typeof step === 'number') return `[${step}]`;
@@ -67,8 +95,8 @@ export function formatPath(path: readonly (string | number)[]): string {
     .join('');
 }
 
-/** The key that holds a value, or the list that it is in. */
-export function lastKey(path: readonly (string | number)[]): string {
+/** The last map key in a path, ignoring list indexes. */
+export function lastKey(path: KeyPath): string {
   return path.findLast((step) => typeof step === 'string') ?? '';
 }
 
@@ -77,11 +105,17 @@ export function compareText(a: string, b: string): number {
   return a < b ? -1 : a > b ? 1 : 0;
 }
 
-/** The order of a map's keys does not count. */
+/** Deep equality that ignores the order of a map's keys. */
 export function same(a: unknown, b: unknown): boolean {
   if (a === b) return true;
   if (Array.isArray(a)) return Array.isArray(b) && a.length === b.length && a.every((item, at) => same(item, b[at]));
   if (!isMap(a) || !isMap(b)) return Object.is(a, b);
   const keys = Object.keys(a);
   return keys.length === Object.keys(b).length && keys.every((key) => same(a[key], getKey(b, key)));
+}
+
+/** Parses a JSON object, or returns `undefined`. The parser's error is dropped, because it may quote a secret. */
+export function parseJsonMap(text: string): JsonMap | undefined {
+  const value = unlessThrows(() => JSON.parse(text) as Json);
+  return isMap(value) ? value : undefined;
 }

@@ -6,7 +6,7 @@ import { toLines, toMarkdown } from '../../inspect/diff/report';
 import { isStack } from '../../inspect/diff/terraform';
 import { parseDocuments } from '../../values/yaml/reader';
 import { CliError, EXIT, type ExitCode } from '../errors';
-import { listFiles, reading, readText, shown, STDIN } from '../files';
+import { listFiles, withReadErrors, readText, shown, STDIN } from '../files';
 import { parseManifests, readManifests } from '../manifests';
 import { colorsFor, complain, print, printJson, printLines } from '../output';
 
@@ -23,41 +23,36 @@ export function run(before: string, after: string, options: DiffOptions): ExitCo
   for (const warning of result.warnings) complain('warning', warning);
   if (options.json) printJson(result);
   else if (options.markdown) print(toMarkdown(result));
-  else printLines(toLines(result).map(painter()));
+  else printLines(toLines(result).map(lineColorizer()));
   const fails = (options.check && result.different) || (options.failOnDestructive && result.destructive.length > 0);
   return fails ? EXIT.findings : EXIT.fine;
 }
 
-function painter(): (line: string) => string {
+function lineColorizer(): (line: string) => string {
   const { green, red, yellow, bold } = colorsFor(process.stdout);
   const bySign: Record<string, (line: string) => string> = { '+': green, '-': red, '~': yellow, '!': red };
   return (line) => line && (bySign[line.charAt(0)] ?? bold)(line);
 }
 
 function readOutput(root: string): Output {
-  const output = readOnce(root) ? readPipe(root) : readPath(root);
+  const isPipe = root === STDIN || withReadErrors(root, () => statSync(root).isFIFO());
+  const output = isPipe ? readPipe(root) : readPath(root);
   if (output.manifests.length + output.stacks.length === 0) {
     complain('warning', `${shown(root)} holds no manifest and no stack.`);
   }
   return output;
 }
 
-function readOnce(path: string): boolean {
-  return path === STDIN || reading(path, () => statSync(path).isFIFO());
-}
-
-/** Whether input is a stack or manifests shows only once it is read, and a pipe cannot be read again. */
+/** Reads the text once and then decides whether it is a stack or manifests, because a pipe cannot be read twice. */
 function readPipe(path: string): Output {
   const text = readText(path);
   const stacks = stacksIn(path, text);
-  return {
-    manifests: stacks.length > 0 ? [] : parseManifests(path, text).map(({ object }) => ({ object, path: '' })),
-    stacks,
-  };
+  const manifests = stacks.length > 0 ? [] : parseManifests(text, { path, named: true });
+  return { manifests: manifests.map(({ object }) => ({ object, path: '' })), stacks };
 }
 
 function stacksIn(path: string, text: string): Output['stacks'] {
-  const value = /^\s*\{/.test(text) ? reading(path, () => parseDocuments(text))[0]?.value : undefined;
+  const value = /^\s*\{/.test(text) ? withReadErrors(path, () => parseDocuments(text))[0]?.value : undefined;
   return isStack(value) ? [value] : [];
 }
 
@@ -66,13 +61,9 @@ function readPath(root: string): Output {
   const stacks = files.flatMap(({ path, named }) =>
     named || basename(path) === 'cdk.tf.json' ? stacksIn(path, readText(path)) : [],
   );
+  const isCdktfOutput = ['manifest.json', 'cdk.tf.json'].some((name) => existsSync(join(root, name)));
   // The other files of a cdktf.out are charts, modules and Talos patches.
-  if (
-    stacks.length > 0 &&
-    (files[0]?.named || ['manifest.json', 'cdk.tf.json'].some((name) => existsSync(join(root, name))))
-  ) {
-    return { manifests: [], stacks };
-  }
+  if (stacks.length > 0 && (files[0]?.named || isCdktfOutput)) return { manifests: [], stacks };
   const pathOf = (file: string): string => relative(root, file).split(sep).join('/');
   return { manifests: readManifests([root]).map(({ object, file }) => ({ object, path: pathOf(file) })), stacks };
 }

@@ -29,17 +29,14 @@ function commonNameOf(subject: SubjectListing, { viaController }: GrantListing):
 
 export function run(options: ListOptions): ExitCode {
   const targets = loadTargets(options);
-  // The dump passes over a lock file that cannot be used, whose users would only look unresolved.
+  // Throws for a lock file that cannot be used. The dump ignores such a file, so its users would only look unresolved.
   locksOf(targets, targets, {});
   const grants = targets
     .flatMap((target) => readRbacData(target, 'grants').map((grant) => ({ target: target.name, ...grant })))
     .sort((a, b) => compareText(a.target, b.target) || compareText(a.grant, b.grant))
     .map((grant) => ({
       ...grant,
-      subjects: grant.subjects.map((subject) => ({
-        ...subject,
-        ...(isUnresolved(subject, grant) && { unresolved: true }),
-      })),
+      subjects: grant.subjects.map((each) => ({ ...each, ...(isUnresolved(each, grant) && { unresolved: true }) })),
     }));
   const rows = grants.flatMap((grant) =>
     grant.subjects.map((subject) => [

@@ -6,11 +6,11 @@ import { applyChanges } from '../checkout/apply';
 import { findChanges, type Changes } from '../checkout/changes';
 import { checkoutRoot } from '../checkout/paths';
 import { RECORD } from '../checkout/record';
-import { losingRenames } from '../checkout/renames';
+import { destructiveRenames } from '../checkout/renames';
 import { CliError, EXIT, type ExitCode } from '../errors';
 import { checkOption } from '../options';
 import { printJson, printLines, tell } from '../output';
-import { writing } from '../write-files';
+import { withWriteErrors } from '../write-files';
 
 export interface SynthOptions {
   readonly app?: string;
@@ -52,10 +52,10 @@ export function run(options: SynthOptions): ExitCode {
 }
 
 function update(root: string, output: AppOutput, options: SynthOptions): Changes {
-  return writing(root, () =>
+  return withWriteErrors(root, () =>
     withFolderLock(root, () => {
       const changes = findChanges(root, output);
-      refuseLosses(changes, losingRenames(root, changes, output), options);
+      refuseLosses(changes, destructiveRenames(root, changes, output), options);
       applyChanges(root, changes, output);
       return changes;
     }),
@@ -77,19 +77,16 @@ function outputFolder(): string {
   throw new CliError(`${file}: \`output\` must be a folder, such as "dist".`);
 }
 
-function refuseLosses(
-  { foreign, removedClusters }: Changes,
-  renames: readonly string[],
-  { adopt, allowClusterRemoval }: SynthOptions,
-): void {
+function refuseLosses(changes: Changes, renames: readonly string[], options: SynthOptions): void {
+  const { foreign, removedClusters } = changes;
   const refusals = [...renames];
-  if (foreign.length > 0 && !adopt) {
+  if (foreign.length > 0 && !options.adopt) {
     refusals.push(
       `These files are in the way, and keelson did not write them:\n${marked('   ', foreign).join('\n')}\n` +
         '  Move them away, or give --adopt to overwrite them.',
     );
   }
-  if (removedClusters.length > 0 && !allowClusterRemoval) {
+  if (removedClusters.length > 0 && !options.allowClusterRemoval) {
     refusals.push(
       `This would remove every file of ${removedClusters.join(', ')}, and Argo CD would prune what they deploy.\n` +
         '  If you mean that, give --allow-cluster-removal.',

@@ -1,5 +1,6 @@
 // What differs between a GitOps project and a Terraform one.
 import { randomUUID } from 'node:crypto';
+import { asJson } from '../output';
 
 export interface Flavour {
   readonly dependencies: readonly string[];
@@ -9,7 +10,7 @@ export interface Flavour {
   readonly ignored: readonly string[];
   readonly main: string;
   readonly test: string;
-  /** The README's text from the heading "Deploying" on. */
+  /** The text of the README after the heading "Deploying". */
   readonly deploying: string;
 }
 
@@ -104,7 +105,3 @@ To go ahead, give the stack \`allowNamespaceDeletion: true\` in \`main.ts\`, dep
 \`node_modules/keelson/docs/guides/removing.md\` says what else is protected.
 `,
 };
-
-export function asJson(value: object): string {
-  return `${JSON.stringify(value, null, 2)}\n`;
-}

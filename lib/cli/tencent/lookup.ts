@@ -1,7 +1,6 @@
-// Turns user names into accounts, and accounts into CommonNames.
 import { COMMON_NAME, SUB_ACCOUNT_ID, type LockedIdentity } from '../../rbac/tke/lock-file';
 import { append } from '../../values/collections';
-import { getPath } from '../../values/json';
+import { getPath, listAt } from '../../values/json';
 import { tell } from '../output';
 import { describeUser, type Known, type Needs } from '../tke-lock-status';
 import type { TencentApi } from './api';
@@ -13,7 +12,7 @@ export interface Cluster {
 
 export interface Resolution {
   readonly identities: readonly LockedIdentity[];
-  /** The users that are left, by the reason. */
+  /** The users that could not be resolved, grouped by the reason. */
   readonly unresolved: ReadonlyMap<string, readonly string[]>;
 }
 
@@ -23,7 +22,7 @@ const BATCH_SIZE = 50;
 const NAMES_PER_PROGRESS_LINE = 20;
 
 function accountId(uin: unknown): string | undefined {
-  // A larger number has lost digits, and would be someone else's account.
+  // A number beyond the safe range has lost digits, and would name someone else's account.
   const id = Number.isSafeInteger(uin) ? String(uin) : uin;
   return typeof id === 'string' && SUB_ACCOUNT_ID.pattern.test(id) ? id : undefined;
 }
@@ -35,10 +34,7 @@ async function findAccount(api: TencentApi, Name: string): Promise<Found> {
 }
 
 function commonNameIn(response: unknown, id: string, api: TencentApi): Found {
-  const list = getPath(response, 'CommonNames');
-  const entries = (Array.isArray(list) ? list : []).filter(
-    (entry) => accountId(getPath(entry, 'SubaccountUin')) === id,
-  );
+  const entries = listAt(response, 'CommonNames').filter((entry) => accountId(getPath(entry, 'SubaccountUin')) === id);
   const names = [...new Set(entries.map((entry: unknown) => getPath(entry, 'CN')))];
   const [name] = names;
   if (names.length === 0) return { failure: 'Tencent gave no CommonName. Check that the sub-account exists' };
@@ -63,7 +59,7 @@ async function findCommonNames(api: TencentApi, cluster: Cluster, ids: readonly 
   return found;
 }
 
-/** Asks only for what is not known. */
+/** Asks Tencent only about the users that are not in `known`. */
 export async function lookUp(api: TencentApi, cluster: Cluster, needs: Needs, known: Known): Promise<Resolution> {
   const unresolved = new Map<string, string[]>();
   const namesById = new Map<string, string[]>(needs.subAccountIds.map((id) => [id, []]));

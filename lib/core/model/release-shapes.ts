@@ -1,6 +1,5 @@
 // The shapes of an addon's props. They are apart from `Addon`, so that `keelson import` need not load cdk8s.
 import { DNS_SUBDOMAIN, dnsLabel, LABEL_KEY, LABEL_VALUE, type Format } from '../../kubernetes/names';
-import { labels } from '../validation/shapes';
 import { LABEL_PREFIX } from '../../operator/types';
 import type { IgnoredDifference, Labels, SyncPolicy, SyncRetry } from '../../operator/types';
 import {
@@ -8,6 +7,7 @@ import {
   either,
   flag,
   integer,
+  labels,
   listOf,
   mapOf,
   matching,

@@ -5,9 +5,8 @@ import { usageOf } from '../../charts/template-usage';
 import { compileSchema, type Validator } from '../../kubernetes/schemas/json-schema';
 import { mapValues } from '../../values/collections';
 import { messageOf } from '../../values/describe';
-import { formatPath, isMap, type Json, type JsonMap } from '../../values/json';
+import { formatPath, isMap, mapAt, textAt, type Json, type JsonMap } from '../../values/json';
 import { lazy } from '../../values/lazy';
-import { mapAt, textAt } from '../../values/lookup';
 import { isUnknown } from '../../values/unknown';
 import type { Release, ValuesFinding } from './releases';
 

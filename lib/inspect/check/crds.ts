@@ -5,9 +5,8 @@ import { metadataViolations } from '../../kubernetes/schemas/metadata';
 import { prune } from '../../kubernetes/schemas/prune';
 import { remember } from '../../values/collections';
 import { messageOf } from '../../values/describe';
-import { formatPath, getPath, isMap, listAt, type JsonMap } from '../../values/json';
+import { formatPath, getPath, isMap, listAt, mapAt, textAt, type JsonMap } from '../../values/json';
 import { lazy } from '../../values/lazy';
-import { mapAt, textAt } from '../../values/lookup';
 import { nearest, suggest } from '../../values/suggest';
 import type { CheckFinding } from './finding';
 

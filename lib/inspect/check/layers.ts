@@ -2,8 +2,7 @@
 import { TemplateFault } from '../../operator/template-faults';
 import type { AddonObject, ValueObject } from '../../operator/types';
 import { remember } from '../../values/collections';
-import type { JsonMap } from '../../values/json';
-import { mapAt } from '../../values/lookup';
+import { mapAt, type JsonMap } from '../../values/json';
 import { checkTemplate, missingKey, renderTemplate, TemplateError } from '../../values/template';
 import { isUnknown } from '../../values/unknown';
 import { parseDocuments, parseValues, YamlError, type KeyPath } from '../../values/yaml/reader';

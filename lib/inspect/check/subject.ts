@@ -4,8 +4,7 @@ import type { TargetDump } from '../../core/model/dump-format';
 import { labelKey } from '../../operator/selectors';
 import { ownKind, type Labels } from '../../operator/types';
 import { append } from '../../values/collections';
-import { formatPath } from '../../values/json';
-import { mapAt } from '../../values/lookup';
+import { formatPath, mapAt } from '../../values/json';
 import type { CheckFinding } from './finding';
 
 type Subject = (finding: CheckFinding) => { readonly object: string; readonly path?: string };

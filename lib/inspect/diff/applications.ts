@@ -1,19 +1,24 @@
-// Argo CD Applications that install a chart, as addons.
+// Reads the Argo CD Applications that install a chart as addons.
 import { slug } from '../../kubernetes/names';
 import { IN_CLUSTER, IN_CLUSTER_SERVER } from '../../operator/application';
-import { getPath, isMap, listAt, type Json, type JsonMap } from '../../values/json';
-import { mapAt, textAt, without } from '../../values/lookup';
+import { getPath, isMap, listAt, mapAt, textAt, without, type Json, type JsonMap } from '../../values/json';
 import { withoutCredentials } from '../../values/url-credentials';
 import { hideAt } from '../hide-secrets';
 import { plain } from './changes';
 import { isKept, metadataOf, tryValues } from './objects';
-import type { AddonItem, Content } from './types';
+import type { AddonItem, Installer } from './types';
+
+export const ARGO_CD: Installer = {
+  name: 'argocd',
+  format: 'manifests',
+  onProtectedRemoval: 'it stays in the cluster',
+};
 
 const LOCAL = ['', IN_CLUSTER, IN_CLUSTER_SERVER];
 const OWN_VARIABLES = ['HELM_VALUES', 'RELEASE_NAME'];
 
-/** On the hub, the name of a remote cluster's addon starts with the cluster's. */
-export function whereIs(hubName: string, cluster: string): Pick<AddonItem, 'name' | 'destination'> {
+/** On the hub, the name of a remote cluster's addon starts with the name of that cluster. */
+export function placeOfAddon(hubName: string, cluster: string): Pick<AddonItem, 'name' | 'destination'> {
   if (LOCAL.includes(cluster)) return { name: hubName, destination: '' };
   const prefix = `${slug(cluster, 30)}.`;
   return {
@@ -22,7 +27,7 @@ export function whereIs(hubName: string, cluster: string): Pick<AddonItem, 'name
   };
 }
 
-/** Each installer spells a chart in an OCI registry in its own way. */
+/** Gives a chart one form, because each installer writes a chart in an OCI registry differently. */
 export function chartAt(url: string, chart: string, path = ''): { repository: string; chart: string } {
   const repository = url.replace(/^oci:\/\/|\/$/g, '');
   if (chart || !url.startsWith('oci://') || path !== '.') return { repository, chart: chart || path };
@@ -39,9 +44,8 @@ export function valuesFrom(text: string): Pick<AddonItem, 'values' | 'problem'> 
 export function addonOfApplication(object: JsonMap, target: string): AddonItem | undefined {
   if (object.kind !== 'Application' || !textAt(object, 'apiVersion').startsWith('argoproj.io/')) return undefined;
   const spec = mapAt(object, 'spec');
-  const sources = (listAt(spec, 'sources').length > 0 ? listAt(spec, 'sources') : [spec.source]).filter((each) =>
-    isMap(each),
-  );
+  const listed = listAt(spec, 'sources');
+  const sources = (listed.length > 0 ? listed : [spec.source]).filter((each) => isMap(each));
   const source = sources.find((each) => each.chart || each.helm || variable(each, 'HELM_VALUES'));
   if (!source) return undefined;
 
@@ -53,11 +57,20 @@ export function addonOfApplication(object: JsonMap, target: string): AddonItem |
     ? { values: plain(helm.valuesObject), unread: {} }
     : valuesFrom(textAt(helm, 'values') || Buffer.from(encoded, 'base64').toString());
   const env = listAt(source, 'plugin', 'env').filter((entry) => !OWN_VARIABLES.includes(textAt(entry, 'name')));
+  const delivery: JsonMap = {
+    ...without(spec, 'source', 'sources', 'destination'),
+    ...without(source, 'repoURL', 'chart', 'path', 'targetRevision'),
+    ...unread,
+    metadata: metadataOf(object),
+    helm: without(helm, 'values', 'valuesObject', 'releaseName'),
+    plugin: { ...mapAt(source, 'plugin'), env },
+    otherSources: sources.filter((other) => other !== source),
+  };
   return {
-    ...whereIs(hubName, textAt(spec, 'destination', 'name') || textAt(spec, 'destination', 'server')),
+    ...placeOfAddon(hubName, textAt(spec, 'destination', 'name') || textAt(spec, 'destination', 'server')),
     ...values,
     target,
-    installer: 'argocd',
+    installer: ARGO_CD,
     protected: isKept(object) || listAt(object, 'metadata', 'finalizers').length === 0,
     release: {
       ...chartAt(textAt(source, 'repoURL'), textAt(source, 'chart'), textAt(source, 'path')),
@@ -65,21 +78,9 @@ export function addonOfApplication(object: JsonMap, target: string): AddonItem |
       namespace: textAt(spec, 'destination', 'namespace'),
       releaseName: textAt(helm, 'releaseName') || textAt(variable(source, 'RELEASE_NAME'), 'value') || hubName,
     },
-    delivery: hidingUnread({
-      ...without(spec, 'source', 'sources', 'destination'),
-      ...without(source, 'repoURL', 'chart', 'path', 'targetRevision'),
-      ...unread,
-      metadata: metadataOf(object),
-      helm: without(helm, 'values', 'valuesObject', 'releaseName'),
-      plugin: { ...mapAt(source, 'plugin'), env },
-      otherSources: sources.filter((other) => other !== source),
-    }),
+    // Values that do not parse are hidden, because the broken line is often a password without quotes.
+    delivery: { real: delivery, shown: hideAt(delivery, ['values']) },
   };
-}
-
-/** A line that does not parse is often a password without quotes. */
-function hidingUnread(real: JsonMap): Content {
-  return { real, shown: hideAt(real, ['values']) };
 }
 
 function variable(source: JsonMap, name: string): Json | undefined {

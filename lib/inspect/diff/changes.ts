@@ -1,17 +1,17 @@
-// The differences between two trees.
-import { compareText, formatPath, isMap, same, type Json, type JsonMap } from '../../values/json';
-import { valueAt } from '../../values/lookup';
+import { compareText, formatPath, isMap, same, valueAt, type Json, type JsonMap } from '../../values/json';
+import { MASK } from '../../values/secret-heuristics';
 import { hideSecrets } from '../hide-secrets';
-import { MASK } from '../masking';
-import type { Change, Content } from './types';
+import type { AddonDiff, AddonItem, Change, Content, Status } from './types';
 
 type Maybe = Json | undefined;
+
+const NOTHING = plain({});
 
 export function plain(real: JsonMap): Content {
   return { real, shown: real };
 }
 
-/** Finds differences in the real data, and takes every path and value that it reports from the shown data. */
+/** Finds differences in the real data, but reports paths and values only from the masked data. */
 export function changesBetween(before: Content, after: Content): Change[] {
   const changes: Change[] = [];
   const visit = (path: (string | number)[], was: Maybe, is: Maybe, realWas: Maybe, realIs: Maybe): void => {
@@ -23,7 +23,7 @@ export function changesBetween(before: Content, after: Content): Change[] {
       visit([...path, step], below(was), below(is), below(realWas), below(realIs));
     }
     if (changes.length > found) return;
-    // With steps and no change below them, what differs is a key that came from a Secret.
+    // If no visible child differs, the difference is in a key that came from a Secret.
     const hidden = steps.length > 0 || path.length === 0;
     changes.push({ path: formatPath(path), before: hidden ? MASK : was, after: hidden ? MASK : is });
   };
@@ -39,9 +39,41 @@ function stepsInto(was: Maybe, is: Maybe): (string | number)[] {
   return [...new Set([...Object.keys(was ?? {}), ...Object.keys(is ?? {})])].sort(compareText);
 }
 
-/** The items of two lists by their key, sorted. Of two with one key, the later counts. */
+/** Pairs the items of two lists by key, sorted by key. If a list has a key twice, the later item is used. */
 export function paired<T>(before: readonly T[], after: readonly T[], keyOf: (item: T) => string): [T?, T?][] {
   const [was, is] = [before, after].map((items) => new Map(items.map((item) => [keyOf(item), item])));
   const keys = [...new Set([...before, ...after].map(keyOf))].sort(compareText);
   return keys.map((key) => [was?.get(key), is?.get(key)]);
+}
+
+export function statusOf(was: object | undefined, is: object | undefined): Status {
+  return was && is ? 'changed' : was ? 'removed' : 'added';
+}
+
+export function addonDiff(was: AddonItem | undefined, is: AddonItem | undefined): AddonDiff {
+  const compare = (part: (addon: AddonItem) => Content | undefined): Change[] => {
+    const [a, b] = [was ? part(was) : NOTHING, is ? part(is) : NOTHING];
+    return a && b ? changesBetween(a, b) : [];
+  };
+  const sameInstaller = was?.installer === is?.installer;
+  const layers = sameInstaller
+    ? [...new Set([...(was?.offLayers?.keys() ?? []), ...(is?.offLayers?.keys() ?? [])])]
+    : [];
+  return {
+    name: ((is ?? was) as AddonItem).name,
+    status: statusOf(was, is),
+    settings: [
+      ...compare(({ release, installer, problem }) =>
+        plain({ ...release, installer: installer.name, ...(problem && { problem }) }),
+      ),
+      ...(sameInstaller ? compare(({ delivery }) => delivery) : []),
+    ],
+    values: is ? compare(({ values }) => values) : [],
+    offLayers: layers
+      .map((name) => ({
+        name,
+        values: compare(({ values, offLayers }) => values && (offLayers?.get(name) ?? NOTHING)),
+      }))
+      .filter(({ values }) => values.length > 0),
+  };
 }

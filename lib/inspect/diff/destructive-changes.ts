@@ -1,6 +1,5 @@
 // Changes that delete data, replace machines, or that a cluster refuses.
-import { getKey, getPath, listAt, same, type Json, type JsonMap } from '../../values/json';
-import { mapAt, textAt } from '../../values/lookup';
+import { getKey, getPath, listAt, mapAt, same, textAt, type Json, type JsonMap } from '../../values/json';
 import type { AddonItem, Danger, ObjectItem, Placed } from './types';
 
 const HOLDS_DATA = [
@@ -35,7 +34,7 @@ const IMMUTABLE: PathsByKind = {
   ClusterResourceSet: inSpec('strategy', 'clusterSelector'),
 };
 
-/** By kind and path. Writing one out changes nothing. */
+/** Default values by kind and path. Adding a field with its default value is not a change. */
 const DEFAULTS: JsonMap = {
   'ClusterResourceSet spec.strategy': 'ApplyOnce',
   'StatefulSet spec.podManagementPolicy': 'OrderedReady',
@@ -54,9 +53,9 @@ const ROLLS_MACHINES: PathsByKind = {
   ),
 };
 
-function fateOf({ protected: kept, installer }: Placed): string {
+function removalOutcome({ protected: kept, installer }: Placed): string {
   if (!kept) return 'It is not protected, so it is deleted from the cluster';
-  return `It is protected, so ${installer === 'terraform' ? 'the plan is refused or it' : 'it'} stays in the cluster`;
+  return `It is protected, so ${installer.onProtectedRemoval}`;
 }
 
 function lostProtection(before: Placed, after: Placed): Danger[] {
@@ -69,29 +68,25 @@ export function addonDangers(before: AddonItem, after: AddonItem | undefined, ot
   if (!after) {
     const { namespace, releaseName } = before.release;
     const hasRelease = ({ installer, release }: AddonItem): boolean =>
-      installer === 'terraform' && release.namespace === namespace && release.releaseName === releaseName;
-    // Terraform moves the release to its new name, or refuses the plan.
-    if (before.installer === 'terraform' && others().some(hasRelease)) return [];
-    return [{ kind: 'removed-addon', message: `The addon is removed. ${fateOf(before)}` }];
+      installer === before.installer && release.namespace === namespace && release.releaseName === releaseName;
+    if (before.installer.keepsRenamedRelease && others().some(hasRelease)) return [];
+    return [{ kind: 'removed-addon', message: `The addon is removed. ${removalOutcome(before)}` }];
   }
-  const anew = 'it is installed anew, without its data';
-  const [wasAt, isAt] = [before, after].map(({ delivery }) => delivery.real.address);
-  const moves: [string, string, Json | undefined, Json | undefined][] = [
-    ['namespace', anew, before.release.namespace, after.release.namespace],
-    ['release name', anew, before.release.releaseName, after.release.releaseName],
-    ['Terraform address', 'the plan is refused until its state has been moved', wasAt, isAt],
+  const reinstall = 'it is installed anew, without its data';
+  const moved = (what: string, result: string, was: Json | undefined, is: Json | undefined): Danger[] =>
+    was === is
+      ? []
+      : [{ kind: 'moved', message: `Its ${what} changes, so ${result}`, detail: `${textAt(was)} -> ${textAt(is)}` }];
+  const address = before.installer === after.installer && before.installer.address;
+  return [
+    ...moved('namespace', reinstall, before.release.namespace, after.release.namespace),
+    ...moved('release name', reinstall, before.release.releaseName, after.release.releaseName),
+    ...(address ? moved(...address, before.delivery.real.address, after.delivery.real.address) : []),
+    ...lostProtection(before, after),
   ];
-  const moved = moves
-    .filter(([, , was, is]) => was !== undefined && is !== undefined && was !== is)
-    .map(([what, result, was, is]): Danger => ({
-      kind: 'moved',
-      message: `Its ${what} changes, so ${result}`,
-      detail: `${textAt(was)} -> ${textAt(is)}`,
-    }));
-  return [...moved, ...lostProtection(before, after)];
 }
 
-/** Whether an Application deploys one remote object or none, so that the diff has said all of it already. */
+/** Whether an Application deploys at most one remote object. The diff reports the removal of that object itself. */
 function deliversAtMostOne(object: JsonMap): boolean {
   return /\.remote\/[^/]+(\/(?!objects(-after-|$))[^/]+)?$/.test(textAt(object, 'spec', 'source', 'path'));
 }
@@ -99,9 +94,9 @@ function deliversAtMostOne(object: JsonMap): boolean {
 export function removalDangers(item: ObjectItem): Danger[] {
   const kind = textAt(item.object, 'kind');
   if (kind === 'Application' && deliversAtMostOne(item.object)) return [];
-  // Old machine templates are kept only to outlive a rollout.
+  // Old machine templates hold no data. They are protected only so that they outlive a rollout.
   if (!HOLDS_DATA.includes(kind) && (!item.protected || kind.endsWith('Template'))) return [];
-  return [{ kind: 'removed-data', message: `It is removed, and may hold data. ${fateOf(item)}` }];
+  return [{ kind: 'removed-data', message: `It is removed, and may hold data. ${removalOutcome(item)}` }];
 }
 
 /** `was` and `is` are the two objects in the form in which they are compared. */

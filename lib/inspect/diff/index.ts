@@ -1,43 +1,23 @@
 // What changes between two outputs, by cluster.
 import { refOf } from '../../conditions/objects';
-import { groupOf, isClusterScoped } from '../../kubernetes/kinds';
+import { groupOf, isClusterScoped, titleOf } from '../../kubernetes/kinds';
 import { ownKind } from '../../operator/types';
 import { hasMixedTypes, MIXED_TYPES } from '../../rbac/tke/controller-rules';
 import { remember } from '../../values/collections';
 import { compareText, type JsonMap } from '../../values/json';
 import { maskMessage } from '../../values/quoting';
 import { loginNames, widenedAccess } from './access';
-import { changesBetween, paired, plain } from './changes';
+import { addonDiff, changesBetween, paired, statusOf } from './changes';
 import { addonDangers, changeDangers, removalDangers } from './destructive-changes';
 import { contentOf } from './objects';
 import { readSides, type Output } from './read-output';
-import type {
-  AddonDiff,
-  AddonItem,
-  Change,
-  Content,
-  Danger,
-  Diff,
-  ObjectDiff,
-  ObjectItem,
-  Placed,
-  Side,
-  Status,
-} from './types';
-
-const NOTHING = plain({});
-
-interface Cluster {
-  readonly name: string;
-  readonly addons: AddonDiff[];
-  readonly objects: ObjectDiff[];
-}
+import type { AddonDiff, AddonItem, Change, ClusterDiff, Danger, Diff, ObjectItem, Placed, Side } from './types';
 
 export function diff(beforeOutput: Output, afterOutput: Output): Diff {
   const [before, after, formerName] = readSides(beforeOutput, afterOutput);
-  const clusters = new Map<string, Cluster>();
-  const destructive: Diff['destructive'][number][] = [];
-  const record = (item: Placed, subject: string, dangers: readonly Danger[]): Cluster => {
+  const clusters = new Map<string, ClusterDiff>();
+  const destructive: Diff['destructive'] = [];
+  const record = (item: Placed, subject: string, dangers: readonly Danger[]): ClusterDiff => {
     const name = clusterOf(item);
     for (const { detail, ...danger } of dangers) {
       destructive.push({ cluster: name, subject, ...danger, ...(detail && { detail: maskMessage(detail) }) });
@@ -45,28 +25,27 @@ export function diff(beforeOutput: Output, afterOutput: Output): Diff {
     return remember(clusters, name, () => ({ name, addons: [], objects: [] }));
   };
 
-  const told = new Set<JsonMap>();
-  const doubts: string[] = [];
+  const reported = new Set<JsonMap>();
+  const warnings: string[] = [];
   for (const [was, is] of paired(before.addons, after.addons, (addon) => `${clusterOf(addon)}\0${addon.name}`)) {
     const found = addonDiff(was, is);
     if (found.settings.length + found.values.length + found.offLayers.length === 0) continue;
     const item = (is ?? was) as AddonItem;
     const others = (): AddonItem[] => after.addons.filter((other) => clusterOf(other) === clusterOf(item));
     record(item, found.name, was ? addonDangers(was, is, others) : []).addons.push(found);
-    for (const object of toldWith(found, was, is)) told.add(object);
-    if (was && is && was.installer !== is.installer && found.values.length > 0) {
-      doubts.push(...leftOut(was, 'old'), ...leftOut(is, 'new'));
-    }
+    for (const object of reportedWithAddon(found, was, is)) reported.add(object);
+    const changesInstaller = was && is && was.installer !== is.installer && found.values.length > 0;
+    if (changesInstaller) warnings.push(...offLayerWarnings(was, 'old'), ...offLayerWarnings(is, 'new'));
   }
   for (const { problem, uses = [] } of [...before.addons, ...after.addons]) {
-    if (problem) for (const object of uses) told.delete(object);
+    if (problem) for (const object of uses) reported.delete(object);
   }
 
   const logins = loginNames(before.objects.map(({ object }) => object));
   const switched = switchedTargets(before, after);
   for (const [was, is] of paired(before.objects, after.objects, keyOf)) {
     const item = (is ?? was) as ObjectItem;
-    if ([was, is].every((side) => !side || told.has(side.object))) continue;
+    if ([was, is].every((side) => !side || reported.has(side.object))) continue;
     if (switched.has(item.target) && (item.foreign || ownKind(item.object))) continue;
     const edit = was && is && objectEdit(was, is, switched.has(item.target));
     if (edit?.changes.length === 0) continue;
@@ -76,8 +55,9 @@ export function diff(beforeOutput: Output, afterOutput: Output): Diff {
     ];
     const { kind, namespace, name } = refOf(item.object);
     const found = { kind, namespace, name, status: statusOf(was, is), changes: edit?.changes ?? [] };
-    record(item, titleOfObject(found), dangers).objects.push(found);
-    if (is && hasMixedTypes(is.object)) doubts.push(`The new ${titleOfObject(found)} ${MIXED_TYPES.message}`);
+    const title = titleOf({ kind, metadata: { namespace, name } });
+    record(item, title, dangers).objects.push(found);
+    if (is && hasMixedTypes(is.object)) warnings.push(`The new ${title} ${MIXED_TYPES.message}`);
   }
 
   const renamed = formerName && [...after.addons, ...after.objects].find(({ target }) => target !== '');
@@ -90,12 +70,12 @@ export function diff(beforeOutput: Output, afterOutput: Output): Diff {
     different: clusters.size > 0,
     clusters: [...clusters.values()].sort((a, b) => compareText(a.name, b.name)),
     destructive: destructive.sort((a, b) => compareText(a.cluster, b.cluster)),
-    warnings: [...problems(before, 'old'), ...problems(after, 'new'), ...doubts].map(maskMessage),
+    warnings: [...problems(before, 'old'), ...problems(after, 'new'), ...warnings].map(maskMessage),
   };
 }
 
-/** The operator's objects whose change shows under the addon, and would otherwise be told twice. */
-function toldWith({ values, offLayers }: AddonDiff, was: AddonItem | undefined, is: AddonItem | undefined): JsonMap[] {
+/** The operator's objects whose change is already reported under the addon, and must not be reported again. */
+function reportedWithAddon({ values, offLayers }: AddonDiff, was?: AddonItem, is?: AddonItem): JsonMap[] {
   const uses = [was, is].flatMap((side) => side?.uses ?? []);
   if (was?.installer !== is?.installer)
     return [...uses, ...[was?.phase, is?.phase].filter((phase) => phase !== undefined)];
@@ -105,15 +85,10 @@ function toldWith({ values, offLayers }: AddonDiff, was: AddonItem | undefined, 
 function objectEdit(was: ObjectItem, is: ObjectItem, switched: boolean): { changes: Change[]; dangers: Danger[] } {
   const [a, b] = [contentOf(was, switched, is.object), contentOf(is, switched, was.object)];
   const changes = changesBetween(a, b);
-  // Terraform's guard is no part of the object.
-  if (was.protected !== is.protected && was.installer === 'terraform' && !switched) {
+  if (was.protected !== is.protected && was.installer.protectsOutsideObject && !switched) {
     changes.push({ path: 'protected', before: was.protected, after: is.protected });
   }
   return { changes, dangers: changeDangers(was, is, a.real, b.real) };
-}
-
-export function titleOfObject({ kind, namespace, name }: ObjectDiff): string {
-  return `${kind} ${namespace ? `${namespace}/` : ''}${name}`;
 }
 
 function clusterOf({ target, destination }: Placed): string {
@@ -125,41 +100,12 @@ function keyOf(item: ObjectItem): string {
   return [clusterOf(item), ref.kind, isClusterScoped(ref) ? '' : ref.namespace, ref.name, groupOf(ref)].join('\0');
 }
 
-function statusOf(was: object | undefined, is: object | undefined): Status {
-  return was && is ? 'changed' : was ? 'removed' : 'added';
-}
-
-/** The targets that are a Terraform stack on one side only. */
+/** The targets whose output has another format on each side, such as manifests before and a Terraform stack after. */
 function switchedTargets(before: Side, after: Side): Set<string> {
-  const [was, is] = [before, after].map(
-    ({ addons, objects }) =>
-      new Map([...addons, ...objects].map((item) => [item.target, item.installer === 'terraform'])),
-  );
-  return new Set([...(was ?? [])].flatMap(([target, isStack]) => (is?.get(target) === !isStack ? [target] : [])));
-}
-
-function addonDiff(was: AddonItem | undefined, is: AddonItem | undefined): AddonDiff {
-  const compare = (part: (addon: AddonItem) => Content | undefined): Change[] => {
-    const [a, b] = [was ? part(was) : NOTHING, is ? part(is) : NOTHING];
-    return a && b ? changesBetween(a, b) : [];
-  };
-  const alike = was?.installer === is?.installer;
-  const layers = alike ? [...new Set([...(was?.offLayers?.keys() ?? []), ...(is?.offLayers?.keys() ?? [])])] : [];
-  return {
-    name: ((is ?? was) as AddonItem).name,
-    status: statusOf(was, is),
-    settings: [
-      ...compare(({ release, installer, problem }) => plain({ ...release, installer, ...(problem && { problem }) })),
-      ...(alike ? compare(({ delivery }) => delivery) : []),
-    ],
-    values: is ? compare(({ values }) => values) : [],
-    offLayers: layers
-      .map((name) => ({
-        name,
-        values: compare(({ values, offLayers }) => values && (offLayers?.get(name) ?? NOTHING)),
-      }))
-      .filter(({ values }) => values.length > 0),
-  };
+  const formats = ({ addons, objects }: Side): Map<string, string> =>
+    new Map([...addons, ...objects].map(({ target, installer }) => [target, installer.format]));
+  const [was, is] = [formats(before), formats(after)];
+  return new Set([...was.keys()].filter((target) => is.has(target) && is.get(target) !== was.get(target)));
 }
 
 function pathOf(addon: AddonItem): string {
@@ -172,11 +118,8 @@ function problems({ addons }: Side, which: string): string[] {
   );
 }
 
-/** Another target took its conditions from a state file. The operator's output has only itself to go by. */
-function leftOut(addon: AddonItem, which: string): string[] {
-  return Array.from(
-    addon.whyOff ?? [],
-    ([layer, why]) =>
-      `The ${which} values of "${pathOf(addon)}" lack the layer "${layer}", which may be on in the cluster. ${why}`,
-  );
+/** Warns of layers that look off only because the operator's output, unlike other targets, has no state file. */
+function offLayerWarnings(addon: AddonItem, which: string): string[] {
+  const lack = `The ${which} values of "${pathOf(addon)}" lack the layer`;
+  return Array.from(addon.whyOff ?? [], ([layer, why]) => `${lack} "${layer}", which may be on in the cluster. ${why}`);
 }

@@ -2,8 +2,7 @@
 import { asStored, isSecret } from '../../conditions/objects';
 import { SYNC_WAVE } from '../../kubernetes/kinds';
 import { catching } from '../../values/catch-error';
-import { isMap, type Json, type JsonMap } from '../../values/json';
-import { mapAt, textAt, without } from '../../values/lookup';
+import { isMap, mapAt, textAt, without, type JsonMap } from '../../values/json';
 import { checkTemplate, TemplateError } from '../../values/template';
 import { parseValues, YamlError } from '../../values/yaml/reader';
 import { appliedMetadata } from '../applied-metadata';
@@ -19,7 +18,7 @@ export function isKept(object: JsonMap): boolean {
   return /\bPrune=false\b/.test(textAt(annotations, SYNC_OPTIONS)) || annotations[HELM_POLICY] === 'keep';
 }
 
-/** `switched` leaves out the annotations that speak to one installer only. */
+/** With `switched`, it leaves out the annotations that only one installer reads. */
 export function metadataOf(object: JsonMap, switched = false): JsonMap {
   const metadata = appliedMetadata(object);
   return {
@@ -43,34 +42,27 @@ export function contentOf({ object, foreign }: ObjectItem, switched: boolean, ot
   };
 }
 
-/** One form for what can be written in several. */
+/** Normalizes the objects that can be written in several equivalent ways. */
 function comparable(object: JsonMap): JsonMap {
   if (object.kind === 'AddonValue') {
-    return { ...object, spec: { ...mapAt(object, 'spec'), values: valuesIn(textAt(object, 'spec', 'values')) } };
+    // A template, or text that is not valid YAML, is compared as text.
+    const text = textAt(object, 'spec', 'values');
+    const values = text.includes('{{') ? undefined : tryValues(text);
+    return { ...object, spec: { ...mapAt(object, 'spec'), values: isMap(values) ? values : text } };
   }
   if (!isSecret(object) || ![object.data, object.stringData].every((data) => isMap(data ?? {}))) return object;
   const stored = asStored(object);
   return { type: 'Opaque', ...without(stored, 'stringData'), data: mapAt(stored, 'data') };
 }
 
-/** A line that does not parse is often a password without quotes. */
+/** Values that do not parse must be hidden, because the broken line is often a password without quotes. */
 function parses(values: string): boolean {
   if (!values.includes('{{')) return isMap(tryValues(values));
   return !(catching(TemplateError)(() => checkTemplate(values)) instanceof TemplateError);
 }
 
-/** A template, or anything else that is not values, stays text. */
-function valuesIn(text: string): Json {
-  const values = text.includes('{{') ? undefined : tryValues(text);
-  return isMap(values) ? values : text;
-}
-
-/** The values, or else why the text has none. */
+/** Returns the parsed values, or a sentence that says why they do not parse. */
 export function tryValues(text: string): JsonMap | string {
-  try {
-    return parseValues(text);
-  } catch (error) {
-    if (error instanceof YamlError) return `Line ${error.line} of its values is not valid YAML.`;
-    throw error;
-  }
+  const values = catching(YamlError)(() => parseValues(text));
+  return values instanceof YamlError ? `Line ${values.line} of its values is not valid YAML.` : values;
 }

@@ -8,16 +8,16 @@ import type { Unmet } from '../../operator/rollout-types';
 import { labelKey } from '../../operator/selectors';
 import { ownKind, type Labels, type Selector } from '../../operator/types';
 import { append } from '../../values/collections';
-import { getPath, listAt, type JsonMap } from '../../values/json';
-import { mapAt, textAt, without } from '../../values/lookup';
+import { getPath, listAt, mapAt, textAt, without, type JsonMap } from '../../values/json';
 import { maskedMerge, secretSources } from '../masking';
 import { indexManifests } from '../operator-objects';
 import { describeUnmet } from '../unmet-criteria';
-import { chartAt, whereIs } from './applications';
+import { ARGO_CD, chartAt, placeOfAddon } from './applications';
 import { plain } from './changes';
 import { isKept, metadataOf } from './objects';
-import type { AddonItem, Content } from './types';
+import type { AddonItem, Content, Installer } from './types';
 
+const OPERATOR: Installer = { ...ARGO_CD, name: 'operator' };
 const RELEASE_FIELDS = ['repoURL', 'chart', 'path', 'version', 'targetCluster', 'targetNamespace', 'releaseName'];
 
 type Values = Pick<AddonItem, 'values' | 'offLayers' | 'whyOff' | 'problem'>;
@@ -37,10 +37,10 @@ export function operatorAddons(objects: readonly JsonMap[], target: string): Add
     const rules = listAt(phase, 'spec', 'rules');
     const selectors = [...listAt(spec, 'valuesSelectors'), ...rules.map((rule) => mapAt(rule, 'selector'))];
     return {
-      ...whereIs(name, textAt(spec, 'targetCluster')),
+      ...placeOfAddon(name, textAt(spec, 'targetCluster')),
       ...valuesOf(name),
       target,
-      installer: 'operator',
+      installer: OPERATOR,
       protected: isKept(object) || getPath(spec, 'backend', 'finalizer') !== true,
       release: {
         ...chartAt(textAt(spec, 'repoURL'), textAt(spec, 'chart'), textAt(spec, 'path')),
@@ -59,7 +59,7 @@ function labelsAt(object: JsonMap, ...path: string[]): string {
   return labelKey(mapAt(object, ...path) as Labels);
 }
 
-/** An output seldom holds the objects that sources read. Each such field stands for itself, on both sides alike. */
+/** An output rarely holds the objects that sources read, so each such field gets the same placeholder on both sides. */
 function standIns(addons: readonly JsonMap[]): ClusterState {
   const encoded = new Set<string>();
   for (const source of addons.flatMap((addon) => listAt(addon, 'spec', 'valuesSources'))) {
@@ -91,7 +91,7 @@ function converged(objects: readonly JsonMap[], addons: readonly JsonMap[]): (na
   const contentOf = (addon: Pass['addon'], selectors: readonly Selector[]): Content => {
     const shown = maskedMerge(manifests, addon, selectors, forMasking).values;
     if (secretSources(addon).length === 0) return plain(shown);
-    // Its error could quote the Secret.
+    // The error is dropped, because it could quote the Secret.
     const real = attempt(() => mergeValues(manifests, addon, selectors, rollout.state).values);
     return { real: real instanceof OperatorError ? shown : real, shown };
   };
@@ -119,7 +119,7 @@ function converged(objects: readonly JsonMap[], addons: readonly JsonMap[]): (na
   return (name) => {
     const values = attempt(() => valuesOf(name));
     if (!(values instanceof OperatorError)) return values;
-    const { kind, name: culprit } = refOf(values.object);
-    return { problem: `${kind} "${culprit}": ${values.message}` };
+    const { kind, name: objectName } = refOf(values.object);
+    return { problem: `${kind} "${objectName}": ${values.message}` };
   };
 }

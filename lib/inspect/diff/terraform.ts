@@ -1,31 +1,39 @@
 // A stack's Terraform JSON, read back into releases and Kubernetes objects.
 import { ACCOUNTS_AS_USERS, RBAC_GROUP } from '../../kubernetes/kinds';
 import { mapValues } from '../../values/collections';
-import { getKey, getPath, isMap, listAt, type Json, type JsonMap } from '../../values/json';
-import { mapAt, textAt, without } from '../../values/lookup';
+import { getPath, isMap, listAt, mapAt, textAt, without, type Json, type JsonMap } from '../../values/json';
 import { mergeAll } from '../../values/merge';
-import { MASK } from '../masking';
+import { MASK } from '../../values/secret-heuristics';
 import { chartAt, valuesFrom } from './applications';
 import { plain } from './changes';
 import { isKept, tryValues } from './objects';
-import type { AddonItem, ObjectItem, Placed, Side } from './types';
+import type { AddonItem, Installer, ObjectItem, Placed, Side } from './types';
+
+const TERRAFORM: Installer = {
+  name: 'terraform',
+  format: 'terraform',
+  onProtectedRemoval: 'the plan is refused or it stays in the cluster',
+  // Terraform moves the release to its new address, or refuses the plan.
+  keepsRenamedRelease: true,
+  protectsOutsideObject: true,
+  address: ['Terraform address', 'the plan is refused until its state has been moved'],
+};
 
 const CARRIER_CHART = './keelson-object';
-/** Starts the name of each block that only serves another. */
+/** The prefix of the helper blocks that keelson adds for other resources. */
 const HELPER = 'keelson__';
 const GUARD = 'holds-data';
 const META_ARGUMENTS = ['//', 'depends_on', 'lifecycle', 'provider'];
 const SENSITIVE = /sensitive|password|_wo$/;
 
-const API_VERSIONS: Readonly<Record<string, string>> = {
-  ...Object.fromEntries(['Namespace', 'Secret', 'ConfigMap', 'ServiceAccount'].map((kind) => [kind, 'v1'])),
-  ...Object.fromEntries(
-    ['Role', 'ClusterRole', 'RoleBinding', 'ClusterRoleBinding'].map((kind) => [kind, `${RBAC_GROUP}/v1`]),
-  ),
-  Ingress: 'networking.k8s.io/v1',
+const TYPED_KINDS: Readonly<Record<string, readonly string[]>> = {
+  v1: ['Namespace', 'Secret', 'ConfigMap', 'ServiceAccount'],
+  [`${RBAC_GROUP}/v1`]: ['Role', 'ClusterRole', 'RoleBinding', 'ClusterRoleBinding'],
+  'networking.k8s.io/v1': ['Ingress'],
 };
 const LIST_BLOCKS = ['rule', 'subject', 'path', 'secret', 'image_pull_secret'];
 const USERS_KEYS = ['labels', 'annotations', 'data', 'binary_data', 'match_labels'];
+const SECRET_ENTRY = /("(?:[^"\\]|\\.)*") = ("(?:[^"\\]|\\["\\nrt]|\\u[\da-f]{4})*"|var\.[\w-]+)/g;
 
 export function isStack(value: unknown): value is JsonMap {
   return isMap(value) && !('kind' in value) && ['//', 'resource', 'terraform'].some((key) => isMap(value[key]));
@@ -39,7 +47,7 @@ export function readStack(stack: JsonMap): Side {
   const objects: ObjectItem[] = [];
   const foreign = (kind: string, name: string, body: JsonMap): void => {
     const object = { apiVersion: 'terraform/v1', kind, metadata: { name }, ...body };
-    objects.push({ target, destination: '', installer: 'terraform', protected: false, foreign: true, object });
+    objects.push({ target, destination: '', installer: TERRAFORM, protected: false, foreign: true, object });
   };
 
   for (const [type, resources] of Object.entries(mapAt(stack, 'resource'))) {
@@ -48,10 +56,10 @@ export function readStack(stack: JsonMap): Side {
       const place: Placed = {
         target,
         destination: textAt(resource, 'provider').split('.')[1] ?? '',
-        installer: 'terraform',
+        installer: TERRAFORM,
         protected: getPath(resource, 'lifecycle', 'prevent_destroy') === true,
       };
-      const object = type === 'helm_release' ? carried(resource) : typed(type, resource);
+      const object = type === 'helm_release' ? carriedObject(resource) : typedObject(type, resource);
       if (object) {
         const implied = type === 'helm_release' && !resource.values;
         objects.push({ ...place, object, protected: place.protected || implied || isKept(object) });
@@ -97,13 +105,13 @@ function unescape(template: string): string {
   return template.replace(/([$%])\1\{/g, '$1{');
 }
 
-/** What only Terraform will know becomes the text of its expression. */
+/** Converts a template to YAML. A value that only Terraform will know becomes the text of its expression. */
 function yamlOf(template: string): string {
   const deferred = /(?<!\$)\$\{replace\(jsonencode\((.*)\), "\\u0085", "\\\\u0085"\)\}$/gm;
   return unescape(template.replace(deferred, (_, expression: string) => JSON.stringify(`\${${expression}}`)));
 }
 
-function carried(resource: JsonMap): JsonMap | undefined {
+function carriedObject(resource: JsonMap): JsonMap | undefined {
   if (resource.chart !== CARRIER_CHART) return undefined;
   const [values] = listAt(resource, 'values');
   if (!values) return { apiVersion: 'v1', kind: 'Namespace', metadata: { name: textAt(resource, 'namespace') } };
@@ -111,9 +119,9 @@ function carried(resource: JsonMap): JsonMap | undefined {
   return isMap(object) && object.kind ? object : undefined;
 }
 
-function typed(type: string, resource: JsonMap): JsonMap | undefined {
+function typedObject(type: string, resource: JsonMap): JsonMap | undefined {
   const kind = camelCase(/^kubernetes(_.*?)(_v1)?$/.exec(type)?.[1] ?? '');
-  const apiVersion = getKey(API_VERSIONS, kind);
+  const apiVersion = Object.keys(TYPED_KINDS).find((version) => TYPED_KINDS[version]?.includes(kind));
   if (!apiVersion) return undefined;
   const secretKeys = kind === 'Secret' ? Object.keys(resource).filter((key) => /^(binary_)?data/.test(key)) : [];
   const object = { apiVersion, kind, ...fieldsOf(without(resource, ...META_ARGUMENTS, ...secretKeys)) };
@@ -122,19 +130,13 @@ function typed(type: string, resource: JsonMap): JsonMap | undefined {
   return { ...object, stringData: data('data'), data: data('binary_data') };
 }
 
-/** keelson writes the data as one expression. If it is more than literals and variables, it counts as one key. */
+/** keelson writes the data as one expression. If that has more than literals and variables, it is compared whole. */
 function secretData(data: Json): JsonMap {
   if (isMap(data)) return data;
-  const entries = [
-    ...textAt(data).matchAll(/("(?:[^"\\]|\\.)*") = ("(?:[^"\\]|\\["\\nrt]|\\u[\da-f]{4})*"|var\.[\w-]+)/g),
-  ];
+  const entries = [...textAt(data).matchAll(SECRET_ENTRY)];
   if (`\${{ ${entries.map(([entry]) => entry).join(', ')} }}` !== data) return { '*': data };
-  return Object.fromEntries(
-    entries.map(([, key = '', value = '']) => [
-      key.slice(1, -1),
-      value.startsWith('"') ? (JSON.parse(value) as string) : value,
-    ]),
-  );
+  const unquote = (value: string): string => (value.startsWith('"') ? (JSON.parse(value) as string) : value);
+  return Object.fromEntries(entries.map(([, key = '', value = '']) => [key.slice(1, -1), unquote(value)]));
 }
 
 function camelCase(name: string): string {
@@ -155,7 +157,7 @@ function fieldsOf(block: JsonMap, verbatim = false): JsonMap {
   return Object.fromEntries(entries);
 }
 
-/** Undoes the spelling of service accounts as users, which the provider needs. */
+/** Converts back the service accounts that were written as users for the Kubernetes provider. */
 function withAccounts(object: JsonMap): JsonMap {
   if (!getPath(object, 'metadata', 'annotations', ACCOUNTS_AS_USERS)) return object;
   const subjects = listAt(object, 'subjects').map((subject): Json => {

@@ -1,42 +1,36 @@
-import type { ClusterState } from '../../conditions/types';
 import { converge } from '../../operator/converge';
 import { attempt, OperatorError, type Manifests } from '../../operator/manifests';
-import type { Layer, Pass } from '../../operator/pass';
+import { pass, type Layer, type Pass } from '../../operator/pass';
 import { ownKind, type AddonObject, type Selector } from '../../operator/types';
-import { formatPath, isMap, type Json, type JsonMap } from '../../values/json';
-import { valueAt } from '../../values/lookup';
+import { formatPath, isMap, valueAt, type Json, type JsonMap, type KeyPath } from '../../values/json';
+import { MASK } from '../../values/secret-heuristics';
 import { nearest, suggest } from '../../values/suggest';
-import type { KeyPath } from '../../values/yaml/reader';
-import { MASK, maskedMerge, maskedPass } from '../masking';
+import { maskedMerge } from '../masking';
 import { indexManifests } from '../operator-objects';
-import { describeFailure, type Locate } from '../render';
+import { describeFailure, type RenderOptions } from '../render';
 import { describeUnmet } from '../unmet-criteria';
 import { overlap, parseKey, suggestKey } from './keys';
 import { trace, type Entry, type Leaf } from './trace';
 import type { ExplainedLayer, Explanation, OffLayer, Place, Setting } from './types';
 
-/** Where things were written. */
 export interface Places {
-  /** An object, or a field of it. */
+  /** The place of an object, or of a field in it. */
   of(object: object, path?: KeyPath): Place | undefined;
-  /** A key among the values of an AddonValue. */
+  /** The place of one key in the values of an AddonValue. */
   ofKey(layer: Layer, path: KeyPath, value: Json): Place | undefined;
 }
 
-export interface ExplainOptions {
+export interface ExplainOptions extends RenderOptions {
   readonly key?: string;
   /** @default 'now' if an Addon or an AddonPhase has a status */
   readonly view?: Explanation['view'];
-  /** Answers for the objects that are not in the input. */
-  readonly state?: ClusterState;
   readonly undecided?: ReadonlyMap<string, string>;
   readonly places?: Places;
-  readonly locate?: Locate;
 }
 
 export class ExplainError extends Error {
   constructor(
-    /** Whether the question is at fault, or the addon. */
+    /** Whether the mistake is in the user's question or in the addon. */
     readonly fault: 'question' | 'addon',
     message: string,
   ) {
@@ -54,7 +48,7 @@ export function explainAddon(objects: readonly JsonMap[], wanted: string, option
   const undecided = options.undecided?.get(name);
   const result =
     view === 'now'
-      ? attempt(() => maskedPass(manifests, manifests.addon(name) as AddonObject))
+      ? attempt(() => pass(manifests, manifests.addon(name) as AddonObject, maskedMerge))
       : (converge(manifests, maskedMerge).passes.get(name) as Pass | OperatorError);
   if (result instanceof OperatorError) {
     const unrecorded = result.stage === 'sources' ? undecided : undefined;
@@ -105,7 +99,7 @@ function describeLayer({ selector, value }: Layer): ExplainedLayer {
   return { layer: selector.name, priority: selector.priority ?? 0, addonValue: value.metadata.name };
 }
 
-/** The part of a leaf that a key chooses. A key that was deleted with its map is answered by what deleted it. */
+/** The part of a leaf that the key selects. If the key's parent map was replaced, it is the value that replaced it. */
 function narrow(leaf: Leaf, path: KeyPath): Leaf[] {
   if (!overlap(leaf.path, path)) return [];
   if (leaf.path.length >= path.length) return [leaf];
@@ -125,7 +119,7 @@ function offLayers(manifests: Manifests, { addon, rules }: Pass, path: KeyPath, 
   const phase = manifests.phase(addon.metadata.name);
   const selected = (selector: Selector): { values: JsonMap; first?: object } => {
     const merged = attempt(() => maskedMerge(manifests, addon, [selector]));
-    // The operator does not render a layer that is off, so its faults harm nothing yet.
+    // The operator does not render a layer that is off, so an error in that layer does not matter yet.
     if (merged instanceof OperatorError) return { values: {}, first: merged.object };
     return { values: merged.values, first: merged.layers[0]?.value };
   };

@@ -1,4 +1,4 @@
-// tke-auth-controller's ConfigMaps as grants.
+// Imports tke-auth-controller's ConfigMaps as grants.
 import { text } from '../../core/validation/shapes';
 import { isKind, RBAC_GROUP } from '../../kubernetes/kinds';
 import { PATH_SEGMENT, slug } from '../../kubernetes/names';
@@ -21,7 +21,7 @@ export interface Grant {
   readonly subjects: readonly TkeSubject[];
 }
 
-/** With a ClusterAccess in the app, synthesis refuses these even among plain objects. */
+/** Whether two objects define one binding. An app with a ClusterAccess refuses that even for plain objects. */
 export function bindingsClash(items: readonly Item[]): boolean {
   const served = items
     .filter(({ object }) => isAuthConfigMap(object))
@@ -49,7 +49,7 @@ export function readGrant(item: Item): Grant {
 }
 
 /** @param others The plain objects of the same target. */
-export function tolerateNames(program: Program, grants: readonly Grant[], others: readonly Item[]): void {
+export function skipFailingNameChecks(program: Program, grants: readonly Grant[], others: readonly Item[]): void {
   const named: Lookup = (group, kind, name) =>
     others.flatMap(({ object }) => (isKind(object, group, kind) && object.metadata.name === name ? object : []));
   for (const { role, subjects } of grants) {
@@ -79,30 +79,18 @@ export function writeGrants(program: Program, grants: readonly Grant[]): string[
   });
 }
 
-function writeGrant(
-  program: Program,
-  access: string,
-  names: Names,
-  { item, role, bindingName, subjects }: Grant,
-): string {
+function writeGrant(program: Program, access: string, names: Names, given: Grant): string {
+  const { item, role, bindingName, subjects } = given;
   const { metadata } = item.object;
   const name = names.take(slug(metadata.name.replace(/^tke-auth-/, ''), 55));
-  if (mixesTypes(subjects)) {
-    program.note(
-      item.given,
-      `${MIXED_TYPES.message} Its grant makes a second ConfigMap and binding, for the type email.`,
-    );
-  }
+  const split = 'Its grant makes a second ConfigMap and binding, for the type email.';
+  if (mixesTypes(subjects)) program.note(item.given, `${MIXED_TYPES.message} ${split}`);
   const to = subjects.map(({ type, name }) =>
     program.use(type === 'email' ? 'Principal.tkeUser' : 'Principal.tkeSubAccount', name),
   );
-  const grant = statement(
-    call(`${access}.grant`, name, {
-      role,
-      bindingName: bindingName === `${name}-${role}` ? undefined : bindingName,
-      to,
-    }),
-  );
+  const isDefaultName = bindingName === `${name}-${role}`;
+  const props = { role, bindingName: isDefaultName ? undefined : bindingName, to };
+  const grant = statement(call(`${access}.grant`, name, props));
   const derived = {
     name: `tke-auth-${name}`,
     namespace: metadata.namespace,

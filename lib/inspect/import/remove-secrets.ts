@@ -1,20 +1,13 @@
-// Takes the secrets that no construct can stand for out of an object, before any of it can reach the code or a note.
+// Removes the secrets that no construct can represent from an object, before they can reach the code or a note.
 import { holdsLiteral } from '../../core/validation/literal-secrets';
 import { leakingMetadata } from '../../kubernetes/last-applied-copies';
 import { DATA_FIELDS, dataFields, isEmbeddedSecret, isMeantAsSecret } from '../../kubernetes/secret-fields';
 import { mapValues } from '../../values/collections';
-import { formatPath, getPath, isMap, lastKey, type Json, type JsonMap } from '../../values/json';
-import { without } from '../../values/lookup';
+import { formatPath, getPath, isMap, lastKey, without, type Json, type JsonMap, type KeyPath } from '../../values/json';
 import { hasExampleUrls, withoutCredentials } from '../../values/url-credentials';
-import type { KeyPath } from '../../values/yaml/reader';
 
-export interface Scrubbed {
-  readonly object: JsonMap;
-  /** What was taken out. Each continues a sentence that starts with the object. */
-  readonly losses: readonly string[];
-}
-
-export function scrub(given: JsonMap): Scrubbed {
+/** Each of the `losses` says what was removed, and continues a sentence that starts with the object's name. */
+export function scrub(given: JsonMap): { object: JsonMap; losses: string[] } {
   const losses: string[] = [];
   const remove = (map: JsonMap, at: KeyPath, paths: readonly (readonly string[])[]): JsonMap => {
     for (const path of paths) {
@@ -40,7 +33,7 @@ export function scrub(given: JsonMap): Scrubbed {
         ? dataFields(map).filter((path) => holdsLiteral(getPath(map, ...path)))
         : [];
     const kept = literal.length > 0 ? remove(map, at, [...literal, ...leakingMetadata(map)]) : map;
-    // The values of a Secret are left out anyway.
+    // The data of a Secret needs no cleaning, because it is never written to the code.
     const skips = (key: string): boolean => at.length === 0 && isMeantAsSecret(map) && DATA_FIELDS.includes(key);
     return mapValues(kept, (item, key) => (skips(key) ? item : visit(item, [...at, key])));
   };

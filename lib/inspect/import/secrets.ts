@@ -1,11 +1,10 @@
-// Secrets as ManagedSecrets. Their data must not enter the code.
+// Imports Secrets as ManagedSecrets. Their data must not enter the code.
 import { checkSecret } from '../../core/validation/secret-rules';
 import { text } from '../../core/validation/shapes';
 import { REQUIRED_SECRET_KEYS, type KubeObject } from '../../kubernetes/kinds';
 import { DATA_KEY, fits } from '../../kubernetes/names';
 import { dataFields, isMeantAsSecret } from '../../kubernetes/secret-fields';
-import { formatPath, isMap } from '../../values/json';
-import { without } from '../../values/lookup';
+import { formatPath, isMap, without } from '../../values/json';
 import { Code, statement } from './code';
 import { demandIdentity, labelsAndAnnotations, PLAIN_METADATA, type Item } from './objects';
 import type { Program } from './program';

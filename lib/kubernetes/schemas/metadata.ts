@@ -1,6 +1,5 @@
 // What the API server asks of any custom resource's name, labels and annotations.
-import type { JsonMap } from '../../values/json';
-import { mapAt } from '../../values/lookup';
+import { mapAt, type JsonMap } from '../../values/json';
 import { isUnknown } from '../../values/unknown';
 import type { KeyPath } from '../../values/yaml/reader';
 import { DNS_SUBDOMAIN, fits, LABEL_KEY, LABEL_VALUE, type Format } from '../names';

@@ -1,7 +1,7 @@
 // What the API server does to an object before it validates it.
 import { repeats } from '../../values/collections';
-import { formatPath, getKey, getPath, isMap, listAt, setKey, type Json, type JsonMap } from '../../values/json';
-import { mapAt, textAt } from '../../values/lookup';
+import { formatPath, getKey, getPath, isMap, listAt, mapAt, setKey, textAt } from '../../values/json';
+import type { Json, JsonMap } from '../../values/json';
 import { didYouMean } from '../../values/suggest';
 import { isUnknown } from '../../values/unknown';
 import type { KeyPath } from '../../values/yaml/reader';

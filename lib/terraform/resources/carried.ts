@@ -1,18 +1,29 @@
-// An object that has no typed resource, as a release of the carrier chart.
+// Deploys an object that has no typed resource as a release of the carrier chart (see carrier.ts).
+import type { Plan } from '../../core/fleet/plan';
 import type { ObjectUnit } from '../../core/model/units';
 import type { Problem } from '../../core/validation/findings';
-import { identityOf, isCrd, titleOf, type KubeObject } from '../../kubernetes/kinds';
+import { identityOf, isCrd, isKind, titleOf, type KubeObject } from '../../kubernetes/kinds';
 import { getPath } from '../../values/json';
+import type { Expressions } from '../hcl/expressions';
 import { interpolate } from '../hcl/syntax';
 import { carriedNameParts, carrierNamespace, carrierReleaseName } from './addresses';
 import { adoptionByHelm } from './adoption';
 import { CARRIER_CHART, CARRIER_VERSION, carrierValues, SET_BY_HELM } from './carrier';
+import type { ClusterReader } from './cluster-reader';
 import { isWatched, watch } from './drift';
-import type { Lowering, Resource } from './resources';
 import { typedKindOf } from './typed-kinds';
-import { earlyReadiness, isJob, isReadyAtOnce, isWorkload } from './waiting';
+import type { Resource } from './types';
 
-/** Helm creates a namespace if it is missing and never deletes it, which no Kubernetes resource can do. */
+/** What turning a unit into a resource needs, besides the unit. */
+export interface Lowering {
+  readonly plan: Plan;
+  readonly expressions: Expressions;
+  /** Whether anything is deployed after the unit. */
+  readonly awaited: boolean;
+  readonly reader: ClusterReader | undefined;
+}
+
+/** Uses Helm, which creates a namespace if it is missing and never deletes it. No typed resource can do that. */
 export function impliedNamespace(namespace: KubeObject): Resource {
   return {
     type: 'helm_release',
@@ -27,16 +38,16 @@ export function carried(unit: ObjectUnit, { plan, expressions, awaited, reader }
   const annotations = { ...object.metadata.annotations, 'helm.sh/resource-policy': 'keep' };
   const manifest = keep || linger ? { ...object, metadata: { ...object.metadata, annotations } } : object;
   const values = carrierValues(expressions.yaml(manifest));
-  const problems = [...overwrittenByHelm(object), ...(awaited ? earlyReadiness(object) : [])];
+  const problems = [...overwrittenByHelm(object), ...(awaited ? earlyReadinessWarnings(object) : [])];
   for (const problem of problems) plan.report(unit.construct, problem);
 
-  // Helm does not mark what it has run as a hook as its own.
+  // Helm does not label an object that it ran as a hook as its own, so the release has to adopt it.
   const adopt = unit.adopt || 'helm.sh/hook' in annotations;
-  // Waiting for a claim or a Service could deadlock: they become ready only once what follows them runs.
+  // Waiting for a PersistentVolumeClaim or a Service could deadlock, because they need the pods that follow them.
   const wait = isCrd(object) || (awaited && (isWorkload(object) || isJob(object)));
   const waitsForJob = wait && isJob(object);
-  // Either lets a failed first install be retried, but `replace` would also take another stack's failed release of
-  // this object. It is the fallback, because `atomic` always waits, and would delete an object that it had adopted.
+  // Both `atomic` and `replace` allow a retry of a failed first install. `replace` could take over another stack's
+  // failed release, so it is used only where `atomic` is unsafe: `atomic` always waits, and deletes what it adopted.
   const atomic = !adopt && !waitsForJob && (wait || isReadyAtOnce(object));
   const drift = reader && isWatched(object) ? watch(manifest, values, reader) : undefined;
   return {
@@ -45,7 +56,7 @@ export function carried(unit: ObjectUnit, { plan, expressions, awaited, reader }
     title: titleOf(object),
     identity: identityOf(object),
     adoption: typedKindOf(object) && (() => adoptionByHelm(object)),
-    // It needs no guard, since Helm's `keep` policy stays with it in the cluster.
+    // The object needs no guard, because Helm's `keep` policy is stored with it in the cluster.
     keep,
     attributes: {
       ...carrier(object, carrierNamespace(object)),
@@ -84,4 +95,47 @@ function carrier(object: KubeObject, namespace: string): Record<string, unknown>
     version: CARRIER_VERSION,
     max_history: 3,
   };
+}
+
+function isWorkload(object: KubeObject): boolean {
+  const inApps = ['Deployment', 'StatefulSet', 'DaemonSet', 'ReplicaSet'].some((kind) => isKind(object, 'apps', kind));
+  return inApps || isKind(object, '', 'ReplicationController');
+}
+
+function isJob(object: KubeObject): boolean {
+  return isKind(object, 'batch', 'Job');
+}
+
+/** Whether Helm considers the object ready as soon as it is created. */
+function isReadyAtOnce(object: KubeObject): boolean {
+  if (isKind(object, '', 'Service')) {
+    const type = getPath(object, 'spec', 'type');
+    return type === undefined || type === 'ClusterIP' || type === 'NodePort' || type === 'ExternalName';
+  }
+  return !isWorkload(object) && !['Pod', 'PersistentVolumeClaim'].some((kind) => isKind(object, '', kind));
+}
+
+/** Warns of the settings that make Helm consider a workload ready before it is available. */
+function earlyReadinessWarnings(object: KubeObject): Problem[] {
+  if (!isWorkload(object)) return [];
+  const problems: Problem[] = [];
+  const warn = (why: string, fix: string): void => {
+    const message = `${why}, so what depends on ${titleOf(object)} may be deployed before it is available.`;
+    problems.push({ severity: 'warning', check: 'helm-wait', message, fix });
+  };
+  const setting = (...path: string[]): unknown => getPath(object, 'spec', ...path);
+  const replicas = isKind(object, 'apps', 'DaemonSet') ? Infinity : (setting('replicas') ?? 1);
+  const strategy = object.kind === 'Deployment' ? 'strategy' : 'updateStrategy';
+  const unavailable = setting(strategy, 'rollingUpdate', 'maxUnavailable');
+  const coversAll = unavailable === '100%' || (typeof unavailable === 'number' && unavailable >= Number(replicas));
+  if (Number(setting('minReadySeconds')) > 0)
+    warn(
+      'Helm does not wait for `minReadySeconds`',
+      'Put that delay in the readiness probe, as `initialDelaySeconds`.',
+    );
+  if (coversAll && object.kind !== 'StatefulSet')
+    warn('Helm waits for no pod where `maxUnavailable` covers them all', 'Lower `maxUnavailable`.');
+  if (setting('updateStrategy', 'type') === 'OnDelete')
+    warn('Helm does not wait under the strategy `OnDelete`', 'Use the strategy `RollingUpdate`.');
+  return problems;
 }

@@ -9,21 +9,20 @@ import { Expressions } from '../hcl/expressions';
 import { secretVariableProblem } from '../hcl/sensitive';
 import type { StackContents } from '../stack/contents';
 import { providerTypeOf, type Providers } from '../stack/providers';
-import { followTeamNamespaces } from '../stack/team-namespaces';
-import { orderWithTeam, type TeamOrder } from '../stack/team-order';
+import { followTeamNamespaces, orderWithTeam, type TeamOrder } from '../stack/team-order';
 import { resourceName } from './addresses';
 import { adoptNamespace } from './adoption';
 import { ClusterReader, type ReadProps } from './cluster-reader';
 import { upgradeCrds, type Installation } from './crds';
 import { Dependencies } from './dependencies';
-import { toResource, type NamedResource } from './resources';
+import { toResource } from './resources';
+import type { NamedResource } from './types';
 
-/** All that a target adds to its stack. */
 export interface Lowered extends TeamOrder {
   readonly contents: StackContents;
   readonly resources: readonly NamedResource[];
   readonly blocks: Blocks;
-  /** Those that something of the target is in. */
+  /** The namespaces that hold any release or object of the target. */
   readonly namespaces: ReadonlySet<string>;
   /** The names of the secrets, each of which is a variable. */
   readonly secrets: ReadonlySet<string>;
@@ -51,7 +50,7 @@ export function lower(plan: Plan, contents: StackContents, settings: Settings): 
     }
   };
 
-  // A variable's validation may look only at that variable, so any other check guards resources instead.
+  // A variable's validation may read only that variable, so any other check becomes a precondition of resources.
   const addCheck = (construct: IConstruct, check: Check, guarded: () => readonly Unit[]): void => {
     const rule = { condition: check.condition, message: `${construct.node.path}: ${check.message} ${check.fix}` };
     const [input, ...others] = inputsOf(check);
@@ -76,7 +75,7 @@ export function lower(plan: Plan, contents: StackContents, settings: Settings): 
       construct,
       name,
       address: `${resource.type}.${name}`,
-      // Another provider stands for another cluster.
+      // The identity includes the provider's alias, because another provider means another cluster.
       identity:
         resource.identity && `${settings[`${providerTypeOf(resource)}Provider`]?.alias ?? ''} ${resource.identity}`,
       dependsOn: dependencies.of(unit),
@@ -115,7 +114,6 @@ function addReads(byUnit: ReadonlyMap<Unit, NamedResource>, reader: ClusterReade
   upgradeCrds(installations, reader);
 }
 
-/** A construct's own units, or all of them if it has none. */
 function unitsGuardedBy(construct: IConstruct, { units }: Plan): readonly Unit[] {
   const own = units.filter((unit) => unit.construct.node.scopes.includes(construct));
   return own.length > 0 ? own : units;

@@ -1,26 +1,22 @@
-// From a Kubernetes object to the attributes of its typed resource.
-import type { Problem } from '../../core/validation/findings';
+// Translates a Kubernetes object to the attributes of its typed resource.
 import { ACCOUNTS_AS_USERS, RBAC_GROUP, titleOf, type KubeObject } from '../../kubernetes/kinds';
 import { describe } from '../../values/describe';
-import { formatPath, getKey, isMap, Placeholder, type Tree, type TreeMap } from '../../values/json';
+import { formatPath, getKey, isMap, Placeholder, type KeyPath, type Tree, type TreeMap } from '../../values/json';
 import type { Expressions } from '../hcl/expressions';
 import { METADATA, type Fields, type TypedKind } from './typed-kinds';
 
 type Attributes = Record<string, unknown>;
-type Path = readonly (string | number)[];
 
 interface Translation {
   readonly attributes: Attributes;
   /** The paths of the fields that the resource cannot express. */
   readonly unsupported: readonly string[];
-  /** What neither the provider nor Kubernetes would take. */
-  readonly problems: readonly Problem[];
 }
 
 const LISTS = ['apiGroups', 'resources', 'resourceNames', 'verbs', 'nonResourceURLs', 'values', 'hosts'];
 const FLAGS = ['immutable', 'automountServiceAccountToken'];
 
-/** What a field has to be, if its value is something else. */
+/** The type that a field must have, or `undefined` if its value is acceptable. */
 function expectedOf(key: string, value: Tree): string | undefined {
   if (value instanceof Placeholder) return undefined;
   if (LISTS.includes(key)) return Array.isArray(value) ? undefined : 'a list';
@@ -28,13 +24,13 @@ function expectedOf(key: string, value: Tree): string | undefined {
   return key === 'number' && typeof value !== 'number' ? 'a number' : undefined;
 }
 
+/** Reports whatever neither the provider nor Kubernetes would accept. */
 export function translate(object: KubeObject, typed: TypedKind, expressions: Expressions): Translation {
   const unsupported: string[] = [];
-  const problems: Problem[] = [];
-  const refuse = (path: Path, actual: string, fix: string): void =>
-    void problems.push({ message: `${titleOf(object)}: \`${formatPath(path)}\` is ${actual}.`, fix });
+  const refuse = (path: KeyPath, actual: string, fix: string): void =>
+    void expressions.report({ message: `${titleOf(object)}: \`${formatPath(path)}\` is ${actual}.`, fix });
 
-  const block = (value: Tree, path: Path, fields: Fields, required: readonly string[] = []): Attributes => {
+  const block = (value: Tree, path: KeyPath, fields: Fields, required: readonly string[] = []): Attributes => {
     const result: Attributes = {};
     if (!isMap(value)) {
       unsupported.push(formatPath(path));
@@ -59,7 +55,7 @@ export function translate(object: KubeObject, typed: TypedKind, expressions: Exp
           : block(item, at, ...inner);
       }
     }
-    // Kubernetes has this default, and the provider has none.
+    // Kubernetes has this default for `api_group`, but the provider has none.
     if (path[0] === 'roleRef') return { api_group: RBAC_GROUP, ...result };
     if (path[0] !== 'subjects') return result;
     if (result.kind === 'ServiceAccount' && !result.namespace && !object.metadata.namespace)
@@ -70,16 +66,16 @@ export function translate(object: KubeObject, typed: TypedKind, expressions: Exp
   const { apiVersion, kind, ...content } = object;
   const attributes = block(content as unknown as TreeMap, [], { metadata: METADATA, ...typed.fields }, typed.required);
   for (const name of typed.needs ?? []) if (!(name in attributes)) unsupported.push(`an empty list of ${name}s`);
-  return { attributes, unsupported, problems };
+  return { attributes, unsupported };
 }
 
 /**
- * The provider patches subjects by index and cannot empty `api_group`, so a service account that moves to the index of
- * a user or group is rejected, and with it the removal that moved it. Its user name gives the same access. Only a
- * binding with ACCOUNTS_AS_USERS is written so, as ClusterAccess's are: any other is stored field for field.
+ * The provider patches subjects by index and cannot clear `api_group`. So removing a user or a group fails if a
+ * service account moves into its index. Writing the account as its user name avoids that and gives the same access.
+ * This is done only for bindings with ACCOUNTS_AS_USERS, such as those of ClusterAccess. Others are stored as given.
  */
 function subject(fields: Attributes, { metadata }: KubeObject): Attributes {
-  // The provider puts a subject without a namespace in "default". To Kubernetes, such an account is the binding's own.
+  // The provider defaults a subject's namespace to "default", while Kubernetes uses the binding's namespace.
   if (fields.kind !== 'ServiceAccount') return { namespace: '', ...fields };
   const { name, namespace = metadata.namespace } = fields;
   const wanted = metadata.annotations?.[ACCOUNTS_AS_USERS] === 'true';

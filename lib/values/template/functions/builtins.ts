@@ -1,10 +1,9 @@
-import { codeOf, hex, isPrintable, percentEscape, runes } from '../bytes';
+import { codeOf, fromBytes, hex, isPrintable, percentEscape, runes } from '../bytes';
 import { fail } from '../errors';
-import { show } from '../format';
+import { show, sprint, sprintf } from '../format';
 import { joinText } from '../limits';
 import { Complex, Dict, Int, List, STRING_MAP, Struct, deepEqual, func, int, isTrue, typeOf } from '../model';
 import type { Func, Funcs, Value } from '../model';
-import { sprint, sprintf } from '../printf';
 
 const HTML: Readonly<Record<string, string>> = {
   '\0': '\xef\xbf\xbd',
@@ -74,10 +73,10 @@ function escaper(escape: (rune: string) => string): Func {
   return func('a*', (args) => joinText(runes(sprint(args.map((arg) => arg ?? '<no value>'))), '', escape));
 }
 
-/** The interpreter gives the result of `and` and `or` itself, since it must skip the arguments after the deciding one. */
+/** The interpreter evaluates `and` and `or` itself, because it must skip the arguments after the deciding one. */
 const SHORT_CIRCUIT = func('aa*', (first) => first);
 
-/** The functions of `text/template`, but for `slice`, which sprig replaces. */
+/** The functions of `text/template`, except `slice`, which sprig replaces. */
 export const BUILTINS: Funcs = {
   and: SHORT_CIRCUIT,
   or: SHORT_CIRCUIT,
@@ -99,4 +98,28 @@ export const BUILTINS: Funcs = {
   html: escaper((rune) => HTML[rune] ?? rune),
   js: escaper(escapeScript),
   urlquery: escaper(escapeQuery),
+};
+
+function kindOf(value: Value): string {
+  if (value instanceof Struct) return value.type.startsWith('*') ? 'ptr' : 'struct';
+  if (value instanceof List) return 'slice';
+  if (value instanceof Dict) return 'map';
+  return value === null ? 'invalid' : typeOf(value);
+}
+
+/** Sprig's functions for default values and for testing types. */
+export const LOGIC: Funcs = {
+  default: func('aa*', (fallback, [given = null]) => (isTrue(given) ? given : fallback)),
+  empty: func('a', (value) => !isTrue(value)),
+  coalesce: func('a*', (values) => values.find(isTrue) ?? null),
+  all: func('a*', (values) => values.every(isTrue)),
+  any: func('a*', (values) => values.some(isTrue)),
+  ternary: func('aab', (yes, no, test) => (test ? yes : no)),
+  fail: func('s', (message) => fail(fromBytes(message))),
+  typeOf: func('a', typeOf),
+  typeIs: func('sa', (type, value) => typeOf(value) === type),
+  typeIsLike: func('sa', (type, value) => [type, `*${type}`].includes(typeOf(value))),
+  kindOf: func('a', kindOf),
+  kindIs: func('sa', (kind, value) => kindOf(value) === kind),
+  deepEqual: func('aa', deepEqual),
 };

@@ -1,4 +1,6 @@
 import type { Matcher, RE2JS } from 're2js';
+import { unlessThrows } from '../../catch-error';
+import { remember } from '../../collections';
 import { getKey } from '../../json';
 import { lazy } from '../../lazy';
 import { fromBytes, toBytes } from '../bytes';
@@ -16,19 +18,14 @@ function tryCompile(pattern: string): RE2JS | undefined {
   spend(pattern.length * (/\{\d/.test(pattern) ? 1000 : 50));
   if (compiled.size >= CACHED_PATTERNS) compiled.clear();
   const RE2 = engine();
-  try {
-    compiled.set(pattern, RE2.compile(fromBytes(pattern)));
-  } catch {
-    compiled.set(pattern, undefined);
-  }
-  return compiled.get(pattern);
+  return remember(compiled, pattern, () => unlessThrows(() => RE2.compile(fromBytes(pattern))));
 }
 
 function compile(pattern: string): RE2JS {
   return tryCompile(pattern) ?? fail('the pattern is not a valid RE2 regular expression');
 }
 
-/** Go's order of matches, in which an empty one does not count right after another. */
+/** Finds matches as Go does, which skips an empty match directly after another match. */
 function* matches(pattern: string, text: string, limit = -1): Generator<Matcher> {
   const regex = compile(pattern);
   spend(5 + (text.length * regex.programSize()) / 16);
@@ -61,7 +58,7 @@ function replaceAll(pattern: string, bytes: string, replace: (match: Matcher) =>
   return toBytes(replaced + text.slice(position));
 }
 
-/** Fills in `$1` and `${name}`. A name is as long as it can be, so `$1x` is the group "1x". */
+/** Fills in `$1` and `${name}`. The longest possible name is used, so `$1x` is the group "1x". */
 function expand(parts: readonly string[], match: Matcher): string {
   return joinText(parts.entries(), '', ([index, part]) => {
     if (index % 2 === 0 || part === '$') return part;
