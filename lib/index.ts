@@ -1,52 +1,55 @@
 export { Addon, type AddonProps } from './core/constructs/addon';
+export { dependsOn, skipChecks } from './core/constructs/component';
+export { Condition, type AddonLike, type ConditionOptions } from './core/constructs/condition';
+export type { ExistingAddonProps } from './core/constructs/existing';
 export type { LayerProps } from './core/constructs/layer';
-export type { ContentProps, PartialValues } from './core/constructs/layer-content';
+export type { ContentProps, LayerValue, PartialValues, TerraformToken } from './core/constructs/layer-content';
+export { ManagedSecret, type ManagedSecretProps } from './core/constructs/managed-secret';
+export type { Target } from './core/constructs/target';
+export { ValueLayer, type ValueLayerProps } from './core/constructs/value-layer';
+export type { AddonRef } from './core/model/conditions';
+export type { Installer } from './core/model/profile';
 export type { Delivery, Metadata, Values } from './core/model/release';
+export type { TargetProps } from './core/model/target';
+export { SecretRef, type SecretLocation } from './core/tokens/secret-ref';
+export { ValueRef, type FieldOptions } from './core/tokens/value-ref';
 export type { CheckName } from './core/validation/checks';
 export { SynthesisError, type Finding } from './core/validation/findings';
-export { ManagedSecret, type ManagedSecretProps } from './core/constructs/managed-secret';
-export { dependsOn, skipChecks } from './core/constructs/component';
-export type { SyncPolicy, SyncRetry } from './operator/types';
-export type { ObjectRef } from './conditions/types';
-export { Condition, type AddonLike, type ConditionOptions } from './core/constructs/condition';
-export type { AddonRef } from './core/model/conditions';
-export { ValueLayer, type ValueLayerProps } from './core/constructs/value-layer';
-export { ValueRef } from './core/tokens/value-ref';
-export { SecretRef } from './core/tokens/secret-ref';
-export type { Target } from './core/constructs/target';
-export type { TargetProps } from './core/model/target';
-export { Longhorn, type DashboardProps, type ExistingLonghorn, type LonghornProps } from './platform/longhorn/longhorn';
-export {
-  MetalLb,
-  type ExistingMetalLb,
-  type MetalLbProps,
-  type MetalLbValues,
-  type PoolProps,
-} from './platform/metallb/metallb';
+export type { ObjectRef, Operator } from './conditions/types';
+export type { KubeObject, ObjectMeta } from './kubernetes/kinds';
+export type { IgnoredDifference, Labels, SyncPolicy, SyncRetry } from './operator/types';
+export type { Json, JsonMap } from './values/json';
+
+export { Longhorn, type DashboardProps, type LonghornProps } from './platform/longhorn/longhorn';
+export type { ExistingLonghorn, ExistingLonghornProps } from './platform/longhorn/longhorn';
+export { MetalLb, type MetalLbProps, type MetalLbValues, type PoolProps } from './platform/metallb/metallb';
+export type { ExistingMetalLb, ExistingMetalLbProps } from './platform/metallb/metallb';
 export type { Reservation } from './platform/metallb/reservation';
-export type { RouteProps } from './platform/traefik/route';
+export type { RouteProps, RouteTls } from './platform/traefik/route';
+export type { RouteService } from './platform/traefik/route-rules';
 export { Traefik, type TraefikProps, type TraefikValues } from './platform/traefik/traefik';
-export { YandexProviderCredentials, type YandexProviderCredentialsProps } from './yandex/provider/credentials';
+
+export type { CloudControllerProps } from './yandex/addons/cloud-controller';
+export type { Cni, CniLayerProps, CniProps } from './yandex/addons/cni';
+export type { CniType } from './yandex/addons/cni-charts';
 export { YandexCluster } from './yandex/cluster/cluster';
-export type {
-  ClusterctlOptions,
-  ControlPlaneProps,
-  KubeadmProps,
-  WorkerPoolProps,
-  YandexClusterProps,
-} from './yandex/cluster/cluster-props';
-export type { Cni } from './yandex/addons/cni';
-export type { MachineProps } from './yandex/cluster/machine';
-export type { YandexPrerequisites } from './yandex/cluster/prerequisites';
+export type { ClusterctlOptions, YandexClusterProps, YandexSubnet } from './yandex/cluster/cluster-props';
+export type { ControlPlaneKubeadmProps, KubeadmProps, NodeFile, NodeTaint } from './yandex/cluster/cluster-props';
+export type { ControlPlaneProps, NodeGroupProps, WorkerPoolProps } from './yandex/cluster/cluster-props';
+export type { HealthCheckProps } from './yandex/cluster/cluster-props';
+export type { ClusterctlEnv } from './yandex/cluster/clusterctl';
+export type { DiskProps, MachineProps } from './yandex/cluster/machine';
+export type { SecurityGroupRule, YandexPrerequisites } from './yandex/cluster/prerequisites';
 export type { WorkerPool } from './yandex/cluster/worker-pool';
+export { YandexProviderCredentials, type YandexProviderCredentialsProps } from './yandex/provider/credentials';
+
 export { ClusterAccess, type ClusterAccessProps } from './rbac/cluster-access';
-export type { GrantProps } from './rbac/grant';
-export { Principal } from './rbac/principal';
-export {
-  TkeAuthController,
-  type ExistingTkeAuthController,
-  type TkeAuthControllerProps,
-} from './rbac/tke/auth-controller';
+export type { GrantProps, RoleLike } from './rbac/grant';
+export { Principal, type SubjectLike } from './rbac/principal';
+export { TkeAuthController, type TkeAuthControllerProps } from './rbac/tke/auth-controller';
+export type { ExistingTkeAuthController, ExistingTkeAuthControllerProps } from './rbac/tke/auth-controller';
 export { TkeIdentities, type TkeIdentitiesOptions } from './rbac/tke/identities';
+
 export { explain } from './inspect/explain/entry';
-export type { ExplainedValue, Explanation } from './inspect/explain/types';
+export type { ExplainedLayer, ExplainedValue, Explanation, FailedCriterion } from './inspect/explain/types';
+export type { LayerSetting, OffLayer, SourceLocation } from './inspect/explain/types';

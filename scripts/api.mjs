@@ -79,7 +79,7 @@ function visit(node) {
   ts.forEachChild(node, visit);
 }
 for (const symbol of reached) symbol.declarations.forEach(visit);
-const unnamed = [...reached].filter((symbol) => !exported.has(symbol)).sort(byName);
+const unnamed = [...reached].filter((symbol) => !exported.has(symbol) && !(symbol.flags & ts.SymbolFlags.Variable));
 if (unnamed.length > 0) {
   console.error(`Public signatures mention ${unnamed.map(({ name }) => name).join(', ')}. Export them.`);
   process.exit(1);

@@ -14,6 +14,7 @@ export const OPERATORS = [
   'Matches',
 ] as const;
 
+/** Equal, NotEqual, In, NotIn, Exists, NotExists, GreaterThan, GreaterOrEqual, LessThan, LessOrEqual or Matches. */
 export type Operator = (typeof OPERATORS)[number];
 
 /** One object in a cluster. */

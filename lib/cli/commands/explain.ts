@@ -3,7 +3,7 @@ import { undecidedOnceMasked } from '../../inspect/app-fleet';
 import { explainAddon, ExplainError, type Places } from '../../inspect/explain';
 import { templateLines, yamlLines, type KeyLines } from '../../inspect/explain/lines';
 import { explanationLines } from '../../inspect/explain/text';
-import type { Place } from '../../inspect/explain/types';
+import type { SourceLocation } from '../../inspect/explain/types';
 import { hideSecrets } from '../../inspect/hide-secrets';
 import { escapeForTerminal } from '../../inspect/terminal-escape';
 import type { ValueObject } from '../../operator/types';
@@ -72,7 +72,7 @@ function placesIn(input: Input): Places {
     return origin && { ...origin, file: shown(origin.file) };
   };
 
-  const linesOf = (value: ValueObject, { file = '', line }: Place): KeyLines => {
+  const linesOf = (value: ValueObject, { file = '', line }: SourceLocation): KeyLines => {
     if (line === undefined) return yamlLines(textOf(file));
     if (input.target || !isBlockAt(textOf(file), line, value.spec.values)) return () => undefined;
     const inner = templateLines(value.spec.values);

@@ -127,7 +127,8 @@ export class Addon<V = Values> extends Component implements AddonRef {
   /** Set by a construct that owns the chart. @internal */
   _knowsChart = false;
   private readonly props: Settings;
-  private readonly layers: Layer[] = [];
+  /** @internal */
+  readonly _layers: Layer[] = [];
 
   constructor(scope: Construct, id: string, props: NoInfer<AddonProps<V>>) {
     super(scope, id);
@@ -148,12 +149,12 @@ export class Addon<V = Values> extends Component implements AddonRef {
     const report = inputReporter(this);
     const layer = readLayer(name, props, report);
     if (!layer) return;
-    if (this.layers.some((other) => other.name === name)) {
+    if (this._layers.some((other) => other.name === name)) {
       report({ message: `it already has a layer "${name}".`, fix: 'Give the new layer another name.' });
-    } else if (layer.rule !== undefined && this.layers.some((other) => other.rule === layer.rule)) {
+    } else if (layer.rule !== undefined && this._layers.some((other) => other.rule === layer.rule)) {
       report({ message: `it already has a rule "${layer.rule}".`, fix: 'Give the new layer another `rule`.' });
     } else {
-      this.layers.push(layer);
+      this._layers.push(layer);
       checkDottedKeys(layer, this._knowsChart ? 'error' : 'warning', report);
     }
   }
@@ -206,7 +207,7 @@ export class Addon<V = Values> extends Component implements AddonRef {
 
   /** @internal */
   _layersUnder({ installer, evaluatesConditions }: Partial<TargetProfile> = {}): Layer[] {
-    const layers = this.layers.filter((layer) => (layer.installer ?? installer) === installer);
+    const layers = this._layers.filter((layer) => (layer.installer ?? installer) === installer);
     // Without the operator there is no AddonPhase, and a rule is found by its layer's name.
     return evaluatesConditions ? layers : layers.map((layer) => (layer.when ? { ...layer, rule: layer.name } : layer));
   }

@@ -19,10 +19,10 @@ export type PartialValues<V> = V extends readonly (infer Item)[]
     ? { readonly [K in keyof V]?: LayerValue<V[K]> }
     : V;
 
-type LayerValue<V> = unknown extends V ? unknown : PartialValues<V> | null | ValueRef | Token;
+export type LayerValue<V> = unknown extends V ? unknown : PartialValues<V> | null | ValueRef | TerraformToken;
 
 /** A Terraform token of a type that TypeScript cannot disguise, such as a boolean. */
-interface Token {
+export interface TerraformToken {
   readonly creationStack: string[];
 }
 

@@ -39,7 +39,7 @@ export interface ClaimedCluster {
   readonly namespace: string;
 }
 
-interface ClaimFields<Variables extends object, V> {
+export interface AddonClaimFields<Variables extends object, V> {
   /** @default the construct's id */
   readonly name?: string;
   /** A name refers to a template that someone else made. */
@@ -75,7 +75,7 @@ interface ClaimFields<Variables extends object, V> {
 }
 
 /** `variables` is required if the template has a variable that is. */
-export type AddonClaimProps<Variables extends object = Values, V = Values> = ClaimFields<Variables, V> &
+export type AddonClaimProps<Variables extends object = Values, V = Values> = AddonClaimFields<Variables, V> &
   NoInfer<
     Partial<Variables> extends Variables ? { readonly variables?: Variables } : { readonly variables: Variables }
   >;

@@ -29,9 +29,9 @@ export interface ClaimVariable<T> {
 
 export type ClaimVariables<Variables> = { readonly [K in keyof Variables]-?: ClaimVariable<NonNullable<Variables[K]>> };
 
-type OrVariables<T> = { readonly [K in keyof T]: T[K] | ClaimVariable<NonNullable<T[K]>> };
+export type OrVariables<T> = { readonly [K in keyof T]: T[K] | ClaimVariable<NonNullable<T[K]>> };
 
-interface AddonFields extends Delivery {
+export interface TemplatedAddonFields extends Delivery {
   /** Give either this or `path`. */
   readonly chart?: string;
   /** The chart's folder, where `repoUrl` is a Git repository. */
@@ -48,7 +48,7 @@ interface AddonFields extends Delivery {
 }
 
 /** The Addon that a claim creates in its cluster. */
-export type TemplatedAddon = OrVariables<AddonFields> & {
+export type TemplatedAddon = OrVariables<TemplatedAddonFields> & {
   /** The Addon's own variables, which values and conditions in that cluster can read. */
   readonly variables?: Readonly<Record<string, string | ClaimVariable<string>>>;
 };

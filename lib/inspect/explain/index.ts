@@ -11,13 +11,13 @@ import { describeFailure, type RenderOptions } from '../render';
 import { describeUnmet } from '../unmet-criteria';
 import { overlap, parseKey, suggestKey } from './keys';
 import { trace, type Entry, type Leaf } from './trace';
-import type { ExplainedLayer, Explanation, OffLayer, Place, Setting } from './types';
+import type { ExplainedLayer, Explanation, OffLayer, SourceLocation, LayerSetting } from './types';
 
 export interface Places {
   /** The place of an object, or of a field in it. */
-  of(object: object, path?: KeyPath): Place | undefined;
+  of(object: object, path?: KeyPath): SourceLocation | undefined;
   /** The place of one key in the values of an AddonValue. */
-  ofKey(layer: Layer, path: KeyPath, value: Json): Place | undefined;
+  ofKey(layer: Layer, path: KeyPath, value: Json): SourceLocation | undefined;
 }
 
 export interface ExplainOptions extends RenderOptions {
@@ -60,7 +60,7 @@ export function explainAddon(objects: readonly JsonMap[], wanted: string, option
   if (path.length > 0 && leaves.length === 0 && !off.some(({ setsKey }) => setsKey)) {
     throw new ExplainError('question', `No layer of "${name}" sets ${key}. ${suggestKey(result.values, path)}`);
   }
-  const setting = ({ path: at, value, layer }: Entry): Setting => ({
+  const setting = ({ path: at, value, layer }: Entry): LayerSetting => ({
     key: formatPath(at),
     value,
     ...describeLayer(layer),

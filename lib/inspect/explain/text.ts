@@ -1,5 +1,5 @@
 import { MASK } from '../../values/secret-heuristics';
-import type { Explanation, OffLayer, Setting } from './types';
+import type { Explanation, OffLayer, LayerSetting } from './types';
 
 const VIEWS = { converged: 'once the fleet has converged', now: 'as it is now, by the status in the input' };
 
@@ -24,11 +24,11 @@ export function explanationLines({ addon, view, values, off, waitsFor }: Explana
   ];
 }
 
-function shown({ value }: Setting): string {
+function shown({ value }: LayerSetting): string {
   return value === MASK ? MASK : JSON.stringify(value);
 }
 
-function source({ layer, priority, file, line }: Setting | OffLayer): string {
+function source({ layer, priority, file, line }: LayerSetting | OffLayer): string {
   const place = file === undefined ? '' : ` at ${file}${line === undefined ? '' : `:${line}`}`;
   return `${layer} (priority ${priority})${place}`;
 }

@@ -1,11 +1,11 @@
 import type { Json } from '../../values/json';
 
-export interface Place {
+export interface SourceLocation {
   readonly file?: string;
   readonly line?: number;
 }
 
-export interface ExplainedLayer extends Place {
+export interface ExplainedLayer extends SourceLocation {
   readonly layer: string;
   readonly priority: number;
   /** The name of the AddonValue. One layer may select several. */
@@ -13,15 +13,15 @@ export interface ExplainedLayer extends Place {
 }
 
 /** The value that one layer gives to one key. */
-export interface Setting extends ExplainedLayer {
+export interface LayerSetting extends ExplainedLayer {
   /** Such as `a.b[0]["c.d"]`. */
   readonly key: string;
   readonly value: Json;
 }
 
-export interface ExplainedValue extends Setting {
+export interface ExplainedValue extends LayerSetting {
   /** The highest layer comes first. A key differs from this one if a map replaced another type, or the reverse. */
-  readonly overrode: readonly Setting[];
+  readonly overrode: readonly LayerSetting[];
 }
 
 export interface FailedCriterion {
@@ -30,7 +30,7 @@ export interface FailedCriterion {
   readonly saw: string;
 }
 
-export interface OffLayer extends Place, FailedCriterion {
+export interface OffLayer extends SourceLocation, FailedCriterion {
   readonly layer: string;
   readonly priority: number;
   /** Whether it would set the key that was asked for. Absent without a key. */
