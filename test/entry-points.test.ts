@@ -21,7 +21,7 @@ test.each([
   expect(types).toEqual(Object.values(source).map((value) => typeof value));
 });
 
-test.each(['keelson', 'keelson/gitops', 'keelson/terraform', 'keelson/stacks'])(
+test.each(['keelson', 'keelson/extend', 'keelson/gitops', 'keelson/terraform', 'keelson/stacks'])(
   'an ES module can import every name of %s',
   (entry) => {
     const names = (evaluate(`Object.keys(require('${entry}'))`) as string[]).join(', ');

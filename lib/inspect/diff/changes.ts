@@ -1,3 +1,4 @@
+// Finds the differences between two trees, and between two versions of an addon.
 import { compareText, formatPath, isMap, same, valueAt, type Json, type JsonMap } from '../../values/json';
 import { MASK } from '../../values/secret-heuristics';
 import { hideSecrets } from '../hide-secrets';

@@ -121,7 +121,7 @@ function earlyReadinessWarnings(object: KubeObject): Problem[] {
   const problems: Problem[] = [];
   const warn = (why: string, fix: string): void => {
     const message = `${why}, so what depends on ${titleOf(object)} may be deployed before it is available.`;
-    problems.push({ severity: 'warning', check: 'helm-wait', message, fix });
+    problems.push({ check: 'helm-wait', message, fix });
   };
   const setting = (...path: string[]): unknown => getPath(object, 'spec', ...path);
   const replicas = isKind(object, 'apps', 'DaemonSet') ? Infinity : (setting('replicas') ?? 1);
