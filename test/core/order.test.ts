@@ -1,8 +1,9 @@
-import { ApiObject } from 'cdk8s';
+import { ApiObject, Chart } from 'cdk8s';
 import { Construct } from 'constructs';
-import { Addon, dependsOn } from '../../lib';
+import { Addon, Condition, dependsOn } from '../../lib';
 import { ArgoCdTarget } from '../../lib/gitops';
-import { CHART, errors, synth, terraform } from '../support';
+import { CHART, errors, synth, terraform, type Loose } from '../support';
+import { addObject } from '../support/objects';
 
 const configMap = (scope: Construct, name: string) =>
   new ApiObject(scope, name, { apiVersion: 'v1', kind: 'ConfigMap', metadata: { name } });
@@ -98,4 +99,104 @@ test('many that depend on many keep their order, and a cycle through them names 
   const { wave } = synth(build(false));
   expect([wave('Application', 'b'), wave('Application', 'c'), wave('ConfigMap', 'settings')]).toEqual([0, 1, 1]);
   expect(errors(build(true))).toEqual([expect.stringContaining('cycle: prod/early/a -> prod/late/c -> prod/early/a.')]);
+});
+
+describe('a namespace in a construct that depends on an addon', () => {
+  test('does not wait, so the addon may be in that namespace', () => {
+    const { wave } = synth((cluster) => {
+      const group = new Construct(cluster, 'group');
+      addObject(group, 'v1', 'Namespace', 'apps');
+      configMap(group, 'settings');
+      addObject(group, 'example.com/v1', 'Namespace', 'custom');
+      dependsOn(group, new Addon(cluster, 'base', CHART));
+    });
+    expect([wave('Namespace', 'apps'), wave('Application', 'base')]).toEqual([-1, 0]);
+    expect([wave('ConfigMap', 'settings'), wave('Namespace', 'custom')]).toEqual([1, 1]);
+  });
+
+  test('waits if it is all that the construct holds', () => {
+    const { wave } = synth((cluster) =>
+      dependsOn(addObject(cluster, 'v1', 'Namespace', 'shop'), new Addon(cluster, 'base', CHART)),
+    );
+    expect(wave('Namespace', 'shop')).toBe(1);
+  });
+});
+
+test('an addon that waits for a condition on another is deployed after it', () => {
+  const build = (cluster: Construct) => {
+    const base = new Addon(cluster, 'base', CHART);
+    const dependsOn = [configMap(cluster, 'settings')];
+    new Addon(cluster, 'alone', { ...CHART, waitFor: [Condition.addonReady(base)] });
+    new Addon(cluster, 'both', { ...CHART, waitFor: [Condition.addonReady(base)], dependsOn });
+  };
+  expect(synth(build).wave('Application', 'alone')).toBe(1);
+  expect(terraform(build).resource.helm_release.both.depends_on).toContain('helm_release.base');
+});
+
+test('a custom resource follows its CRD, and then no addon', () => {
+  const { resource } = terraform((cluster) => {
+    widget(cluster);
+    new Addon(cluster, 'other', CHART);
+    addObject(cluster, 'apiextensions.k8s.io/v1', 'CustomResourceDefinition', 'widgets.example.com', {
+      spec: { group: 'example.com' },
+    });
+  });
+  const [, own] = Object.entries<Loose>(resource.helm_release).find(([name]) => name.startsWith('widget_'))!;
+  expect(own.depends_on).toEqual([expect.stringMatching(/^helm_release\.customresourcedefinition_/)]);
+});
+
+describe('a custom resource with a dependency of its own', () => {
+  /** Its wave, where the addon "late" is in wave 2. */
+  const waveAfter = (dependency: (cluster: Construct) => Construct, apiGroups: string[] = []) =>
+    synth((cluster) => {
+      const metadata = { annotations: { 'argocd.argoproj.io/sync-wave': '2' } };
+      new Addon(cluster, 'late', { ...CHART, metadata, apiGroups });
+      dependsOn(widget(cluster), dependency(cluster));
+    }).wave('Widget', 'w');
+  const addon = (cluster: Construct) => new Addon(cluster, 'base', CHART);
+
+  test('on an addon takes that for the origin of its kind', () => expect(waveAfter(addon)).toBe(1));
+
+  test('on an addon still follows the addon that declares its group', () =>
+    expect(waveAfter(addon, ['example.com'])).toBe(3));
+
+  test('on an object still follows every addon', () =>
+    expect(waveAfter((cluster) => configMap(cluster, 'settings'))).toBe(3));
+});
+
+test('a cycle through a namespace that no construct declares names that namespace', () => {
+  const found = errors((cluster) => {
+    const base = new Addon(cluster, 'base', { ...CHART, namespaceLabels: { team: 'shop' } });
+    dependsOn(cluster, base);
+  });
+  expect(found).toEqual([expect.stringMatching(/dependency cycle: .*Namespace apps -> prod\/base/)]);
+});
+
+test("a dependency on another target is only a warning where it is cdk8s's own", () => {
+  const { warnings } = synth((cluster) => {
+    const other = new Addon(new ArgoCdTarget(cluster.node.root, 'other'), 'base', CHART);
+    new Addon(cluster, 'app', CHART).node.addDependency(other);
+  });
+  expect(warnings).toEqual([expect.stringContaining('no order holds between targets')]);
+});
+
+test("a dependency on an empty chart is an error that can be switched off, and none where it is cdk8s's own", () => {
+  const build = (cluster: Construct) => dependsOn(new Addon(cluster, 'app', CHART), new Chart(cluster, 'empty'));
+  expect(errors(build)).toEqual([expect.stringContaining('holds nothing to wait for')]);
+  expect(errors(build, { skipChecks: ['empty-dependency'] })).toEqual([]);
+  expect(errors((cluster) => new Addon(cluster, 'app', CHART).node.addDependency(new Chart(cluster, 'empty')))).toEqual(
+    [],
+  );
+});
+
+test('the edge that cdk8s adds from a chart to a chart inside it orders nothing', () => {
+  const { wave } = synth((cluster) => {
+    const [inner, beside] = [new Chart(cluster, 'inner'), new Chart(cluster, 'beside')];
+    configMap(cluster, 'outer');
+    configMap(inner, 'first');
+    configMap(beside, 'second');
+    cluster.node.addDependency(inner);
+    beside.addDependency(inner);
+  });
+  expect(['outer', 'first', 'second'].map((name) => wave('ConfigMap', name))).toEqual([0, 0, 1]);
 });
