@@ -1,7 +1,8 @@
 import { Secret } from 'cdk8s-plus-28';
 import type { Construct } from 'constructs';
-import { ManagedSecret, SecretRef } from '../../lib';
-import { errors, synth, terraform } from '../support';
+import { Addon, ManagedSecret, SecretRef } from '../../lib';
+import { CHART, errors, synth, terraform } from '../support';
+import { addObject } from '../support/objects';
 
 const build = (cluster: Construct) =>
   new ManagedSecret(cluster, 'login', {
@@ -68,4 +69,73 @@ describe("a Secret's type", () => {
     expect(errors(ofType(type))).toEqual([expect.stringContaining(`Did you mean "${meant}"?`)]);
     expect(errors(ofType(type), { skipChecks: ['secret-type'] })).toEqual([]);
   });
+});
+
+test("an ExternalSecret has the store's settings, and gives the Secret its type, labels and annotations", () => {
+  const metadata = { labels: { team: 'shop' }, annotations: { note: '{{ hi }}' } };
+  const login = (props: object) => (cluster: Construct) =>
+    new ManagedSecret(cluster, 'login', { namespace: 'default', data: { a: SecretRef.named('a') }, ...props });
+  const template = { engineVersion: 'v2', type: 'Opaque', data: { a: '{{ .a_0 }}' } };
+
+  const plain = synth(login({}), { secretStore: { name: 'vault' } }).find('ExternalSecret', 'login');
+  expect([plain.apiVersion, plain.spec.refreshInterval]).toEqual(['external-secrets.io/v1', '1h']);
+  expect(plain.spec.target).toEqual({ name: 'login', template });
+
+  const secretStore = { name: 'vault', kind: 'SecretStore', refreshInterval: '5m' } as const;
+  const { spec } = synth(login({ ...metadata, type: 'mtls' }), { secretStore }).find('ExternalSecret', 'login');
+  expect(spec).toMatchObject({ refreshInterval: '5m', secretStoreRef: { kind: 'SecretStore' } });
+  expect(spec.target.template).toEqual({
+    ...template,
+    type: 'mtls',
+    metadata: { ...metadata, annotations: { note: '{{"{{"}} hi }}' } },
+  });
+});
+
+test('an ExternalSecret follows the addon that defines its kind in its own cluster, and nothing else does', () => {
+  const { wave } = synth(
+    (cluster) => {
+      const operator = { ...CHART, apiGroups: ['external-secrets.io'] };
+      const dependsOn = [new Addon(cluster, 'operator', operator)];
+      new Addon(cluster, 'far', { ...operator, destination: 'edge', dependsOn });
+      new Addon(cluster, 'later', { ...CHART, dependsOn });
+      addObject(cluster, 'v1', 'ConfigMap', 'settings');
+      build(cluster);
+    },
+    { secretStore: { name: 'vault' } },
+  );
+  expect([wave('ExternalSecret', 'login'), wave('ConfigMap', 'settings')]).toEqual([1, 0]);
+});
+
+test('the warning about a missing Secret names the source of each key, and can be switched off', () => {
+  const [user, password] = [SecretRef.named('user'), SecretRef.named('password')];
+  const login = (cluster: Construct) =>
+    new ManagedSecret(cluster, 'login', {
+      namespace: 'default',
+      data: { url: `db://${user}:${password}@db/${user}` },
+      plainData: { port: '5432' },
+    });
+  expect(synth(login).warnings).toEqual([
+    expect.stringContaining('with port (from `plainData`), url (from user, password).'),
+  ]);
+  expect(synth(login, { skipChecks: ['missing-secret'] }).warnings).toEqual([]);
+});
+
+test.each([
+  ['kubernetes.io/tls', ['other'], 'tls.crt and tls.key'],
+  ['kubernetes.io/tls', ['tls.crt'], 'tls.key'],
+  ['kubernetes.io/basic-auth', ['other'], 'username or password'],
+])('a Secret of type %s with the keys %j needs %s', (type, keys, needed) => {
+  const data = Object.fromEntries(keys.map((key) => [key, SecretRef.named('a')]));
+  expect(errors((cluster) => new ManagedSecret(cluster, 'a', { namespace: 'default', type, data }))).toEqual([
+    expect.stringContaining(`needs ${needed}.`),
+  ]);
+});
+
+test.each([
+  ['kubernetes.io/tls', 'tls.key', { 'tls.crt': 'public' }],
+  ['kubernetes.io/basic-auth', 'username', undefined],
+  ['kubernetes.io/basic-auth', 'password', undefined],
+])('a Secret of type %s is complete with %s in `data` and %j in `plainData`', (type, key, plainData) => {
+  const props = { namespace: 'default', type, data: { [key]: SecretRef.named('a') }, plainData };
+  expect(errors((cluster) => new ManagedSecret(cluster, 'a', props))).toEqual([]);
 });
