@@ -90,3 +90,25 @@ test('reads nothing with `readCluster: false`, or in a stack without a Kubernete
   model(new TerraformTarget(stack, 'cluster'));
   expect(JSON.parse(Testing.synth(stack)).data).toBeUndefined();
 });
+
+test('a namespace is imported if it exists, and no other resource is', () => {
+  const stack = terraform((cluster) => {
+    new Addon(cluster, 'web', { ...CHART, namespaceLabels: { team: 'shop' } });
+    object(cluster, 'v1', 'ConfigMap', 'settings');
+  });
+  expect(stack.import).toEqual([
+    {
+      to: 'kubernetes_namespace.apps',
+      id: '${each.value}',
+      for_each: expect.stringMatching(/setintersection\(.*, \["apps"\]\)/),
+    },
+  ]);
+});
+
+test('warns that an object is applied through Helm where its typed resource lacks a field', () => {
+  expect(
+    warnings((cluster) =>
+      object(cluster, 'v1', 'ConfigMap', 'settings', { metadata: { finalizers: ['example.com/keep'] } }),
+    ),
+  ).toEqual([expect.stringMatching(/cannot express .*finalizers.*ConfigMap apps\/settings is applied through Helm/)]);
+});
