@@ -1,4 +1,5 @@
 import { ApiObject, Chart } from 'cdk8s';
+import { DataResource } from 'cdktf';
 import { Construct } from 'constructs';
 import { Addon, Condition, dependsOn } from '../../lib';
 import { ArgoCdTarget } from '../../lib/gitops';
@@ -199,4 +200,23 @@ test('the edge that cdk8s adds from a chart to a chart inside it orders nothing'
     beside.addDependency(inner);
   });
   expect(['outer', 'first', 'second'].map((name) => wave('ConfigMap', name))).toEqual([0, 0, 1]);
+});
+
+test('a scope may depend on its child, which then comes before the rest of it', () => {
+  const { wave } = synth((cluster) => {
+    configMap(cluster, 'rest');
+    cluster.node.addDependency(configMap(cluster, 'first'));
+  });
+  expect([wave('ConfigMap', 'first'), wave('ConfigMap', 'rest')]).toEqual([0, 1]);
+});
+
+test("a team's resource may come between two addons, and neither then reads the cluster after it", () => {
+  const { resource, data } = terraform((cluster, stack) => {
+    const own = new DataResource(stack, 'own');
+    dependsOn(own, new Addon(cluster, 'base', CHART));
+    new Addon(cluster, 'top', { ...CHART, dependsOn: [own] });
+  });
+  expect(resource.terraform_data.own.depends_on).toEqual(['helm_release.base']);
+  expect(resource.helm_release.top.depends_on).toContain('terraform_data.own');
+  expect(Object.values<Loose>(data.kubernetes_resources).map(({ depends_on }) => depends_on)).toEqual([undefined]);
 });

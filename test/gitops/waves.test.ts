@@ -127,3 +127,7 @@ test('a grant that follows a workload is not moved', () => {
   });
   expect([wave('Deployment', 'web'), wave('ClusterRoleBinding', 'staff-view')]).toEqual([0, 1]);
 });
+
+test("only an Application is taken for the target's own root", () => {
+  expect(annotationsOf('example.com/v1', 'Widget', { spec: { source: { path: 'prod' } } })[WAVE]).toBe('0');
+});

@@ -119,3 +119,16 @@ test("the rendering and the release use the target's own Helm provider", () => {
   );
   expect([data.helm_template.crds.provider, resource.helm_release.crds.provider]).toEqual(['helm.own', 'helm.own']);
 });
+
+test('the APIs are listed at once if any one addon needs them, and are given to Helm as group/version', () => {
+  const { data, locals } = readable(
+    terraform((cluster) => [
+      new Addon(cluster, 'plain', CHART),
+      new Addon(cluster, 'operator', { ...CHART, apiGroups: ['example.com'] }),
+    ]),
+  );
+  expect(data.kubernetes_resources.apis.count).toBe(1);
+  expect(locals.apis).toBe(
+    '${[for api in flatten(data.kubernetes_resources.apis[*].objects)[*].spec : api.group == null ? api.version : "${api.group}/${api.version}"]}',
+  );
+});

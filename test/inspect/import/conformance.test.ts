@@ -5,9 +5,15 @@ import type { Loose } from '../../support';
 import { failuresOf } from '../../support/sweep';
 import { outcome, roundTrip } from './support';
 
+interface Case {
+  readonly name: string;
+  readonly addon: string;
+  readonly objects: Loose[];
+}
+
 const FOLDER = join(__dirname, '../../fixtures/conformance');
 
-function check({ objects: given }: { objects: Loose[] }): void {
+function check({ objects: given }: Case): void {
   // Status and Secrets belong to the cluster, where they are after the import too.
   const key = ({ kind, metadata }: Loose): string => `${kind}/${metadata.name}`;
   const statuses = new Map(given.map((object) => [key(object), object.status]));
@@ -24,6 +30,6 @@ function check({ objects: given }: { objects: Loose[] }): void {
 const FILES = readdirSync(FOLDER).filter((file) => file.endsWith('.json'));
 
 test.each(FILES)('each case in %s renders the same after an import', (file) => {
-  const cases = JSON.parse(readFileSync(join(FOLDER, file), 'utf8')) as Loose[];
+  const cases = JSON.parse(readFileSync(join(FOLDER, file), 'utf8')) as Case[];
   expect(failuresOf(cases, ({ addon, name }) => `${addon} ${name}`, check)).toEqual([]);
 });
