@@ -102,6 +102,11 @@ test.each<[string, (cluster: Construct) => void, RegExp]>([
     (cluster) => addRule(cluster, 'acme/x', () => JSON.parse('{')),
     /^prod: the rule acme\/x failed/,
   ],
+  [
+    'a finding without a fix',
+    (cluster) => addRule(cluster, 'acme/x', ({ report }) => report(cluster, 'bad' as Loose)),
+    /`report` takes .* \{ message, fix \}/,
+  ],
   ['an async rule', (cluster) => addRule(cluster, 'acme/x', async () => undefined), /it is async/],
   [
     'a rule that no target would run',

@@ -2,6 +2,7 @@
 import { TerraformStack } from 'cdktf';
 import type { Construct } from 'constructs';
 import * as k from '../../lib';
+import { addRule } from '../../lib/extend';
 import * as gitops from '../../lib/gitops';
 import { ClusterStack, TerraformTarget } from '../../lib/terraform';
 import { TalosPlatformStack } from '../../stacks';
@@ -121,6 +122,16 @@ export const calls: Call[] = [
     name: 'dependsOn',
     args: [new Built(anAddon), new Built(aTraefik)],
     make: (_, later, earlier) => k.dependsOn(later, earlier),
+  },
+  {
+    name: 'skipChecks',
+    args: [new Built(anAddon), 'dotted-key'],
+    make: (_, construct, name) => k.skipChecks(construct, name),
+  },
+  {
+    name: 'addRule',
+    args: [APP, 'acme/rule', () => undefined],
+    make: (_, scope, name, rule) => addRule(scope, name, rule),
   },
   {
     name: 'explain',

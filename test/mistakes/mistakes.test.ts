@@ -76,10 +76,14 @@ test('each sweep starts from a call that synthesizes', () => {
   expect(failures).toEqual([]);
 });
 
-/** Each public constructor, method and function that takes an argument, as `[class, member]`. */
+/**
+ * Each public constructor, method and function that takes an argument, as `[class, member]`. The parts of
+ * keelson/extend are left out: an app does not call them, but the services that are swept here do.
+ */
 function publicCalls(): [string, string][] {
   let owner = '';
   return readFileSync(join(__dirname, '../api-report.txt'), 'utf8')
+    .replace(/^# keelson\/extend$.*?(?=^# )/ms, '')
     .split('\n')
     .flatMap((line): [string, string][] => {
       if (/^\S/.test(line)) owner = /^(?:abstract )?class (\w+)/.exec(line)?.[1] ?? '';
@@ -94,9 +98,6 @@ test('every public constructor, method and function is swept', () => {
   const isSwept = ([owner, member]: [string, string]): boolean =>
     swept.has(member === 'constructor' ? owner : `${owner}.${member}`) ||
     (swept.has(member) && members.filter(([, other]) => other === member).length === 1);
-  // The first is made by synthesis, and the second only through its subclasses.
-  expect(members.filter((each) => !isSwept(each))).toEqual([
-    ['SynthesisError', 'constructor'],
-    ['Member', 'constructor'],
-  ]);
+  // Only synthesis makes this one.
+  expect(members.filter((each) => !isSwept(each))).toEqual([['SynthesisError', 'constructor']]);
 });

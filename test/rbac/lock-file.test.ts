@@ -1,4 +1,5 @@
 import { formatLockFile, parseLockFile } from '../../lib/rbac/tke/lock-file';
+import { decodeText } from '../../lib/values/text';
 
 const alice = { subAccountId: '200000000001', userName: 'alice', commonName: '200000000001-1' };
 const other = { subAccountId: '200000000002', commonName: '200000000002-1' };
@@ -11,7 +12,7 @@ function holding(...identities: unknown[]): string {
 test('a file is written sorted, and reads back with a BOM and CRLF', () => {
   const text = formatLockFile({ ...file, identities: [other, alice] });
   expect(text).toBe(`${JSON.stringify(file, null, 2)}\n`);
-  expect(parseLockFile(`\uFEFF${text.replaceAll('\n', '\r\n')}`)).toEqual(file);
+  expect(parseLockFile(decodeText(Buffer.from(`\uFEFF${text.replaceAll('\n', '\r\n')}`)))).toEqual(file);
 });
 
 test.each([

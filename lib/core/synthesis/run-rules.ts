@@ -1,7 +1,8 @@
 // Runs the hooks and the rules that constructs have added to a target, keelson's own and the team's alike.
-import type { IConstruct } from 'constructs';
+import { Construct, type IConstruct } from 'constructs';
 import { append } from '../../values/collections';
 import { messageOf } from '../../values/describe';
+import { getPath } from '../../values/json';
 import { lazy } from '../../values/lazy';
 import type { Plan } from '../fleet/plan';
 import type { Draft } from '../model/draft';
@@ -58,8 +59,14 @@ export function runRules(draft: Draft, { fleet, valuesOf }: Plan, sound: boolean
 
 function runTeamRule(draft: Draft, check: CheckName, rule: Rule, context: RuleContext): void {
   const objects = context.objects.map((object) => ({ ...object, manifest: copyTree(object.manifest) }));
+  const report: RuleContext['report'] = (subject, problems) => {
+    const isProblem = (it: unknown): boolean => ['message', 'fix'].every((key) => typeof getPath(it, key) === 'string');
+    if (!Construct.isConstruct((subject as Planned)?.construct ?? subject) || ![problems].flat().every(isProblem))
+      throw new Error('`report` takes an addon, an object or a construct, and then { message, fix }');
+    context.report(subject, problems);
+  };
   try {
-    const result: unknown = rule({ ...context, objects });
+    const result: unknown = rule({ ...context, objects, report });
     if (result instanceof Promise) throw new Error('it is async, and synthesis does not wait');
   } catch (error) {
     const message = `the rule ${check} failed: ${messageOf(error).replace(/\.$/, '')}.`;

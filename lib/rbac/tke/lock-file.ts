@@ -60,7 +60,7 @@ const LOCK_FILE = object<LockFile>({
 export function parseLockFile(content: string): LockFile {
   let json: unknown;
   try {
-    json = JSON.parse(content.replace(/^\uFEFF/, ''));
+    json = JSON.parse(content);
   } catch (error) {
     throw damaged(whyNotJson(content, error));
   }
