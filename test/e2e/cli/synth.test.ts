@@ -1,7 +1,7 @@
 import * as fs from 'node:fs';
 import { join } from 'node:path';
-import { readTree } from '../support';
-import { folderWith, keelson, MAIN, project } from '../support/cli';
+import { readTree } from '../../support';
+import { folderWith, keelson, MAIN, project } from '../../support/cli';
 
 const RECORD = '.keelson-files';
 const [WEB, DB] = ['prod/application.argocd.web.yaml', 'prod/application.argocd.db.yaml'];
@@ -58,8 +58,8 @@ test("redirects an App with its own outdir, brings the team's charts, and writes
     'cdk8s.yaml': 'app: node main.js\noutput: manifests\n',
     'main.js': `
       const { App, ApiObject, Chart } = ${library('cdk8s')};
-      const { Longhorn } = ${library('../../build/lib')};
-      const { ArgoCdTarget } = ${library('../../build/lib/gitops')};
+      const { Longhorn } = ${library('../../../build/lib')};
+      const { ArgoCdTarget } = ${library('../../../build/lib/gitops')};
       const app = new App({ outdir: 'own' });
       new Longhorn(new ArgoCdTarget(app, 'prod'), 'longhorn');
       new ApiObject(new Chart(app, 'team'), 'map', { apiVersion: 'v1', kind: 'ConfigMap' });
@@ -78,7 +78,7 @@ test.each([
   ['crashes after synthesis', `app.synth(); process.exit(3);`, 2, 'ended with status 3'],
   [
     'lacks an identity',
-    `const k = ${library('../../build/lib')};
+    `const k = ${library('../../../build/lib')};
      new k.ClusterAccess(prod, 'access', { identities: k.TkeIdentities.fromLockFile('tke.lock.json') })
        .grant('admins', { role: 'view', to: [k.Principal.tkeSubAccount('200000000001')] });`,
     1,
@@ -240,7 +240,7 @@ describe('a change that would have Argo CD delete what is still in the model', (
 
   test('is refused for a batch that is not retired first', () => {
     const recorded: Record<string, string> = JSON.parse(
-      fs.readFileSync(join(__dirname, '../e2e/fixtures/released/batches.json'), 'utf8'),
+      fs.readFileSync(join(__dirname, '../fixtures/released/batches.json'), 'utf8'),
     );
     const files = Object.entries(recorded).filter(([path]) => path.startsWith('edge'));
     const record = `keelson-files 1\n${files.map(([path]) => `file ${path} edge edge\n`).join('')}end\n`;

@@ -2,13 +2,13 @@ import { spawnSync } from 'node:child_process';
 import { mkdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
-import { readManifests } from '../../lib/cli/manifests';
-import { render, renderConverged } from '../../lib/inspect/render';
-import { outcome } from '../inspect/import/support';
-import { folderWith, keelson } from '../support/cli';
+import { readManifests } from '../../../lib/cli/manifests';
+import { render, renderConverged } from '../../../lib/inspect/render';
+import { outcome } from '../../inspect/import/support';
+import { folderWith, keelson } from '../../support/cli';
 
-const ROOT = join(__dirname, '../..');
-const { generate } = createRequire(__filename)('../bench/operator-fleet.js') as { generate(): string };
+const ROOT = join(__dirname, '../../..');
+const { generate } = createRequire(__filename)('../../bench/operator-fleet.js') as { generate(): string };
 const CONFIG_MAP = 'apiVersion: v1\nkind: ConfigMap\nmetadata: { name: a, namespace: b }\n';
 
 // What the fleet lacks, so that each form of output meets the compiler.
@@ -53,7 +53,7 @@ test('a fleet is imported, type-checks, synthesizes, and renders as it did', () 
   expect(JSON.stringify(renderConverged(before))).not.toContain('"error"');
   expect(outcome(render(after))).toEqual(outcome(render(before)));
   expect(outcome(renderConverged(after))).toEqual(outcome(renderConverged(before)));
-}, 120_000);
+});
 
 test('--out overwrites only with --force', () => {
   const folder = folderWith({ 'a.yaml': CONFIG_MAP, 'main.ts': 'mine' });
