@@ -3,7 +3,7 @@ import type { Construct } from 'constructs';
 import { reporter } from '../lib/core/model/construct-state';
 import type { Problem } from '../lib/core/validation/findings';
 import { anyText, flag, listOf, matching, object, oneOf, read, screened } from '../lib/core/validation/shapes';
-import { TRAEFIK_VERSION } from '../lib/platform/traefik/traefik';
+import { TRAEFIK_VERSION } from '../lib/platform/traefik/versions';
 import type { ConsulProps } from '../lib/terraform/stack/backend';
 import { ClusterStack, STACK_FIELDS, type ClusterStackProps } from '../lib/terraform/stack/cluster-stack';
 import { declareVariable } from '../lib/terraform/stack/variables';

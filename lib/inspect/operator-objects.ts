@@ -145,10 +145,7 @@ export function schemaProblems(object: JsonMap): ManifestProblem[] {
   const shape = object.apiVersion === OPERATOR_API ? getKey(SHAPES, String(object.kind)) : undefined;
   return (shape ? problemsOf(shape, object) : []).map(({ at = '', message, fix }) => {
     const path = parseKey(at) ?? [];
-    return {
-      path,
-      message: `${message.replace(at, () => formatPath(path))} ${fix}`,
-    };
+    return { path, message: `${message.replace(at, () => formatPath(path))} ${fix}` };
   });
 }
 

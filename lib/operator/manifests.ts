@@ -2,7 +2,7 @@ import { refKey, refOf, stateOf } from '../conditions/objects';
 import type { ClusterState, ObjectRef } from '../conditions/types';
 import { catching } from '../values/catch-error';
 import { append, remember } from '../values/collections';
-import { compareText, getPath, isMap, same, type JsonMap } from '../values/json';
+import { compareText, isMap, mapAt, same, type JsonMap } from '../values/json';
 import { labelKey } from './selectors';
 import { asStored, withOwnObjects } from './stored';
 import { ownKind } from './types';
@@ -59,8 +59,7 @@ export class Manifests {
       append(this.named, `${kind}/${name}`, object);
       if (kind === 'Addon') addons.add(name);
       if (kind !== 'AddonValue') continue;
-      const labels = getPath(object, 'metadata', 'labels');
-      const key = labelKey(isMap(labels) ? (labels as Labels) : undefined);
+      const key = labelKey(mapAt(object, 'metadata', 'labels') as Labels);
       remember(this.valuesByLabels, key, () => new Set<string>()).add(name);
     }
     this.addonNames = [...addons].sort(compareText);

@@ -76,7 +76,7 @@ export function isBuiltInRole(name: string): boolean {
   return [...BUILT_IN_ROLES, 'cluster-admin'].includes(name);
 }
 
-function checkAgainstObjects(scope: IConstruct, rule: (named: Lookup) => Problem[]): void {
+function checkAgainstObjects(scope: IConstruct, rule: (named: Lookup) => Problem | Problem[]): void {
   addRule(scope, ({ objects, report }) => {
     const named: Lookup = (group, kind, name) =>
       objects.flatMap(({ manifest }) =>
@@ -116,18 +116,16 @@ export function mixupProblems(subject: Subject): Problem[] {
   return [{ check: 'principal-name', severity, message: `${titleOfSubject(subject)} ${mixup.what}.`, fix: mixup.fix }];
 }
 
-function swapProblems(account: Extract<Subject, { namespace: string }>, named: Lookup): Problem[] {
+function swapProblems(account: Extract<Subject, { namespace: string }>, named: Lookup): Problem | [] {
   const { namespace, name } = account;
   const isDefined = (namespace: string, name: string): boolean =>
     named('', 'ServiceAccount', name).some(({ metadata }) => metadata.namespace === namespace);
   // Every namespace has an account named "default".
   if (name === 'default' || isDefined(namespace, name)) return [];
   if (!isDefined(name, namespace) && !BUILT_IN_NAMESPACES.includes(name)) return [];
-  return [
-    {
-      check: 'principal-name',
-      message: `${titleOfSubject(account)} seems to have its namespace and its name swapped.`,
-      fix: `The namespace comes first: Principal.serviceAccount('${name}', '${namespace}').`,
-    },
-  ];
+  return {
+    check: 'principal-name',
+    message: `${titleOfSubject(account)} seems to have its namespace and its name swapped.`,
+    fix: `The namespace comes first: Principal.serviceAccount('${name}', '${namespace}').`,
+  };
 }

@@ -10,6 +10,11 @@ export function remember<K, V>(map: Map<K, V>, key: K, make: () => V): V {
   return map.get(key) as V;
 }
 
+/** The items that are present, for a list whose entries are written as `condition && item`. */
+export function compact<T extends object>(items: readonly (T | false | '' | undefined)[]): T[] {
+  return items.filter((item): item is T => Boolean(item));
+}
+
 /** Each pair of items once, the earlier one first. */
 export function pairs<T>(items: readonly T[]): [T, T][] {
   return items.flatMap((later, index) => items.slice(0, index).map((earlier): [T, T] => [earlier, later]));

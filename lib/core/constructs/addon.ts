@@ -91,15 +91,14 @@ export interface AddonProps<V = Values> extends Delivery {
   readonly upgradeCrds?: boolean;
 }
 
+const FIELD_REF = matching('a ValueRef.field(...)', (value) => value instanceof ValueRef && value._uses.every(isField));
+
 const PROPS = object<AddonProps>({
   ...DELIVERY_FIELDS,
   ...RELEASE_FIELDS,
   name: labelName,
   waitFor: listOf(CONDITION_SHAPE),
-  sources: mapOf(
-    SOURCE_NAME,
-    matching('a ValueRef.field(...)', (value) => value instanceof ValueRef && value._uses.every(isField)),
-  ),
+  sources: mapOf(SOURCE_NAME, FIELD_REF),
   repoUrl: required(repoUrl),
   version: required(textOrToken(CHART_VERSION)),
   namespace: required(labelName),
@@ -190,7 +189,12 @@ export class Addon<V = Values> extends Component implements AddonRef {
     const release = this.releaseUnder(draft.target);
     draft.units.push({ type: 'release', construct: this, destination, after: [], release });
     declareTokens(draft, this, release);
-    if (namespaceLabels) this.requestNamespace(draft, destination, namespaceLabels);
+    if (!namespaceLabels) return;
+    const { tree, placeholders } = capture(namespaceLabels, 'namespaceLabels', (problem) =>
+      draft.report(this, problem),
+    );
+    for (const [path] of placeholders) draft.useToken(this, `namespaceLabels: ${path}`);
+    draft.namespaces.push({ construct: this, destination, name: this.namespace, labels: tree });
   }
 
   private releaseUnder(target: PlannedTarget): Release {
@@ -210,11 +214,5 @@ export class Addon<V = Values> extends Component implements AddonRef {
     const layers = this._layers.filter((layer) => (layer.installer ?? installer) === installer);
     // Without the operator there is no AddonPhase, and a rule is found by its layer's name.
     return evaluatesConditions ? layers : layers.map((layer) => (layer.when ? { ...layer, rule: layer.name } : layer));
-  }
-
-  private requestNamespace(draft: Draft, destination: string, wanted: Labels): void {
-    const { tree, placeholders } = capture(wanted, 'namespaceLabels', (problem) => draft.report(this, problem));
-    for (const [path] of placeholders) draft.useToken(this, `namespaceLabels: ${path}`);
-    draft.namespaces.push({ construct: this, destination, name: this.namespace, labels: tree });
   }
 }

@@ -39,7 +39,7 @@ export interface ChartProps<V = Values> extends Omit<Delivery, 'destination'>, P
 }
 
 // The construct's plain objects go to the target's destination, so its chart cannot go to another.
-const { project, syncPolicy, ignoreDifferences, finalizer } = DELIVERY_FIELDS;
+const { destination, ...CHART_DELIVERY } = DELIVERY_FIELDS;
 
 /** The shapes of `ChartProps`, to spread into those of a subclass. */
 export const CHART_FIELDS: Fields<ChartProps> = {
@@ -50,10 +50,7 @@ export const CHART_FIELDS: Fields<ChartProps> = {
   namespace: labelName,
   values: anyMap,
   dependsOn: constructs,
-  project,
-  syncPolicy,
-  ignoreDifferences,
-  finalizer,
+  ...CHART_DELIVERY,
   upgradeCrds: flag,
 };
 

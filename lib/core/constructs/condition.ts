@@ -3,9 +3,9 @@ import { criterionProblems } from '../../conditions/criteria';
 import { OPERATORS, type Criterion, type ObjectRef, type Operator } from '../../conditions/types';
 import { describe } from '../../values/describe';
 import type { Json } from '../../values/json';
-import { isReady, READY, type AddonRef, type Test } from '../model/conditions';
+import { isAddonReadyTest, READY, type AddonRef, type Test } from '../model/conditions';
 import { capture } from '../validation/capture';
-import type { Report } from '../validation/findings';
+import { reportAll, type Problem, type Report } from '../validation/findings';
 import { OBJECT_REF } from '../validation/references';
 import { flag, labelName, matching, object, objectName, oneOf, read, text, type Shape } from '../validation/shapes';
 
@@ -58,10 +58,8 @@ export class Condition {
   /** By the CRD's name, such as `servicemonitors.monitoring.coreos.com`. */
   static crdExists(name: string, options?: ConditionOptions): Condition {
     const ref = { apiVersion: 'apiextensions.k8s.io/v1', kind: 'CustomResourceDefinition', name };
-    const subject: Subject = (at, report) => {
-      if (!objectName.read(name, at, report)) return undefined;
-      return text(CRD_NAME).read(name, at, report) ? { object: ref } : undefined;
-    };
+    const subject: Subject = (at, report) =>
+      objectName.read(name, at, report) && CRD_NAME.read(name, at, report) ? { object: ref } : undefined;
     return new Condition(subject, { jsonPath: '$.metadata.name', operator: 'Exists' }, options);
   }
 
@@ -112,12 +110,8 @@ export class Condition {
 
   /** A condition has no place in the tree, so its mistakes are reported where it is used. @internal */
   _check(at: string, report: Report): Test | undefined {
-    let sound = true;
-    const complain: Report = (problem) => {
-      // What `skipChecks` can switch off leaves the condition usable.
-      sound &&= problem.check !== undefined;
-      report(problem);
-    };
+    const problems: Problem[] = [];
+    const complain: Report = (problem) => problems.push(problem);
     const on = this.subject(at, complain);
     const { keep } = read(OPTIONS, this.options, `${at}.options`, complain);
     const jsonPath = read(text(), this.criterion.jsonPath, `${at}.path`, complain);
@@ -125,31 +119,25 @@ export class Condition {
     const { tree, placeholders } = capture({ value: this.criterion.value }, at, complain);
     if (placeholders.length > 0)
       complain({ message: `\`${at}\` compares with a token or a reference.`, fix: 'Give a plain value.' });
-    if (!sound || !on) return undefined;
+    if (!reportAll(problems, report) || !on) return undefined;
 
     const criterion = { jsonPath, operator, ...(tree as { value?: Json }), ...(keep !== undefined && { keep }) };
-    for (const problem of isReady(criterion) ? [] : criterionProblems(criterion)) {
-      complain({
-        message: `\`${at}\`: ${problem.replace(/\.$/, '')}.`,
-        fix: "Mend the condition. keelson's docs/guides/addons.md lists what each operator takes.",
-      });
-    }
-    return sound ? { ...criterion, on } : undefined;
+    const faults = isAddonReadyTest(criterion) ? [] : criterionProblems(criterion);
+    const fix = "Mend the condition. keelson's docs/guides/addons.md lists what each operator takes.";
+    for (const fault of faults) report({ message: `\`${at}\`: ${fault.replace(/\.$/, '')}.`, fix });
+    return faults.length === 0 ? { ...criterion, on } : undefined;
   }
 }
 
-const CRD_NAME = { pattern: /\..+\./, expected: 'the full name of a CRD, such as certificates.cert-manager.io' };
+const CRD_NAME = text({ pattern: /\..+\./, expected: 'the full name of a CRD, such as certificates.cert-manager.io' });
 
 export const CONDITION_SHAPE: Shape = {
   expected: 'a Condition',
   read(value, at, report) {
     if (typeof value === 'object' && value !== null && CONDITION in value)
       return (value as unknown as Condition)._check(at, report);
-    report({
-      message: `\`${at}\` is ${describe(value)}.`,
-      fix: 'It must be a Condition, such as Condition.addonReady(addon).',
-    });
-    return undefined;
+    const fix = 'It must be a Condition, such as Condition.addonReady(addon).';
+    return void report({ message: `\`${at}\` is ${describe(value)}.`, fix });
   },
 };
 

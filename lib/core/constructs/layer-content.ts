@@ -54,22 +54,16 @@ function checkReferences({ placeholders }: Captured, label: string, report: Repo
 }
 
 function checkedTemplate(template: string, label: string, report: Report): string {
-  if (isDeferred(template)) {
-    report({
-      message: `${label}: the template holds a Terraform token.`,
-      fix: 'Put the token in a layer with `values`.',
-    });
+  const refuse = (what: string, fix: string): string => {
+    report({ message: `${label}: the template ${what}`, fix });
     return '';
-  }
+  };
+  if (isDeferred(template)) return refuse('holds a Terraform token.', 'Put the token in a layer with `values`.');
   try {
     checkTemplate(template);
     return template;
   } catch (error) {
-    report({
-      message: `${label}: the template does not parse: ${messageOf(error)}`,
-      fix: 'Mend it, or use `values`, where "{{" is text.',
-    });
-    return '';
+    return refuse(`does not parse: ${messageOf(error)}`, 'Mend it, or use `values`, where "{{" is text.');
   }
 }
 

@@ -59,14 +59,6 @@ export function readLayer<V>(name: string, props: LayerProps<V>, report: Report)
   }
   const content = shared?._content ?? (select ? NO_CONTENT : readContent(checked, label, report));
   const rule = checked.rule || (when.length > 0 ? name : undefined);
-  return {
-    name,
-    priority,
-    content,
-    installer,
-    shared,
-    select,
-    rule,
-    when: rule === undefined ? undefined : (when as unknown as Test[]),
-  };
+  const tests = rule === undefined ? undefined : (when as unknown as Test[]);
+  return { name, priority, content, installer, shared, select, rule, when: tests };
 }

@@ -8,7 +8,7 @@ import { contribute, peekState, reporter } from '../model/construct-state';
 import { isDeferred } from '../tokens/deferred';
 import { holdsSecretRef, SecretRef, splitSecretRefs, type SecretUse } from '../tokens/secret-ref';
 import { capture } from '../validation/capture';
-import { credentialsIn } from '../validation/findings';
+import { credentialsIn, reportAll } from '../validation/findings';
 import { checkLeakingMetadata } from '../validation/literal-secrets';
 import { checkSecret } from '../validation/secret-rules';
 import {
@@ -20,6 +20,7 @@ import {
   mapOf,
   object,
   objectName,
+  problemsOf,
   required,
   secret,
   text,
@@ -66,21 +67,17 @@ export const secretText: Shape = {
   read(value, at, report) {
     const content = SecretRef._isSecretRef(value) ? String(value) : value;
     if (typeof content !== 'string' || !(holdsSecretRef(content) || isDeferred(content))) {
-      report({
+      return void report({
         message: `\`${at}\` is not a SecretRef, and a literal secret would be written to the output.`,
         fix:
           "Use SecretRef.named('some_name'), and supply the value as a Terraform variable or from a secret store." +
           (at.startsWith('data[') ? ' What is no secret goes in `plainData`.' : ''),
       });
-      return undefined;
     }
     let valid = true;
     for (const piece of splitSecretRefs(content)) {
       if (typeof piece === 'string') continue;
-      USE.read(piece, at, (problem) => {
-        valid &&= problem.check !== undefined;
-        unquoted(report)(problem);
-      });
+      if (!reportAll(problemsOf(USE, piece, at), unquoted(report))) valid = false;
       if (isGeneratedSecret(String(piece.name))) {
         report({
           check: 'literal-secret',
@@ -119,21 +116,14 @@ export class ManagedSecret extends Component {
     const extra = { labels: unlessEmpty(given.labels), annotations: unlessEmpty(given.annotations) };
     const { tree, placeholders } = capture(extra, 'Secret', reporter(this));
     const metadata = { name: this.name, namespace, ...(tree as Record<string, TreeMap>) };
-    checkLeakingMetadata({ apiVersion: 'v1', kind: 'Secret', metadata }, reporter(this));
+    const manifest = { apiVersion: 'v1', kind: 'Secret', metadata, type };
+    checkLeakingMetadata(manifest, reporter(this));
 
     contribute(this, (draft) => {
       for (const [path] of placeholders) draft.useToken(this, path);
       for (const key in data) if (isDeferred(data[key])) draft.useToken(this, `data.${key}`);
-      const secret = { apiVersion: 'v1', kind: 'Secret', metadata, type };
-      draft.units.push({
-        type: 'secret',
-        construct: this,
-        destination: draft.target._destination,
-        after: [],
-        object: secret,
-        data,
-        ...peekState(this)?.lifecycle,
-      });
+      const unit = { construct: this, destination: draft.target._destination, after: [], object: manifest, data };
+      draft.units.push({ type: 'secret', ...unit, ...peekState(this)?.lifecycle });
     });
   }
 }

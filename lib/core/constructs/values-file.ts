@@ -1,10 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { catching } from '../../values/catch-error';
 import { messageOf } from '../../values/describe';
 import { isMap } from '../../values/json';
 import { decodeText } from '../../values/text';
 import { parseDocuments, YamlError } from '../../values/yaml/reader';
-import { yamlSurprises, type TextSurprise } from '../../values/yaml/surprises';
+import { yamlSurprises } from '../../values/yaml/surprises';
 import type { Report } from '../validation/findings';
 
 /** The values in a YAML file, or nothing if it has none or what is wrong with it has been reported. */
@@ -27,7 +28,9 @@ export function readValuesFile(file: string, label: string, report: Report): obj
     if (!first) return undefined;
     if (!isMap(first.value))
       return refuse(`${file}:${first.line}: the values are not a map`, 'Write them as "key: value" lines.');
-    for (const { check, line, message, fix } of surprisesIn(text)) {
+    // The file has been parsed, so a YamlError here means JSON that Go's YAML would refuse, such as "\/".
+    const surprises = catching(YamlError)(() => yamlSurprises(text));
+    for (const { check, line, message, fix } of surprises instanceof YamlError ? [] : surprises) {
       // A chart's own values.yaml, from which most such files start, leaves many keys empty.
       if (check === 'empty-value' || check === 'second-document') continue;
       report({ check: 'yaml-text', message: `${label}: ${file}:${line}: ${message}`, fix });
@@ -36,15 +39,5 @@ export function readValuesFile(file: string, label: string, report: Report): obj
   } catch (error) {
     const { line } = error as { line?: number };
     return refuse(`${file}${line ? `:${line}` : ''}: ${messageOf(error).replace(/\.$/, '')}`, 'Mend the file.');
-  }
-}
-
-function surprisesIn(text: string): TextSurprise[] {
-  try {
-    return yamlSurprises(text);
-  } catch (error) {
-    // The file has been read, so it is JSON that Go's YAML would refuse, such as "\/".
-    if (error instanceof YamlError) return [];
-    throw error;
   }
 }

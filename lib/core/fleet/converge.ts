@@ -50,11 +50,9 @@ export function converge(
     return [...layers.filter(({ when }) => !when), ...layers.filter(isOn)];
   };
   const ordered = conditional && !evaluatesConditions ? fleet.releases : [];
+  const edges = ordered.flatMap((unit) => conditionEdges(draft, fleet, unit, activeLayers(unit)));
   return {
-    units: addSoftEdges(
-      units,
-      ordered.flatMap((unit) => conditionEdges(draft, fleet, unit, activeLayers(unit))),
-    ),
+    units: addSoftEdges(units, edges),
     valuesOf: (unit) => finalValues({ draft: reporting, fleet, state, unit }, activeLayers(unit)),
     layersOf: (unit) => layerValues({ draft: reporting, fleet, state, unit }, activeLayers(unit)),
   };

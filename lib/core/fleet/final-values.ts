@@ -87,14 +87,11 @@ function evaluate(content: Content, layer: Layer, context: Context): TreeMap {
 /** Runs a template, or fills in references. */
 function resolve(content: Content, layer: Layer, { draft, state, unit }: Context): TreeMap {
   const { template, tree } = content;
-  const fields: ReadonlyMap<string, FieldUse> =
+  const uses = usesIn(content).filter(isField);
+  const fields =
     template === undefined
-      ? new Map(
-          usesIn(content)
-            .filter(isField)
-            .map((use) => [fieldKey(use), use]),
-        )
-      : (unit.release.sources ?? new Map());
+      ? new Map(uses.map((use) => [fieldKey(use), use]))
+      : (unit.release.sources ?? new Map<string, FieldUse>());
   try {
     const data = { Variables: unit.release.variables, Values: extractSources(toSources(fields), state) };
     return template === undefined ? (substitute(tree, data) as TreeMap) : parseValues(renderTemplate(template, data));

@@ -162,18 +162,10 @@ function checkSources(template: string, where: string, { draft, unit, report }: 
 
 function reportSecret(where: string, secret: string, { draft, report }: Context): void {
   const fix = "Give the chart the Secret's name instead, if it can take one.";
-  if (draft.target._profile.evaluatesConditions) {
-    report({
-      check: 'secret-source',
-      message: `${where} takes a value from ${secret}. It will be in clear text in the Application.`,
-      fix,
-    });
-  } else {
-    report({
-      message: `${where} takes a value from ${secret}, which would be written to the output. Only the operator can read it.`,
-      fix,
-    });
-  }
+  const takes = `${where} takes a value from ${secret}`;
+  if (draft.target._profile.evaluatesConditions)
+    report({ check: 'secret-source', message: `${takes}. It will be in clear text in the Application.`, fix });
+  else report({ message: `${takes}, which would be written to the output. Only the operator can read it.`, fix });
 }
 
 function checkSharedLayers(draft: Draft, fleet: FleetModel): void {

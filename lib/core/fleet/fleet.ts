@@ -8,7 +8,7 @@ import { append, extend, remember, unlessEmpty } from '../../values/collections'
 import { components } from '../../values/graph';
 import { compareText } from '../../values/json';
 import { lazy } from '../../values/lazy';
-import { isReady, READY, type AddonRef, type Test } from '../model/conditions';
+import { isAddonReadyTest, READY, type AddonRef, type Test } from '../model/conditions';
 import type { Draft } from '../model/draft';
 import type { ClusterRead } from '../model/dump-format';
 import type { Layer, SharedLayer } from '../model/release';
@@ -90,35 +90,20 @@ export class FleetModel {
       valuesSources: unlessEmpty(toSources(this.fieldsOf(unit))),
       initDependencies: unlessEmpty(this.dependencies(unit)),
     });
+    const metadata = { name: this.nameOf(unit), ...unit.release.metadata };
     // Criteria read this object, and must not find a key whose value is undefined.
-    return JSON.parse(
-      JSON.stringify({
-        apiVersion: OPERATOR_API,
-        kind: 'Addon',
-        metadata: { name: this.nameOf(unit), ...unit.release.metadata },
-        spec,
-      }),
-    ) as AddonObject;
+    return JSON.parse(JSON.stringify({ apiVersion: OPERATOR_API, kind: 'Addon', metadata, spec })) as AddonObject;
   }
 
   phase(unit: ReleaseUnit): PhaseObject | undefined {
-    const rules = unit.release.layers.flatMap((layer) =>
-      layer.when
-        ? {
-            name: layer.rule ?? layer.name,
-            ...(layer.when.length > 0 && { criteria: layer.when.map((test) => this.criterion(test)) }),
-            selector: this.selector(unit, layer),
-          }
-        : [],
-    );
-    return rules.length === 0
-      ? undefined
-      : {
-          apiVersion: OPERATOR_API,
-          kind: 'AddonPhase',
-          metadata: { name: this.nameOf(unit), ...unit.release.phaseMetadata },
-          spec: { rules },
-        };
+    const rules = unit.release.layers.flatMap((layer) => {
+      if (!layer.when) return [];
+      const criteria = unlessEmpty(layer.when.map((test) => this.criterion(test)));
+      return { name: layer.rule ?? layer.name, ...(criteria && { criteria }), selector: this.selector(unit, layer) };
+    });
+    if (rules.length === 0) return undefined;
+    const metadata = { name: this.nameOf(unit), ...unit.release.phaseMetadata };
+    return { apiVersion: OPERATOR_API, kind: 'AddonPhase', metadata, spec: { rules } };
   }
 
   ownDocuments(unit: ReleaseUnit): ValueDocument[] {
@@ -198,7 +183,7 @@ export class FleetModel {
       else append(byName, this.nameOf(unit), this.criterion(test));
     }
     for (const name of this.prerequisitesOf(unit)) {
-      if (!byName.get(name)?.some(isReady)) append(byName, name, READY);
+      if (!byName.get(name)?.some(isAddonReadyTest)) append(byName, name, READY);
     }
     return [...byName].sort(([a], [b]) => compareText(a, b)).map(([name, criteria]) => ({ name, criteria }));
   }

@@ -5,7 +5,7 @@ import { share } from '../../values/shared-trees';
 import type { HubSettings } from '../model/target';
 import { LOCAL, type ReleaseUnit } from '../model/units';
 
-export const AUTOMATED = { prune: true, selfHeal: true };
+const AUTOMATED = { prune: true, selfHeal: true };
 
 const BACKOFF = { duration: '5s', factor: 2, maxDuration: '1m' };
 
@@ -68,10 +68,8 @@ const CREATING = new WeakMap<SyncPolicy, SyncPolicy>();
 
 /** The policy with the option that creates the addon's namespace, unless it has its own word on that. */
 export function creatingNamespace(policy: SyncPolicy): SyncPolicy {
-  return CREATING.get(policy) ?? addCreateNamespace(policy);
-}
-
-function addCreateNamespace(policy: SyncPolicy): SyncPolicy {
+  const known = CREATING.get(policy);
+  if (known) return known;
   const options = policy.syncOptions ?? [];
   const isSet = options.some((option) => option.startsWith('CreateNamespace='));
   const creating = isSet ? policy : share({ ...policy, syncOptions: ['CreateNamespace=true', ...options] });

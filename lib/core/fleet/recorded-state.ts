@@ -30,15 +30,9 @@ export class RecordedState implements ClusterState {
     } catch (error) {
       if ((error as NodeJS.ErrnoException).code === 'ENOENT') return EMPTY_STATE;
       this.unusable = true;
-      const { problem, fix } =
-        error instanceof StateFileError
-          ? error
-          : { problem: messageOf(error), fix: 'Restore it from version control.' };
-      this.draft.report(target, {
-        pending: true,
-        message: `cannot use ${resolve(stateFileOf(target))}: ${problem}`,
-        fix,
-      });
+      const fix = error instanceof StateFileError ? error.fix : 'Restore it from version control.';
+      const why = error instanceof StateFileError ? error.problem : messageOf(error);
+      this.draft.report(target, { pending: true, message: `cannot use ${resolve(stateFileOf(target))}: ${why}`, fix });
       return EMPTY_STATE;
     }
   });

@@ -33,11 +33,8 @@ export function toSources(fields: ReadonlyMap<string, FieldUse>): ValuesSource[]
   const sources = new Map<string, ValuesSource & { extract: ValuesSource['extract'][number][] }>();
   for (const [as, { object: sourceRef, path, decode }] of fields) {
     const name = sourceName(sourceRef);
-    remember(sources, name, () => ({ name, sourceRef, extract: [] })).extract.push({
-      jsonPath: path,
-      as,
-      ...(decode && { decode }),
-    });
+    const source = remember(sources, name, () => ({ name, sourceRef, extract: [] }));
+    source.extract.push({ jsonPath: path, as, ...(decode && { decode }) });
   }
   return [...sources.values()];
 }

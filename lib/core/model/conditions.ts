@@ -18,6 +18,6 @@ export const READY = {
   value: 'True',
 } as const;
 
-export function isReady({ jsonPath, operator, value }: Criterion): boolean {
+export function isAddonReadyTest({ jsonPath, operator, value }: Criterion): boolean {
   return jsonPath === READY.jsonPath && operator === READY.operator && value === READY.value;
 }

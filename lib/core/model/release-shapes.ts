@@ -60,6 +60,8 @@ export const ADDON_NAME = text({
   expected: 'an addon\'s name, of at most 63 lower-case letters, digits, "-" and "."',
 });
 
+const NULL = matching('null', (value) => value === null);
+
 export const RELEASE_FIELDS = {
   chart: text({ pattern: /^\w[\w.-]*$/, maxLength: 253, expected: 'the name of a chart, without its repository' }),
   path: text({
@@ -69,11 +71,7 @@ export const RELEASE_FIELDS = {
   }),
   plugin: text({ pattern: /^\S+$/, maxLength: 253, expected: "a plugin's name" }),
   variables: mapOf({ pattern: /./, expected: 'not empty' }, text({ pattern: /^/, expected: 'text' })),
-  releaseName: either(
-    (value) => value !== null,
-    RELEASE_NAME,
-    matching('null', () => true),
-  ),
+  releaseName: either((value) => value !== null, RELEASE_NAME, NULL),
   metadata: object<NonNullable<Release['metadata']>>({ ...METADATA_FIELDS, name: ADDON_NAME }),
   phaseMetadata: object<Metadata>(METADATA_FIELDS),
 };

@@ -25,12 +25,10 @@ interface Collected {
 }
 
 export function collect(root: IConstruct): Collected {
-  const { findings, drafts, edges, portableLayers }: Collected = {
-    findings: [],
-    drafts: [],
-    edges: [],
-    portableLayers: new Set(),
-  };
+  const findings: Finding[] = [];
+  const drafts: Draft[] = [];
+  const edges: Edge[] = [];
+  const portableLayers = new Set<IConstruct>();
   const leftOut = new Set<IConstruct>();
 
   const startDraft = (target: PlannedTarget): Draft => {
@@ -73,12 +71,8 @@ export function collect(root: IConstruct): Collected {
     }
   };
   visit(root, undefined, false);
-  return {
-    findings,
-    drafts,
-    portableLayers,
-    edges: edges.filter(({ from, to }) => !leftOut.has(from) && !leftOut.has(to)),
-  };
+  const kept = edges.filter(({ from, to }) => !leftOut.has(from) && !leftOut.has(to));
+  return { findings, drafts, portableLayers, edges: kept };
 }
 
 function addRules(draft: Draft, state: ConstructState | undefined): void {

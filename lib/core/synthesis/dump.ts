@@ -62,6 +62,8 @@ function dumpTarget({ target, cliData }: Draft, { fleet, units }: Plan): TargetD
     const { data, stringData, ...withoutData } = unit.object;
     return from(unit.construct, isKind(unit.object, '', 'Secret') ? withoutData : unit.object);
   });
+  const reads = releases.flatMap((unit) => fleet.reads(unit));
+  const selects = releases.flatMap(({ release }) => release.layers.flatMap(({ select }) => (select ? [select] : [])));
   return {
     name: target._name,
     profile: target._profile,
@@ -75,14 +77,8 @@ function dumpTarget({ target, cliData }: Draft, { fleet, units }: Plan): TargetD
     objects: objects as unknown as JsonMap[],
     stateFile: resolve(stateFileOf(target)),
     allowsLiteralSecrets: isSkipped(target, 'literal-secret'),
-    reads: distinctBy(
-      releases.flatMap((unit) => fleet.reads(unit)),
-      JSON.stringify,
-    ),
-    selects: distinctBy(
-      releases.flatMap(({ release }) => release.layers.flatMap(({ select }) => (select ? [select] : []))),
-      JSON.stringify,
-    ),
+    reads: distinctBy(reads, JSON.stringify),
+    selects: distinctBy(selects, JSON.stringify),
     cliData: Object.fromEntries(cliData),
   };
 }

@@ -46,14 +46,8 @@ export function addObject(draft: Draft, construct: ApiObject): boolean {
   if (!object.apiVersion || !object.kind || !object.metadata.name) return false;
   checkObject(object, report);
   const { lifecycle, hub } = peekState(construct) ?? {};
-  draft.units.push({
-    type: 'object',
-    construct,
-    destination: hub ? LOCAL : draft.target._destination,
-    after: [],
-    object,
-    ...lifecycle,
-  });
+  const destination = hub ? LOCAL : draft.target._destination;
+  draft.units.push({ type: 'object', construct, destination, after: [], object, ...lifecycle });
   return true;
 }
 

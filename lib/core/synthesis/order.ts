@@ -10,6 +10,7 @@ import type { AddonRef } from '../model/conditions';
 import type { Draft } from '../model/draft';
 import { addSoftEdges, asOneStep, type SoftEdge } from '../model/soft-edges';
 import { isUnit, stepsBefore, unitsOf, type OutsideEdge, type Step, type Unit } from '../model/units';
+import type { Problem } from '../validation/findings';
 
 /** `from` is deployed after `to`. */
 export interface Edge {
@@ -59,40 +60,31 @@ function connect(drafts: readonly Draft[], edges: readonly Edge[]): Map<Draft, O
     for (const addon of existingBelow.get(to) ?? []) {
       if (fromDraft) for (const unit of later) append(fromDraft.awaited, unit, addon);
     }
+    const refuse = (why: string, fix: string, kind?: Pick<Problem, 'check' | 'severity'>): void =>
+      (fromDraft ?? drafts[0])?.report(from, { ...kind, message: `it depends on ${to.node.path}, ${why}.`, fix });
     if (fromDraft && declared && to.node.root !== from.node.root) {
-      fromDraft.report(from, {
-        message: `it depends on ${to.node.path}, which is not in this app.`,
-        fix: 'Depend on a construct of the same target, or on Addon.existing(scope, name).',
-      });
+      refuse(
+        'which is not in this app',
+        'Depend on a construct of the same target, or on Addon.existing(scope, name).',
+      );
     } else if (fromDraft && declared && !isAttached(to)) {
-      // The edge may be a construct's own, which whoever removed its child cannot take back.
-      fromDraft.report(from, {
-        check: 'empty-dependency',
-        message: `it depends on ${to.node.path}, which has been removed from the app.`,
-        fix: 'Keep that construct, or remove what depends on it too.',
-      });
+      // This check can be skipped, since a user who removes a construct's child cannot remove that construct's edges.
+      const fix = 'Keep that construct, or remove what depends on it too.';
+      refuse('which has been removed from the app', fix, { check: 'empty-dependency' });
     } else if (fromDraft && toDraft && fromDraft !== toDraft) {
-      fromDraft.report(from, {
-        severity: declared ? 'error' : 'warning',
-        message: `it depends on ${to.node.path}, which is under another target, and no order holds between targets.`,
-        fix: 'Put both under one target, or remove the dependency and deploy the targets one after the other.',
-      });
+      const fix = 'Put both under one target, or remove the dependency and deploy the targets one after the other.';
+      const severity = declared ? 'error' : 'warning';
+      refuse('which is under another target, and no order holds between targets', fix, { severity });
     } else if (fromDraft && declared && earlier.length === 0 && isEmpty(to)) {
-      fromDraft.report(from, {
-        check: 'empty-dependency',
-        message: `it depends on ${to.node.path}, which holds nothing to wait for.`,
-        fix: 'Pass that construct as the scope of what belongs in it, or remove the dependency.',
-      });
+      const fix = 'Pass that construct as the scope of what belongs in it, or remove the dependency.';
+      refuse('which holds nothing to wait for', fix, { check: 'empty-dependency' });
     } else if (fromDraft && earlier.length === 0) {
       append(outside, fromDraft, { units: later, outside: to, first: 'outside' });
     } else if (toDraft && later.length === 0) {
       append(outside, toDraft, { units: earlier, outside: from, first: 'units' });
     } else if (!fromDraft && !toDraft) {
-      if (!declared) continue;
-      drafts[0]?.report(from, {
-        message: `it depends on ${to.node.path}, and neither is under a target, so nothing would keep that order.`,
-        fix: "Use their framework's own way, such as a stack's addDependency.",
-      });
+      const fix = "Use their framework's own way, such as a stack's addDependency.";
+      if (declared) refuse('and neither is under a target, so nothing would keep that order', fix);
     } else {
       link(from, later, to, earlier);
     }

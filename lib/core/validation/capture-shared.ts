@@ -1,7 +1,7 @@
 import { isMap } from '../../values/json';
 import { share } from '../../values/shared-trees';
 import { capture, type Captured } from './capture';
-import type { Report } from './findings';
+import { reportAll, type Problem, type Report } from './findings';
 
 interface Copy {
   readonly captured: Captured;
@@ -23,12 +23,10 @@ export function captureShared(map: object, label: string, report: Report): Captu
 }
 
 function captureAnew(map: object, label: string, report: Report): Captured {
-  let clean = true;
-  const captured = capture(map, label, (problem) => {
-    clean = false;
-    report(problem);
-  });
-  if (clean && captured.placeholders.length === 0) COPIES.set(map, { captured });
+  const problems: Problem[] = [];
+  const captured = capture(map, label, (problem) => problems.push(problem));
+  reportAll(problems, report);
+  if (problems.length === 0 && captured.placeholders.length === 0) COPIES.set(map, { captured });
   return captured;
 }
 

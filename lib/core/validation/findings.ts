@@ -29,18 +29,19 @@ export interface Finding extends Omit<Problem, 'at' | 'required'> {
 
 export type Report = (problem: Problem) => void;
 
+/** Reports the problems. Returns whether their subject can still be used, which is so if each check can be skipped. */
+export function reportAll(problems: readonly Problem[], report: Report): boolean {
+  problems.forEach((problem) => report(problem));
+  return problems.every(({ check }) => check !== undefined);
+}
+
 /** A constraint, and what to say when it does not hold. */
 export type Requirement = Constraint & Problem;
 
 /** The requirement that a value, which may be a Terraform token, has a format. */
 export function formatted(label: string, value: string, format: Format): Requirement {
-  return {
-    is: 'formatted',
-    value,
-    format,
-    message: `${label} is not valid: ${value}.`,
-    fix: `It must be ${format.expected}.`,
-  };
+  const message = `${label} is not valid: ${value}.`;
+  return { is: 'formatted', value, format, message, fix: `It must be ${format.expected}.` };
 }
 
 export function severityOf({ severity, check }: Pick<Problem, 'severity' | 'check'>): Finding['severity'] {
@@ -61,13 +62,15 @@ export function duplicate(title: string, firstPath: string): Problem {
   };
 }
 
+/** The problem of a secret that would reach the output. `what` says where it is, and starts the message. */
+export function exposedSecret(what: string, fix: string): Problem {
+  return { check: 'literal-secret', message: `${what}, which would be written to the output.`, fix };
+}
+
 /** The problem of a URL that would carry a password or a token into the output. */
 export function credentialsIn(place: string): Problem {
-  return {
-    check: 'literal-secret',
-    message: `${place} holds a URL with credentials, which would be written to the output.`,
-    fix: 'Take them out of the URL. Put them in a ManagedSecret, or give them to the tool that opens the URL.',
-  };
+  const fix = 'Take them out of the URL. Put them in a ManagedSecret, or give them to the tool that opens the URL.';
+  return exposedSecret(`${place} holds a URL with credentials`, fix);
 }
 
 export function formatFinding({ path, message, fix, check }: Finding): string {

@@ -12,7 +12,7 @@ import {
 } from '../../kubernetes/secret-fields';
 import { formatPath, getPath, isMap, Placeholder, type Tree, type TreeMap } from '../../values/json';
 import { isReference } from '../../values/secret-heuristics';
-import type { Report } from './findings';
+import { exposedSecret, type Report } from './findings';
 
 const USE_MANAGED = 'Use a ManagedSecret with a SecretRef for each key.';
 
@@ -20,23 +20,16 @@ export function checkLiteralSecrets(object: KubeObject, report: Report): void {
   const tree = object as unknown as TreeMap;
   checkLeakingMetadata(object, report);
   if (isMeantAsSecret(tree)) return checkSecretFields(tree, titleOf(object), report);
-  for (const path of embeddedSecrets(tree)) {
-    report({
-      check: 'literal-secret',
-      message: `${titleOf(object)} holds a Secret with literal data at \`${formatPath(path)}\`, which would be written to the output.`,
-      fix: USE_MANAGED,
-    });
-  }
+  for (const path of embeddedSecrets(tree))
+    report(
+      exposedSecret(`${titleOf(object)} holds a Secret with literal data at \`${formatPath(path)}\``, USE_MANAGED),
+    );
 }
 
 export function checkLeakingMetadata(object: KubeObject, report: Report): void {
-  for (const path of leakingMetadata(object as unknown as TreeMap)) {
-    report({
-      check: 'literal-secret',
-      message: `${titleOf(object)}: \`${formatPath(path)}\` holds a Secret's data, which would be written to the output.`,
-      fix: 'Remove it. A tool that keeps a copy of an object there writes the copy again by itself.',
-    });
-  }
+  const fix = 'Remove it. A tool that keeps a copy of an object there writes the copy again by itself.';
+  for (const path of leakingMetadata(object as unknown as TreeMap))
+    report(exposedSecret(`${titleOf(object)}: \`${formatPath(path)}\` holds a Secret's data`, fix));
 }
 
 function checkSecretFields(secret: TreeMap, title: string, report: Report): void {
@@ -59,11 +52,7 @@ function checkSecretFields(secret: TreeMap, title: string, report: Report): void
   });
   if (keys.length === 0) return;
   const names = keys.map((key) => (fits(key, DATA_KEY) ? key : 'a key that is not valid'));
-  report({
-    check: 'literal-secret',
-    message: `${title} holds literal data (${names.join(', ')}), which would be written to the output.`,
-    fix: USE_MANAGED,
-  });
+  report(exposedSecret(`${title} holds literal data (${names.join(', ')})`, USE_MANAGED));
 }
 
 /** Whether there is anything in it but tokens and the variables of another tool's template. */

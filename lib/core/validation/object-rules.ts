@@ -9,12 +9,14 @@ import type { Report } from './findings';
 
 const MAX_DATA = 1024 * 1024;
 const MAX_ANNOTATIONS = 256 * 1024;
+const SERVED_KINDS = SERVED.flatMap(({ kinds }) => kinds);
 const WORKLOADS = ['DaemonSet', 'Deployment', 'ReplicaSet', 'StatefulSet'];
 
 export function checkObject(object: KubeObject, report: Report): void {
   checkType(object, report);
-  checkMetadata(object, report);
-  if (isKind(object, '', 'ConfigMap')) checkConfigMap(object, report);
+  const refuse = (what: string, fix: string): void => report({ message: `${titleOf(object)}: ${what}.`, fix });
+  checkMetadata(object, refuse);
+  if (isKind(object, '', 'ConfigMap')) checkConfigMap(object, refuse);
   if (object.apiVersion === 'apps/v1' && WORKLOADS.includes(object.kind)) checkSelector(object, report);
 }
 
@@ -25,10 +27,7 @@ function checkType(object: KubeObject, report: Report): void {
   if (isCustom(object) && group.includes('.')) return;
   if (group.includes('.') && !SERVED.some((served) => groupOf(served) === group)) return;
   if (SERVED.some((served) => served.apiVersion === apiVersion && served.kinds.includes(kind))) return;
-  const meant = nearest(
-    kind,
-    SERVED.flatMap(({ kinds }) => kinds),
-  );
+  const meant = nearest(kind, SERVED_KINDS);
   const home = SERVED.find(({ kinds }) => meant !== undefined && kinds.includes(meant));
   report({
     check: 'unknown-kind',
@@ -39,8 +38,7 @@ function checkType(object: KubeObject, report: Report): void {
   });
 }
 
-function checkMetadata(object: KubeObject, report: Report): void {
-  const refuse = (what: string, fix: string): void => report({ message: `${titleOf(object)}: ${what}.`, fix });
+function checkMetadata(object: KubeObject, refuse: (what: string, fix: string) => void): void {
   for (const key of Object.keys(object.metadata)) {
     if (!METADATA.includes(key)) refuse(`\`metadata.${key}\` is not a known field`, suggest(key, METADATA));
   }
@@ -79,8 +77,7 @@ export function checkNamespaceLabels(labels: TreeMap, report: Report): void {
   }
 }
 
-function checkConfigMap(object: KubeObject, report: Report): void {
-  const refuse = (what: string, fix: string): void => report({ message: `${titleOf(object)}: ${what}.`, fix });
+function checkConfigMap(object: KubeObject, refuse: (what: string, fix: string) => void): void {
   if (object.spec !== undefined) refuse('a ConfigMap has no `spec`', 'Put `data` beside `metadata`.');
   let size = 0;
   for (const field of ['data', 'binaryData']) {

@@ -4,8 +4,8 @@ import type { ObjectRef } from '../../conditions/types';
 import { isClusterScoped, isCustom } from '../../kubernetes/kinds';
 import { API_VERSION, KIND, PATH_SEGMENT } from '../../kubernetes/names';
 import { isField, type FieldUse, type ValueRef, type VariableUse } from '../tokens/value-ref';
-import type { Report } from './findings';
-import { labelName, object, oneOf, required, text, unsupported, type Shape } from './shapes';
+import { reportAll, type Report } from './findings';
+import { labelName, object, oneOf, problemsOf, required, text, unsupported, type Shape } from './shapes';
 
 const REF_FIELDS = object<ObjectRef & { labelSelector: never }>({
   apiVersion: required(text(API_VERSION)),
@@ -35,18 +35,15 @@ export const OBJECT_REF: Shape = {
 const VARIABLE = object<VariableUse>({ variable: required(text()) });
 const FIELD = object<FieldUse>({ object: required(OBJECT_REF), path: required(text()), decode: oneOf('base64') });
 
-/** Whether the reference is sound. If not, that has been reported. */
+/** Reports what is wrong with a reference, and returns whether it can still be used. */
 export function checkReference(ref: ValueRef, at: string, report: Report): boolean {
-  let sound = true;
-  const complain: Report = (problem) => {
-    sound &&= problem.check !== undefined;
-    report(problem);
-  };
+  let usable = true;
   for (const use of ref._uses) {
-    (isField(use) ? FIELD : VARIABLE).read(use, at, complain);
-    const problem = sound && isField(use) ? pathProblem(use.path, 'source') : undefined;
-    if (problem)
-      complain({ message: `\`${at}\`: ${problem}`, fix: 'Write the path as .data.key, .data["a.b"] or .items[0].' });
+    if (!reportAll(problemsOf(isField(use) ? FIELD : VARIABLE, use, at), report)) usable = false;
+    const why = usable && isField(use) ? pathProblem(use.path, 'source') : undefined;
+    if (!why) continue;
+    report({ message: `\`${at}\`: ${why}`, fix: 'Write the path as .data.key, .data["a.b"] or .items[0].' });
+    usable = false;
   }
-  return sound;
+  return usable;
 }

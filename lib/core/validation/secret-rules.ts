@@ -27,12 +27,8 @@ export function checkSecret(type: string, props: unknown, report: Report): void 
   if (type === BASIC_AUTH && !keys.includes('username') && !keys.includes('password')) needs('username or password');
 
   const meant = TYPES.includes(type) ? undefined : misspelt(type);
-  if (!meant) return;
-  report({
-    check: 'secret-type',
-    message: `\`type\` is "${type}", which Kubernetes does not know.`,
-    fix: `Did you mean "${meant}"?`,
-  });
+  const message = `\`type\` is "${type}", which Kubernetes does not know.`;
+  if (meant) report({ check: 'secret-type', message, fix: `Did you mean "${meant}"?` });
 }
 
 function keysOf(data: unknown): string[] {

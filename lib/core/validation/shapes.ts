@@ -160,9 +160,8 @@ export function unsupported(why: string, fix: string): Shape {
 
 /** Reads with one shape or the other, as the test decides. */
 export function either(test: (value: unknown) => boolean, ifSo: Shape, otherwise: Shape): Shape {
-  const expected = `${ifSo.expected}, or ${otherwise.expected}`;
   return {
-    expected,
+    expected: `${ifSo.expected}, or ${otherwise.expected}`,
     empty: otherwise.empty,
     read: (value, at, report) => (test(value) ? ifSo : otherwise).read(value, at, report),
   };

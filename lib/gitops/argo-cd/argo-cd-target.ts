@@ -2,16 +2,13 @@ import type { Construct } from 'constructs';
 import type { Plan } from '../../core/fleet/plan';
 import type { ObjectUnit, ReleaseUnit } from '../../core/model/units';
 import type { Problem } from '../../core/validation/findings';
-import { object } from '../../core/validation/shapes';
 import type { KubeObject } from '../../kubernetes/kinds';
 import { addonApplication } from '../../operator/application';
 import type { AddonSpec } from '../../operator/types';
 import { mergeAll } from '../../values/merge';
 import { EmbeddedYaml } from '../../values/yaml/writer';
 import { ARGO_CD_PROFILE, GitOpsTarget } from './gitops-target';
-import { GITOPS_FIELDS, type GitOpsTargetProps } from './target-props';
-
-const PROPS = object<GitOpsTargetProps>(GITOPS_FIELDS);
+import type { GitOpsTargetProps } from './target-props';
 
 const ENDLESS_RETRY: Problem = {
   check: 'sync-retry',
@@ -25,7 +22,7 @@ export class ArgoCdTarget extends GitOpsTarget {
   readonly _profile = ARGO_CD_PROFILE;
 
   constructor(scope: Construct, id: string, props?: GitOpsTargetProps) {
-    super(scope, id, props, PROPS);
+    super(scope, id, props);
   }
 
   /** @internal */

@@ -1,12 +1,6 @@
 import type { Construct } from 'constructs';
-import {
-  CHART_FIELDS,
-  ChartComponent,
-  type ChartDefinition,
-  type ChartProps,
-} from '../../core/constructs/chart-component';
+import { ChartComponent, type ChartDefinition, type ChartProps } from '../../core/constructs/chart-component';
 import { hubNamespace } from '../../core/fleet/hub';
-import { object } from '../../core/validation/shapes';
 import { ARGO_CD_HEALTH_CHECKS } from './health-checks';
 
 export type ArgoCdProps = ChartProps;
@@ -19,7 +13,6 @@ const CHART: ChartDefinition<ArgoCdProps> = {
   repoUrl: 'https://argoproj.github.io/argo-helm',
   version: '10.1.1',
   namespace: hubNamespace({}),
-  props: object<ArgoCdProps>(CHART_FIELDS),
   configure: () => ({
     apiGroups: ['argoproj.io'],
     // Its CRDs are among its templates, which Helm upgrades.

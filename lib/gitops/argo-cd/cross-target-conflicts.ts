@@ -4,7 +4,7 @@ import type { Target } from '../../core/constructs/target';
 import { hubNamespace } from '../../core/fleet/hub';
 import type { Plan } from '../../core/fleet/plan';
 import { contribute, isSkipped } from '../../core/model/construct-state';
-import { LOCAL, type ReleaseUnit } from '../../core/model/units';
+import { LOCAL } from '../../core/model/units';
 import { addonTitle, releaseTitle } from '../../core/synthesis/duplicates';
 import { duplicate } from '../../core/validation/findings';
 import { identityOf, titleOf, type KubeObject } from '../../kubernetes/kinds';
@@ -21,6 +21,8 @@ interface Definition {
   /** Whether the operator creates the object, so that no file shows it. */
   readonly byOperator: boolean;
 }
+
+type Source = Pick<Definition, 'construct' | 'destination'>;
 
 /** The latest definition of each thing, by cluster and identity. Comparing with it is enough to find any conflict. */
 type Definitions = Map<string, Map<string, Definition>>;
@@ -48,73 +50,49 @@ function conflict(a: Definition, b: Definition): boolean {
 
 export function checkCrossTargetConflicts(target: Target, plan: Plan, files: readonly ManifestFile[]): void {
   if (isSkipped(target, 'shared-hub')) return;
-  const recorder = new Recorder(target, plan);
-  plan.fleet.releases.forEach((unit) => recorder.release(unit));
-  // A remote object first: a conflict is told once, and its own name says more than its Application's.
-  const isOnHub = ({ folder }: ManifestFile): boolean => folder === target.node.id;
-  [...files.filter((file) => !isOnHub(file)), ...files.filter(isOnHub)].forEach((file) => recorder.file(file));
-}
+  const definitions = definitionsOf(target);
+  const reported = new Set<IConstruct>();
 
-/** Records what one target defines, and reports each conflict with an earlier definition. */
-class Recorder {
-  private readonly definitions: Definitions;
-  private readonly reported = new Set<IConstruct>();
-
-  constructor(
-    private readonly target: Target,
-    private readonly plan: Plan,
-  ) {
-    this.definitions = definitionsOf(target);
-  }
-
-  release(unit: ReleaseUnit): void {
-    const { target, plan } = this;
-    const own = { target, construct: unit.construct, destination: unit.destination, byOperator: false };
-    this.inCluster(addonTitle(unit), own);
-    this.inCluster(releaseTitle(unit), own);
-    if (!target._profile.evaluatesConditions) return;
-    const metadata = { name: plan.fleet.nameOf(unit), namespace: hubNamespace(target._settings) };
-    this.onHub({ apiVersion: 'argoproj.io/v1alpha1', kind: 'Application', metadata }, unit, true);
-  }
-
-  file(file: ManifestFile): void {
-    const { target } = this;
-    const { folder, object, construct, destination } = file;
-    if (folder === target.node.id) this.onHub(object, file, false);
-    else this.inCluster(identityOf(object), { target, construct, destination, byOperator: false }, titleOf(object));
-  }
-
-  private inCluster(identity: string, own: Definition, title = identity): void {
-    const earlier = this.define(clusterOf(own.destination), identity, own);
-    if (earlier) this.report(`${title} in the cluster "${own.destination}"`, own, earlier);
-  }
-
-  private onHub(object: KubeObject, from: Pick<Definition, 'construct' | 'destination'>, byOperator: boolean): void {
-    const { target } = this;
-    const destination = from.destination === LOCAL ? target._destination : from.destination;
-    const own = { target, construct: from.construct, destination, byOperator };
-    const earlier = this.define(LOCAL, identityOf(object), own);
-    if (earlier) this.report(`${titleOf(object)} on the hub`, own, earlier);
-  }
-
-  /** Returns the earlier definition that this one conflicts with, if any. */
-  private define(cluster: string, identity: string, own: Definition): Definition | undefined {
-    const latest = remember(this.definitions, cluster, () => new Map());
-    const other = latest.get(identity);
+  /** Records a definition, and reports it if it conflicts with the previous one. */
+  const define = (cluster: string, identity: string, title: string, own: Definition): void => {
+    const latest = remember(definitions, cluster, () => new Map<string, Definition>());
+    const earlier = latest.get(identity);
     latest.set(identity, own);
-    return other && conflict(own, other) ? other : undefined;
-  }
-
-  private report(title: string, { construct }: Definition, earlier: Definition): void {
-    // What belongs to the target itself is a namespace, of which there can be many.
-    if (this.reported.has(construct) && (construct !== this.target || title.startsWith('Application '))) return;
-    this.reported.add(construct);
-    this.plan.report(construct, {
+    if (!earlier || !conflict(own, earlier)) return;
+    // Each construct is reported once, except for the target itself, which stands for all of its namespaces.
+    if (reported.has(own.construct) && (own.construct !== target || title.startsWith('Application '))) return;
+    reported.add(own.construct);
+    plan.report(own.construct, {
       check: 'shared-hub',
       message: duplicate(title, earlier.construct.node.path).message,
       fix:
         'Remove or rename one of them. A namespace goes in `existingNamespaces` of all targets but one. ' +
         'Skip the check only if the targets belong to different Argo CDs.',
     });
+  };
+  const inCluster = ({ construct, destination }: Source, identity: string, title = identity): void => {
+    const own = { target, construct, destination, byOperator: false };
+    define(clusterOf(destination), identity, `${title} in the cluster "${destination}"`, own);
+  };
+  const onHub = ({ construct, destination }: Source, object: KubeObject, byOperator: boolean): void => {
+    const own = {
+      target,
+      construct,
+      destination: destination === LOCAL ? target._destination : destination,
+      byOperator,
+    };
+    define(LOCAL, identityOf(object), `${titleOf(object)} on the hub`, own);
+  };
+
+  for (const unit of plan.fleet.releases) {
+    inCluster(unit, addonTitle(unit));
+    inCluster(unit, releaseTitle(unit));
+    if (!target._profile.evaluatesConditions) continue;
+    const metadata = { name: plan.fleet.nameOf(unit), namespace: hubNamespace(target._settings) };
+    onHub(unit, { apiVersion: 'argoproj.io/v1alpha1', kind: 'Application', metadata }, true);
   }
+  // Remote objects go first: a conflict is reported once, and an object's name says more than its Application's name.
+  const isOnHub = ({ folder }: ManifestFile): boolean => folder === target.node.id;
+  for (const file of files) if (!isOnHub(file)) inCluster(file, identityOf(file.object), titleOf(file.object));
+  for (const file of files) if (isOnHub(file)) onHub(file, file.object, false);
 }

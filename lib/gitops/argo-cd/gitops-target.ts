@@ -6,14 +6,13 @@ import { reporter } from '../../core/model/construct-state';
 import type { TargetProfile } from '../../core/model/profile';
 import type { ObjectUnit, ReleaseUnit } from '../../core/model/units';
 import { inSession, outputsOf } from '../../core/synthesis/session';
-import type { Shape } from '../../core/validation/shapes';
 import type { KubeObject } from '../../kubernetes/kinds';
 import { afterSecretOperator } from '../external-secret';
 import { joinApp } from '../output/app-synthesis';
 import type { GitOpsOutput } from '../output/files';
 import { checkCrossTargetConflicts, forgetDefinitions } from './cross-target-conflicts';
 import { layOut } from './layout';
-import type { GitOpsTargetProps } from './target-props';
+import { GITOPS_PROPS, type GitOpsTargetProps } from './target-props';
 
 /** @internal */
 export const ARGO_CD_PROFILE: TargetProfile = {
@@ -26,8 +25,8 @@ export const ARGO_CD_PROFILE: TargetProfile = {
 /** A target whose output is a folder of manifests for Argo CD. */
 export abstract class GitOpsTarget<Props extends GitOpsTargetProps = GitOpsTargetProps> extends Target<Props> {
   /** @internal */
-  constructor(scope: Construct, id: string, props: Props | undefined, shape: Shape) {
-    super(scope, id, props, shape);
+  constructor(scope: Construct, id: string, props: Props | undefined) {
+    super(scope, id, props, GITOPS_PROPS);
     checkDelivery(this._settings, reporter(this));
     joinApp(this, reporter(this));
     forgetDefinitions(this);

@@ -50,14 +50,10 @@ export function objectApplication(object: KubeObject, destination: string, setti
   const prefix = `${slug(destination, 30)}.`;
   const { syncPolicy: given } = settings;
   const syncPolicy = folderPolicy(given && { automated: given.automated, retry: given.retry });
-  return folderApplication(
-    prefix + nameWithin(63 - prefix.length, object),
-    objectFolder(settings.hubFolder, destination, object),
-    destination,
-    settings,
-    // The finalizer is how the object is pruned, so it is there whatever the target says for its addons.
-    { syncPolicy, finalizer: true },
-  );
+  const name = prefix + nameWithin(63 - prefix.length, object);
+  const folder = objectFolder(settings.hubFolder, destination, object);
+  // The finalizer is what prunes the object, so it is set even if the target switches it off for addons.
+  return folderApplication(name, folder, destination, settings, { syncPolicy, finalizer: true });
 }
 
 /** An Application that takes a folder of the output to a remote cluster. */

@@ -2,7 +2,7 @@ import { TARGET_FIELDS } from '../../core/constructs/target';
 import type { Delivery } from '../../core/model/release';
 import { DELIVERY_FIELDS } from '../../core/model/release-shapes';
 import type { TargetProps } from '../../core/model/target';
-import { flag, labelName, object, objectName, oneOf, required, text, type Fields } from '../../core/validation/shapes';
+import { flag, labelName, object, objectName, oneOf, required, text } from '../../core/validation/shapes';
 import type { SecretStore } from '../external-secret';
 import { REPOSITORY, type GitRepository } from '../repository';
 
@@ -25,7 +25,7 @@ export interface GitOpsTargetProps extends TargetProps, Delivery {
 }
 
 /** @internal */
-export const GITOPS_FIELDS: Fields<GitOpsTargetProps> = {
+export const GITOPS_PROPS = object<GitOpsTargetProps>({
   ...TARGET_FIELDS,
   ...DELIVERY_FIELDS,
   argoCdNamespace: labelName,
@@ -36,4 +36,4 @@ export const GITOPS_FIELDS: Fields<GitOpsTargetProps> = {
   }),
   repository: REPOSITORY,
   retireBatches: flag,
-};
+});

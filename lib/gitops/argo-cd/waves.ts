@@ -26,13 +26,9 @@ export function assignWaves<T>(
 ): Map<T, number> {
   const waves = new Map<T, number>();
   for (const node of components(nodes, after).flat()) {
-    waves.set(
-      node,
-      after(node).reduce(
-        (wave, other) => Math.max(wave, (waves.get(other) ?? -Infinity) + Number(takesWave(other))),
-        earliest(node),
-      ),
-    );
+    const pastOther = (wave: number, other: T): number =>
+      Math.max(wave, (waves.get(other) ?? -Infinity) + Number(takesWave(other)));
+    waves.set(node, after(node).reduce(pastOther, earliest(node)));
   }
   return waves;
 }

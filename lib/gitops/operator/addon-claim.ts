@@ -23,6 +23,7 @@ import {
   required,
   text,
   textOrToken,
+  type Shape,
 } from '../../core/validation/shapes';
 import { isKind } from '../../kubernetes/kinds';
 import { dnsLabel } from '../../kubernetes/names';
@@ -80,24 +81,12 @@ export type AddonClaimProps<Variables extends object = Values, V = Values> = Add
     Partial<Variables> extends Variables ? { readonly variables?: Variables } : { readonly variables: Variables }
   >;
 
-const isText = (value: unknown): boolean => typeof value === 'string';
+const nameOr = (shape: Shape): Shape => either((value) => typeof value !== 'string', shape, objectName);
 
 const PROPS = object<AddonClaimProps>({
   name: objectName,
-  template: required(
-    either(
-      (value) => !isText(value),
-      matching('an AddonTemplate', (value) => value instanceof AddonTemplate),
-      objectName,
-    ),
-  ),
-  cluster: required(
-    either(
-      (value) => !isText(value),
-      matching('an object with `kubeconfigSecretName` and `namespace`', isCluster),
-      objectName,
-    ),
-  ),
+  template: required(nameOr(matching('an AddonTemplate', (value) => value instanceof AddonTemplate))),
+  cluster: required(nameOr(matching('an object with `kubeconfigSecretName` and `namespace`', isCluster))),
   namespace: labelName,
   addonName: labelName,
   variables: anyMap,
@@ -171,10 +160,8 @@ export class AddonClaim<Variables extends object = Values, V = Values> extends C
         fix: 'Leave `namespace` out.',
       });
     }
-    return {
-      name: readProps(this, objectName, cluster.kubeconfigSecretName, 'cluster.kubeconfigSecretName'),
-      namespace: own,
-    };
+    const name = readProps(this, objectName, cluster.kubeconfigSecretName, 'cluster.kubeconfigSecretName');
+    return { name, namespace: own };
   }
 
   /** Tokens stay as they came, for the target to find in the manifest. */

@@ -11,9 +11,7 @@ import type { KubeObject } from '../../kubernetes/kinds';
 import type { AddonObject } from '../../operator/types';
 import { same } from '../../values/json';
 import { ARGO_CD_PROFILE, GitOpsTarget } from '../argo-cd/gitops-target';
-import { GITOPS_FIELDS, type GitOpsTargetProps } from '../argo-cd/target-props';
-
-const PROPS = object<GitOpsTargetProps>(GITOPS_FIELDS);
+import type { GitOpsTargetProps } from '../argo-cd/target-props';
 
 /** Writes Addon, AddonValue and AddonPhase objects, and leaves conditions and references to the running operator. */
 export class AddonOperatorTarget extends GitOpsTarget {
@@ -21,7 +19,7 @@ export class AddonOperatorTarget extends GitOpsTarget {
   readonly _profile: TargetProfile = { ...ARGO_CD_PROFILE, evaluatesConditions: true, valuesWriter: OPERATOR_WRITER };
 
   constructor(scope: Construct, id: string, props?: GitOpsTargetProps) {
-    super(scope, id, props, PROPS);
+    super(scope, id, props);
   }
 
   /** @internal */

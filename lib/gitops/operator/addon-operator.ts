@@ -66,9 +66,8 @@ function respectingIgnored(hub: HubSettings): Shape {
       const props = PROPS.read(value, at, report) as AddonOperatorProps | undefined;
       const policy = props?.syncPolicy ?? hub.syncPolicy ?? DEFAULT_POLICY;
       const others = (policy.syncOptions ?? []).filter((option) => !option.startsWith('RespectIgnoreDifferences='));
-      return (
-        props && { ...props, syncPolicy: { ...policy, syncOptions: [...others, 'RespectIgnoreDifferences=true'] } }
-      );
+      const syncOptions = [...others, 'RespectIgnoreDifferences=true'];
+      return props && { ...props, syncPolicy: { ...policy, syncOptions } };
     },
   };
 }

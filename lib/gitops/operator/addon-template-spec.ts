@@ -12,7 +12,7 @@ import {
 import { capture } from '../../core/validation/capture';
 import type { Report } from '../../core/validation/findings';
 import { anyText, labelName, mapOf, object, read, required, screened, text } from '../../core/validation/shapes';
-import type { Fields, Shape } from '../../core/validation/shapes';
+import type { Shape } from '../../core/validation/shapes';
 import { IN_CLUSTER } from '../../operator/application';
 import { LABEL_PREFIX, OPERATOR_API } from '../../operator/types';
 import { messageOf } from '../../values/describe';
@@ -140,12 +140,8 @@ export function compileTemplate(define: (variables: never) => TemplatedAddon, re
       return 'null';
     },
   });
-  return {
-    text: template,
-    uses,
-    namesRelease: addon.releaseName === undefined,
-    addonVariables: Object.keys(addon.variables ?? {}),
-  };
+  const addonVariables = Object.keys(addon.variables ?? {});
+  return { text: template, uses, namesRelease: addon.releaseName === undefined, addonVariables };
 }
 
 function toSpec(addon: TemplatedAddon, report: Report): object {
@@ -197,7 +193,7 @@ function addonShape(uses: VariableUse[]): Shape {
       return new Action(`${lookUp} | ${print}`);
     },
   });
-  const fields: Fields<TemplatedAddon> = {
+  return object<TemplatedAddon>({
     chart: orVariable(RELEASE_FIELDS.chart),
     path: orVariable(RELEASE_FIELDS.path),
     repoUrl: required(orVariable(text(REPO_URL))),
@@ -212,6 +208,5 @@ function addonShape(uses: VariableUse[]): Shape {
     ignoreDifferences: orVariable(DELIVERY_FIELDS.ignoreDifferences, 'toJson'),
     finalizer: orVariable(DELIVERY_FIELDS.finalizer, 'toJson'),
     variables: mapOf({ pattern: /\S/, expected: 'text that is not empty' }, orVariable(anyText)),
-  };
-  return object<TemplatedAddon>(fields);
+  });
 }

@@ -5,6 +5,7 @@ import { reporter } from '../../core/model/construct-state';
 import type { Values } from '../../core/model/release';
 import { matching, object, objectName, text } from '../../core/validation/shapes';
 import { OPERATOR_API } from '../../operator/types';
+import { catching } from '../../values/catch-error';
 import { checkTemplate, TemplateError } from '../../values/template';
 import { compileTemplate } from './addon-template-spec';
 import type { ClaimVariables, CompiledTemplate, TemplatedAddon } from './addon-template-spec';
@@ -56,10 +57,8 @@ export class AddonTemplate<Variables extends object = Values> extends Component 
   }
 
   private fromRaw(raw: string): CompiledTemplate {
-    try {
-      checkTemplate(raw);
-    } catch (error) {
-      if (!(error instanceof TemplateError)) throw error;
+    const error = catching(TemplateError)(() => checkTemplate(raw));
+    if (error) {
       reporter(this)({
         message: `\`raw\`, line ${error.line}: ${error.message}.`,
         fix: 'It must be a valid Go template. Write a literal {{ as {{"{{"}}.',

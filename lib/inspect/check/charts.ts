@@ -83,9 +83,7 @@ function schemaFindings(chart: Chart, values: JsonMap, prefix: readonly string[]
     });
   } catch (error) {
     const message = `${titleOf(chart)} has a schema that cannot be used: ${messageOf(error)}.`;
-    return [
-      { severity: 'warning', check: 'chart-schema', path: [...prefix], message, fix: 'Mend values.schema.json.' },
-    ];
+    return [{ severity: 'warning', check: 'chart-schema', path: prefix, message, fix: 'Mend values.schema.json.' }];
   }
 }
 

@@ -46,10 +46,8 @@ function judgeFor(apiVersion: string, kind: string, groups: ReadonlyMap<string, 
     if (match !== undefined && Math.abs(match.length - kind.length) <= 2) {
       return unknownKind('kind', `The group ${group} has no kind ${kind}.`, `Did you mean "${match}"?`);
     }
-    const other = nearest(
-      group,
-      [...groups].flatMap(([name, known]) => (known.has(kind) ? [name] : [])),
-    );
+    const groupsWithKind = [...groups].flatMap(([name, known]) => (known.has(kind) ? [name] : []));
+    const other = nearest(group, groupsWithKind);
     const fix = other === undefined ? 'Add its CRD to --crds.' : `Did you mean the group "${other}"?`;
     return warnOnce(`No CRD was given for ${kind} in ${group}, so objects of this kind are not validated.`, fix);
   }

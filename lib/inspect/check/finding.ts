@@ -31,16 +31,8 @@ export function finding(
   fix: string,
   severity?: CheckFinding['severity'],
 ): CheckFinding {
-  return {
-    severity: severityOf({ check, severity }),
-    check,
-    object: object as JsonMap,
-    path,
-    textLine,
-    other,
-    message,
-    fix,
-  };
+  const place = { object: object as JsonMap, path, textLine, other };
+  return { severity: severityOf({ check, severity }), check, ...place, message, fix };
 }
 
 export function inside({ object, path = [] }: Place, ...steps: KeyPath): Place {

@@ -7,6 +7,7 @@ import { play, type Played } from '../../operator/play';
 import { ownKey } from '../../operator/stored';
 import { ownKind } from '../../operator/types';
 import type { AddonObject, Labels, PhaseObject, Rule, Selector, ValueObject } from '../../operator/types';
+import { unlessThrows } from '../../values/catch-error';
 import type { JsonMap } from '../../values/json';
 import { indexManifests, schemaProblems } from '../operator-objects';
 import type { Place } from './finding';
@@ -66,13 +67,11 @@ export class CheckedFleet {
 
   /** What a criterion sees once the fleet has settled, and whether it holds. Nothing if it cannot be evaluated. */
   settled({ criterion, about, use }: CriterionUse): { saw: Reading; met: boolean } | undefined {
-    try {
+    // A criterion that throws is reported elsewhere, as an invalid object.
+    return unlessThrows(() => {
       const saw = observe(criterion, about, this.hoped.state);
       return { saw, met: holds(criterion, saw, use) };
-    } catch {
-      // The object is reported as invalid.
-      return undefined;
-    }
+    });
   }
 
   /** An addon's selectors, then those of all its rules. */

@@ -1,6 +1,7 @@
 // Expands and parses every layer of every addon, on or off.
 import { TemplateFault } from '../../operator/template-faults';
 import type { AddonObject, ValueObject } from '../../operator/types';
+import { catching, unlessThrows } from '../../values/catch-error';
 import { remember } from '../../values/collections';
 import { mapAt, type JsonMap } from '../../values/json';
 import { checkTemplate, missingKey, renderTemplate, TemplateError } from '../../values/template';
@@ -33,12 +34,9 @@ function placeOfLine(value: ValueObject, expanded: string, line: number): Place 
 }
 
 export function placeOfKey({ value, expanded }: CheckedLayer, path: KeyPath): Place {
-  try {
-    return placeOfLine(value, expanded, parseDocuments(expanded)[0]?.lineOf(path) ?? 1);
-  } catch {
-    // A second document, which the operator drops, need not parse.
-    return placeIn(value);
-  }
+  // Parsing can fail in a second document, which the operator drops.
+  const line = unlessThrows(() => parseDocuments(expanded)[0]?.lineOf(path) ?? 1);
+  return line === undefined ? placeIn(value) : placeOfLine(value, expanded, line);
 }
 
 export class LayerReader {
@@ -48,10 +46,8 @@ export class LayerReader {
 
   constructor(private readonly fleet: CheckedFleet) {
     for (const value of fleet.values.values()) {
-      try {
-        checkTemplate(value.spec.values);
-      } catch (cause) {
-        if (!(cause instanceof TemplateError)) throw cause;
+      const cause = catching(TemplateError)(() => checkTemplate(value.spec.values));
+      if (cause) {
         const fix = 'Correct it. Only Go and sprig functions exist, and a literal {{ is written {{ "{{" }}.';
         const message = `The template does not parse: ${cause.message}.`;
         this.findings.push(finding('template-error', placeIn(value, cause.line), message, fix));
@@ -138,9 +134,8 @@ export class LayerReader {
         if (!(cause instanceof YamlError)) throw cause;
         if (isUnknown(text.split('\n')[cause.line - 1])) return undefined;
         const message = `The values do not parse${text === value.spec.values ? '' : ' once expanded'}: ${cause.message}`;
-        this.findings.push(
-          finding('invalid-values', placeOfLine(value, text, cause.line), message, 'Correct the YAML.'),
-        );
+        const at = placeOfLine(value, text, cause.line);
+        this.findings.push(finding('invalid-values', at, message, 'Correct the YAML.'));
         return undefined;
       }
     });

@@ -55,13 +55,8 @@ function duplicates(objects: readonly JsonMap[]): CheckFinding[] {
     const alike = same(other, object);
     const severity = alike || ref.apiVersion !== OPERATOR_API ? 'warning' : 'error';
     const message = `It is given twice${alike ? '' : ', in different forms, and the one applied last wins'}.`;
-    return finding(
-      'duplicate',
-      { object, other },
-      message,
-      'Remove or rename one, or check one cluster at a time.',
-      severity,
-    );
+    const fix = 'Remove or rename one, or check one cluster at a time.';
+    return finding('duplicate', { object, other }, message, fix, severity);
   });
 }
 

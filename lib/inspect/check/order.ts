@@ -47,13 +47,10 @@ function unknownNames(fleet: CheckedFleet): CheckFinding[] {
 
 function endlessWaits(fleet: CheckedFleet): CheckFinding[] {
   const waits = new Map(fleet.criteria.filter(({ use }) => use === 'dependency').map((use) => [use.criterion, use]));
-  const never = (use: CriterionUse, why: string, fix: string): CheckFinding =>
-    finding(
-      'dependency-never-met',
-      use,
-      `It waits forever for ${describeCriterion(use.criterion, use.about)}: ${why}.`,
-      fix,
-    );
+  const never = (use: CriterionUse, why: string, fix: string): CheckFinding => {
+    const message = `It waits forever for ${describeCriterion(use.criterion, use.about)}: ${why}.`;
+    return finding('dependency-never-met', use, message, fix);
+  };
   const findings = [...waits.values()]
     .filter(({ criterion }) => criterion.operator === 'NotExists')
     .map((use) =>
@@ -64,14 +61,12 @@ function endlessWaits(fleet: CheckedFleet): CheckFinding[] {
     if (!use || addon !== rootCause || use.criterion.operator === 'NotExists') continue;
     if (cycle) {
       const message = `These addons wait for each other, so none installs: ${cycle.join(' -> ')}.`;
-      findings.push(
-        finding('dependency-cycle', use, message, 'Remove one dependency, or make it a rule of an AddonPhase.'),
-      );
+      const fix = 'Remove one dependency, or make it a rule of an AddonPhase.';
+      findings.push(finding('dependency-cycle', use, message, fix));
     } else {
       const why = `once "${subjectOf(use.criterion, use.about).name}" is installed, ${describeReading(waitsFor.saw)}`;
-      findings.push(
-        never(use, why, 'Correct the criterion. To wait for an install, use $.status.deployed Equal true.'),
-      );
+      const fix = 'Correct the criterion. To wait for an install, use $.status.deployed Equal true.';
+      findings.push(never(use, why, fix));
     }
   }
   return findings;

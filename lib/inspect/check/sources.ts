@@ -4,6 +4,8 @@ import { pathProblem } from '../../conditions/paths';
 import type { ClusterState } from '../../conditions/types';
 import { extractSources } from '../../operator/sources';
 import type { AddonObject } from '../../operator/types';
+import { unlessThrows } from '../../values/catch-error';
+import { messageOf } from '../../values/describe';
 import type { JsonMap } from '../../values/json';
 import { STAND_IN } from '../../values/unknown';
 import { finding, inside, type CheckFinding } from './finding';
@@ -28,14 +30,8 @@ export function templateState(fleet: CheckedFleet): ClusterState {
 
 /** What the addon's templates see. Nothing if its sources fail. */
 export function templateContext(fleet: CheckedFleet, { spec }: AddonObject): JsonMap | undefined {
-  try {
-    return {
-      Variables: spec.variables ?? null,
-      Values: extractSources(spec.valuesSources ?? [], templateState(fleet)),
-    };
-  } catch {
-    return undefined;
-  }
+  const values = unlessThrows(() => extractSources(spec.valuesSources ?? [], templateState(fleet)));
+  return values && { Variables: spec.variables ?? null, Values: values };
 }
 
 export function checkSources(fleet: CheckedFleet, object: AddonObject): CheckFinding[] {
@@ -59,27 +55,20 @@ export function checkSources(fleet: CheckedFleet, object: AddonObject): CheckFin
       else if (lacksField(fleet.hoped.state, sourceRef, jsonPath)) {
         const message = `${reads}, which has no ${jsonPath}. The addon stalls until it does.`;
         const severity = isSecret(sourceRef) || FILLED_IN.test(jsonPath) ? 'warning' : 'error';
-        findings.push(
-          finding('source-field', at, message, 'Correct the path, unless the cluster fills the field in.', severity),
-        );
+        const fix = 'Correct the path, unless the cluster fills the field in.';
+        findings.push(finding('source-field', at, message, fix, severity));
       }
     });
   });
   try {
     if (readable) extractSources(sources, withStandIns(fleet.hoped.state, false));
   } catch (cause) {
-    findings.push(
-      finding('source-error', all, (cause as Error).message, 'Correct the `extract` entry, or the object.'),
-    );
+    findings.push(finding('source-error', all, messageOf(cause), 'Correct the `extract` entry, or the object.'));
   }
   return findings;
 }
 
 function lacksField(state: ClusterState, ...query: Parameters<ClusterState['read']>): boolean {
-  try {
-    return state.read(...query).is === 'no field';
-  } catch {
-    // Extracting fails in the same way, and that is reported.
-    return false;
-  }
+  // If reading throws, extracting throws too, and that error is reported.
+  return unlessThrows(() => state.read(...query).is) === 'no field';
 }

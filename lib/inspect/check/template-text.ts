@@ -1,4 +1,5 @@
 // What can be told of a template from its text.
+import { unlessThrows } from '../../values/catch-error';
 import { getPath, type JsonMap } from '../../values/json';
 import { parse } from '../../values/template/parser';
 import { isUnknown } from '../../values/unknown';
@@ -35,12 +36,7 @@ export function bareInsertions(text: string, context: JsonMap): TextSurprise[] {
 
 function survives(text: string): boolean {
   // Variables are always text, so this is the plain way to pass a switch.
-  if (/^(true|false)$/.test(text)) return true;
-  try {
-    return parseValues(`a: ${text}`).a === text;
-  } catch {
-    return false;
-  }
+  return /^(true|false)$/.test(text) || unlessThrows(() => parseValues(`a: ${text}`).a) === text;
 }
 
 /** The first variable that the addon lacks, of those that are read whatever the sources hold. */

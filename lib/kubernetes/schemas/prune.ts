@@ -55,12 +55,8 @@ function findRepeats(list: readonly Json[], schema: JsonMap, path: KeyPath, foun
   const type = textAt(schema, 'x-kubernetes-list-type');
   if (type !== 'set' && type !== 'map') return;
   const keys = listAt(schema, 'x-kubernetes-list-map-keys').filter((key) => typeof key === 'string');
-  const items = list
-    .map((item, index) => ({
-      index,
-      id: JSON.stringify(type === 'set' ? item : keys.map((key) => getPath(item, key))),
-    }))
-    .filter(({ id }) => !isUnknown(id));
+  const idOf = (item: Json): string => JSON.stringify(type === 'set' ? item : keys.map((key) => getPath(item, key)));
+  const items = list.map((item, index) => ({ index, id: idOf(item) })).filter(({ id }) => !isUnknown(id));
   for (const [{ index }, { index: first }] of repeats(items, ({ id }) => id)) {
     const problem = type === 'set' ? `repeats item ${first}` : `has the same ${keys.join(' and ')} as item ${first}`;
     found.push({ keyword: 'repeat', path: [...path, index], problem, fix: 'Remove or change one of them.' });

@@ -1,8 +1,7 @@
 // Longhorn's dashboard can delete volumes, and has no login of its own.
-import type { Problem, RuleContext } from '../../extend';
+import type { Problem } from '../../extend';
 import { titleOf, type KubeObject } from '../../kubernetes/kinds';
 import { getPath, isMap, listAt, Placeholder, type TreeMap } from '../../values/json';
-import { objectsOf } from '../value-lookup';
 
 export const DASHBOARD_SERVICE = { name: 'longhorn-frontend', port: 80 };
 
@@ -31,13 +30,8 @@ export function openDashboardProblems(values: TreeMap): Problem[] {
   return Object.entries(ways).flatMap(([key, isOpen]) => (isOpen ? open(key) : []));
 }
 
-/** @param namespaces Those of the target's Longhorns. */
-export function checkDashboardIngresses(context: RuleContext, namespaces: readonly string[]): void {
-  for (const ingress of objectsOf(context, 'networking.k8s.io', 'Ingress'))
-    context.report(ingress, ingressProblems(ingress.manifest, namespaces));
-}
-
-function ingressProblems(ingress: KubeObject, namespaces: readonly string[]): Problem[] {
+/** @param namespaces The namespaces of the target's Longhorns. */
+export function dashboardIngressProblems(ingress: KubeObject, namespaces: readonly string[]): Problem[] {
   const { name, port } = DASHBOARD_SERVICE;
   const backend = listAt(ingress.spec, 'rules')
     .flatMap((rule) => listAt(rule, 'http', 'paths'))

@@ -31,7 +31,8 @@ import {
 } from '../talos/machine-config';
 import { ROUTE_FIELDS, ROUTE_NAME, type RouteProps } from '../traefik/route';
 import { Traefik } from '../traefik/traefik';
-import { checkDashboardIngresses, DASHBOARD_SERVICE, openDashboardProblems } from './dashboard-rules';
+import { objectsOf } from '../value-lookup';
+import { DASHBOARD_SERVICE, dashboardIngressProblems, openDashboardProblems } from './dashboard-rules';
 import {
   argoCdHookProblems,
   CHART_DATA_PATH,
@@ -137,13 +138,11 @@ export class Longhorn extends ChartComponent<Values, LonghornProps> {
 
   private check({ profile, report }: RuleContext): void {
     const { layers, merged, possible } = chartValues(this.addon);
-    report(this, [
-      ...unknownKeyProblems(layers, LONGHORN_KEYS),
-      ...dataPathProblems(possible, this.checkedProps),
-      ...possible.flatMap((values) => longhornValueProblems(values, this.checkedProps)),
-      ...possible.flatMap(openDashboardProblems),
-      ...(profile.installer === 'argocd' ? argoCdHookProblems(merged) : []),
-    ]);
+    report(this, unknownKeyProblems(layers, LONGHORN_KEYS));
+    report(this, dataPathProblems(possible, this.checkedProps));
+    for (const values of possible) report(this, longhornValueProblems(values, this.checkedProps));
+    report(this, possible.flatMap(openDashboardProblems));
+    if (profile.installer === 'argocd') report(this, argoCdHookProblems(merged));
   }
 
   private addTalosFiles({ addTalosFile }: SynthesisContext): void {
@@ -178,7 +177,8 @@ function checkDashboards(context: RuleContext): void {
   const namespaces = context.components.flatMap((each) =>
     each instanceof Longhorn || each instanceof ExistingLonghorn ? each.namespace : [],
   );
-  checkDashboardIngresses(context, namespaces);
+  for (const ingress of objectsOf(context, 'networking.k8s.io', 'Ingress'))
+    context.report(ingress, dashboardIngressProblems(ingress.manifest, namespaces));
 }
 
 function exposeDashboard(longhorn: Longhorn | ExistingLonghorn, traefik: Traefik, props: DashboardProps): Construct {

@@ -1,5 +1,6 @@
 // Props and values with which Longhorn does not install on Talos, or loses a guard.
 import type { Problem } from '../../extend';
+import { compact } from '../../values/collections';
 import { getPath, type TreeMap } from '../../values/json';
 import type { ChartKeys } from '../chart-keys';
 import { hasUserVolumes, minorOf, userVolumeAt } from '../talos/machine-config';
@@ -26,26 +27,22 @@ export const LONGHORN_KEYS: ChartKeys = {
 const KUBERNETES_MINOR = 24;
 
 export function talosProblems({ talosVersion, diskSelector }: Settings): Problem[] {
-  const problems: Problem[] = [];
-  if (talosVersion === '1.1') {
-    problems.push({
+  return compact<Problem>([
+    talosVersion === '1.1' && {
       message: '`talosVersion` is "1.1", which is also what YAML and JSON make of the number 1.10.',
       fix: 'Write "1.10" in quotes, or "1.1.0" if that is meant.',
-    });
-  } else if (talosVersion !== undefined && minorOf(talosVersion) >= KUBERNETES_MINOR) {
-    problems.push({
+    },
+    minorOf(talosVersion ?? '') >= KUBERNETES_MINOR && {
       check: 'version-support',
       message: `\`talosVersion\` is ${talosVersion}, which looks like a version of Kubernetes.`,
       fix: 'Give the version that `talosctl version` prints.',
-    });
-  }
-  if (diskSelector !== undefined && !hasUserVolumes(talosVersion)) {
-    problems.push({
-      message: `\`diskSelector\` needs Talos 1.10 or later, and \`talosVersion\` is ${talosVersion}.`,
-      fix: `Remove it, and mount the disk at ${CHART_DATA_PATH} with machine.disks.`,
-    });
-  }
-  return problems;
+    },
+    diskSelector !== undefined &&
+      !hasUserVolumes(talosVersion) && {
+        message: `\`diskSelector\` needs Talos 1.10 or later, and \`talosVersion\` is ${talosVersion}.`,
+        fix: `Remove it, and mount the disk at ${CHART_DATA_PATH} with machine.disks.`,
+      },
+  ]);
 }
 
 /** `undefined` unless it is an absolute path that is known at synthesis. */
@@ -55,63 +52,55 @@ export function dataPathOf(values: TreeMap): string | undefined {
 }
 
 /** `values` are those at the start, and then those with each conditional layer. */
-export function dataPathProblems(values: readonly TreeMap[], { talosVersion, diskSelector }: Settings): Problem[] {
+export function dataPathProblems(values: readonly TreeMap[], { talosVersion, diskSelector }: Settings): Problem | [] {
   const [path, ...later] = values.map(dataPathOf);
   if (path === undefined) {
     const message = 'defaultSettings.defaultDataPath is not an absolute path that is known at synthesis.';
-    return [{ message, fix: 'The Talos machine patch has to name it. Give a path such as /var/mnt/longhorn.' }];
+    return { message, fix: 'The Talos machine patch has to name it. Give a path such as /var/mnt/longhorn.' };
   }
   if (later.some((other) => other !== path)) {
     const message = `a conditional layer changes defaultSettings.defaultDataPath, and the Talos machine patch mounts ${path}.`;
-    return [{ message, fix: 'Set it in a layer without `when`.' }];
+    return { message, fix: 'Set it in a layer without `when`.' };
   }
   if (diskSelector !== undefined && hasUserVolumes(talosVersion) && !userVolumeAt(path)) {
     const message = `the data path ${path} is not on the disk that \`diskSelector\` picks, which Talos mounts at /var/mnt/NAME.`;
-    return [{ message, fix: 'Set defaultSettings.defaultDataPath to such a path, or remove `diskSelector`.' }];
+    return { message, fix: 'Set defaultSettings.defaultDataPath to such a path, or remove `diskSelector`.' };
   }
   if (/^\/var\/mnt(\/|$)/.test(path) && hasUserVolumes(talosVersion) && !userVolumeAt(path)) {
     const message = `the Talos machine patch provisions no volume for the data path ${path}.`;
-    return [{ severity: 'warning', message, fix: 'Use /var/mnt/NAME, with at most 34 letters, digits and "-".' }];
+    return { severity: 'warning', message, fix: 'Use /var/mnt/NAME, with at most 34 letters, digits and "-".' };
   }
   if (path.startsWith('/var/')) return [];
-  return [
-    {
-      // Without a Talos version, the nodes may run something else.
-      severity: talosVersion === undefined ? 'warning' : 'error',
-      message: `the data path ${path} is read-only on Talos.`,
-      fix: 'Set defaultSettings.defaultDataPath to a path in /var, such as /var/mnt/longhorn.',
-    },
-  ];
+  return {
+    // Without a Talos version, the nodes may run something else.
+    severity: talosVersion === undefined ? 'warning' : 'error',
+    message: `the data path ${path} is read-only on Talos.`,
+    fix: 'Set defaultSettings.defaultDataPath to a path in /var, such as /var/mnt/longhorn.',
+  };
 }
 
 export function longhornValueProblems(values: TreeMap, { allowDeletion = false, namespace }: Settings): Problem[] {
-  const problems: Problem[] = [];
   const flag = getPath(values, 'defaultSettings', 'deletingConfirmationFlag');
-  if (flag === !allowDeletion || flag === String(!allowDeletion)) {
-    problems.push({
+  const override = literalAt(values, 'namespaceOverride') ?? namespace;
+  return compact<Problem>([
+    (flag === !allowDeletion || flag === String(!allowDeletion)) && {
       message: `a layer sets defaultSettings.deletingConfirmationFlag to ${!allowDeletion}, and \`allowDeletion\` is ${allowDeletion}.`,
       fix: 'Remove it from the layer: `allowDeletion` sets it, together with the other guards.',
-    });
-  }
-  const override = literalAt(values, 'namespaceOverride');
-  if (override !== undefined && override !== namespace) {
-    problems.push({
+    },
+    override !== namespace && {
       message: `namespaceOverride moves Longhorn to "${override}", and the privileged namespace is "${namespace}".`,
       fix: 'Remove it, and set `namespace`.',
-    });
-  }
-  return problems;
+    },
+  ]);
 }
 
 /** Argo CD runs the pre-upgrade hook on a first install too, where it waits for ever. */
-export function argoCdHookProblems({ preUpgradeChecker }: TreeMap): Problem[] {
+export function argoCdHookProblems({ preUpgradeChecker }: TreeMap): Problem | [] {
   if (getPath(preUpgradeChecker, 'jobEnabled') !== true) return [];
   if (getPath(preUpgradeChecker, 'upgradeVersionCheck') === false) return [];
-  return [
-    {
-      check: 'first-install',
-      message: "a layer sets preUpgradeChecker.jobEnabled, and Argo CD's first sync would hang on that hook.",
-      fix: "Remove it, or give that layer `installer: 'helm'`.",
-    },
-  ];
+  return {
+    check: 'first-install',
+    message: "a layer sets preUpgradeChecker.jobEnabled, and Argo CD's first sync would hang on that hook.",
+    fix: "Remove it, or give that layer `installer: 'helm'`.",
+  };
 }

@@ -151,16 +151,10 @@ export class MetalLb extends ChartComponent<MetalLbValues, MetalLbProps> {
     const scope = new Construct(this, `pool-${checked}`);
     const common = { apiVersion: 'metallb.io/v1beta1', name: checked, namespace: this.namespace };
     const nodeSelectors = nodeSelector && [{ matchLabels: nodeSelector }];
-    new PlainObject(scope, 'addresses', {
-      ...common,
-      kind: 'IPAddressPool',
-      body: () => ({ spec: { addresses, autoAssign } }),
-    });
-    new PlainObject(scope, 'advertisement', {
-      ...common,
-      kind: 'L2Advertisement',
-      body: () => ({ spec: { ipAddressPools: [checked], interfaces, nodeSelectors } }),
-    });
+    const add = (id: string, kind: string, spec: object): PlainObject =>
+      new PlainObject(scope, id, { ...common, kind, body: () => ({ spec }) });
+    add('addresses', 'IPAddressPool', { addresses, autoAssign });
+    add('advertisement', 'L2Advertisement', { ipAddressPools: [checked], interfaces, nodeSelectors });
     dependsOn(scope, this.addon);
   }
 

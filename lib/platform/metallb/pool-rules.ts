@@ -83,17 +83,15 @@ function doubtAbout(value: string): string | undefined {
   return written && written.first !== range.first ? 'is the whole network, with the addresses below that' : undefined;
 }
 
-export function withinPools(value: string, pools: readonly Pool[]): Requirement[] {
+export function withinPools(value: string, pools: readonly Pool[]): Requirement | [] {
   // A CIDR holds the address that it is written with, whatever that turns out to be.
   if (pools.some(({ addresses }) => addresses.some((range) => range.startsWith(`${value}/`)))) return [];
   const listed = pools.map(({ name, addresses }) => `"${name}" (${addresses.join(', ')})`).join(', ');
-  return [
-    {
-      is: 'an address within',
-      value,
-      others: pools.flatMap(({ addresses }) => addresses),
-      message: `address ${value} is outside MetalLB ${pools.length === 1 ? 'pool' : 'pools'} ${listed}.`,
-      fix: `Choose an address in a pool, or add ${value}/${value.includes(':') ? 128 : 32} to \`addresses\`.`,
-    },
-  ];
+  return {
+    is: 'an address within',
+    value,
+    others: pools.flatMap(({ addresses }) => addresses),
+    message: `address ${value} is outside MetalLB ${pools.length === 1 ? 'pool' : 'pools'} ${listed}.`,
+    fix: `Choose an address in a pool, or add ${value}/${value.includes(':') ? 128 : 32} to \`addresses\`.`,
+  };
 }

@@ -1,7 +1,7 @@
 // What a Service asks of MetalLB, and why it would stay Pending.
 import type { IConstruct } from 'constructs';
 import { isDeferred, type Problem } from '../../extend';
-import { pairs } from '../../values/collections';
+import { compact, pairs } from '../../values/collections';
 import { isOlderThan } from '../chart-versions';
 import { textAt } from '../value-lookup';
 
@@ -64,28 +64,25 @@ function surelyDiffer(a: string | undefined, b: string | undefined): boolean {
 export function annotationProblems(service: Service, balancers: readonly Balancer[]): Problem[] {
   const key = keyOf(service, 'loadBalancerIPs');
   if (!key) return [];
-  const problems: Problem[] = [];
-  const refuse = (message: string, fix: string): number => problems.push({ message, fix });
-  if (textAt(service.spec, 'loadBalancerIP')) {
-    refuse(
-      `the Service has both spec.loadBalancerIP and the annotation ${key}, so MetalLB gives it no address.`,
-      'Remove loadBalancerIP.',
-    );
-  }
-  if (balancers.length === 0) return problems;
   const oldKey = `${OLD_PREFIX}/loadBalancerIPs`;
-  if (!textAt(service.annotations, oldKey) && balancers.every(({ version }) => addressKey(version) === oldKey)) {
-    refuse(`MetalLB before 0.14.9 ignores the annotation ${key}.`, `Use ${oldKey}, as \`reserve\` does.`);
-  }
   const own = textAt(service.spec, 'loadBalancerClass');
-  if (balancers.every(({ installed }) => installed && surelyDiffer(installed.loadBalancerClass, own))) {
-    problems.push({
+  const forAll = (test: (balancer: Balancer) => unknown): boolean => balancers.length > 0 && balancers.every(test);
+  const needsOldKey = !textAt(service.annotations, oldKey) && forAll(({ version }) => addressKey(version) === oldKey);
+  return compact<Problem>([
+    textAt(service.spec, 'loadBalancerIP') !== undefined && {
+      message: `the Service has both spec.loadBalancerIP and the annotation ${key}, so MetalLB gives it no address.`,
+      fix: 'Remove loadBalancerIP.',
+    },
+    needsOldKey && {
+      message: `MetalLB before 0.14.9 ignores the annotation ${key}.`,
+      fix: `Use ${oldKey}, as \`reserve\` does.`,
+    },
+    forAll(({ installed }) => installed && surelyDiffer(installed.loadBalancerClass, own)) && {
       check: 'pool-use',
       message: `the Service has ${own ? `the loadBalancerClass "${own}"` : 'no loadBalancerClass'}, so MetalLB ignores it.`,
       fix: "Give the Service and MetalLB's values the same loadBalancerClass, or give neither one.",
-    });
-  }
-  return problems;
+    },
+  ]);
 }
 
 /** Each Service that asks for the address of an earlier one. */

@@ -1,6 +1,7 @@
 // Why Traefik would start, and not serve a route.
 import { Deferred, type Problem, type TargetView } from '../../extend';
 import { titleOf, type KubeObject } from '../../kubernetes/kinds';
+import { compact } from '../../values/collections';
 import { getPath, isMap, listAt, type TreeMap } from '../../values/json';
 import { suggest } from '../../values/suggest';
 import { holdsPlaceholder, literalAt, objectsOf } from '../value-lookup';
@@ -25,38 +26,32 @@ export interface RouteNeeds {
 /** Values under which the routes are not served. `settings` are those that they were written for. */
 export function routingProblems(values: TreeMap, settings: TraefikSettings, routes: readonly RouteNeeds[]): Problem[] {
   const withMiddlewares = routes.filter(({ usesMiddlewares }) => usesMiddlewares);
-  const problems = [
+  const watched = literalAt(values, 'providers', 'kubernetesIngress', 'ingressClass') ?? settings.ingressClass;
+  const safeNaming = getPath(values, 'providers', 'kubernetesCRD', 'safeNaming');
+  const namesAreUnknown = withMiddlewares.length > 0 && safeNaming instanceof Deferred;
+  const hasHttps =
+    getPath(values, 'ports', 'websecure') !== null || setsOption(values, 'entrypoints.websecure.address');
+  const lacksHttps = !hasHttps && routes.some(({ usesTls }) => usesTls);
+  return compact<Problem>([
     ...providerProblems(values, 'kubernetesIngress', routes),
     ...providerProblems(values, 'kubernetesCRD', withMiddlewares),
-  ];
-  const watched = literalAt(values, 'providers', 'kubernetesIngress', 'ingressClass') ?? settings.ingressClass;
-  if (watched !== settings.ingressClass) {
-    problems.push({
+    watched !== settings.ingressClass && {
       message: `providers.kubernetesIngress.ingressClass is "${watched}", so the routes, of class "${settings.ingressClass}", are ignored.`,
       fix: 'Set ingressClass.name to the same name.',
-    });
-  }
-  if (getPath(values, 'rbac', 'namespaced') === true) {
-    problems.push({
+    },
+    getPath(values, 'rbac', 'namespaced') === true && {
       message: 'with rbac.namespaced Traefik cannot read ingress classes, so the routes, which name one, are ignored.',
       fix: 'Remove it. To limit Traefik to some namespaces, list them in providers.kubernetesIngress.namespaces.',
-    });
-  }
-  if (withMiddlewares.length > 0 && getPath(values, 'providers', 'kubernetesCRD', 'safeNaming') instanceof Deferred) {
-    problems.push({
+    },
+    namesAreUnknown && {
       message: 'providers.kubernetesCRD.safeNaming is a Terraform token, and the names of middlewares depend on it.',
       fix: 'Set it to true or false.',
-    });
-  }
-  const lacksHttps =
-    getPath(values, 'ports', 'websecure') === null && !setsOption(values, 'entrypoints.websecure.address');
-  if (lacksHttps && routes.some(({ usesTls }) => usesTls)) {
-    problems.push({
+    },
+    lacksHttps && {
       message: 'a layer removes ports.websecure, the entry point of the routes with `tls`.',
       fix: 'Keep that port. To serve HTTPS on another number, set its exposedPort.',
-    });
-  }
-  return problems;
+    },
+  ]);
 }
 
 function providerProblems(values: TreeMap, provider: string, routes: readonly RouteNeeds[]): Problem[] {
@@ -78,18 +73,20 @@ function providerProblems(values: TreeMap, provider: string, routes: readonly Ro
 }
 
 /** Traefik serves an Ingress only if the class that it names exists. */
-export function missingClassProblems(view: TargetView, values: TreeMap, { ingressClass }: TraefikSettings): Problem[] {
+export function missingClassProblems(
+  view: TargetView,
+  values: TreeMap,
+  { ingressClass }: TraefikSettings,
+): Problem | [] {
   if (getPath(values, 'ingressClass', 'enabled') !== false) return [];
   const classes = objectsOf(view, 'networking.k8s.io', 'IngressClass');
   if (classes.some(({ manifest }) => manifest.metadata.name === ingressClass)) return [];
-  return [
-    {
-      // The cluster may have it already.
-      severity: 'warning',
-      message: `a layer switches ingressClass off, and the routes are not served without an IngressClass "${ingressClass}".`,
-      fix: 'Remove ingressClass.enabled. To keep the class from being the default, set isDefaultClass to false.',
-    },
-  ];
+  return {
+    // The cluster may have it already.
+    severity: 'warning',
+    message: `a layer switches ingressClass off, and the routes are not served without an IngressClass "${ingressClass}".`,
+    fix: 'Remove ingressClass.enabled. To keep the class from being the default, set isDefaultClass to false.',
+  };
 }
 
 /** The routes are written once, so they cannot follow a layer that switches on later. */
@@ -108,7 +105,7 @@ export function changedSettingProblems(first: TraefikSettings, later: TraefikSet
 }
 
 /** With a resolver that it does not know, Traefik serves its self-signed certificate. */
-export function resolverProblems(resolver: string, possibleValues: readonly TreeMap[]): Problem[] {
+export function resolverProblems(resolver: string, possibleValues: readonly TreeMap[]): Problem | [] {
   const names = new Set<string>();
   for (const values of possibleValues) {
     const { certificatesResolvers, envFrom } = values;
@@ -125,14 +122,12 @@ export function resolverProblems(resolver: string, possibleValues: readonly Tree
     }
   }
   if (names.has(resolver)) return [];
-  return [
-    {
-      // Traefik may find a configuration file in a volume or in its image.
-      check: 'route-namespace',
-      message: `\`tls.certResolver\` is "${resolver}", which Traefik's values do not define.`,
-      fix: names.size > 0 ? suggest(resolver, [...names]) : `Add certificatesResolvers.${resolver} to them.`,
-    },
-  ];
+  return {
+    // Traefik may find a configuration file in a volume or in its image.
+    check: 'route-namespace',
+    message: `\`tls.certResolver\` is "${resolver}", which Traefik's values do not define.`,
+    fix: names.size > 0 ? suggest(resolver, [...names]) : `Add certificatesResolvers.${resolver} to them.`,
+  };
 }
 
 /** A route's Service or Secret may come from anywhere. But if the target has it, it has to fit. */

@@ -171,14 +171,8 @@ export class Route extends Component implements RouteNeeds {
   }
 
   private addMiddleware(id: string, name: string, spec: () => object): PlainObject {
-    const { namespace } = this;
-    return new PlainObject(this, id, {
-      apiVersion: 'traefik.io/v1alpha1',
-      kind: 'Middleware',
-      name,
-      namespace,
-      body: () => ({ spec: spec() }),
-    });
+    const type = { apiVersion: 'traefik.io/v1alpha1', kind: 'Middleware' };
+    return new PlainObject(this, id, { ...type, name, namespace: this.namespace, body: () => ({ spec: spec() }) });
   }
 
   private addIngress(

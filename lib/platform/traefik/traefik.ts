@@ -14,8 +14,6 @@ import { podLabels, settingsOf, type TraefikSettings } from './settings';
 import { extraObjectProblems, lostAddressProblems, spreadProblems, whyNoLoadBalancer } from './value-rules';
 import { majorOf, TRAEFIK_VERSION, versionProblems, versionRequirements } from './versions';
 
-export { TRAEFIK_VERSION };
-
 export type TraefikValues = OpenValues<GeneratedValues>;
 
 export interface TraefikProps extends ChartProps<TraefikValues> {

@@ -1,5 +1,6 @@
-import { isDeferred, type ChartLayer, type Problem, type Requirement } from '../../extend';
+import { formatted, isDeferred, type ChartLayer, type Problem, type Requirement } from '../../extend';
 import type { Format } from '../../kubernetes/names';
+import { compact } from '../../values/collections';
 import { formatPath, getKey, getPath, isMap, type Tree } from '../../values/json';
 import { unknownKeyProblems } from '../chart-keys';
 import { isNewerThan, isOlderThan } from '../chart-versions';
@@ -51,10 +52,8 @@ function majors(first: number, last?: number): Format {
 /** What the chart's version has to be: supported, and one that reads the keys which the layers set. */
 export function versionRequirements(version: string, layers: readonly ChartLayer[]): Requirement[] {
   const requirement = (format: Format, message: string, fix: string): Requirement => ({
-    is: 'formatted',
+    ...formatted('version', version, format),
     check: 'version-support',
-    value: version,
-    format,
     message,
     fix,
   });
@@ -68,13 +67,10 @@ export function versionRequirements(version: string, layers: readonly ChartLayer
   const moved = layers.flatMap(({ name, values }) =>
     MOVES.flatMap(({ since, from, to }) => {
       const misplaced = (key: string, format: Format, fix: string): Requirement[] =>
-        pathsSet(values, key.split('.')).map((path) =>
-          requirement(
-            format,
-            `layer "${name}" sets ${formatPath(path)}, which is the wrong key for Traefik chart ${version}.`,
-            fix,
-          ),
-        );
+        pathsSet(values, key.split('.')).map((path) => {
+          const message = `layer "${name}" sets ${formatPath(path)}, which is the wrong key for Traefik chart ${version}.`;
+          return requirement(format, message, fix);
+        });
       return [
         ...misplaced(from, majors(OLDEST, since - 1), `From chart ${since} on, it is ${to}.`),
         ...misplaced(to, majors(since), `Before chart ${since}, it is ${from}.`),
@@ -104,24 +100,22 @@ export function versionProblems(version: string, layers: readonly ChartLayer[]):
     major < since || isDeferred(version) ? key : [],
   );
   const closed = major >= CLOSED && !isNewerThan(version, TRAEFIK_VERSION);
-  const problems = unknownKeyProblems(layers, { chart: 'traefik', keys: [...KEYS, ...notYetDropped], closed });
   const safeNaming = layers.find(({ values }) => getPath(values, 'providers', 'kubernetesCRD', 'safeNaming'));
-  if (safeNaming && isOlderThan(version, '41.3.0')) {
-    problems.push({
+  const tooOld = safeNaming !== undefined && isOlderThan(version, '41.3.0');
+  return compact<Problem>([
+    ...unknownKeyProblems(layers, { chart: 'traefik', keys: [...KEYS, ...notYetDropped], closed }),
+    tooOld && {
       check: 'version-support',
       message: `layer "${safeNaming.name}" sets providers.kubernetesCRD.safeNaming, which Traefik chart ${version} lacks.`,
       fix: 'Remove it, or use chart 41.3.0 or later.',
-    });
-  }
-  if (major > NEWEST) {
-    problems.push({
+    },
+    major > NEWEST && {
       severity: 'warning',
       check: 'version-support',
       message: `Traefik chart ${version} is newer than ${NEWEST}, the last major version that keelson knows.`,
       fix: "Read the chart's changelog for values that moved.",
-    });
-  }
-  return problems;
+    },
+  ]);
 }
 
 function pathsSet(tree: Tree | undefined, [step, ...rest]: readonly string[]): string[][] {

@@ -16,7 +16,7 @@ import {
   secretText,
   text,
 } from '../../extend';
-import type { SecretRef } from '../../extend';
+import type { PlainObjectBody, SecretRef } from '../../extend';
 import { PATH_SEGMENT } from '../../kubernetes/names';
 import { compareText } from '../../values/json';
 import { checkRoleName } from '../name-rules';
@@ -110,13 +110,9 @@ export class TkeAuthController extends Component {
       // Grants come after the controller, and each adds a role to bind.
       const current = (): ControllerObject | undefined =>
         controllerObjects(settings, [...this.bindable].sort(compareText)).find((other) => other.kind === kind);
-      const manifest = new PlainObject(kind === 'Deployment' ? this : needs, kind, {
-        apiVersion,
-        kind,
-        name: metadata.name,
-        namespace: metadata.namespace,
-        body: () => ({ ...(kind === 'ClusterRole' ? current() : fixed) }),
-      });
+      const body = (): PlainObjectBody => ({ ...(kind === 'ClusterRole' ? current() : fixed) });
+      const props = { apiVersion, kind, name: metadata.name, namespace: metadata.namespace, body };
+      const manifest = new PlainObject(kind === 'Deployment' ? this : needs, kind, props);
       if (kind === 'Deployment') dependsOn(manifest, needs);
       else this.rights.push(manifest);
     }

@@ -38,12 +38,9 @@ export function hasMixedTypes(object: KubeObject | JsonMap): boolean {
 }
 
 export function checkUserTypes({ objects, report }: RuleContext): void {
+  const { message, fix } = MIXED_TYPES;
   for (const { construct, manifest } of objects.filter((object) => hasMixedTypes(object.manifest)))
-    report(construct, {
-      ...MIXED_TYPES,
-      check: 'tke-controller',
-      message: `${titleOf(manifest)} ${MIXED_TYPES.message}`,
-    });
+    report(construct, { check: 'tke-controller', message: `${titleOf(manifest)} ${message}`, fix });
 }
 
 function configMapProblems(configMap: KubeObject): Problem[] {

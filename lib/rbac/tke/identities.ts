@@ -69,25 +69,16 @@ export class TkeIdentities {
     const missing = subjects.filter((subject) => !this._find(subject)).map(titleOfSubject);
     if (missing.length === 0) return [];
     const cause = known ? 'has no CommonName' : 'does not exist, so there is no CommonName';
-    return [
-      {
-        pending: true,
-        message: `the lock file ${this.path} ${cause} for ${missing.join(', ')}.`,
-        fix: 'Run `keelson rbac resolve`, and commit the lock file.',
-      },
-    ];
+    const message = `the lock file ${this.path} ${cause} for ${missing.join(', ')}.`;
+    return [{ pending: true, message, fix: 'Run `keelson rbac resolve`, and commit the lock file.' }];
   }
 
   /** @internal */
   _needs(subjects: readonly TkeSubject[]): TkeNeeds {
     const names = (wanted: TkeSubject['type']): string[] =>
       subjects.filter(({ type }) => type === wanted).map(({ name }) => name);
-    return {
-      lockFile: this.absolutePath,
-      ...this.options,
-      subAccountIds: names('subAccountId'),
-      userNames: names('email'),
-    };
+    const [subAccountIds, userNames] = [names('subAccountId'), names('email')];
+    return { lockFile: this.absolutePath, ...this.options, subAccountIds, userNames };
   }
 
   private load(): Lock {

@@ -51,13 +51,8 @@ export class ClusterStack extends TerraformStack {
     super(checkScope(scope, id, new.target.name), id);
     const report = reporter(this);
     const given = typeof props === 'function' ? props(this) : props;
-    const {
-      kubeconfigPath,
-      kubeconfigContext,
-      backend,
-      consul = {},
-      ...targetProps
-    } = read(PROPS, given ?? {}, '', report) as ClusterStackProps;
+    const checked = read(PROPS, given ?? {}, '', report) as ClusterStackProps;
+    const { kubeconfigPath, kubeconfigContext, backend, consul = {}, ...targetProps } = checked;
 
     const project = projectFolder(this);
     if (backend === 'local') addLocalBackend(this, project);

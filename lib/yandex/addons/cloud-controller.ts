@@ -14,7 +14,7 @@ import {
   setLifecycle,
   textOrToken,
 } from '../../extend';
-import type { Shape } from '../../extend';
+import type { PlainObjectBody, Shape } from '../../extend';
 import type { Format } from '../../kubernetes/names';
 import { CLOUD_ID } from '../formats';
 import { controllerManifests, keyManifest } from './cloud-controller-manifests';
@@ -57,11 +57,8 @@ const wholeSecret: Shape = {
   read(value, at, report) {
     if (SecretRef._isSecretRef(value)) return secretText.read(value, at, report) === undefined ? undefined : value;
     // The value is not quoted, since it may be the key itself.
-    report({
-      message: `\`${at}\` is not a SecretRef.`,
-      fix: "Use SecretRef.named('some_name'), and supply the key as a Terraform variable or from a secret store.",
-    });
-    return undefined;
+    const fix = "Use SecretRef.named('some_name'), and supply the key as a Terraform variable or from a secret store.";
+    return void report({ message: `\`${at}\` is not a SecretRef.`, fix });
   },
 };
 
@@ -105,32 +102,22 @@ export class CloudController extends Component {
       data: { 'secret.yaml': keyManifest(String(key.base64())) },
     });
     setLifecycle(secret, { keep });
-    const manifests = new PlainObject(this, 'manifests', {
-      apiVersion: 'v1',
-      kind: 'ConfigMap',
-      name,
-      namespace,
-      keep,
-      body: () => ({ data: { 'manifests.yaml': controllerManifests(image, env, flags) } }),
-    });
-    this.resourceSet = new PlainObject(this, 'resource-set', {
-      apiVersion: 'addons.cluster.x-k8s.io/v1beta1',
-      kind: 'ClusterResourceSet',
-      name,
-      namespace,
-      keep,
-      body: () => ({
-        spec: {
-          // The field is immutable, and under its default a new key or image would never arrive.
-          strategy: 'Reconcile',
-          clusterSelector: { matchLabels: cluster.selector },
-          resources: [
-            { kind: 'Secret', name: secret.name },
-            { kind: 'ConfigMap', name },
-          ],
-        },
-      }),
-    });
+    const addObject = (id: string, apiVersion: string, kind: string, body: () => PlainObjectBody): PlainObject =>
+      new PlainObject(this, id, { apiVersion, kind, name, namespace, keep, body });
+    const manifests = addObject('manifests', 'v1', 'ConfigMap', () => ({
+      data: { 'manifests.yaml': controllerManifests(image, env, flags) },
+    }));
+    this.resourceSet = addObject('resource-set', 'addons.cluster.x-k8s.io/v1beta1', 'ClusterResourceSet', () => ({
+      spec: {
+        // The field is immutable, and under its default a new key or image would never arrive.
+        strategy: 'Reconcile',
+        clusterSelector: { matchLabels: cluster.selector },
+        resources: [
+          { kind: 'Secret', name: secret.name },
+          { kind: 'ConfigMap', name },
+        ],
+      },
+    }));
     this.resources = [secret, manifests];
     dependsOn(this.resourceSet, ...this.resources);
 

@@ -4,25 +4,21 @@ import { getPath, type Tree, type TreeMap } from '../../values/json';
 import { minorOf } from '../versions';
 import { CNI_CHARTS, type CniType } from './cni-charts';
 
-export function versionProblems(type: CniType, version: string): Problem[] {
+export function versionProblems(type: CniType, version: string): Problem | [] {
   const [major, usual] = [version, CNI_CHARTS[type].version].map((each) => /^v?(\d+)\./.exec(each)?.[1]);
   if (major !== undefined && major !== usual) {
-    return [
-      {
-        check: 'version-support',
-        message: `${type} has no version ${version}.`,
-        fix: `Give one such as ${CNI_CHARTS[type].version}, or set \`type\` to the CNI that you mean.`,
-      },
-    ];
+    return {
+      check: 'version-support',
+      message: `${type} has no version ${version}.`,
+      fix: `Give one such as ${CNI_CHARTS[type].version}, or set \`type\` to the CNI that you mean.`,
+    };
   }
   if (type === 'calico' && minorOf(version, 3) >= 32) {
-    return [
-      {
-        check: 'version-support',
-        message: `the chart of Calico ${version} does not hold its CRDs, so it cannot be installed on a new cluster.`,
-        fix: 'Use a version before v3.32, or deliver the chart crd.projectcalico.org.v1 yourself.',
-      },
-    ];
+    return {
+      check: 'version-support',
+      message: `the chart of Calico ${version} does not hold its CRDs, so it cannot be installed on a new cluster.`,
+      fix: 'Use a version before v3.32, or deliver the chart crd.projectcalico.org.v1 yourself.',
+    };
   }
   return [];
 }

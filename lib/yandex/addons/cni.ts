@@ -90,7 +90,6 @@ export class Cni extends Component {
       const fix = problem.check === 'chart-version' ? `Give one such as ${CNI_CHARTS[type].version}.` : problem.fix;
       reporter(this)({ ...problem, fix });
     });
-    versionProblems(type, version).forEach(reporter(this));
     this.layers.push({ name: 'default', priority: 0, tree: defaults(cluster.podCidr) });
     if (values) this.addLayer('values', { priority: 1, values });
 
@@ -116,6 +115,7 @@ export class Cni extends Component {
       }),
     });
     addRule(this, (context) => {
+      context.report(this, versionProblems(type, version));
       context.require(this, chartSourceRequirements({ version, repoUrl }));
       context.report(this, valueProblems(type, this.mergedValues(), cluster.podCidr, cluster.fewestNodes()));
     });

@@ -1,4 +1,5 @@
 import { formatted, isDeferred, type Problem, type Requirement } from '../../extend';
+import { compact } from '../../values/collections';
 import { CLOUD_ID, CLOUD_LABEL_VALUE } from '../formats';
 import { kubeadmProblems } from './kubeadm-rules';
 import { controlPlaneMachineProblems, zoneProblems } from './machine-rules';
@@ -10,50 +11,44 @@ const MAX_LABELS = 64;
 export function clusterProblems(cluster: ClusterSettings): Problem[] {
   const { controlPlane = {}, subnet, labels = {} } = cluster;
   const { replicas = DEFAULT_REPLICAS.controlPlane } = controlPlane;
-  const problems = [
+  const count = Object.keys(labels).length;
+  const userLacksKeys = cluster.sshUser !== DEFAULTS.sshUser && cluster.sshKeys === undefined;
+  return compact<Problem>([
     ...zoneProblems(subnet.zone),
     ...controlPlaneMachineProblems(controlPlane.machine, subnet.zone),
     ...networkProblems(cluster),
     ...idProblems(cluster),
     ...kubeadmProblems(controlPlane.kubeadm, 'controlPlane.kubeadm'),
-  ];
-  if (replicas % 2 === 0) {
-    problems.push({
+    replicas % 2 === 0 && {
       message: `the control plane has ${replicas} replicas, but etcd runs on it and needs an odd number.`,
       fix: `Use ${replicas === 0 ? 1 : `${replicas - 1} or ${replicas + 1}`}.`,
-    });
-  }
-  const count = Object.keys(labels).length;
-  if (count > MAX_LABELS) {
-    problems.push({ message: `\`labels\` has ${count} entries.`, fix: `Yandex Cloud takes at most ${MAX_LABELS}.` });
-  }
-  if (cluster.sshUser !== DEFAULTS.sshUser && cluster.sshKeys === undefined) {
-    problems.push({
+    },
+    count > MAX_LABELS && {
+      message: `\`labels\` has ${count} entries.`,
+      fix: `Yandex Cloud takes at most ${MAX_LABELS}.`,
+    },
+    userLacksKeys && {
       severity: 'warning',
       message: 'it has `sshUser` and no `sshKeys`, so the user is not created.',
       fix: 'Add `sshKeys`, or leave `sshUser` out.',
-    });
-  }
-  return problems;
+    },
+  ]);
 }
 
 function idProblems({ networkId, subnet, cloudController }: ClusterSettings): Problem[] {
-  const problems: Problem[] = [];
-  if (networkId === subnet.id) {
-    problems.push({
-      message: `\`networkId\` and \`subnet.id\` are both ${networkId}.`,
-      fix: "Give the network's id in the first, and the id of one of its subnets in the second.",
-    });
-  }
   const { internalNetworkIds = [] } = cloudController || {};
   const areKnown = ![networkId, ...internalNetworkIds].some(isDeferred);
-  if (areKnown && internalNetworkIds.length > 0 && !internalNetworkIds.includes(networkId)) {
-    problems.push({
+  const lacksOwnNetwork = areKnown && internalNetworkIds.length > 0 && !internalNetworkIds.includes(networkId);
+  return compact<Problem>([
+    networkId === subnet.id && {
+      message: `\`networkId\` and \`subnet.id\` are both ${networkId}.`,
+      fix: "Give the network's id in the first, and the id of one of its subnets in the second.",
+    },
+    lacksOwnNetwork && {
       message: `\`cloudController.internalNetworkIds\` lacks the cluster's network, so no node would get an InternalIP.`,
       fix: `Add ${networkId} to it, or leave it out.`,
-    });
-  }
-  return problems;
+    },
+  ]);
 }
 
 /** What Terraform has to check, of the props that may be its tokens. */

@@ -46,12 +46,8 @@ function hashed(shape: Shape): Shape {
 }
 
 const isBoolean = (value: unknown): boolean => typeof value === 'boolean';
-const orOff = (shape: Shape): Shape =>
-  either(
-    isBoolean,
-    matching('false, or left out to have it on', (value) => value === false),
-    shape,
-  );
+const OFF = matching('false, or left out to have it on', (value) => value === false);
+const orOff = (shape: Shape): Shape => either(isBoolean, OFF, shape);
 
 export const ID = textOrToken(CLOUD_ID);
 export const TEMPLATE_ID = hashed(text(CLOUD_ID));

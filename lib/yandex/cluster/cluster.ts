@@ -147,13 +147,8 @@ export class YandexCluster extends Component {
   }
 
   private addObject(id: string, ref: ObjectRef, body: PlainObjectProps['body']): PlainObject {
-    return new PlainObject(this, id, {
-      ...ref,
-      namespace: this.namespace,
-      keep: this.facts.keep,
-      adopt: this.adopt,
-      body,
-    });
+    const { namespace, keep } = this.facts;
+    return new PlainObject(this, id, { ...ref, namespace, keep, adopt: this.adopt, body });
   }
 
   private addInfrastructure(): PlainObject {
@@ -190,11 +185,7 @@ export class YandexCluster extends Component {
 
   private addCluster(infrastructure: PlainObject, controlPlane: PlainObject): PlainObject {
     const { name, podCidr, serviceCidr } = this.settings;
-    const refTo = (object: PlainObject): ObjectRef => ({
-      apiVersion: object.apiVersion,
-      kind: object.kind,
-      name: object.name,
-    });
+    const refTo = ({ apiVersion, kind, name }: PlainObject): ObjectRef => ({ apiVersion, kind, name });
     return this.addObject('cluster', { apiVersion: CLUSTER_API, kind: 'Cluster', name }, () => ({
       // Whatever installed a running cluster's CNI may select it by the template's label, and uninstall it without.
       metadata: { labels: { ...this.facts.selector, ...(this.adopt && { cni: 'cilium' }) } },

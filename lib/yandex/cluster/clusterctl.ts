@@ -58,17 +58,15 @@ export function translateEnv(name: string, env: ClusterctlEnv, given: Clusterctl
     ...options.controlPlane,
     machine: overlayMachine(cluster.controlPlane.machine, options.controlPlane?.machine),
   };
+  const overlayPool = (changes: WorkerPoolProps = {}): WorkerPoolProps => ({
+    imageId: options.imageId ?? pool.imageId,
+    replicas: changes.autoscaling ? undefined : pool.replicas,
+    ...changes,
+    machine: overlayMachine(pool.machine, changes.machine),
+  });
   return {
     props: { ...cluster, ...(adopt && { cloudController: false, cni: false }), ...options, controlPlane },
-    workers:
-      workers === false
-        ? undefined
-        : {
-            imageId: options.imageId ?? pool.imageId,
-            replicas: workers?.autoscaling ? undefined : pool.replicas,
-            ...workers,
-            machine: overlayMachine(pool.machine, workers?.machine),
-          },
+    workers: workers === false ? undefined : overlayPool(workers),
     takeover: adopt
       ? { controlPlane: machineSpec(cluster.controlPlane, cluster), workers: machineSpec(pool, cluster) }
       : undefined,

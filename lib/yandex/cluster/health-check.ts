@@ -13,16 +13,13 @@ export function addHealthCheck(
 ): PlainObject[] {
   if (!props) return [];
   const { unhealthyMinutes = 5, startupMinutes = 10, maxUnhealthy } = props === true ? {} : props;
+  const timeout = duration(unhealthyMinutes);
   const spec = {
     clusterName: cluster.name,
     selector: { matchLabels: machines.labels },
     maxUnhealthy,
     nodeStartupTimeout: duration(startupMinutes),
-    unhealthyConditions: ['Unknown', 'False'].map((status) => ({
-      type: 'Ready',
-      status,
-      timeout: duration(unhealthyMinutes),
-    })),
+    unhealthyConditions: ['Unknown', 'False'].map((status) => ({ type: 'Ready', status, timeout })),
   };
   const { namespace, keep } = cluster;
   const type = { apiVersion: CLUSTER_API, kind: 'MachineHealthCheck' };

@@ -1,5 +1,6 @@
 // Additions to a node's bootstrap that would keep it from joining, or would show a secret.
 import type { Problem } from '../../extend';
+import { compact } from '../../values/collections';
 import type { ControlPlaneKubeadmProps, KubeadmProps } from './cluster-props';
 import { labelRoute } from './kubeadm';
 
@@ -67,24 +68,20 @@ function textProblems({ files = [], preCommands = [], postCommands = [] }: Kubea
     { title: `\`${at}.preCommands\``, text: preCommands.join('\n') },
     { title: `\`${at}.postCommands\``, text: postCommands.join('\n') },
   ];
-  const problems: Problem[] = [];
-  for (const { title, text } of texts) {
-    if (/-----BEGIN [A-Z ]*PRIVATE KEY-----/.test(text)) {
-      problems.push({
+  return texts.flatMap(({ title, text }) => {
+    const opening = brokenJinja(text);
+    return compact<Problem>([
+      /-----BEGIN [A-Z ]*PRIVATE KEY-----/.test(text) && {
         check: 'literal-secret',
         message: `${title} holds a private key, which would be written to the output.`,
         fix: 'Put it in a ManagedSecret, and give a file `fromSecret`.',
-      });
-    }
-    const opening = brokenJinja(text);
-    if (opening) {
-      problems.push({
+      },
+      opening && {
         message: `${title} has a "${opening}" that is not Jinja. cloud-init reads the bootstrap as one Jinja template, and would run none of it.`,
         fix: `To keep it as text, write {{ '${opening}' }} in its place.`,
-      });
-    }
-  }
-  return problems;
+      },
+    ]);
+  });
 }
 
 /** A raw block, a closed tag of each kind, or else an opening that is never closed. */
@@ -94,8 +91,6 @@ const GO_ACTION = /^\{\{-?\s*(\w+\s+)?[.$]/;
 
 /** The opening of the first tag that Jinja is sure to refuse, such as the one in the shell's `${#list}`. */
 function brokenJinja(text: string): string | undefined {
-  for (const [tag] of text.matchAll(JINJA_TAG)) {
-    if (tag.length === 2 || GO_ACTION.test(tag)) return tag.slice(0, 2);
-  }
-  return undefined;
+  const broken = text.match(JINJA_TAG)?.find((tag) => tag.length === 2 || GO_ACTION.test(tag));
+  return broken?.slice(0, 2);
 }

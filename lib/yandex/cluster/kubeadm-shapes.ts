@@ -9,6 +9,7 @@ import {
   required,
   SecretRef,
   text,
+  unsupported,
 } from '../../extend';
 import type { Fields, Shape } from '../../extend';
 import { parseAddress } from '../../kubernetes/ip-addresses';
@@ -89,10 +90,6 @@ const SSH_KEY: Shape = {
   },
 };
 
-const LONE_SSH_KEY: Shape = {
-  ...SSH_KEY,
-  read: (_value, at, report) =>
-    void report({ message: `\`${at}\` is text.`, fix: 'It must be a list of public keys, even of one.' }),
-};
+const LONE_SSH_KEY = unsupported(' is text', 'It must be a list of public keys, even of one.');
 
 export const SSH_KEYS = either((value) => typeof value === 'string', LONE_SSH_KEY, listOf(SSH_KEY));

@@ -1,5 +1,6 @@
 // What the cloud would refuse about a machine whose props have the right types.
 import type { Problem } from '../../extend';
+import { compact } from '../../values/collections';
 import { nearest, suggest } from '../../values/suggest';
 import { toGib, toMachineSpec, type MachineProps, type MachineSpec } from './machine';
 import { DISK_STEPS, PLATFORMS, RETIRED_ZONES, ZONES, type Platform } from './machine-tables';
@@ -16,16 +17,15 @@ export function machineProblems(props: MachineProps | undefined, zone: string): 
 }
 
 export function controlPlaneMachineProblems(props: MachineProps | undefined, zone: string): Problem[] {
-  const problems = machineProblems(props, zone);
   const { memory } = toMachineSpec(props).resources;
-  if (meantGib(memory) * 1024 < KUBEADM_MIN_MIB) {
-    problems.push({
+  return compact<Problem>([
+    ...machineProblems(props, zone),
+    meantGib(memory) * 1024 < KUBEADM_MIN_MIB && {
       check: 'machine-shape',
       message: `the control plane has ${memory} of memory, and kubeadm refuses to run it on less than ${KUBEADM_MIN_MIB}Mi.`,
       fix: 'Give it 2Gi or more.',
-    });
-  }
-  return problems;
+    },
+  ]);
 }
 
 export function zoneProblems(zone: string): Problem[] {

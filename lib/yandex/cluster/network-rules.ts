@@ -1,6 +1,6 @@
 import type { Problem } from '../../extend';
 import { overlap, parseAddress, parseCidr } from '../../kubernetes/ip-addresses';
-import { pairs } from '../../values/collections';
+import { compact, pairs } from '../../values/collections';
 import { DEFAULTS, type ClusterSettings } from './settings';
 
 const PRIVATE_RANGES = ['10.0.0.0/8', '172.16.0.0/12', '192.168.0.0/16'];
@@ -36,22 +36,18 @@ function overlapProblems({ podCidr, serviceCidr, loadBalancer: { address = '' } 
 function sizeProblems(cluster: ClusterSettings): Problem[] {
   const args = cluster.controlPlane?.kubeadm?.controllerManagerArgs ?? {};
   const nodePrefix = Number(args['node-cidr-mask-size-ipv4'] ?? 24);
-  const within = (prop: 'podCidr' | 'serviceCidr', shortest: number, longest: number): Problem[] => {
+  const within = (prop: 'podCidr' | 'serviceCidr', shortest: number, longest: number): Problem | false => {
     const prefix = Number(cluster[prop].split('/')[1]);
-    if (!(prefix < shortest || prefix > longest)) return [];
+    if (!(prefix < shortest || prefix > longest)) return false;
     const size = prefix > longest ? `smaller than a /${longest}` : `larger than a /${shortest}`;
-    return [
-      {
-        check: 'version-support',
-        message: `\`${prop}\` ${cluster[prop]} is ${size}, which kubeadm refuses.`,
-        fix: `Give a range from /${shortest} to /${longest}. The default is ${DEFAULTS[prop]}.`,
-      },
-    ];
+    return {
+      check: 'version-support',
+      message: `\`${prop}\` ${cluster[prop]} is ${size}, which kubeadm refuses.`,
+      fix: `Give a range from /${shortest} to /${longest}. The default is ${DEFAULTS[prop]}.`,
+    };
   };
-  return [
-    ...(args['allocate-node-cidrs'] === 'false' ? [] : within('podCidr', nodePrefix - 16, nodePrefix)),
-    ...within('serviceCidr', 12, 28),
-  ];
+  const allocates = args['allocate-node-cidrs'] !== 'false';
+  return compact([allocates && within('podCidr', nodePrefix - 16, nodePrefix), within('serviceCidr', 12, 28)]);
 }
 
 /** Flags that would make one component disagree with the rest of the cluster. */
@@ -81,19 +77,16 @@ function flagProblems(cluster: ClusterSettings): Problem[] {
 }
 
 function apiProblems({ port, loadBalancer: { address = '' } = {} }: ClusterSettings): Problem[] {
-  const problems: Problem[] = [];
   const listener = parseAddress(address);
-  if (listener && !PRIVATE_RANGES.map(parseCidr).some((range) => range && overlap(range, listener))) {
-    problems.push({
+  const isPublic = listener && !PRIVATE_RANGES.map(parseCidr).some((range) => range && overlap(range, listener));
+  return compact<Problem>([
+    isPublic && {
       message: `\`loadBalancer.address\` ${address} is not a private address, and the API's listener is always internal.`,
       fix: `Give a free address of the cluster's subnet, which lies in one of ${PRIVATE_RANGES.join(', ')}.`,
-    });
-  }
-  if (TAKEN_PORTS.has(port)) {
-    problems.push({
+    },
+    TAKEN_PORTS.has(port) && {
       message: `\`port\` is ${port}, where ${TAKEN_PORTS.get(port)} listens on each control-plane node.`,
       fix: `Give a free port, such as ${DEFAULTS.port}.`,
-    });
-  }
-  return problems;
+    },
+  ]);
 }

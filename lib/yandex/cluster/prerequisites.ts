@@ -18,34 +18,20 @@ export interface YandexPrerequisites {
 }
 
 export function prerequisitesFor(port: number): YandexPrerequisites {
-  const allPorts = { fromPort: 0, toPort: 65535 };
+  const allPorts = (
+    direction: SecurityGroupRule['direction'],
+    protocol: SecurityGroupRule['protocol'],
+    peer: SecurityGroupRule['peer'],
+    description: string,
+  ): SecurityGroupRule => ({ direction, protocol, fromPort: 0, toPort: 65535, peer, description });
   const anywhere = { cidr: '0.0.0.0/0' };
   return {
     roles: ['compute.editor', 'alb.editor'],
     securityGroupRules: [
-      {
-        direction: 'ingress',
-        protocol: 'TCP',
-        ...allPorts,
-        peer: { predefined: 'loadbalancer_healthchecks' },
-        description: 'Health checks of the balancer',
-      },
-      {
-        direction: 'ingress',
-        protocol: 'TCP',
-        fromPort: port,
-        toPort: port,
-        peer: anywhere,
-        description: 'Kubernetes API',
-      },
-      {
-        direction: 'ingress',
-        protocol: 'ANY',
-        ...allPorts,
-        peer: { predefined: 'self_security_group' },
-        description: 'Traffic between nodes',
-      },
-      { direction: 'egress', protocol: 'ANY', ...allPorts, peer: anywhere, description: 'Images and cloud APIs' },
+      allPorts('ingress', 'TCP', { predefined: 'loadbalancer_healthchecks' }, 'Health checks of the balancer'),
+      { ...allPorts('ingress', 'TCP', anywhere, 'Kubernetes API'), fromPort: port, toPort: port },
+      allPorts('ingress', 'ANY', { predefined: 'self_security_group' }, 'Traffic between nodes'),
+      allPorts('egress', 'ANY', anywhere, 'Images and cloud APIs'),
     ],
   };
 }

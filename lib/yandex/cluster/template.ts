@@ -37,15 +37,8 @@ export class Template extends PlainObject {
   constructor(scope: Construct, id: string, props: TemplateProps) {
     const { kind, name, namespace, spec, original } = props;
     const body = (): PlainObjectBody => ({ spec: { template: { spec } } });
-    super(scope, id, {
-      apiVersion: API_VERSIONS[kind],
-      kind,
-      name,
-      namespace,
-      linger: true,
-      adopt: original !== undefined,
-      body,
-    });
+    const adopt = original !== undefined;
+    super(scope, id, { apiVersion: API_VERSIONS[kind], kind, name, namespace, linger: true, adopt, body });
     this.content = props;
   }
 
@@ -62,12 +55,8 @@ export class Template extends PlainObject {
   nameProblems(shorten: string): Problem[] {
     const name = this.nameFor({ template: { spec: this.content.spec } });
     if (name.length <= MAX_NAME) return [];
-    return [
-      {
-        message: `the name is too long: its machine template, ${name}, has ${name.length} characters, and the provider takes at most ${MAX_NAME}.`,
-        fix: `Shorten ${shorten} by ${name.length - MAX_NAME}.`,
-      },
-    ];
+    const message = `the name is too long: its machine template, ${name}, has ${name.length} characters, and the provider takes at most ${MAX_NAME}.`;
+    return [{ message, fix: `Shorten ${shorten} by ${name.length - MAX_NAME}.` }];
   }
 
   private nameFor(spec: unknown): string {

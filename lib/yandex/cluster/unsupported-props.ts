@@ -1,5 +1,5 @@
 // Fields that people know from the provider's CRDs or from kubeadm, and why keelson does not take them.
-import { object, screened, type Fields, type Problem, type Shape } from '../../extend';
+import { object, screened, type Fields, type Shape } from '../../extend';
 
 const REASONS: readonly (readonly [names: RegExp, why: string, fix: string])[] = [
   [
@@ -37,13 +37,10 @@ const REASONS: readonly (readonly [names: RegExp, why: string, fix: string])[] =
 /** As `object`, but such a field gets its own reason in place of "not a known property". */
 export function explainedObject<T>(fields: Fields<T>): Shape {
   return screened(object<T>(fields), (name, given, at, report) => {
-    const problem = Object.hasOwn(fields, name) ? undefined : explain(name, at);
-    if (problem && given !== undefined) report(problem);
-    return problem !== undefined;
+    const reason = Object.hasOwn(fields, name) ? undefined : REASONS.find(([names]) => names.test(name));
+    if (!reason) return false;
+    const [, why, fix] = reason;
+    if (given !== undefined) report({ message: `\`${at && `${at}.`}${name}\` cannot be set: ${why}.`, fix });
+    return true;
   });
-}
-
-function explain(name: string, at: string): Problem | undefined {
-  const [, why, fix] = REASONS.find(([names]) => names.test(name)) ?? [];
-  return fix === undefined ? undefined : { message: `\`${at && `${at}.`}${name}\` cannot be set: ${why}.`, fix };
 }

@@ -6,7 +6,7 @@ import { WORKER_POOL } from './cluster-shapes';
 import { addHealthCheck } from './health-check';
 import { joinLabels, labelsFor, workerConfig } from './kubeadm';
 import { toMachineSpec } from './machine';
-import { poolProblems, subnetProblems } from './pool-rules';
+import { poolProblems } from './pool-rules';
 import { DEFAULT_REPLICAS, type ClusterSettings } from './settings';
 import { CLUSTER_API, CLUSTER_NAME_LABEL, machineSpec, Template } from './template';
 
@@ -56,8 +56,7 @@ export class WorkerPool extends Component {
       spec: workerConfig(props, settings),
       original: original && workerConfig({}, {}),
     });
-    poolProblems(props, settings).forEach(reporter(this));
-    subnetProblems(this._subnet, context.subnets).forEach(reporter(this));
+    poolProblems(props, settings, context.subnets).forEach(reporter(this));
     machine.nameProblems("the pool's or the cluster's name").forEach(reporter(this));
 
     const ofCluster = { [CLUSTER_NAME_LABEL]: facts.name };
