@@ -96,20 +96,20 @@ function cdktfContext(): NodeJS.ProcessEnv {
   return context ? { CDKTF_CONTEXT_JSON: JSON.stringify(context) } : {};
 }
 
-export function checkVersion(handed: object, version: number): void {
-  if (getPath(handed, 'version') === version) return;
+export function checkVersion(message: object, version: number): void {
+  if (getPath(message, 'version') === version) return;
   throw new CliError('The app uses another version of keelson than this command.\n  Run `npx keelson` in its folder.');
 }
 
 /** The targets of an app that has no errors: all of them, or the one that `--target` names. */
 export function loadTargets(options: AppOptions): readonly TargetDump[] {
-  return soundTargets(runApp(options), options);
+  return targetsUnlessErrors(runApp(options), options);
 }
 
 /** The same, for a command that could pass for proof that the app synthesizes. */
 export function inspectTargets(options: AppOptions): readonly TargetDump[] {
   const dump = runApp(options);
-  const targets = soundTargets(dump, options);
+  const targets = targetsUnlessErrors(dump, options);
   const [first, ...others] = dump.pending;
   if (first) {
     const more = others.length > 0 ? `\n  \`keelson check\` lists ${others.length} more.` : '';
@@ -118,7 +118,7 @@ export function inspectTargets(options: AppOptions): readonly TargetDump[] {
   return targets;
 }
 
-function soundTargets({ targets, findings }: Dump, options: AppOptions): readonly TargetDump[] {
+function targetsUnlessErrors({ targets, findings }: Dump, options: AppOptions): readonly TargetDump[] {
   for (const finding of findings) complain(finding.severity, formatFinding(finding));
   if (findings.some(({ severity }) => severity === 'error')) throw new CliError('The app has errors.', EXIT.findings);
   return chooseTargets(targets, options.target);

@@ -56,9 +56,9 @@ function rendered({ addon, rules, waitsFor, values }: Pass): RenderedAddon {
 
 export type Locate = (object: JsonMap) => string | undefined;
 
-export function describeFailure({ object, rival, message }: OperatorError, locate?: Locate): string {
+export function describeFailure({ object, conflicting, message }: OperatorError, locate?: Locate): string {
   const place = locate?.(object);
-  const otherPlace = rival && locate?.(rival);
+  const otherPlace = conflicting && locate?.(conflicting);
   const located = [place, describeRef(refOf(object)), message].filter(Boolean).join(': ');
   return maskMessage(otherPlace ? `${located} The other is at ${otherPlace}.` : located);
 }

@@ -27,7 +27,7 @@ export function isFilled(value: unknown): boolean {
 }
 
 /** The paths of the fields that are not empty and that are not part of a Secret's schema. */
-export function strayFields(secret: Fields): string[][] {
+export function misplacedFields(secret: Fields): string[][] {
   const unknown = (map: unknown, known: readonly string[]): string[] =>
     isMap(map) ? Object.keys(map).filter((key) => !known.includes(key) && isFilled(map[key])) : [];
   return [
@@ -39,5 +39,5 @@ export function strayFields(secret: Fields): string[][] {
 
 /** The paths of all fields that may hold its data. */
 export function dataFields(secret: Fields): string[][] {
-  return [...DATA_FIELDS.filter((key) => isFilled(secret[key])).map((key) => [key]), ...strayFields(secret)];
+  return [...DATA_FIELDS.filter((key) => isFilled(secret[key])).map((key) => [key]), ...misplacedFields(secret)];
 }

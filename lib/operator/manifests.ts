@@ -20,7 +20,7 @@ export class OperatorError extends Error {
     readonly object: JsonMap,
     message: string,
     /** An object of the same name that disagrees with it. */
-    readonly rival?: JsonMap,
+    readonly conflicting?: JsonMap,
   ) {
     super(message);
   }
@@ -107,10 +107,10 @@ export class Manifests {
 }
 
 function check(object: JsonMap, others: readonly JsonMap[], validate: Validate): OperatorError | undefined {
-  const rival = others.find((other) => !same(other, object));
-  if (rival) {
+  const conflicting = others.find((other) => !same(other, object));
+  if (conflicting) {
     const message = 'It is given twice, in different forms. Rename one, or take one cluster at a time.';
-    return new OperatorError('manifest', object, message, rival);
+    return new OperatorError('manifest', object, message, conflicting);
   }
   const messages = validate(object).map(({ message }) => message);
   return messages.length > 0 ? new OperatorError('manifest', object, messages.join(' ')) : undefined;

@@ -20,10 +20,10 @@ export function unknownKeyProblems(layers: readonly ChartLayer[], { chart, keys,
         const meant = nearest(key, keys);
         const hint = key === chart ? 'Move what is under it to the top.' : meant && `Did you mean "${meant}"?`;
         // A key with a word more or less is no slip of the hand, and another version may have it.
-        const isSlip = key === chart || (meant !== undefined && Math.abs(meant.length - key.length) <= 2);
+        const isTypo = key === chart || (meant !== undefined && Math.abs(meant.length - key.length) <= 2);
         return {
           check: 'chart-key',
-          severity: closed || isSlip ? 'error' : 'warning',
+          severity: closed || isTypo ? 'error' : 'warning',
           message: `layer "${name}" sets "${key}", which is not a top-level key of the ${chart} chart.`,
           fix: hint ?? "Look it up in the chart's values.yaml: it may belong under another key.",
         };

@@ -4,7 +4,7 @@ import { isKind } from '../kubernetes/kinds';
 import { getPath, isMap, Placeholder } from '../values/json';
 
 /** A scalar as text, with a token as its marker. Helm takes an empty one for unset. */
-export function textAt(root: unknown, ...path: string[]): string | undefined {
+export function valueTextAt(root: unknown, ...path: string[]): string | undefined {
   const value = getPath(root, ...path);
   if (value instanceof Deferred) return String(value.token);
   return value && typeof value !== 'object' ? String(value as string | number | boolean) : undefined;

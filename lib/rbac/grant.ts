@@ -85,7 +85,7 @@ export function readGrant(name: string, props: unknown, report: Report): Grant |
   }
   const binding = bindingName ?? (role.kind === 'Role' ? `${name}-role-${role.name}` : `${name}-${role.name}`);
   const sorted = namespaces && [...new Set(namespaces)].sort(compareText);
-  const grant = { name, bindingName: binding, role, subjects, namespaces: placesOf(role, sorted, report) };
+  const grant = { name, bindingName: binding, role, subjects, namespaces: namespacesOf(role, sorted, report) };
   checkBindingName(grant, report);
   return grant;
 }
@@ -102,7 +102,7 @@ function checkBindingName({ bindingName, role, namespaces }: Grant, report: Repo
   }
 }
 
-function placesOf(role: Role, namespaces: string[] | undefined, report: Report): string[] | undefined {
+function namespacesOf(role: Role, namespaces: string[] | undefined, report: Report): string[] | undefined {
   if (role.kind === 'ClusterRole') return namespaces;
   if (!role.definition) {
     if (!namespaces) report({ message: `Role ${role.name} is in a namespace.`, fix: 'Name it in `namespaces`.' });

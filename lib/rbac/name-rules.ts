@@ -64,7 +64,7 @@ export function checkNames(scope: IConstruct, { role, subjects }: Grant): void {
   subjects.flatMap(mixupProblems).forEach(reporter(scope));
   if (role.kind === 'ClusterRole' && !role.definition) checkRoleName(scope, role.name);
   for (const subject of subjects) {
-    if (subject.kind === 'ServiceAccount') checkAgainstObjects(scope, (named) => swapProblems(subject, named));
+    if (subject.kind === 'ServiceAccount') checkAgainstObjects(scope, (named) => swapProblem(subject, named));
   }
 }
 
@@ -116,7 +116,7 @@ export function mixupProblems(subject: Subject): Problem[] {
   return [{ check: 'principal-name', severity, message: `${titleOfSubject(subject)} ${mixup.what}.`, fix: mixup.fix }];
 }
 
-function swapProblems(account: Extract<Subject, { namespace: string }>, named: Lookup): Problem | [] {
+function swapProblem(account: Extract<Subject, { namespace: string }>, named: Lookup): Problem | [] {
   const { namespace, name } = account;
   const isDefined = (namespace: string, name: string): boolean =>
     named('', 'ServiceAccount', name).some(({ metadata }) => metadata.namespace === namespace);

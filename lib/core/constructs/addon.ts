@@ -134,7 +134,7 @@ export class Addon<V = Values> extends Component implements AddonRef {
     (this as Record<symbol, unknown>)[ADDON] = true;
     const { values, dependsOn: dependencies, ...rest } = readProps(this, PROPS, props);
     checkOneOf(props, ['chart', 'path'], 'it', inputReporter(this));
-    this.props = this.settle(rest);
+    this.props = this.checkSettings(rest);
     this.name = rest.name ?? readProps(this, labelName, id, 'id');
     this.namespace = rest.namespace;
     this.releaseName = this.nameRelease();
@@ -158,7 +158,7 @@ export class Addon<V = Values> extends Component implements AddonRef {
     }
   }
 
-  private settle(props: Omit<AddonProps, 'values' | 'dependsOn'>): Settings {
+  private checkSettings(props: Omit<AddonProps, 'values' | 'dependsOn'>): Settings {
     checkChartSource(props, reporter(this));
     if (isDeferred(props.version) || isDeferred(props.repoUrl))
       addRule(this, ({ require }) => require(this, chartSourceRequirements(props)));
@@ -178,10 +178,10 @@ export class Addon<V = Values> extends Component implements AddonRef {
     for (const name of names.filter((outer) => names.some((inner) => inner.startsWith(`${outer}.`)))) {
       reporter(this)({ message: `\`sources\` has "${name}", and also a name below it.`, fix: 'Rename one of them.' });
     }
-    const sound = Object.entries(sources).filter(([name, ref]) =>
+    const usable = Object.entries(sources).filter(([name, ref]) =>
       checkReference(ref, `sources.${name}`, reporter(this)),
     );
-    return new Map(sound.map(([name, ref]) => [name, ref._uses[0] as FieldUse]));
+    return new Map(usable.map(([name, ref]) => [name, ref._uses[0] as FieldUse]));
   }
 
   private addTo(draft: Draft): void {

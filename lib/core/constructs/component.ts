@@ -1,8 +1,8 @@
 import { Construct, type IConstruct } from 'constructs';
-import { inputReporter, stateOf, type ConstructState } from '../model/construct-state';
+import { inputReporter, ensureState, type ConstructState } from '../model/construct-state';
 import type { Rule, SynthesisHook } from '../model/rules';
 import type { Lifecycle } from '../model/units';
-import { watch } from '../synthesis/session';
+import { joinSynthesis } from '../synthesis/session';
 import { CHECKS, type CheckName } from '../validation/checks';
 import { either, listOf, matching, oneOf, read, text, type Shape } from '../validation/shapes';
 
@@ -19,8 +19,8 @@ export function checkScope(scope: Construct, id: string, kind: string): Construc
 export abstract class Component extends Construct {
   constructor(scope: Construct, id: string) {
     super(checkScope(scope, id, new.target.name), id);
-    watch(this);
-    stateOf(this).contributions = [];
+    joinSynthesis(this);
+    ensureState(this).contributions = [];
   }
 }
 
@@ -29,7 +29,7 @@ export abstract class Component extends Construct {
  * something required, the copy has an empty value there, and synthesis checks nothing else in the component.
  */
 export function readProps<T>(component: IConstruct, shape: Shape, value: T, at = ''): T {
-  const state = stateOf(component);
+  const state = ensureState(component);
   const result = shape.read(value === undefined && at === '' ? {} : value, at, (problem) => {
     (state.inputProblems ??= []).push(problem);
     if (problem.required) state.incomplete = true;
@@ -41,8 +41,8 @@ export function readProps<T>(component: IConstruct, shape: Shape, value: T, at =
 /** The state of a construct that a user has passed to a function, which throws with `usage` if it is none. */
 function stateOfArgument(construct: IConstruct, usage: string): ConstructState {
   if (!Construct.isConstruct(construct)) throw new Error(usage);
-  watch(construct);
-  return stateOf(construct);
+  joinSynthesis(construct);
+  return ensureState(construct);
 }
 
 /**
@@ -85,10 +85,10 @@ export function addRule(scope: IConstruct, ...args: [CheckName, Rule] | [Rule]):
 
 /** Calls a function at each synthesis, before the target is put in order. Given twice, it still runs once. */
 export function onSynthesis(construct: IConstruct, hook: SynthesisHook): void {
-  (stateOf(construct).hooks ??= []).push(hook);
+  (ensureState(construct).hooks ??= []).push(hook);
 }
 
 /** Says what happens to a plain object or a `ManagedSecret` when it leaves the model, or exists already. */
 export function setLifecycle(object: IConstruct, lifecycle: Lifecycle): void {
-  stateOf(object).lifecycle = lifecycle;
+  ensureState(object).lifecycle = lifecycle;
 }

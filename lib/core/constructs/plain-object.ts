@@ -1,7 +1,7 @@
 import { ApiObject, Chart, JsonPatch } from 'cdk8s';
 import type { Construct } from 'constructs';
 import { unlessEmpty } from '../../values/collections';
-import { stateOf } from '../model/construct-state';
+import { ensureState } from '../model/construct-state';
 import type { Lifecycle } from '../model/units';
 import { copyTree } from '../validation/capture';
 
@@ -36,7 +36,7 @@ export class PlainObject extends ApiObject {
     const parent = scope.node.scopes.some(Chart.isChart) ? scope : new Chart(scope, id);
     super(parent, id, { apiVersion, kind, metadata: { name, namespace } });
     this.body = body;
-    Object.assign(stateOf(this), { lifecycle, hub });
+    Object.assign(ensureState(this), { lifecycle, hub });
   }
 
   override addJsonPatch(...ops: JsonPatch[]): void {

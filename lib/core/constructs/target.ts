@@ -8,7 +8,7 @@ import type { HubSettings, TargetProps } from '../model/target';
 import { LOCAL } from '../model/units';
 import { TARGET } from '../synthesis/collect';
 import { compile } from '../synthesis/compile';
-import { validationFindings, watch } from '../synthesis/session';
+import { validationFindings, joinSynthesis } from '../synthesis/session';
 import type { Finding } from '../validation/findings';
 import { flag, labelName, listOf, read, text, type Fields, type Shape } from '../validation/shapes';
 import { CHECK_NAMES, checkScope, skipChecks } from './component';
@@ -37,7 +37,7 @@ export abstract class Target<Props extends TargetProps = TargetProps, Output = u
   constructor(scope: Construct, id: string, props: Props | undefined, shape: Shape) {
     super(checkScope(scope, id, new.target.name), id);
     Object.defineProperty(this, TARGET, { value: true });
-    watch(this);
+    joinSynthesis(this);
     this._settings = read(shape, props === undefined ? ({} as Props) : props, '', reporter(this));
     skipChecks(this, ...(this._settings.skipChecks ?? []));
   }

@@ -1,9 +1,9 @@
 import { Construct } from 'constructs';
 import type { Labels } from '../../operator/types';
-import { contribute, inputReporter, stateOf } from '../model/construct-state';
+import { contribute, inputReporter, ensureState } from '../model/construct-state';
 import type { Content, Values } from '../model/release';
 import { METADATA_FIELDS, SELECTOR_LABELS } from '../model/release-shapes';
-import { watch } from '../synthesis/session';
+import { joinSynthesis } from '../synthesis/session';
 import { checkOneOf, matching, object, objectName, read } from '../validation/shapes';
 import { checkScope, readProps } from './component';
 import { CONTENT_FIELDS, readContent, type ContentProps } from './layer-content';
@@ -47,7 +47,7 @@ export class ValueLayer<V = Values> extends Construct {
   constructor(scope: Construct, id: string, props: NoInfer<ValueLayerProps<V>>) {
     super(checkScope(scope, id, 'ValueLayer'), id);
     Object.defineProperty(this, VALUE_LAYER, { value: true });
-    watch(this);
+    joinSynthesis(this);
     const report = inputReporter(this);
     const { name, labels, annotations, ...content } = read(PROPS, props, '', report);
     checkOneOf(props, Object.keys(CONTENT_FIELDS), 'it', report);
@@ -56,6 +56,6 @@ export class ValueLayer<V = Values> extends Construct {
     this._annotations = annotations;
     this._content = readContent(content, `layer "${this.name}"`, report);
     if (targetOf(this)) contribute(this, (draft) => draft.valueLayers.push(this));
-    else stateOf(this).portable = true;
+    else ensureState(this).portable = true;
   }
 }

@@ -22,9 +22,9 @@ export function converge(
   draft: Draft,
   fleet: FleetModel,
   units: readonly Unit[],
-  sound: boolean,
+  fleetIsValid: boolean,
 ): Pick<Plan, 'units' | 'valuesOf' | 'layersOf'> {
-  if (!sound) return { units, valuesOf: () => ({}), layersOf: () => [] };
+  if (!fleetIsValid) return { units, valuesOf: () => ({}), layersOf: () => [] };
   const { target } = draft;
   const { evaluatesConditions } = target._profile;
   const conditional = fleet.releases.some(
@@ -35,11 +35,11 @@ export function converge(
   // Where the cluster evaluates conditions, only rules ask for values, and what the state file lacks is no finding.
   const reporting = evaluatesConditions ? { target, report: () => undefined } : draft;
   const state = new RecordedState(reporting);
-  const rollout = lazy(() => playForward(fleet, state, readsCluster));
+  const rollout = lazy(() => simulateRollout(fleet, state, readsCluster));
 
   // There, a fleet that reads nothing outside itself can still be told what would never happen.
-  const judged = conditional && !(evaluatesConditions && readsCluster);
-  const decided = !judged || reportRollout(draft, fleet, rollout(), state, readsCluster);
+  const checksRollout = conditional && !(evaluatesConditions && readsCluster);
+  const decided = !checksRollout || reportRollout(draft, fleet, rollout(), state, readsCluster);
   if (evaluatesConditions) for (const unit of fleet.releases) checkTemplates(draft, fleet, unit);
 
   const activeLayers = (unit: ReleaseUnit): readonly Layer[] => {
@@ -58,7 +58,7 @@ export function converge(
   };
 }
 
-function playForward(fleet: FleetModel, state: RecordedState, readsCluster: boolean): Rollout {
+function simulateRollout(fleet: FleetModel, state: RecordedState, readsCluster: boolean): Rollout {
   const { latched, created } = readsCluster ? state.file() : { latched: {}, created: [] };
   const addons = fleet.releases.map((unit) => fleet.addon(unit));
   const phases = fleet.releases.flatMap((unit) => fleet.phase(unit) ?? []);

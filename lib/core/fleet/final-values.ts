@@ -79,8 +79,8 @@ function evaluate(content: Content, layer: Layer, context: Context): TreeMap {
   const { template, tree, placeholders } = content;
   if (template === undefined && !placeholders.some(([, value]) => value instanceof ValueRef)) return tree;
   const values = resolve(content, layer, context);
-  const lost = unwritableText(values, `layer "${layer.name}"`, context.draft.target._profile.valuesWriter);
-  if (lost) context.draft.report(context.unit.construct, lost);
+  const unwritable = unwritableText(values, `layer "${layer.name}"`, context.draft.target._profile.valuesWriter);
+  if (unwritable) context.draft.report(context.unit.construct, unwritable);
   return values;
 }
 

@@ -22,16 +22,16 @@ const UNPREDICTABLE =
 
 /** Whether the fleet is sound enough to be played forward. */
 export function checkFleet(draft: Draft, fleet: FleetModel): boolean {
-  let sound = true;
+  let valid = true;
   for (const unit of fleet.releases) {
     const report: Report = (problem) => {
-      sound &&= severityOf(problem) === 'warning';
+      valid &&= severityOf(problem) === 'warning';
       draft.report(unit.construct, problem);
     };
-    checkRelease({ draft, fleet, unit, report, unsound: () => (sound = false) });
+    checkRelease({ draft, fleet, unit, report, markInvalid: () => (valid = false) });
   }
   checkSharedLayers(draft, fleet);
-  return sound;
+  return valid;
 }
 
 interface Context {
@@ -40,7 +40,7 @@ interface Context {
   readonly unit: ReleaseUnit;
   readonly report: Report;
   /** For a fault that is reported elsewhere. */
-  unsound(): void;
+  markInvalid(): void;
 }
 
 function checkRelease(context: Context): void {
@@ -54,8 +54,8 @@ function checkLayer(layer: Layer, context: Context): void {
   const { tree, template, placeholders } = layer.content;
   const where = `layer "${layer.name}"`;
   layer.when?.forEach((test) => checkTest(test, where, context));
-  const lost = unwritableText(tree, where, context.draft.target._profile.valuesWriter);
-  if (lost) context.report(lost);
+  const unwritable = unwritableText(tree, where, context.draft.target._profile.valuesWriter);
+  if (unwritable) context.report(unwritable);
   if (template) checkSources(template, where, context);
   if (placeholders.length > 0 || context.fleet.hasFreeLabels()) checkUses(layer, where, context);
 }
@@ -74,11 +74,11 @@ function checkWait(test: Test, context: Context): void {
 function checkTest(test: Test, where: string, context: Context): void {
   const { draft, fleet, unit, report } = context;
   const { on, jsonPath, operator } = test;
-  const futile = whyNeverTrue(test, 'object' in on ? on.object : undefined);
-  if (futile) {
+  const neverTrue = whyNeverTrue(test, 'object' in on ? on.object : undefined);
+  if (neverTrue) {
     // Not through `report`: with the check switched off, the fleet must still be played forward.
-    const message = `${where} has a condition on ${jsonPath} that can never hold: ${futile.why}.`;
-    draft.report(unit.construct, { check: 'never-true', message, fix: futile.fix });
+    const message = `${where} has a condition on ${jsonPath} that can never hold: ${neverTrue.why}.`;
+    draft.report(unit.construct, { check: 'never-true', message, fix: neverTrue.fix });
   }
   const simulated = !draft.target._profile.evaluatesConditions;
   if ('object' in on) {
@@ -89,7 +89,7 @@ function checkTest(test: Test, where: string, context: Context): void {
     });
   }
 
-  if ('addon' in on && !isComplete(on.addon)) return context.unsound();
+  if ('addon' in on && !isComplete(on.addon)) return context.markInvalid();
   const other = 'addon' in on ? fleet.unitOf(on.addon) : unit;
   if ('addon' in on && !other && !draft.existingAddons.includes(on.addon)) {
     return report({
@@ -141,8 +141,8 @@ function checkVariable(name: string, where: string, { draft, unit, report }: Con
     });
   } else if (draft.target._profile.evaluatesConditions) {
     // The other targets resolve the layer themselves, and check the result.
-    const lost = unwritableText({ [name]: value }, '`variables`', draft.target._profile.valuesWriter);
-    if (lost) report(lost);
+    const unwritable = unwritableText({ [name]: value }, '`variables`', draft.target._profile.valuesWriter);
+    if (unwritable) report(unwritable);
   }
 }
 

@@ -43,7 +43,7 @@ export function peekState(construct: IConstruct): ConstructState | undefined {
   return state;
 }
 
-export function stateOf(construct: IConstruct): ConstructState {
+export function ensureState(construct: IConstruct): ConstructState {
   return peekState(construct) ?? ((construct as Stateful)[STATE] = { copy: THIS_COPY });
 }
 
@@ -57,12 +57,12 @@ export function refuseOtherCopy(construct: IConstruct, copy: ConstructState['cop
 
 /** Records problems, which the next synthesis reports together with all others. */
 export function reporter(construct: IConstruct): Report {
-  return (problem) => (stateOf(construct).problems ??= []).push(problem);
+  return (problem) => (ensureState(construct).problems ??= []).push(problem);
 }
 
 /** The same, for problems with what the user gave. These are reported even if the construct is incomplete. */
 export function inputReporter(construct: IConstruct): Report {
-  return (problem) => (stateOf(construct).inputProblems ??= []).push(problem);
+  return (problem) => (ensureState(construct).inputProblems ??= []).push(problem);
 }
 
 /** False if the construct, or one around it, lacks a required prop. Synthesis then fails, and checks it no further. */
@@ -80,5 +80,5 @@ export function isSkipped(construct: IConstruct, check: CheckName | undefined): 
 
 /** Runs at each synthesis, with the draft of the construct's target, so that later calls on the construct count. */
 export function contribute(construct: IConstruct, contribution: (draft: Draft) => void): void {
-  (stateOf(construct).contributions ??= []).push(contribution);
+  (ensureState(construct).contributions ??= []).push(contribution);
 }

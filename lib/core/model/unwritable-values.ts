@@ -11,50 +11,50 @@ export const OPERATOR_WRITER: ValuesWriter = {
 };
 
 /** The last writer that each tree was found to pass through. Many addons share one tree. */
-const INTACT = new WeakMap<TreeMap, ValuesWriter>();
+const WRITABLE = new WeakMap<TreeMap, ValuesWriter>();
 
 // YAML's limit for a key on one line with its colon.
 const MAX_JSON_KEY = 1024;
 
-interface Loss {
+interface Unwritable {
   readonly path: (string | number)[];
   readonly what: string;
 }
 
 /** The first thing in the values that the writer would refuse or change. */
 export function unwritableText(tree: TreeMap, label: string, writer: ValuesWriter | undefined): Problem | undefined {
-  if (!writer || INTACT.get(tree) === writer) return undefined;
-  const loss = lossIn(tree, writer);
-  if (!loss) return void INTACT.set(tree, writer);
-  const place = loss.path.length > 0 ? ` at ${formatPath(loss.path)}` : '';
+  if (!writer || WRITABLE.get(tree) === writer) return undefined;
+  const found = findUnwritable(tree, writer);
+  if (!found) return void WRITABLE.set(tree, writer);
+  const place = found.path.length > 0 ? ` at ${formatPath(found.path)}` : '';
   return {
-    message: `${label} has ${loss.what}${place}, which ${writer.name} cannot pass on.`,
+    message: `${label} has ${found.what}${place}, which ${writer.name} cannot pass on.`,
     fix: 'Remove or encode it, or install the addon under an ArgoCdTarget.',
   };
 }
 
-function lossIn(value: Tree | undefined, writer: ValuesWriter): Loss | undefined {
+function findUnwritable(value: Tree | undefined, writer: ValuesWriter): Unwritable | undefined {
   if (typeof value === 'string') {
     const character = writer.refusedCharacters.exec(value)?.[0];
     return character === undefined ? undefined : { path: [], what: `the character U+${hexCode(character)}` };
   }
   if (Array.isArray(value)) {
     for (let index = 0; index < value.length; index++) {
-      const loss = lossIn(value[index], writer);
-      if (loss) return { ...loss, path: [index, ...loss.path] };
+      const found = findUnwritable(value[index], writer);
+      if (found) return { ...found, path: [index, ...found.path] };
     }
   } else if (isMap(value)) {
     for (const key of Object.keys(value)) {
-      const what = lossInKey(key, writer);
+      const what = findUnwritableInKey(key, writer);
       if (what) return { path: [], what };
-      const loss = lossIn(value[key], writer);
-      if (loss) return { ...loss, path: [key, ...loss.path] };
+      const found = findUnwritable(value[key], writer);
+      if (found) return { ...found, path: [key, ...found.path] };
     }
   }
   return undefined;
 }
 
-function lossInKey(key: string, writer: ValuesWriter): string | undefined {
+function findUnwritableInKey(key: string, writer: ValuesWriter): string | undefined {
   if (key === writer.refusedKey) return `the key "${key}"`;
   if (key.includes('\x85')) return 'the character U+0085';
   // An escape takes six characters at most.
@@ -62,5 +62,5 @@ function lossInKey(key: string, writer: ValuesWriter): string | undefined {
     const json = JSON.stringify(key).replace(/[<>&\u2028\u2029]/g, '\\u0000');
     if ([...json].length > MAX_JSON_KEY) return `a key of more than ${MAX_JSON_KEY} characters as JSON`;
   }
-  return lossIn(key, writer)?.what;
+  return findUnwritable(key, writer)?.what;
 }

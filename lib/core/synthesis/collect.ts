@@ -39,7 +39,7 @@ export function collect(root: IConstruct): Collected {
     return draft;
   };
 
-  const visit = (construct: IConstruct, inherited: Draft | undefined, strayParent: boolean): void => {
+  const visit = (construct: IConstruct, inherited: Draft | undefined, parentIsOutside: boolean): void => {
     const draft = TARGET in construct ? startDraft(construct as unknown as PlannedTarget) : inherited;
     const state = peekState(construct);
     const report: Report = (problem) => {
@@ -48,8 +48,8 @@ export function collect(root: IConstruct): Collected {
     };
     // Only a cdk8s App writes objects that no target has.
     const isObject = ApiObject.isApiObject(construct);
-    const stray = !draft && (state?.contributions !== undefined || (isObject && !('synthYaml' in root)));
-    if (stray && !strayParent) report(OUTSIDE_TARGET);
+    const isOutside = !draft && (state?.contributions !== undefined || (isObject && !('synthYaml' in root)));
+    if (isOutside && !parentIsOutside) report(OUTSIDE_TARGET);
     state?.inputProblems?.forEach(report);
     if (state?.incomplete) return construct.node.findAll().forEach((each) => leftOut.add(each));
 
@@ -65,8 +65,8 @@ export function collect(root: IConstruct): Collected {
     }
     if (draft && isObject && !addObject(draft, construct)) leftOut.add(construct);
     const earlierTargets = drafts.length;
-    construct.node.children.forEach((child) => visit(child, draft, stray || strayParent));
-    if (state?.rules && !draft && !stray && !strayParent && drafts.length === earlierTargets) {
+    construct.node.children.forEach((child) => visit(child, draft, isOutside || parentIsOutside));
+    if (state?.rules && !draft && !isOutside && !parentIsOutside && drafts.length === earlierTargets) {
       report({ message: 'it has a rule, and no target for it to check.', fix: 'Add the rule to the app or a target.' });
     }
   };

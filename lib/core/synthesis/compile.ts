@@ -40,10 +40,10 @@ export function compile(root: IConstruct): Compilation {
     const { units, outsideEdges, cyclic } = orders[index] as Order;
     const { leavesNamespaceTo } = namespaces[index] as Pick<Plan, 'leavesNamespaceTo'>;
     const fleet = new FleetModel(draft, units, leavesNamespaceTo);
-    const sound = checkFleet(draft, fleet) && !cyclic;
-    const values = converge(draft, fleet, units, sound);
+    const fleetIsValid = checkFleet(draft, fleet) && !cyclic;
+    const values = converge(draft, fleet, units, fleetIsValid);
     const plan = { requirements, talosFiles, report, outsideEdges, leavesNamespaceTo, fleet, ...values };
-    runRules(draft, plan, sound);
+    runRules(draft, plan, fleetIsValid);
     plans.set(draft, plan);
     for (const layer of fleet.sharedLayers()) portableLayers.delete(layer);
     outputs.set(target, (target as LoweringTarget)._lower(plan));

@@ -70,8 +70,9 @@ function withCheckedIdentity(tree: TreeMap, report: Report): KubeObject {
   if (!isClusterScoped(type) && (namespace !== undefined || !isCustom(type))) {
     metadata.namespace = read(text(DNS_LABEL), known(namespace) ?? 'default', 'metadata.namespace', report);
   }
-  const discreet = isMeantAsSecret(type) ? unquoted(report) : report;
-  if (labels) metadata.labels = read(orToken(LABELS), labels, 'metadata.labels', discreet);
-  if (annotations) metadata.annotations = read(orToken(ANNOTATIONS), annotations, 'metadata.annotations', discreet);
+  const reportWithoutValues = isMeantAsSecret(type) ? unquoted(report) : report;
+  if (labels) metadata.labels = read(orToken(LABELS), labels, 'metadata.labels', reportWithoutValues);
+  if (annotations)
+    metadata.annotations = read(orToken(ANNOTATIONS), annotations, 'metadata.annotations', reportWithoutValues);
   return { ...tree, ...type, metadata: { ...metadata, ...rest } } as unknown as KubeObject;
 }

@@ -28,11 +28,11 @@ export function runHooks(draft: Draft): void {
   for (const hook of draft.hooks) hook(context);
 }
 
-/** @param sound Whether the addons' final values could be worked out. */
-export function runRules(draft: Draft, { fleet, valuesOf }: Plan, sound: boolean): void {
+/** @param fleetIsValid Whether the addons' final values could be worked out. */
+export function runRules(draft: Draft, { fleet, valuesOf }: Plan, fleetIsValid: boolean): void {
   if (draft.rules.size === 0) return;
   const view = viewOf(draft);
-  const addons = (sound ? fleet.releases : []).map((unit): PlannedAddon => {
+  const addons = (fleetIsValid ? fleet.releases : []).map((unit): PlannedAddon => {
     const { construct, destination, release } = unit;
     const { name, chart, version, namespace } = release;
     // A copy, since addons share parts of their values with each other and with the output.

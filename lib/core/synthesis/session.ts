@@ -22,7 +22,7 @@ interface Session {
 type Root = IConstruct & { [SESSION]?: Session };
 
 /** Makes the construct's app run keelson's checks, whichever framework it belongs to. */
-export function watch(construct: IConstruct): Session {
+export function joinSynthesis(construct: IConstruct): Session {
   const root: Root = construct.node.root;
   if (root[SESSION]) {
     refuseOtherCopy(construct, root[SESSION].copy);
@@ -39,7 +39,7 @@ export function watch(construct: IConstruct): Session {
 
 /** Runs a synthesis, during which the app is compiled at most once. Its warnings are printed at the end. */
 export function inSession<T>(root: IConstruct, synthesize: () => T): T {
-  const session = watch(root);
+  const session = joinSynthesis(root);
   session.depth++;
   try {
     return synthesize();
@@ -62,7 +62,7 @@ export function synthesize(root: IConstruct, write: () => void): void {
 
 /** What the validations from `node.addValidation` return, apart from keelson's own. */
 export function validationFindings(root: IConstruct): Finding[] {
-  const session = watch(root);
+  const session = joinSynthesis(root);
   // A validation may itself ask for the findings.
   if (session.validating) return [];
   session.validating = true;
@@ -77,7 +77,7 @@ export function validationFindings(root: IConstruct): Finding[] {
 }
 
 function compiled(root: IConstruct): Compilation {
-  const session = watch(root);
+  const session = joinSynthesis(root);
   return session.depth > 0 ? (session.compilation ??= compile(root)) : compile(root);
 }
 

@@ -19,7 +19,7 @@ export function captureShared(map: object, label: string, report: Report): Captu
   const earlier = COPIES.get(map);
   if (!earlier) return captureAnew(map, label, report);
   earlier.outline ??= outlineOf(share(earlier.captured.tree), []);
-  return follow(map, earlier.outline, 0) > 0 ? earlier.captured : captureAnew(map, label, report);
+  return matchOutline(map, earlier.outline, 0) > 0 ? earlier.captured : captureAnew(map, label, report);
 }
 
 function captureAnew(map: object, label: string, report: Report): Captured {
@@ -53,14 +53,14 @@ function outlineOf(value: unknown, outline: unknown[]): unknown[] {
 }
 
 /** Where the outline goes on after the collection, or 0 if that differs from it. */
-function follow(collection: object, outline: readonly unknown[], start: number): number {
+function matchOutline(collection: object, outline: readonly unknown[], start: number): number {
   if (outline[start] !== START || outline[start + 1] !== sizeOf(collection)) return 0;
   let at = start + 2;
   for (const key in collection) {
     const item = (collection as Record<string, unknown>)[key];
     if (item === undefined) continue;
     if (outline[at++] !== key) return 0;
-    if (typeof item === 'object' && item !== null) at = follow(item, outline, at);
+    if (typeof item === 'object' && item !== null) at = matchOutline(item, outline, at);
     else if (outline[at++] !== item) return 0;
     if (at === 0) return 0;
   }

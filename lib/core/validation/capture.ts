@@ -13,7 +13,7 @@ import { credentialsIn, type Problem, type Report } from './findings';
  */
 const UNMEASURED = 2 ** 20;
 const VALUE_SIZE = 64;
-const WORTH_A_LOOK = /TfToken\[|Ref\[|e\+298|[@=\ud800-\udfff]/;
+const MAY_BE_SPECIAL = /TfToken\[|Ref\[|e\+298|[@=\ud800-\udfff]/;
 const LONE_SURROGATE = /\p{Surrogate}/u;
 
 export interface Captured {
@@ -59,7 +59,7 @@ class Copier {
       if (value === undefined) continue;
       this.path.push(key);
       this.untilMeasured -= key.length;
-      if (WORTH_A_LOOK.test(key) && this.text(key) instanceof Placeholder) {
+      if (MAY_BE_SPECIAL.test(key) && this.text(key) instanceof Placeholder) {
         this.refuse('has a Terraform token or a reference in its key', 'Use a key that is known at synthesis.');
       }
       setKey(copy, key, this.value(value));
@@ -85,7 +85,7 @@ class Copier {
     this.untilMeasured -= typeof value === 'string' ? VALUE_SIZE + value.length : VALUE_SIZE;
     if (this.untilMeasured < 0) [this.excess, this.untilMeasured] = [findExcess(this.root), Infinity];
     if (this.excess) return null;
-    if (typeof value === 'string') return WORTH_A_LOOK.test(value) ? this.text(value) : value;
+    if (typeof value === 'string') return MAY_BE_SPECIAL.test(value) ? this.text(value) : value;
     if (typeof value === 'boolean' || value === null) return value;
     if (typeof value === 'number' && Math.abs(value) < 1e280) return value;
     if (isDeferred(value)) return this.placeholder(new Deferred(value));

@@ -8,7 +8,7 @@ import {
   isEmbeddedSecret,
   isFilled,
   isMeantAsSecret,
-  strayFields,
+  misplacedFields,
 } from '../../kubernetes/secret-fields';
 import { formatPath, getPath, isMap, Placeholder, type Tree, type TreeMap } from '../../values/json';
 import { isReference } from '../../values/secret-heuristics';
@@ -36,7 +36,7 @@ function checkSecretFields(secret: TreeMap, title: string, report: Report): void
   // `checkObject` reports the unknown fields of `metadata`, and those that belong there. SOPS adds a field of its own,
   // and removes it when it decrypts the Secret.
   const exempt = ['metadata', 'name', 'namespace', 'labels', 'annotations', 'sops'];
-  for (const path of strayFields(secret).filter(([field = '']) => !exempt.includes(field))) {
+  for (const path of misplacedFields(secret).filter(([field = '']) => !exempt.includes(field))) {
     report({
       message: `${title}: a Secret cannot hold data in \`${formatPath(path)}\`. It would be written to the output, and not reach the cluster.`,
       fix: `${USE_MANAGED} A plain Secret has \`data\` and \`stringData\` beside \`metadata\`.`,

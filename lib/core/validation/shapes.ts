@@ -45,7 +45,7 @@ export function secret(shape: Shape): Shape {
   return { ...shape, secret: true, read: (value, at, report) => shape.read(value, at, unquoted(report)) };
 }
 
-function around(parts: readonly Shape[], shape: Shape): Shape {
+function secretIfAny(parts: readonly Shape[], shape: Shape): Shape {
   return parts.some((part) => part.secret) ? secret(shape) : shape;
 }
 
@@ -169,7 +169,7 @@ export function either(test: (value: unknown) => boolean, ifSo: Shape, otherwise
 
 export function listOf(item: Shape, minLength = 0): Shape {
   const expected = `a list${minLength > 0 ? ' that is not empty' : ''}, each item being ${item.expected}`;
-  return around([item], {
+  return secretIfAny([item], {
     expected,
     empty: [],
     read(value, at, report) {
@@ -184,7 +184,7 @@ export function listOf(item: Shape, minLength = 0): Shape {
 
 export function mapOf(key: Format, item: Shape): Shape {
   const expected = `a plain object, each value being ${item.expected}`;
-  return around([item], {
+  return secretIfAny([item], {
     expected,
     empty: {},
     read(value, at, report) {

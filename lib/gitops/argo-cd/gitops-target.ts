@@ -8,7 +8,7 @@ import type { ObjectUnit, ReleaseUnit } from '../../core/model/units';
 import { inSession, outputsOf } from '../../core/synthesis/session';
 import type { KubeObject } from '../../kubernetes/kinds';
 import { afterSecretOperator } from '../external-secret';
-import { joinApp } from '../output/app-synthesis';
+import { registerOutputFolder } from '../output/app-synthesis';
 import type { GitOpsOutput } from '../output/files';
 import { checkCrossTargetConflicts, forgetDefinitions } from './cross-target-conflicts';
 import { layOut } from './layout';
@@ -28,7 +28,7 @@ export abstract class GitOpsTarget<Props extends GitOpsTargetProps = GitOpsTarge
   constructor(scope: Construct, id: string, props: Props | undefined) {
     super(scope, id, props, GITOPS_PROPS);
     checkDelivery(this._settings, reporter(this));
-    joinApp(this, reporter(this));
+    registerOutputFolder(this, reporter(this));
     forgetDefinitions(this);
   }
 

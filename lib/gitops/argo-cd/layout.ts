@@ -9,7 +9,7 @@ import { distinctBy, repeats } from '../../values/collections';
 import { compareText } from '../../values/json';
 import { externalSecret, missingSecret } from '../external-secret';
 import type { GitOpsOutput, ManifestFile } from '../output/files';
-import { isRemoteObject, objectApplication, objectFolder, ridersOf } from './remote';
+import { isRemoteObject, objectApplication, objectFolder, hookHostsOf } from './remote';
 import type { RemoteSettings, RemoteUnit } from './remote';
 import { retiredBatches } from './retired-batches';
 import { schedule } from './schedule';
@@ -36,7 +36,7 @@ export function layOut(
   const delivery = remoteSettings(remote, plan, hubFolder, settings);
   if (delivery) {
     const prunes = !settings.syncPolicy || settings.syncPolicy.automated?.prune === true;
-    const hostOf = ridersOf(remote, plan.report);
+    const hostOf = hookHostsOf(remote, plan.report);
     for (const [unit, object] of remote) {
       const host = hostOf.get(unit) ?? object;
       const annotated = withSyncAnnotations(object, { wave: earliestWave(object) }, isKept(unit));
@@ -77,9 +77,9 @@ function remoteSettings(
 
 function plainObjects(unit: Exclude<Unit, ReleaseUnit>, plan: Plan, settings: GitOpsTargetProps): KubeObject[] {
   if (unit.type === 'object') {
-    const isArgoCds =
+    const isArgoCdNamespace =
       unit.implied && unit.destination === LOCAL && unit.object.metadata.name === hubNamespace(settings);
-    return isArgoCds ? [] : [unit.object];
+    return isArgoCdNamespace ? [] : [unit.object];
   }
   if (settings.secretStore) return [externalSecret(unit, settings.secretStore)];
   plan.report(unit.construct, missingSecret(unit));
@@ -105,12 +105,12 @@ function byPath(a: ManifestFile, b: ManifestFile): number {
 
 /** Objects that differ only in their API group get its hash in their files' names. */
 function withDistinctNames(files: ManifestFile[], plan: Plan): ManifestFile[] {
-  const contested = new Set(repeats(files, pathOf).flat());
-  if (contested.size === 0) return files;
+  const clashing = new Set(repeats(files, pathOf).flat());
+  if (clashing.size === 0) return files;
   for (const [file, first] of repeats(files, ({ folder, object }) => `${folder}/${identityOf(object)}`))
     plan.report(file.construct, duplicate(titleOf(file.object), first.construct.node.path));
   return files.map((file) =>
-    contested.has(file) ? { ...file, name: `${stemOf(file.object)}.${shortHash(groupOf(file.object))}.yaml` } : file,
+    clashing.has(file) ? { ...file, name: `${stemOf(file.object)}.${shortHash(groupOf(file.object))}.yaml` } : file,
   );
 }
 

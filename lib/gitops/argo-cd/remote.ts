@@ -77,7 +77,10 @@ export function folderApplication(
  * For each hook, the object in whose Application it runs: one that it depends on or that depends on it. Argo CD runs a
  * hook only as part of a sync, and an Application with nothing else in it never needs one.
  */
-export function ridersOf(remote: ReadonlyMap<RemoteUnit, KubeObject>, report: Plan['report']): Map<Unit, KubeObject> {
+export function hookHostsOf(
+  remote: ReadonlyMap<RemoteUnit, KubeObject>,
+  report: Plan['report'],
+): Map<Unit, KubeObject> {
   const hooks = new Set<Unit>([...remote].filter(([, object]) => isHook(object)).map(([unit]) => unit));
   const hostOf = new Map<Unit, KubeObject>();
   if (hooks.size === 0) return hostOf;

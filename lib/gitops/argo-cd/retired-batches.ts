@@ -29,7 +29,7 @@ function batchNames(units: readonly RemoteUnit[], destination: string): string[]
   const names = new Set(['objects']);
   const reached = new Set<Step>(units);
   for (const step of reached) {
-    const name = milestoneName(step);
+    const name = batchNameAfter(step);
     if (name !== undefined && step.type !== 'barrier')
       names.add(`objects-after-${name}${step.destination === destination ? '' : `.${slug(step.destination)}`}`);
     if (step.type !== 'release') for (const earlier of step.after) reached.add(earlier);
@@ -38,7 +38,7 @@ function batchNames(units: readonly RemoteUnit[], destination: string): string[]
 }
 
 /** A batch is named after an addon, or after a plain object on the hub that follows a remote one. */
-function milestoneName(step: Step): string | undefined {
+function batchNameAfter(step: Step): string | undefined {
   if (step.type === 'release') return step.release.name;
   if (step.type === 'barrier' || step.destination !== LOCAL) return undefined;
   const followsRemote = stepsBefore(step).flatMap(unitsOf).some(isRemoteObject);

@@ -28,7 +28,7 @@ export function schedule(units: readonly Unit[], hubFolder: string): Schedule {
   const highest = (some: readonly Unit[]): number => some.reduce((top, unit) => Math.max(top, waveOf(unit)), -Infinity);
   const top = highest(others);
   // Whoever sets a wave by hand counts on all earlier ones being done.
-  const topByHand = highest(others.filter((unit) => waveByHand(unit) !== undefined));
+  const topManual = highest(others.filter((unit) => manualWave(unit) !== undefined));
   const awaited = ownRoots.size > 0 ? followedBy(others) : followed;
   const last = { wave: Math.max(LAST_WAVE, top + 1) };
   return {
@@ -36,7 +36,10 @@ export function schedule(units: readonly Unit[], hubFolder: string): Schedule {
     slotOf(unit) {
       if (ownRoots.has(unit)) return last;
       const wave = waveOf(unit);
-      return { wave, passed: wave < top && wave >= topByHand && !awaited.has(unit) && waveByHand(unit) === undefined };
+      return {
+        wave,
+        nonBlocking: wave < top && wave >= topManual && !awaited.has(unit) && manualWave(unit) === undefined,
+      };
     },
   };
 }
@@ -46,14 +49,14 @@ function followedBy(units: readonly Unit[]): Set<Unit> {
   return new Set([...new Set(units.flatMap(stepsBefore))].flatMap(unitsOf));
 }
 
-function waveByHand(unit: Unit): number | undefined {
+function manualWave(unit: Unit): number | undefined {
   return ownWave(unit.type === 'release' ? unit.release.metadata : unit.object.metadata);
 }
 
 function earliest(step: Step): number {
   if (step.type === 'barrier') return -Infinity;
   if (step.type === 'object') return earliestWave(step.object);
-  return step.type === 'release' ? (waveByHand(step) ?? 0) : 0;
+  return step.type === 'release' ? (manualWave(step) ?? 0) : 0;
 }
 
 /** Whether the unit is an Application that syncs the target's own folder, wherever that is committed. */
@@ -73,7 +76,7 @@ function putAccessFirst(units: readonly Unit[], waves: Map<Step, number>): void 
   const steps = [...waves.keys()];
   const movable = new Set<Step>();
   for (const step of steps) {
-    const isAccess = !isUnit(step) || (isReadyAtOnce(step) && waveByHand(step) === undefined);
+    const isAccess = !isUnit(step) || (isReadyAtOnce(step) && manualWave(step) === undefined);
     if (isAccess && step.after.every((other) => movable.has(other))) movable.add(step);
   }
   const lower = (step: Step, wave: number): void => void waves.set(step, Math.min(wave, waves.get(step) as number));

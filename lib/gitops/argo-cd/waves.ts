@@ -14,7 +14,7 @@ export const NO_DEPENDENTS = 'keelson/no-dependents';
 export interface Slot {
   readonly wave: number;
   /** Whether later waves go ahead whatever becomes of it. */
-  readonly passed?: boolean;
+  readonly nonBlocking?: boolean;
 }
 
 /** Gives each node the earliest wave after all that it follows. */
@@ -43,9 +43,9 @@ export function ownWave(metadata: Pick<KubeObject['metadata'], 'annotations'> | 
   return typeof own === 'string' && /^-?\d+$/.test(own) ? Number(own) : undefined;
 }
 
-export function withSyncAnnotations(object: KubeObject, { wave, passed }: Slot, keep: boolean): KubeObject {
+export function withSyncAnnotations(object: KubeObject, { wave, nonBlocking }: Slot, keep: boolean): KubeObject {
   const annotations: TreeMap = extend(object.metadata.annotations, { [SYNC_WAVE]: String(wave) });
-  if (passed && (isApplication(object) || isKind(object, OPERATOR_GROUP, 'Addon')))
+  if (nonBlocking && (isApplication(object) || isKind(object, OPERATOR_GROUP, 'Addon')))
     annotations[NO_DEPENDENTS] ??= 'true';
   const wanted = syncOptionsFor(object, keep);
   if (wanted.length > 0) annotations[OPTIONS] = withOptions(annotations[OPTIONS], wanted);

@@ -137,9 +137,9 @@ export class AddonClaim<Variables extends object = Values, V = Values> extends C
     const body = { metadata, spec };
     new PlainObject(this, 'claim', { apiVersion: OPERATOR_API, kind: 'AddonClaim', name, namespace, body: () => body });
 
-    const isNear = (other: unknown): other is IConstruct =>
+    const isInSameTarget = (other: unknown): other is IConstruct =>
       Construct.isConstruct(other) && targetOf(other) === targetOf(this);
-    dependsOn(this, ...[template as unknown, cluster].filter(isNear), ...(given.dependsOn ?? []));
+    dependsOn(this, ...[template as unknown, cluster].filter(isInSameTarget), ...(given.dependsOn ?? []));
     addRule(this, checkDuplicateClaims);
   }
 
@@ -187,10 +187,10 @@ export class AddonClaim<Variables extends object = Values, V = Values> extends C
   /** The operator in the other cluster runs the values as a Go template. */
   private valuesTemplate(values: object, defined: readonly string[] | undefined): string {
     const { tree, placeholders } = capture(values, 'values', reporter(this));
-    const sound = placeholders.map(([path, value]) => this.checkPlaceholder(value, `values: ${path}`, defined));
-    if (sound.includes(false)) return '';
-    const lost = unwritableText(tree, '`values`', OPERATOR_WRITER);
-    if (lost) reporter(this)(lost);
+    const usable = placeholders.map(([path, value]) => this.checkPlaceholder(value, `values: ${path}`, defined));
+    if (usable.includes(false)) return '';
+    const unwritable = unwritableText(tree, '`values`', OPERATOR_WRITER);
+    if (unwritable) reporter(this)(unwritable);
     return toYamlTemplate(tree, { escape: escapeGoTemplate, placeholder: (ref) => toAction(ref as ValueRef) });
   }
 

@@ -18,9 +18,9 @@ import { writeFolders } from './folders';
 const FOLDERS = Symbol.for('keelson.folders');
 const FOLDER_NAME = /^(?!.*\.remote$)\w[\w.-]{0,99}$/i;
 
-type JoinedApp = App & { [FOLDERS]?: Map<string, Target> };
+type AppWithFolders = App & { [FOLDERS]?: Map<string, Target> };
 
-export function joinApp(target: Target, report: Report): void {
+export function registerOutputFolder(target: Target, report: Report): void {
   const { root, id } = target.node;
   if (!isCdk8sApp(root)) {
     return report({
@@ -51,7 +51,7 @@ export function joinApp(target: Target, report: Report): void {
   folders.set(id.toLowerCase(), target);
 }
 
-function isCdk8sApp(root: IConstruct): root is JoinedApp {
+function isCdk8sApp(root: IConstruct): root is AppWithFolders {
   return 'synthYaml' in root && 'outdir' in root;
 }
 

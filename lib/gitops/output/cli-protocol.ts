@@ -34,14 +34,14 @@ export function withCliProtocol(app: App, write: () => ReadonlyMap<string, GitOp
   const folder = process.env[SYNTH_VARIABLE];
   if (!folder) return void write();
   const { outdir } = app;
-  const leave = (content: Partial<Receipt>): void => {
+  const writeReceipt = (content: Partial<Receipt>): void => {
     const receipt: Receipt = { version: RECEIPT_VERSION, outdir: resolve(outdir), ...content };
     writingTo(folder, () => appendFileSync(join(folder, RECEIPTS), `${JSON.stringify(receipt)}\n`));
   };
   Object.assign(app, { outdir: join(folder, OUTPUT) });
   try {
     const outputs = [...writingTo(app.outdir, write)];
-    leave({
+    writeReceipt({
       owners: outputs.flatMap(([target, { files }]) =>
         files.map(({ folder: path, name, destination }) => [`${path}/${name}`, { target, destination }] as const),
       ),
@@ -49,7 +49,7 @@ export function withCliProtocol(app: App, write: () => ReadonlyMap<string, GitOp
     });
   } catch (error) {
     // Also if the app goes on to catch the error: what has been written so far is not the whole output.
-    leave({ errors: error instanceof Error ? error.message : String(error) });
+    writeReceipt({ errors: error instanceof Error ? error.message : String(error) });
     // The CLI prints findings, without a stack trace around them.
     if (!(error instanceof SynthesisError)) throw error;
   } finally {

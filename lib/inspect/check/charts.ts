@@ -51,7 +51,7 @@ function checkChart(chart: Chart, values: JsonMap, own: JsonMap, prefix: readonl
       check: 'unknown-value',
       path,
       message: `${titleOf(chart)} does not know the key ${formatPath(path)}.`,
-      fix: mend(suggestion, prefix),
+      fix: fixForUnknownKey(suggestion, prefix),
     });
   }
   const below = chart.dependencies.flatMap((dependency) => {
@@ -78,7 +78,7 @@ function schemaFindings(chart: Chart, values: JsonMap, prefix: readonly string[]
         check: unknown ? 'unknown-value' : 'chart-schema',
         path,
         message: `${titleOf(chart)} refuses these values: ${formatPath(path) || 'the top level'} ${problem}.`,
-        fix: unknown ? mend(suggestionFor(inner), prefix) : fix,
+        fix: unknown ? fixForUnknownKey(suggestionFor(inner), prefix) : fix,
       };
     });
   } catch (error) {
@@ -91,7 +91,7 @@ function titleOf({ name, version }: Chart): string {
   return `The chart ${name} ${version}`;
 }
 
-function mend(suggestion: string | undefined, prefix: readonly string[]): string {
+function fixForUnknownKey(suggestion: string | undefined, prefix: readonly string[]): string {
   if (suggestion === undefined) return "Remove it, or look up its name in the chart's values.yaml.";
   return `Did you mean "${[...prefix, suggestion].join('.')}"?`;
 }

@@ -12,7 +12,7 @@ import type { CheckFinding } from './finding';
 
 type Finding = Omit<CheckFinding, 'object'>;
 /** Judges the objects of one kind and version. */
-type Judge = (object: JsonMap) => Finding[];
+type KindCheck = (object: JsonMap) => Finding[];
 
 /** Other groups under k8s.io, such as the Gateway API's, come from CRDs. */
 const BUILT_IN_GROUP =
@@ -27,15 +27,15 @@ export function checkCustomResources(objects: readonly JsonMap[], crds: readonly
     const kinds = remember(groups, textAt(crd, 'spec', 'group'), () => new Map<string, JsonMap>());
     kinds.set(textAt(crd, 'spec', 'names', 'kind'), crd);
   }
-  const judges = new Map<string, Judge>();
+  const checks = new Map<string, KindCheck>();
   return objects.flatMap((object) => {
     const [apiVersion, kind] = [textAt(object, 'apiVersion'), textAt(object, 'kind')];
-    const judge = remember(judges, `${apiVersion} ${kind}`, () => judgeFor(apiVersion, kind, groups));
-    return judge(object).map((finding) => ({ ...finding, object }));
+    const checkKind = remember(checks, `${apiVersion} ${kind}`, () => checkFor(apiVersion, kind, groups));
+    return checkKind(object).map((finding) => ({ ...finding, object }));
   });
 }
 
-function judgeFor(apiVersion: string, kind: string, groups: ReadonlyMap<string, Map<string, JsonMap>>): Judge {
+function checkFor(apiVersion: string, kind: string, groups: ReadonlyMap<string, Map<string, JsonMap>>): KindCheck {
   const [group = '', version] = apiVersion.split('/');
   if (version === undefined || BUILT_IN_GROUP.test(group) || group === TOOL_GROUP) return () => [];
   const kinds = groups.get(group);
@@ -58,10 +58,10 @@ function judgeFor(apiVersion: string, kind: string, groups: ReadonlyMap<string, 
     const fix = names.length > 0 ? suggest(apiVersion, names) : 'Set `served: true` on a version of the CRD.';
     return unknownKind('apiVersion', `The CRD of ${kind} does not serve version ${version}.`, fix);
   }
-  return schemaJudge(kind, entry);
+  return schemaCheck(kind, entry);
 }
 
-function unknownKind(key: string, message: string, fix: string): Judge {
+function unknownKind(key: string, message: string, fix: string): KindCheck {
   return () => [{ severity: 'error', check: 'unknown-kind', path: [key], message, fix }];
 }
 
@@ -69,12 +69,12 @@ function noCrd(message: string, fix: string): Finding {
   return { severity: 'warning', check: 'no-crd', path: ['kind'], message, fix };
 }
 
-function warnOnce(message: string, fix: string): Judge {
+function warnOnce(message: string, fix: string): KindCheck {
   const pending = [noCrd(message, fix)];
   return () => pending.splice(0);
 }
 
-function schemaJudge(kind: string, version: JsonMap): Judge {
+function schemaCheck(kind: string, version: JsonMap): KindCheck {
   const declared = getPath(version, 'schema', 'openAPIV3Schema');
   if (!isMap(declared)) return warnOnce(`The CRD of ${kind} has no schema.`, 'Give it `schema.openAPIV3Schema`.');
   const schema = asResource(declared);

@@ -20,9 +20,9 @@ export function checkCriteria(fleet: CheckedFleet): CheckFinding[] {
     if (criterionProblems(criterion).length > 0) return [];
     const { saw, met } = fleet.settled(use) ?? { saw: { is: 'no object' } as const, met: false };
     const surprise =
-      asWritten(criterion) ??
-      (saw.is === 'found' ? ofValue(criterion, saw.value, met) : undefined) ??
-      ofAbsence(fleet, use, saw);
+      surpriseInCriterion(criterion) ??
+      (saw.is === 'found' ? surpriseInValue(criterion, saw.value, met) : undefined) ??
+      surpriseInAbsence(fleet, use, saw);
     if (!surprise) return [];
     const [check, why, fix] = surprise;
     const words = describeUnmet({ criterion, addon: about, saw });
@@ -41,15 +41,15 @@ const AS_NUMBER: Surprise = [
   'Use Matches with an anchored pattern to compare text, or write a number without quotes.',
 ];
 
-function losesItsForm(value: Json): boolean {
+function changesAsNumber(value: Json): boolean {
   return typeof value === 'string' && numberIn(value) !== undefined && !/^(0|-?[1-9]\d{0,14})$/.test(value);
 }
 
-function asWritten(criterion: Criterion): Surprise | undefined {
+function surpriseInCriterion(criterion: Criterion): Surprise | undefined {
   const { jsonPath, source } = criterion;
   const expected = expectedBy(criterion);
   const isText = ALWAYS_TEXT.test(jsonPath) || (source?.kind === 'ConfigMap' && /^\$\.data[.[]/.test(jsonPath));
-  if (expected.some(losesItsForm)) return AS_NUMBER;
+  if (expected.some(changesAsNumber)) return AS_NUMBER;
   if (isText && expected.some((value) => typeof value === 'boolean')) {
     return ['type-mismatch', 'the field is text, which never equals a boolean', 'Put the value in quotes.'];
   }
@@ -67,7 +67,7 @@ function asWritten(criterion: Criterion): Surprise | undefined {
   return undefined;
 }
 
-function ofValue(criterion: Criterion, actual: Json, met: boolean): Surprise | undefined {
+function surpriseInValue(criterion: Criterion, actual: Json, met: boolean): Surprise | undefined {
   const { operator } = criterion;
   const expected = expectedBy(criterion);
   if (operator.endsWith('Exists')) {
@@ -77,7 +77,7 @@ function ofValue(criterion: Criterion, actual: Json, met: boolean): Surprise | u
   if (operator === 'Matches') {
     return typeof actual === 'string' ? undefined : ['type-mismatch', 'only text can match', 'Use Equal or In.'];
   }
-  if (losesItsForm(actual) && expected.some((value) => numberIn(value) !== undefined)) return AS_NUMBER;
+  if (changesAsNumber(actual) && expected.some((value) => numberIn(value) !== undefined)) return AS_NUMBER;
   if (/^(Greater|Less)/.test(operator)) {
     return met || numberIn(actual) !== undefined
       ? undefined
@@ -89,7 +89,11 @@ function ofValue(criterion: Criterion, actual: Json, met: boolean): Surprise | u
   return ['type-mismatch', 'the two differ only in case or in type', 'Write the value exactly as the field has it.'];
 }
 
-function ofAbsence(fleet: CheckedFleet, { criterion, about, use }: CriterionUse, saw: Reading): Surprise | undefined {
+function surpriseInAbsence(
+  fleet: CheckedFleet,
+  { criterion, about, use }: CriterionUse,
+  saw: Reading,
+): Surprise | undefined {
   const { operator, jsonPath } = criterion;
   if (operator === 'NotExists') {
     const missing = saw.is === 'no object' && criterion.source && !fleet.input.target;
@@ -102,7 +106,7 @@ function ofAbsence(fleet: CheckedFleet, { criterion, about, use }: CriterionUse,
     const why = `the field is not set, and then ${operator} does not hold`;
     return ['absent-field', why, 'Set the field, or add a rule with NotExists.'];
   }
-  const installed = fleet.hoped.addons.get(subjectOf(criterion, about).name)?.installed;
+  const installed = fleet.bestCase.addons.get(subjectOf(criterion, about).name)?.installed;
   if (!installed || !fleet.simulates(criterion, about) || !jsonPath.startsWith('$.status')) return undefined;
   const fix = "Correct the path, as in $.status.deployed or $.status.conditions[?(@.type=='Ready')].status.";
   return ['absent-field', 'the operator never writes this field', fix];

@@ -43,13 +43,13 @@ export class CheckedFleet {
   readonly manifests: Manifests;
   readonly criteria: readonly CriterionUse[];
   /** From an empty cluster, supposing that whatever is awaited outside the fleet comes about. */
-  readonly hoped: Played;
+  readonly bestCase: Played;
 
   constructor(readonly input: CheckInput) {
-    const kept = input.objects.filter((object) => this.admit(object));
+    const kept = input.objects.filter((object) => this.addIfValid(object));
     this.manifests = indexManifests(kept, input.state);
     this.criteria = [...this.addons.values(), ...this.phases.values()].flatMap(criteriaOf);
-    this.hoped = this.hope();
+    this.bestCase = this.simulateBestCase();
   }
 
   has(kind: 'Addon' | 'AddonPhase', name: string): boolean {
@@ -69,7 +69,7 @@ export class CheckedFleet {
   settled({ criterion, about, use }: CriterionUse): { saw: Reading; met: boolean } | undefined {
     // A criterion that throws is reported elsewhere, as an invalid object.
     return unlessThrows(() => {
-      const saw = observe(criterion, about, this.hoped.state);
+      const saw = observe(criterion, about, this.bestCase.state);
       return { saw, met: holds(criterion, saw, use) };
     });
   }
@@ -89,7 +89,7 @@ export class CheckedFleet {
   }
 
   /** Files one of the operator's objects by its kind. False for one that is malformed, or the second of its name. */
-  private admit(object: JsonMap): boolean {
+  private addIfValid(object: JsonMap): boolean {
     const kind = ownKind(object);
     if (!kind) return true;
     const { name } = refOf(object);
@@ -103,7 +103,7 @@ export class CheckedFleet {
     return true;
   }
 
-  private hope(): Played {
+  private simulateBestCase(): Played {
     const simulated = (criteria: readonly Criterion[] | undefined, about: string): Criterion[] =>
       (criteria ?? []).filter((criterion) => this.simulates(criterion, about));
     const addons = [...this.addons.values()].map((addon) => {

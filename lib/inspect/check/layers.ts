@@ -104,7 +104,7 @@ export class LayerReader {
       return [finding('template-error', placeIn(value, cause.line), message, fix, 'warning')];
     }
     if (doubtful && !certain) return [];
-    const rules = this.fleet.hoped.addons.get(use.addon)?.rules;
+    const rules = this.fleet.bestCase.addons.get(use.addon)?.rules;
     const ruledOut = rules?.find(({ name }) => name === use.rule?.name)?.unmet?.criterion.jsonPath.startsWith('$.spec');
     const [at, severity] = [placeIn(value, certain?.line ?? cause.line), ruledOut ? 'warning' : 'error'] as const;
     if (variable === undefined) {

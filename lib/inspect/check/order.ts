@@ -56,7 +56,7 @@ function endlessWaits(fleet: CheckedFleet): CheckFinding[] {
     .map((use) =>
       never(use, 'in a dependency, NotExists does not hold for an absent field', 'Wait for something that appears.'),
     );
-  for (const { addon, waitsFor, rootCause, cycle } of findBlocked(fleet.hoped)) {
+  for (const { addon, waitsFor, rootCause, cycle } of findBlocked(fleet.bestCase)) {
     const use = waitsFor && waits.get(waitsFor.criterion);
     if (!use || addon !== rootCause || use.criterion.operator === 'NotExists') continue;
     if (cycle) {
@@ -72,8 +72,8 @@ function endlessWaits(fleet: CheckedFleet): CheckFinding[] {
   return findings;
 }
 
-function flippingRules({ hoped, phases }: CheckedFleet): CheckFinding[] {
-  return hoped.flipping.flatMap(({ addon, rule }) => {
+function flippingRules({ bestCase, phases }: CheckedFleet): CheckFinding[] {
+  return bestCase.flipping.flatMap(({ addon, rule }) => {
     const object = phases.get(addon);
     if (!object) return [];
     const path = ['spec', 'rules', object.spec.rules.findIndex(({ name }) => name === rule)];

@@ -21,7 +21,7 @@ export function checkOverrides(fleet: CheckedFleet, layers: readonly CheckedLaye
       const id = JSON.stringify(path);
       const low = latest.get(id);
       const found = low && low.layer.value !== layer.value && surprise(low, { layer, value }, !fleet.input.target);
-      if (found && together(fleet, low.layer, layer)) {
+      if (found && canBothBeOn(fleet, low.layer, layer)) {
         const [check, message, fix] = found;
         const at = { ...placeOfKey(layer, path), other: low.layer.value as unknown as JsonMap };
         findings.push(finding(check, at, `\`${formatPath(path)}\` ${message}`, fix));
@@ -39,9 +39,9 @@ function isEmptyMap(value: Json): boolean {
 }
 
 /** Whether both can be on at once. Rules that ask different things of one field are taken for alternatives. */
-function together(fleet: CheckedFleet, { use: a }: CheckedLayer, { use: b }: CheckedLayer): boolean {
+function canBothBeOn(fleet: CheckedFleet, { use: a }: CheckedLayer, { use: b }: CheckedLayer): boolean {
   if (a === b || !a.rule || !b.rule) return true;
-  const rules = fleet.hoped.addons.get(a.addon)?.rules ?? [];
+  const rules = fleet.bestCase.addons.get(a.addon)?.rules ?? [];
   if (rules.some(({ name, matched }) => !matched && (name === a.rule?.name || name === b.rule?.name))) return false;
   const field = (each: Criterion): string => JSON.stringify([subjectOf(each, a.addon), each.jsonPath]);
   const test = (each: Criterion): string => JSON.stringify([each.operator, each.value]);

@@ -25,7 +25,7 @@ function withStandIns(state: ClusterState, hideSecrets: boolean): ClusterState {
 
 /** A state in which every source has a value. A Secret's is always a stand-in, so that no finding can quote it. */
 export function templateState(fleet: CheckedFleet): ClusterState {
-  return withStandIns(fleet.hoped.state, true);
+  return withStandIns(fleet.bestCase.state, true);
 }
 
 /** What the addon's templates see. Nothing if its sources fail. */
@@ -52,7 +52,7 @@ export function checkSources(fleet: CheckedFleet, object: AddonObject): CheckFin
       if (taken.has(as)) findings.push(finding('source-overwritten', at, `"${as}" is set twice.`, 'Rename one `as`.'));
       taken.add(as);
       if (pathProblem(jsonPath, 'source')) readable = false;
-      else if (lacksField(fleet.hoped.state, sourceRef, jsonPath)) {
+      else if (lacksField(fleet.bestCase.state, sourceRef, jsonPath)) {
         const message = `${reads}, which has no ${jsonPath}. The addon stalls until it does.`;
         const severity = isSecret(sourceRef) || FILLED_IN.test(jsonPath) ? 'warning' : 'error';
         const fix = 'Correct the path, unless the cluster fills the field in.';
@@ -61,7 +61,7 @@ export function checkSources(fleet: CheckedFleet, object: AddonObject): CheckFin
     });
   });
   try {
-    if (readable) extractSources(sources, withStandIns(fleet.hoped.state, false));
+    if (readable) extractSources(sources, withStandIns(fleet.bestCase.state, false));
   } catch (cause) {
     findings.push(finding('source-error', all, messageOf(cause), 'Correct the `extract` entry, or the object.'));
   }

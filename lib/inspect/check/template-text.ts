@@ -25,7 +25,7 @@ export function bareInsertions(text: string, context: JsonMap): TextSurprise[] {
       const alone = /(:|^\s*-)\s+$/.test(row.slice(0, at)) && /^\s*(#|$)/.test(row.slice(at + action.length));
       if (typeof value === 'object' && value !== null) {
         add(`${field} is a list or a map, and is printed in Go's own form.`, `Write {{ ${field} | toJson }}.`);
-      } else if (typeof value === 'string' && alone && !inBlock && !isUnknown(value) && !survives(value)) {
+      } else if (typeof value === 'string' && alone && !inBlock && !isUnknown(value) && !staysText(value)) {
         const message = `${field} is text, but inserted without quotes it is read as something else.`;
         add(message, `Write {{ ${field} | toJson }} to keep the text, or {{ int ${field} }} for a number.`);
       }
@@ -34,7 +34,7 @@ export function bareInsertions(text: string, context: JsonMap): TextSurprise[] {
   return found;
 }
 
-function survives(text: string): boolean {
+function staysText(text: string): boolean {
   // Variables are always text, so this is the plain way to pass a switch.
   return /^(true|false)$/.test(text) || unlessThrows(() => parseValues(`a: ${text}`).a) === text;
 }

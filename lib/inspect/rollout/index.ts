@@ -64,7 +64,7 @@ export function rollout(objects: readonly JsonMap[], options: RolloutOptions = {
   const names = manifests.addonNames;
   const installed = names.filter((name) => addons.get(name)?.installed);
   const fresh = new Set(steps.flatMap((step) => step.installed));
-  const restless = new Set(flipping.map(({ addon, rule }) => `${addon}/${rule}`));
+  const flippingRules = new Set(flipping.map(({ addon, rule }) => `${addon}/${rule}`));
   const blocked = new Map(findBlocked(played, names).map((each) => [each.addon, each]));
   const causeAt = ({ addon, waitsFor: unmet, cycle }: Blocked): Stuck['rootCause'] => {
     const [waitsFor, error] = [describeWait(unmet), errorOf(addon)];
@@ -91,7 +91,7 @@ export function rollout(objects: readonly JsonMap[], options: RolloutOptions = {
     flipping,
     off: [...addons].flatMap(([addon, { rules }]) =>
       rules.flatMap(({ name: rule, unmet }) =>
-        unmet && !restless.has(`${addon}/${rule}`) ? { addon, rule, ...describeUnmet(unmet) } : [],
+        unmet && !flippingRules.has(`${addon}/${rule}`) ? { addon, rule, ...describeUnmet(unmet) } : [],
       ),
     ),
   };

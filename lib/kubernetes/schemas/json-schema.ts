@@ -49,11 +49,12 @@ export function compileSchema(schema: JsonMap, dialect: '7' | '2020', formats: O
     formats,
     code: { regExp, optimize: false },
   }).compile(schema);
-  return (value) => (validate(value) ? [] : essential(validate.errors ?? []).map((error) => describe(error, value)));
+  return (value) =>
+    validate(value) ? [] : withoutRedundant(validate.errors ?? []).map((error) => describe(error, value));
 }
 
 /** A failed choice stands for the errors of its branches, which come just before it. A wrong type is said once. */
-function essential(errors: readonly ErrorObject[]): ErrorObject[] {
+function withoutRedundant(errors: readonly ErrorObject[]): ErrorObject[] {
   const kept: ErrorObject[] = [];
   for (const error of errors) {
     const isChoice = CHOICES.includes(error.keyword);

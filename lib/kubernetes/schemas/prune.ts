@@ -35,14 +35,14 @@ function pruneMap(map: JsonMap, schema: JsonMap, path: KeyPath, found: Violation
     if (isMap(field)) setKey(result, key, prune(value, field, [...path, key], found));
     else if (field === true || schema[PRESERVE] === true) setKey(result, key, value);
     else {
-      const fix = mend(key, properties, path);
+      const fix = fixForUnknownField(key, properties, path);
       found.push({ keyword: 'unknown', path: [...path, key], problem: 'is not a field of this kind', fix });
     }
   }
   return result;
 }
 
-function mend(key: string, properties: JsonMap, path: KeyPath): string {
+function fixForUnknownField(key: string, properties: JsonMap, path: KeyPath): string {
   const names = Object.keys(properties);
   const hint = didYouMean(key, names);
   if (hint) return hint;

@@ -34,10 +34,10 @@ import { Traefik } from '../traefik/traefik';
 import { objectsOf } from '../value-lookup';
 import { DASHBOARD_SERVICE, dashboardIngressProblems, openDashboardProblems } from './dashboard-rules';
 import {
-  argoCdHookProblems,
+  argoCdHookProblem,
   CHART_DATA_PATH,
   dataPathOf,
-  dataPathProblems,
+  dataPathProblem,
   LONGHORN_KEYS,
   longhornValueProblems,
   talosProblems,
@@ -139,10 +139,10 @@ export class Longhorn extends ChartComponent<Values, LonghornProps> {
   private check({ profile, report }: RuleContext): void {
     const { layers, merged, possible } = chartValues(this.addon);
     report(this, unknownKeyProblems(layers, LONGHORN_KEYS));
-    report(this, dataPathProblems(possible, this.checkedProps));
+    report(this, dataPathProblem(possible, this.checkedProps));
     for (const values of possible) report(this, longhornValueProblems(values, this.checkedProps));
     report(this, possible.flatMap(openDashboardProblems));
-    if (profile.installer === 'argocd') report(this, argoCdHookProblems(merged));
+    if (profile.installer === 'argocd') report(this, argoCdHookProblem(merged));
   }
 
   private addTalosFiles({ addTalosFile }: SynthesisContext): void {

@@ -52,7 +52,7 @@ export function dataPathOf(values: TreeMap): string | undefined {
 }
 
 /** `values` are those at the start, and then those with each conditional layer. */
-export function dataPathProblems(values: readonly TreeMap[], { talosVersion, diskSelector }: Settings): Problem | [] {
+export function dataPathProblem(values: readonly TreeMap[], { talosVersion, diskSelector }: Settings): Problem | [] {
   const [path, ...later] = values.map(dataPathOf);
   if (path === undefined) {
     const message = 'defaultSettings.defaultDataPath is not an absolute path that is known at synthesis.';
@@ -95,7 +95,7 @@ export function longhornValueProblems(values: TreeMap, { allowDeletion = false, 
 }
 
 /** Argo CD runs the pre-upgrade hook on a first install too, where it waits for ever. */
-export function argoCdHookProblems({ preUpgradeChecker }: TreeMap): Problem | [] {
+export function argoCdHookProblem({ preUpgradeChecker }: TreeMap): Problem | [] {
   if (getPath(preUpgradeChecker, 'jobEnabled') !== true) return [];
   if (getPath(preUpgradeChecker, 'upgradeVersionCheck') === false) return [];
   return {

@@ -2,7 +2,7 @@
 import type { IConstruct } from 'constructs';
 import { isDeferred, type RuleContext, type SynthesisContext, type TargetView } from '../../extend';
 import { suggest } from '../../values/suggest';
-import { objectsOf, textAt } from '../value-lookup';
+import { objectsOf, valueTextAt } from '../value-lookup';
 import { checkAdvertised, checkRanges, declaredPools, withinPools, type Pool } from './pool-rules';
 import {
   annotationOf,
@@ -76,7 +76,7 @@ function serviceObjects(view: TargetView): Service[] {
 }
 
 function typeOf({ spec }: Service): string {
-  return textAt(spec, 'type') ?? 'ClusterIP';
+  return valueTextAt(spec, 'type') ?? 'ClusterIP';
 }
 
 function isLoadBalancer(service: Service): boolean {

@@ -28,7 +28,7 @@ import { getPath } from '../../values/json';
 import { unknownKeyProblems } from '../chart-keys';
 import { singleInstall } from '../single-install';
 import { PRIVILEGED } from '../talos/machine-config';
-import { textAt } from '../value-lookup';
+import { valueTextAt } from '../value-lookup';
 import { checkAddresses, deployServicesAfterPools, type AddressUse } from './address-rules';
 import { reserve, type Reservation } from './reservation';
 import { METALLB_KEYS, metalLbValueProblems, metalLbVersionProblems } from './value-rules';
@@ -166,7 +166,7 @@ export class MetalLb extends ChartComponent<MetalLbValues, MetalLbProps> {
   /** @internal */
   _addressUse(): AddressUse {
     const { namespace, version, reserved } = this;
-    const installed = { loadBalancerClass: textAt(chartValues(this.addon).merged, 'loadBalancerClass') };
+    const installed = { loadBalancerClass: valueTextAt(chartValues(this.addon).merged, 'loadBalancerClass') };
     return { construct: this, namespace, version, reserved, installed };
   }
 }

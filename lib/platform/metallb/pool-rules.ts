@@ -53,12 +53,12 @@ export function checkRanges(context: RuleContext, pools: readonly Pool[]): void 
       message: `pool "${pool.name}" has ${isDeferred(value) ? 'an entry' : `"${value}"`}, which is not a range of addresses.`,
       fix: 'Write a CIDR such as 192.0.2.0/28, or 192.0.2.10-192.0.2.20. One address is 192.0.2.10/32.',
     });
-    const doubt = doubtAbout(value);
-    if (!doubt) continue;
+    const mistake = likelyMistakeIn(value);
+    if (!mistake) continue;
     context.report(pool.construct, {
       severity: 'warning',
       check: 'pool-use',
-      message: `${value} in pool "${pool.name}" ${doubt}.`,
+      message: `${value} in pool "${pool.name}" ${mistake}.`,
       fix: 'Check the prefix length: /32 is a single address. A range such as 192.0.2.10-192.0.2.20 needs none.',
     });
   }
@@ -73,7 +73,7 @@ export function checkRanges(context: RuleContext, pools: readonly Pool[]): void 
   }
 }
 
-function doubtAbout(value: string): string | undefined {
+function likelyMistakeIn(value: string): string | undefined {
   const range = parseRange(value);
   if (!range) return undefined;
   if (range.bits === 32 && range.first === range.last && [0n, 255n].includes(range.first % 256n)) {

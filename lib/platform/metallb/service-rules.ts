@@ -3,7 +3,7 @@ import type { IConstruct } from 'constructs';
 import { isDeferred, type Problem } from '../../extend';
 import { compact, pairs } from '../../values/collections';
 import { isOlderThan } from '../chart-versions';
-import { textAt } from '../value-lookup';
+import { valueTextAt } from '../value-lookup';
 
 /** A Service object, or the values that become one. */
 export interface Service {
@@ -33,12 +33,12 @@ export function addressKey(version: string | undefined): string {
 
 /** The key under which the Service has one of MetalLB's annotations. The new prefix wins, as in MetalLB. */
 function keyOf({ annotations }: Service, name: string): string | undefined {
-  return [`${PREFIX}/${name}`, `${OLD_PREFIX}/${name}`].find((key) => textAt(annotations, key));
+  return [`${PREFIX}/${name}`, `${OLD_PREFIX}/${name}`].find((key) => valueTextAt(annotations, key));
 }
 
 export function annotationOf(service: Service, name: string): string | undefined {
   const key = keyOf(service, name);
-  return key && textAt(service.annotations, key);
+  return key && valueTextAt(service.annotations, key);
 }
 
 function sharingKeyOf(service: Service): string | undefined {
@@ -47,13 +47,13 @@ function sharingKeyOf(service: Service): string | undefined {
 }
 
 export function requestedAddresses(service: Service): string[] {
-  const requested = annotationOf(service, 'loadBalancerIPs') ?? textAt(service.spec, 'loadBalancerIP');
+  const requested = annotationOf(service, 'loadBalancerIPs') ?? valueTextAt(service.spec, 'loadBalancerIP');
   return requested?.split(',').map((address) => address.trim()) ?? [];
 }
 
 /** Whether the Service is one for this MetalLB. Each serves one class, by default that of Services without any. */
 export function isServedBy({ spec }: Service, { installed }: Balancer): boolean {
-  return !installed || installed.loadBalancerClass === textAt(spec, 'loadBalancerClass');
+  return !installed || installed.loadBalancerClass === valueTextAt(spec, 'loadBalancerClass');
 }
 
 /** Whether two settings differ, whatever Terraform or the chart's templates make of them. */
@@ -65,11 +65,12 @@ export function annotationProblems(service: Service, balancers: readonly Balance
   const key = keyOf(service, 'loadBalancerIPs');
   if (!key) return [];
   const oldKey = `${OLD_PREFIX}/loadBalancerIPs`;
-  const own = textAt(service.spec, 'loadBalancerClass');
+  const own = valueTextAt(service.spec, 'loadBalancerClass');
   const forAll = (test: (balancer: Balancer) => unknown): boolean => balancers.length > 0 && balancers.every(test);
-  const needsOldKey = !textAt(service.annotations, oldKey) && forAll(({ version }) => addressKey(version) === oldKey);
+  const needsOldKey =
+    !valueTextAt(service.annotations, oldKey) && forAll(({ version }) => addressKey(version) === oldKey);
   return compact<Problem>([
-    textAt(service.spec, 'loadBalancerIP') !== undefined && {
+    valueTextAt(service.spec, 'loadBalancerIP') !== undefined && {
       message: `the Service has both spec.loadBalancerIP and the annotation ${key}, so MetalLB gives it no address.`,
       fix: 'Remove loadBalancerIP.',
     },

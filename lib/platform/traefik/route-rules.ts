@@ -73,7 +73,7 @@ function providerProblems(values: TreeMap, provider: string, routes: readonly Ro
 }
 
 /** Traefik serves an Ingress only if the class that it names exists. */
-export function missingClassProblems(
+export function missingClassProblem(
   view: TargetView,
   values: TreeMap,
   { ingressClass }: TraefikSettings,
@@ -105,7 +105,7 @@ export function changedSettingProblems(first: TraefikSettings, later: TraefikSet
 }
 
 /** With a resolver that it does not know, Traefik serves its self-signed certificate. */
-export function resolverProblems(resolver: string, possibleValues: readonly TreeMap[]): Problem | [] {
+export function resolverProblem(resolver: string, possibleValues: readonly TreeMap[]): Problem | [] {
   const names = new Set<string>();
   for (const values of possibleValues) {
     const { certificatesResolvers, envFrom } = values;

@@ -1,6 +1,6 @@
 // What a route has to know about the Traefik that serves it. Layers can change all of it.
 import { getPath, listAt, type TreeMap } from '../../values/json';
-import { leavesOf, textAt } from '../value-lookup';
+import { leavesOf, valueTextAt } from '../value-lookup';
 
 export interface TraefikSettings {
   readonly ingressClass: string;
@@ -12,11 +12,11 @@ export interface TraefikSettings {
 export const ROUTER = 'traefik.ingress.kubernetes.io/router';
 
 export function settingsOf(values: TreeMap, releaseName: string): TraefikSettings {
-  const chartName = textAt(values, 'nameOverride') ?? 'traefik';
+  const chartName = valueTextAt(values, 'nameOverride') ?? 'traefik';
   const ownName = releaseName.includes(chartName) ? releaseName : `${releaseName}-${chartName}`;
-  const port = textAt(values, 'ports', 'websecure', 'exposedPort');
+  const port = valueTextAt(values, 'ports', 'websecure', 'exposedPort');
   return {
-    ingressClass: textAt(values, 'ingressClass', 'name') ?? textAt(values, 'fullnameOverride') ?? ownName,
+    ingressClass: valueTextAt(values, 'ingressClass', 'name') ?? valueTextAt(values, 'fullnameOverride') ?? ownName,
     safeNaming: getPath(values, 'providers', 'kubernetesCRD', 'safeNaming') === true,
     httpsPort: port === '443' ? undefined : port,
   };
@@ -44,9 +44,9 @@ export function middlewareName(namespace: string, name: string, safeNaming: bool
 /** The labels by which the chart selects its pods. */
 export function podLabels(values: TreeMap, releaseName: string, namespace: string): Record<string, string> {
   const fitted = (value: string): string => value.slice(0, 63).replace(/-$/, '');
-  const instance = `${releaseName}-${textAt(values, 'namespaceOverride') ?? namespace}`;
+  const instance = `${releaseName}-${valueTextAt(values, 'namespaceOverride') ?? namespace}`;
   return {
-    'app.kubernetes.io/name': fitted(textAt(values, 'nameOverride') ?? 'traefik'),
-    'app.kubernetes.io/instance': fitted(textAt(values, 'instanceLabelOverride') ?? instance),
+    'app.kubernetes.io/name': fitted(valueTextAt(values, 'nameOverride') ?? 'traefik'),
+    'app.kubernetes.io/instance': fitted(valueTextAt(values, 'instanceLabelOverride') ?? instance),
   };
 }

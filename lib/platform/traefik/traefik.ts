@@ -9,7 +9,7 @@ import { reservation, type Reservation } from '../metallb/reservation';
 import { annotationProblems, type Service } from '../metallb/service-rules';
 import { checkTraefikObjects } from './object-rules';
 import { Route, type RouteProps } from './route';
-import { changedSettingProblems, missingClassProblems, resolverProblems, routingProblems } from './route-rules';
+import { changedSettingProblems, missingClassProblem, resolverProblem, routingProblems } from './route-rules';
 import { podLabels, settingsOf, type TraefikSettings } from './settings';
 import { extraObjectProblems, lostAddressProblems, spreadProblems, whyNoLoadBalancer } from './value-rules';
 import { majorOf, TRAEFIK_VERSION, versionProblems, versionRequirements } from './versions';
@@ -140,11 +140,11 @@ export class Traefik extends ChartComponent<TraefikValues, TraefikProps> {
       context.report(this, routingProblems(values, settings, routes));
       context.report(this, changedSettingProblems(settings, this.settings(values)));
     }
-    context.report(this, missingClassProblems(context, merged, settings));
+    context.report(this, missingClassProblem(context, merged, settings));
 
     // A template or someone else's values may define a resolver too.
     for (const route of layers.every(({ values }) => values) ? routes : [])
-      if (route.certResolver) context.report(route, resolverProblems(route.certResolver, possible));
+      if (route.certResolver) context.report(route, resolverProblem(route.certResolver, possible));
     for (const [route, first] of repeats(routes, ({ host }) => host)) {
       const message = `host ${route.host} is served by ${first.node.path} too, and only one of them would answer.`;
       context.report(route, { message, fix: 'Give each route a host of its own.' });

@@ -28,7 +28,7 @@ export interface AppState {
 
 type Root = IConstruct & { [JOINED]?: AppState; resolvers?: IResolver[]; synth?: () => void };
 
-export function joinApp(target: IConstruct): AppState {
+export function appStateOf(target: IConstruct): AppState {
   const root: Root = target.node.root;
   if (root[JOINED]) return root[JOINED];
   // cdk8s assumes that the root of the tree is its own App, and reads its resolvers from there.

@@ -19,7 +19,7 @@ import type { RetentionProps } from '../resources/retention';
 import { AddressOwners } from './address-owners';
 import { StackContents } from './contents';
 import { clear, emit } from './emit';
-import { beforeOutput, joinApp, type AppState } from './hooks';
+import { beforeOutput, appStateOf, type AppState } from './hooks';
 import { providerProblems } from './providers';
 import { checkStacks } from './stack-rules';
 
@@ -65,7 +65,7 @@ export class TerraformTarget extends Target<TerraformTargetProps> {
     super(scope, id, props, PROPS);
     const stack = this.stack;
     if (!stack) return;
-    const state = joinApp(this);
+    const state = appStateOf(this);
     beforeOutput(stack, state, () => emitAll(this.node.root, state));
     addCustomSynthesis(this, {
       onSynthesize: ({ outdir, manifest }) => this.writeFiles(join(outdir, manifest.forStack(stack).workingDirectory)),
@@ -94,7 +94,7 @@ export class TerraformTarget extends Target<TerraformTargetProps> {
       });
       return undefined;
     }
-    if (joinApp(this).firstTarget === this) checkStacks(this.node.root, plan.report);
+    if (appStateOf(this).firstTarget === this) checkStacks(this.node.root, plan.report);
     const contents = new StackContents(stack);
     const lowered = lower(plan, contents, settings);
     for (const problem of providerProblems(contents, settings, lowered.resources)) plan.report(this, problem);

@@ -4,7 +4,7 @@ import { getPath, type Tree, type TreeMap } from '../../values/json';
 import { minorOf } from '../versions';
 import { CNI_CHARTS, type CniType } from './cni-charts';
 
-export function versionProblems(type: CniType, version: string): Problem | [] {
+export function versionProblem(type: CniType, version: string): Problem | [] {
   const [major, usual] = [version, CNI_CHARTS[type].version].map((each) => /^v?(\d+)\./.exec(each)?.[1]);
   if (major !== undefined && major !== usual) {
     return {
@@ -61,12 +61,12 @@ export function valueProblems(type: CniType, values: TreeMap, podCidr: string, n
 
 /** The ranges that the CNI hands out itself. */
 function podCidrs(type: CniType, values: TreeMap): string[] {
-  const listAt = (...path: string[]): (Tree | undefined)[] => [getPath(values, ...path)].flat();
+  const itemsAt = (...path: string[]): (Tree | undefined)[] => [getPath(values, ...path)].flat();
   if (type === 'calico') {
-    return listAt('installation', 'calicoNetwork', 'ipPools')
+    return itemsAt('installation', 'calicoNetwork', 'ipPools')
       .map((pool) => getPath(pool, 'cidr'))
       .filter((cidr) => typeof cidr === 'string');
   }
   if (getPath(values, 'ipam', 'mode') !== 'cluster-pool') return [];
-  return listAt('ipam', 'operator', 'clusterPoolIPv4PodCIDRList').filter((cidr) => typeof cidr === 'string');
+  return itemsAt('ipam', 'operator', 'clusterPoolIPv4PodCIDRList').filter((cidr) => typeof cidr === 'string');
 }

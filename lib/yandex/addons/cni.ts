@@ -27,7 +27,7 @@ import type { TreeMap } from '../../values/json';
 import { byPriority, mergeAll } from '../../values/merge';
 import { toYaml } from '../../values/yaml/writer';
 import { CNI_CHARTS, type CniType } from './cni-charts';
-import { valueProblems, versionProblems } from './cni-rules';
+import { valueProblems, versionProblem } from './cni-rules';
 import type { ClusterFacts } from './workload-cluster';
 
 export interface CniProps {
@@ -115,7 +115,7 @@ export class Cni extends Component {
       }),
     });
     addRule(this, (context) => {
-      context.report(this, versionProblems(type, version));
+      context.report(this, versionProblem(type, version));
       context.require(this, chartSourceRequirements({ version, repoUrl }));
       context.report(this, valueProblems(type, this.mergedValues(), cluster.podCidr, cluster.fewestNodes()));
     });

@@ -46,7 +46,7 @@ export class YandexCluster extends Component {
 
   private readonly settings: ClusterSettings;
   private readonly facts: ClusterFacts;
-  private readonly groundwork: Construct[];
+  private readonly sharedDependencies: Construct[];
   private readonly adopt: boolean;
   private readonly cloudName: CloudName;
 
@@ -93,9 +93,9 @@ export class YandexCluster extends Component {
 
     // Argo CD starts a wave when the one before is healthy. The cluster is not healthy without its CNI and cloud
     // controller, nor they without it, so all wait for the same passive objects and never for each other.
-    this.groundwork = [template, infrastructure, ...(controller?.resources ?? [])];
+    this.sharedDependencies = [template, infrastructure, ...(controller?.resources ?? [])];
     for (const object of [cluster, plane, ...healthChecks, controller?.resourceSet, this.cni?._proxy]) {
-      if (object) dependsOn(object, ...this.groundwork);
+      if (object) dependsOn(object, ...this.sharedDependencies);
     }
     addRule(this, YandexCluster.checkNames);
     addRule(this, (context) => {
@@ -119,9 +119,9 @@ export class YandexCluster extends Component {
       // Under a spare name, so that its props are still checked and its objects clash with nothing.
       return this.addPool(`taken-${this.node.children.length}`, props);
     }
-    const { settings, facts, groundwork } = this;
+    const { settings, facts, sharedDependencies } = this;
     const subnets = [settings.subnet, ...this.pools().map((pool) => pool._subnet)];
-    return new WorkerPool(this, id, { name, settings, facts, subnets, groundwork, original }, props);
+    return new WorkerPool(this, id, { name, settings, facts, subnets, sharedDependencies, original }, props);
   }
 
   private pools(): WorkerPool[] {

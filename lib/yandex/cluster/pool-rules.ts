@@ -18,14 +18,14 @@ export function poolProblems(
     machineProblems(pool.machine, subnet.zone),
     kubeadmProblems(pool.kubeadm, 'kubeadm'),
     nodeProblems(pool),
-    skewProblems(pool, cluster),
+    skewProblem(pool, cluster),
     scalingProblems(pool),
-    subnetProblems(subnet, earlier),
+    subnetProblem(subnet, earlier),
   ].flat();
 }
 
 /** `earlier` are the subnets that the cluster and its other pools have named. */
-function subnetProblems({ id, zone }: YandexSubnet, earlier: readonly YandexSubnet[]): Problem | [] {
+function subnetProblem({ id, zone }: YandexSubnet, earlier: readonly YandexSubnet[]): Problem | [] {
   const first = earlier.find((other) => other.id === id);
   if (!first || first.zone === zone) return [];
   return {
@@ -35,7 +35,7 @@ function subnetProblems({ id, zone }: YandexSubnet, earlier: readonly YandexSubn
 }
 
 /** The checks that Cluster API makes before it creates a worker. They look at minor versions only. */
-function skewProblems({ version = '', imageId }: WorkerPoolProps, cluster: ClusterSettings): Problem | [] {
+function skewProblem({ version = '', imageId }: WorkerPoolProps, cluster: ClusterSettings): Problem | [] {
   const minor = minorOf(cluster.version, 1);
   const behind = minor - minorOf(version, 1);
   if (Number.isNaN(behind) || behind === 0) return [];

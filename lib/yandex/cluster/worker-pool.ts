@@ -17,7 +17,7 @@ interface PoolContext {
   /** Those of the cluster and of its earlier pools. */
   readonly subnets: readonly YandexSubnet[];
   /** What the Cluster waits for. Waiting for the same puts the pool in its sync wave. */
-  readonly groundwork: readonly Construct[];
+  readonly sharedDependencies: readonly Construct[];
   /** The machine template of the pool that clusterctl made, if this one takes it over. */
   readonly original?: object;
 }
@@ -34,7 +34,7 @@ export class WorkerPool extends Component {
   /** @internal */
   constructor(scope: Construct, id: string, context: PoolContext, given: WorkerPoolProps) {
     super(scope, id);
-    const { settings, facts, groundwork, original } = context;
+    const { settings, facts, sharedDependencies, original } = context;
     const { namespace, keep } = facts;
     const props = readProps(this, WORKER_POOL, given);
     const name = (this.name = `${facts.name}-${readProps(this, labelName, context.name, 'name')}`);
@@ -88,7 +88,7 @@ export class WorkerPool extends Component {
       }),
     });
     for (const object of [deployment, ...addHealthCheck(this, facts, { name, labels }, props.healthCheck)]) {
-      dependsOn(object, machine, bootstrap, ...groundwork);
+      dependsOn(object, machine, bootstrap, ...sharedDependencies);
     }
   }
 }

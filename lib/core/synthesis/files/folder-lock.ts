@@ -9,7 +9,7 @@ import { hostname } from 'node:os';
 import { join } from 'node:path';
 
 const MARK = /^\.keelson-lock\.([1-9]\d{0,8})\.([0-9a-f]{8})$/;
-const PATIENCE_MS = 5000;
+const MAX_WAIT_MS = 5000;
 /** When a mark counts as abandoned. Here, its process id may have been reused. Elsewhere, age is the only sign. */
 const MAX_AGE_MS = { here: 10 * 60_000, elsewhere: 60_000 };
 const READ_ONLY = ['EACCES', 'EPERM', 'EROFS'];
@@ -31,20 +31,20 @@ export function withFolderLock<T>(folder: string, work: () => T): T {
   mkdirSync(folder, { recursive: true });
   for (const start = performance.now(); ;) {
     if (!addMark(join(folder, own))) return work();
-    let rival: string | undefined;
+    let holder: string | undefined;
     try {
       for (const name of readdirSync(folder).filter((each) => each !== own && MARK.test(each))) {
-        if (isHeld(folder, name, machine)) rival = name;
+        if (isHeld(folder, name, machine)) holder = name;
         else unmark(name);
       }
-      if (rival === undefined) return work();
+      if (holder === undefined) return work();
     } finally {
       unmark(own);
     }
-    if (performance.now() - start > PATIENCE_MS) {
+    if (performance.now() - start > MAX_WAIT_MS) {
       throw new FolderBusy(
         `Another run of keelson is writing to ${folder}, so this one changed nothing there.`,
-        `Try again when it has ended. If there is no such run, remove ${join(folder, rival)}.`,
+        `Try again when it has ended. If there is no such run, remove ${join(folder, holder)}.`,
       );
     }
     // Two runs that found each other's mark must not return in step.
