@@ -2,7 +2,7 @@ import { refKey, refOf, stateOf } from '../conditions/objects';
 import type { ClusterState, ObjectRef } from '../conditions/types';
 import { catching } from '../values/catch-error';
 import { append, remember } from '../values/collections';
-import { compareText, getPath, isMap, same, type JsonMap } from '../values/json';
+import { compareText, isMap, mapAt, same, type JsonMap } from '../values/json';
 import { labelKey } from './selectors';
 import { asStored, withOwnObjects } from './stored';
 import { ownKind } from './types';
@@ -20,7 +20,7 @@ export class OperatorError extends Error {
     readonly object: JsonMap,
     message: string,
     /** An object of the same name that disagrees with it. */
-    readonly rival?: JsonMap,
+    readonly conflicting?: JsonMap,
   ) {
     super(message);
   }
@@ -59,8 +59,7 @@ export class Manifests {
       append(this.named, `${kind}/${name}`, object);
       if (kind === 'Addon') addons.add(name);
       if (kind !== 'AddonValue') continue;
-      const labels = getPath(object, 'metadata', 'labels');
-      const key = labelKey(isMap(labels) ? (labels as Labels) : undefined);
+      const key = labelKey(mapAt(object, 'metadata', 'labels') as Labels);
       remember(this.valuesByLabels, key, () => new Set<string>()).add(name);
     }
     this.addonNames = [...addons].sort(compareText);
@@ -108,10 +107,10 @@ export class Manifests {
 }
 
 function check(object: JsonMap, others: readonly JsonMap[], validate: Validate): OperatorError | undefined {
-  const rival = others.find((other) => !same(other, object));
-  if (rival) {
+  const conflicting = others.find((other) => !same(other, object));
+  if (conflicting) {
     const message = 'It is given twice, in different forms. Rename one, or take one cluster at a time.';
-    return new OperatorError('manifest', object, message, rival);
+    return new OperatorError('manifest', object, message, conflicting);
   }
   const messages = validate(object).map(({ message }) => message);
   return messages.length > 0 ? new OperatorError('manifest', object, messages.join(' ')) : undefined;

@@ -91,15 +91,14 @@ export interface AddonProps<V = Values> extends Delivery {
   readonly upgradeCrds?: boolean;
 }
 
+const FIELD_REF = matching('a ValueRef.field(...)', (value) => value instanceof ValueRef && value._uses.every(isField));
+
 const PROPS = object<AddonProps>({
   ...DELIVERY_FIELDS,
   ...RELEASE_FIELDS,
   name: labelName,
   waitFor: listOf(CONDITION_SHAPE),
-  sources: mapOf(
-    SOURCE_NAME,
-    matching('a ValueRef.field(...)', (value) => value instanceof ValueRef && value._uses.every(isField)),
-  ),
+  sources: mapOf(SOURCE_NAME, FIELD_REF),
   repoUrl: required(repoUrl),
   version: required(textOrToken(CHART_VERSION)),
   namespace: required(labelName),
@@ -135,7 +134,7 @@ export class Addon<V = Values> extends Component implements AddonRef {
     (this as Record<symbol, unknown>)[ADDON] = true;
     const { values, dependsOn: dependencies, ...rest } = readProps(this, PROPS, props);
     checkOneOf(props, ['chart', 'path'], 'it', inputReporter(this));
-    this.props = this.settle(rest);
+    this.props = this.checkSettings(rest);
     this.name = rest.name ?? readProps(this, labelName, id, 'id');
     this.namespace = rest.namespace;
     this.releaseName = this.nameRelease();
@@ -159,7 +158,7 @@ export class Addon<V = Values> extends Component implements AddonRef {
     }
   }
 
-  private settle(props: Omit<AddonProps, 'values' | 'dependsOn'>): Settings {
+  private checkSettings(props: Omit<AddonProps, 'values' | 'dependsOn'>): Settings {
     checkChartSource(props, reporter(this));
     if (isDeferred(props.version) || isDeferred(props.repoUrl))
       addRule(this, ({ require }) => require(this, chartSourceRequirements(props)));
@@ -179,10 +178,10 @@ export class Addon<V = Values> extends Component implements AddonRef {
     for (const name of names.filter((outer) => names.some((inner) => inner.startsWith(`${outer}.`)))) {
       reporter(this)({ message: `\`sources\` has "${name}", and also a name below it.`, fix: 'Rename one of them.' });
     }
-    const sound = Object.entries(sources).filter(([name, ref]) =>
+    const usable = Object.entries(sources).filter(([name, ref]) =>
       checkReference(ref, `sources.${name}`, reporter(this)),
     );
-    return new Map(sound.map(([name, ref]) => [name, ref._uses[0] as FieldUse]));
+    return new Map(usable.map(([name, ref]) => [name, ref._uses[0] as FieldUse]));
   }
 
   private addTo(draft: Draft): void {
@@ -190,7 +189,12 @@ export class Addon<V = Values> extends Component implements AddonRef {
     const release = this.releaseUnder(draft.target);
     draft.units.push({ type: 'release', construct: this, destination, after: [], release });
     declareTokens(draft, this, release);
-    if (namespaceLabels) this.requestNamespace(draft, destination, namespaceLabels);
+    if (!namespaceLabels) return;
+    const { tree, placeholders } = capture(namespaceLabels, 'namespaceLabels', (problem) =>
+      draft.report(this, problem),
+    );
+    for (const [path] of placeholders) draft.useToken(this, `namespaceLabels: ${path}`);
+    draft.namespaces.push({ construct: this, destination, name: this.namespace, labels: tree });
   }
 
   private releaseUnder(target: PlannedTarget): Release {
@@ -210,11 +214,5 @@ export class Addon<V = Values> extends Component implements AddonRef {
     const layers = this._layers.filter((layer) => (layer.installer ?? installer) === installer);
     // Without the operator there is no AddonPhase, and a rule is found by its layer's name.
     return evaluatesConditions ? layers : layers.map((layer) => (layer.when ? { ...layer, rule: layer.name } : layer));
-  }
-
-  private requestNamespace(draft: Draft, destination: string, wanted: Labels): void {
-    const { tree, placeholders } = capture(wanted, 'namespaceLabels', (problem) => draft.report(this, problem));
-    for (const [path] of placeholders) draft.useToken(this, `namespaceLabels: ${path}`);
-    draft.namespaces.push({ construct: this, destination, name: this.namespace, labels: tree });
   }
 }

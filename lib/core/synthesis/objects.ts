@@ -46,14 +46,8 @@ export function addObject(draft: Draft, construct: ApiObject): boolean {
   if (!object.apiVersion || !object.kind || !object.metadata.name) return false;
   checkObject(object, report);
   const { lifecycle, hub } = peekState(construct) ?? {};
-  draft.units.push({
-    type: 'object',
-    construct,
-    destination: hub ? LOCAL : draft.target._destination,
-    after: [],
-    object,
-    ...lifecycle,
-  });
+  const destination = hub ? LOCAL : draft.target._destination;
+  draft.units.push({ type: 'object', construct, destination, after: [], object, ...lifecycle });
   return true;
 }
 
@@ -76,8 +70,9 @@ function withCheckedIdentity(tree: TreeMap, report: Report): KubeObject {
   if (!isClusterScoped(type) && (namespace !== undefined || !isCustom(type))) {
     metadata.namespace = read(text(DNS_LABEL), known(namespace) ?? 'default', 'metadata.namespace', report);
   }
-  const discreet = isMeantAsSecret(type) ? unquoted(report) : report;
-  if (labels) metadata.labels = read(orToken(LABELS), labels, 'metadata.labels', discreet);
-  if (annotations) metadata.annotations = read(orToken(ANNOTATIONS), annotations, 'metadata.annotations', discreet);
+  const reportWithoutValues = isMeantAsSecret(type) ? unquoted(report) : report;
+  if (labels) metadata.labels = read(orToken(LABELS), labels, 'metadata.labels', reportWithoutValues);
+  if (annotations)
+    metadata.annotations = read(orToken(ANNOTATIONS), annotations, 'metadata.annotations', reportWithoutValues);
   return { ...tree, ...type, metadata: { ...metadata, ...rest } } as unknown as KubeObject;
 }

@@ -50,14 +50,10 @@ export function objectApplication(object: KubeObject, destination: string, setti
   const prefix = `${slug(destination, 30)}.`;
   const { syncPolicy: given } = settings;
   const syncPolicy = folderPolicy(given && { automated: given.automated, retry: given.retry });
-  return folderApplication(
-    prefix + nameWithin(63 - prefix.length, object),
-    objectFolder(settings.hubFolder, destination, object),
-    destination,
-    settings,
-    // The finalizer is how the object is pruned, so it is there whatever the target says for its addons.
-    { syncPolicy, finalizer: true },
-  );
+  const name = prefix + nameWithin(63 - prefix.length, object);
+  const folder = objectFolder(settings.hubFolder, destination, object);
+  // The finalizer is what prunes the object, so it is set even if the target switches it off for addons.
+  return folderApplication(name, folder, destination, settings, { syncPolicy, finalizer: true });
 }
 
 /** An Application that takes a folder of the output to a remote cluster. */
@@ -81,7 +77,10 @@ export function folderApplication(
  * For each hook, the object in whose Application it runs: one that it depends on or that depends on it. Argo CD runs a
  * hook only as part of a sync, and an Application with nothing else in it never needs one.
  */
-export function ridersOf(remote: ReadonlyMap<RemoteUnit, KubeObject>, report: Plan['report']): Map<Unit, KubeObject> {
+export function hookHostsOf(
+  remote: ReadonlyMap<RemoteUnit, KubeObject>,
+  report: Plan['report'],
+): Map<Unit, KubeObject> {
   const hooks = new Set<Unit>([...remote].filter(([, object]) => isHook(object)).map(([unit]) => unit));
   const hostOf = new Map<Unit, KubeObject>();
   if (hooks.size === 0) return hostOf;

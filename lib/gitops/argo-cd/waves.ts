@@ -14,7 +14,7 @@ export const NO_DEPENDENTS = 'keelson/no-dependents';
 export interface Slot {
   readonly wave: number;
   /** Whether later waves go ahead whatever becomes of it. */
-  readonly passed?: boolean;
+  readonly nonBlocking?: boolean;
 }
 
 /** Gives each node the earliest wave after all that it follows. */
@@ -26,13 +26,9 @@ export function assignWaves<T>(
 ): Map<T, number> {
   const waves = new Map<T, number>();
   for (const node of components(nodes, after).flat()) {
-    waves.set(
-      node,
-      after(node).reduce(
-        (wave, other) => Math.max(wave, (waves.get(other) ?? -Infinity) + Number(takesWave(other))),
-        earliest(node),
-      ),
-    );
+    const pastOther = (wave: number, other: T): number =>
+      Math.max(wave, (waves.get(other) ?? -Infinity) + Number(takesWave(other)));
+    waves.set(node, after(node).reduce(pastOther, earliest(node)));
   }
   return waves;
 }
@@ -47,9 +43,9 @@ export function ownWave(metadata: Pick<KubeObject['metadata'], 'annotations'> | 
   return typeof own === 'string' && /^-?\d+$/.test(own) ? Number(own) : undefined;
 }
 
-export function withSyncAnnotations(object: KubeObject, { wave, passed }: Slot, keep: boolean): KubeObject {
+export function withSyncAnnotations(object: KubeObject, { wave, nonBlocking }: Slot, keep: boolean): KubeObject {
   const annotations: TreeMap = extend(object.metadata.annotations, { [SYNC_WAVE]: String(wave) });
-  if (passed && (isApplication(object) || isKind(object, OPERATOR_GROUP, 'Addon')))
+  if (nonBlocking && (isApplication(object) || isKind(object, OPERATOR_GROUP, 'Addon')))
     annotations[NO_DEPENDENTS] ??= 'true';
   const wanted = syncOptionsFor(object, keep);
   if (wanted.length > 0) annotations[OPTIONS] = withOptions(annotations[OPTIONS], wanted);

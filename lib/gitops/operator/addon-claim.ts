@@ -23,6 +23,7 @@ import {
   required,
   text,
   textOrToken,
+  type Shape,
 } from '../../core/validation/shapes';
 import { isKind } from '../../kubernetes/kinds';
 import { dnsLabel } from '../../kubernetes/names';
@@ -80,24 +81,12 @@ export type AddonClaimProps<Variables extends object = Values, V = Values> = Add
     Partial<Variables> extends Variables ? { readonly variables?: Variables } : { readonly variables: Variables }
   >;
 
-const isText = (value: unknown): boolean => typeof value === 'string';
+const nameOr = (shape: Shape): Shape => either((value) => typeof value !== 'string', shape, objectName);
 
 const PROPS = object<AddonClaimProps>({
   name: objectName,
-  template: required(
-    either(
-      (value) => !isText(value),
-      matching('an AddonTemplate', (value) => value instanceof AddonTemplate),
-      objectName,
-    ),
-  ),
-  cluster: required(
-    either(
-      (value) => !isText(value),
-      matching('an object with `kubeconfigSecretName` and `namespace`', isCluster),
-      objectName,
-    ),
-  ),
+  template: required(nameOr(matching('an AddonTemplate', (value) => value instanceof AddonTemplate))),
+  cluster: required(nameOr(matching('an object with `kubeconfigSecretName` and `namespace`', isCluster))),
   namespace: labelName,
   addonName: labelName,
   variables: anyMap,
@@ -148,9 +137,9 @@ export class AddonClaim<Variables extends object = Values, V = Values> extends C
     const body = { metadata, spec };
     new PlainObject(this, 'claim', { apiVersion: OPERATOR_API, kind: 'AddonClaim', name, namespace, body: () => body });
 
-    const isNear = (other: unknown): other is IConstruct =>
+    const isInSameTarget = (other: unknown): other is IConstruct =>
       Construct.isConstruct(other) && targetOf(other) === targetOf(this);
-    dependsOn(this, ...[template as unknown, cluster].filter(isNear), ...(given.dependsOn ?? []));
+    dependsOn(this, ...[template as unknown, cluster].filter(isInSameTarget), ...(given.dependsOn ?? []));
     addRule(this, checkDuplicateClaims);
   }
 
@@ -171,10 +160,8 @@ export class AddonClaim<Variables extends object = Values, V = Values> extends C
         fix: 'Leave `namespace` out.',
       });
     }
-    return {
-      name: readProps(this, objectName, cluster.kubeconfigSecretName, 'cluster.kubeconfigSecretName'),
-      namespace: own,
-    };
+    const name = readProps(this, objectName, cluster.kubeconfigSecretName, 'cluster.kubeconfigSecretName');
+    return { name, namespace: own };
   }
 
   /** Tokens stay as they came, for the target to find in the manifest. */
@@ -200,10 +187,10 @@ export class AddonClaim<Variables extends object = Values, V = Values> extends C
   /** The operator in the other cluster runs the values as a Go template. */
   private valuesTemplate(values: object, defined: readonly string[] | undefined): string {
     const { tree, placeholders } = capture(values, 'values', reporter(this));
-    const sound = placeholders.map(([path, value]) => this.checkPlaceholder(value, `values: ${path}`, defined));
-    if (sound.includes(false)) return '';
-    const lost = unwritableText(tree, '`values`', OPERATOR_WRITER);
-    if (lost) reporter(this)(lost);
+    const usable = placeholders.map(([path, value]) => this.checkPlaceholder(value, `values: ${path}`, defined));
+    if (usable.includes(false)) return '';
+    const unwritable = unwritableText(tree, '`values`', OPERATOR_WRITER);
+    if (unwritable) reporter(this)(unwritable);
     return toYamlTemplate(tree, { escape: escapeGoTemplate, placeholder: (ref) => toAction(ref as ValueRef) });
   }
 

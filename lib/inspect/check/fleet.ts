@@ -7,6 +7,7 @@ import { play, type Played } from '../../operator/play';
 import { ownKey } from '../../operator/stored';
 import { ownKind } from '../../operator/types';
 import type { AddonObject, Labels, PhaseObject, Rule, Selector, ValueObject } from '../../operator/types';
+import { unlessThrows } from '../../values/catch-error';
 import type { JsonMap } from '../../values/json';
 import { indexManifests, schemaProblems } from '../operator-objects';
 import type { Place } from './finding';
@@ -42,13 +43,13 @@ export class CheckedFleet {
   readonly manifests: Manifests;
   readonly criteria: readonly CriterionUse[];
   /** From an empty cluster, supposing that whatever is awaited outside the fleet comes about. */
-  readonly hoped: Played;
+  readonly bestCase: Played;
 
   constructor(readonly input: CheckInput) {
-    const kept = input.objects.filter((object) => this.admit(object));
+    const kept = input.objects.filter((object) => this.addIfValid(object));
     this.manifests = indexManifests(kept, input.state);
     this.criteria = [...this.addons.values(), ...this.phases.values()].flatMap(criteriaOf);
-    this.hoped = this.hope();
+    this.bestCase = this.simulateBestCase();
   }
 
   has(kind: 'Addon' | 'AddonPhase', name: string): boolean {
@@ -66,13 +67,11 @@ export class CheckedFleet {
 
   /** What a criterion sees once the fleet has settled, and whether it holds. Nothing if it cannot be evaluated. */
   settled({ criterion, about, use }: CriterionUse): { saw: Reading; met: boolean } | undefined {
-    try {
-      const saw = observe(criterion, about, this.hoped.state);
+    // A criterion that throws is reported elsewhere, as an invalid object.
+    return unlessThrows(() => {
+      const saw = observe(criterion, about, this.bestCase.state);
       return { saw, met: holds(criterion, saw, use) };
-    } catch {
-      // The object is reported as invalid.
-      return undefined;
-    }
+    });
   }
 
   /** An addon's selectors, then those of all its rules. */
@@ -90,7 +89,7 @@ export class CheckedFleet {
   }
 
   /** Files one of the operator's objects by its kind. False for one that is malformed, or the second of its name. */
-  private admit(object: JsonMap): boolean {
+  private addIfValid(object: JsonMap): boolean {
     const kind = ownKind(object);
     if (!kind) return true;
     const { name } = refOf(object);
@@ -104,7 +103,7 @@ export class CheckedFleet {
     return true;
   }
 
-  private hope(): Played {
+  private simulateBestCase(): Played {
     const simulated = (criteria: readonly Criterion[] | undefined, about: string): Criterion[] =>
       (criteria ?? []).filter((criterion) => this.simulates(criterion, about));
     const addons = [...this.addons.values()].map((addon) => {

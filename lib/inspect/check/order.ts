@@ -47,38 +47,33 @@ function unknownNames(fleet: CheckedFleet): CheckFinding[] {
 
 function endlessWaits(fleet: CheckedFleet): CheckFinding[] {
   const waits = new Map(fleet.criteria.filter(({ use }) => use === 'dependency').map((use) => [use.criterion, use]));
-  const never = (use: CriterionUse, why: string, fix: string): CheckFinding =>
-    finding(
-      'dependency-never-met',
-      use,
-      `It waits forever for ${describeCriterion(use.criterion, use.about)}: ${why}.`,
-      fix,
-    );
+  const never = (use: CriterionUse, why: string, fix: string): CheckFinding => {
+    const message = `It waits forever for ${describeCriterion(use.criterion, use.about)}: ${why}.`;
+    return finding('dependency-never-met', use, message, fix);
+  };
   const findings = [...waits.values()]
     .filter(({ criterion }) => criterion.operator === 'NotExists')
     .map((use) =>
       never(use, 'in a dependency, NotExists does not hold for an absent field', 'Wait for something that appears.'),
     );
-  for (const { addon, waitsFor, rootCause, cycle } of findBlocked(fleet.hoped)) {
+  for (const { addon, waitsFor, rootCause, cycle } of findBlocked(fleet.bestCase)) {
     const use = waitsFor && waits.get(waitsFor.criterion);
     if (!use || addon !== rootCause || use.criterion.operator === 'NotExists') continue;
     if (cycle) {
       const message = `These addons wait for each other, so none installs: ${cycle.join(' -> ')}.`;
-      findings.push(
-        finding('dependency-cycle', use, message, 'Remove one dependency, or make it a rule of an AddonPhase.'),
-      );
+      const fix = 'Remove one dependency, or make it a rule of an AddonPhase.';
+      findings.push(finding('dependency-cycle', use, message, fix));
     } else {
       const why = `once "${subjectOf(use.criterion, use.about).name}" is installed, ${describeReading(waitsFor.saw)}`;
-      findings.push(
-        never(use, why, 'Correct the criterion. To wait for an install, use $.status.deployed Equal true.'),
-      );
+      const fix = 'Correct the criterion. To wait for an install, use $.status.deployed Equal true.';
+      findings.push(never(use, why, fix));
     }
   }
   return findings;
 }
 
-function flippingRules({ hoped, phases }: CheckedFleet): CheckFinding[] {
-  return hoped.flipping.flatMap(({ addon, rule }) => {
+function flippingRules({ bestCase, phases }: CheckedFleet): CheckFinding[] {
+  return bestCase.flipping.flatMap(({ addon, rule }) => {
     const object = phases.get(addon);
     if (!object) return [];
     const path = ['spec', 'rules', object.spec.rules.findIndex(({ name }) => name === rule)];

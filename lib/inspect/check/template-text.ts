@@ -1,4 +1,5 @@
 // What can be told of a template from its text.
+import { unlessThrows } from '../../values/catch-error';
 import { getPath, type JsonMap } from '../../values/json';
 import { parse } from '../../values/template/parser';
 import { isUnknown } from '../../values/unknown';
@@ -24,7 +25,7 @@ export function bareInsertions(text: string, context: JsonMap): TextSurprise[] {
       const alone = /(:|^\s*-)\s+$/.test(row.slice(0, at)) && /^\s*(#|$)/.test(row.slice(at + action.length));
       if (typeof value === 'object' && value !== null) {
         add(`${field} is a list or a map, and is printed in Go's own form.`, `Write {{ ${field} | toJson }}.`);
-      } else if (typeof value === 'string' && alone && !inBlock && !isUnknown(value) && !survives(value)) {
+      } else if (typeof value === 'string' && alone && !inBlock && !isUnknown(value) && !staysText(value)) {
         const message = `${field} is text, but inserted without quotes it is read as something else.`;
         add(message, `Write {{ ${field} | toJson }} to keep the text, or {{ int ${field} }} for a number.`);
       }
@@ -33,14 +34,9 @@ export function bareInsertions(text: string, context: JsonMap): TextSurprise[] {
   return found;
 }
 
-function survives(text: string): boolean {
+function staysText(text: string): boolean {
   // Variables are always text, so this is the plain way to pass a switch.
-  if (/^(true|false)$/.test(text)) return true;
-  try {
-    return parseValues(`a: ${text}`).a === text;
-  } catch {
-    return false;
-  }
+  return /^(true|false)$/.test(text) || unlessThrows(() => parseValues(`a: ${text}`).a) === text;
 }
 
 /** The first variable that the addon lacks, of those that are read whatever the sources hold. */

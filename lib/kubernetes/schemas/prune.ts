@@ -35,14 +35,14 @@ function pruneMap(map: JsonMap, schema: JsonMap, path: KeyPath, found: Violation
     if (isMap(field)) setKey(result, key, prune(value, field, [...path, key], found));
     else if (field === true || schema[PRESERVE] === true) setKey(result, key, value);
     else {
-      const fix = mend(key, properties, path);
+      const fix = fixForUnknownField(key, properties, path);
       found.push({ keyword: 'unknown', path: [...path, key], problem: 'is not a field of this kind', fix });
     }
   }
   return result;
 }
 
-function mend(key: string, properties: JsonMap, path: KeyPath): string {
+function fixForUnknownField(key: string, properties: JsonMap, path: KeyPath): string {
   const names = Object.keys(properties);
   const hint = didYouMean(key, names);
   if (hint) return hint;
@@ -55,12 +55,8 @@ function findRepeats(list: readonly Json[], schema: JsonMap, path: KeyPath, foun
   const type = textAt(schema, 'x-kubernetes-list-type');
   if (type !== 'set' && type !== 'map') return;
   const keys = listAt(schema, 'x-kubernetes-list-map-keys').filter((key) => typeof key === 'string');
-  const items = list
-    .map((item, index) => ({
-      index,
-      id: JSON.stringify(type === 'set' ? item : keys.map((key) => getPath(item, key))),
-    }))
-    .filter(({ id }) => !isUnknown(id));
+  const idOf = (item: Json): string => JSON.stringify(type === 'set' ? item : keys.map((key) => getPath(item, key)));
+  const items = list.map((item, index) => ({ index, id: idOf(item) })).filter(({ id }) => !isUnknown(id));
   for (const [{ index }, { index: first }] of repeats(items, ({ id }) => id)) {
     const problem = type === 'set' ? `repeats item ${first}` : `has the same ${keys.join(' and ')} as item ${first}`;
     found.push({ keyword: 'repeat', path: [...path, index], problem, fix: 'Remove or change one of them.' });

@@ -28,7 +28,7 @@ import { getPath } from '../../values/json';
 import { unknownKeyProblems } from '../chart-keys';
 import { singleInstall } from '../single-install';
 import { PRIVILEGED } from '../talos/machine-config';
-import { textAt } from '../value-lookup';
+import { valueTextAt } from '../value-lookup';
 import { checkAddresses, deployServicesAfterPools, type AddressUse } from './address-rules';
 import { reserve, type Reservation } from './reservation';
 import { METALLB_KEYS, metalLbValueProblems, metalLbVersionProblems } from './value-rules';
@@ -151,16 +151,10 @@ export class MetalLb extends ChartComponent<MetalLbValues, MetalLbProps> {
     const scope = new Construct(this, `pool-${checked}`);
     const common = { apiVersion: 'metallb.io/v1beta1', name: checked, namespace: this.namespace };
     const nodeSelectors = nodeSelector && [{ matchLabels: nodeSelector }];
-    new PlainObject(scope, 'addresses', {
-      ...common,
-      kind: 'IPAddressPool',
-      body: () => ({ spec: { addresses, autoAssign } }),
-    });
-    new PlainObject(scope, 'advertisement', {
-      ...common,
-      kind: 'L2Advertisement',
-      body: () => ({ spec: { ipAddressPools: [checked], interfaces, nodeSelectors } }),
-    });
+    const add = (id: string, kind: string, spec: object): PlainObject =>
+      new PlainObject(scope, id, { ...common, kind, body: () => ({ spec }) });
+    add('addresses', 'IPAddressPool', { addresses, autoAssign });
+    add('advertisement', 'L2Advertisement', { ipAddressPools: [checked], interfaces, nodeSelectors });
     dependsOn(scope, this.addon);
   }
 
@@ -172,7 +166,7 @@ export class MetalLb extends ChartComponent<MetalLbValues, MetalLbProps> {
   /** @internal */
   _addressUse(): AddressUse {
     const { namespace, version, reserved } = this;
-    const installed = { loadBalancerClass: textAt(chartValues(this.addon).merged, 'loadBalancerClass') };
+    const installed = { loadBalancerClass: valueTextAt(chartValues(this.addon).merged, 'loadBalancerClass') };
     return { construct: this, namespace, version, reserved, installed };
   }
 }

@@ -1,9 +1,9 @@
 // What a Service asks of MetalLB, and why it would stay Pending.
 import type { IConstruct } from 'constructs';
 import { isDeferred, type Problem } from '../../extend';
-import { pairs } from '../../values/collections';
+import { compact, pairs } from '../../values/collections';
 import { isOlderThan } from '../chart-versions';
-import { textAt } from '../value-lookup';
+import { valueTextAt } from '../value-lookup';
 
 /** A Service object, or the values that become one. */
 export interface Service {
@@ -33,12 +33,12 @@ export function addressKey(version: string | undefined): string {
 
 /** The key under which the Service has one of MetalLB's annotations. The new prefix wins, as in MetalLB. */
 function keyOf({ annotations }: Service, name: string): string | undefined {
-  return [`${PREFIX}/${name}`, `${OLD_PREFIX}/${name}`].find((key) => textAt(annotations, key));
+  return [`${PREFIX}/${name}`, `${OLD_PREFIX}/${name}`].find((key) => valueTextAt(annotations, key));
 }
 
 export function annotationOf(service: Service, name: string): string | undefined {
   const key = keyOf(service, name);
-  return key && textAt(service.annotations, key);
+  return key && valueTextAt(service.annotations, key);
 }
 
 function sharingKeyOf(service: Service): string | undefined {
@@ -47,13 +47,13 @@ function sharingKeyOf(service: Service): string | undefined {
 }
 
 export function requestedAddresses(service: Service): string[] {
-  const requested = annotationOf(service, 'loadBalancerIPs') ?? textAt(service.spec, 'loadBalancerIP');
+  const requested = annotationOf(service, 'loadBalancerIPs') ?? valueTextAt(service.spec, 'loadBalancerIP');
   return requested?.split(',').map((address) => address.trim()) ?? [];
 }
 
 /** Whether the Service is one for this MetalLB. Each serves one class, by default that of Services without any. */
 export function isServedBy({ spec }: Service, { installed }: Balancer): boolean {
-  return !installed || installed.loadBalancerClass === textAt(spec, 'loadBalancerClass');
+  return !installed || installed.loadBalancerClass === valueTextAt(spec, 'loadBalancerClass');
 }
 
 /** Whether two settings differ, whatever Terraform or the chart's templates make of them. */
@@ -64,28 +64,26 @@ function surelyDiffer(a: string | undefined, b: string | undefined): boolean {
 export function annotationProblems(service: Service, balancers: readonly Balancer[]): Problem[] {
   const key = keyOf(service, 'loadBalancerIPs');
   if (!key) return [];
-  const problems: Problem[] = [];
-  const refuse = (message: string, fix: string): number => problems.push({ message, fix });
-  if (textAt(service.spec, 'loadBalancerIP')) {
-    refuse(
-      `the Service has both spec.loadBalancerIP and the annotation ${key}, so MetalLB gives it no address.`,
-      'Remove loadBalancerIP.',
-    );
-  }
-  if (balancers.length === 0) return problems;
   const oldKey = `${OLD_PREFIX}/loadBalancerIPs`;
-  if (!textAt(service.annotations, oldKey) && balancers.every(({ version }) => addressKey(version) === oldKey)) {
-    refuse(`MetalLB before 0.14.9 ignores the annotation ${key}.`, `Use ${oldKey}, as \`reserve\` does.`);
-  }
-  const own = textAt(service.spec, 'loadBalancerClass');
-  if (balancers.every(({ installed }) => installed && surelyDiffer(installed.loadBalancerClass, own))) {
-    problems.push({
+  const own = valueTextAt(service.spec, 'loadBalancerClass');
+  const forAll = (test: (balancer: Balancer) => unknown): boolean => balancers.length > 0 && balancers.every(test);
+  const needsOldKey =
+    !valueTextAt(service.annotations, oldKey) && forAll(({ version }) => addressKey(version) === oldKey);
+  return compact<Problem>([
+    valueTextAt(service.spec, 'loadBalancerIP') !== undefined && {
+      message: `the Service has both spec.loadBalancerIP and the annotation ${key}, so MetalLB gives it no address.`,
+      fix: 'Remove loadBalancerIP.',
+    },
+    needsOldKey && {
+      message: `MetalLB before 0.14.9 ignores the annotation ${key}.`,
+      fix: `Use ${oldKey}, as \`reserve\` does.`,
+    },
+    forAll(({ installed }) => installed && surelyDiffer(installed.loadBalancerClass, own)) && {
       check: 'pool-use',
       message: `the Service has ${own ? `the loadBalancerClass "${own}"` : 'no loadBalancerClass'}, so MetalLB ignores it.`,
       fix: "Give the Service and MetalLB's values the same loadBalancerClass, or give neither one.",
-    });
-  }
-  return problems;
+    },
+  ]);
 }
 
 /** Each Service that asks for the address of an earlier one. */

@@ -46,7 +46,7 @@ export class YandexCluster extends Component {
 
   private readonly settings: ClusterSettings;
   private readonly facts: ClusterFacts;
-  private readonly groundwork: Construct[];
+  private readonly sharedDependencies: Construct[];
   private readonly adopt: boolean;
   private readonly cloudName: CloudName;
 
@@ -93,9 +93,9 @@ export class YandexCluster extends Component {
 
     // Argo CD starts a wave when the one before is healthy. The cluster is not healthy without its CNI and cloud
     // controller, nor they without it, so all wait for the same passive objects and never for each other.
-    this.groundwork = [template, infrastructure, ...(controller?.resources ?? [])];
+    this.sharedDependencies = [template, infrastructure, ...(controller?.resources ?? [])];
     for (const object of [cluster, plane, ...healthChecks, controller?.resourceSet, this.cni?._proxy]) {
-      if (object) dependsOn(object, ...this.groundwork);
+      if (object) dependsOn(object, ...this.sharedDependencies);
     }
     addRule(this, YandexCluster.checkNames);
     addRule(this, (context) => {
@@ -119,9 +119,9 @@ export class YandexCluster extends Component {
       // Under a spare name, so that its props are still checked and its objects clash with nothing.
       return this.addPool(`taken-${this.node.children.length}`, props);
     }
-    const { settings, facts, groundwork } = this;
+    const { settings, facts, sharedDependencies } = this;
     const subnets = [settings.subnet, ...this.pools().map((pool) => pool._subnet)];
-    return new WorkerPool(this, id, { name, settings, facts, subnets, groundwork, original }, props);
+    return new WorkerPool(this, id, { name, settings, facts, subnets, sharedDependencies, original }, props);
   }
 
   private pools(): WorkerPool[] {
@@ -147,13 +147,8 @@ export class YandexCluster extends Component {
   }
 
   private addObject(id: string, ref: ObjectRef, body: PlainObjectProps['body']): PlainObject {
-    return new PlainObject(this, id, {
-      ...ref,
-      namespace: this.namespace,
-      keep: this.facts.keep,
-      adopt: this.adopt,
-      body,
-    });
+    const { namespace, keep } = this.facts;
+    return new PlainObject(this, id, { ...ref, namespace, keep, adopt: this.adopt, body });
   }
 
   private addInfrastructure(): PlainObject {
@@ -190,11 +185,7 @@ export class YandexCluster extends Component {
 
   private addCluster(infrastructure: PlainObject, controlPlane: PlainObject): PlainObject {
     const { name, podCidr, serviceCidr } = this.settings;
-    const refTo = (object: PlainObject): ObjectRef => ({
-      apiVersion: object.apiVersion,
-      kind: object.kind,
-      name: object.name,
-    });
+    const refTo = ({ apiVersion, kind, name }: PlainObject): ObjectRef => ({ apiVersion, kind, name });
     return this.addObject('cluster', { apiVersion: CLUSTER_API, kind: 'Cluster', name }, () => ({
       // Whatever installed a running cluster's CNI may select it by the template's label, and uninstall it without.
       metadata: { labels: { ...this.facts.selector, ...(this.adopt && { cni: 'cilium' }) } },

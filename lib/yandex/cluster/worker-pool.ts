@@ -6,7 +6,7 @@ import { WORKER_POOL } from './cluster-shapes';
 import { addHealthCheck } from './health-check';
 import { joinLabels, labelsFor, workerConfig } from './kubeadm';
 import { toMachineSpec } from './machine';
-import { poolProblems, subnetProblems } from './pool-rules';
+import { poolProblems } from './pool-rules';
 import { DEFAULT_REPLICAS, type ClusterSettings } from './settings';
 import { CLUSTER_API, CLUSTER_NAME_LABEL, machineSpec, Template } from './template';
 
@@ -17,7 +17,7 @@ interface PoolContext {
   /** Those of the cluster and of its earlier pools. */
   readonly subnets: readonly YandexSubnet[];
   /** What the Cluster waits for. Waiting for the same puts the pool in its sync wave. */
-  readonly groundwork: readonly Construct[];
+  readonly sharedDependencies: readonly Construct[];
   /** The machine template of the pool that clusterctl made, if this one takes it over. */
   readonly original?: object;
 }
@@ -34,7 +34,7 @@ export class WorkerPool extends Component {
   /** @internal */
   constructor(scope: Construct, id: string, context: PoolContext, given: WorkerPoolProps) {
     super(scope, id);
-    const { settings, facts, groundwork, original } = context;
+    const { settings, facts, sharedDependencies, original } = context;
     const { namespace, keep } = facts;
     const props = readProps(this, WORKER_POOL, given);
     const name = (this.name = `${facts.name}-${readProps(this, labelName, context.name, 'name')}`);
@@ -56,8 +56,7 @@ export class WorkerPool extends Component {
       spec: workerConfig(props, settings),
       original: original && workerConfig({}, {}),
     });
-    poolProblems(props, settings).forEach(reporter(this));
-    subnetProblems(this._subnet, context.subnets).forEach(reporter(this));
+    poolProblems(props, settings, context.subnets).forEach(reporter(this));
     machine.nameProblems("the pool's or the cluster's name").forEach(reporter(this));
 
     const ofCluster = { [CLUSTER_NAME_LABEL]: facts.name };
@@ -89,7 +88,7 @@ export class WorkerPool extends Component {
       }),
     });
     for (const object of [deployment, ...addHealthCheck(this, facts, { name, labels }, props.healthCheck)]) {
-      dependsOn(object, machine, bootstrap, ...groundwork);
+      dependsOn(object, machine, bootstrap, ...sharedDependencies);
     }
   }
 }
