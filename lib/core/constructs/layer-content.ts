@@ -1,5 +1,6 @@
 import { messageOf } from '../../values/describe';
 import { checkTemplate } from '../../values/template';
+import { callerOrigin } from '../model/origin';
 import { NO_CONTENT, type Content, type Values } from '../model/release';
 import { isDeferred } from '../tokens/deferred';
 import { ValueRef } from '../tokens/value-ref';
@@ -8,7 +9,6 @@ import { captureShared } from '../validation/capture-shared';
 import type { Report } from '../validation/findings';
 import { checkReference } from '../validation/references';
 import { anyMap, anyText, filePath, type Fields } from '../validation/shapes';
-import { callerOrigin } from './origin';
 import { checkDottedKeys } from './release-rules';
 import { readValuesFile } from './values-file';
 

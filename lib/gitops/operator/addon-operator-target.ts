@@ -6,7 +6,6 @@ import { toValueObject } from '../../core/fleet/value-document';
 import type { TargetProfile } from '../../core/model/profile';
 import { LOCAL, type ObjectUnit, type ReleaseUnit } from '../../core/model/units';
 import { OPERATOR_WRITER } from '../../core/model/unwritable-values';
-import { object } from '../../core/validation/shapes';
 import type { KubeObject } from '../../kubernetes/kinds';
 import type { AddonObject } from '../../operator/types';
 import { same } from '../../values/json';

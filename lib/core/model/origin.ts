@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { DUMP_VARIABLE, type Origin } from '../model/dump-format';
+import { DUMP_VARIABLE, type Origin } from './dump-format';
 
 const LIBRARY = resolve(__dirname, '../..');
 const DUMPING = Boolean(process.env[DUMP_VARIABLE]);
