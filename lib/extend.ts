@@ -28,4 +28,4 @@ export { labels, listOf, mapOf, matching, object, objectName, oneOf, problemsOf,
 export { refined, required, screened, text, textOrToken, unsupported } from './core/validation/shapes';
 export type { Fields, Shape } from './core/validation/shapes';
 export type { Format } from './kubernetes/names';
-export type { Placeholder, Tree, TreeMap } from './values/json';
+export { getPath, type Placeholder, type Tree, type TreeMap } from './values/json';

@@ -46,6 +46,7 @@ export function getKey<T>(map: Readonly<Record<string, T>>, key: string): T | un
   return Object.hasOwn(map, key) ? map[key] : undefined;
 }
 
+/** The value below these keys, or `undefined` if there is none. */
 export function getPath(root: Json | undefined, ...path: readonly string[]): Json | undefined;
 export function getPath(root: Tree | undefined, ...path: readonly string[]): Tree | undefined;
 export function getPath(root: unknown, ...path: readonly string[]): unknown;

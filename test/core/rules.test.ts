@@ -2,7 +2,17 @@ import { ApiObject } from 'cdk8s';
 import { App as TerraformApp, TerraformVariable } from 'cdktf';
 import { Construct } from 'constructs';
 import { Addon, Condition, ManagedSecret, SecretRef, skipChecks, Traefik, ValueRef, type Target } from 'keelson';
-import { addRule, formatted, type Rule } from 'keelson/extend';
+import {
+  addRule,
+  ChartComponent,
+  chartValues,
+  formatted,
+  listOf,
+  object,
+  required,
+  text,
+  type Rule,
+} from 'keelson/extend';
 import { AddonOperatorTarget, ArgoCdTarget, GitOpsApp } from 'keelson/gitops';
 import { ClusterStack } from 'keelson/terraform';
 import { CHART, errors, messages, synth, tempDir, terraform, type Loose } from '../support';
@@ -16,6 +26,7 @@ const TARGETS: Record<string, () => Target> = {
 const twoReplicas: Rule = ({ addons, report }) => {
   for (const addon of addons) if (addon.values.replicas === 1) report(addon, { message: 'one.', fix: 'Use two.' });
 };
+const PROBLEM = { message: 'a.', fix: 'b.' };
 const single = (scope: Construct, id: string) => new Addon(scope, id, { ...CHART, values: { replicas: 1 } });
 
 describe.each(Object.entries(TARGETS))('under %s', (_, create) => {
@@ -100,13 +111,19 @@ test.each<[string, (cluster: Construct) => void, RegExp]>([
   [
     'a rule that throws',
     (cluster) => addRule(cluster, 'acme/x', () => JSON.parse('{')),
-    /^prod: the rule acme\/x failed/,
+    /^prod: the rule acme\/x failed at \S+rules\.test\.ts:\d+: /,
   ],
   [
     'a finding without a fix',
     (cluster) => addRule(cluster, 'acme/x', ({ report }) => report(cluster, 'bad' as Loose)),
-    /`report` takes .* \{ message, fix \}/,
+    /`report` takes .* \{ message, fix/,
   ],
+  [
+    'a misspelt severity',
+    (cluster) => addRule(cluster, 'acme/x', ({ report }) => report(cluster, { ...PROBLEM, severity: 'warn' as Loose })),
+    /severity\?: 'error' \| 'warning'/,
+  ],
+  ['a problem that is only returned', (cluster) => addRule(cluster, 'acme/x', () => [PROBLEM]), /pass to `report`/],
   ['an async rule', (cluster) => addRule(cluster, 'acme/x', async () => undefined), /it is async/],
   [
     'a rule that no target would run',
@@ -151,4 +168,21 @@ describe('a construct that lacks a required prop', () => {
       expect.stringContaining('host invalid is served by'),
     ]);
   });
+});
+
+class Service extends ChartComponent {
+  constructor(scope: Construct, definition: Loose) {
+    super(scope, 'service', {}, { ...CHART, ...definition });
+  }
+}
+
+test.each<[string, (cluster: Construct) => unknown, RegExp]>([
+  ['a misspelt key of the definition', (cluster) => new Service(cluster, { configur: {} }), /Did you mean "configure"/],
+  ['fields without `object`', (cluster) => new Service(cluster, { props: { a: text() } }), /Expected a shape/],
+  ['a shape that is not called', () => object({ a: text as Loose }), /Expected a shape .* got a function/],
+  ['the same, where it is required', () => required(text as Loose), /Expected a shape/],
+  ['the same, in a list', () => listOf(text as Loose), /Expected a shape/],
+  ['a service in place of its addon', (cluster) => chartValues(new Service(cluster, {}) as Loose), /service\.addon/],
+])("a mistake in a service's own code is named: %s", (_, build, message) => {
+  expect(() => errors(build)).toThrow(message);
 });

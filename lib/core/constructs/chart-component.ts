@@ -1,9 +1,10 @@
 import type { Construct, IConstruct } from 'constructs';
 import type { TreeMap } from '../../values/json';
 import { byPriority, mergeAll } from '../../values/merge';
+import { suggest } from '../../values/suggest';
 import type { Delivery, Layer, Values } from '../model/release';
 import { CHART_VERSION, DELIVERY_FIELDS, RELEASE_NAME, repoUrl } from '../model/release-shapes';
-import { anyMap, flag, labelName, object, textOrToken, type Fields, type Shape } from '../validation/shapes';
+import { anyMap, asShape, flag, labelName, object, textOrToken, type Fields, type Shape } from '../validation/shapes';
 import { Addon, type AddonProps } from './addon';
 import { Component, constructs, dependsOn, readProps } from './component';
 import type { LayerProps } from './layer';
@@ -70,6 +71,8 @@ export interface ChartDefinition<Props> extends Pick<
   ): Pick<AddonProps, 'values' | 'namespaceLabels' | 'apiGroups' | 'holdsData' | 'ignoreDifferences' | 'upgradeCrds'>;
 }
 
+const DEFINITION_KEYS = ['chart', 'path', 'repoUrl', 'version', 'namespace', 'props', 'configure'];
+
 /** A construct that installs one chart, and may put plain objects beside it. */
 export abstract class ChartComponent<V = Values, Props extends ChartProps<V> = ChartProps<V>> extends Component {
   readonly addon: Addon<V>;
@@ -80,7 +83,12 @@ export abstract class ChartComponent<V = Values, Props extends ChartProps<V> = C
 
   protected constructor(scope: Construct, id: string, props: Props | undefined, definition: ChartDefinition<Props>) {
     super(scope, id);
-    const given = readProps(this, definition.props ?? object(CHART_FIELDS), props as Props);
+    const unknown = Object.keys(definition).find((key) => !DEFINITION_KEYS.includes(key));
+    if (unknown)
+      throw new Error(
+        `${this.node.path}: a chart's definition has no \`${unknown}\`. ${suggest(unknown, DEFINITION_KEYS)}`,
+      );
+    const given = readProps(this, asShape(definition.props ?? object(CHART_FIELDS)), props as Props);
     const name = given.name ?? readProps(this, labelName, id, 'id');
     const releaseName = given.releaseName ?? (name && readProps(this, RELEASE_NAME, name, 'releaseName'));
     const { version = definition.version, namespace = definition.namespace } = given;
@@ -135,6 +143,7 @@ export interface ChartValues {
 
 /** For objects and rules that must agree with a chart's values. Call it at synthesis, when all layers are there. */
 export function chartValues<V>(addon: Addon<V>): ChartValues {
+  if (!(addon instanceof Addon)) throw new Error('chartValues takes an Addon: chartValues(service.addon).');
   const layers = byPriority(addon._layersUnder(targetOf(addon)?._profile));
   const mergedWith = (also?: Layer): TreeMap =>
     mergeAll(layers.filter((layer) => !layer.when || layer === also).map(({ content }) => content.tree));

@@ -51,7 +51,7 @@ export function ensureState(construct: IConstruct): ConstructState {
 export function refuseOtherCopy(construct: IConstruct, copy: ConstructState['copy']): void {
   if (copy === THIS_COPY) return;
   const message = `the app uses two copies of keelson: ${THIS_COPY.folder} and ${copy?.folder ?? 'an older one'}.`;
-  const fix = 'Find them with `npm ls keelson`. A library has to list keelson in `peerDependencies`.';
+  const fix = 'A library has to list keelson in `peerDependencies`, and be installed from its tarball, not linked.';
   throw new SynthesisError([toFinding(construct, { message, fix })]);
 }
 

@@ -13,7 +13,11 @@ export function callerOrigin(file?: string): Origin | undefined {
   Error.stackTraceLimit = 30;
   const { stack = '' } = new Error();
   Error.stackTraceLimit = limit;
+  return originIn(stack);
+}
 
+/** The first line of a stack trace that is in the user's code. */
+export function originIn(stack: string): Origin | undefined {
   const frames = Array.from(stack.matchAll(/^ +at (?:.*? \()?(.+):(\d+):\d+\)?$/gm), ([, place = '', line]) => ({
     file: place.startsWith('file:') ? fileURLToPath(place) : place,
     line: Number(line),

@@ -2,10 +2,11 @@
 import { Construct, type IConstruct } from 'constructs';
 import { append } from '../../values/collections';
 import { messageOf } from '../../values/describe';
-import { getPath } from '../../values/json';
+import { isMap } from '../../values/json';
 import { lazy } from '../../values/lazy';
 import type { Plan } from '../fleet/plan';
 import type { Draft } from '../model/draft';
+import { originIn } from '../model/origin';
 import type { Planned, PlannedAddon, Rule, RuleContext, SynthesisContext, TargetView } from '../model/rules';
 import { asOneStep } from '../model/soft-edges';
 import type { Unit } from '../model/units';
@@ -57,19 +58,25 @@ export function runRules(draft: Draft, { fleet, valuesOf }: Plan, fleetIsValid: 
   }
 }
 
+function isProblem(value: unknown): boolean {
+  const { message, fix, severity = 'error' } = isMap(value) ? value : ({} as Partial<Problem>);
+  return typeof message === 'string' && typeof fix === 'string' && (severity === 'error' || severity === 'warning');
+}
+
 function runTeamRule(draft: Draft, check: CheckName, rule: Rule, context: RuleContext): void {
   const objects = context.objects.map((object) => ({ ...object, manifest: copyTree(object.manifest) }));
   const report: RuleContext['report'] = (subject, problems) => {
-    const isProblem = (it: unknown): boolean => ['message', 'fix'].every((key) => typeof getPath(it, key) === 'string');
     if (!Construct.isConstruct((subject as Planned)?.construct ?? subject) || ![problems].flat().every(isProblem))
-      throw new Error('`report` takes an addon, an object or a construct, and then { message, fix }');
+      throw new Error("`report` takes what has the problem, and then { message, fix, severity?: 'error' | 'warning' }");
     context.report(subject, problems);
   };
   try {
     const result: unknown = rule({ ...context, objects, report });
     if (result instanceof Promise) throw new Error('it is async, and synthesis does not wait');
+    if ([result].flat().some(isProblem)) throw new Error('it returns a problem, which it has to pass to `report`');
   } catch (error) {
-    const message = `the rule ${check} failed: ${messageOf(error).replace(/\.$/, '')}.`;
+    const origin = originIn((error as Error | undefined)?.stack ?? '');
+    const message = `the rule ${check} failed${origin ? ` at ${origin.file}:${origin.line}` : ''}: ${messageOf(error).replace(/\.$/, '')}.`;
     draft.report(draft.target, { check, message, fix: 'Mend the function that was given to `addRule`.' });
   }
 }

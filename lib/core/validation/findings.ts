@@ -45,7 +45,7 @@ export function formatted(label: string, value: string, format: Format): Require
 }
 
 export function severityOf({ severity, check }: Pick<Problem, 'severity' | 'check'>): Finding['severity'] {
-  return severity ?? (getKey<Check>(CHECKS, check ?? '')?.[0] === 'warning' ? 'warning' : 'error');
+  return (severity ?? getKey<Check>(CHECKS, check ?? '')?.[0]) === 'warning' ? 'warning' : 'error';
 }
 
 export function toFinding({ node: { path } }: IConstruct, problem: Problem): Finding {

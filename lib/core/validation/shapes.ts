@@ -25,6 +25,12 @@ export interface Shape {
 /** A shape for each property of `T`. */
 export type Fields<T> = { readonly [K in keyof T]-?: Shape };
 
+/** Throws unless it is given a shape, which is a mistake in a service's own code and not in its props. */
+export function asShape(shape: Shape): Shape {
+  if (typeof shape?.read === 'function') return shape;
+  throw new Error(`Expected a shape such as text(), flag or object({ ... }), and got ${describe(shape)}.`);
+}
+
 function refuse(at: string, actual: string, expected: string, report: Report): undefined {
   report({ at, message: `\`${at}\` is ${actual}.`, fix: `It must be ${expected}.` });
   return undefined;
@@ -123,7 +129,7 @@ export const anyMap: Shape = {
 /** The path of a file. Text of several lines is the file's content, which no message may repeat. */
 export const filePath = text({ pattern: /^.*\S.*$/, expected: 'the path of a file' });
 
-export function integer(min: number, max = Infinity): Shape {
+export function integer(min = 0, max = Infinity): Shape {
   const expected = max === Infinity ? `a whole number, ${min} or more` : `a whole number from ${min} to ${max}`;
   const test = (value: unknown): boolean => Number.isInteger(value) && Number(value) >= min && Number(value) <= max;
   return matching(expected, test, min);
@@ -144,7 +150,7 @@ export function oneOf(...choices: readonly string[]): Shape {
 /** A property that must be given. */
 export function required(shape: Shape): Shape {
   return {
-    ...shape,
+    ...asShape(shape),
     required: true,
     read(value, at, report) {
       const marking: Report = (problem) => report(problem.check ? problem : { ...problem, required: true });
@@ -168,7 +174,7 @@ export function either(test: (value: unknown) => boolean, ifSo: Shape, otherwise
 }
 
 export function listOf(item: Shape, minLength = 0): Shape {
-  const expected = `a list${minLength > 0 ? ' that is not empty' : ''}, each item being ${item.expected}`;
+  const expected = `a list${minLength > 0 ? ' that is not empty' : ''}, each item being ${asShape(item).expected}`;
   return secretIfAny([item], {
     expected,
     empty: [],
@@ -183,7 +189,7 @@ export function listOf(item: Shape, minLength = 0): Shape {
 }
 
 export function mapOf(key: Format, item: Shape): Shape {
-  const expected = `a plain object, each value being ${item.expected}`;
+  const expected = `a plain object, each value being ${asShape(item).expected}`;
   return secretIfAny([item], {
     expected,
     empty: {},
@@ -208,7 +214,9 @@ export function mapOf(key: Format, item: Shape): Shape {
 export function object<T>(fields: Fields<T>): Shape {
   const shapes = fields as Record<string, Shape>;
   const names = Object.keys(shapes);
-  const holdsSecret = Object.values(shapes).some((shape) => shape.secret);
+  const holdsSecret = Object.values(shapes)
+    .map(asShape)
+    .some((shape) => shape.secret);
   const needed = names.filter((name) => shapes[name]?.required);
   const expected = `an object with ${names.map((name) => `\`${name}\``).join(', ')}`;
   return {
