@@ -1,4 +1,4 @@
-// What a service or a rule of a team's own is built from. The built-in services use nothing else of core.
+// The building blocks for a team's own services and rules. The built-in services use no other part of core.
 export { Addon } from './core/constructs/addon';
 export { CHART_FIELDS, ChartComponent, chartValues } from './core/constructs/chart-component';
 export type { ChartDefinition, ChartLayer, ChartValues, CheckedProps } from './core/constructs/chart-component';

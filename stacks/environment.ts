@@ -1,6 +1,6 @@
 import type { PlatformOptions } from './platform';
 
-/** Not a Terraform variable: it decides which resources there are, so synthesis has to know it. */
+/** Reads KEELSON_EXISTING. It cannot be a Terraform variable, because it decides which resources are synthesized. */
 export function existingFromEnvironment(): PlatformOptions['existing'] {
   const names = (process.env.KEELSON_EXISTING ?? '').split(/[\s,]+/).filter(Boolean);
   return names.map((name) => {

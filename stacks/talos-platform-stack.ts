@@ -78,7 +78,7 @@ export class TalosPlatformStack extends ClusterStack implements Platform {
     }).stringValue;
     const traefikVersion = declareVariable(this, 'traefik_chart_version', {
       description: "The version of Traefik's chart, from 34 to 41.",
-      // Where something exists already, so may Traefik, and a default would upgrade it unasked.
+      // If another part exists already, Traefik may exist too, and a default version would upgrade it by surprise.
       default: existing?.length ? undefined : TRAEFIK_VERSION,
     }).stringValue;
     const longhornHost = declareVariable(this, 'longhorn_host', {

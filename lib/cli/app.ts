@@ -1,4 +1,4 @@
-// Runs the user's app, and takes the dump of its model in place of output.
+// Runs the user's app so that it writes a dump of its model instead of its output.
 import { spawnSync } from 'node:child_process';
 import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -50,11 +50,11 @@ export function inTempFolder<T>(use: (folder: string) => T): T {
   }
 }
 
-/** Runs the app with its output folders inside `folder`. Throws unless it ends well. */
+/** Runs the app with its output folders inside `folder`. Throws unless the app exits with status 0. */
 export function execute(command: string, folder: string, env: NodeJS.ProcessEnv): void {
   const { status, signal, error } = spawnSync(command, {
     shell: true,
-    // What the app prints is a message, and no part of our result.
+    // The app's stdout goes to stderr, so that it does not mix with the command's result.
     stdio: ['ignore', 2, 2],
     env: {
       ...process.env,
@@ -106,7 +106,7 @@ export function loadTargets(options: AppOptions): readonly TargetDump[] {
   return targetsUnlessErrors(runApp(options), options);
 }
 
-/** The same, for a command that could pass for proof that the app synthesizes. */
+/** Like `loadTargets`, but warns of pending findings, so that success is not taken for proof of a valid app. */
 export function inspectTargets(options: AppOptions): readonly TargetDump[] {
   const dump = runApp(options);
   const targets = targetsUnlessErrors(dump, options);

@@ -1,4 +1,4 @@
-// What `keelson snapshot` saw in a cluster. It holds the answers to the model's questions, and no whole objects.
+// The record of a cluster that `keelson snapshot` writes. It holds the fields that the model reads, not whole objects.
 import { compareText, getKey, isMap, type Json } from '../values/json';
 import { refKey } from './objects';
 import type { ObjectRef, Reading } from './types';
@@ -9,7 +9,7 @@ type Labels = Readonly<Record<string, string>>;
 
 export interface RecordedObject extends ObjectRef {
   readonly exists: boolean;
-  /** By path. Empty if the object does not exist. */
+  /** The value of each path that was read. Empty if the object does not exist. */
   readonly readings: Readonly<Record<string, Reading>>;
 }
 
@@ -39,7 +39,7 @@ export const EMPTY_STATE: StateFile = { version: STATE_VERSION, objects: [], sel
 
 const SECRET_METADATA = /^\.(type|metadata\.(name|namespace|labels(\.([\w/-]|\\\.)+|\[('[\w./-]+'|"[\w./-]+")\])?))$/;
 
-/** Whether the value at a path may be written down. If not, only that it was found is, with the value `null`. */
+/** Whether the value at a path may be stored. If not, the file records the field as found, with the value `null`. */
 export function isRecordable(ref: ObjectRef, path: string): boolean {
   if (ref.kind.toLowerCase() !== 'secret') return true;
   const dotted = path.replace(/^\$|^\{(.*)\}$/, '$1').replace(/\[(['"])(\w+)\1\]/g, '.$2');
@@ -52,17 +52,17 @@ function selectionKey(labels: Labels): string {
 
 const indexes = new WeakMap<StateFile, Map<string, RecordedObject>>();
 
-/** `undefined` if the file does not answer the question. */
+/** Returns `undefined` if the file has no record of this path in this object. */
 export function recordedReading(file: StateFile, ref: ObjectRef, path: string): Reading | undefined {
   const index = indexes.get(file) ?? new Map(file.objects.map((object) => [refKey(object), object]));
   indexes.set(file, index);
   const object = index.get(refKey(ref));
   if (!object?.exists) return object && { is: 'no object' };
-  // The way to ask whether an object exists, which every record answers.
+  // Conditions read this path to test whether an object exists, so every recorded object can answer it.
   return path === '$.metadata.name' ? { is: 'found', value: ref.name } : getKey(object.readings, path);
 }
 
-/** `undefined` if these labels were never looked for. */
+/** Returns `undefined` if the snapshot did not search for these labels. */
 export function recordedValues(file: StateFile, labels: Labels): RecordedValue[] | undefined {
   const key = selectionKey(labels);
   return file.selections.find(({ matchLabels }) => selectionKey(matchLabels) === key)?.found.slice();

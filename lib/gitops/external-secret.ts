@@ -18,7 +18,7 @@ export interface SecretStore {
 
 const GROUP = 'external-secrets.io';
 
-/** A secret becomes a custom resource only here, so it has not yet been ordered after the addon that defines its kind. */
+/** Orders secrets after the External Secrets addon. Core cannot: it does not know that they become custom resources. */
 export function afterSecretOperator(units: readonly Unit[]): readonly Unit[] {
   const operators = units.filter((unit) => unit.type === 'release' && unit.release.apiGroups.includes(GROUP));
   const edges = operators.flatMap((to) =>

@@ -3,7 +3,7 @@ import { object, required, text, textOrToken } from '../core/validation/shapes';
 /** A folder in the Git repository that Argo CD watches. */
 export interface GitRepository {
   readonly url: string;
-  /** From the repository's top. */
+  /** The folder's path from the root of the repository. */
   readonly path: string;
   /** @default 'HEAD' */
   readonly revision?: string;

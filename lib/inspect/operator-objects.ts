@@ -1,4 +1,4 @@
-// What the API server and the operator's webhooks say about the operator's objects.
+// Validates the operator's objects as the API server and the operator's webhooks do.
 import { criterionProblems } from '../conditions/criteria';
 import { pathProblem } from '../conditions/paths';
 import { OPERATORS, type ClusterState, type Criterion } from '../conditions/types';
@@ -28,7 +28,7 @@ import { parseKey } from './explain/keys';
 
 export interface ManifestProblem {
   readonly path: KeyPath;
-  /** Names the field, what is wrong with it, and the way out. */
+  /** Names the field, and says what is wrong with it and how to fix it. */
   readonly message: string;
 }
 

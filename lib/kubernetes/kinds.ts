@@ -20,12 +20,12 @@ export const RBAC_GROUP = 'rbac.authorization.k8s.io';
 
 export const SYNC_WAVE = 'argocd.argoproj.io/sync-wave';
 
-/** On a binding, has Terraform write each service account as its user name. */
+/** An annotation on a binding. It makes the Terraform target write each service account as its user name. */
 export const ACCOUNTS_AS_USERS = 'keelson/service-accounts-as-users';
 
 export const BUILT_IN_NAMESPACES = ['default', 'kube-system', 'kube-public', 'kube-node-lease'];
 
-/** By the type of the Secret. */
+/** The keys that a Secret must have, by its type. */
 export const REQUIRED_SECRET_KEYS = new Map([
   ['kubernetes.io/tls', ['tls.crt', 'tls.key']],
   ['kubernetes.io/dockerconfigjson', ['.dockerconfigjson']],
@@ -86,13 +86,13 @@ export function isCustom(object: Typed): boolean {
   return !BUILT_IN_GROUPS.has(groupOf(object));
 }
 
-/** False also for a custom kind whose scope is not known here. */
+/** Also returns false for a custom kind whose scope is not listed here. */
 export function isClusterScoped(object: Typed): boolean {
   const kinds = getKey(isCustom(object) ? CUSTOM_CLUSTER_SCOPED : CLUSTER_SCOPED, groupOf(object));
   return kinds?.includes(object.kind) === true;
 }
 
-/** What makes two objects the same one in a cluster. The API version does not. */
+/** An object's identity in a cluster: its group, kind, namespace and name, but not its API version. */
 export function identityOf(object: Typed & Pick<KubeObject, 'metadata'>): string {
   return `${groupOf(object)}/${object.kind}/${object.metadata.namespace ?? ''}/${object.metadata.name}`;
 }

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 
-/** A rule for text. The pattern must mean the same in JavaScript and in RE2, since Terraform may have to check it. */
+/** A format of text. The pattern must mean the same in JavaScript and in RE2, since Terraform may check it. */
 export interface Format {
   readonly pattern: RegExp;
   readonly maxLength?: number;

@@ -1,4 +1,4 @@
-// Why addons never install. Synthesis, `check`, `rollout` and `import` all judge deadlocks by this.
+// Finds out why addons never install. Synthesis, `check`, `rollout` and `import` all use this to find deadlocks.
 import { subjectOf } from '../conditions/criteria';
 import { components, cycleIn } from '../values/graph';
 import type { Rollout, Unmet } from './rollout-types';
@@ -9,9 +9,9 @@ export interface Blocked {
   readonly addon: string;
   /** Not set for an addon that fails by itself. */
   readonly waitsFor?: Unmet;
-  /** The addon at the end of the chain of waiting. Only that one has something to mend. */
+  /** The addon at the end of the chain of waiting addons, which is the one that needs a fix. */
   readonly rootCause: string;
-  /** Set on the first addon of a cycle: all of them, and then the first again. */
+  /** Set on the first addon of a cycle. It lists the cycle's addons, and repeats the first at the end. */
   readonly cycle?: readonly string[];
 }
 

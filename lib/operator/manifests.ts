@@ -16,10 +16,10 @@ export class OperatorError extends Error {
 
   constructor(
     readonly stage: Stage,
-    /** The very object that was given. */
+    /** The object from the input, not a copy, so that a caller can look up its file and line. */
     readonly object: JsonMap,
     message: string,
-    /** An object of the same name that disagrees with it. */
+    /** Another object with the same name and different content. */
     readonly conflicting?: JsonMap,
   ) {
     super(message);
@@ -31,11 +31,11 @@ export const attempt = catching(OperatorError);
 /** What is wrong with the shape of one of the operator's objects. */
 type Validate = (object: JsonMap) => readonly { readonly message: string }[];
 
-/** A set of manifests, indexed. An object is checked when it is asked for, so a broken one harms only its users. */
+/** An index of manifests. An object is validated on first use, so a broken one affects only the addons that use it. */
 export class Manifests {
-  /** The objects themselves, and then the state that was given. */
+  /** Reads a field from these objects, and falls back to the outside state for any other object. */
   readonly state: ClusterState;
-  /** Of every Addon, sorted. One that has no name is listed as `(unnamed 1)` and so on. */
+  /** The sorted names of all Addons. An Addon without a name is listed as `(unnamed 1)` and so on. */
   readonly addonNames: readonly string[];
   private readonly named = new Map<string, JsonMap[]>();
   private readonly valuesByLabels = new Map<string, Set<string>>();

@@ -1,4 +1,4 @@
-// What it means that an AddonValue's template fails. Synthesis, `check` and `import` all judge it by this.
+// Interprets the failure of an AddonValue's template, for synthesis, `check` and `import` alike.
 import { messageOf } from '../values/describe';
 import type { JsonMap } from '../values/json';
 import { didYouMean } from '../values/suggest';
@@ -26,7 +26,7 @@ export class TemplateFault {
   }
 }
 
-/** The values that a template gives. Undefined if it reads the addon's sources, which only a cluster can answer. */
+/** Renders a template to values. Returns `undefined` if it reads the addon's sources, which need a cluster. */
 export function renderOffline(
   template: string,
   variables: Labels | null | undefined,

@@ -10,7 +10,7 @@ export interface ChartKeys {
   readonly closed?: boolean;
 }
 
-/** A key that the chart lacks is a warning where it may be meant: for a template to read, or for another version. */
+/** Finds top-level keys that the chart lacks. A key that a template or another version may read is a warning. */
 export function unknownKeyProblems(layers: readonly ChartLayer[], { chart, keys, closed }: ChartKeys): Problem[] {
   return layers.flatMap(({ name, values = {} }) =>
     Object.entries(values)
@@ -19,7 +19,7 @@ export function unknownKeyProblems(layers: readonly ChartLayer[], { chart, keys,
       .map(([key]): Problem => {
         const meant = nearest(key, keys);
         const hint = key === chart ? 'Move what is under it to the top.' : meant && `Did you mean "${meant}"?`;
-        // A key with a word more or less is no slip of the hand, and another version may have it.
+        // A key with a whole word added or missing is not a typo, and another version of the chart may have it.
         const isTypo = key === chart || (meant !== undefined && Math.abs(meant.length - key.length) <= 2);
         return {
           check: 'chart-key',

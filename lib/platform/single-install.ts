@@ -1,7 +1,7 @@
 import type { IConstruct } from 'constructs';
 import type { Rule } from '../extend';
 
-/** For a chart whose CRDs are templates. Helm refuses a second release of it, since the first one owns them. */
+/** A rule that refuses a second release of a chart whose CRDs are templates, since only one release can own them. */
 export function singleInstall(title: string, fix: string, installs: (component: IConstruct) => boolean): Rule {
   return ({ components, report }) => {
     const [first, ...others] = components.filter(installs);

@@ -3,7 +3,7 @@ import { Deferred, type PlannedObject, type TargetView } from '../extend';
 import { isKind } from '../kubernetes/kinds';
 import { getPath, isMap, Placeholder } from '../values/json';
 
-/** A scalar as text, with a token as its marker. Helm takes an empty one for unset. */
+/** A scalar as text, or a token's marker. An empty value gives `undefined`, because Helm treats it as unset. */
 export function valueTextAt(root: unknown, ...path: string[]): string | undefined {
   const value = getPath(root, ...path);
   if (value instanceof Deferred) return String(value.token);

@@ -1,10 +1,10 @@
-// What bindings need from the rest of their target.
+// Orders bindings after their roles, and checks them against the other objects of their target.
 import { duplicate, type PlannedObject, type RuleContext, type SynthesisContext } from '../extend';
 import { isKind, RBAC_GROUP, type KubeObject } from '../kubernetes/kinds';
 import { append } from '../values/collections';
 import { getPath, type JsonMap } from '../values/json';
 
-/** What makes a ConfigMap one of tke-auth-controller's. */
+/** The annotation by which tke-auth-controller recognizes its ConfigMaps. */
 export const BINDING_ANNOTATION = 'tke-auth/binding';
 
 export function isAuthConfigMap(object: KubeObject | JsonMap): boolean {
@@ -14,7 +14,7 @@ export function isAuthConfigMap(object: KubeObject | JsonMap): boolean {
 
 interface Binding extends PlannedObject {
   readonly viaController: boolean;
-  /** Set if it is, or becomes, a ClusterRoleBinding. */
+  /** The name of the ClusterRoleBinding, if the object is one or the controller makes one from it. */
   readonly clusterName?: string;
   readonly role: string;
 }
@@ -37,7 +37,7 @@ function asBinding(object: PlannedObject): Binding | [] {
   return { ...object, viaController: false, clusterName, role };
 }
 
-/** A deployer without the right `bind` is refused a binding whose role does not exist yet. */
+/** Kubernetes refuses a binding whose role does not exist yet, unless the deployer has the `bind` permission. */
 export function deployBindingsAfterRoles({ objects, deployAfter }: SynthesisContext): void {
   const roles = new Map(
     objects

@@ -1,6 +1,6 @@
 // What the RBAC constructs tell `keelson rbac`, through a target's dump.
 
-/** What one ClusterAccess needs from a lock file. To be given even if that is nothing, so that stale entries go. */
+/** The accounts that a ClusterAccess needs from a lock file. An empty list is sent too, to remove stale entries. */
 export interface TkeNeeds {
   /** An absolute path. The file may not exist. */
   readonly lockFile: string;
@@ -23,13 +23,13 @@ export interface SubjectListing {
 export interface GrantListing {
   readonly grant: string;
   readonly role: { readonly kind: string; readonly name: string };
-  /** Left out of a cluster-wide grant. */
+  /** The grant's namespaces. Not set for a cluster-wide grant. */
   readonly namespaces?: readonly string[];
   readonly viaController: boolean;
   readonly subjects: readonly SubjectListing[];
 }
 
-/** By the name under which it is given to `addCliData`. */
+/** The type of the data, by the name under which it is given to `addCliData`. */
 interface RbacData {
   readonly tke: TkeNeeds;
   readonly grants: GrantListing;

@@ -134,7 +134,7 @@ function addBindings(scope: Construct, { bindingName, role, namespaces }: Grant,
       name: bindingName,
       namespace,
       body: () => ({
-        // Without it, Terraform cannot remove a person who is listed before a service account.
+        // Without this annotation, Terraform cannot remove a person who is listed before a service account.
         ...(subjects().some(({ kind }) => kind === 'ServiceAccount') && {
           metadata: { annotations: { [ACCOUNTS_AS_USERS]: 'true' } },
         }),
@@ -147,7 +147,7 @@ function addBindings(scope: Construct, { bindingName, role, namespaces }: Grant,
 
 function addConfigMaps(scope: Construct, grant: Grant, server: TkeAuthController | ExistingTkeAuthController): void {
   for (const { suffix, accounts } of controllerShares(grant.subjects)) {
-    // Named after the grant alone, so that the controller swaps the old role for the new in one pass.
+    // The name leaves out the role, so that the controller replaces an old role with a new one in one pass.
     const configMap = new PlainObject(scope, `users${suffix}`, {
       apiVersion: 'v1',
       kind: 'ConfigMap',

@@ -16,7 +16,7 @@ export interface RoleLike {
 export interface GrantProps {
   /** The name of a ClusterRole, or a cdk8s-plus role. */
   readonly role: string | RoleLike;
-  /** With nobody in it, there is no binding. */
+  /** Who gets the role. If the list is empty, no binding is created. */
   readonly to: readonly (Principal | SubjectLike)[];
   /** @default the whole cluster for a ClusterRole, and its own namespace for a Role */
   readonly namespaces?: readonly string[];
@@ -32,7 +32,7 @@ export interface GrantProps {
 export interface Role {
   readonly kind: 'Role' | 'ClusterRole';
   readonly name: string;
-  /** Its object, if the app defines it. */
+  /** The role's object, if the app defines it. */
   readonly definition?: ApiObject;
 }
 
@@ -72,7 +72,7 @@ const PROPS = object<GrantProps>({
 
 type Checked = Omit<GrantProps, 'role' | 'to'> & { readonly role: Role; readonly to: Subject[] };
 
-/** Undefined if it has no role. */
+/** Checks a grant's props. Returns `undefined` if they name no valid role. */
 export function readGrant(name: string, props: unknown, report: Report): Grant | undefined {
   const { role, to, namespaces, bindingName, allowEveryone } = read<unknown>(PROPS, props ?? {}, '', report) as Checked;
   if (!role) return undefined;
@@ -121,7 +121,7 @@ function namespacesOf(role: Role, namespaces: string[] | undefined, report: Repo
 
 /** The part of a grant that one of the controller's ConfigMaps holds. */
 export interface ControllerShare {
-  /** Ends the names of the ConfigMap and of its binding. No grant's name has a dot, so it clashes with none. */
+  /** The suffix of the names of the ConfigMap and its binding. A grant's name has no dot, so it cannot clash. */
   readonly suffix: '' | '.email';
   readonly accounts: readonly TkeSubject[];
 }

@@ -1,4 +1,4 @@
-// The API server accepts a binding of any role to any name, so a wrong one silently grants nothing.
+// The API server accepts a binding of any role to any name, so a misspelt name silently grants nothing.
 import type { IConstruct } from 'constructs';
 import { addRule, reporter, type Problem } from '../extend';
 import { BUILT_IN_NAMESPACES, isKind, RBAC_GROUP, titleOf, type KubeObject } from '../kubernetes/kinds';

@@ -61,7 +61,7 @@ export class Principal {
   private static load(shape: Shape, argument: unknown, at: string, read: () => Users): Principal[] {
     const refused = problemsOf(shape, argument, at);
     const { subjects, problems } = refused.length > 0 ? { subjects: [], problems: refused } : read();
-    // Each problem is an item too, so that it stays with the list when that is spread into another.
+    // Problems become items of the list too, so that they are not lost when the list is spread into another.
     return [...subjects, ...problems].map((content) => new Principal(content));
   }
 

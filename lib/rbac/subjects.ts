@@ -46,7 +46,7 @@ export function mixesTypes(subjects: readonly Subject[]): boolean {
   return new Set(subjects.filter(isTke).map(({ type }) => type)).size > 1;
 }
 
-/** `undefined` once a problem has been reported. */
+/** Returns the checked subject, or reports a problem and returns `undefined`. */
 export function readSubject(given: GivenSubject, at: string, report: Report): Subject | undefined {
   const check = (shape: Shape, value: unknown, where = at): string | undefined =>
     shape.read(value, where, report) as string | undefined;
@@ -62,7 +62,7 @@ export function readSubject(given: GivenSubject, at: string, report: Report): Su
     const namespace = check(labelName, given.namespace, `${at}.namespace`);
     return name && namespace ? { kind, name, namespace } : undefined;
   }
-  // A larger number has lost digits, and would be someone else's id.
+  // A number beyond the safe integers has lost digits, and could be someone else's id.
   const name =
     type === 'subAccountId'
       ? check(ID, Number.isSafeInteger(given.name) ? String(given.name) : given.name)

@@ -72,11 +72,11 @@ function load(paths: readonly string[], options: AppOptions): { inputs: Input[];
 
 function clusterObjects({ objects, target }: Input): readonly JsonMap[] {
   if (!target) return objects;
-  // One target may deliver objects of one name to several clusters, and synthesis has judged those.
+  // A target may deliver objects of the same name to several clusters. Synthesis has checked those for duplicates.
   return [...new Map([...objects, ...target.objects].map((object) => [refKey(refOf(object)), object])).values()];
 }
 
-/** What an API server gets to see. Only the operator's target writes the model as the operator's objects. */
+/** The objects that reach an API server. These include Addons only if the target writes the operator's objects. */
 function writtenObjects({ objects, target }: Input): readonly JsonMap[] {
   if (!target) return objects;
   const model = target.profile.evaluatesConditions ? [...target.addons, ...target.phases, ...target.values] : [];
@@ -105,7 +105,7 @@ function fromSynthesis({ severity, check: name, path, message, fix }: Finding): 
 function entryMaker(input: Input): (finding: CheckFinding) => Entry {
   const textOf = rereader();
   const files = new Map<string, string[]>();
-  /** Only a literal block has the same lines in the file as in the text. */
+  /** Whether a YAML literal block starts on this line. Only there do the text's lines match the file's lines. */
   const opensBlock = (file: string, line: number): boolean => {
     const lines = remember(files, file, () => textOf(file).split(/\r\n?|\n/));
     return /:\s+(&\S+\s+)?\|[-+\d]*\s*(#.*)?$/.test(lines[line - 1]?.trimEnd() ?? '');

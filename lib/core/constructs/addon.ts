@@ -61,19 +61,19 @@ export interface AddonProps<V = Values> extends Delivery {
    * @default the addon's name
    */
   readonly releaseName?: string | null;
-  /** Of its Addon object. `name` is also the Application's, and is taken as it is, without a destination's prefix. */
+  /** The metadata of the Addon object. `name` also names the Application, and gets no prefix for the destination. */
   readonly metadata?: Metadata & { readonly name?: string };
-  /** Of its AddonPhase object. */
+  /** The metadata of the AddonPhase object. */
   readonly phaseMetadata?: Metadata;
   /** The layer "default", at priority 0. */
   readonly values?: PartialValues<V>;
-  /** Deploys the addon after all of each. */
+  /** Deploys the addon after these constructs and everything in them. */
   readonly dependsOn?: readonly IConstruct[];
-  /** Holds back the first install until all of these hold. */
+  /** Delays the first install until all of these conditions hold. */
   readonly waitFor?: readonly Condition[];
-  /** For `ValueRef.variable`, and as `.Variables` in templates. */
+  /** Text that `ValueRef.variable` reads, and that templates see as `.Variables`. */
   readonly variables?: Labels;
-  /** Fields of cluster objects, by their name under `.Values` in templates. A layer with `values` needs none of this. */
+  /** Fields of cluster objects, by their name under `.Values` in templates. Only templates need them. */
   readonly sources?: Readonly<Record<string, ValueRef>>;
   /** An Argo CD plugin that renders the chart. It gets the values in `HELM_VALUES`, as base64. */
   readonly plugin?: string;
@@ -123,7 +123,7 @@ export class Addon<V = Values> extends Component implements AddonRef {
   readonly name: string;
   readonly namespace: string;
   readonly releaseName: string;
-  /** Set by a construct that owns the chart. @internal */
+  /** Set by a `ChartComponent`, which knows that its chart has no keys with dots. @internal */
   _knowsChart = false;
   private readonly props: Settings;
   /** @internal */

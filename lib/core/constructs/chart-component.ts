@@ -10,14 +10,14 @@ import type { LayerProps } from './layer';
 import type { PartialValues } from './layer-content';
 import { targetOf } from './target';
 
-/** Values typed after one version of a chart, with room at each level for the keys of other versions. */
+/** The types of one chart version's values, which also allow other versions' keys at each level. */
 export type OpenValues<V> = V extends readonly (infer Item)[]
   ? OpenValues<Item>[]
   : V extends object
     ? { [K in keyof V]: OpenValues<V[K]> } & { [key: string]: unknown }
     : V;
 
-/** What every construct that owns a chart takes. */
+/** The props of every construct that installs a chart. */
 export interface ChartProps<V = Values> extends Omit<Delivery, 'destination'>, Pick<AddonProps, 'upgradeCrds'> {
   /**
    * The addon's name.
@@ -34,7 +34,7 @@ export interface ChartProps<V = Values> extends Omit<Delivery, 'destination'>, P
   readonly namespace?: string;
   /** The layer "values", at priority 1: just above the built-in layer "default". */
   readonly values?: PartialValues<V>;
-  /** Deploys all of the construct after all of each. */
+  /** Deploys everything in this construct after these constructs and everything in them. */
   readonly dependsOn?: readonly IConstruct[];
 }
 
@@ -64,7 +64,7 @@ export interface ChartDefinition<Props> extends Pick<
 > {
   /** @default `object(CHART_FIELDS)` */
   readonly props?: Shape;
-  /** The rest of the addon. Its `values` become the layer "default". */
+  /** Returns the addon's other props. Its `values` become the layer "default". */
   configure?(
     props: CheckedProps<Props>,
   ): Pick<AddonProps, 'values' | 'namespaceLabels' | 'apiGroups' | 'holdsData' | 'ignoreDifferences' | 'upgradeCrds'>;
@@ -125,7 +125,7 @@ export interface ChartLayer {
 
 /** An addon's layers, as far as they are known without a cluster. */
 export interface ChartValues {
-  /** Those that apply under the addon's target, lowest first. */
+  /** The layers that apply under the addon's target, lowest priority first. */
   readonly layers: readonly ChartLayer[];
   /** The values of the layers that are always on. */
   readonly merged: TreeMap;
@@ -133,7 +133,7 @@ export interface ChartValues {
   readonly possible: readonly TreeMap[];
 }
 
-/** For objects and rules that must agree with a chart's values. Call it at synthesis, when all layers are there. */
+/** Returns an addon's layers and merged values. Call it at synthesis, when all layers have been added. */
 export function chartValues<V>(addon: Addon<V>): ChartValues {
   const layers = byPriority(addon._layersUnder(targetOf(addon)?._profile));
   const mergedWith = (also?: Layer): TreeMap =>

@@ -7,9 +7,10 @@ import { CHECKS, type CheckName } from '../validation/checks';
 import { either, listOf, matching, oneOf, read, text, type Shape } from '../validation/shapes';
 
 export const construct = matching('a construct', (value) => Construct.isConstruct(value));
+/** The shape of a list of constructs, such as a `dependsOn` prop. */
 export const constructs = listOf(construct);
 
-/** The scope, once it is known to be one. Without a tree there is no synthesis to report to, so this throws. */
+/** Returns the scope if it is a construct. Otherwise it throws, because without a tree nothing could be reported. */
 export function checkScope(scope: Construct, id: string, kind: string): Construct {
   if (Construct.isConstruct(scope) && typeof id === 'string' && id !== '') return scope;
   throw new Error(`${kind} takes a scope and an id before its props: new ${kind}(scope, 'name', { ... }).`);
@@ -25,8 +26,9 @@ export abstract class Component extends Construct {
 }
 
 /**
- * A checked copy of a component's props, or with `at` of another argument. Synthesis reports what is wrong. If that is
- * something required, the copy has an empty value there, and synthesis checks nothing else in the component.
+ * Returns a checked copy of a component's props, or of another argument that `at` names. Synthesis reports any
+ * problems. If a required value is wrong, the copy has an empty value there, and synthesis checks nothing else in the
+ * component.
  */
 export function readProps<T>(component: IConstruct, shape: Shape, value: T, at = ''): T {
   const state = ensureState(component);
@@ -38,7 +40,7 @@ export function readProps<T>(component: IConstruct, shape: Shape, value: T, at =
   return (result ?? shape.empty) as T;
 }
 
-/** The state of a construct that a user has passed to a function, which throws with `usage` if it is none. */
+/** Returns the state of a construct that a user passed as an argument. Throws `usage` if it is not a construct. */
 function stateOfArgument(construct: IConstruct, usage: string): ConstructState {
   if (!Construct.isConstruct(construct)) throw new Error(usage);
   joinSynthesis(construct);
@@ -46,8 +48,8 @@ function stateOfArgument(construct: IConstruct, usage: string): ConstructState {
 }
 
 /**
- * Deploys all of `dependent` after all of each of the others. Unlike `node.addDependency`, which is honoured too, it
- * costs cdk8s nothing.
+ * Deploys everything in `dependent` after everything in the other constructs. `node.addDependency` works too, but cdk8s
+ * is slow to resolve the dependencies that it adds.
  */
 export function dependsOn(dependent: IConstruct, ...others: IConstruct[]): void {
   const state = stateOfArgument(dependent, 'dependsOn takes constructs: dependsOn(later, ...earlier).');

@@ -55,7 +55,7 @@ export class Condition {
     return new Condition(subject, { jsonPath, operator: 'Exists' }, options);
   }
 
-  /** By the CRD's name, such as `servicemonitors.monitoring.coreos.com`. */
+  /** The CRD exists. Give its full name, such as `servicemonitors.monitoring.coreos.com`. */
   static crdExists(name: string, options?: ConditionOptions): Condition {
     const ref = { apiVersion: 'apiextensions.k8s.io/v1', kind: 'CustomResourceDefinition', name };
     const subject: Subject = (at, report) =>
@@ -63,12 +63,12 @@ export class Condition {
     return new Condition(subject, { jsonPath: '$.metadata.name', operator: 'Exists' }, options);
   }
 
-  /** Any object in the cluster, by its kind and name. */
+  /** An object of this kind and name exists in the cluster. */
   static objectExists(ref: ObjectRef, options?: ConditionOptions): Condition {
     return new Condition(onObject(ref), { jsonPath: '$.metadata.name', operator: 'Exists' }, options);
   }
 
-  /** `path` is a JSONPath, such as `$.data.mode`. */
+  /** A field has this value. `path` is a JSONPath, such as `$.data.mode`. */
   static fieldEquals(
     source: ObjectRef | AddonLike | 'self',
     path: string,

@@ -1,4 +1,4 @@
-// What Argo CD accepts in an Application and then ignores.
+// Finds settings that Argo CD accepts in an Application and then ignores.
 import { builtInGroupOf } from '../../kubernetes/served-kinds';
 import type { IgnoredDifference } from '../../operator/types';
 import { getKey } from '../../values/json';

@@ -8,7 +8,7 @@ import { ADDON } from './condition';
 
 /** Refers to something that someone else installed. Nothing is deployed for it. */
 export abstract class ExistingComponent extends Component {
-  /** No type offers this. It is here to answer plain JavaScript. @internal */
+  /** The public types hide this method. It reports a call from plain JavaScript. @internal */
   addLayer(): void {
     refuseChange(this, 'addLayer');
   }
@@ -21,7 +21,7 @@ export function leaveNamespace(component: Component, name: string): void {
   });
 }
 
-/** Reports the call of a method that only the managed construct has, which plain JavaScript can make all the same. */
+/** Reports that plain JavaScript called a method which only the managed form of the construct supports. */
 export function refuseChange(component: ExistingComponent, method: string): void {
   reporter(component)({
     message: `\`${method}\` cannot change what someone else installed.`,

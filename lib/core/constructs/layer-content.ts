@@ -21,14 +21,14 @@ export type PartialValues<V> = V extends readonly (infer Item)[]
 
 export type LayerValue<V> = unknown extends V ? unknown : PartialValues<V> | null | ValueRef | TerraformToken;
 
-/** A Terraform token of a type that TypeScript cannot disguise, such as a boolean. */
+/** A Terraform token that CDKTF cannot encode as text or as a number, such as a boolean. */
 export interface TerraformToken {
   readonly creationStack: string[];
 }
 
-/** Give one of the three. */
+/** The content of a layer. Give one of `values`, `file` and `template`. */
 export interface ContentProps<V = Values> {
-  /** Any `{{` in them stays text. */
+  /** Helm values. Any `{{` in them stays text. */
   readonly values?: PartialValues<V>;
   /** A YAML file of values, from the folder in which the app runs. Any `{{` in it stays text. */
   readonly file?: string;

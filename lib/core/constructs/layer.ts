@@ -43,7 +43,7 @@ const PROPS = object<LayerProps>({
 
 const SOURCES = [...Object.keys(CONTENT_FIELDS), 'layer', 'select'];
 
-/** Undefined if the layer's name is not valid. */
+/** Checks a layer's props. Returns `undefined` if the layer's name is not valid. */
 export function readLayer<V>(name: string, props: LayerProps<V>, report: Report): Layer | undefined {
   if (!labelName.read(name, 'layer name', report)) return undefined;
   const label = `layer "${name}"`;

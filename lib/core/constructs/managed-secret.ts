@@ -32,7 +32,7 @@ import { Component, readProps } from './component';
 export interface ManagedSecretProps {
   /** @default the construct's id */
   readonly name?: string;
-  /** The target creates it, unless it is built in or among `existingNamespaces`. */
+  /** The target creates this namespace, unless it is built in or listed in `existingNamespaces`. */
   readonly namespace: string;
   /** @default 'Opaque' */
   readonly type?: string;
@@ -40,16 +40,16 @@ export interface ManagedSecretProps {
   readonly data: Readonly<Record<string, SecretRef | string>>;
   /** Keys that are no secret, such as a user name. They are written to the output as they are. */
   readonly plainData?: Readonly<Record<string, string>>;
-  /** Of the Secret. */
+  /** The labels of the Secret. */
   readonly labels?: Readonly<Record<string, string>>;
-  /** Of the Secret. */
+  /** The annotations of the Secret. */
   readonly annotations?: Readonly<Record<string, string>>;
 }
 
 const USE = object<SecretUse>({
   name: required(
     text({
-      // The other names are the ones that Terraform reserves.
+      // The pattern excludes the variable names that Terraform reserves.
       pattern: /^(?!(source|version|providers|count|for_each|lifecycle|depends_on|locals)$)[A-Za-z_][\w-]*$/,
       expected: 'usable as a Terraform variable: letters, digits, "_" and "-", not starting with a digit',
     }),
@@ -59,7 +59,7 @@ const USE = object<SecretUse>({
   base64: flag,
 });
 
-/** A `SecretRef` or text around one, read as text. What it refuses may be a secret, so it is never quoted. */
+/** Reads a `SecretRef`, or text that contains one, as text. It never quotes a refused value, which may be secret. */
 export const secretText: Shape = {
   expected: 'a SecretRef',
   secret: true,

@@ -5,7 +5,7 @@ import { DUMP_VARIABLE, type Origin } from '../model/dump-format';
 const LIBRARY = resolve(__dirname, '../..');
 const DUMPING = Boolean(process.env[DUMP_VARIABLE]);
 
-/** The line of the user's code that is running, or the file that it names. Stack traces are slow, so only the CLI asks. */
+/** Where the user wrote a layer: the calling line, or `file`. Stack traces are slow, so only the CLI gets this. */
 export function callerOrigin(file?: string): Origin | undefined {
   if (!DUMPING) return undefined;
   if (file !== undefined) return { file: resolve(file) };

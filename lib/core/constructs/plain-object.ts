@@ -10,7 +10,7 @@ export interface PlainObjectProps extends Lifecycle {
   readonly kind: string;
   readonly name: string;
   readonly namespace?: string;
-  /** It stays where Argo CD runs, also when the target's destination is another cluster. */
+  /** Keeps the object in the cluster where Argo CD runs, even if the target's destination is another cluster. */
   readonly hub?: boolean;
   /** The rest of the object, produced at synthesis. */
   readonly body: () => PlainObjectBody;
@@ -22,7 +22,7 @@ export interface PlainObjectBody {
   readonly [field: string]: unknown;
 }
 
-/** An `ApiObject` whose content is produced at synthesis. It skips cdk8s's rendering, which drops nulls and keys such as `__proto__`. */
+/** An `ApiObject` whose content is produced at synthesis. Unlike cdk8s, it keeps nulls and `__proto__` keys. */
 export class PlainObject extends ApiObject {
   private readonly body: () => PlainObjectBody;
   private readonly jsonPatches: JsonPatch[] = [];

@@ -1,4 +1,4 @@
-// Mistakes in a release that each prop's own shape cannot show.
+// Finds the mistakes in a release that the shape of a single prop cannot find.
 import type { IConstruct } from 'constructs';
 import type { Draft } from '../model/draft';
 import type { Layer, Release } from '../model/release';
@@ -15,13 +15,14 @@ function isConstraint(version: string): boolean {
   return terms.every((term) => TERM.test(term));
 }
 
+/** Where Helm pulls a chart from. */
 export interface ChartSource {
   readonly chart?: string;
   readonly repoUrl: string;
   readonly version: string;
 }
 
-/** What Terraform has to check of a version or a URL that is one of its tokens. */
+/** The formats that Terraform must check when the version or the URL is a token. */
 export function chartSourceRequirements({ version, repoUrl }: ChartSource): Requirement[] {
   const requirements = [formatted('`version`', version, CHART_VERSION), formatted('`repoUrl`', repoUrl, REPO_URL)];
   return requirements.filter(({ value }) => isDeferred(value));
@@ -56,7 +57,7 @@ export function checkChartSource({ chart, repoUrl, version }: ChartSource, repor
   }
 }
 
-/** Only `helm --set` takes a dot for nesting. An error where the chart is known to have no such key. */
+/** Reports keys such as `a.b`. Only `helm --set` reads a dot as nesting, and a values file does not. */
 export function checkDottedKeys(
   { name, content }: Pick<Layer, 'name' | 'content'>,
   severity: 'error' | 'warning',

@@ -47,7 +47,7 @@ export abstract class Target<Props extends TargetProps = TargetProps, Output = u
     return [...compile(this.node.root).findings, ...validationFindings(this.node.root)];
   }
 
-  /** What the CLI and the state file call it. @internal */
+  /** The target's name in the CLI and in the name of its state file. @internal */
   get _name(): string {
     return this.node.id;
   }
@@ -57,7 +57,7 @@ export abstract class Target<Props extends TargetProps = TargetProps, Output = u
     return this._settings.destination ?? LOCAL;
   }
 
-  /** Translates the plan. @internal */
+  /** Translates the plan into the target's output. @internal */
   abstract _lower(plan: Plan): Output;
 }
 

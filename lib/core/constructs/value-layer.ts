@@ -20,7 +20,7 @@ export interface ValueLayerProps<V = Values> extends ContentProps<V> {
    * @default derived from the name
    */
   readonly labels?: Labels;
-  /** Of its AddonValue. */
+  /** The annotations of its AddonValue. */
   readonly annotations?: Labels;
 }
 

@@ -8,7 +8,7 @@ import { parseDocuments, YamlError } from '../../values/yaml/reader';
 import { yamlSurprises } from '../../values/yaml/surprises';
 import type { Report } from '../validation/findings';
 
-/** The values in a YAML file, or nothing if it has none or what is wrong with it has been reported. */
+/** Reads the values in a YAML file. Returns `undefined` if the file is empty, or after reporting a problem. */
 export function readValuesFile(file: string, label: string, report: Report): object | undefined {
   const refuse = (why: string, fix: string): undefined => void report({ message: `${label}: ${why}.`, fix });
   let bytes: Buffer;
@@ -31,7 +31,7 @@ export function readValuesFile(file: string, label: string, report: Report): obj
     // The file has been parsed, so a YamlError here means JSON that Go's YAML would refuse, such as "\/".
     const surprises = catching(YamlError)(() => yamlSurprises(text));
     for (const { check, line, message, fix } of surprises instanceof YamlError ? [] : surprises) {
-      // A chart's own values.yaml, from which most such files start, leaves many keys empty.
+      // Most of these files start as a copy of the chart's values.yaml, which leaves many keys empty.
       if (check === 'empty-value' || check === 'second-document') continue;
       report({ check: 'yaml-text', message: `${label}: ${file}:${line}: ${message}`, fix });
     }

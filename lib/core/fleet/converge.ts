@@ -32,12 +32,12 @@ export function converge(
   );
   const readsCluster =
     conditional && fleet.releases.some((unit) => fleet.reads(unit).some(({ path }) => path.startsWith('$')));
-  // Where the cluster evaluates conditions, only rules ask for values, and what the state file lacks is no finding.
+  // If the operator evaluates conditions, only rules ask for final values, so a gap in the state file is not reported.
   const reporting = evaluatesConditions ? { target, report: () => undefined } : draft;
   const state = new RecordedState(reporting);
   const rollout = lazy(() => simulateRollout(fleet, state, readsCluster));
 
-  // There, a fleet that reads nothing outside itself can still be told what would never happen.
+  // Even under the operator, the rollout can be checked if no condition reads anything outside the model.
   const checksRollout = conditional && !(evaluatesConditions && readsCluster);
   const decided = !checksRollout || reportRollout(draft, fleet, rollout(), state, readsCluster);
   if (evaluatesConditions) for (const unit of fleet.releases) checkTemplates(draft, fleet, unit);
@@ -65,7 +65,7 @@ function simulateRollout(fleet: FleetModel, state: RecordedState, readsCluster: 
   return simulation().play({ addons, phases: withLatches(phases, latched), created: new Set(created) }, state);
 }
 
-/** Reports what never happens. Returns false if the rollout is a guess, because the state file lacks an answer. */
+/** Reports addons and layers that never settle. Returns false if the state file lacks a field that is needed. */
 function reportRollout(
   draft: Draft,
   fleet: FleetModel,
@@ -115,7 +115,7 @@ function outcomeProblems(name: string, rollout: Rollout, isRootCause: boolean, s
 function conditionEdges(draft: Draft, fleet: FleetModel, from: ReleaseUnit, layers: readonly Layer[]): SoftEdge[] {
   return layers.flatMap(({ name, when = [] }) =>
     when.flatMap(({ on, jsonPath }) => {
-      // Only its status tells of an addon's install. Its spec is there from the start.
+      // Only an addon's status depends on its install. Its spec exists from the start, so reading it needs no order.
       if (!jsonPath.includes('status') || 'object' in on) return [];
       const to = 'addon' in on ? fleet.unitOf(on.addon) : from;
       if (!to) return [];

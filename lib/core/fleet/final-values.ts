@@ -39,7 +39,7 @@ export function layerValues(context: Context, layers: readonly Layer[]): TreeMap
   return byPriority(layers).map((layer) => valuesOfLayer(layer, context));
 }
 
-/** A layer's own documents merge with each other first, which matters where one of them has a null. */
+/** The AddonValues of one layer are merged with each other first. The order matters if one of them has a null. */
 function valuesOfLayer(layer: Layer, context: Context): TreeMap {
   if (!context.fleet.hasFreeLabels()) return evaluate(layer.content, layer, context);
   const trees = documentsOf(layer, context).map(({ content }) => evaluate(content, layer, context));
@@ -130,7 +130,7 @@ function substitute(value: Tree, data: Record<string, JsonMap | undefined>): Tre
   return isMap(value) ? mapValues(value, (item) => substitute(item, data)) : value;
 }
 
-/** Renders what the operator will render later, where nothing from the cluster goes into it. */
+/** Renders the templates that read nothing from the cluster, to find their errors before the operator does. */
 export function checkTemplates(draft: Draft, fleet: FleetModel, unit: ReleaseUnit): void {
   const { layers, sources, variables } = unit.release;
   for (const layer of layers) {

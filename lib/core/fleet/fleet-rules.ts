@@ -1,4 +1,4 @@
-// What the operator accepts and then mishandles, and what the other targets cannot do.
+// Finds conditions and references that the operator would mishandle, or that the other targets cannot evaluate.
 import { whyNeverTrue } from '../../conditions/never-true';
 import { describeRef, isSecret } from '../../conditions/objects';
 import { isRecordable } from '../../conditions/state-file';
@@ -16,11 +16,11 @@ import { duplicate, severityOf, type Report } from '../validation/findings';
 import type { FleetModel } from './fleet';
 import { missingSources, usesIn } from './sources';
 
-// What only a running operator or API server would write.
+// Fields that only a running operator or API server writes, so that the simulation cannot predict them.
 const UNPREDICTABLE =
   /valuesHash|lastTransitionTime|lastEvaluated|[gG]eneration|resourceVersion|creationTimestamp|\buid\b|\bmessage\b/;
 
-/** Whether the fleet is sound enough to be played forward. */
+/** Reports the fleet's problems. Returns true if there is no error, so that its rollout can be simulated. */
 export function checkFleet(draft: Draft, fleet: FleetModel): boolean {
   let valid = true;
   for (const unit of fleet.releases) {
@@ -39,7 +39,7 @@ interface Context {
   readonly fleet: FleetModel;
   readonly unit: ReleaseUnit;
   readonly report: Report;
-  /** For a fault that is reported elsewhere. */
+  /** Prevents the simulation, for an error that is reported elsewhere. */
   markInvalid(): void;
 }
 
@@ -76,7 +76,7 @@ function checkTest(test: Test, where: string, context: Context): void {
   const { on, jsonPath, operator } = test;
   const neverTrue = whyNeverTrue(test, 'object' in on ? on.object : undefined);
   if (neverTrue) {
-    // Not through `report`: with the check switched off, the fleet must still be played forward.
+    // This bypasses `report`, because the rollout must still be simulated if the user skips this check.
     const message = `${where} has a condition on ${jsonPath} that can never hold: ${neverTrue.why}.`;
     draft.report(unit.construct, { check: 'never-true', message, fix: neverTrue.fix });
   }

@@ -19,9 +19,9 @@ import { fieldKey, toSources, usesIn } from './sources';
 import type { ValueDocument } from './value-document';
 
 /**
- * A target's addons in the operator's terms. The operator target emits them, and the others play them forward. Labels
- * and selectors both come from `labelsOf`, so they cannot disagree. Everything is derived on demand: a large fleet
- * without conditions needs almost none of it.
+ * A target's addons as the operator's objects. The operator target writes them, and the other targets simulate their
+ * rollout. Labels and selectors both come from `labelsOf`, so they cannot disagree. Everything is computed on demand,
+ * because a large fleet without conditions needs almost none of it.
  */
 export class FleetModel {
   readonly releases: readonly ReleaseUnit[];
@@ -53,7 +53,7 @@ export class FleetModel {
     return index;
   });
 
-  /** Whether some layer chooses its own labels, and so may be matched by a selector that was not made for it. */
+  /** Whether any layer sets its own labels or selector. If so, a selector may match the values of another layer. */
   readonly hasFreeLabels = lazy(
     () =>
       this.sharedLayers().some((layer) => layer._labels) ||
@@ -135,7 +135,7 @@ export class FleetModel {
     return new Map([...(unit.release.sources ?? []), ...used.map((use) => [fieldKey(use), use] as const)]);
   }
 
-  /** All that an addon reads from outside the model. */
+  /** The fields of cluster objects outside the model that an addon's conditions and references read. */
   reads(unit: ReleaseUnit): ClusterRead[] {
     const criteria = [
       ...(this.phase(unit)?.spec.rules ?? []).flatMap((rule) => rule.criteria ?? []),
@@ -190,9 +190,9 @@ export class FleetModel {
 
   /** The nearest addons that a unit is deployed after, looking through plain objects. */
   private prerequisitesOf(unit: Unit): ReadonlySet<string> {
-    // In order, so that nothing recurses. It runs once, before conditions add edges that are not dependencies.
+    // The steps are visited in deployment order, to avoid recursion. This runs once, before conditions add their edges.
     for (const each of this.prerequisites.size === 0 ? components(this.releases, stepsBefore).flat() : []) {
-      // Without the operator there is no Addon to wait for, and whoever calls an addon existing vouches for it.
+      // Without the operator there is no Addon object to wait for, so an existing addon is assumed to be ready.
       const existing =
         this.draft.target._profile.evaluatesConditions && isUnit(each) ? (this.draft.awaited.get(each) ?? []) : [];
       const names = stepsBefore(each)

@@ -9,10 +9,10 @@ const AUTOMATED = { prune: true, selfHeal: true };
 
 const BACKOFF = { duration: '5s', factor: 2, maxDuration: '1m' };
 
-/** A chart's sync retries with the values that it began with, so a repair has to wait until it gives up. */
+/** A retry uses the values that the sync started with. The limit lets it give up, so that a fix can take effect. */
 export const CHART_RETRY: SyncRetry = { limit: 5, backoff: BACKOFF };
 
-/** A sync that has given up waits for the next commit, although what it waited for may have recovered long before. */
+/** A folder retries without limit. A sync that gave up would wait for the next commit, even after a recovery. */
 const FOLDER_RETRY: SyncRetry = { limit: -1, backoff: BACKOFF, refresh: true };
 
 // Server-side apply, because a large CRD does not fit in the annotation that client-side apply keeps.
@@ -66,7 +66,7 @@ function backendOf({ release }: ReleaseUnit, createNamespace: boolean, defaults:
 
 const CREATING = new WeakMap<SyncPolicy, SyncPolicy>();
 
-/** The policy with the option that creates the addon's namespace, unless it has its own word on that. */
+/** Adds `CreateNamespace=true` to a policy, unless the policy sets that option itself. */
 export function creatingNamespace(policy: SyncPolicy): SyncPolicy {
   const known = CREATING.get(policy);
   if (known) return known;
@@ -77,14 +77,14 @@ export function creatingNamespace(policy: SyncPolicy): SyncPolicy {
   return creating;
 }
 
-/** The operator insists on an OCI URL's scheme, and with it Argo CD ignores `chart`. This form needs Argo CD 3.1. */
+/** The operator needs the `oci://` scheme, and with it Argo CD ignores `chart`. This form needs Argo CD 3.1. */
 export function ociSource(registry: string, chart: string): Pick<AddonSpec, 'repoURL' | 'path'> {
   return { path: '.', repoURL: `${registry.replace(/\/$/, '')}/${chart}` };
 }
 
 /**
- * The name on the hub of something that belongs to a destination. Neither part has a dot, so no two pairs give one
- * name; and it fits in a label, where Argo CD and the operator put it.
+ * The name, in the cluster where Argo CD runs, of something that belongs to a destination. Neither part has a dot, so
+ * different pairs give different names. The result fits in a label, where Argo CD and the operator put it.
  */
 export function hubName(destination: string, name: string): string {
   if (destination === LOCAL) return name;

@@ -32,7 +32,7 @@ const STATE = record(
   'open',
 );
 
-/** Its message is the problem and then the fix. */
+/** A state file that cannot be used. The error's message holds the problem, followed by the fix. */
 export class StateFileError extends Error {
   constructor(
     readonly problem: string,
@@ -62,7 +62,7 @@ export function parseStateFile(text: string): StateFile {
       'Upgrade keelson.',
     );
   }
-  // A misspelt `latched` would pass for an empty one, and switch layers off.
+  // Without this check, a misspelt `latched` would be read as empty, and would switch layers off.
   const unknown = Object.keys(file).find((key) => !Object.hasOwn(EMPTY_STATE, key));
   if (unknown !== undefined) throw damaged(`it has the unknown key ${JSON.stringify(unknown)}`);
   const whole: unknown = { ...EMPTY_STATE, ...file };

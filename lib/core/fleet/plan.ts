@@ -5,9 +5,9 @@ import type { OutsideEdge, ReleaseUnit, Unit } from '../model/units';
 import type { Problem } from '../validation/findings';
 import type { FleetModel } from './fleet';
 
-/** What a target is handed: everything in its scope, checked and in order. */
+/** The input of a target: everything in its scope, checked and in order. */
 export interface Plan {
-  /** Each after all that it depends on. */
+  /** The units in deployment order: each comes after everything that it depends on. */
   readonly units: readonly Unit[];
   readonly outsideEdges: readonly OutsideEdge[];
   readonly requirements: Draft['requirements'];
@@ -19,7 +19,7 @@ export interface Plan {
   readonly fleet: FleetModel;
   /** The addon's final values, once every layer that can switch on has. */
   valuesOf(unit: ReleaseUnit): TreeMap;
-  /** The same before they are merged, lowest first. Without Terraform tokens, merging them cannot fail. */
+  /** The addon's active layers, lowest first. Merging them can fail only if they hold Terraform tokens. */
   layersOf(unit: ReleaseUnit): TreeMap[];
   report(construct: IConstruct, problem: Problem): void;
 }

@@ -16,9 +16,9 @@ export function stateFileOf(target: PlannedTarget): string {
   return target._settings.stateFile ?? `keelson.${target._name}.state.json`;
 }
 
-/** The cluster as a target's state file has it. The file is opened only if something asks. */
+/** The cluster as it is recorded in a target's state file. The file is opened only on first use. */
 export class RecordedState implements ClusterState {
-  /** What was asked for and is not in the file. The caller must report these, and trust no answer that followed. */
+  /** The reads that the file has no record of. The caller must report them, and not trust results that used them. */
   readonly unanswered: ClusterRead[] = [];
 
   private unusable = false;
@@ -45,7 +45,7 @@ export class RecordedState implements ClusterState {
     return reading ?? { is: 'no object' };
   }
 
-  /** Says nothing if the file cannot be used, since that has been reported. */
+  /** Reports a read that is not recorded, unless the whole file has already been reported as unusable. */
   reportNotRecorded(construct: IConstruct, what: string | ClusterRead): void {
     if (this.unusable) return;
     const thing = typeof what === 'string' ? what : `${what.path} of ${describeRef(what.ref)}`;

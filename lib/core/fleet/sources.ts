@@ -11,7 +11,7 @@ export function usesIn({ placeholders }: Captured): Use[] {
   return placeholders.flatMap(([, value]) => (value instanceof ValueRef ? value._uses : []));
 }
 
-/** The keys of `.Values` that a template is sure to read, and that no source gives. One with branches is not judged. */
+/** The keys of `.Values` that a template reads and no source provides. A template with branches is not checked. */
 export function missingSources(template: string, sources: readonly string[]): string[] {
   if (!template.includes('.Values.') || /\{\{-?\s*(if|with|range|define|block|\/\*)|\b(and|or) /.test(template))
     return [];

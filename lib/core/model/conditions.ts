@@ -6,7 +6,7 @@ export interface AddonRef extends IConstruct {
   readonly name: string;
 }
 
-/** A condition once it is checked. */
+/** A `Condition` after its arguments have been checked. */
 export interface Test extends Omit<Criterion, 'source'> {
   readonly on:
     { readonly addon: AddonRef; readonly layer?: string } | { readonly object: ObjectRef } | { readonly self: true };
@@ -18,6 +18,7 @@ export const READY = {
   value: 'True',
 } as const;
 
+/** Whether the criterion is spelt exactly as `Condition.addonReady` writes it. */
 export function isAddonReadyTest({ jsonPath, operator, value }: Criterion): boolean {
   return jsonPath === READY.jsonPath && operator === READY.operator && value === READY.value;
 }

@@ -1,4 +1,4 @@
-// What a construct has recorded for synthesis. It is kept on the construct, so it goes when that is removed.
+// What a construct has recorded for synthesis. It is stored on the construct, so removing the construct removes it too.
 import type { IConstruct } from 'constructs';
 import { resolve } from 'node:path';
 import type { CheckName } from '../validation/checks';
@@ -17,7 +17,7 @@ export interface ConstructState {
   readonly copy?: typeof THIS_COPY;
   /** What is wrong with the props and arguments that it was given. */
   inputProblems?: Problem[];
-  /** What it has concluded from them. */
+  /** The problems that the construct's own checks found in props that have the right shape. */
   problems?: Problem[];
   /** Set if a required prop is missing or wrong. Synthesis then reports `inputProblems`, and ignores all else in it. */
   incomplete?: boolean;
@@ -47,7 +47,7 @@ export function ensureState(construct: IConstruct): ConstructState {
   return peekState(construct) ?? ((construct as Stateful)[STATE] = { copy: THIS_COPY });
 }
 
-/** One copy does not know the classes of another, and would write their inner fields as values. So this throws. */
+/** Throws if another copy of keelson made the state. That copy's objects would be written out as plain values. */
 export function refuseOtherCopy(construct: IConstruct, copy: ConstructState['copy']): void {
   if (copy === THIS_COPY) return;
   const message = `the app uses two copies of keelson: ${THIS_COPY.folder} and ${copy?.folder ?? 'an older one'}.`;
@@ -55,12 +55,12 @@ export function refuseOtherCopy(construct: IConstruct, copy: ConstructState['cop
   throw new SynthesisError([toFinding(construct, { message, fix })]);
 }
 
-/** Records problems, which the next synthesis reports together with all others. */
+/** Returns a function that records a construct's problems. The next synthesis reports them with all others. */
 export function reporter(construct: IConstruct): Report {
   return (problem) => (ensureState(construct).problems ??= []).push(problem);
 }
 
-/** The same, for problems with what the user gave. These are reported even if the construct is incomplete. */
+/** Like `reporter`, for problems with props and arguments. These are reported even for an incomplete construct. */
 export function inputReporter(construct: IConstruct): Report {
   return (problem) => (ensureState(construct).inputProblems ??= []).push(problem);
 }
@@ -78,7 +78,7 @@ export function isSkipped(construct: IConstruct, check: CheckName | undefined): 
   return check !== undefined && skippedChecksOf(construct).includes(check);
 }
 
-/** Runs at each synthesis, with the draft of the construct's target, so that later calls on the construct count. */
+/** Registers a function that adds to the target's draft. It runs at each synthesis, so it sees later changes. */
 export function contribute(construct: IConstruct, contribution: (draft: Draft) => void): void {
   (ensureState(construct).contributions ??= []).push(contribution);
 }

@@ -14,7 +14,7 @@ export interface NamespaceRequest {
   readonly construct: IConstruct;
   readonly destination: string;
   readonly name: string;
-  /** The labels to declare it with, or `'existing'` if it is someone else's. */
+  /** The namespace's labels, or `'existing'` if someone else creates it. */
   readonly labels: TreeMap | 'existing';
 }
 
@@ -22,7 +22,7 @@ export interface NamespaceRequest {
 export class Draft {
   readonly units: Unit[] = [];
   readonly namespaces: NamespaceRequest[] = [];
-  /** The order that follows from what the units are, without anyone having declared it. */
+  /** Dependencies that keelson infers from the units, and that nobody declared. */
   readonly softEdges: SoftEdge[] = [];
   /** The requirements that could not be decided at synthesis. */
   readonly requirements: { readonly construct: IConstruct; readonly requirement: Requirement }[] = [];
@@ -31,7 +31,7 @@ export class Draft {
   readonly existingAddons: AddonRef[] = [];
   /** The existing addons that each unit depends on. */
   readonly awaited = new Map<Unit, AddonRef[]>();
-  /** What domains tell their own CLI commands, by a name of their choice. */
+  /** Data that constructs pass to their own CLI commands, under a name that they choose. */
   readonly cliData = new Map<string, object[]>();
   readonly components: IConstruct[] = [];
   readonly hooks = new Set<SynthesisHook>();
@@ -56,7 +56,7 @@ export class Draft {
     else if (!holds(requirement)) this.report(construct, requirement);
   }
 
-  /** To be called for each Terraform token that a construct is about to emit. */
+  /** Call this for each Terraform token in the output. It reports the token if the target cannot take one. */
   useToken(construct: IConstruct, where: string): void {
     if (this.target._profile.takesTokens) return;
     this.report(construct, {

@@ -1,4 +1,4 @@
-// What an app tells the CLI. With this variable set, synthesis writes the dump to the file that it names, and no output.
+// The dump of an app's model, which the CLI reads. If KEELSON_DUMP names a file, synthesis writes only the dump, there.
 import type { ObjectRef } from '../../conditions/types';
 import type { AddonObject, PhaseObject, ValueObject } from '../../operator/types';
 import type { JsonMap } from '../../values/json';
@@ -28,7 +28,7 @@ export interface TargetDump {
   readonly addons: readonly AddonObject[];
   readonly values: readonly ValueObject[];
   readonly phases: readonly PhaseObject[];
-  /** By the name of the AddonValue. */
+  /** Where each AddonValue was written, by its name. */
   readonly origins: Readonly<Record<string, Origin>>;
   /** The plain objects, with Secrets that have no data. */
   readonly objects: readonly JsonMap[];
@@ -41,7 +41,7 @@ export interface TargetDump {
   readonly reads: readonly ClusterRead[];
   /** The label sets of the AddonValues that someone else supplies. */
   readonly selects: readonly Readonly<Record<string, string>>[];
-  /** What domains tell their own commands, by a name of their choice. */
+  /** Data that constructs pass to their own CLI commands, under a name that they choose. */
   readonly cliData: Readonly<Record<string, readonly object[]>>;
 }
 
@@ -49,6 +49,6 @@ export interface Dump {
   readonly version: typeof DUMP_VERSION;
   readonly targets: readonly TargetDump[];
   readonly findings: readonly Finding[];
-  /** The findings that `snapshot` and `rbac resolve` are there to mend, and that must not stop them. */
+  /** The findings that `snapshot` and `rbac resolve` fix, and that therefore must not stop those commands. */
   readonly pending: readonly Finding[];
 }

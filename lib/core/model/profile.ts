@@ -1,7 +1,7 @@
 /** What runs the chart: Argo CD, with the operator or without it, or Helm itself under Terraform. */
 export type Installer = 'argocd' | 'helm';
 
-/** A program that writes an addon's values as YAML again, and cannot write all text. */
+/** A program that rewrites an addon's values as YAML, and that refuses some characters and keys. */
 export interface ValuesWriter {
   readonly name: string;
   readonly refusedCharacters: RegExp;
@@ -17,6 +17,6 @@ export interface TargetProfile {
   readonly evaluatesConditions: boolean;
   /** Whether the output is a folder of manifests, which `keelson synth` can write into a checkout. */
   readonly writesManifests: boolean;
-  /** Set if the values pass through such a program on their way to Helm. */
+  /** The program that rewrites the values on their way to Helm, if there is one. */
   readonly valuesWriter?: ValuesWriter;
 }

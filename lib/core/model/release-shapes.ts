@@ -1,4 +1,4 @@
-// The shapes of an addon's props. They are apart from `Addon`, so that `keelson import` need not load cdk8s.
+// The shapes of an addon's props. They are separate from `Addon`, so that `keelson import` need not load cdk8s.
 import { DNS_SUBDOMAIN, dnsLabel, LABEL_KEY, LABEL_VALUE, type Format } from '../../kubernetes/names';
 import { LABEL_PREFIX } from '../../operator/types';
 import type { IgnoredDifference, Labels, SyncPolicy, SyncRetry } from '../../operator/types';
@@ -21,6 +21,7 @@ import {
 import type { Fields } from '../validation/shapes';
 import type { Delivery, Metadata, Release } from './release';
 
+/** The format of the URL of a chart's repository. */
 export const REPO_URL: Format = {
   // No "@" before the path: credentials in a URL would be written to the output.
   pattern: /^(https?|oci):\/\/[^\s/@]+(\/\S*)?$/,
@@ -28,6 +29,7 @@ export const REPO_URL: Format = {
   expected: 'a URL that starts with https://, http:// or oci://, without credentials',
 };
 
+/** The format of a chart's version, a range of versions or a Git revision. */
 export const CHART_VERSION: Format = {
   pattern: /^\S(.*\S)?$/,
   maxLength: 64,

@@ -55,7 +55,7 @@ export interface Layer {
   readonly priority: number;
   readonly content: Content;
   readonly when?: readonly Test[];
-  /** The name of its rule. Set exactly when `when` is. */
+  /** The name of the layer's rule in the AddonPhase. It is set if and only if `when` is set. */
   readonly rule?: string;
   /** The construct that the content comes from. */
   readonly shared?: SharedLayer;
@@ -74,7 +74,7 @@ export interface Release extends Delivery {
   readonly phaseMetadata?: Metadata;
   readonly namespace: string;
   readonly repoUrl: string;
-  /** The repository that the target takes every chart from instead. */
+  /** The target's `chartMirror`, which replaces `repoUrl`. */
   readonly mirror?: string;
   readonly chart?: string;
   readonly path?: string;

@@ -24,7 +24,7 @@ export interface PlannedAddon extends Planned {
 }
 
 export interface PlannedObject extends Planned {
-  /** That of a `ManagedSecret` has no data. */
+  /** The object as plain data. For a `ManagedSecret`, it is the Secret without its data. */
   readonly manifest: KubeObject;
 }
 
@@ -36,6 +36,7 @@ export interface TargetView {
   readonly components: readonly IConstruct[];
 }
 
+/** What a rule can read of one target, and how the rule reports problems. */
 export interface RuleContext extends TargetView {
   readonly addons: readonly PlannedAddon[];
   report(subject: Planned | IConstruct, problems: Problem | readonly Problem[]): void;
@@ -46,8 +47,9 @@ export interface RuleContext extends TargetView {
 /** Looks at one target, and reports what is wrong with it. */
 export type Rule = (context: RuleContext) => void;
 
+/** What a hook from `onSynthesis` can read of one target, and what it can add. */
 export interface SynthesisContext extends TargetView {
-  /** Deploys these addons and objects after those, except where that would close a cycle. */
+  /** Deploys the addons and objects in `later` after those in `earlier`, except where that would make a cycle. */
   deployAfter(later: readonly IConstruct[], earlier: readonly IConstruct[]): void;
   /** Writes a file for Talos nodes beside the target's output. */
   addTalosFile(name: string, content: string): void;

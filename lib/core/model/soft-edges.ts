@@ -1,9 +1,9 @@
-// Order that follows from what the units are. A declared dependency always wins over it.
+// Dependencies that keelson infers from the units. A declared dependency always wins over an inferred one.
 import { append } from '../../values/collections';
 import { components, reaches } from '../../values/graph';
 import { isUnit, stepsBefore, unitsOf, type Step, type Unit } from './units';
 
-/** An edge that is wanted unless it closes a cycle. */
+/** An inferred dependency. It is dropped if it would make a cycle. */
 export interface SoftEdge {
   readonly from: Unit;
   readonly to: Step;
@@ -32,7 +32,7 @@ export function addSoftEdges(units: readonly Unit[], edges: readonly SoftEdge[])
       from.after.push(to);
       continue;
     }
-    // The rest of what a barrier stands for can still go first.
+    // If `to` is a barrier, its units that make no cycle are still deployed first.
     for (const unit of unitsOf(to)) if (!closesCycle(unit)) from.after.push(unit);
     dropped?.();
   }

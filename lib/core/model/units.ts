@@ -17,24 +17,24 @@ interface BaseUnit {
 export interface ReleaseUnit extends BaseUnit {
   readonly type: 'release';
   readonly release: Release;
-  /** The addons in `after` that are there only for a `waitFor` condition, and so need not be ready. */
+  /** The addons that are in `after` only because of a `waitFor` condition. These do not have to be ready. */
   gates?: Set<Step>;
 }
 
-/** What happens to an object at the two ends of its life. */
+/** What happens to an object that exists already, or that is removed from the model. */
 export interface Lifecycle {
-  /** It holds data, so neither a prune nor a `destroy` removes it. */
+  /** The object holds data, so neither a prune nor a `destroy` removes it. */
   readonly keep?: boolean;
-  /** It stays in the cluster when it leaves the model, for a controller to collect. It does not stop a `destroy`. */
+  /** The object stays when it leaves the model, for a controller to delete. It does not stop a `destroy`. */
   readonly linger?: boolean;
-  /** It may exist already, made by another tool, and is then taken over. */
+  /** Another tool may have created the object already. If so, the target takes it over. */
   readonly adopt?: boolean;
 }
 
 export interface ObjectUnit extends BaseUnit, Lifecycle {
   readonly type: 'object';
   readonly object: KubeObject;
-  /** A namespace that nobody declared, and that only has to exist. */
+  /** Set for a namespace that nobody declared, and that the target creates because an object is in it. */
   readonly implied?: boolean;
 }
 
@@ -49,13 +49,13 @@ export interface SecretUnit extends BaseUnit, Lifecycle {
 /** One thing that is deployed. */
 export type Unit = ReleaseUnit | ObjectUnit | SecretUnit;
 
-/** Stands for all of `after`. Many units follow many others through one barrier, so the edges stay linear in number. */
+/** A group of units. When many units depend on many others, one barrier keeps the number of edges linear. */
 export interface Barrier {
   readonly type: 'barrier';
   readonly after: readonly Unit[];
 }
 
-/** A node of the order. */
+/** A node in the graph of dependencies. */
 export type Step = Unit | Barrier;
 
 export function isUnit(step: Step): step is Unit {

@@ -1,4 +1,5 @@
-// The operator and Terraform's Helm provider write values with sigs.k8s.io/yaml, which reads its own JSON as YAML.
+// The operator and Terraform's Helm provider write values with sigs.k8s.io/yaml, which reads its own JSON as YAML. The
+// operator's limits come from reading its source, and have not been observed on a running operator.
 import { formatPath, isMap, type Tree, type TreeMap } from '../../values/json';
 import { hexCode } from '../../values/text';
 import type { Problem } from '../validation/findings';
@@ -10,7 +11,7 @@ export const OPERATOR_WRITER: ValuesWriter = {
   refusedKey: '<<',
 };
 
-/** The last writer that each tree was found to pass through. Many addons share one tree. */
+/** Caches the last writer that accepted each tree, because many addons share one tree. */
 const WRITABLE = new WeakMap<TreeMap, ValuesWriter>();
 
 // YAML's limit for a key on one line with its colon.

@@ -1,4 +1,4 @@
-// The one walk of the construct tree, which sorts everything in it into the draft of its target.
+// Walks the construct tree once, and adds each construct to the draft of its target.
 import { ApiObject } from 'cdk8s';
 import type { IConstruct } from 'constructs';
 import { remember } from '../../values/collections';
@@ -46,7 +46,7 @@ export function collect(root: IConstruct): Collected {
       if (draft) draft.report(construct, problem);
       else if (!isSkipped(construct, problem.check)) findings.push(toFinding(construct, problem));
     };
-    // Only a cdk8s App writes objects that no target has.
+    // A cdk8s App writes the objects that are outside any target. Under any other root they would be lost.
     const isObject = ApiObject.isApiObject(construct);
     const isOutside = !draft && (state?.contributions !== undefined || (isObject && !('synthYaml' in root)));
     if (isOutside && !parentIsOutside) report(OUTSIDE_TARGET);

@@ -13,7 +13,7 @@ import { planNamespaces } from './namespaces';
 import { order, type Order } from './order';
 import { runHooks, runRules } from './run-rules';
 
-/** Translates a plan. It reports problems and writes nothing, since another target may still fail. */
+/** A target that translates its plan. `_lower` must write nothing, because another target may still fail. */
 interface LoweringTarget extends PlannedTarget {
   _lower(plan: Plan): unknown;
 }

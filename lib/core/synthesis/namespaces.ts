@@ -86,7 +86,7 @@ function toUnit(draft: Draft, namespace: Namespace): ObjectUnit | undefined {
   const labels = ownLabels && !isMap(ownLabels) ? ownLabels : unlessEmpty(mergeLabels(draft, name, requests));
   return {
     type: 'object',
-    // A derived namespace belongs to no construct, or depending on one of its users would mean depending on it.
+    // The target owns a derived namespace. If one of its users did, depending on that user would include the namespace.
     construct: own?.construct ?? draft.target,
     destination,
     after: [],

@@ -28,7 +28,7 @@ const orToken = (shape: Shape): Shape => either((value) => value instanceof Defe
 const LABELS = mapOf(LABEL_KEY, orToken(text(LABEL_VALUE)));
 const ANNOTATIONS = mapOf(LABEL_KEY, orToken(anyText));
 
-/** Takes a cdk8s object into the plan. Returns false if it cannot be rendered, or has no valid kind and name. */
+/** Adds a cdk8s object to the draft. Returns false if it cannot be rendered, or has no valid kind and name. */
 export function addObject(draft: Draft, construct: ApiObject): boolean {
   const report: Report = (problem) => draft.report(construct, problem);
   const json = renderObject(construct, report);
@@ -66,7 +66,8 @@ function withCheckedIdentity(tree: TreeMap, report: Report): KubeObject {
     name: read(text(nameFormat(type)), known(name), 'metadata.name', report),
   };
 
-  // A Chart stamps its namespace on cluster-scoped objects too. And each installer has its own idea of a missing one.
+  // A Chart sets its namespace on cluster-scoped objects too. A missing namespace is filled in, since installers
+  // differ.
   if (!isClusterScoped(type) && (namespace !== undefined || !isCustom(type))) {
     metadata.namespace = read(text(DNS_LABEL), known(namespace) ?? 'default', 'metadata.namespace', report);
   }

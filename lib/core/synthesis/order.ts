@@ -102,7 +102,7 @@ function link(from: IConstruct, later: readonly Unit[], to: IConstruct, earlier:
   const targets = contains(to, from) ? without(earlier, later) : earlier;
   const steps = sources.length > 1 ? asOneStep(targets) : targets;
   for (const unit of sources) {
-    // A namespace comes before what is in it, whatever the construct around it waits for.
+    // A namespace must come before the objects in it, so it does not inherit the dependencies of its parent construct.
     if (sources.length > 1 && unit.type === 'object' && isKind(unit.object, '', 'Namespace')) continue;
     for (const step of steps) unit.after.push(step);
   }
@@ -123,7 +123,7 @@ function contains(outer: IConstruct, inner: IConstruct): boolean {
   return scope !== undefined && (scope === outer || contains(outer, scope));
 }
 
-/** An addon that waits for something about another is deployed after it. */
+/** Deploys an addon after each addon that its `waitFor` conditions read. */
 function addWaits(units: readonly Unit[]): void {
   const byConstruct = lazy(() => new Map(units.map((unit) => [unit.construct, unit])));
   for (const unit of units) {
@@ -137,7 +137,7 @@ function addWaits(units: readonly Unit[]): void {
   }
 }
 
-/** A custom resource follows whatever defines its kind. If nothing says so, any addon in its cluster could. */
+/** Deploys a custom resource after what defines its kind. If that is unknown, it follows all addons in its cluster. */
 function definitionEdges(units: readonly Unit[]): SoftEdge[] {
   const custom = units.filter((unit) => unit.type === 'object' && isCustom(unit.object));
   if (custom.length === 0) return [];
@@ -164,7 +164,7 @@ function sort(draft: Draft): Pick<Order, 'units' | 'cyclic'> {
   let cyclic = false;
   const sorted = components(draft.units, stepsBefore);
   for (const component of sorted) {
-    // The cycle is told from the component's first node, which therefore has to be a unit.
+    // The reported cycle starts at the component's first node, so that node has to be a unit and not a barrier.
     const unitsFirst = component.length > 1 ? [...component.filter(isUnit), ...component] : component;
     const cycle = cycleIn(unitsFirst, stepsBefore)?.filter(isUnit);
     if (!cycle?.[0]) continue;

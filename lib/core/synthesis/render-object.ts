@@ -1,10 +1,10 @@
-// cdk8s copies an object in full before keelson sees it, and would never finish one that expands without bound.
+// cdk8s copies a whole object before keelson sees it. This stops the copying of an object that expands without limit.
 import type { ApiObject, IResolver, JsonPatch } from 'cdk8s';
 import { messageOf } from '../../values/describe';
 import { EXPANSION_LIMITS, findExcess, type Excess } from '../../values/size-limits';
 import type { Report } from '../validation/findings';
 
-/** `undefined` once a problem has been reported. */
+/** Returns the object as plain data, or reports a problem and returns `undefined`. */
 export function renderObject(construct: ApiObject, report: Report): object | undefined {
   let excess: Excess | undefined;
   let [visits, previousKey]: [number, unknown] = [0, undefined];
@@ -13,7 +13,7 @@ export function renderObject(construct: ApiObject, report: Report): object | und
     excess = found;
     throw new Error(found.what);
   };
-  // A resolver is shown every value, also what a Lazy produces. That comes with the same key as the Lazy itself.
+  // cdk8s shows a resolver every value. The result of a Lazy is shown with the same key as the Lazy itself.
   const guard: IResolver = {
     resolve({ key, value }) {
       if (key.length === 0 || key === previousKey) stopIf(findExcess(value));
@@ -38,7 +38,7 @@ export function renderObject(construct: ApiObject, report: Report): object | und
   }
 }
 
-/** No resolver sees them, and neither cdk8s nor `PlainObject` has a public way to them. */
+/** Reads an object's JSON patches from private fields. No resolver sees them, and there is no public accessor. */
 function patchesOf(construct: ApiObject): JsonPatch[] {
   const { patches = [], jsonPatches = [] } = construct as unknown as Partial<Record<string, JsonPatch[]>>;
   return [...patches, ...jsonPatches];

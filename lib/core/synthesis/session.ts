@@ -1,4 +1,4 @@
-// Joins keelson's synthesis to that of the app, whichever framework it belongs to.
+// Connects keelson's synthesis to the synthesis of a cdk8s or CDKTF app.
 import type { IConstruct } from 'constructs';
 import { dirname } from 'node:path';
 import { refuseOtherCopy, THIS_COPY, type ConstructState } from '../model/construct-state';
@@ -52,7 +52,7 @@ export function inSession<T>(root: IConstruct, synthesize: () => T): T {
   }
 }
 
-/** An app's `synth`. Under the CLI it writes the dump in place of any output. */
+/** Runs an app's `synth`. Under the CLI it writes the dump instead of the output. */
 export function synthesize(root: IConstruct, write: () => void): void {
   const dumpFile = process.env[DUMP_VARIABLE];
   if (!dumpFile) return writingTo('outdir' in root ? String(root.outdir) : '.', () => inSession(root, write));
@@ -85,7 +85,7 @@ function errorsIn({ findings }: Compilation): Finding[] {
   return findings.filter(({ severity }) => severity === 'error');
 }
 
-/** What each target of the app made of its plan. Throws if there is an error anywhere in the app. */
+/** Returns the output of each target. Throws if there is an error anywhere in the app. */
 export function outputsOf(root: IConstruct): Compilation['outputs'] {
   const compilation = compiled(root);
   const errors = errorsIn(compilation);

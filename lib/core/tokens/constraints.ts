@@ -18,7 +18,7 @@ export function isDecidable(constraint: Constraint): boolean {
   return !operands.some((operand) => isDeferred(operand) || holdsSecretRef(operand));
 }
 
-/** A comparison with a malformed operand holds: the operand's own constraint reports it, once. */
+/** A comparison with a malformed operand passes, because that operand's own constraint reports the mistake. */
 export function holds(constraint: Constraint): boolean {
   if (constraint.is === 'formatted') return fits(constraint.value, constraint.format);
   if (constraint.is === 'an address') return parseAddress(constraint.value) !== undefined;

@@ -1,7 +1,7 @@
 import { Placeholder } from '../../values/json';
 
-// CDKTF hides a token in a string as a marker, and in a number as a bit pattern. Core must not import cdktf, so it
-// knows both encodings; test/core/deferred.test.ts holds them to the real ones.
+// CDKTF encodes a token in a string as a marker, and in a number as a bit pattern. Core must not import cdktf, so this
+// file repeats both encodings. A test in test/core/deferred.test.ts compares them with the real ones.
 const TEXT_TOKEN = /([$#&]\{TfToken\[[\w:.-]+\]\}|-8\.1\d{5,15}e\+298)/;
 const NUMBER_MARKERS = [0xfdff, 0xfbff];
 const NUMBER_LIST_MARKER = 0xfbff;
@@ -22,7 +22,7 @@ function numberMarker(value: number): number {
   return view.getUint16(0);
 }
 
-/** Whether the value is, or is text that holds, something that only Terraform will know. */
+/** Whether the value is a Terraform token, or is text that contains one. */
 export function isDeferred(value: unknown): boolean {
   if (typeof value === 'string') return TEXT_TOKEN.test(value);
   if (typeof value === 'number') return value < -1e280 && NUMBER_MARKERS.includes(numberMarker(value));

@@ -8,7 +8,7 @@ export interface SecretLocation {
   readonly property?: string;
 }
 
-/** A reference, as targets see it. */
+/** The contents of a `SecretRef`, as a target reads them. */
 export interface SecretUse extends SecretLocation {
   readonly name: string;
   readonly base64: boolean;
@@ -47,7 +47,7 @@ export class SecretRef {
     return new SecretRef({ ...this.use, base64: true });
   }
 
-  /** A marker made of characters that survive YAML and JSON quoting. */
+  /** Returns a marker whose characters are not changed by YAML or JSON quoting. */
   toString(): string {
     return `\${SecretRef[${encodeURIComponent(JSON.stringify(this.use))}]}`;
   }
@@ -57,11 +57,12 @@ export class SecretRef {
   }
 }
 
+/** Whether a `SecretRef` has been interpolated into the text. */
 export function holdsSecretRef(text: string): boolean {
   return MARKER.test(text);
 }
 
-/** Text as its literal pieces and the references between them. */
+/** Splits text into its literal pieces and the secret references between them. */
 export function splitSecretRefs(text: string): (string | SecretUse)[] {
   return text
     .split(MARKER)

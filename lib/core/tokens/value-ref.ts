@@ -30,7 +30,7 @@ export class ValueRef extends Placeholder {
 
   /** A field of an object in the cluster, by a path such as `.data.domain` or `.data["ca.crt"]`. */
   static field(object: ObjectRef, path: string, options: FieldOptions = {}): ValueRef {
-    // What is not an object stays as it came, to be reported where the reference is used.
+    // An argument that is not an object is kept unchanged, so that it is reported where the reference is used.
     const extra = isMap(options) ? (options as FieldOptions) : { options };
     return new ValueRef([{ ...extra, object: typeof object === 'string' ? object : { ...object }, path }]);
   }
@@ -47,7 +47,7 @@ export class ValueRef extends Placeholder {
   /** References are resolved before their layer is merged. */
   readonly mayBeMap = false;
 
-  /** One use alone, or the pieces of a text. @internal */
+  /** Either a single reference, or the literal pieces and the references of a text. @internal */
   readonly _pieces: readonly (string | Use)[];
 
   private constructor(pieces: readonly (string | Use)[]) {

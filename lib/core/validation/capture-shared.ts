@@ -5,15 +5,15 @@ import { reportAll, type Problem, type Report } from './findings';
 
 interface Copy {
   readonly captured: Captured;
-  /** What the map held, once it has been given a second time. */
+  /** The map's keys and leaves. They are listed only when the same map is given a second time. */
   outline?: readonly unknown[];
 }
 
 const COPIES = new WeakMap<object, Copy>();
 
 /**
- * Copies a map that many addons may be given, as a fleet's base layers are. They share one copy for as long as the map
- * stays as it was.
+ * Copies a map that many addons may be given, such as a fleet's base layer. As long as the map is unchanged, all of
+ * those addons share one copy.
  */
 export function captureShared(map: object, label: string, report: Report): Captured {
   const earlier = COPIES.get(map);
@@ -32,12 +32,12 @@ function captureAnew(map: object, label: string, report: Report): Captured {
 
 const [START, END] = [Symbol('start'), Symbol('end')];
 
-/** A list's length, or else whether it is a map. */
+/** Returns the length of a list. For any other object, returns whether it is a map. */
 function sizeOf(collection: object): number | boolean {
   return Array.isArray(collection) ? collection.length : isMap(collection);
 }
 
-/** A tree's keys and leaves in one list, which is faster to compare with than the tree. */
+/** Flattens a tree's keys and leaves into one list. Comparing with that list is faster than with the tree. */
 function outlineOf(value: unknown, outline: unknown[]): unknown[] {
   if (typeof value !== 'object' || value === null) {
     outline.push(value);
@@ -52,7 +52,7 @@ function outlineOf(value: unknown, outline: unknown[]): unknown[] {
   return outline;
 }
 
-/** Where the outline goes on after the collection, or 0 if that differs from it. */
+/** Compares a collection with the outline from `start` on. Returns the index after it, or 0 if they differ. */
 function matchOutline(collection: object, outline: readonly unknown[], start: number): number {
   if (outline[start] !== START || outline[start + 1] !== sizeOf(collection)) return 0;
   let at = start + 2;

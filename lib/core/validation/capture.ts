@@ -8,7 +8,7 @@ import { FOREIGN_VALUE_REF, isForeignValueRef, ValueRef } from '../tokens/value-
 import { credentialsIn, type Problem, type Report } from './findings';
 
 /**
- * How much is copied before the whole is measured. Ordinary values are smaller, and pay nothing for the measuring.
+ * How much is copied before the size of the whole map is checked. Ordinary values are smaller, so they skip that check.
  * A character counts as one, and a value as `VALUE_SIZE`.
  */
 const UNMEASURED = 2 ** 20;
@@ -16,6 +16,7 @@ const VALUE_SIZE = 64;
 const MAY_BE_SPECIAL = /TfToken\[|Ref\[|e\+298|[@=\ud800-\udfff]/;
 const LONE_SURROGATE = /\p{Surrogate}/u;
 
+/** A checked copy of a map of values. */
 export interface Captured {
   readonly tree: TreeMap;
   /** The leaves that are not known yet, with their paths. */
@@ -39,7 +40,7 @@ export function capture(map: object, label: string, report: Report, holesAreNull
 class Copier {
   placeholders?: [string, Placeholder][];
   problems?: Problem[];
-  /** Once set, nothing more is copied. */
+  /** The size limit that the map exceeds. Once this is set, nothing more is copied. */
   excess?: Excess;
   private untilMeasured = UNMEASURED;
   private readonly path: (string | number)[] = [];
@@ -137,7 +138,7 @@ class Copier {
   }
 }
 
-/** A deep copy of the maps and lists. Tokens stay what they are. */
+/** Makes a deep copy of maps and lists. Terraform tokens are not copied. */
 export function copyTree<T>(value: T): T {
   if (Array.isArray(value)) return value.map(copyTree) as T;
   if (!isMap(value) || isDeferred(value)) return value;

@@ -5,7 +5,7 @@ import { maskMessage } from '../../values/quoting';
 import type { Constraint } from '../tokens/constraints';
 import { CHECKS, type Check, type CheckName } from './checks';
 
-/** What is wrong, and the way out. */
+/** What is wrong, and how to fix it. */
 export interface Problem {
   readonly message: string;
   readonly fix: string;
@@ -15,9 +15,9 @@ export interface Problem {
   readonly check?: CheckName;
   /** Set by a shape: the path of the value that it refuses. */
   readonly at?: string;
-  /** Set by a shape: the value is one that its construct cannot do without. */
+  /** Set by a shape if the refused value is a required prop. */
   readonly required?: boolean;
-  /** A command that records something outside the model can mend it, so it must not stop that command. @internal */
+  /** A command such as `keelson snapshot` can fix the problem, so it must not stop that command. @internal */
   readonly pending?: boolean;
 }
 
@@ -27,9 +27,10 @@ export interface Finding extends Omit<Problem, 'at' | 'required'> {
   readonly severity: 'error' | 'warning';
 }
 
+/** A function that receives each problem that is found. */
 export type Report = (problem: Problem) => void;
 
-/** Reports the problems. Returns whether their subject can still be used, which is so if each check can be skipped. */
+/** Reports the problems. Returns true if `skipChecks` could switch them all off, so that the value stays in use. */
 export function reportAll(problems: readonly Problem[], report: Report): boolean {
   problems.forEach((problem) => report(problem));
   return problems.every(({ check }) => check !== undefined);

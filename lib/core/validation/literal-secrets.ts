@@ -1,4 +1,4 @@
-// What in a plain object would write a Secret's data to the output. No message here quotes a value.
+// Finds the parts of a plain object that would write a Secret's data to the output. No message quotes a value.
 import { titleOf, type KubeObject } from '../../kubernetes/kinds';
 import { leakingMetadata } from '../../kubernetes/last-applied-copies';
 import { DATA_KEY, fits } from '../../kubernetes/names';
@@ -55,13 +55,13 @@ function checkSecretFields(secret: TreeMap, title: string, report: Report): void
   report(exposedSecret(`${title} holds literal data (${names.join(', ')})`, USE_MANAGED));
 }
 
-/** Whether there is anything in it but tokens and the variables of another tool's template. */
+/** Whether the value holds anything other than tokens and the variables of another tool's template. */
 export function holdsLiteral(value: Tree | undefined): boolean {
   if (isMap(value) || Array.isArray(value)) return Object.values(value).some(holdsLiteral);
   return typeof value === 'string' ? value !== '' && !isReference(value) : typeof value === 'number';
 }
 
-/** As in a List, or in an object that tells another controller what to apply. */
+/** The paths of Secrets with literal data inside another object, such as a List or another controller's resource. */
 function embeddedSecrets(value: Tree): (string | number)[][] {
   if (isEmbeddedSecret(value))
     return dataFields(value).some((path) => holdsLiteral(getPath(value, ...path))) ? [[]] : [];

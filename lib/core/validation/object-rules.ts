@@ -1,4 +1,4 @@
-// What the API server would refuse in a plain object, as far as that shows without its schema.
+// Finds what the API server would refuse in a plain object, as far as that is possible without the object's schema.
 import { groupOf, isCustom, isKind, METADATA, titleOf, type KubeObject } from '../../kubernetes/kinds';
 import { DATA_KEY, fits } from '../../kubernetes/names';
 import { SERVED } from '../../kubernetes/served-kinds';

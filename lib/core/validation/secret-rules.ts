@@ -1,4 +1,4 @@
-// What the API server would refuse in a Secret, and what it would take for another type than was meant.
+// Finds what the API server would refuse in a Secret, and types of Secret that look misspelt.
 import { REQUIRED_SECRET_KEYS } from '../../kubernetes/kinds';
 import { isMap } from '../../values/json';
 import { nearest } from '../../values/suggest';
@@ -8,7 +8,7 @@ const PREFIX = 'kubernetes.io/';
 const BASIC_AUTH = 'kubernetes.io/basic-auth';
 const TYPES = ['Opaque', BASIC_AUTH, ...REQUIRED_SECRET_KEYS.keys(), 'kubernetes.io/dockercfg'];
 
-/** It looks at the props as they came, so that a key whose value has been refused still counts. */
+/** Takes the unchecked props, so that a key whose value has been refused still counts as given. */
 export function checkSecret(type: string, props: unknown, report: Report): void {
   if (!isMap(props) || !isMap(props.data)) return;
   const [secret, plain] = [keysOf(props.data), keysOf(props.plainData)];
@@ -35,7 +35,7 @@ function keysOf(data: unknown): string[] {
   return isMap(data) ? Object.keys(data).filter((key) => data[key] !== undefined) : [];
 }
 
-/** Outside Kubernetes' own prefix, a type that only resembles one of its own, such as mtls, is its maker's. */
+/** The built-in type that was probably meant. Without the prefix, a similar type such as mtls is a custom one. */
 function misspelt(type: string): string | undefined {
   const short = (name: string): string => name.replace(PREFIX, '').toLowerCase();
   const candidates = type.startsWith(PREFIX) ? TYPES : ['Opaque'];

@@ -1,4 +1,4 @@
-// The one validator: for props, since plain JavaScript has no compiler to catch a wrong one, and for data from files.
+// The validator for props and for data from files. Props need it because plain JavaScript has no type checks.
 import { DNS_LABEL, DNS_SUBDOMAIN, fits, LABEL_KEY, LABEL_VALUE, type Format } from '../../kubernetes/names';
 import { describe } from '../../values/describe';
 import { isMap, setKey } from '../../values/json';
@@ -13,12 +13,12 @@ import { credentialsIn, type Problem, type Report } from './findings';
 export interface Shape {
   /** Completes "it must be ...". */
   readonly expected: string;
-  /** An empty value of the right type. With it in place of a wrong one, a constructor can still run to its end. */
+  /** An empty value of the right type. It replaces a wrong value, so that a constructor can run to its end. */
   readonly empty?: unknown;
   readonly required?: boolean;
-  /** Whether what is given for it, or for anything around it, may be a secret. */
+  /** Whether the value, or an object that contains it, may be a secret that no message may quote. */
   readonly secret?: boolean;
-  /** A copy of the value, or `undefined` once a problem with it has been reported. */
+  /** Returns a checked copy of the value, or reports a problem and returns `undefined`. */
   read(value: unknown, at: string, report: Report): unknown;
 }
 
@@ -30,7 +30,7 @@ function refuse(at: string, actual: string, expected: string, report: Report): u
   return undefined;
 }
 
-/** Takes the quoted text or number out of the messages of this file. */
+/** Wraps a reporter so that the messages of these shapes do not quote the refused text or number. */
 export function unquoted(report: Report): Report {
   return (problem) => {
     const message = problem.message
@@ -57,7 +57,7 @@ function describeWrong(value: unknown, at: string): string {
   return isDeferred(value) ? 'a Terraform token, not known at synthesis' : describe(value, at);
 }
 
-/** A value that passes a test. */
+/** Accepts any value that passes the test. `expected` completes "it must be ...". */
 export function matching(expected: string, test: (value: unknown) => boolean, empty?: unknown): Shape {
   return {
     expected,
@@ -66,7 +66,7 @@ export function matching(expected: string, test: (value: unknown) => boolean, em
   };
 }
 
-/** What the shape accepts, if `problemOf` then finds nothing wrong with it. */
+/** Adds a further check, `problemOf`, for the values that the shape accepts. */
 export function refined<T>(shape: Shape, problemOf: (value: T, at: string) => Problem | false | undefined): Shape {
   return {
     ...shape,
@@ -74,7 +74,7 @@ export function refined<T>(shape: Shape, problemOf: (value: T, at: string) => Pr
       const read = shape.read(value, at, report) as T | undefined;
       const problem = read !== undefined && problemOf(read, at);
       if (problem) report({ at, ...problem });
-      // A check that can be switched off has to leave the value in use.
+      // The user may skip a named check, so such a problem must not discard the value.
       return problem && !problem.check ? undefined : read;
     },
   };
@@ -107,11 +107,12 @@ export const anyText = textThat('text', () => true);
 /** Text in a file, where nothing is a token. */
 export const string = matching('text (in YAML, put it in quotes)', (value) => typeof value === 'string');
 
+/** Accepts `true` or `false`. */
 export const flag = matching('true or false', (value) => typeof value === 'boolean', false);
 
 const MAP = matching('a plain object', (value) => isMap(value) && !isDeferred(value), {});
 
-/** A map whose content is the user's own. Text in its place is likely to be that content as YAML. */
+/** A map with any content. Text in its place is probably that content as YAML, so the message does not quote it. */
 export const anyMap: Shape = {
   ...MAP,
   read: (value, at, report) =>
@@ -120,7 +121,7 @@ export const anyMap: Shape = {
       : MAP.read(value, at, report),
 };
 
-/** The path of a file. Text of several lines is the file's content, which no message may repeat. */
+/** The path of a file. Text of several lines is refused without a quote, since it may be the file's content. */
 export const filePath = text({ pattern: /^.*\S.*$/, expected: 'the path of a file' });
 
 export function integer(min: number, max = Infinity): Shape {
@@ -129,6 +130,7 @@ export function integer(min: number, max = Infinity): Shape {
   return matching(expected, test, min);
 }
 
+/** Accepts one of these texts, and suggests the nearest for any other. */
 export function oneOf(...choices: readonly string[]): Shape {
   return {
     expected: `one of: ${choices.join(', ')}`,
@@ -182,6 +184,7 @@ export function listOf(item: Shape, minLength = 0): Shape {
   });
 }
 
+/** A map whose keys have a format, and whose values have a shape. */
 export function mapOf(key: Format, item: Shape): Shape {
   const expected = `a plain object, each value being ${item.expected}`;
   return secretIfAny([item], {
@@ -243,7 +246,7 @@ export function object<T>(fields: Fields<T>): Shape {
   };
 }
 
-/** Takes out, before the shape reads an object, each property for which `refuses` reports a reason of its own. */
+/** Removes each property for which `refuses` returns true before the shape reads the object. `refuses` says why. */
 export function screened(
   shape: Shape,
   refuses: (name: string, value: unknown, at: string, report: Report) => boolean,
@@ -269,14 +272,14 @@ export function dictionary(item: Shape): Shape {
   return mapOf({ pattern: /^/, expected: 'text' }, item);
 }
 
-/** All that a shape finds wrong with a value. */
+/** Returns every problem that a shape finds in a value. */
 export function problemsOf(shape: Shape, value: unknown, at = ''): Problem[] {
   const problems: Problem[] = [];
   shape.read(value, at, (problem) => problems.push(problem));
   return problems;
 }
 
-/** A checked copy of a value. What is wrong with it is reported and left out or emptied. */
+/** Returns a checked copy of a value. Each wrong part is reported, and is left out or replaced by an empty value. */
 export function read<T>(shape: Shape, value: T, at: string, report: Report): T {
   return (shape.read(value, at, report) ?? shape.empty) as T;
 }
@@ -293,8 +296,10 @@ export function checkOneOf(props: unknown, names: readonly string[], label: stri
   });
 }
 
-/** The shapes of Kubernetes names, labels and annotations. */
+/** A name that is a DNS label, such as the name of a namespace. */
 export const labelName = text(DNS_LABEL);
+/** A name that is a DNS subdomain, as the names of most Kubernetes objects are. */
 export const objectName = text(DNS_SUBDOMAIN);
+/** Kubernetes labels. A value may be a Terraform token. */
 export const labels = mapOf(LABEL_KEY, textOrToken(LABEL_VALUE));
 export const annotations = mapOf(LABEL_KEY, anyText);

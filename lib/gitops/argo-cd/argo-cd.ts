@@ -5,7 +5,7 @@ import { ARGO_CD_HEALTH_CHECKS } from './health-checks';
 
 export type ArgoCdProps = ChartProps;
 
-// A sync waits without a limit for a hook, or for a wave whose pods never start, and meanwhile takes no later commit.
+// By default a sync waits forever for a hook or for pods that never start, and ignores newer commits while it waits.
 const PARAMETERS = { 'controller.sync.timeout.seconds': '3600' };
 
 const CHART: ChartDefinition<ArgoCdProps> = {
@@ -15,7 +15,7 @@ const CHART: ChartDefinition<ArgoCdProps> = {
   namespace: hubNamespace({}),
   configure: () => ({
     apiGroups: ['argoproj.io'],
-    // Its CRDs are among its templates, which Helm upgrades.
+    // The chart has its CRDs among its templates, so Helm upgrades them.
     upgradeCrds: false,
     values: { configs: { cm: ARGO_CD_HEALTH_CHECKS, params: PARAMETERS } },
   }),

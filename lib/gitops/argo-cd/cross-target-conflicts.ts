@@ -1,4 +1,4 @@
-// Several targets can write to one remote cluster, and to the hub that serves it. This finds what two of them define.
+// Several targets can write to one remote cluster, and to the hub where Argo CD runs. This finds duplicates among them.
 import type { IConstruct } from 'constructs';
 import type { Target } from '../../core/constructs/target';
 import { hubNamespace } from '../../core/fleet/hub';
@@ -42,7 +42,7 @@ function clusterOf(destination: string): string {
   return bare === IN_CLUSTER_SERVER ? LOCAL : bare;
 }
 
-/** Two targets for their own clusters have two hubs. Once a remote cluster is involved, one hub is presumed. */
+/** Two targets for their local clusters have separate hubs. If either is for a remote cluster, they share one. */
 function conflict(a: Definition, b: Definition): boolean {
   if (a.target === b.target) return a.destination !== b.destination || a.byOperator !== b.byOperator;
   return clusterOf(a.destination) !== LOCAL || clusterOf(b.destination) !== LOCAL;

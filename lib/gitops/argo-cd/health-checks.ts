@@ -1,11 +1,12 @@
-// A sync wave ends when each object in it is Healthy or Degraded, and until then the root takes no later commit. So
-// these checks say Progressing only for what is under way, and not for long. After Degraded the root tries again.
+// A sync wave ends when each object in it is Healthy or Degraded. Until then, the root Application ignores new commits.
+// So these checks report Progressing only for work in progress, and for a limited time. After Degraded, the root
+// retries.
 import { NO_DEPENDENTS } from './waves';
 
 /** On an Application or an Addon: the seconds after which it counts as Degraded while it is still not ready. */
 const DEADLINE = 'keelson/deadline-seconds';
 
-// Argo CD gives a check no string library. Times in one format compare correctly as text.
+// Argo CD's Lua has no string library. Times in the same format compare correctly as text.
 const COMMON = `local os = require("os")
 local annotations = obj.metadata.annotations or {}
 local status = obj.status or {}
@@ -89,7 +90,8 @@ end
 return waiting(health.lastTransitionTime or obj.metadata.creationTimestamp, "It is " .. (health.status or "new"))
 `;
 
-// The operator calls an Addon Degraded only for its own errors. What Argo CD found is in the reasons of two conditions.
+// The operator marks an Addon as Degraded only for its own errors. Argo CD's verdict is in the reasons of two
+// conditions.
 const ADDON = `${COMMON}local current = {}
 local since = obj.metadata.creationTimestamp
 for _, condition in ipairs(status.conditions or {}) do

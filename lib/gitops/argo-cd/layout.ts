@@ -55,7 +55,7 @@ function isKept(unit: Unit): boolean {
   return unit.type === 'release' ? unit.release.holdsData === true : Boolean(unit.keep || unit.linger);
 }
 
-/** How the remote objects are delivered. Undefined if there are none, or once it is reported that they cannot be. */
+/** The settings for delivering remote objects. Returns `undefined` if there are none, or after reporting an error. */
 function remoteSettings(
   remote: ReadonlyMap<RemoteUnit, KubeObject>,
   plan: Plan,
@@ -103,7 +103,7 @@ function byPath(a: ManifestFile, b: ManifestFile): number {
   return compareText(a.folder, b.folder) || compareText(a.name, b.name);
 }
 
-/** Objects that differ only in their API group get its hash in their files' names. */
+/** If two objects differ only in their API group, a hash of the group is added to their file names. */
 function withDistinctNames(files: ManifestFile[], plan: Plan): ManifestFile[] {
   const clashing = new Set(repeats(files, pathOf).flat());
   if (clashing.size === 0) return files;

@@ -32,7 +32,7 @@ export function objectFolder(hubFolder: string, destination: string, object: Kub
   return `${clusterFolder(hubFolder, destination)}/${nameWithin(63, object).replace('.', '-')}`;
 }
 
-/** `kind.name-hash`. Clusters store it: its result must not change, or the object is deleted with its Application. */
+/** Returns `kind.name-hash`. If this result changed, Argo CD would delete the old Application and its object. */
 function nameWithin(length: number, object: KubeObject): string {
   const plain = (text: string, limit: number): string =>
     text
@@ -45,7 +45,7 @@ function nameWithin(length: number, object: KubeObject): string {
   return `${kind}.${name && `${name}-`}${hash}`;
 }
 
-/** Its name has two dots, where an addon's Application has at most one; and it fits in a label. */
+/** The object's Application. Its name fits in a label, and has two dots, so it cannot clash with an addon's. */
 export function objectApplication(object: KubeObject, destination: string, settings: RemoteSettings): KubeObject {
   const prefix = `${slug(destination, 30)}.`;
   const { syncPolicy: given } = settings;
@@ -74,8 +74,8 @@ export function folderApplication(
 }
 
 /**
- * For each hook, the object in whose Application it runs: one that it depends on or that depends on it. Argo CD runs a
- * hook only as part of a sync, and an Application with nothing else in it never needs one.
+ * Maps each hook to the object in whose Application it runs: one that it depends on, or that depends on it. Argo CD
+ * runs a hook only during a sync, and an Application that holds nothing but a hook is never out of sync.
  */
 export function hookHostsOf(
   remote: ReadonlyMap<RemoteUnit, KubeObject>,
@@ -88,7 +88,7 @@ export function hookHostsOf(
     const object = isRemoteObject(host) && host.destination === hook.destination ? remote.get(host) : undefined;
     if (hooks.has(hook) && object && !isHook(object) && !isKind(object, '', 'Namespace')) hostOf.set(hook, object);
   };
-  // The last offer wins: the first object that follows the hook, or else the last that the hook follows.
+  // Later calls overwrite earlier ones. So the host is the first object after the hook, or else the last one before it.
   for (const hook of hooks) for (const earlier of hook.after.flatMap(unitsOf)) offer(hook, earlier);
   for (const later of [...remote.keys()].reverse()) for (const hook of later.after.flatMap(unitsOf)) offer(hook, later);
   for (const [unit, object] of remote) {

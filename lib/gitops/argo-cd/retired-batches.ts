@@ -8,14 +8,14 @@ import { shortHash, slug } from '../../kubernetes/names';
 import { append } from '../../values/collections';
 import { clusterFolder, folderApplication, isRemoteObject, type RemoteSettings, type RemoteUnit } from './remote';
 
-/** Each such Application, with one of the objects for its cluster. */
+/** Returns each retired Application, paired with one of the units that go to its cluster. */
 export function retiredBatches(objects: Iterable<RemoteUnit>, settings: RemoteSettings): [KubeObject, Unit][] {
   const byCluster = new Map<string, RemoteUnit[]>();
   for (const unit of objects) append(byCluster, unit.destination, unit);
   const { hubFolder } = settings;
   return [...byCluster].flatMap(([destination, units]) => {
     const prefix = `${slug(destination, 30)}.${slug(hubFolder, 16)}.`;
-    // That folder holds only folders, which Argo CD does not enter.
+    // The cluster's folder holds only subfolders. Argo CD does not enter them, so there is nothing to sync.
     const empty = clusterFolder(hubFolder, destination);
     return batchNames(units, destination).map((batch): [KubeObject, Unit] => [
       folderApplication(prefix + slug(batch, 63 - prefix.length), empty, destination, settings, {}),
@@ -24,7 +24,7 @@ export function retiredBatches(objects: Iterable<RemoteUnit>, settings: RemoteSe
   });
 }
 
-/** More names than the cluster has are harmless, so this takes all that an object can reach without passing an addon. */
+/** Lists every name that a batch could have had. A name that the cluster never had does no harm. */
 function batchNames(units: readonly RemoteUnit[], destination: string): string[] {
   const names = new Set(['objects']);
   const reached = new Set<Step>(units);

@@ -13,7 +13,7 @@ import type { SyncPolicy } from '../../operator/types';
 import { REPOSITORY, type GitRepository } from '../repository';
 
 export interface RootApplicationProps {
-  /** Its `path` is one target's folder, such as `clusters/prod`. */
+  /** The folder to sync. Its `path` is one target's folder, such as `clusters/prod`. */
   readonly repository: GitRepository;
   /** @default the construct's id */
   readonly name?: string;
@@ -31,7 +31,7 @@ export interface RootApplicationProps {
    * @default false
    */
   readonly finalizer?: boolean;
-  /** Creates the Application after all of each. It follows an `ArgoCd` in the same target without being told. */
+  /** Creates the Application after these constructs. It always follows an `ArgoCd` in the same target. */
   readonly dependsOn?: readonly IConstruct[];
 }
 
@@ -45,7 +45,7 @@ const PROPS = object<RootApplicationProps>({
   dependsOn: constructs,
 });
 
-/** Versions of the chart `argo-cd`. */
+/** Matches the versions of the chart `argo-cd` that install an Argo CD older than 3.2. */
 const BEFORE_ARGO_CD_3_2 = /^v?([0-8]|9\.0)\.\d/;
 
 /** The Application that makes Argo CD sync a GitOps target's folder. */

@@ -1,5 +1,5 @@
-// One sync takes the waves in turn, and stops at the first that fails. The schedule keeps as much as it can out of the
-// way of a broken addon.
+// A sync applies the waves in order, and stops at the first that fails. The schedule places objects so that a broken
+// addon blocks as few of them as possible.
 import { posix } from 'node:path';
 import { isUnit, LOCAL, stepsBefore, unitsOf, type Step, type Unit } from '../../core/model/units';
 import { groupOf, isKind, RBAC_GROUP } from '../../kubernetes/kinds';
@@ -8,17 +8,17 @@ import { assignWaves, earliestWave, isApplication, ownWave, type Slot } from './
 
 export interface Schedule {
   slotOf(unit: Unit): Slot;
-  /** After every other wave. Argo CD never waits for the last one. */
+  /** The wave after all others. Argo CD never waits for the last wave to become healthy. */
   readonly last: Slot;
 }
 
-// Far above the rest, since the wave of something that is being pruned counts too.
+// This is far above the other waves, because an object that is being pruned keeps its old wave.
 const LAST_WAVE = 1000;
 
-/** @param units Each after all that it depends on. */
+/** @param units The units in deployment order. */
 export function schedule(units: readonly Unit[], hubFolder: string): Schedule {
   const followed = followedBy(units);
-  // A root that waited for itself would never finish.
+  // A root Application that syncs this folder goes last, because it would otherwise wait for itself forever.
   const ownRoots = new Set(units.filter((unit) => !followed.has(unit) && syncsFolder(unit, hubFolder)));
   const others = ownRoots.size > 0 ? units.filter((unit) => !ownRoots.has(unit)) : units;
   const waves = assignWaves<Step>(others, stepsBefore, earliest, isUnit);
@@ -27,7 +27,7 @@ export function schedule(units: readonly Unit[], hubFolder: string): Schedule {
   const waveOf = (unit: Unit): number => waves.get(unit) as number;
   const highest = (some: readonly Unit[]): number => some.reduce((top, unit) => Math.max(top, waveOf(unit)), -Infinity);
   const top = highest(others);
-  // Whoever sets a wave by hand counts on all earlier ones being done.
+  // A user who sets a wave by hand expects all earlier waves to be finished, so those must block.
   const topManual = highest(others.filter((unit) => manualWave(unit) !== undefined));
   const awaited = ownRoots.size > 0 ? followedBy(others) : followed;
   const last = { wave: Math.max(LAST_WAVE, top + 1) };
@@ -44,7 +44,7 @@ export function schedule(units: readonly Unit[], hubFolder: string): Schedule {
   };
 }
 
-/** The units that one of these follows directly. */
+/** The units on which any of these units depends directly. */
 function followedBy(units: readonly Unit[]): Set<Unit> {
   return new Set([...new Set(units.flatMap(stepsBefore))].flatMap(unitsOf));
 }

@@ -13,7 +13,7 @@ export const NO_DEPENDENTS = 'keelson/no-dependents';
 /** An object's place in a sync. */
 export interface Slot {
   readonly wave: number;
-  /** Whether later waves go ahead whatever becomes of it. */
+  /** Whether later waves start without waiting for this object to become healthy. */
   readonly nonBlocking?: boolean;
 }
 
@@ -33,7 +33,7 @@ export function assignWaves<T>(
   return waves;
 }
 
-/** Namespaces go before Argo CD's default wave. A wave that the user set is the least that the object gets. */
+/** Namespaces go before Argo CD's default wave. If the user has set a wave, the object is never earlier. */
 export function earliestWave(object: KubeObject): number {
   return ownWave(object.metadata) ?? (isKind(object, '', 'Namespace') ? -1 : 0);
 }
@@ -49,7 +49,7 @@ export function withSyncAnnotations(object: KubeObject, { wave, nonBlocking }: S
     annotations[NO_DEPENDENTS] ??= 'true';
   const wanted = syncOptionsFor(object, keep);
   if (wanted.length > 0) annotations[OPTIONS] = withOptions(annotations[OPTIONS], wanted);
-  // Once it has left Git, it would keep its Application out of sync for good.
+  // A kept object that is removed from Git would otherwise leave its Application out of sync forever.
   if (keep) annotations[COMPARE] ??= 'IgnoreExtraneous';
   return { ...object, metadata: extend(object.metadata, { annotations }) };
 }
@@ -60,7 +60,7 @@ export function isApplication(object: KubeObject): boolean {
 
 function syncOptionsFor(object: KubeObject, keep: boolean): string[] {
   const options = keep ? ['Prune=false', 'Delete=false'] : [];
-  // Its CRD may arrive in an earlier wave of the same sync.
+  // The object's CRD may be installed in an earlier wave of the same sync.
   if (isCustom(object) && groupOf(object) !== 'argoproj.io') options.push('SkipDryRunOnMissingResource=true');
   if (isCrd(object) || isLargeConfigMap(object)) options.push('ServerSideApply=true');
   return options;
@@ -71,7 +71,7 @@ function isLargeConfigMap(object: KubeObject): boolean {
   return isKind(object, '', 'ConfigMap') && Buffer.byteLength(JSON.stringify(object)) > 200_000;
 }
 
-/** An option that the user set wins. */
+/** Adds sync options to the user's annotation. An option that the user has set is not changed. */
 function withOptions(own: Tree | undefined, wanted: readonly string[]): string {
   const given = typeof own === 'string' ? own.split(',').map((option) => option.trim()) : [];
   const names = given.map((option) => option.split('=')[0]);

@@ -43,7 +43,7 @@ export interface ClaimedCluster {
 export interface AddonClaimFields<Variables extends object, V> {
   /** @default the construct's id */
   readonly name?: string;
-  /** A name refers to a template that someone else made. */
+  /** The template, or the name of a template that someone else created. */
   readonly template: AddonTemplate<Variables> | string;
   /** The cluster to install into, or the name of its kubeconfig Secret. */
   readonly cluster: ClaimedCluster | string;
@@ -71,7 +71,7 @@ export interface AddonClaimFields<Variables extends object, V> {
   readonly controlPlane?: boolean;
   /** The Kubernetes version that a control plane reports. */
   readonly version?: string;
-  /** Creates the claim after all of each. It follows its template and its cluster without being told. */
+  /** Creates the claim after these constructs. It always follows its template and its cluster. */
   readonly dependsOn?: readonly IConstruct[];
 }
 
@@ -164,7 +164,7 @@ export class AddonClaim<Variables extends object = Values, V = Values> extends C
     return { name, namespace: own };
   }
 
-  /** Tokens stay as they came, for the target to find in the manifest. */
+  /** Checks the variables. Terraform tokens are left unchanged, so that the target finds them in the manifest. */
   private copyVariables(variables: Values): Values {
     const { tree, placeholders } = capture(variables, 'variables', reporter(this));
     return placeholders.length === 0 ? tree : { ...variables };

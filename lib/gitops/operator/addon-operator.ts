@@ -58,7 +58,7 @@ const STALE_CRDS = {
   jsonPointers: ['/spec', '/metadata/annotations', '/metadata/labels'],
 };
 
-/** Makes a sync, too, leave the ignored fields as they are. */
+/** Adds `RespectIgnoreDifferences=true` to the sync policy, so that a sync does not overwrite ignored fields. */
 function respectingIgnored(hub: HubSettings): Shape {
   return {
     ...PROPS,
@@ -76,7 +76,7 @@ function define(chart: unknown, hub: HubSettings): ChartDefinition<AddonOperator
   const packaged = typeof chart === 'string';
   return {
     ...(packaged ? { chart, version: '0.2.0' } : { path: 'dist/chart', version: 'v0.0.6' }),
-    // A package has no home of its own, and the constructor reports a missing `repoUrl`.
+    // A packaged chart has no default repository. The constructor reports a missing `repoUrl`.
     repoUrl: packaged ? 'https://invalid' : GIT_URL,
     namespace: 'addon-operator-system',
     props: packaged ? PROPS : respectingIgnored(hub),
@@ -123,7 +123,7 @@ export class AddonOperator extends ChartComponent<Values, AddonOperatorProps> {
       name,
       source: { repoURL: repoUrl, path: 'config/crd/bases', targetRevision: this.version },
       destination,
-      // It never prunes and has no finalizer: a CRD takes all its objects with it.
+      // This Application never prunes and has no finalizer, because deleting a CRD deletes all of its objects.
       backend: {
         namespace,
         project: project ?? hub.project,

@@ -23,7 +23,7 @@ import { toYamlTemplate } from '../../values/yaml/writer';
 /** Stands for a variable that each claim supplies. */
 export interface ClaimVariable<T> {
   readonly name: string;
-  /** Never set. It carries the variable's type. */
+  /** This field is never set. It only tells TypeScript the variable's type. */
   readonly type: T | undefined;
 }
 
@@ -97,7 +97,7 @@ class Reference implements ClaimVariable<never> {
   }
 }
 
-// The controller labels the AddonValue that it makes from a claim with these two.
+// The operator puts these two labels on the AddonValue that it makes from a claim.
 const CLAIM_SELECTOR = {
   name: 'claim',
   priority: 50,

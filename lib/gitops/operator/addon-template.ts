@@ -17,7 +17,7 @@ export interface AddonTemplateProps<Variables = Values> {
   readonly addon?: (variables: ClaimVariables<Variables>) => TemplatedAddon;
   /** In place of `addon`: a Go template for an Addon manifest, over `.Vars` and `.Values`, which is the claim. */
   readonly raw?: string;
-  /** Creates the template after all of each. */
+  /** Creates the template after these constructs and everything in them. */
   readonly dependsOn?: readonly IConstruct[];
 }
 
@@ -31,7 +31,7 @@ const PROPS = object<AddonTemplateProps>({
 /** An Addon with gaps, which each `AddonClaim` fills with its variables and creates in another cluster. */
 export class AddonTemplate<Variables extends object = Values> extends Component {
   readonly name: string;
-  /** Never set. It ties a claim's variables to this template's. */
+  /** This field is never set. It lets TypeScript check a claim's variables against this template's. */
   declare readonly variablesType?: Variables;
   /** @internal */
   readonly _compiled: CompiledTemplate;

@@ -1,4 +1,4 @@
-// What an app hands to `keelson synth`. Unlike the dump, this is the real output, from a synthesis that tolerates nothing.
+// How an app passes its output to `keelson synth`. Unlike the dump, this is the real output, and any error stops it.
 import type { App } from 'cdk8s';
 import { appendFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
@@ -6,7 +6,7 @@ import { writingTo } from '../../core/synthesis/files/write-errors';
 import { SynthesisError } from '../../core/validation/findings';
 import type { GitOpsOutput } from './files';
 
-/** Names a folder. The app then writes to `OUTPUT` in it, whatever its `outdir`, and adds a line to `RECEIPTS`. */
+/** The variable that names a folder. The app writes to `OUTPUT` in it, not to `outdir`, and adds to `RECEIPTS`. */
 export const SYNTH_VARIABLE = 'KEELSON_SYNTH';
 export const OUTPUT = 'output';
 export const RECEIPTS = 'receipts';
@@ -18,7 +18,7 @@ export interface Owner {
   readonly destination: string;
 }
 
-/** One call of `app.synth()`. */
+/** The record of one call of `app.synth()`. */
 export interface Receipt {
   readonly version: number;
   /** Where the app would have written. */
@@ -48,7 +48,7 @@ export function withCliProtocol(app: App, write: () => ReadonlyMap<string, GitOp
       talos: outputs.filter(([, { talosFiles }]) => talosFiles.size > 0).map(([target]) => target),
     });
   } catch (error) {
-    // Also if the app goes on to catch the error: what has been written so far is not the whole output.
+    // The error is recorded even if the app catches it, because the files written so far are incomplete.
     writeReceipt({ errors: error instanceof Error ? error.message : String(error) });
     // The CLI prints findings, without a stack trace around them.
     if (!(error instanceof SynthesisError)) throw error;

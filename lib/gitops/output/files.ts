@@ -3,7 +3,7 @@ import type { Plan } from '../../core/fleet/plan';
 import type { KubeObject } from '../../kubernetes/kinds';
 
 export interface ManifestFile {
-  /** From the output folder, with forward slashes. */
+  /** The path from the output folder, with forward slashes. */
   readonly folder: string;
   readonly name: string;
   /** The cluster that the object is for. An Application on the hub is for the cluster that it deploys to. */
@@ -13,7 +13,7 @@ export interface ManifestFile {
 }
 
 export interface GitOpsOutput {
-  /** In the order of their paths. */
+  /** The files, sorted by path. */
   readonly files: readonly ManifestFile[];
   readonly talosFiles: Plan['talosFiles'];
 }
@@ -21,7 +21,7 @@ export interface GitOpsOutput {
 /** Matches the name of every file that a target writes. */
 export const FILE_NAME = /^(0[01]-)?[a-z0-9]+\.[-a-z0-9.]+\.yaml$/;
 
-/** Beside the target's own folder, so that syncing that one never puts these objects on the hub. */
+/** Remote objects go beside the target's folder, so that a sync of that folder never applies them to the hub. */
 export function remoteFolder(hubFolder: string): string {
   return `${hubFolder}.remote`;
 }

@@ -15,7 +15,7 @@ export function writeFolders(outdir: string, outputs: Outputs): void {
   rmSync(staging, { recursive: true, force: true });
   try {
     for (const folder of [fresh, retired]) mkdirSync(folder, { recursive: true });
-    // A killed run leaves the folder behind until the next one.
+    // A killed run leaves the staging folder behind until the next run, and Git must not pick it up.
     writeFileSync(`${staging}/.gitignore`, '*\n');
     for (const [id, output] of outputs) writeFiles(fresh, id, output);
     const owned = [...outputs.keys()].flatMap((id) => [id, remoteFolder(id)]);
@@ -36,7 +36,7 @@ function writeFiles(root: string, id: string, { files }: GitOpsOutput): void {
   files.forEach(({ folder, name, object }) => writeFileSync(`${root}/${folder}/${name}`, `---\n${toYaml(object)}`));
 }
 
-/** Makes every move, or takes back those that it made. */
+/** Makes every move. If one fails, it undoes the moves before it. */
 function renameAll(moves: readonly { from: string; to: string }[]): void {
   const done: (typeof moves)[number][] = [];
   try {
@@ -50,7 +50,7 @@ function renameAll(moves: readonly { from: string; to: string }[]): void {
   }
 }
 
-/** It removes nothing: no tool applies the folder as a whole, and people keep their own Talos files beside these. */
+/** Old files are not removed: no tool applies the whole folder, and users keep their own Talos files in it. */
 function writeTalosFiles(root: string, outputs: Outputs): void {
   for (const [id, { talosFiles }] of outputs) {
     for (const [name, content] of talosFiles) replaceFile(`${root}/${id}/${name}`, content);

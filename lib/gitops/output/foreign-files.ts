@@ -37,7 +37,7 @@ function filesIn(folder: string, depth: number): Entry[] {
   });
 }
 
-/** Every object that a target writes has one. */
+/** Whether the file has a sync wave, as every object that a target writes does. */
 function hasWave(path: string): boolean {
   return readFileSync(path, 'utf8').includes(SYNC_WAVE);
 }

@@ -1,4 +1,4 @@
-// A release's final values against its chart.
+// Checks a release's final values against its chart.
 import { coalesce, isEnabled, subchartValues, type Chart } from '../../charts/chart';
 import { Place } from '../../charts/keys';
 import { usageOf } from '../../charts/template-usage';
@@ -12,7 +12,7 @@ import type { Release, ValuesFinding } from './releases';
 
 interface Prepared {
   readonly place: Place;
-  /** Whether there is more to go by than the defaults. */
+  /** Whether the chart's schema or templates are known, and not only its default values. */
   readonly described: boolean;
   readonly validator: () => Validator;
 }
@@ -20,7 +20,7 @@ interface Prepared {
 const semver = lazy(() => require('semver') as typeof import('semver'));
 const prepared = new WeakMap<Chart, Prepared>();
 
-/** Says nothing of a chart that was not given in any version. */
+/** Returns no findings if `--charts` has no version of the release's chart. */
 export function checkValues({ chart: name, version, values }: Release, charts: readonly Chart[]): ValuesFinding[] {
   const named = charts.filter((chart) => chart.name === name.slice(name.lastIndexOf('/') + 1));
   if (named.length === 0 || isUnknown(version)) return [];
@@ -111,7 +111,7 @@ function prepare(chart: Chart): Prepared {
   return result;
 }
 
-/** Without references to other documents, which then allow anything, and without keywords that Helm ignores. */
+/** Removes the references to other documents, which then allow any value, and the keywords that Helm ignores. */
 function selfContained(schema: Json, id: string): Json {
   if (Array.isArray(schema)) return schema.map((item) => selfContained(item, id));
   if (!isMap(schema)) return schema;

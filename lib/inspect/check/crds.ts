@@ -1,4 +1,4 @@
-// Custom resources against their CRDs, as the API server's strict validation judges them. CEL rules are not evaluated.
+// Checks custom resources against their CRDs, as the API server's strict validation does. CEL rules are not evaluated.
 import { asResource, compileCrdSchema } from '../../kubernetes/schemas/crd-schema';
 import type { Violation } from '../../kubernetes/schemas/json-schema';
 import { metadataViolations } from '../../kubernetes/schemas/metadata';
@@ -11,13 +11,13 @@ import { nearest, suggest } from '../../values/suggest';
 import type { CheckFinding } from './finding';
 
 type Finding = Omit<CheckFinding, 'object'>;
-/** Judges the objects of one kind and version. */
+/** Checks the objects of one kind and version. */
 type KindCheck = (object: JsonMap) => Finding[];
 
 /** Other groups under k8s.io, such as the Gateway API's, come from CRDs. */
 const BUILT_IN_GROUP =
   /^([^.]*|(admissionregistration|apiextensions|apiregistration|authentication|authorization|certificates|coordination|discovery|events|(flowcontrol|internal)\.apiserver|networking|node|rbac\.authorization|resource|scheduling|storage|storagemigration)\.k8s\.io)$/;
-/** Files that tools read, and that never reach a cluster. */
+/** The group of kustomize's own files, which never reach a cluster. */
 const TOOL_GROUP = 'kustomize.config.k8s.io';
 
 /** A CRD among the objects wins over one in `crds`, since applying it replaces that one. */
@@ -41,7 +41,7 @@ function checkFor(apiVersion: string, kind: string, groups: ReadonlyMap<string, 
   const kinds = groups.get(group);
   const crd = kinds?.get(kind);
   if (!crd) {
-    // A group's CRDs may be given in part, so only a near miss is an error.
+    // The user may have given only some of a group's CRDs, so only a likely typo is an error.
     const match = nearest(kind, kinds?.keys() ?? []);
     if (match !== undefined && Math.abs(match.length - kind.length) <= 2) {
       return unknownKind('kind', `The group ${group} has no kind ${kind}.`, `Did you mean "${match}"?`);

@@ -1,4 +1,4 @@
-// Criteria that the operator accepts, and then does not read as their author would.
+// Finds criteria that the operator accepts, but evaluates differently from what their author expects.
 import { equal, numberIn } from '../../conditions/compare';
 import { criterionProblems, subjectOf } from '../../conditions/criteria';
 import type { Criterion, Reading } from '../../conditions/types';
@@ -53,7 +53,7 @@ function surpriseInCriterion(criterion: Criterion): Surprise | undefined {
   if (isText && expected.some((value) => typeof value === 'boolean')) {
     return ['type-mismatch', 'the field is text, which never equals a boolean', 'Put the value in quotes.'];
   }
-  // A copy, since `equal` does not look inside two that are the same object.
+  // The value is cloned, because `equal` returns true at once for two references to the same object.
   if (source && expected.some((value) => !equal(structuredClone(value), value, true))) {
     const why = "a list or a map with a whole number in it never equals a source's";
     return ['type-mismatch', why, 'Compare one item at a time.'];

@@ -8,11 +8,11 @@ export interface CheckFinding {
   readonly severity: 'error' | 'warning';
   readonly check: CheckName;
   readonly object: JsonMap;
-  /** The key of the object that is to blame. */
+  /** The path of the field that causes the finding. */
   readonly path?: KeyPath;
   /** A line of the text at `path`, counted from 1. */
   readonly textLine?: number;
-  /** Another object that has a part in it. */
+  /** Another object that is involved in the finding. */
   readonly other?: JsonMap;
   readonly message: string;
   readonly fix: string;
@@ -23,7 +23,7 @@ export interface Place extends Pick<CheckFinding, 'path' | 'textLine' | 'other'>
   readonly object: object;
 }
 
-/** @param severity Only for a check that can have either. */
+/** @param severity Give it only for a check that can be either an error or a warning. */
 export function finding(
   check: CheckName,
   { object, path, textLine, other }: Place,

@@ -1,4 +1,4 @@
-// The operator's objects that are sound enough to check further, and what becomes of them on a new cluster.
+// The operator's objects that are valid enough for further checks, and their simulated rollout on a new cluster.
 import { holds, observe, subjectOf } from '../../conditions/criteria';
 import { refOf } from '../../conditions/objects';
 import type { ClusterState, Criterion, Reading } from '../../conditions/types';
@@ -15,7 +15,7 @@ import type { Place } from './finding';
 export interface CheckInput {
   readonly objects: readonly JsonMap[];
   readonly state?: ClusterState;
-  /** Set for an app, whose author has declared what is made elsewhere, and whose synthesis has had its say. */
+  /** Set for an app. Its author has declared what exists elsewhere, and synthesis has already run its own checks. */
   readonly target?: { readonly selects: readonly Labels[] };
 }
 
@@ -38,11 +38,11 @@ export class CheckedFleet {
   readonly addons = new Map<string, AddonObject>();
   readonly phases = new Map<string, PhaseObject>();
   readonly values = new Map<string, ValueObject>();
-  /** The kinds and names of the malformed objects. They are reported once, and what refers to them is left alone. */
+  /** The malformed objects, by kind and name. Each is reported once, and references to it are not checked. */
   readonly malformed = new Map<string, JsonMap>();
   readonly manifests: Manifests;
   readonly criteria: readonly CriterionUse[];
-  /** From an empty cluster, supposing that whatever is awaited outside the fleet comes about. */
+  /** The rollout on an empty cluster, assuming that every condition on something outside the fleet holds. */
   readonly bestCase: Played;
 
   constructor(readonly input: CheckInput) {
@@ -65,7 +65,7 @@ export class CheckedFleet {
     return ref.kind === 'Addon' || (ref.kind === 'AddonPhase' && this.phases.has(ref.name));
   }
 
-  /** What a criterion sees once the fleet has settled, and whether it holds. Nothing if it cannot be evaluated. */
+  /** What a criterion reads once the fleet has settled, and whether it holds. `undefined` if it has an error. */
   settled({ criterion, about, use }: CriterionUse): { saw: Reading; met: boolean } | undefined {
     // A criterion that throws is reported elsewhere, as an invalid object.
     return unlessThrows(() => {
@@ -88,7 +88,7 @@ export class CheckedFleet {
     ];
   }
 
-  /** Files one of the operator's objects by its kind. False for one that is malformed, or the second of its name. */
+  /** Indexes an object of the operator by kind. Returns false if it is malformed, or if its name is taken. */
   private addIfValid(object: JsonMap): boolean {
     const kind = ownKind(object);
     if (!kind) return true;

@@ -1,4 +1,4 @@
-// What a cluster would reject or silently ignore.
+// Finds what a cluster would reject or silently ignore.
 import { distinctBy } from '../../values/collections';
 import { checkCriteria } from './criteria';
 import type { CheckFinding } from './finding';

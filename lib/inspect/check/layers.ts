@@ -58,7 +58,7 @@ export class LayerReader {
     }
   }
 
-  /** In the order in which they merge, less those that fail. */
+  /** The addon's layers in the order in which they merge. Layers that fail to render or parse are left out. */
   layersOf(addon: AddonObject): CheckedLayer[] {
     const context = templateContext(this.fleet, addon);
     return this.fleet
@@ -93,7 +93,7 @@ export class LayerReader {
   private failure(use: SelectorUse, value: ValueObject, context: JsonMap, cause: TemplateError): CheckFinding[] {
     const text = value.spec.values;
     const where = `For the addon "${use.addon}"${use.rule ? `, once the rule "${use.rule.name}" is on` : ''}`;
-    // A stand-in has no shape, so what fails on it may well work on the real thing.
+    // A stand-in for a source has no fields, so a template that fails on it may still work with the real value.
     const doubtful =
       missingKey(cause) === undefined && text.includes('.Values') && isUnknown(JSON.stringify(context.Values));
     const certain = doubtful ? missingVariable(text, context) : undefined;
@@ -125,7 +125,7 @@ export class LayerReader {
         const written = (line: number): boolean =>
           text === value.spec.values || value.spec.values.includes(text.split('\n')[line - 1] ?? '');
         for (const { check, line, message, fix } of yamlSurprises(text)) {
-          // What a template inserts is judged as an insertion.
+          // `bareInsertions` checks the values that a template inserts.
           if (check === 'yaml-scalar' && !written(line)) continue;
           this.findings.push(finding(check, placeOfLine(value, text, line), message, fix));
         }

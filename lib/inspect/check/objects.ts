@@ -1,4 +1,4 @@
-// Each object on its own: what the API server and the webhooks reject, what Argo CD ignores, and what is given twice.
+// Checks each object for what the API server and the webhooks reject, for what Argo CD ignores, and for duplicates.
 import { refKey, refOf } from '../../conditions/objects';
 import { groupOf } from '../../kubernetes/kinds';
 import { metadataViolations } from '../../kubernetes/schemas/metadata';
@@ -36,7 +36,7 @@ function invalid(object: JsonMap): CheckFinding[] {
   return [
     ...manifestProblems(object).map(({ path, message }) => {
       const check = message.includes('cannot evaluate it') ? 'label-selector-source' : 'invalid';
-      // The last sentence of a problem is its way out.
+      // The last sentence of a problem's message is the fix.
       const [, cause = message, fix = 'Correct the field.'] = /^(.*\.) ([A-Z].*)$/s.exec(message) ?? [];
       return finding(check, { object, path }, cause, fix);
     }),

@@ -1,4 +1,4 @@
-// What waits for what: unknown names, cycles, waits without end, and rules that flip.
+// Checks the order of addons for unknown names, cycles, endless waits, and rules that keep switching on and off.
 import { describeCriterion, describeReading, subjectOf } from '../../conditions/criteria';
 import type { CheckName } from '../../core/validation/checks';
 import { findBlocked } from '../../operator/blocked';

@@ -1,4 +1,4 @@
-// Layers of one addon that meet at a key, with a result that their author is unlikely to expect.
+// Finds layers of one addon that set the same key, with a result that their author is unlikely to expect.
 import { subjectOf } from '../../conditions/criteria';
 import type { Criterion } from '../../conditions/types';
 import type { CheckName } from '../../core/validation/checks';
@@ -38,7 +38,7 @@ function isEmptyMap(value: Json): boolean {
   return isMap(value) && Object.keys(value).length === 0;
 }
 
-/** Whether both can be on at once. Rules that ask different things of one field are taken for alternatives. */
+/** Rules that test the same field for different values are assumed to exclude each other. */
 function canBothBeOn(fleet: CheckedFleet, { use: a }: CheckedLayer, { use: b }: CheckedLayer): boolean {
   if (a === b || !a.rule || !b.rule) return true;
   const rules = fleet.bestCase.addons.get(a.addon)?.rules ?? [];

@@ -1,4 +1,4 @@
-// Finds the Helm releases in the input, and leads what a chart says of their values back to where they were written.
+// Finds the Helm releases in the input, and traces each finding about their values to the place that set the value.
 import { attempt, OperatorError } from '../../operator/manifests';
 import { mergeValues } from '../../operator/pass';
 import { play } from '../../operator/play';
@@ -17,7 +17,7 @@ export interface Release {
 }
 
 export interface ValuesFinding extends Pick<CheckFinding, 'severity' | 'check' | 'message' | 'fix'> {
-  /** Within the values. */
+  /** The path of the key within the release's values. */
   readonly path: KeyPath;
 }
 
@@ -32,7 +32,7 @@ function placed(problem: ValuesFinding, { object, ...at }: Place): CheckFinding 
   return { ...problem, path: undefined, ...at, object: object as JsonMap };
 }
 
-/** The converged values of each addon, and then those values with each rule that is off switched on. */
+/** Checks each addon's converged values, and then checks them again with each inactive rule switched on. */
 export function checkAddonValues(
   fleet: CheckedFleet,
   layersOf: ReadonlyMap<AddonObject, readonly CheckedLayer[]>,

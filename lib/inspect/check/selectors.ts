@@ -1,4 +1,4 @@
-// Values and selectors that do not find each other.
+// Finds AddonValues that no selector matches, and selectors that match no AddonValue.
 import { labelKey } from '../../operator/selectors';
 import { LABEL_PREFIX, type Labels } from '../../operator/types';
 import { append } from '../../values/collections';
@@ -70,7 +70,7 @@ function counted(labels: Labels): string[] {
   return Object.keys(labels).filter((key) => key.startsWith(LABEL_PREFIX));
 }
 
-/** The labels' own key, and their key with each label left out. Sets that are one label apart share one of these. */
+/** Index keys for the labels, and for the labels with each one left out. Sets that differ by one label share a key. */
 function neighbourhood(labels: Labels): string[] {
   return [labels, ...counted(labels).map((key) => without(labels, key) as Labels)].map(labelKey);
 }

@@ -1,4 +1,4 @@
-// An addon's sources, and what its templates see when the objects are not at hand.
+// Checks an addon's sources, and supplies stand-in values for its templates when the source objects are not available.
 import { describeRef, isSecret } from '../../conditions/objects';
 import { pathProblem } from '../../conditions/paths';
 import type { ClusterState } from '../../conditions/types';
@@ -28,7 +28,7 @@ export function templateState(fleet: CheckedFleet): ClusterState {
   return withStandIns(fleet.bestCase.state, true);
 }
 
-/** What the addon's templates see. Nothing if its sources fail. */
+/** The data that the addon's templates see, or `undefined` if its sources cannot be read. */
 export function templateContext(fleet: CheckedFleet, { spec }: AddonObject): JsonMap | undefined {
   const values = unlessThrows(() => extractSources(spec.valuesSources ?? [], templateState(fleet)));
   return values && { Variables: spec.variables ?? null, Values: values };

@@ -1,4 +1,4 @@
-// What to call the object of a finding.
+// Chooses the name under which the object of a finding is shown.
 import { describeRef, refOf } from '../../conditions/objects';
 import type { TargetDump } from '../../core/model/dump-format';
 import { labelKey } from '../../operator/selectors';
@@ -14,7 +14,7 @@ const asWritten: Subject = ({ object, path }) => ({
   path: path && formatPath(path),
 });
 
-/** Only the operator's target writes the objects that are checked. Under the others they go by the model's names. */
+/** Only the operator's target writes Addon objects. Under other targets, findings name the addon and the layer. */
 export function subjectsOf(target: TargetDump | undefined): Subject {
   if (!target || target.profile.evaluatesConditions) return asWritten;
   const users = new Map<string, string[]>();

@@ -1,4 +1,4 @@
-// What can be told of a template from its text.
+// Checks that need only the text of a template.
 import { unlessThrows } from '../../values/catch-error';
 import { getPath, type JsonMap } from '../../values/json';
 import { parse } from '../../values/template/parser';
@@ -9,7 +9,7 @@ import type { TextSurprise } from '../../values/yaml/surprises';
 const FIELD = /\{\{-?\s*\$?((?:\.\w+){2,})\s*-?\}\}/g;
 const BLOCK_START = /^(\s*(?:- +)*)(\S.*:\s+)?[|>][-+\d]*\s*$/;
 
-/** Fields that are inserted as they are, and do not come out as they went in. */
+/** Finds fields that a template inserts without quotes, and that YAML then reads as a different value. */
 export function bareInsertions(text: string, context: JsonMap): TextSurprise[] {
   const found: TextSurprise[] = [];
   let blockIndent = Infinity;
@@ -35,11 +35,11 @@ export function bareInsertions(text: string, context: JsonMap): TextSurprise[] {
 }
 
 function staysText(text: string): boolean {
-  // Variables are always text, so this is the plain way to pass a switch.
+  // Variables are always text, so inserting "true" without quotes is the usual way to pass a boolean.
   return /^(true|false)$/.test(text) || unlessThrows(() => parseValues(`a: ${text}`).a) === text;
 }
 
-/** The first variable that the addon lacks, of those that are read whatever the sources hold. */
+/** The first variable that the addon lacks, among those that the template reads outside any branch. */
 export function missingVariable(text: string, context: JsonMap): { name: string; line: number } | undefined {
   for (const statement of parse(text).body) {
     const [command] = ('pipeline' in statement && statement.pipeline?.commands) || [];

@@ -16,7 +16,7 @@ export interface RolloutOptions {
   /** Answers for the objects that are not in the input. */
   readonly state?: ClusterState;
   readonly locate?: Locate;
-  /** Whether a Secret that the state has no data of is supposed to be there. By default, none is. */
+  /** Whether to assume that a Secret exists although the state has no data for it. By default, none is assumed. */
   readonly supposed?: (secret: ObjectRef) => boolean;
 }
 
@@ -34,9 +34,9 @@ export interface RolloutReport {
   readonly alreadyInstalled: readonly string[];
   readonly steps: readonly Step[];
   readonly stuck: readonly Stuck[];
-  /** Addons that wait for each other. Each ends with its first. */
+  /** Cycles of addons that wait for each other. Each list repeats its first addon at the end. */
   readonly cycles: readonly (readonly string[])[];
-  /** Of addons that are installed. */
+  /** The errors of the addons that are installed. */
   readonly errors: readonly { readonly addon: string; readonly error: string }[];
   readonly flipping: readonly RuleRef[];
   /** The rules that are off at the end. */

@@ -1,4 +1,4 @@
-// A CRD's OpenAPI schema as JSON Schema.
+// Converts a CRD's OpenAPI schema to JSON Schema.
 import { mapValues } from '../../values/collections';
 import { isMap, listAt, mapAt, type Json, type JsonMap } from '../../values/json';
 import { lazy } from '../../values/lazy';

@@ -36,7 +36,7 @@ function regExp(pattern: string): { test(text: string): boolean; toString(): str
 }
 regExp.code = 're2';
 
-/** This and the validator both throw if the schema is broken. */
+/** If the schema is broken, either this function or the validator that it returns throws. */
 export function compileSchema(schema: JsonMap, dialect: '7' | '2020', formats: Options['formats'] = {}): Validator {
   const validate = new DIALECTS[dialect]({
     allErrors: true,
@@ -53,7 +53,7 @@ export function compileSchema(schema: JsonMap, dialect: '7' | '2020', formats: O
     validate(value) ? [] : withoutRedundant(validate.errors ?? []).map((error) => describe(error, value));
 }
 
-/** A failed choice stands for the errors of its branches, which come just before it. A wrong type is said once. */
+/** Keeps a failed `anyOf` or `oneOf` without the errors of its branches, and only one error for a wrong type. */
 function withoutRedundant(errors: readonly ErrorObject[]): ErrorObject[] {
   const kept: ErrorObject[] = [];
   for (const error of errors) {

@@ -1,11 +1,11 @@
-// What the API server asks of any custom resource's name, labels and annotations.
+// Checks the name, labels and annotations of a custom resource as the API server does.
 import { mapAt, type JsonMap } from '../../values/json';
 import { isUnknown } from '../../values/unknown';
 import type { KeyPath } from '../../values/yaml/reader';
 import { DNS_SUBDOMAIN, fits, LABEL_KEY, LABEL_VALUE, type Format } from '../names';
 import type { Violation } from './json-schema';
 
-/** What is missing or is not text is left to the schema. */
+/** Skips fields that are missing or are not text, because the schema reports those. */
 export function metadataViolations(object: JsonMap): Violation[] {
   const metadata = mapAt(object, 'metadata');
   const found: Violation[] = [];

@@ -1,4 +1,4 @@
-// What the API server does to an object before it validates it.
+// Applies defaults and removes unknown fields, as the API server does before it validates an object.
 import { repeats } from '../../values/collections';
 import { formatPath, getKey, getPath, isMap, listAt, mapAt, setKey, textAt } from '../../values/json';
 import type { Json, JsonMap } from '../../values/json';
@@ -10,7 +10,7 @@ import type { Violation } from './json-schema';
 
 const PRESERVE = 'x-kubernetes-preserve-unknown-fields';
 
-/** A copy with defaults, and without unknown fields or needless nulls. Unknown fields and repeats go to `found`. */
+/** Returns a copy with defaults, without unknown fields or disallowed nulls. Adds each violation to `found`. */
 export function prune(value: Json, schema: JsonMap, path: KeyPath, found: Violation[]): Json {
   if (isMap(value)) return pruneMap(value, expanded(schema), path, found);
   if (!Array.isArray(value) || !isMap(schema.items)) return value;

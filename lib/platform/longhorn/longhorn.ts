@@ -100,7 +100,7 @@ const CHART: ChartDefinition<LonghornProps> = {
   configure: ({ allowDeletion = false, talosVersion }) => ({
     namespaceLabels: PRIVILEGED,
     apiGroups: ['longhorn.io'],
-    // Its CRDs are among its templates, which Helm upgrades.
+    // The chart has its CRDs among its templates, so Helm upgrades them.
     upgradeCrds: false,
     holdsData: !allowDeletion,
     values: {

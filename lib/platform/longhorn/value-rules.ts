@@ -1,4 +1,4 @@
-// Props and values with which Longhorn does not install on Talos, or loses a guard.
+// Finds props and values with which Longhorn would not install on Talos, or would lose a guard against deletion.
 import type { Problem } from '../../extend';
 import { compact } from '../../values/collections';
 import { getPath, type TreeMap } from '../../values/json';
@@ -23,7 +23,7 @@ export const LONGHORN_KEYS: ChartKeys = {
     openshift persistence preUpgradeChecker privateRegistry service serviceAccount`.split(/\s+/),
 };
 
-/** Talos has a few releases a year, and is years from here. Kubernetes is past it. */
+/** Talos will not reach this minor version for years, so a version from here on is probably one of Kubernetes. */
 const KUBERNETES_MINOR = 24;
 
 export function talosProblems({ talosVersion, diskSelector }: Settings): Problem[] {
@@ -45,13 +45,13 @@ export function talosProblems({ talosVersion, diskSelector }: Settings): Problem
   ]);
 }
 
-/** `undefined` unless it is an absolute path that is known at synthesis. */
+/** Longhorn's data path, or `undefined` unless it is an absolute path that is known at synthesis. */
 export function dataPathOf(values: TreeMap): string | undefined {
   const path = getPath(values, 'defaultSettings', 'defaultDataPath') ?? CHART_DATA_PATH;
   return typeof path === 'string' && path.startsWith('/') ? path : undefined;
 }
 
-/** `values` are those at the start, and then those with each conditional layer. */
+/** `values` lists the values without conditional layers, and then the values with each of those layers on. */
 export function dataPathProblem(values: readonly TreeMap[], { talosVersion, diskSelector }: Settings): Problem | [] {
   const [path, ...later] = values.map(dataPathOf);
   if (path === undefined) {

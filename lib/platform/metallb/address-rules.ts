@@ -13,7 +13,7 @@ import {
 } from './service-rules';
 import type { Balancer, Service } from './service-rules';
 
-/** One MetalLB, and what is asked of it. */
+/** One MetalLB, and the addresses that have been reserved from it. */
 export interface AddressUse extends Balancer {
   readonly construct: IConstruct;
   readonly namespace: string;
@@ -22,7 +22,7 @@ export interface AddressUse extends Balancer {
   readonly addresses?: readonly string[];
 }
 
-/** A component that takes part in the target's addresses. */
+/** A component that provides addresses, or that needs one. */
 interface AddressUser extends IConstruct {
   _addressUse?(): AddressUse;
   /** The LoadBalancer Service that its chart makes, which is not among the target's objects. */
@@ -119,7 +119,7 @@ function checkReservations(context: RuleContext, uses: readonly AddressUse[], de
   }
 }
 
-/** Whether the pools can give the Service what it asks for. */
+/** Reports a Service that asks for a pool or an address which MetalLB cannot give it. */
 function checkRequest(
   context: RuleContext,
   service: Service,
@@ -143,7 +143,7 @@ function checkRequest(
     const message = `the Service asks for the pool "${poolName}", which MetalLB does not have.`;
     context.report(construct, { check: 'pool-use', message, fix: suggest(poolName, names) });
   } else {
-    // A reservation is already held against all pools.
+    // `checkReservations` has already checked each reserved address against all pools.
     const reserved = named.length > 0 ? [] : uses.flatMap((use) => use.reserved);
     const unchecked = addresses.filter((address) => !reserved.includes(address) && !isDeferred(address));
     for (const requirement of unchecked.flatMap((each) => withinPools(each, named.length > 0 ? named : pools))) {

@@ -66,7 +66,7 @@ export interface PoolProps {
 export interface ExistingMetalLbProps {
   /** @default 'metallb-system' */
   readonly namespace?: string;
-  /** What its pools hold. Without it, reservations are not checked against pools. */
+  /** The address ranges of its pools. Without them, reservations are not checked against pools. */
   readonly addresses?: readonly string[];
   /** Its version, which matters only below 0.14.9. */
   readonly version?: string;
@@ -99,7 +99,7 @@ const CHART: ChartDefinition<MetalLbProps> = {
   configure: () => ({
     namespaceLabels: PRIVILEGED,
     apiGroups: ['metallb.io'],
-    // Its CRDs are among its templates, which Helm upgrades.
+    // The chart has its CRDs among its templates, so Helm upgrades them.
     upgradeCrds: false,
     values: {
       // Talos marks control-plane nodes as excluded from load balancers. In a small cluster nobody would announce.
@@ -107,7 +107,7 @@ const CHART: ChartDefinition<MetalLbProps> = {
       speaker: { ignoreExcludeLB: true, frr: { enabled: false } },
       frrk8s: { enabled: false },
     },
-    // The controller writes its own certificate there.
+    // MetalLB's controller writes its own certificate into its CRDs.
     ignoreDifferences: [
       {
         group: 'apiextensions.k8s.io',

@@ -14,7 +14,7 @@ export interface Pool {
   readonly autoAssign?: boolean;
 }
 
-/** Read from the objects, so that JSON patches and a team's own IPAddressPools count. */
+/** Reads the pools from the target's objects, so that JSON patches and a team's own IPAddressPools count. */
 export function declaredPools(view: TargetView): Pool[] {
   return objectsOf(view, 'metallb.io', 'IPAddressPool').map(({ construct, manifest: { metadata, spec } }) => ({
     construct,
@@ -31,7 +31,7 @@ export function checkAdvertised(context: RuleContext, pools: readonly Pool[]): v
   );
   const covers = (spec: unknown, name: string): boolean => {
     const names = listAt(spec, 'ipAddressPools');
-    // Without names it is for every pool, or for those that its selectors pick.
+    // An advertisement that names no pool applies to every pool, or to those that its selectors match.
     return names.length === 0 || names.includes(name) || !!getPath(spec, 'ipAddressPoolSelectors');
   };
   for (const { construct, name } of pools) {
@@ -84,7 +84,7 @@ function likelyMistakeIn(value: string): string | undefined {
 }
 
 export function withinPools(value: string, pools: readonly Pool[]): Requirement | [] {
-  // A CIDR holds the address that it is written with, whatever that turns out to be.
+  // A CIDR always contains the address that it is written with, even if that address is a Terraform token.
   if (pools.some(({ addresses }) => addresses.some((range) => range.startsWith(`${value}/`)))) return [];
   const listed = pools.map(({ name, addresses }) => `"${name}" (${addresses.join(', ')})`).join(', ');
   return {

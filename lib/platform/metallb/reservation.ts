@@ -6,11 +6,11 @@ const RESERVATION = Symbol.for('keelson.Reservation');
 
 /** A fixed address for one LoadBalancer Service. */
 export interface Reservation {
-  /** As it was given to `reserve`. */
+  /** The address, exactly as it was given to `reserve`. */
   readonly address: string;
   /** Put these on a Service to give it the address. */
   readonly annotations: Readonly<Record<string, string>>;
-  /** The MetalLB that hands it out. Let the Service depend on it. */
+  /** The MetalLB that assigns the address. Make the Service depend on it. */
   readonly source: IConstruct;
 }
 

@@ -8,7 +8,7 @@ import { valueTextAt } from '../value-lookup';
 /** A Service object, or the values that become one. */
 export interface Service {
   readonly construct: IConstruct;
-  /** Set if a chart makes it. */
+  /** The addon whose chart creates the Service, if there is one. */
   readonly addon?: IConstruct;
   readonly annotations: unknown;
   readonly spec: unknown;
@@ -16,10 +16,10 @@ export interface Service {
   readonly tcpAnnotations?: unknown;
 }
 
-/** What a Service has to agree with. */
+/** The settings of a MetalLB that a Service has to match. */
 export interface Balancer {
   readonly version?: string;
-  /** Known only of a MetalLB that the target installs. */
+  /** Set only if the target installs this MetalLB. */
   readonly installed?: { readonly loadBalancerClass?: string };
 }
 
@@ -51,12 +51,12 @@ export function requestedAddresses(service: Service): string[] {
   return requested?.split(',').map((address) => address.trim()) ?? [];
 }
 
-/** Whether the Service is one for this MetalLB. Each serves one class, by default that of Services without any. */
+/** Whether this MetalLB serves the Service. By default, MetalLB serves the Services that have no class. */
 export function isServedBy({ spec }: Service, { installed }: Balancer): boolean {
   return !installed || installed.loadBalancerClass === valueTextAt(spec, 'loadBalancerClass');
 }
 
-/** Whether two settings differ, whatever Terraform or the chart's templates make of them. */
+/** Whether two settings are certain to differ. A Terraform token or a Helm template could turn out equal. */
 function surelyDiffer(a: string | undefined, b: string | undefined): boolean {
   return a !== b && ![a, b].some((text) => isDeferred(text) || text?.includes('{{'));
 }

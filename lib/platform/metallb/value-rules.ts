@@ -33,7 +33,7 @@ export function metalLbValueProblems(values: TreeMap): Problem[] {
   for (const [part, job] of Object.entries({ controller: 'assigns', speaker: 'announces' })) {
     if (getPath(values, part, 'enabled') !== false) continue;
     problems.push({
-      // Something else may do its job.
+      // This is only a warning, because another program may do that job.
       severity: 'warning',
       check: 'pool-use',
       message: `a layer switches MetalLB's ${part} off, so it ${job} no address.`,

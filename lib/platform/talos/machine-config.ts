@@ -15,7 +15,7 @@ export const TALOS_VERSION: Format = {
 
 /** Talos reads a disk selector as a CEL condition on `disk` and `system_disk`. */
 export const DISK_SELECTOR: Format = {
-  // It names one of the two, and has no lone "=" outside quotes.
+  // The pattern requires `disk`, `system_disk` or `true`, and refuses a single "=" outside quotes.
   pattern: /^(?=[^]*\b(disk\s*\.|system_disk|true))(?!\/)([^='"]|==|(?<=[!<>])=|"(\\.|[^"\\])*"|'(\\.|[^'\\])*')*$/,
   expected: `a Talos disk selector, such as '!system_disk' or 'disk.dev_path == "/dev/sdb"'`,
 };

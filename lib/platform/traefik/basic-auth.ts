@@ -1,7 +1,7 @@
 import { holdsSecretRef, isDeferred, refined, secretText, splitSecretRefs } from '../../extend';
 import type { Format } from '../../kubernetes/names';
 
-// The hashes that Traefik knows. It takes anything else for a hash too, and then refuses everyone.
+// These are the hash formats that Traefik knows. It treats a plain password as a hash too, and then no login works.
 const LINE = String.raw`[^:\s]+:([$](2[abxy]?|apr1|1)[$]|[{]SHA[}])[^:\s]+`;
 
 export const HTPASSWD: Format = {

@@ -67,7 +67,7 @@ function nameOf({ metadata }: KubeObject, safeNaming: boolean): string {
   return middlewareName(metadata.namespace ?? 'default', metadata.name, safeNaming);
 }
 
-/** Of two middlewares with one name Traefik keeps one, and a route could get another route's login. */
+/** If two middlewares have the same name, Traefik keeps only one, and a route could get another route's login. */
 function checkMiddlewareNames(context: RuleContext): void {
   const owners = new Map<string, string>();
   for (const { construct, manifest: object } of objectsOf(context, 'traefik.io', 'Middleware')) {

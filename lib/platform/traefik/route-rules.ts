@@ -1,4 +1,4 @@
-// Why Traefik would start, and not serve a route.
+// Finds the reasons why Traefik would start but not serve a route.
 import { Deferred, type Problem, type TargetView } from '../../extend';
 import { titleOf, type KubeObject } from '../../kubernetes/kinds';
 import { compact } from '../../values/collections';
@@ -10,7 +10,7 @@ import { optionsOf, setsOption, type TraefikSettings } from './settings';
 export interface RouteService {
   /** The Service's own name, not its DNS name. */
   readonly name: string;
-  /** The route's objects go there too. */
+  /** The Service's namespace. The route's own objects are created there too. */
   readonly namespace: string;
   /** The Service's port, by number or by name. */
   readonly port: number | string;
@@ -23,7 +23,7 @@ export interface RouteNeeds {
   readonly usesTls: boolean;
 }
 
-/** Values under which the routes are not served. `settings` are those that they were written for. */
+/** Finds values with which the routes are not served. `settings` are those that the routes were written for. */
 export function routingProblems(values: TreeMap, settings: TraefikSettings, routes: readonly RouteNeeds[]): Problem[] {
   const withMiddlewares = routes.filter(({ usesMiddlewares }) => usesMiddlewares);
   const watched = literalAt(values, 'providers', 'kubernetesIngress', 'ingressClass') ?? settings.ingressClass;
@@ -82,7 +82,7 @@ export function missingClassProblem(
   const classes = objectsOf(view, 'networking.k8s.io', 'IngressClass');
   if (classes.some(({ manifest }) => manifest.metadata.name === ingressClass)) return [];
   return {
-    // The cluster may have it already.
+    // This is only a warning, because the cluster may have the IngressClass already.
     severity: 'warning',
     message: `a layer switches ingressClass off, and the routes are not served without an IngressClass "${ingressClass}".`,
     fix: 'Remove ingressClass.enabled. To keep the class from being the default, set isDefaultClass to false.',
@@ -110,7 +110,7 @@ export function resolverProblem(resolver: string, possibleValues: readonly TreeM
   for (const values of possibleValues) {
     const { certificatesResolvers, envFrom } = values;
     const options = optionsOf(values);
-    // Traefik may get its options from where synthesis cannot look.
+    // Traefik may get options from a source that synthesis cannot read.
     if (listAt(envFrom).length > 0 || holdsPlaceholder(options)) return [];
     if (isMap(certificatesResolvers)) for (const name in certificatesResolvers) names.add(name);
     else if (certificatesResolvers) return [];
@@ -123,14 +123,14 @@ export function resolverProblem(resolver: string, possibleValues: readonly TreeM
   }
   if (names.has(resolver)) return [];
   return {
-    // Traefik may find a configuration file in a volume or in its image.
+    // This check can be skipped, because Traefik may read a configuration file from a volume or from its image.
     check: 'route-namespace',
     message: `\`tls.certResolver\` is "${resolver}", which Traefik's values do not define.`,
     fix: names.size > 0 ? suggest(resolver, [...names]) : `Add certificatesResolvers.${resolver} to them.`,
   };
 }
 
-/** A route's Service or Secret may come from anywhere. But if the target has it, it has to fit. */
+/** Checks the route's Service and Secret if the target defines them. They may also come from elsewhere. */
 export function backendProblems(view: TargetView, service: RouteService, secretName: string | undefined): Problem[] {
   const { namespace, port } = service;
   const problems: Problem[] = [];

@@ -51,7 +51,7 @@ export interface RouteProps {
    * @default false
    */
   readonly tls?: boolean | RouteTls;
-  /** Deploys the route after all of each. */
+  /** Deploys the route after these constructs and everything in them. */
   readonly dependsOn?: readonly IConstruct[];
 }
 

@@ -5,7 +5,7 @@ import { leavesOf, valueTextAt } from '../value-lookup';
 export interface TraefikSettings {
   readonly ingressClass: string;
   readonly safeNaming: boolean;
-  /** Where it is not 443. */
+  /** The exposed HTTPS port, unless it is 443. */
   readonly httpsPort?: string;
 }
 

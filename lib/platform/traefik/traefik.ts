@@ -38,7 +38,7 @@ const CHART: ChartDefinition<TraefikProps> = {
 };
 
 function defaultValues({ name, releaseName, namespace, version, address }: CheckedProps<TraefikProps>): Values {
-  // Each key is wrong for some versions. Where the version is not known, the chart's default is the same type.
+  // Chart 40 moved the Service's type into `spec`. For an unknown version neither key is set: the default is the same.
   const major = majorOf(version);
   const type = major === undefined ? {} : { type: 'LoadBalancer' };
   const [inService, inSpec] = (major ?? 0) < 40 ? [type, {}] : [{}, type];
@@ -73,7 +73,7 @@ export class Traefik extends ChartComponent<TraefikValues, TraefikProps> {
 
   /** Serves a Service at a host. `id` names the Ingress. Returns the route, for others to depend on. */
   expose(id: string, props: RouteProps): Construct {
-    // A sibling, not a child: a route waits for its Service, and Traefik itself may be what that Service waits for.
+    // The route is a sibling of Traefik, not a child: it waits for its Service, which may itself depend on Traefik.
     const scope = this.node.scope as Construct;
     const stem = `${this.node.id}-${typeof id === 'string' ? id : 'route'}`;
     let routeId = stem;

@@ -25,7 +25,7 @@ export function lostAddressProblems(values: TreeMap, address: Reservation | unde
     if (value instanceof Placeholder || value === address.address) return [];
     return lost(`replaces the Service's annotation ${key}`);
   });
-  // A warning, since TalosPlatformStack always reserves one.
+  // This is only a warning, because TalosPlatformStack always reserves an address.
   const why = whyNoLoadBalancer(values);
   return why ? [...problems, { ...lost(why), severity: 'warning' }] : problems;
 }

@@ -21,7 +21,7 @@ const KEYS = `accessLog additionalArguments additionalVolumeMounts affinity api 
   serviceAccountAnnotations startupProbe tlsOptions tlsStore tolerations topologySpreadConstraints tracing updateStrategy
   versionOverride volumes`.split(/\s+/);
 
-/** More of them, each with the first chart that lacks it. */
+/** Further top-level keys, each with the first major version of the chart that lacks it. */
 const DROPPED_KEYS = { globalArguments: 36, podSecurityPolicy: 40 };
 
 /** Keys that a major version of the chart moved. `*` is any key. */
@@ -39,7 +39,7 @@ export function majorOf(version: string): number | undefined {
   return major === undefined ? undefined : Number(major);
 }
 
-/** As a pattern, so that Terraform can check a version that is a variable. Without `last`, any later one of two digits. */
+/** Matches these major versions, or up to 99 without `last`. A pattern lets Terraform check a variable too. */
 function majors(first: number, last?: number): Format {
   const choices = Array.from({ length: (last ?? 49) - first + 1 }, (_, index) => first + index);
   const later = last === undefined ? '|[5-9][0-9]' : '';
@@ -49,7 +49,7 @@ function majors(first: number, last?: number): Format {
   };
 }
 
-/** What the chart's version has to be: supported, and one that reads the keys which the layers set. */
+/** Requires a version of the chart that is supported, and that reads the keys which the layers set. */
 export function versionRequirements(version: string, layers: readonly ChartLayer[]): Requirement[] {
   const requirement = (format: Format, message: string, fix: string): Requirement => ({
     ...formatted('version', version, format),
@@ -92,7 +92,7 @@ export function versionRequirements(version: string, layers: readonly ChartLayer
   return [supported, ...moved, ...dropped];
 }
 
-/** What the version decides and Terraform does not check. A token may have any supported chart's keys. */
+/** The version's problems that Terraform does not check. For a token, the keys of every supported chart are allowed. */
 export function versionProblems(version: string, layers: readonly ChartLayer[]): Problem[] {
   const major = majorOf(version) ?? NEWEST;
   if (major < OLDEST) return [];

@@ -107,7 +107,7 @@ export class TkeAuthController extends Component {
     new ManagedSecret(needs, 'credentials', { name: CONTROLLER_NAME, namespace, data: credentials });
     for (const fixed of controllerObjects(settings, [])) {
       const { apiVersion, kind, metadata } = fixed;
-      // Grants come after the controller, and each adds a role to bind.
+      // Grants are added after this constructor has run, and each of them adds a role that the controller may bind.
       const current = (): ControllerObject | undefined =>
         controllerObjects(settings, [...this.bindable].sort(compareText)).find((other) => other.kind === kind);
       const body = (): PlainObjectBody => ({ ...(kind === 'ClusterRole' ? current() : fixed) });
@@ -118,10 +118,10 @@ export class TkeAuthController extends Component {
     }
   }
 
-  /** Lets it act on a ConfigMap that binds the role. @internal */
+  /** Allows the controller to bind the role that a ConfigMap names. @internal */
   _serve(configMap: Construct, role: string): void {
     this.bindable.add(role);
-    // It tries a refused binding again only after five minutes, so its rights must come first.
+    // The controller retries a refused binding only after five minutes, so its permissions must be deployed first.
     dependsOn(configMap, ...this.rights);
   }
 }

@@ -1,4 +1,4 @@
-// What installs tke-auth-controller. The objects are built in a chart of their own, so nothing depends on a place in the tree.
+// The objects that install tke-auth-controller. They are built in a separate chart, independent of the user's tree.
 import { ApiObject, App, Chart, JsonPatch, Size } from 'cdk8s';
 import type * as Plus from 'cdk8s-plus-28';
 import { RBAC_GROUP } from '../../kubernetes/kinds';
@@ -28,12 +28,12 @@ export function controllerObjects(settings: ControllerSettings, bindable: readon
   const metadata = { name: CONTROLLER_NAME, labels: LABELS };
   const account = new ServiceAccount(chart, 'account', { metadata: { ...metadata, namespace: settings.namespace } });
 
-  // It reads only through informers, which watch every namespace and never `get`.
+  // The controller reads only through informers, which watch every namespace and never use `get`.
   const role = new ClusterRole(chart, 'role', { metadata });
   role.allow(['list', 'watch'], ApiResource.CONFIG_MAPS);
   role.allow(['list', 'watch', 'create', 'update', 'delete'], ApiResource.CLUSTER_ROLE_BINDINGS);
   if (bindable.length > 0) {
-    // Never with no names, which would mean every role.
+    // A rule with an empty `resourceNames` would allow binding every role.
     const rule = { apiGroups: [RBAC_GROUP], resources: ['clusterroles'], resourceNames: bindable, verbs: ['bind'] };
     ApiObject.of(role).addJsonPatch(JsonPatch.add('/rules/-', rule));
   }
@@ -49,7 +49,7 @@ function addDeployment(chart: Chart, serviceAccount: Plus.ServiceAccount, settin
   const user = { user: 1000, group: 1000 };
   const deployment = new Deployment(chart, 'controller', {
     metadata: { name: CONTROLLER_NAME, namespace: settings.namespace, labels: LABELS },
-    // It has no leader election, so two must never run at once.
+    // The controller has no leader election, so two replicas must never run at once.
     replicas: 1,
     strategy: DeploymentStrategy.recreate(),
     select: false,
@@ -64,14 +64,15 @@ function addDeployment(chart: Chart, serviceAccount: Plus.ServiceAccount, settin
         args: [
           `-regionName=${settings.region}`,
           `-clusterId=${settings.clusterId}`,
-          // Given an id alone, it looks the cluster up by an empty name and exits. It then connects as its pod does.
+          // Without this flag, the controller looks the cluster up by an empty name and exits. With it, it uses its
+          // pod's login.
           '-masterURL=https://kubernetes.default.svc',
         ],
         envVariables: {
           TENCENTCLOUD_SECRET_ID: EnvValue.fromSecretValue({ secret, key: 'secretId' }),
           TENCENTCLOUD_SECRET_KEY: EnvValue.fromSecretValue({ secret, key: 'secretKey' }),
         },
-        // No limit: it holds every ConfigMap of the cluster in memory.
+        // There is no memory limit, because the controller keeps every ConfigMap of the cluster in memory.
         resources: { cpu: { request: Cpu.millis(10) }, memory: { request: Size.mebibytes(64) } },
         securityContext: { ...user, capabilities: { drop: [Capability.ALL] } },
       },

@@ -1,4 +1,4 @@
-// What tke-auth-controller would make of its credentials, and of objects that were written without ClusterAccess.
+// Checks the credentials of tke-auth-controller, and the objects for it that were written without ClusterAccess.
 import { splitSecretRefs, type Problem, type RuleContext } from '../../extend';
 import { isKind, RBAC_GROUP, titleOf, type KubeObject } from '../../kubernetes/kinds';
 import { getPath, type JsonMap } from '../../values/json';
@@ -24,7 +24,7 @@ export function checkControllerInput({ objects, report }: RuleContext): void {
     report(construct, isAuthConfigMap(manifest) ? configMapProblems(manifest) : bindingProblems(manifest));
 }
 
-/** The controller's lookups share a loop variable, so all of them work on the users of one type. */
+/** The controller has a bug: its lookups share a loop variable, so it resolves only one type of user. */
 export const MIXED_TYPES = {
   message:
     'has users of both types, subAccountId and email. tke-auth-controller resolves only one type in a ConfigMap, ' +

@@ -5,10 +5,10 @@ import { repeats } from '../../values/collections';
 import { compareText, isMap } from '../../values/json';
 import { whyNotJson } from '../../values/text';
 
-/** An id is text, so zeros in front stay. No account is 0. */
+/** An id is text, so that leading zeros are kept. No account has the id 0. */
 export const SUB_ACCOUNT_ID: Format = { pattern: /^(?!0+$)\d{1,20}$/, expected: 'digits, such as "200000000001"' };
 export const CLUSTER_ID: Format = { pattern: /^cls-[a-z0-9-]+$/, expected: 'a TKE cluster id, such as "cls-abcd1234"' };
-/** A zone, such as ap-guangzhou-3, is none. */
+/** The pattern refuses a zone, such as ap-guangzhou-3. */
 export const REGION: Format = { pattern: /^[a-z]+(-[a-z][a-z0-9]*)+$/, expected: 'a region, such as "ap-guangzhou"' };
 export const IDENTITY_NAME: Format = {
   pattern: /^[^\s\p{C}]([^\p{C}]*[^\s\p{C}])?$/u,
@@ -22,7 +22,7 @@ export const COMMON_NAME: Format = {
 
 export interface LockedIdentity {
   readonly subAccountId: string;
-  /** Only where the account was looked up by name. */
+  /** Set only if the account was looked up by name. */
   readonly userName?: string;
   readonly commonName: string;
 }

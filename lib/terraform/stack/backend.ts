@@ -48,7 +48,7 @@ const FIELDS = object<ConsulProps>({
 const USE_TOKEN = 'Set CONSUL_HTTP_TOKEN in the environment in which Terraform runs.';
 const USE_LOGIN = 'Set CONSUL_HTTP_AUTH in the environment in which Terraform runs.';
 
-/** The way out, if a property holds a credential. */
+/** If a property holds a credential, returns the advice on where to put it instead. */
 function credentialFix(name: string, value: unknown): string | undefined {
   const address = name === 'address' && typeof value === 'string' ? value : '';
   if (typeof value === 'string' && value.includes('PRIVATE KEY')) return 'Give the path of the file as `keyFile`.';

@@ -67,7 +67,7 @@ export class ClusterStack extends TerraformStack {
   }
 }
 
-/** The way from the stack's folder to the project's. `..` climbs from where a link leads, hence the real path. */
+/** The path from the stack's folder to the project's. It uses the real path, because `..` follows symbolic links. */
 function projectFolder(stack: TerraformStack): string {
   const { root } = stack.node;
   const outdir = App.isApp(root) ? realpathSync(root.outdir) : 'cdktf.out';

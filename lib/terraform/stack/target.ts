@@ -51,7 +51,7 @@ const PROFILE: TargetProfile = {
   takesTokens: true,
   evaluatesConditions: false,
   writesManifests: false,
-  // The provider installs the values as it got them, so only characters that make its rewriting fail matter.
+  // The provider rewrites the values but installs the originals, so only characters that fail the rewriting matter.
   valuesWriter: { name: "Terraform's Helm provider", refusedCharacters: /[\x7f-\x84\x86-\x9f\ufffe\uffff]/ },
 };
 

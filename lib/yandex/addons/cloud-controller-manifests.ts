@@ -1,4 +1,4 @@
-// What runs in the workload cluster.
+// The manifests of the cloud controller, which runs in the workload cluster.
 import { ApiObject, App, Chart, JsonPatch, Size } from 'cdk8s';
 import type * as Plus from 'cdk8s-plus-28';
 import { lazy } from '../../values/lazy';
@@ -27,7 +27,7 @@ const RULES: readonly (readonly [apiGroup: string, resource: string, verbs: read
   ['coordination.k8s.io', 'leases', [...READ, 'create', 'update']],
 ];
 
-// It is what makes a node initialized, and it has to start before there is a CNI.
+// The controller is what initializes a node, and it has to start before there is a CNI.
 const TOLERATED = [
   'node.cloudprovider.kubernetes.io/uninitialized',
   'node.kubernetes.io/not-ready',
@@ -56,7 +56,7 @@ export function controllerManifests(
   return access + toYamlStream([{ ...daemonSet, spec }]);
 }
 
-/** Not built with cdk8s-plus: the text is only a frame around a reference to the key. */
+/** The Secret with the key. It is plain data, not cdk8s-plus, because it only wraps a reference to the key. */
 export function keyManifest(base64Key: string): string {
   const metadata = { name: SECRET, namespace: NAMESPACE, labels: LABELS };
   return toYamlStream([{ apiVersion: 'v1', kind: 'Secret', metadata, type: 'Opaque', data: { [KEY]: base64Key } }]);
@@ -84,7 +84,7 @@ function grantAccess(chart: Chart, account: Plus.ServiceAccount): void {
   for (const [apiGroup, resourceType, verbs] of RULES)
     role.allow([...verbs], ApiResource.custom({ apiGroup, resourceType }));
   new ClusterRoleBinding(chart, 'binding', { metadata, role }).addSubjects(account);
-  // Its own HTTPS endpoint reads the API server's client CA at start.
+  // The controller's HTTPS endpoint reads the API server's client CA when it starts.
   new RoleBinding(chart, 'authentication', {
     metadata: { name: `${NAME}:authentication-reader`, namespace: NAMESPACE },
     role: Role.fromRoleName(chart, 'reader', 'extension-apiserver-authentication-reader'),
@@ -117,7 +117,7 @@ function addDaemonSet(chart: Chart, serviceAccount: Plus.ServiceAccount): void {
     ],
   });
   daemonSet.select(LabelSelector.of({ labels: LABELS }));
-  // cdk8s-plus gives a DaemonSet's pods a hashed label, and has no way to say the rest.
+  // cdk8s-plus gives a DaemonSet's pods a hashed label, and has no props for the other three fields.
   ApiObject.of(daemonSet).addJsonPatch(
     JsonPatch.add('/spec/template/metadata', { labels: LABELS }),
     JsonPatch.add('/spec/template/spec/priorityClassName', 'system-cluster-critical'),

@@ -47,7 +47,7 @@ export interface CloudControllerProps {
 
 const DEFAULT_IMAGE = 'registry.deckhouse.io/yandex-cloud-controller-manager/yandex-cloud-controller-manager:v0.33.2';
 const IMAGE: Format = {
-  // With a registry or a tag, so that a version alone is refused.
+  // The pattern requires a registry or a tag, so that a version alone is refused.
   pattern: /^[a-zA-Z0-9][-\w.]*((:\d+)?(\/[a-z0-9][-a-z0-9_.]*)+(:\w[-\w.]*)?|:\w[-\w.]*)(@sha\d+:[0-9a-f]+)?$/,
   expected: 'an image such as registry.example.com/name:tag',
 };
@@ -92,7 +92,8 @@ export class CloudController extends Component {
       YANDEX_CLOUD_INTERNAL_NETWORK_IDS: internalNetworkIds.join(','),
       YANDEX_CLOUD_EXTERNAL_NETWORK_IDS: externalNetworkIds.join(','),
     };
-    // With a route table it exits unless it is told the pods' range. Without one it warns unless routes are off.
+    // With a route table, the controller exits unless it knows the pod range. Without one, it warns unless routes are
+    // off.
     const flags = routeTableId ? [`--cluster-cidr=${cluster.podCidr}`] : ['--configure-cloud-routes=false'];
 
     const secret = new ManagedSecret(this, 'key', {

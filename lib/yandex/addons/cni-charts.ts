@@ -10,8 +10,8 @@ interface CniChart {
   readonly values: (podCidr: string) => TreeMap;
 }
 
-// The operator hands out pod ranges, so it has to start on a new node. It must not tolerate every taint, or it would
-// come back to a node that Cluster API is draining.
+// Cilium's operator assigns pod ranges, so it has to start on a new node. It must not tolerate every taint, or it would
+// return to a node that Cluster API is draining.
 const NEW_NODE_TAINTS = [
   'node-role.kubernetes.io/control-plane',
   'node.cloudprovider.kubernetes.io/uninitialized',

@@ -40,7 +40,7 @@ export function valueProblems(type: CniType, values: TreeMap, podCidr: string, n
 
   if (!ranges.some((range) => overlap(range, pods))) {
     problems.push({
-      // Such a cluster runs, with kube-proxy taking its pods for outsiders.
+      // This check can be skipped: such a cluster runs, although kube-proxy treats its pods as external clients.
       check: 'pool-use',
       message: `its values give pods ${cidrs.join(', ')}, but kubeadm and kube-proxy are told ${podCidr}.`,
       fix: "Set the cluster's `podCidr`, which gives all of them.",

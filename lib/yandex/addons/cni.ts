@@ -98,7 +98,7 @@ export class Cni extends Component {
       kind: 'HelmChartProxy',
       name: `${cluster.name}-cni`,
       namespace: cluster.namespace,
-      // Removing it uninstalls the release, and so cuts off every pod.
+      // Removing the HelmChartProxy uninstalls the CNI, which disconnects every pod.
       keep: cluster.keep,
       body: () => ({
         spec: {

@@ -10,6 +10,6 @@ export interface ClusterFacts {
   readonly selector: Readonly<Record<string, string>>;
   /** Whether the cluster is protected from a prune and from `destroy`. */
   readonly keep: boolean;
-  /** The control plane, and each pool at its smallest. To be called at synthesis, since pools are added later. */
+  /** The number of nodes with each pool at its smallest. Call it at synthesis, since pools are added later. */
   readonly fewestNodes: () => number;
 }

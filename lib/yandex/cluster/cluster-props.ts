@@ -3,7 +3,7 @@ import type { CniProps } from '../addons/cni';
 import type { MachineProps } from './machine';
 
 export interface YandexSubnet {
-  /** Of a subnet of the cluster's network. */
+  /** The id of a subnet in the cluster's network. */
   readonly id: string;
   /** The zone that the subnet is in, such as `ru-central1-a`. */
   readonly zone: string;
@@ -11,7 +11,7 @@ export interface YandexSubnet {
 
 /** A file that is written before kubeadm runs. Give `content` or `fromSecret`. */
 export interface NodeFile {
-  /** Absolute. */
+  /** The file's absolute path. */
   readonly path: string;
   /** Text that is no secret: it is written to the output. */
   readonly content?: string;
@@ -108,19 +108,19 @@ export interface YandexClusterProps {
   readonly folderId: string;
   /** The network that every subnet of the cluster belongs to. */
   readonly networkId: string;
-  /** Of the control plane and its balancer, and of the pools that name no other. */
+  /** The subnet of the control plane, of its balancer, and of each pool that does not name another. */
   readonly subnet: YandexSubnet;
   /** An image with kubeadm and the kubelet of `version`. */
   readonly imageId: string;
-  /** Of Kubernetes, such as `v1.31.4`. */
+  /** The version of Kubernetes, such as `v1.31.4`. */
   readonly version: string;
   /** @default three machines of the default shape */
   readonly controlPlane?: ControlPlaneProps;
-  /** Of the API, on the balancer and on the nodes. It cannot be changed later. @default 8443 */
+  /** The port of the API, on the balancer and on the nodes. It cannot be changed later. @default 8443 */
   readonly port?: number;
   /** The API's balancer. It cannot be changed later. @default one at an address that the cloud picks */
   readonly loadBalancer?: {
-    /** The provider supports no other. */
+    /** The provider supports only this type of balancer. */
     readonly type?: 'ALB';
     /** A free IPv4 address in `subnet`. @default one that the cloud picks */
     readonly address?: string;
@@ -137,13 +137,13 @@ export interface YandexClusterProps {
   readonly sshUser?: string;
   /** Nodes stay tainted until a cloud controller runs, so `false` is for bringing your own. @default on */
   readonly cloudController?: CloudControllerProps | false;
-  /** Nodes are not Ready without one, so `false` is for bringing your own. @default Cilium */
+  /** The network plugin. Nodes are not Ready without one, so use `false` only to install your own. @default Cilium */
   readonly cni?: CniProps | false;
   /** Lets a prune or a `destroy` delete the cluster and its machines. @default false */
   readonly allowDeletion?: boolean;
 }
 
-/** Each setting wins over the variable that says the same. */
+/** Options for `fromClusterctlEnv`. Each option overrides the variable for the same setting. */
 export interface ClusterctlOptions extends Partial<
   Omit<YandexClusterProps, 'name' | 'folderId' | 'networkId' | 'subnet'>
 > {

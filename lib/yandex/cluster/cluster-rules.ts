@@ -51,7 +51,7 @@ function idProblems({ networkId, subnet, cloudController }: ClusterSettings): Pr
   ]);
 }
 
-/** What Terraform has to check, of the props that may be its tokens. */
+/** The formats that Terraform must check, for the props that are tokens. */
 export function tokenRequirements({ folderId, networkId, labels = {}, loadBalancer }: ClusterSettings): Requirement[] {
   const address = loadBalancer?.address ?? '';
   const requirements: Requirement[] = [

@@ -32,7 +32,7 @@ import { CONTROL_PLANE_KUBEADM, KUBEADM, SSH_KEYS } from './kubeadm-shapes';
 import { MACHINE } from './machine';
 import { explainedObject } from './unsupported-props';
 
-/** A value that ends up in a template. A token is refused by the shape itself; this adds the reason. */
+/** For a value in a machine template. The shape already refuses a token, and this explains why in the fix. */
 function hashed(shape: Shape): Shape {
   const fix =
     'Give a value that is known at synthesis. Machines are replaced when their template gets a new name, which is a hash of its content, and the value of a token cannot be hashed.';

@@ -21,7 +21,7 @@ type ObjectRef = Pick<PlainObjectProps, 'apiVersion' | 'kind' | 'name'>;
 
 /** A Kubernetes cluster in Yandex Cloud, as Cluster API objects for the management cluster that the target stands for. */
 export class YandexCluster extends Component {
-  /** What `clusterctl generate cluster` makes of these variables, with its one pool, "worker". */
+  /** Creates the cluster that `clusterctl generate cluster` would make from these variables, with its pool "worker". */
   static fromClusterctlEnv(
     scope: Construct,
     name: string,
@@ -36,12 +36,12 @@ export class YandexCluster extends Component {
   }
 
   readonly name: string;
-  /** On the management cluster. */
+  /** The namespace of the cluster's objects on the management cluster. */
   readonly namespace: string;
   /** The Secret in `namespace` where Cluster API puts the admin kubeconfig, under the key `value`. */
   readonly kubeconfigSecretName: string;
   readonly prerequisites: YandexPrerequisites;
-  /** Missing if it is turned off. */
+  /** The network plugin. Not set if it is turned off. */
   readonly cni?: Cni;
 
   private readonly settings: ClusterSettings;
@@ -91,8 +91,8 @@ export class YandexCluster extends Component {
       : undefined;
     this.cni = cni ? new Cni(this, 'cni', this.facts, cni) : undefined;
 
-    // Argo CD starts a wave when the one before is healthy. The cluster is not healthy without its CNI and cloud
-    // controller, nor they without it, so all wait for the same passive objects and never for each other.
+    // Argo CD starts a wave when the one before is healthy. The cluster, its CNI and its cloud controller become
+    // healthy only together, so they all depend on the same passive objects, and never on each other.
     this.sharedDependencies = [template, infrastructure, ...(controller?.resources ?? [])];
     for (const object of [cluster, plane, ...healthChecks, controller?.resourceSet, this.cni?._proxy]) {
       if (object) dependsOn(object, ...this.sharedDependencies);
@@ -116,7 +116,7 @@ export class YandexCluster extends Component {
         message: `the name "${name}" is taken, so a pool cannot have it.`,
         fix: 'Give the pool another name.',
       });
-      // Under a spare name, so that its props are still checked and its objects clash with nothing.
+      // The pool is created under a spare name, so that its props are still checked and its objects do not clash.
       return this.addPool(`taken-${this.node.children.length}`, props);
     }
     const { settings, facts, sharedDependencies } = this;
@@ -153,9 +153,10 @@ export class YandexCluster extends Component {
 
   private addInfrastructure(): PlainObject {
     const { name, folderId, networkId, subnet, labels, loadBalancer } = this.settings;
-    // The balancer is immutable, and the provider's template leaves its ports to their defaults.
+    // The port variable of the provider's template reaches kubeadm but not the balancer, so keelson sets both. An
+    // adopted balancer keeps the template's default ports, because a balancer is immutable.
     const port = this.adopt ? undefined : this.settings.port;
-    // No controlPlaneEndpoint: the provider fills it in, and a wrong one can never be mended.
+    // controlPlaneEndpoint is left out: the provider fills it in, and a wrong value can never be corrected.
     return this.addObject('infrastructure', { apiVersion: INFRASTRUCTURE_API, kind: 'YandexCluster', name }, () => ({
       spec: {
         folderID: folderId,
@@ -187,7 +188,8 @@ export class YandexCluster extends Component {
     const { name, podCidr, serviceCidr } = this.settings;
     const refTo = ({ apiVersion, kind, name }: PlainObject): ObjectRef => ({ apiVersion, kind, name });
     return this.addObject('cluster', { apiVersion: CLUSTER_API, kind: 'Cluster', name }, () => ({
-      // Whatever installed a running cluster's CNI may select it by the template's label, and uninstall it without.
+      // The template's `cni` label is left out, because the CNI may be Calico. An adopted cluster keeps the label:
+      // whatever installed its CNI may select the cluster by it, and would otherwise uninstall the CNI.
       metadata: { labels: { ...this.facts.selector, ...(this.adopt && { cni: 'cilium' }) } },
       spec: {
         clusterNetwork: { pods: { cidrBlocks: [podCidr] }, services: { cidrBlocks: [serviceCidr] } },

@@ -2,7 +2,7 @@ import { required, type Report, type Shape } from '../../extend';
 import { nearest } from '../../values/suggest';
 import { MACHINE, overlayMachine, type MachineProps } from './machine';
 
-/** An environment holds much else, so only these names are taken to be meant for the template. */
+/** An environment has many unrelated variables, so only these names are checked for typos. */
 const MEANT_FOR_TEMPLATE =
   /^(YANDEX_(NODE|WORKER|CONTROL_PLANE)_\w+|(PODS?|SERVICES?)_CIDRS?|(CONTROL_PLANE|WORKERS?)_MACHINES?_COUNT)$/;
 
@@ -24,7 +24,7 @@ export class Variables {
     return value === undefined ? undefined : (shape.read(value, name, this.report) as T | undefined);
   }
 
-  /** `override` is an option that says the same, and wins. */
+  /** `override` is the value of the option for the same setting, which wins over the variable. */
   required(name: string, shape: Shape, override?: string): string {
     if (this.raw(name) === undefined && override === undefined) this.missing.push(name);
     return override ?? this.optional<string>(name, required(shape)) ?? '';
@@ -40,7 +40,7 @@ export class Variables {
       this.machineField(`${prefix}_MACHINE_CORES`, (cores) => ({ cores: toNumber(cores) })),
       this.machineField(`${prefix}_MACHINE_MEMORY_SIZE`, (memory) => ({ memory })),
       this.machineField(`${prefix}_MACHINE_BOOT_DISK_SIZE`, (size) => ({ disk: { size } })),
-      // The template has this one variable for the disks of both.
+      // The template uses this one variable for the disks of both the control plane and the workers.
       this.machineField('YANDEX_NODE_MACHINE_BOOT_DISK_TYPE', (type) => ({ disk: { type } })),
     ].reduce((all, part) => overlayMachine(all, part));
   }

@@ -74,7 +74,7 @@ export function translateEnv(name: string, env: ClusterctlEnv, given: Clusterctl
       ...CLUSTER,
       read(props, at, report) {
         problems.forEach(report);
-        // The prop that a missing variable leaves empty is not a second mistake.
+        // A missing variable leaves its prop empty, and that must not be reported as a second mistake.
         return CLUSTER.read(props, at, problems.some(({ required }) => required) ? () => undefined : report);
       },
     },

@@ -28,7 +28,7 @@ export function addHealthCheck(
   ];
 }
 
-/** As Go prints it. The webhook rewrites any other form, which Argo CD would then see as drift. */
+/** Formats a duration as Go does. The webhook rewrites any other form, which Argo CD would see as drift. */
 function duration(minutes: number): string {
   return `${minutes < 60 ? '' : `${Math.floor(minutes / 60)}h`}${minutes % 60}m0s`;
 }

@@ -23,7 +23,7 @@ const ARGS = mapOf(
   KNOWN_TEXT,
 );
 
-/** Cluster API reads a file from a Secret, and nothing else. Whatever is wrong, the prop still counts as given. */
+/** Refuses a SecretRef, which Cluster API cannot resolve. A wrong value becomes empty, so it still counts as given. */
 function withoutSecretRef(shape: Shape): Shape {
   return {
     ...shape,

@@ -1,4 +1,5 @@
-// Without additions, these specs are the provider template's. Any change to them replaces every user's machines.
+// Without additions, these specs are the provider template's. Any change to them replaces every user's machines. The
+// configuration was checked with `kubeadm config validate` of kubeadm 1.31.4 and 1.34.3.
 import { unlessEmpty } from '../../values/collections';
 import { compareText } from '../../values/json';
 import type { ControlPlaneKubeadmProps, KubeadmProps, WorkerPoolProps } from './cluster-props';
@@ -43,7 +44,7 @@ export function labelsFor(
   return Object.fromEntries(Object.entries(labels).filter(([key]) => labelRoute(key) === route));
 }
 
-/** Sorted, so that the order in which they were written replaces no machine. */
+/** Sorts the labels, so that reordering them in the props does not replace any machine. */
 export function joinLabels(labels: Readonly<Record<string, string>>): string {
   return Object.entries(labels)
     .sort(([a], [b]) => compareText(a, b))

@@ -1,4 +1,4 @@
-// What the cloud would refuse about a machine whose props have the right types.
+// Finds machines that Yandex Cloud would refuse, although their props have the right types.
 import type { Problem } from '../../extend';
 import { compact } from '../../values/collections';
 import { nearest, suggest } from '../../values/suggest';
@@ -43,7 +43,7 @@ export function zoneProblems(zone: string): Problem[] {
   ];
 }
 
-/** Of two that are equally near, the larger: too little of something is the worse surprise. */
+/** The nearest choice. In a tie the larger one wins, because too few resources do more harm than too many. */
 function closest(wanted: number, choices: readonly number[]): number {
   return choices.reduce((best, choice) => (Math.abs(choice - wanted) <= Math.abs(best - wanted) ? choice : best));
 }
@@ -80,7 +80,7 @@ function gpuProblem({ platformID, resources }: MachineSpec): Problem | undefined
   };
 }
 
-/** Only the first: the choice of cores depends on the fraction, and the choice of memory on the cores. */
+/** Returns only the first problem, because the valid cores depend on the fraction, and the memory on the cores. */
 function resourceProblem({ platformID, resources }: MachineSpec, platform: Platform): Problem | undefined {
   const { cores, memory, coreFraction = 100 } = resources;
   const choose = (prop: string, wanted: number, choices: readonly number[], unit = ''): string =>
@@ -105,7 +105,7 @@ function resourceProblem({ platformID, resources }: MachineSpec, platform: Platf
   };
 }
 
-/** Whoever writes 64G, or 64 with no unit, means 64Gi, even where another size is nearer in bytes. */
+/** The size in GiB that the user probably meant: 64G, or 64 with no unit, is taken as 64Gi. */
 function meantGib(quantity: string): number {
   if (/^[\d.]{1,4}$/.test(quantity)) return Number(quantity);
   return toGib(quantity.replace(/[MGT]$/, '$&i'));

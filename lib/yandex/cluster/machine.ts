@@ -49,7 +49,7 @@ export interface MachineSpec {
 const GIB = 2 ** 30;
 const QUANTITY = /^(\d+(?:\.\d+)?)(?:([KMGT])i|([kMGT]))?$/;
 
-/** Not a number, if the text is not a quantity. */
+/** Returns NaN if the text is not a quantity. */
 export function toGib(quantity: string): number {
   const [, amount, binary, decimal] = QUANTITY.exec(quantity) ?? [];
   const power = ' KMGT'.indexOf((binary ?? decimal ?? ' ').toUpperCase());

@@ -5,7 +5,7 @@ import { DEFAULTS, type ClusterSettings } from './settings';
 
 const PRIVATE_RANGES = ['10.0.0.0/8', '172.16.0.0/12', '192.168.0.0/16'];
 
-/** What else listens on a control-plane node. */
+/** The ports on which other programs listen on a control-plane node. */
 const TAKEN_PORTS = new Map([
   [2379, 'etcd'],
   [2380, 'etcd'],
@@ -32,7 +32,7 @@ function overlapProblems({ podCidr, serviceCidr, loadBalancer: { address = '' } 
     }));
 }
 
-/** The limits of `kubeadm config validate` in 1.31, which reads the flag with "-ipv4" and not the one without. */
+/** The limits of `kubeadm config validate` 1.31. It reads the mask size only from the flag that ends in "-ipv4". */
 function sizeProblems(cluster: ClusterSettings): Problem[] {
   const args = cluster.controlPlane?.kubeadm?.controllerManagerArgs ?? {};
   const nodePrefix = Number(args['node-cidr-mask-size-ipv4'] ?? 24);

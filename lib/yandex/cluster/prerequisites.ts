@@ -11,9 +11,9 @@ export interface SecurityGroupRule {
 
 /** What has to exist in Yandex Cloud before the cluster is deployed. */
 export interface YandexPrerequisites {
-  /** Of the provider's service account, on the folder. */
+  /** The roles that the provider's service account needs on the folder. */
   readonly roles: readonly string[];
-  /** Of the network's default security group, which is the only one that the provider uses. */
+  /** The rules that the network's default security group needs. The provider uses no other group. */
   readonly securityGroupRules: readonly SecurityGroupRule[];
 }
 

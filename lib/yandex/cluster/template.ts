@@ -23,13 +23,13 @@ interface TemplateProps {
   readonly name: string;
   readonly namespace: string;
   readonly spec: object;
-  /** What a template of the plain name holds already, in a cluster that is taken over. */
+  /** In an adopted cluster, the spec of the existing template, whose name has no hash. */
   readonly original?: object;
 }
 
 /**
- * Cluster API replaces machines only when their template's name changes, so the name carries a hash of the content.
- * The old template is needed until the rollout ends, so it lingers.
+ * Cluster API replaces machines only when their template's name changes, so the name carries a hash of the content. The
+ * old template is needed until the rollout ends, so it stays in the cluster when it leaves the model.
  */
 export class Template extends PlainObject {
   private readonly content: TemplateProps;
@@ -42,7 +42,7 @@ export class Template extends PlainObject {
     this.content = props;
   }
 
-  /** To be read at synthesis, so that a JSON patch counts as content. */
+  /** Read this at synthesis, so that the hash in the name includes any JSON patch. */
   get ref(): { apiVersion: string; kind: string; name: string } {
     return { apiVersion: this.apiVersion, kind: this.kind, name: this.nameFor(getPath(super.toJson(), 'spec')) };
   }
@@ -66,7 +66,7 @@ export class Template extends PlainObject {
   }
 }
 
-/** Users' machines are replaced if the result ever changes. */
+/** JSON with sorted keys. If this result ever changes, every user's machines are replaced. */
 function canonical(spec: unknown): string {
   return JSON.stringify(spec ?? null, (_, value: unknown) =>
     isMap(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => compareText(a, b))) : value,

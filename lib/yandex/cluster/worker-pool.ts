@@ -14,9 +14,9 @@ interface PoolContext {
   readonly name: string;
   readonly settings: ClusterSettings;
   readonly facts: ClusterFacts;
-  /** Those of the cluster and of its earlier pools. */
+  /** The subnets of the cluster and of its earlier pools. */
   readonly subnets: readonly YandexSubnet[];
-  /** What the Cluster waits for. Waiting for the same puts the pool in its sync wave. */
+  /** The objects that the Cluster depends on. The pool depends on them too, so that both share a sync wave. */
   readonly sharedDependencies: readonly Construct[];
   /** The machine template of the pool that clusterctl made, if this one takes it over. */
   readonly original?: object;
@@ -24,7 +24,7 @@ interface PoolContext {
 
 /** Workers of one shape in one zone. Made by `YandexCluster.addWorkerPool`. */
 export class WorkerPool extends Component {
-  /** Of its MachineDeployment. */
+  /** The name of the pool's MachineDeployment. */
   readonly name: string;
   /** @internal */
   readonly _subnet: YandexSubnet;
@@ -60,6 +60,7 @@ export class WorkerPool extends Component {
     machine.nameProblems("the pool's or the cluster's name").forEach(reporter(this));
 
     const ofCluster = { [CLUSTER_NAME_LABEL]: facts.name };
+    // A selector must be unique to its pool, so the template's `role: worker` is kept only for an adopted pool.
     const selector = original ? { role: 'worker' } : { ...ofCluster, 'cluster.x-k8s.io/deployment-name': name };
     const labels = { ...ofCluster, ...selector };
     const deployment = new PlainObject(this, 'deployment', {

@@ -10,7 +10,7 @@ import { join } from 'node:path';
 
 const MARK = /^\.keelson-lock\.([1-9]\d{0,8})\.([0-9a-f]{8})$/;
 const MAX_WAIT_MS = 5000;
-/** When a mark counts as abandoned. Here, its process id may have been reused. Elsewhere, age is the only sign. */
+/** The age at which a mark is abandoned. A local process id may be reused, and a remote one cannot be checked. */
 const MAX_AGE_MS = { here: 10 * 60_000, elsewhere: 60_000 };
 const READ_ONLY = ['EACCES', 'EPERM', 'EROFS'];
 
@@ -47,15 +47,15 @@ export function withFolderLock<T>(folder: string, work: () => T): T {
         `Try again when it has ended. If there is no such run, remove ${join(folder, holder)}.`,
       );
     }
-    // Two runs that found each other's mark must not return in step.
+    // The delay is random, so that two runs that found each other's mark do not try again at the same moment.
     Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 20 + Math.random() * 80);
   }
 }
 
-/** False in a folder that is read-only. A run can still find it up to date, and fails if it has something to write. */
+/** Returns false in a read-only folder. The run goes on without a lock, and fails only if it has to write. */
 function addMark(path: string): boolean {
   try {
-    // A killed run with this process id may have left one, whose age must not count as ours.
+    // A killed run with the same process id may have left a mark. It is replaced, so that the mark's age is right.
     rmSync(path, { recursive: true, force: true });
     mkdirSync(path);
     return true;
@@ -65,7 +65,7 @@ function addMark(path: string): boolean {
   }
 }
 
-/** Tells apart the places in which a process id has a meaning. Containers can share a host name and a folder. */
+/** Identifies the host and its PID namespace, because containers can share a host name and a folder. */
 function machineId(): string {
   const namespace = '/proc/self/ns/pid';
   const place = hostname() + (existsSync(namespace) ? readlinkSync(namespace) : '');
@@ -75,7 +75,7 @@ function machineId(): string {
 function isHeld(folder: string, name: string, machine: string): boolean {
   const stats = statSync(join(folder, name), { throwIfNoEntry: false });
   const [, pid, itsMachine] = MARK.exec(name) ?? [];
-  // A run that is waiting its turn takes its mark away and puts it back, so a missing one says nothing of its end.
+  // A waiting run removes its mark and adds it again, so a missing mark does not mean that the run has ended.
   if (!stats) return true;
   const age = Math.abs(Date.now() - stats.mtimeMs);
   return itsMachine === machine ? age < MAX_AGE_MS.here && isRunning(Number(pid)) : age < MAX_AGE_MS.elsewhere;

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 
-/** Leaves the old file or the new one, never a part. A link stays a link. */
+/** Replaces a file atomically, so that it is never half written. A symbolic link stays a link. */
 export function replaceFile(path: string, content: string | Buffer, temporaryPath?: string): void {
   const old = statSync(path, { throwIfNoEntry: false });
   // A device such as /dev/stdout has no content to lose, and must not be replaced by a file.
@@ -10,7 +10,7 @@ export function replaceFile(path: string, content: string | Buffer, temporaryPat
   const temporary = temporaryPath ?? `${real}.${process.pid}.tmp`;
   try {
     mkdirSync(dirname(real), { recursive: true });
-    // Whatever has that name already could be a link to somewhere else.
+    // An existing file with the temporary name could be a link to somewhere else.
     rmSync(temporary, { force: true });
     writeFileSync(temporary, content, { flag: 'wx', mode: old?.mode });
     renameSync(temporary, real);

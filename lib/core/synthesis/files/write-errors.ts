@@ -21,7 +21,7 @@ export function writingTo<T>(folder: string, write: () => T): T {
     const fail = (message: string, fix: string): Error =>
       new SynthesisError([{ path: '', severity: 'error', message, fix }]);
     if (error instanceof FolderBusy) throw fail(error.problem, error.fix);
-    // A missing file is one that the app's own code tried to read.
+    // ENOENT comes from a file that the app's own code tried to read, so it is not an error of writing.
     if (!isSystemError(error) || error.code === 'ENOENT') throw error;
     throw fail(
       `${error.path ?? `the output in ${folder}`} cannot be written: ${causeOf(error)}.`,
