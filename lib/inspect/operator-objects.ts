@@ -161,10 +161,8 @@ export function manifestProblems(object: JsonMap): ManifestProblem[] {
 
 function templateProblems(template: string): ManifestProblem[] {
   const fault = catching(TemplateError)(() => checkTemplate(template));
-  if (!fault) return [];
-  return [
-    problem(['spec', 'template'], `does not parse at its line ${fault.line}: ${fault.message}. Correct the template.`),
-  ];
+  const what = fault && `does not parse at its line ${fault.line}: ${fault.message}. Correct the template.`;
+  return what ? [problem(['spec', 'template'], what)] : [];
 }
 
 function claimProblems(claim: JsonMap): ManifestProblem[] {

@@ -10,7 +10,7 @@ export interface TkeNeeds {
   readonly userNames: readonly string[];
 }
 
-/** A TKE identity has a `subAccountId` or a `userName`, and a `commonName` once it is resolved. Others have a `name`. */
+/** A TKE identity has a `subAccountId` or a `userName`, and a `commonName` once resolved. Others have a `name`. */
 export interface SubjectListing {
   readonly kind: string;
   readonly name?: string;

@@ -32,10 +32,8 @@ const ID = text({
   expected: `a sub-account id: ${SUB_ACCOUNT_ID.expected}. For a user name or an e-mail address, use Principal.tkeUser`,
 });
 
-const EVERYONE = new Set(['system:anonymous', 'system:unauthenticated', 'system:authenticated']);
-
 export function isEveryone(name: string): boolean {
-  return EVERYONE.has(name);
+  return ['system:anonymous', 'system:unauthenticated', 'system:authenticated'].includes(name);
 }
 
 export function isTke(subject: Subject): subject is TkeSubject {

@@ -43,14 +43,11 @@ export function readContent({ values, file, template }: ContentProps<unknown>, l
   if (template !== undefined) return { ...NO_CONTENT, origin, template: checkedTemplate(template, label, report) };
   const given = file === undefined ? values : readValuesFile(file, label, report);
   const content = captureShared(given ?? {}, label, report);
-  if (content.placeholders.length > 0 && !checkReferences(content, label, report)) return NO_CONTENT;
+  const broken = content.placeholders.filter(
+    ([path, ref]) => ref instanceof ValueRef && !checkReference(ref, `${label}: ${path}`, report),
+  );
+  if (broken.length > 0) return NO_CONTENT;
   return origin ? { ...content, origin } : content;
-}
-
-function checkReferences({ placeholders }: Captured, label: string, report: Report): boolean {
-  return placeholders
-    .map(([path, ref]) => !(ref instanceof ValueRef) || checkReference(ref, `${label}: ${path}`, report))
-    .every(Boolean);
 }
 
 function checkedTemplate(template: string, label: string, report: Report): string {

@@ -16,6 +16,7 @@ export interface PlainObjectProps extends Lifecycle {
   readonly body: () => PlainObjectBody;
 }
 
+/** The fields of a `PlainObject` other than its API version and kind, such as `spec` or `data`. */
 export interface PlainObjectBody {
   /** A name here replaces the one in the props, for an object that is named after its content. */
   readonly metadata?: { readonly name?: string; readonly labels?: object; readonly annotations?: object };

@@ -34,7 +34,7 @@ const VALUE_LAYER = Symbol.for('keelson.ValueLayer');
 
 export const valueLayer = matching('a ValueLayer', (value) => Construct.isConstruct(value) && VALUE_LAYER in value);
 
-/** Values that several addons share, through `addLayer(name, { layer })`. Outside a target, it can serve many targets. */
+/** Values that addons share through `addLayer(name, { layer })`. Outside a target, it can serve many targets. */
 export class ValueLayer<V = Values> extends Construct {
   readonly name: string;
   /** @internal */

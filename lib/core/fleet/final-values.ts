@@ -15,7 +15,7 @@ import type { Problem } from '../validation/findings';
 import type { FleetModel } from './fleet';
 import type { RecordedState } from './recorded-state';
 import { fieldKey, toAction, toSources, usesIn } from './sources';
-import type { ValueDocument } from './value-document';
+import type { NamedContent } from './value-document';
 
 interface Context {
   readonly draft: Pick<Draft, 'target' | 'report'>;
@@ -53,10 +53,7 @@ function reportUndecidable(path: readonly string[], layer: Layer, { draft, unit 
   });
 }
 
-function documentsOf(
-  layer: Layer,
-  { draft, fleet, state, unit }: Context,
-): readonly Pick<ValueDocument, 'name' | 'content'>[] {
+function documentsOf(layer: Layer, { draft, fleet, state, unit }: Context): readonly NamedContent[] {
   const ours = fleet.matches(unit, layer);
   if (!layer.select) return ours;
   const theirs = recordedValues(state.file(), layer.select);
@@ -69,10 +66,8 @@ function documentsOf(
     });
   }
   const supplied = (theirs ?? []).filter(({ name }) => !ours.some((own) => own.name === name));
-  return [
-    ...ours,
-    ...supplied.map(({ name, values }) => ({ name, content: { ...NO_CONTENT, template: values } })),
-  ].sort((a, b) => compareText(a.name, b.name));
+  const documents = supplied.map(({ name, values }) => ({ name, content: { ...NO_CONTENT, template: values } }));
+  return [...ours, ...documents].sort((a, b) => compareText(a.name, b.name));
 }
 
 function evaluate(content: Content, layer: Layer, context: Context): TreeMap {

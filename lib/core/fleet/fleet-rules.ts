@@ -174,12 +174,7 @@ function checkSharedLayers(draft: Draft, fleet: FleetModel): void {
   const used = new Set(fleet.releases.flatMap(({ release }) => release.layers.map(({ shared }) => shared)));
   for (const [layer, first] of repeats(layers, ({ name }) => name))
     draft.report(layer, duplicate(`value layer "${layer.name}"`, first.node.path));
-  for (const layer of layers) {
-    if (used.has(layer) || layer._labels) continue;
-    draft.report(layer, {
-      severity: 'warning',
-      message: 'no addon of its target uses it.',
-      fix: 'Pass it to `addLayer` as `layer`, or remove it.',
-    });
-  }
+  const fix = 'Pass it to `addLayer` as `layer`, or remove it.';
+  for (const layer of layers.filter((each) => !used.has(each) && !each._labels))
+    draft.report(layer, { severity: 'warning', message: 'no addon of its target uses it.', fix });
 }

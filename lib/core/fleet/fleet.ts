@@ -16,7 +16,7 @@ import { isUnit, stepsBefore, type ReleaseUnit, type Step, type Unit } from '../
 import { isField, type FieldUse } from '../tokens/value-ref';
 import { baseSpec, hubName, withoutRetry } from './hub';
 import { fieldKey, toSources, usesIn } from './sources';
-import type { ValueDocument } from './value-document';
+import type { NamedContent, ValueDocument } from './value-document';
 
 /**
  * A target's addons as the operator's objects. The operator target writes them, and the other targets simulate their
@@ -124,7 +124,7 @@ export class FleetModel {
   }
 
   /** The model's values that a layer selects, in the order in which they merge. */
-  matches(unit: ReleaseUnit, layer: Layer): readonly Pick<ValueDocument, 'name' | 'content'>[] {
+  matches(unit: ReleaseUnit, layer: Layer): readonly NamedContent[] {
     return this.hasFreeLabels() ? (this.byLabels().get(labelKey(this.labelsOf(unit, layer))) ?? []) : [layer];
   }
 

@@ -16,6 +16,8 @@ export interface ValueDocument {
   readonly content: Content;
 }
 
+export type NamedContent = Pick<ValueDocument, 'name' | 'content'>;
+
 export function toValueObject({ name, labels, annotations, content }: ValueDocument): ValueObject {
   return {
     apiVersion: OPERATOR_API,

@@ -11,6 +11,7 @@ export interface Planned {
   readonly path: string;
 }
 
+/** An addon, as a rule sees it. */
 export interface PlannedAddon extends Planned {
   readonly name: string;
   /** Not set for a chart that is a folder in Git. */
@@ -23,6 +24,7 @@ export interface PlannedAddon extends Planned {
   readonly values: Values;
 }
 
+/** A plain object or a `ManagedSecret`, as a rule sees it. */
 export interface PlannedObject extends Planned {
   /** The object as plain data. For a `ManagedSecret`, it is the Secret without its data. */
   readonly manifest: KubeObject;

@@ -1,6 +1,6 @@
 import type { Construct } from 'constructs';
 import type { Plan } from '../../core/fleet/plan';
-import type { ObjectUnit, ReleaseUnit } from '../../core/model/units';
+import type { ReleaseUnit } from '../../core/model/units';
 import type { Problem } from '../../core/validation/findings';
 import type { KubeObject } from '../../kubernetes/kinds';
 import { addonApplication } from '../../operator/application';
@@ -35,11 +35,6 @@ export class ArgoCdTarget extends GitOpsTarget {
     const application = addonApplication(fleet.nameOf(unit), withBareRegistry(spec), values);
     const { metadata } = unit.release;
     return [metadata ? { ...application, metadata: { ...application.metadata, ...metadata } } : application];
-  }
-
-  /** @internal */
-  _shared(): ObjectUnit[] {
-    return [];
   }
 }
 

@@ -45,11 +45,11 @@ export abstract class GitOpsTarget<Props extends GitOpsTargetProps = GitOpsTarge
   abstract _install(unit: ReleaseUnit, plan: Plan): KubeObject[];
 
   /** The objects on the hub that belong to no one addon. @internal */
-  abstract _shared(plan: Plan): ObjectUnit[];
+  _shared?(plan: Plan): ObjectUnit[];
 
   /** @internal */
   _lower(plan: Plan): GitOpsOutput {
-    const units = [...this._shared(plan), ...afterSecretOperator(plan.units)];
+    const units = [...(this._shared?.(plan) ?? []), ...afterSecretOperator(plan.units)];
     if (units.length === 0 && this.node.children.length === 0) {
       plan.report(this, {
         check: 'empty-target',

@@ -87,11 +87,7 @@ function plainObjects(unit: Exclude<Unit, ReleaseUnit>, plan: Plan, settings: Gi
 }
 
 /** A file is named after its object alone, so that it keeps its name whatever else changes. */
-function fileFor(
-  object: KubeObject,
-  folder: string,
-  { destination, construct }: Pick<Unit, 'destination' | 'construct'>,
-): ManifestFile {
+function fileFor(object: KubeObject, folder: string, { destination, construct }: Unit): ManifestFile {
   return { folder, name: `${stemOf(object)}.yaml`, destination, object, construct };
 }
 

@@ -7,7 +7,7 @@ import type { Tree, TreeMap } from '../../values/json';
 const COMPARE = 'argocd.argoproj.io/compare-options';
 const OPTIONS = 'argocd.argoproj.io/sync-options';
 
-/** Tells keelson's health checks that nothing depends on this Application or Addon, so its wave need not wait for it. */
+/** Tells keelson's health checks that nothing depends on this Application or Addon, so its wave need not wait. */
 export const NO_DEPENDENTS = 'keelson/no-dependents';
 
 /** An object's place in a sync. */

@@ -6,7 +6,6 @@ import { toValueObject } from '../../core/fleet/value-document';
 import type { TargetProfile } from '../../core/model/profile';
 import { LOCAL, type ObjectUnit, type ReleaseUnit } from '../../core/model/units';
 import { OPERATOR_WRITER } from '../../core/model/unwritable-values';
-import { object } from '../../core/validation/shapes';
 import type { KubeObject } from '../../kubernetes/kinds';
 import type { AddonObject } from '../../operator/types';
 import { same } from '../../values/json';
@@ -27,16 +26,12 @@ export class AddonOperatorTarget extends GitOpsTarget {
     const { retry = CHART_RETRY } = fleet.baseSpec(unit).backend.syncPolicy ?? {};
     const owner = unit.release.syncPolicy ? unit.construct : this;
     if (!same(retry, CHART_RETRY)) report(owner, retryIsIgnored('syncPolicy'));
-    const objects = [
-      withOciPath(fleet.addon(unit)),
-      fleet.phase(unit) ?? [],
-      fleet.ownDocuments(unit).map(toValueObject),
-    ];
-    return objects.flat().map((each) => ({ ...each }));
+    const values = fleet.ownDocuments(unit).map(toValueObject);
+    return [withOciPath(fleet.addon(unit)), fleet.phase(unit) ?? [], values].flat().map((each) => ({ ...each }));
   }
 
   /** @internal */
-  _shared({ fleet }: Plan): ObjectUnit[] {
+  override _shared({ fleet }: Plan): ObjectUnit[] {
     const kept = new Set(
       fleet.releases.flatMap(({ release }) => (release.holdsData ? release.layers.map(({ shared }) => shared) : [])),
     );

@@ -1,5 +1,6 @@
 import type { Problem } from '../../extend';
 import { overlap, parseCidr } from '../../kubernetes/ip-addresses';
+import { compact } from '../../values/collections';
 import { getPath, type Tree, type TreeMap } from '../../values/json';
 import { minorOf } from '../versions';
 import { CNI_CHARTS, type CniType } from './cni-charts';
@@ -25,38 +26,33 @@ export function versionProblem(type: CniType, version: string): Problem | [] {
 
 /** What is wrong with the merged values, in a cluster that has at least this many nodes. */
 export function valueProblems(type: CniType, values: TreeMap, podCidr: string, nodes: number): Problem[] {
-  const problems: Problem[] = [];
   const { chartName } = CNI_CHARTS[type];
-  if (Object.hasOwn(values, chartName)) {
-    problems.push({
-      message: `its values are nested under "${chartName}", where the chart does not look.`,
-      fix: 'Move them up one level.',
-    });
-  }
   const pods = parseCidr(podCidr);
   const cidrs = podCidrs(type, values);
   const ranges = cidrs.flatMap((cidr) => parseCidr(cidr) ?? []);
-  if (!pods || ranges.length === 0) return problems;
-
-  if (!ranges.some((range) => overlap(range, pods))) {
-    problems.push({
-      // This check can be skipped: such a cluster runs, although kube-proxy treats its pods as external clients.
-      check: 'pool-use',
-      message: `its values give pods ${cidrs.join(', ')}, but kubeadm and kube-proxy are told ${podCidr}.`,
-      fix: "Set the cluster's `podCidr`, which gives all of them.",
-    });
-  }
+  const rangesAreKnown = pods !== undefined && ranges.length > 0;
+  const missesPodCidr = rangesAreKnown && !ranges.some((range) => overlap(range, pods));
   // Cilium gives each node a whole block. Calico's nodes can borrow from each other.
   const nodePrefix = Number(getPath(values, 'ipam', 'operator', 'clusterPoolIPv4MaskSize') ?? 24);
   const addresses = ranges.reduce((sum, { first, last }) => sum + Number(last - first) + 1, 0);
   const room = Math.floor(addresses / 2 ** (32 - nodePrefix));
-  if (type === 'cilium' && room < nodes) {
-    problems.push({
+  const isTooSmall = rangesAreKnown && type === 'cilium' && room < nodes;
+  return compact<Problem>([
+    Object.hasOwn(values, chartName) && {
+      message: `its values are nested under "${chartName}", where the chart does not look.`,
+      fix: 'Move them up one level.',
+    },
+    missesPodCidr && {
+      // This check can be skipped: such a cluster runs, although kube-proxy treats its pods as external clients.
+      check: 'pool-use',
+      message: `its values give pods ${cidrs.join(', ')}, but kubeadm and kube-proxy are told ${podCidr}.`,
+      fix: "Set the cluster's `podCidr`, which gives all of them.",
+    },
+    isTooSmall && {
       message: `Cilium gives each node a /${nodePrefix}, so ${cidrs.join(', ')} has room for ${room} of the cluster's ${nodes} nodes.`,
       fix: 'Give a larger `podCidr`, or a longer prefix in the value ipam.operator.clusterPoolIPv4MaskSize.',
-    });
-  }
-  return problems;
+    },
+  ]);
 }
 
 /** The ranges that the CNI hands out itself. */

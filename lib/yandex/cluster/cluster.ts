@@ -19,7 +19,7 @@ import { WorkerPool } from './worker-pool';
 
 type ObjectRef = Pick<PlainObjectProps, 'apiVersion' | 'kind' | 'name'>;
 
-/** A Kubernetes cluster in Yandex Cloud, as Cluster API objects for the management cluster that the target stands for. */
+/** A Kubernetes cluster in Yandex Cloud, as Cluster API objects. Its target is the management cluster. */
 export class YandexCluster extends Component {
   /** Creates the cluster that `clusterctl generate cluster` would make from these variables, with its pool "worker". */
   static fromClusterctlEnv(

@@ -6,6 +6,7 @@ import {
   mapOf,
   matching,
   objectName,
+  read,
   required,
   SecretRef,
   text,
@@ -25,19 +26,11 @@ const ARGS = mapOf(
 
 /** Refuses a SecretRef, which Cluster API cannot resolve. A wrong value becomes empty, so it still counts as given. */
 function withoutSecretRef(shape: Shape): Shape {
-  return {
-    ...shape,
-    read(value, at, report) {
-      if (!SecretRef._isSecretRef(value) && !(typeof value === 'string' && holdsSecretRef(value))) {
-        return shape.read(value, at, report) ?? shape.empty;
-      }
-      report({
-        message: `\`${at}\` holds a SecretRef, which Cluster API cannot resolve.`,
-        fix: "Put it in a ManagedSecret in the cluster's namespace, and give a file `fromSecret: { name, key }`.",
-      });
-      return shape.empty;
-    },
-  };
+  const isRef = (value: unknown): boolean =>
+    SecretRef._isSecretRef(value) || (typeof value === 'string' && holdsSecretRef(value));
+  const fix = "Put it in a ManagedSecret in the cluster's namespace, and give a file `fromSecret: { name, key }`.";
+  const checked = either(isRef, unsupported(' holds a SecretRef, which Cluster API cannot resolve', fix), shape);
+  return { ...shape, read: (value, at, report) => read(checked, value, at, report) };
 }
 
 const FILE = explainedObject<NodeFile>({

@@ -2,12 +2,9 @@
 // configuration was checked with `kubeadm config validate` of kubeadm 1.31.4 and 1.34.3.
 import { unlessEmpty } from '../../values/collections';
 import { compareText } from '../../values/json';
-import type { ControlPlaneKubeadmProps, KubeadmProps, WorkerPoolProps } from './cluster-props';
+import type { ControlPlaneKubeadmProps, KubeadmProps, WorkerPoolProps, YandexClusterProps } from './cluster-props';
 
-interface Login {
-  readonly sshKeys?: readonly string[];
-  readonly sshUser?: string;
-}
+type Login = Pick<YandexClusterProps, 'sshKeys' | 'sshUser'>;
 
 // cloud-init fills this in on the machine.
 const HOSTNAME = '{{ v1.local_hostname }}';

@@ -33,14 +33,9 @@ export function zoneProblems(zone: string): Problem[] {
   const isRetired = RETIRED_ZONES.includes(zone);
   const mayBeNew =
     /^ru-central\d-[a-z]$/.test(zone) || (/^[a-z]+(-[a-z]+)?\d-[a-z]$/.test(zone) && !nearest(zone, ZONES));
-  return [
-    {
-      severity: mayBeNew && !isRetired ? 'warning' : 'error',
-      check: 'zone',
-      message: `zone "${zone}" ${isRetired ? 'has been retired' : 'is not one that keelson knows'}.`,
-      fix: `The known zones are ${ZONES.join(', ')}.`,
-    },
-  ];
+  const severity = mayBeNew && !isRetired ? 'warning' : 'error';
+  const message = `zone "${zone}" ${isRetired ? 'has been retired' : 'is not one that keelson knows'}.`;
+  return [{ severity, check: 'zone', message, fix: `The known zones are ${ZONES.join(', ')}.` }];
 }
 
 /** The nearest choice. In a tie the larger one wins, because too few resources do more harm than too many. */
@@ -86,11 +81,11 @@ function resourceProblem({ platformID, resources }: MachineSpec, platform: Platf
   const choose = (prop: string, wanted: number, choices: readonly number[], unit = ''): string =>
     `The nearest valid \`${prop}\` is ${closest(wanted, choices)}${unit}. It offers ${choices.map((choice) => choice + unit).join(', ')}.`;
 
-  const offer = platform.byFraction.get(coreFraction);
+  const offer = platform.byFraction[coreFraction];
   if (!offer) {
     return {
       message: `platform ${platformID} does not offer a core fraction of ${coreFraction}.`,
-      fix: choose('coreFraction', coreFraction, [...platform.byFraction.keys()]),
+      fix: choose('coreFraction', coreFraction, Object.keys(platform.byFraction).map(Number)),
     };
   }
   const subject = `platform ${platformID}${coreFraction === 100 ? '' : ` at a core fraction of ${coreFraction}`}`;

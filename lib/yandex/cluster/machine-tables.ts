@@ -7,7 +7,7 @@ export interface Offer {
 }
 
 export interface Platform {
-  readonly byFraction: ReadonlyMap<number, Offer>;
+  readonly byFraction: Readonly<Record<number, Offer>>;
   readonly maxGib?: number;
   readonly notIn?: readonly string[];
 }
@@ -24,26 +24,20 @@ function dedicated(maxCores: number, maxGibPerCore: number): Offer {
   return { cores: [...steps(2, 16, 2), ...steps(20, maxCores, 4)], gibPerCore: steps(1, maxGibPerCore, 1) };
 }
 
-function fractions(offers: Readonly<Record<number, Offer>>): Map<number, Offer> {
-  return new Map(Object.entries(offers).map(([fraction, offer]) => [Number(fraction), offer]));
-}
-
 export const PLATFORMS: ReadonlyMap<string, Platform> = new Map<string, Platform>([
-  ['standard-v3', { byFraction: fractions({ 20: shared(), 50: shared(), 100: dedicated(96, 16) }), maxGib: 640 }],
+  ['standard-v3', { byFraction: { 20: shared(), 50: shared(), 100: dedicated(96, 16) }, maxGib: 640 }],
   [
     'standard-v2',
-    {
-      byFraction: fractions({ 5: shared([0.25, 0.5, 1, 1.5, 2]), 20: shared(), 50: shared(), 100: dedicated(80, 16) }),
-    },
+    { byFraction: { 5: shared([0.25, 0.5, 1, 1.5, 2]), 20: shared(), 50: shared(), 100: dedicated(80, 16) } },
   ],
   [
     'standard-v1',
     {
-      byFraction: fractions({ 5: shared(steps(0.5, 2, 0.5)), 20: shared(), 100: dedicated(32, 8) }),
+      byFraction: { 5: shared(steps(0.5, 2, 0.5)), 20: shared(), 100: dedicated(32, 8) },
       notIn: ['ru-central1-d', 'ru-central1-e'],
     },
   ],
-  ['highfreq-v3', { byFraction: fractions({ 100: dedicated(56, 16) }), maxGib: 448, notIn: ['ru-central1-e'] }],
+  ['highfreq-v3', { byFraction: { 100: dedicated(56, 16) }, maxGib: 448, notIn: ['ru-central1-e'] }],
 ]);
 
 export const ZONES: readonly string[] = ['ru-central1-a', 'ru-central1-b', 'ru-central1-d', 'ru-central1-e'];
