@@ -1,4 +1,4 @@
-// What the API server and the operator's webhooks say about the operator's objects.
+// Validates the operator's objects as the API server and the operator's webhooks do.
 import { criterionProblems } from '../conditions/criteria';
 import { pathProblem } from '../conditions/paths';
 import { OPERATORS, type ClusterState, type Criterion } from '../conditions/types';
@@ -28,7 +28,7 @@ import { parseKey } from './explain/keys';
 
 export interface ManifestProblem {
   readonly path: KeyPath;
-  /** Names the field, what is wrong with it, and the way out. */
+  /** Names the field, and says what is wrong with it and how to fix it. */
   readonly message: string;
 }
 
@@ -161,10 +161,8 @@ export function manifestProblems(object: JsonMap): ManifestProblem[] {
 
 function templateProblems(template: string): ManifestProblem[] {
   const fault = catching(TemplateError)(() => checkTemplate(template));
-  if (!fault) return [];
-  return [
-    problem(['spec', 'template'], `does not parse at its line ${fault.line}: ${fault.message}. Correct the template.`),
-  ];
+  const what = fault && `does not parse at its line ${fault.line}: ${fault.message}. Correct the template.`;
+  return what ? [problem(['spec', 'template'], what)] : [];
 }
 
 function claimProblems(claim: JsonMap): ManifestProblem[] {

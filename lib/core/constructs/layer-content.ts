@@ -21,14 +21,14 @@ export type PartialValues<V> = V extends readonly (infer Item)[]
 
 export type LayerValue<V> = unknown extends V ? unknown : PartialValues<V> | null | ValueRef | TerraformToken;
 
-/** A Terraform token of a type that TypeScript cannot disguise, such as a boolean. */
+/** A Terraform token that CDKTF cannot encode as text or as a number, such as a boolean. */
 export interface TerraformToken {
   readonly creationStack: string[];
 }
 
-/** Give one of the three. */
+/** The content of a layer. Give one of `values`, `file` and `template`. */
 export interface ContentProps<V = Values> {
-  /** Any `{{` in them stays text. */
+  /** Helm values. Any `{{` in them stays text. */
   readonly values?: PartialValues<V>;
   /** A YAML file of values, from the folder in which the app runs. Any `{{` in it stays text. */
   readonly file?: string;
@@ -43,14 +43,11 @@ export function readContent({ values, file, template }: ContentProps<unknown>, l
   if (template !== undefined) return { ...NO_CONTENT, origin, template: checkedTemplate(template, label, report) };
   const given = file === undefined ? values : readValuesFile(file, label, report);
   const content = captureShared(given ?? {}, label, report);
-  if (content.placeholders.length > 0 && !checkReferences(content, label, report)) return NO_CONTENT;
+  const broken = content.placeholders.filter(
+    ([path, ref]) => ref instanceof ValueRef && !checkReference(ref, `${label}: ${path}`, report),
+  );
+  if (broken.length > 0) return NO_CONTENT;
   return origin ? { ...content, origin } : content;
-}
-
-function checkReferences({ placeholders }: Captured, label: string, report: Report): boolean {
-  return placeholders
-    .map(([path, ref]) => !(ref instanceof ValueRef) || checkReference(ref, `${label}: ${path}`, report))
-    .every(Boolean);
 }
 
 function checkedTemplate(template: string, label: string, report: Report): string {

@@ -10,19 +10,20 @@ export interface PlainObjectProps extends Lifecycle {
   readonly kind: string;
   readonly name: string;
   readonly namespace?: string;
-  /** It stays where Argo CD runs, also when the target's destination is another cluster. */
+  /** Keeps the object in the cluster where Argo CD runs, even if the target's destination is another cluster. */
   readonly hub?: boolean;
   /** The rest of the object, produced at synthesis. */
   readonly body: () => PlainObjectBody;
 }
 
+/** The fields of a `PlainObject` other than its API version and kind, such as `spec` or `data`. */
 export interface PlainObjectBody {
   /** A name here replaces the one in the props, for an object that is named after its content. */
   readonly metadata?: { readonly name?: string; readonly labels?: object; readonly annotations?: object };
   readonly [field: string]: unknown;
 }
 
-/** An `ApiObject` whose content is produced at synthesis. It skips cdk8s's rendering, which drops nulls and keys such as `__proto__`. */
+/** An `ApiObject` whose content is produced at synthesis. Unlike cdk8s, it keeps nulls and `__proto__` keys. */
 export class PlainObject extends ApiObject {
   private readonly body: () => PlainObjectBody;
   private readonly jsonPatches: JsonPatch[] = [];

@@ -20,7 +20,7 @@ export interface ValueLayerProps<V = Values> extends ContentProps<V> {
    * @default derived from the name
    */
   readonly labels?: Labels;
-  /** Of its AddonValue. */
+  /** The annotations of its AddonValue. */
   readonly annotations?: Labels;
 }
 
@@ -34,7 +34,7 @@ const VALUE_LAYER = Symbol.for('keelson.ValueLayer');
 
 export const valueLayer = matching('a ValueLayer', (value) => Construct.isConstruct(value) && VALUE_LAYER in value);
 
-/** Values that several addons share, through `addLayer(name, { layer })`. Outside a target, it can serve many targets. */
+/** Values that addons share through `addLayer(name, { layer })`. Outside a target, it can serve many targets. */
 export class ValueLayer<V = Values> extends Construct {
   readonly name: string;
   /** @internal */

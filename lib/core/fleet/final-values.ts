@@ -15,7 +15,7 @@ import type { Problem } from '../validation/findings';
 import type { FleetModel } from './fleet';
 import type { RecordedState } from './recorded-state';
 import { fieldKey, toAction, toSources, usesIn } from './sources';
-import type { ValueDocument } from './value-document';
+import type { NamedContent } from './value-document';
 
 interface Context {
   readonly draft: Pick<Draft, 'target' | 'report'>;
@@ -39,7 +39,7 @@ export function layerValues(context: Context, layers: readonly Layer[]): TreeMap
   return byPriority(layers).map((layer) => valuesOfLayer(layer, context));
 }
 
-/** A layer's own documents merge with each other first, which matters where one of them has a null. */
+/** The AddonValues of one layer are merged with each other first. The order matters if one of them has a null. */
 function valuesOfLayer(layer: Layer, context: Context): TreeMap {
   if (!context.fleet.hasFreeLabels()) return evaluate(layer.content, layer, context);
   const trees = documentsOf(layer, context).map(({ content }) => evaluate(content, layer, context));
@@ -53,10 +53,7 @@ function reportUndecidable(path: readonly string[], layer: Layer, { draft, unit 
   });
 }
 
-function documentsOf(
-  layer: Layer,
-  { draft, fleet, state, unit }: Context,
-): readonly Pick<ValueDocument, 'name' | 'content'>[] {
+function documentsOf(layer: Layer, { draft, fleet, state, unit }: Context): readonly NamedContent[] {
   const ours = fleet.matches(unit, layer);
   if (!layer.select) return ours;
   const theirs = recordedValues(state.file(), layer.select);
@@ -69,10 +66,8 @@ function documentsOf(
     });
   }
   const supplied = (theirs ?? []).filter(({ name }) => !ours.some((own) => own.name === name));
-  return [
-    ...ours,
-    ...supplied.map(({ name, values }) => ({ name, content: { ...NO_CONTENT, template: values } })),
-  ].sort((a, b) => compareText(a.name, b.name));
+  const documents = supplied.map(({ name, values }) => ({ name, content: { ...NO_CONTENT, template: values } }));
+  return [...ours, ...documents].sort((a, b) => compareText(a.name, b.name));
 }
 
 function evaluate(content: Content, layer: Layer, context: Context): TreeMap {
@@ -130,7 +125,7 @@ function substitute(value: Tree, data: Record<string, JsonMap | undefined>): Tre
   return isMap(value) ? mapValues(value, (item) => substitute(item, data)) : value;
 }
 
-/** Renders what the operator will render later, where nothing from the cluster goes into it. */
+/** Renders the templates that read nothing from the cluster, to find their errors before the operator does. */
 export function checkTemplates(draft: Draft, fleet: FleetModel, unit: ReleaseUnit): void {
   const { layers, sources, variables } = unit.release;
   for (const layer of layers) {

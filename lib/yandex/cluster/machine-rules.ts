@@ -1,4 +1,4 @@
-// What the cloud would refuse about a machine whose props have the right types.
+// Finds machines that Yandex Cloud would refuse, although their props have the right types.
 import type { Problem } from '../../extend';
 import { compact } from '../../values/collections';
 import { nearest, suggest } from '../../values/suggest';
@@ -33,17 +33,12 @@ export function zoneProblems(zone: string): Problem[] {
   const isRetired = RETIRED_ZONES.includes(zone);
   const mayBeNew =
     /^ru-central\d-[a-z]$/.test(zone) || (/^[a-z]+(-[a-z]+)?\d-[a-z]$/.test(zone) && !nearest(zone, ZONES));
-  return [
-    {
-      severity: mayBeNew && !isRetired ? 'warning' : 'error',
-      check: 'zone',
-      message: `zone "${zone}" ${isRetired ? 'has been retired' : 'is not one that keelson knows'}.`,
-      fix: `The known zones are ${ZONES.join(', ')}.`,
-    },
-  ];
+  const severity = mayBeNew && !isRetired ? 'warning' : 'error';
+  const message = `zone "${zone}" ${isRetired ? 'has been retired' : 'is not one that keelson knows'}.`;
+  return [{ severity, check: 'zone', message, fix: `The known zones are ${ZONES.join(', ')}.` }];
 }
 
-/** Of two that are equally near, the larger: too little of something is the worse surprise. */
+/** The nearest choice. In a tie the larger one wins, because too few resources do more harm than too many. */
 function closest(wanted: number, choices: readonly number[]): number {
   return choices.reduce((best, choice) => (Math.abs(choice - wanted) <= Math.abs(best - wanted) ? choice : best));
 }
@@ -80,17 +75,17 @@ function gpuProblem({ platformID, resources }: MachineSpec): Problem | undefined
   };
 }
 
-/** Only the first: the choice of cores depends on the fraction, and the choice of memory on the cores. */
+/** Returns only the first problem, because the valid cores depend on the fraction, and the memory on the cores. */
 function resourceProblem({ platformID, resources }: MachineSpec, platform: Platform): Problem | undefined {
   const { cores, memory, coreFraction = 100 } = resources;
   const choose = (prop: string, wanted: number, choices: readonly number[], unit = ''): string =>
     `The nearest valid \`${prop}\` is ${closest(wanted, choices)}${unit}. It offers ${choices.map((choice) => choice + unit).join(', ')}.`;
 
-  const offer = platform.byFraction.get(coreFraction);
+  const offer = platform.byFraction[coreFraction];
   if (!offer) {
     return {
       message: `platform ${platformID} does not offer a core fraction of ${coreFraction}.`,
-      fix: choose('coreFraction', coreFraction, [...platform.byFraction.keys()]),
+      fix: choose('coreFraction', coreFraction, Object.keys(platform.byFraction).map(Number)),
     };
   }
   const subject = `platform ${platformID}${coreFraction === 100 ? '' : ` at a core fraction of ${coreFraction}`}`;
@@ -105,7 +100,7 @@ function resourceProblem({ platformID, resources }: MachineSpec, platform: Platf
   };
 }
 
-/** Whoever writes 64G, or 64 with no unit, means 64Gi, even where another size is nearer in bytes. */
+/** The size in GiB that the user probably meant: 64G, or 64 with no unit, is taken as 64Gi. */
 function meantGib(quantity: string): number {
   if (/^[\d.]{1,4}$/.test(quantity)) return Number(quantity);
   return toGib(quantity.replace(/[MGT]$/, '$&i'));
