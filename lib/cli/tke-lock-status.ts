@@ -52,7 +52,7 @@ export function locksOf(
 ): Lock[] {
   const users = new Map<string, (TkeNeeds & { target: string })[]>();
   for (const target of all) {
-    for (const note of readRbacData(target, 'tke')) append(users, realPath(note), { ...note, target: target.name });
+    for (const need of readRbacData(target, 'tke')) append(users, realPath(need), { ...need, target: target.name });
   }
   const files = new Set(chosen.flatMap((target) => readRbacData(target, 'tke').map(realPath)));
   if (flags.clusterId !== undefined && files.size > 1) {
@@ -62,14 +62,14 @@ export function locksOf(
     );
   }
   return [...files].map((lockFile) => {
-    const notes = users.get(lockFile) ?? [];
+    const needs = users.get(lockFile) ?? [];
     const write = beginUpdate(lockFile);
     const previous = existsSync(lockFile)
       ? withReadErrors(lockFile, () => parseLockFile(readText(lockFile)))
       : undefined;
     const inModel = (key: 'clusterId' | 'region'): [string, string | undefined][] =>
-      notes.map((note) => [`target ${note.target}`, note[key]]);
-    const union = (key: keyof Needs): string[] => [...new Set(notes.flatMap((note) => note[key]))].sort(compareText);
+      needs.map((need) => [`target ${need.target}`, need[key]]);
+    const union = (key: keyof Needs): string[] => [...new Set(needs.flatMap((need) => need[key]))].sort(compareText);
     return {
       lockFile,
       previous,
