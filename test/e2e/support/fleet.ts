@@ -65,7 +65,8 @@ export class Fleet {
 
   /**
    * Repeats a check until it holds, and otherwise fails with what each Application is doing. `polled` Applications are
-   * refreshed every few seconds, in place of Argo CD's own poll every few minutes.
+   * refreshed every few seconds, in place of Argo CD's own poll every few minutes. All others are refreshed once a
+   * minute, since Argo CD can miss a change of health until that poll, which may come after this has given up.
    */
   async until(check: () => Promise<unknown>, polled: readonly string[] = []): Promise<void> {
     const deadline = Date.now() + 300_000;
@@ -76,6 +77,9 @@ export class Fleet {
         if (Date.now() > deadline) throw new Error(`${String(cause)}\n\n${await this.describe()}`, { cause });
       }
       await sleep(500);
+      const all = round % 120 === 0 ? (await this.applications()).map(({ metadata }) => metadata.name) : [];
+      // One of them may have been pruned in the meantime.
+      await Promise.allSettled(all.map((name) => this.refresh(name)));
       for (const name of round % 8 === 0 ? polled : []) await this.refresh(name);
     }
   }
@@ -113,6 +117,6 @@ export class Fleet {
         ...(status.conditions ?? []).map(({ type, message }: Loose) => `${type}: ${message}`),
       ].join(' | '),
     );
-    return lines.join('\n');
+    return [...lines, await this.rig.kubectl('get', 'deployments,daemonsets,pods,services', '-A')].join('\n');
   }
 }
