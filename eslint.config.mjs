@@ -35,6 +35,7 @@ export default tseslint.config(
             '^(yaml|semver|ipaddr\\.js|json-p3|re2js|cdk8s-plus-28|node:zlib)(/|$)',
             '^\\./(interpreter|parser)$',
             '/operator/play$',
+            '/kubernetes/validate$',
           ],
         },
       ],

@@ -1,5 +1,6 @@
 import { Chart } from 'cdk8s';
 import type { Construct, IConstruct } from 'constructs';
+import { KUBERNETES_VERSION } from '../../kubernetes/versions';
 import type { Plan } from '../fleet/plan';
 import { reporter } from '../model/construct-state';
 import type { TargetProfile } from '../model/profile';
@@ -15,6 +16,7 @@ import { CHECK_NAMES, checkScope, skipChecks } from './component';
 
 /** @internal */
 export const TARGET_FIELDS: Fields<TargetProps> = {
+  kubernetesVersion: text(KUBERNETES_VERSION),
   existingNamespaces: listOf(labelName),
   allowNamespaceDeletion: flag,
   chartMirror: repoUrl,

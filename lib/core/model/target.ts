@@ -4,6 +4,11 @@ import type { TargetProfile } from './profile';
 import type { Delivery } from './release';
 
 export interface TargetProps {
+  /**
+   * The cluster's version of Kubernetes, such as '1.31'. Synthesis checks objects against that version's schemas.
+   * @default only what every version since 1.28 refuses is an error
+   */
+  readonly kubernetesVersion?: string;
   /** Namespaces that someone else creates. The target never emits them. */
   readonly existingNamespaces?: readonly string[];
   /**

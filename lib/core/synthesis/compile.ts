@@ -12,6 +12,7 @@ import { checkDuplicates } from './duplicates';
 import { planNamespaces } from './namespaces';
 import { order, type Order } from './order';
 import { runHooks, runRules } from './run-rules';
+import { validateObjects } from './validate-objects';
 
 /** A target that translates its plan. `_lower` must write nothing, because another target may still fail. */
 interface LoweringTarget extends PlannedTarget {
@@ -30,7 +31,9 @@ export function compile(root: IConstruct): Compilation {
   const namespaces = drafts.map((draft) => {
     runHooks(draft);
     checkDuplicates(draft);
-    return planNamespaces(draft);
+    const planned = planNamespaces(draft);
+    validateObjects(draft);
+    return planned;
   });
   const orders = order(drafts, edges);
   const outputs = new Map<IConstruct, unknown>();

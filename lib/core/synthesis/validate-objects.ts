@@ -1,0 +1,32 @@
+import { titleOf } from '../../kubernetes/kinds';
+import { minorOf } from '../../kubernetes/versions';
+import { describeViolation } from '../../kubernetes/violation';
+import { append } from '../../values/collections';
+import type { TreeMap } from '../../values/json';
+import { lazy } from '../../values/lazy';
+import type { Draft } from '../model/draft';
+import type { ObjectUnit, SecretUnit } from '../model/units';
+
+// An app that has only addons does not load the schemas.
+const validate = lazy(() => require('../../kubernetes/validate') as typeof import('../../kubernetes/validate'));
+
+/** Judges each plain object as the API server of its cluster would. */
+export function validateObjects({ units, target, report }: Draft): void {
+  const clusters = new Map<string, (ObjectUnit | SecretUnit)[]>();
+  for (const unit of units) if (unit.type !== 'release') append(clusters, unit.destination, unit);
+  const minor = minorOf(target._settings.kubernetesVersion);
+  for (const members of clusters.values()) {
+    const objects = members.map(manifestOf);
+    const violationsOf = validate().objectValidator({ minor, objects });
+    members.forEach(({ construct, object }, index) => {
+      for (const violation of violationsOf(objects[index] as TreeMap)) {
+        const { check, severity = 'error', fix } = violation;
+        report(construct, { check, severity, message: `${titleOf(object)}: ${describeViolation(violation)}`, fix });
+      }
+    });
+  }
+}
+
+function manifestOf(unit: ObjectUnit | SecretUnit): TreeMap {
+  return unit.object as unknown as TreeMap;
+}

@@ -1,0 +1,18 @@
+import { formatPath, type KeyPath } from '../values/json';
+
+/** Something in one object that the API server would refuse, or would not read as it was meant. */
+export interface ObjectViolation {
+  readonly check: 'unknown-kind' | 'unknown-field' | 'object-schema' | 'crd-schema' | 'no-crd' | 'pod-security';
+  /** Without it, the violation is an error. */
+  readonly severity?: 'warning';
+  /** The field that causes it. */
+  readonly path: KeyPath;
+  /** Continues a sentence that starts with the path, and has no full stop. It never quotes what may be a secret. */
+  readonly problem: string;
+  readonly fix: string;
+}
+
+/** The violation as one sentence. */
+export function describeViolation({ path, problem }: Pick<ObjectViolation, 'path' | 'problem'>): string {
+  return `${path.length > 0 ? `\`${formatPath(path)}\`` : 'It'} ${problem}.`;
+}
