@@ -73,6 +73,12 @@ export function groupOf({ apiVersion }: Pick<Typed, 'apiVersion'>): string {
   return apiVersion.slice(0, Math.max(0, apiVersion.indexOf('/')));
 }
 
+/** The kind with its API group, as kubectl takes it: `Secret`, or `Certificate.cert-manager.io`. */
+export function qualifiedKind(object: Typed): string {
+  const group = groupOf(object);
+  return group ? `${object.kind}.${group}` : object.kind;
+}
+
 export function isKind(object: Typed, group: string, kind: string): boolean {
   return object.kind === kind && groupOf(object) === group;
 }
