@@ -33,7 +33,7 @@ export default tseslint.config(
         {
           allow: [
             '^(yaml|semver|ipaddr\\.js|json-p3|re2js|cdk8s-plus-28|node:zlib)(/|$)',
-            '^\\./(interpreter|parser)$',
+            '^\\./(interpreter|parser|infer-order|install)$',
             '/operator/play$',
             '/kubernetes/validate$',
           ],

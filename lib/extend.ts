@@ -9,6 +9,7 @@ export { ExistingComponent, leaveNamespace, refuseChange } from './core/construc
 export { readValues } from './core/constructs/layer-content';
 export { ManagedSecret, secretText } from './core/constructs/managed-secret';
 export { PlainObject, type PlainObjectBody, type PlainObjectProps } from './core/constructs/plain-object';
+export { addReferences } from './core/constructs/references';
 export { chartSourceRequirements, checkChartSource, type ChartSource } from './core/constructs/release-rules';
 export { targetOf } from './core/constructs/target';
 export { isComplete, reporter } from './core/model/construct-state';
@@ -28,4 +29,5 @@ export { labels, listOf, mapOf, matching, object, objectName, oneOf, problemsOf,
 export { refined, required, screened, text, textOrToken, unsupported } from './core/validation/shapes';
 export type { Fields, Shape } from './core/validation/shapes';
 export type { Format } from './kubernetes/names';
+export type { IfMissing, Reference } from './kubernetes/references/types';
 export { getPath, type Placeholder, type Tree, type TreeMap } from './values/json';

@@ -1,4 +1,5 @@
 // The input of the commands that inspect a cluster: manifests from paths, or else the app's targets.
+import { dirname } from 'node:path';
 import type { ClusterState } from '../conditions/types';
 import type { TargetDump } from '../core/model/dump-format';
 import { appFleet, type AppFleet } from '../inspect/app-fleet';
@@ -30,6 +31,11 @@ export function inputFromPaths(paths: readonly string[]): Input {
       return manifest && placeOf(manifest, path);
     },
   };
+}
+
+/** The folder of an object's file. */
+export function folderOf({ manifestOf }: Input, object: JsonMap): string {
+  return dirname(manifestOf(object)?.file ?? '');
 }
 
 export function inputFromTarget(target: TargetDump): Input {

@@ -177,9 +177,14 @@ export function createProgram(version: string, finish: (code: ExitCode) => void)
     });
 
   withApp(program.command('rollout'))
-    .description('Play the operator forward: what installs when, which layers switch on, and what never will')
+    .description(
+      'Play a first install forward: what is applied when and why, which layers switch on, and what never will',
+    )
     .argument('[path...]', PATHS_OR_APP)
-    .option('--json', 'print JSON with alreadyInstalled, steps, stuck, cycles, errors, flipping and off')
+    .option(
+      '--json',
+      'print JSON with order, deadlocks, alreadyInstalled, steps, stuck, cycles, errors, flipping and off',
+    )
     .addOption(new Option('--mermaid', 'print a Mermaid diagram').conflicts('json'))
     .addHelpText('after', examples('keelson rollout addons/', 'keelson rollout --target prod --mermaid'))
     .action(async (paths: string[], options: RolloutOptions) => {

@@ -1,5 +1,4 @@
-import { addSoftEdges } from '../core/model/soft-edges';
-import type { SecretUnit, Unit } from '../core/model/units';
+import type { SecretUnit } from '../core/model/units';
 import { splitSecretRefs, type SecretUse } from '../core/tokens/secret-ref';
 import type { Problem } from '../core/validation/findings';
 import { titleOf, type KubeObject } from '../kubernetes/kinds';
@@ -14,17 +13,6 @@ export interface SecretStore {
   readonly kind?: 'ClusterSecretStore' | 'SecretStore';
   /** @default '1h' */
   readonly refreshInterval?: string;
-}
-
-const GROUP = 'external-secrets.io';
-
-/** Orders secrets after the External Secrets addon. Core cannot: it does not know that they become custom resources. */
-export function afterSecretOperator(units: readonly Unit[]): readonly Unit[] {
-  const operators = units.filter((unit) => unit.type === 'release' && unit.release.apiGroups.includes(GROUP));
-  const edges = operators.flatMap((to) =>
-    units.filter((from) => from.type === 'secret' && from.destination === to.destination).map((from) => ({ from, to })),
-  );
-  return addSoftEdges(units, edges);
 }
 
 export function externalSecret({ object, data }: SecretUnit, store: SecretStore): KubeObject {
@@ -47,7 +35,7 @@ export function externalSecret({ object, data }: SecretUnit, store: SecretStore)
     ...(annotations && { annotations: asText(annotations) }),
   });
   return {
-    apiVersion: `${GROUP}/v1`,
+    apiVersion: 'external-secrets.io/v1',
     kind: 'ExternalSecret',
     metadata: { name, namespace },
     spec: {

@@ -20,6 +20,10 @@ export const RBAC_GROUP = 'rbac.authorization.k8s.io';
 
 export const SYNC_WAVE = 'argocd.argoproj.io/sync-wave';
 
+/** The annotations that make a class the default one. */
+export const DEFAULT_INGRESS_CLASS = 'ingressclass.kubernetes.io/is-default-class';
+export const DEFAULT_STORAGE_CLASS = 'storageclass.kubernetes.io/is-default-class';
+
 /** An annotation on a binding. It makes the Terraform target write each service account as its user name. */
 export const ACCOUNTS_AS_USERS = 'keelson/service-accounts-as-users';
 

@@ -1,5 +1,5 @@
-// Orders bindings after their roles, and checks them against the other objects of their target.
-import { duplicate, type PlannedObject, type RuleContext, type SynthesisContext } from '../extend';
+// How the ConfigMaps of tke-auth-controller relate to the roles and bindings of their target.
+import { duplicate, type PlannedObject, type Reference, type RuleContext } from '../extend';
 import { isKind, RBAC_GROUP, type KubeObject } from '../kubernetes/kinds';
 import { append } from '../values/collections';
 import { getPath, type JsonMap } from '../values/json';
@@ -14,44 +14,31 @@ export function isAuthConfigMap(object: KubeObject | JsonMap): boolean {
 
 interface Binding extends PlannedObject {
   readonly viaController: boolean;
-  /** The name of the ClusterRoleBinding, if the object is one or the controller makes one from it. */
-  readonly clusterName?: string;
-  readonly role: string;
-}
-
-function roleKey({ metadata }: KubeObject, kind: unknown, name: unknown): string {
-  return JSON.stringify([kind, kind === 'Role' && metadata.namespace, name]);
+  /** The name of the ClusterRoleBinding that the object is, or that the controller makes from it. */
+  readonly name: string;
 }
 
 function asBinding(object: PlannedObject): Binding | [] {
   const { manifest } = object;
-  if (isAuthConfigMap(manifest)) {
-    const clusterName = JSON.stringify(getPath(manifest, 'data', 'bindingName'));
-    const role = roleKey(manifest, 'ClusterRole', getPath(manifest, 'data', 'roleName'));
-    return { ...object, viaController: true, clusterName, role };
-  }
-  const clusterWide = isKind(manifest, RBAC_GROUP, 'ClusterRoleBinding');
-  if (!clusterWide && !isKind(manifest, RBAC_GROUP, 'RoleBinding')) return [];
-  const clusterName = clusterWide ? JSON.stringify(manifest.metadata.name) : undefined;
-  const role = roleKey(manifest, getPath(manifest, 'roleRef', 'kind'), getPath(manifest, 'roleRef', 'name'));
-  return { ...object, viaController: false, clusterName, role };
+  if (isAuthConfigMap(manifest))
+    return { ...object, viaController: true, name: JSON.stringify(getPath(manifest, 'data', 'bindingName')) };
+  if (!isKind(manifest, RBAC_GROUP, 'ClusterRoleBinding')) return [];
+  return { ...object, viaController: false, name: JSON.stringify(manifest.metadata.name) };
 }
 
-/** Kubernetes refuses a binding whose role does not exist yet, unless the deployer has the `bind` permission. */
-export function deployBindingsAfterRoles({ objects, deployAfter }: SynthesisContext): void {
-  const roles = new Map(
-    objects
-      .filter(({ manifest }) => isKind(manifest, RBAC_GROUP, 'Role') || isKind(manifest, RBAC_GROUP, 'ClusterRole'))
-      .map(({ construct, manifest }) => [roleKey(manifest, manifest.kind, manifest.metadata.name), [construct]]),
-  );
-  for (const { construct, role } of objects.flatMap(asBinding)) deployAfter([construct], roles.get(role) ?? []);
-}
+/** The controller makes a binding from each of its ConfigMaps, so the role has to exist first. */
+export const ROLE_REFERENCE: Reference = {
+  kind: 'ConfigMap',
+  field: 'data.roleName',
+  names: `ClusterRole.${RBAC_GROUP}`,
+  ifMissing: 'degraded',
+  when: isAuthConfigMap,
+};
 
 /** Finds the ClusterRoleBindings that one of the controller's ConfigMaps defines a second time. */
 export function checkBindings({ objects, report }: RuleContext): void {
   const byName = new Map<string, Binding[]>();
-  for (const binding of objects.flatMap(asBinding))
-    if (binding.clusterName) append(byName, binding.clusterName, binding);
+  for (const binding of objects.flatMap(asBinding)) append(byName, binding.name, binding);
   for (const [name, same] of byName) {
     const served = same.find(({ viaController }) => viaController);
     for (const other of same)

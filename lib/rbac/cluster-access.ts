@@ -1,5 +1,6 @@
 import { Construct, type IConstruct } from 'constructs';
 import {
+  addReferences,
   addRule,
   Component,
   labelName,
@@ -12,7 +13,7 @@ import {
 } from '../extend';
 import type { Report } from '../extend';
 import { ACCOUNTS_AS_USERS, RBAC_GROUP } from '../kubernetes/kinds';
-import { BINDING_ANNOTATION, checkBindings, deployBindingsAfterRoles } from './binding-rules';
+import { BINDING_ANNOTATION, checkBindings, ROLE_REFERENCE } from './binding-rules';
 import type { GrantListing } from './cli-data';
 import { checkForController, controllerShares, readGrant, type Grant, type GrantProps } from './grant';
 import { checkNames } from './name-rules';
@@ -47,7 +48,7 @@ export class ClusterAccess extends Component {
     }
     if (controller) this.checkSameTarget(controller, reporter(this));
     addRule(this, checkBindings);
-    onSynthesis(this, deployBindingsAfterRoles);
+    addReferences(this, ROLE_REFERENCE);
     if (!identities) return;
     const accounts = (): TkeSubject[] => normalize(this.subjects.flat().filter(isTke));
     addRule(this, ({ report }) => report(this, identities._problems(accounts())));

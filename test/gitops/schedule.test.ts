@@ -46,22 +46,14 @@ test.each(['clusters/prod', './clusters/prod/', 'prod', '.'])(
   },
 );
 
-test('a LoadBalancer Service follows the pools, unless they depend on it', () => {
-  const balancer = (scope: Construct, name: string) =>
-    object(scope, 'Service', name, { spec: { type: 'LoadBalancer', ports: [{ port: 80 }] } });
+test("a LoadBalancer Service is not before the pools, and a chart's is after them", () => {
   const model = (cluster: Construct) => {
     new Traefik(cluster, 'traefik');
-    balancer(cluster, 'plain');
-    new MetalLb(cluster, 'metallb', { addresses: ['192.0.2.0/28'], dependsOn: [balancer(cluster, 'early')] });
+    object(cluster, 'Service', 'plain', { spec: { type: 'LoadBalancer', ports: [{ port: 80 }] } });
+    new MetalLb(cluster, 'metallb', { addresses: ['192.0.2.0/28'] });
   };
   const { wave } = synth(model);
-  const waves = [
-    wave('Service', 'early'),
-    wave('IPAddressPool', 'default'),
-    wave('Application', 'traefik'),
-    wave('Service', 'plain'),
-  ];
-  expect(waves).toEqual([0, 2, 3, 3]);
+  expect([wave('IPAddressPool', 'default'), wave('Service', 'plain'), wave('Application', 'traefik')]).toEqual([1, 1, 2]);
   expect(terraform(model).resource.helm_release.traefik.depends_on).toContain(
     'helm_release.ipaddresspool_metallb-io_metallb-system_default',
   );

@@ -3,9 +3,11 @@ import { mermaidLines, rolloutLines } from '../../lib/inspect/rollout/text';
 import type { JsonMap } from '../../lib/values/json';
 import { addon, on, phase, READY, value } from '../operator/support';
 
+const NO_ORDER = { order: [], deadlocks: [] };
+
 test('a layer that waits for a later addon causes an upgrade', () => {
   const report = rollout([addon('a'), addon('b', ['a']), phase('a', { metrics: [on('Addon', 'b', READY)] })]);
-  expect(rolloutLines(report).join('\n')).toMatch(/install a\n.*\n.*install b\n.*\n.*upgrade a: metrics on\nSettles/);
+  expect(rolloutLines({ ...report, ...NO_ORDER }).join('\n')).toMatch(/install a\n.*\n.*install b\n.*\n.*upgrade a: metrics on\nSettles/);
 });
 
 test('it starts from the status that is given', () => {
@@ -45,7 +47,7 @@ test('a rule that undoes itself flips', () => {
 });
 
 test('names stay text in Mermaid', () => {
-  const lines = mermaidLines(rollout([addon('end'), phase('end', { 'x"]\n<b>': [] })]));
+  const lines = mermaidLines({ ...rollout([addon('end'), phase('end', { 'x"]\n<b>': [] })]), ...NO_ORDER });
   expect(lines).toContain('    n1["install end: x#34;#93;#10;#60;b#62; on"]');
 });
 

@@ -2,6 +2,7 @@ import { refKey, refOf } from '../../conditions/objects';
 import type { Finding } from '../../core/validation/findings';
 import { check } from '../../inspect/check';
 import type { CheckFinding } from '../../inspect/check/finding';
+import { checkReferences } from '../../inspect/check/references';
 import type { ValuesCheck } from '../../inspect/check/releases';
 import { subjectsOf } from '../../inspect/check/subject';
 import { remember } from '../../values/collections';
@@ -10,7 +11,7 @@ import { maskMessage } from '../../values/quoting';
 import { chooseTargets, runApp, type AppOptions } from '../app';
 import { CliError, EXIT, type ExitCode } from '../errors';
 import { rereader } from '../files';
-import { inputFromTarget, loadInputs, type Input } from '../input';
+import { folderOf, inputFromTarget, loadInputs, type Input } from '../input';
 import { readManifests } from '../manifests';
 import { colorsFor, print, printable, printJson, tell } from '../output';
 
@@ -38,6 +39,8 @@ export async function run(paths: readonly string[], options: CheckOptions): Prom
   const found = inputs.flatMap((input) => {
     const findings = [
       ...check({ ...input, objects: clusterObjects(input) }, checkValues),
+      // For an app, synthesis has followed the references.
+      ...(input.target ? [] : checkReferences(input.objects, (object) => folderOf(input, object))),
       ...(checkResources?.(writtenObjects(input)) ?? []),
     ];
     const isOn = ({ object, check }: CheckFinding): boolean =>

@@ -3,12 +3,13 @@ import type { TargetDump } from '../../core/model/dump-format';
 import { undecidedOnceMasked } from '../../inspect/app-fleet';
 import { hideSecrets } from '../../inspect/hide-secrets';
 import { rollout, type RolloutReport } from '../../inspect/rollout';
-import { mermaidLines, rolloutLines } from '../../inspect/rollout/text';
+import { orderOfManifests } from '../../inspect/rollout/order';
+import { hasAddons, mermaidLines, rolloutLines } from '../../inspect/rollout/text';
 import { escapeForTerminal } from '../../inspect/terminal-escape';
 import { readState, type AppOptions } from '../app';
 import { EXIT, type ExitCode } from '../errors';
 import { shown } from '../files';
-import { loadInput, type Input } from '../input';
+import { folderOf, loadInput, type Input } from '../input';
 import { complain, printJson, printLines } from '../output';
 
 export interface RolloutOptions extends AppOptions {
@@ -18,12 +19,16 @@ export interface RolloutOptions extends AppOptions {
 
 export function run(paths: readonly string[], options: RolloutOptions): ExitCode {
   const input = loadInput(paths, options);
-  const report = hideSecrets(input.target ? rolloutOfApp(input, input.target) : rollout(input.objects, input));
-  const { alreadyInstalled, steps, stuck, errors, flipping } = report;
-  if (alreadyInstalled.length + steps.length + stuck.length === 0) complain('warning', 'The input has no Addon.');
+  const { objects, target } = input;
+  const report = hideSecrets({
+    ...(target ? { order: target.order, deadlocks: [] } : orderOfManifests(objects, (each) => folderOf(input, each))),
+    ...(target ? rolloutOfApp(input, target) : rollout(objects, input)),
+  });
+  const { order, deadlocks, stuck, errors, flipping } = report;
+  if (order.length === 0 && !hasAddons(report)) complain('warning', 'The input has no Addon.');
   if (options.json) printJson(report);
   else printLines((options.mermaid ? mermaidLines : rolloutLines)(report).map(escapeForTerminal));
-  return stuck.length + errors.length + flipping.length > 0 ? EXIT.findings : EXIT.fine;
+  return deadlocks.length + stuck.length + errors.length + flipping.length > 0 ? EXIT.findings : EXIT.fine;
 }
 
 /** A state file never holds a Secret's data, so a Secret blocks an install only if it is recorded as missing. */

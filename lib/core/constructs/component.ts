@@ -41,7 +41,7 @@ export function readProps<T>(component: IConstruct, shape: Shape, value: T, at =
 }
 
 /** Returns the state of a construct that a user passed as an argument. Throws `usage` if it is not a construct. */
-function stateOfArgument(construct: IConstruct, usage: string): ConstructState {
+export function stateOfArgument(construct: IConstruct, usage: string): ConstructState {
   if (!Construct.isConstruct(construct)) throw new Error(usage);
   joinSynthesis(construct);
   return ensureState(construct);

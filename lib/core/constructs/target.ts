@@ -1,12 +1,13 @@
 import { Chart } from 'cdk8s';
 import type { Construct, IConstruct } from 'constructs';
+import type { Placement } from '../../kubernetes/readiness/install';
 import { KUBERNETES_VERSION } from '../../kubernetes/versions';
 import type { Plan } from '../fleet/plan';
 import { reporter } from '../model/construct-state';
 import type { TargetProfile } from '../model/profile';
 import { repoUrl } from '../model/release-shapes';
 import type { HubSettings, TargetProps } from '../model/target';
-import { LOCAL } from '../model/units';
+import { LOCAL, type Unit } from '../model/units';
 import { TARGET } from '../synthesis/collect';
 import { compile } from '../synthesis/compile';
 import { validationFindings, joinSynthesis } from '../synthesis/session';
@@ -58,6 +59,9 @@ export abstract class Target<Props extends TargetProps = TargetProps, Output = u
   get _destination(): string {
     return this._settings.destination ?? LOCAL;
   }
+
+  /** @internal */
+  abstract _place(units: readonly Unit[]): (unit: Unit) => Placement | undefined;
 
   /** Translates the plan into the target's output. @internal */
   abstract _lower(plan: Plan): Output;

@@ -4,11 +4,12 @@ import type { ObjectRef } from '../../conditions/types';
 import { findBlocked } from '../../operator/blocked';
 import type { Rollout } from '../../operator/rollout-types';
 import { withLatches } from '../../operator/stored';
+import { components } from '../../values/graph';
 import { lazy } from '../../values/lazy';
 import type { Draft } from '../model/draft';
 import type { Layer } from '../model/release';
 import { addSoftEdges, type SoftEdge } from '../model/soft-edges';
-import type { ReleaseUnit, Unit } from '../model/units';
+import { isUnit, stepsBefore, type ReleaseUnit, type Step, type Unit } from '../model/units';
 import type { Problem } from '../validation/findings';
 import { checkTemplates, finalValues, layerValues } from './final-values';
 import type { FleetModel } from './fleet';
@@ -51,8 +52,9 @@ export function converge(
   };
   const ordered = conditional && !evaluatesConditions ? fleet.releases : [];
   const edges = ordered.flatMap((unit) => conditionEdges(draft, fleet, unit, activeLayers(unit)));
+  addSoftEdges(edges);
   return {
-    units: addSoftEdges(units, edges),
+    units: edges.length > 0 ? components<Step>(units, stepsBefore).flat().filter(isUnit) : units,
     valuesOf: (unit) => finalValues({ draft: reporting, fleet, state, unit }, activeLayers(unit)),
     layersOf: (unit) => layerValues({ draft: reporting, fleet, state, unit }, activeLayers(unit)),
   };
@@ -126,7 +128,7 @@ function conditionEdges(draft: Draft, fleet: FleetModel, from: ReleaseUnit, laye
           message: `layer "${name}" waits for ${to.construct.node.path}, which cannot be deployed first. It is on from the start.`,
           fix: 'A first install may need that layer off; add it once the cluster is up.',
         });
-      return { from, to, dropped };
+      return { from, to, dropped, inference: { why: () => `its layer "${name}" reads that addon's status` } };
     }),
   );
 }

@@ -1,6 +1,7 @@
 // What a construct has recorded for synthesis. It is stored on the construct, so removing the construct removes it too.
 import type { IConstruct } from 'constructs';
 import { resolve } from 'node:path';
+import type { Reference } from '../../kubernetes/references/types';
 import type { CheckName } from '../validation/checks';
 import { SynthesisError, toFinding, type Problem, type Report } from '../validation/findings';
 import type { Draft } from './draft';
@@ -27,6 +28,7 @@ export interface ConstructState {
   contributions?: ((draft: Draft) => void)[];
   hooks?: SynthesisHook[];
   rules?: { readonly rule: Rule; readonly name?: CheckName }[];
+  references?: Reference[];
   /** Set on a ValueLayer outside any target, which some target's addon then has to use. */
   portable?: boolean;
   /** Set on a plain object or a ManagedSecret. */

@@ -1,8 +1,10 @@
 import type { IConstruct } from 'constructs';
+import type { KubeObject } from '../../kubernetes/kinds';
+import type { Reference } from '../../kubernetes/references/types';
 import type { TreeMap } from '../../values/json';
 import { holds, isDecidable } from '../tokens/constraints';
 import type { CheckName } from '../validation/checks';
-import { toFinding, type Finding, type Problem, type Requirement } from '../validation/findings';
+import { severityOf, toFinding, type Finding, type Problem, type Requirement } from '../validation/findings';
 import type { AddonRef } from './conditions';
 import type { SharedLayer } from './release';
 import type { Rule, SynthesisHook } from './rules';
@@ -22,8 +24,12 @@ export interface NamespaceRequest {
 export class Draft {
   readonly units: Unit[] = [];
   readonly namespaces: NamespaceRequest[] = [];
-  /** Dependencies that keelson infers from the units, and that nobody declared. */
+  /** The dependencies that hooks have added with `deployAfter`. */
   readonly softEdges: SoftEdge[] = [];
+  /** The rows that a team has added to the table of references. */
+  readonly references = new Set<Reference>();
+  /** Outlines of the objects that each addon's chart creates. */
+  readonly chartObjects = new Map<IConstruct, KubeObject[]>();
   /** The requirements that could not be decided at synthesis. */
   readonly requirements: { readonly construct: IConstruct; readonly requirement: Requirement }[] = [];
   readonly talosFiles = new Map<string, string>();
@@ -37,6 +43,7 @@ export class Draft {
   readonly hooks = new Set<SynthesisHook>();
   /** Each rule, with the names under which it was added. */
   readonly rules = new Map<Rule, Set<CheckName | undefined>>();
+  private readonly refused = new Set<IConstruct | undefined>();
 
   constructor(
     readonly target: PlannedTarget,
@@ -46,8 +53,14 @@ export class Draft {
   ) {}
 
   readonly report = (construct: IConstruct, problem: Problem): void => {
-    if (!this.skips(construct, problem.check)) this.findings.push(toFinding(construct, problem));
+    if (this.skips(construct, problem.check)) return;
+    this.findings.push(toFinding(construct, problem));
+    if (severityOf(problem) === 'error') this.refused.add(construct);
   };
+
+  hasError(construct: IConstruct | undefined): boolean {
+    return this.refused.has(construct);
+  }
 
   /** Checks a requirement now if its values are known, and otherwise leaves it to the target. */
   require(construct: IConstruct, requirement: Requirement): void {

@@ -1,5 +1,6 @@
 // The dump of an app's model, which the CLI reads. If KEELSON_DUMP names a file, synthesis writes only the dump, there.
 import type { ObjectRef } from '../../conditions/types';
+import type { InstallStage } from '../../kubernetes/readiness/describe';
 import type { AddonObject, PhaseObject, ValueObject } from '../../operator/types';
 import type { JsonMap } from '../../values/json';
 import type { Finding } from '../validation/findings';
@@ -32,6 +33,8 @@ export interface TargetDump {
   readonly origins: Readonly<Record<string, Origin>>;
   /** The plain objects, with Secrets that have no data. */
   readonly objects: readonly JsonMap[];
+  /** What the installer applies, in its order. */
+  readonly order: readonly InstallStage[];
   /** An absolute path. The file may not exist. */
   readonly stateFile: string;
   /** Set if its `skipChecks` has 'literal-secret'. */

@@ -17,6 +17,8 @@ export interface TargetProfile {
   readonly evaluatesConditions: boolean;
   /** Whether the output is a folder of manifests, which `keelson synth` can write into a checkout. */
   readonly writesManifests: boolean;
+  /** The API groups of the installer's own CRDs, which its cluster has before the first sync. */
+  readonly servedGroups?: readonly string[];
   /** The program that rewrites the values on their way to Helm, if there is one. */
   readonly valuesWriter?: ValuesWriter;
 }

@@ -53,6 +53,11 @@ export type Rule = (context: RuleContext) => void;
 export interface SynthesisContext extends TargetView {
   /** Deploys the addons and objects in `later` after those in `earlier`, except where that would make a cycle. */
   deployAfter(later: readonly IConstruct[], earlier: readonly IConstruct[]): void;
+  /**
+   * Tells synthesis of objects that an addon's chart creates, so that references to and from them order the addon. They
+   * need only the fields that references read.
+   */
+  addChartObjects(addon: IConstruct, objects: readonly KubeObject[]): void;
   /** Writes a file for Talos nodes beside the target's output. */
   addTalosFile(name: string, content: string): void;
   /** Hands data to one of keelson's own commands. @internal */

@@ -1,7 +1,10 @@
 import type { IConstruct } from 'constructs';
+import type { Placement } from '../../kubernetes/readiness/install';
+import type { Member } from '../../kubernetes/references/types';
 import type { CheckName } from '../validation/checks';
 import type { TargetProfile } from './profile';
 import type { Delivery } from './release';
+import type { Unit } from './units';
 
 export interface TargetProps {
   /**
@@ -37,4 +40,8 @@ export interface PlannedTarget extends IConstruct {
   readonly _settings: TargetProps & HubSettings;
   readonly _name: string;
   readonly _destination: string;
+  /** Outlines of the objects through which the target delivers its units, where those name or make others. */
+  _outlines?(units: readonly Unit[]): Member<Unit>[];
+  /** Says where the installer puts each unit. It gives `undefined` for a unit that the installer does not apply. */
+  _place(units: readonly Unit[]): (unit: Unit) => Placement | undefined;
 }

@@ -7,11 +7,24 @@ import type { Release } from './release';
 /** The cluster that the installer itself talks to. */
 export const LOCAL = IN_CLUSTER;
 
+/** Why keelson added an edge that nobody declared. */
+export interface Inference {
+  /** A clause about the later unit. */
+  why(): string;
+  /**
+   * Set if the edge follows from a reference. With `not before`, the two units may be applied at once. With `together`
+   * they should be, since the earlier one may wait for the later one.
+   */
+  readonly reference?: 'after' | 'not before' | 'together';
+}
+
 interface BaseUnit {
   readonly construct: IConstruct;
   readonly destination: string;
   /** What must be deployed first. */
   readonly after: Step[];
+  /** The steps in `after` that keelson has inferred. */
+  inferred?: Map<Step, Inference>;
 }
 
 export interface ReleaseUnit extends BaseUnit {
@@ -36,6 +49,8 @@ export interface ObjectUnit extends BaseUnit, Lifecycle {
   readonly object: KubeObject;
   /** Set for a namespace that nobody declared, and that the target creates because an object is in it. */
   readonly implied?: boolean;
+  /** Set if nothing in the model makes the object ready, as with a claim that waits for a pod and has none. */
+  staysPending?: boolean;
 }
 
 export interface SecretUnit extends BaseUnit, Lifecycle {
@@ -64,6 +79,11 @@ export function isUnit(step: Step): step is Unit {
 
 export function stepsBefore(step: Step): readonly Step[] {
   return step.after;
+}
+
+/** The steps that a unit follows for another reason than that it names them. */
+export function stepsWaitedFor({ after, inferred }: Unit): readonly Step[] {
+  return inferred ? after.filter((step) => !inferred.get(step)?.reference) : after;
 }
 
 /** The units that a step stands for. */

@@ -77,4 +77,5 @@ export function collect(root: IConstruct): Collected {
 
 function addRules(draft: Draft, state: ConstructState | undefined): void {
   for (const { rule, name } of state?.rules ?? []) remember(draft.rules, rule, () => new Set()).add(name);
+  for (const row of state?.references ?? []) draft.references.add(row);
 }

@@ -1,5 +1,6 @@
 import type { IConstruct } from 'constructs';
 import { distinctBy } from '../../values/collections';
+import { lazy } from '../../values/lazy';
 import { converge } from '../fleet/converge';
 import { FleetModel } from '../fleet/fleet';
 import { checkFleet } from '../fleet/fleet-rules';
@@ -13,6 +14,8 @@ import { planNamespaces } from './namespaces';
 import { order, type Order } from './order';
 import { runHooks, runRules } from './run-rules';
 import { validateObjects } from './validate-objects';
+
+const install = lazy(() => require('./install') as typeof import('./install'));
 
 /** A target that translates its plan. `_lower` must write nothing, because another target may still fail. */
 interface LoweringTarget extends PlannedTarget {
@@ -40,13 +43,14 @@ export function compile(root: IConstruct): Compilation {
   const plans = new Map<Draft, Plan>();
   drafts.forEach((draft, index) => {
     const { target, requirements, talosFiles, report } = draft;
-    const { units, outsideEdges, cyclic } = orders[index] as Order;
+    const { units, outsideEdges, cyclic, references } = orders[index] as Order;
     const { leavesNamespaceTo } = namespaces[index] as Pick<Plan, 'leavesNamespaceTo'>;
     const fleet = new FleetModel(draft, units, leavesNamespaceTo);
     const fleetIsValid = checkFleet(draft, fleet) && !cyclic;
     const values = converge(draft, fleet, units, fleetIsValid);
     const plan = { requirements, talosFiles, report, outsideEdges, leavesNamespaceTo, fleet, ...values };
     runRules(draft, plan, fleetIsValid);
+    if (references && !cyclic) install().checkInstall(draft, plan, references);
     plans.set(draft, plan);
     for (const layer of fleet.sharedLayers()) portableLayers.delete(layer);
     outputs.set(target, (target as LoweringTarget)._lower(plan));

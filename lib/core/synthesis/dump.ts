@@ -5,6 +5,7 @@ import { refKey, refOf } from '../../conditions/objects';
 import { isKind } from '../../kubernetes/kinds';
 import { distinctBy } from '../../values/collections';
 import type { JsonMap } from '../../values/json';
+import { lazy } from '../../values/lazy';
 import { UNKNOWN } from '../../values/unknown';
 import type { Plan } from '../fleet/plan';
 import { stateFileOf } from '../fleet/recorded-state';
@@ -14,6 +15,8 @@ import type { Draft } from '../model/draft';
 import { DUMP_VERSION, type Dump, type TargetDump } from '../model/dump-format';
 import { Deferred, isDeferred, splitTokens } from '../tokens/deferred';
 import type { Finding } from '../validation/findings';
+
+const install = lazy(() => require('./install') as typeof import('./install'));
 
 // One process may hold several apps, such as a Terraform bootstrap and the GitOps folder that it points at.
 const dumped = new Map<IConstruct, Omit<Dump, 'version'>>();
@@ -49,7 +52,8 @@ function withoutTokens(key: string, value: unknown): unknown {
     .join('');
 }
 
-function dumpTarget({ target, cliData }: Draft, { fleet, units }: Plan): TargetDump {
+function dumpTarget(draft: Draft, plan: Plan): TargetDump {
+  const [{ target, cliData }, { fleet, units }] = [draft, plan];
   const { releases } = fleet;
   const skippedChecks: Record<string, string[]> = {};
   const from = <T extends object>(construct: IConstruct, object: T): T => {
@@ -75,6 +79,7 @@ function dumpTarget({ target, cliData }: Draft, { fleet, units }: Plan): TargetD
       fleet.documents().flatMap(({ name, content }) => (content.origin ? [[name, content.origin]] : [])),
     ),
     objects: objects as unknown as JsonMap[],
+    order: install().stagesOf(draft, plan),
     stateFile: resolve(stateFileOf(target)),
     allowsLiteralSecrets: isSkipped(target, 'literal-secret'),
     reads: distinctBy(reads, JSON.stringify),

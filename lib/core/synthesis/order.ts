@@ -1,16 +1,16 @@
 import { Chart } from 'cdk8s';
 import { Construct, type IConstruct } from 'constructs';
-import { groupOf, isCrd, isCustom, isKind, titleOf } from '../../kubernetes/kinds';
-import { append, remember } from '../../values/collections';
+import { isKind, titleOf } from '../../kubernetes/kinds';
+import { append } from '../../values/collections';
 import { components, cycleIn } from '../../values/graph';
-import { getPath } from '../../values/json';
 import { lazy } from '../../values/lazy';
 import type { Plan } from '../fleet/plan';
 import type { AddonRef } from '../model/conditions';
 import type { Draft } from '../model/draft';
-import { addSoftEdges, asOneStep, type SoftEdge } from '../model/soft-edges';
-import { isUnit, stepsBefore, unitsOf, type OutsideEdge, type Step, type Unit } from '../model/units';
+import { asOneStep } from '../model/soft-edges';
+import { isUnit, stepsBefore, unitsOf, type OutsideEdge, type Unit } from '../model/units';
 import type { Problem } from '../validation/findings';
+import type { References } from './infer-order';
 
 /** `from` is deployed after `to`. */
 export interface Edge {
@@ -22,16 +22,21 @@ export interface Edge {
 
 export interface Order extends Pick<Plan, 'units' | 'outsideEdges'> {
   readonly cyclic: boolean;
+  readonly references?: References;
 }
+
+// An app that has only addons does not load the tables.
+const inference = lazy(() => require('./infer-order') as typeof import('./infer-order'));
 
 /** Turns edges between constructs into edges between units, and sorts each draft. */
 export function order(drafts: readonly Draft[], edges: readonly Edge[]): Order[] {
   const outside = connect(drafts, edges);
   return drafts.map((draft) => {
     addWaits(draft.units);
-    addSoftEdges(draft.units, draft.softEdges);
-    addSoftEdges(draft.units, definitionEdges(draft.units));
-    return { ...sort(draft), outsideEdges: outside.get(draft) ?? [] };
+    const hasOnlyAddons =
+      draft.chartObjects.size + draft.softEdges.length === 0 && draft.units.every(({ type }) => type === 'release');
+    const references = hasOnlyAddons ? undefined : inference().inferOrder(draft);
+    return { ...sort(draft), references, outsideEdges: outside.get(draft) ?? [] };
   });
 }
 
@@ -135,29 +140,6 @@ function addWaits(units: readonly Unit[]): void {
       (unit.gates ??= new Set()).add(other);
     }
   }
-}
-
-/** Deploys a custom resource after what defines its kind. If that is unknown, it follows all addons in its cluster. */
-function definitionEdges(units: readonly Unit[]): SoftEdge[] {
-  const custom = units.filter((unit) => unit.type === 'object' && isCustom(unit.object));
-  if (custom.length === 0) return [];
-  const definers = new Map<string, Unit[]>();
-  for (const unit of units) {
-    const groups =
-      unit.type === 'release'
-        ? ['*', ...unit.release.apiGroups]
-        : [isCrd(unit.object) ? getPath(unit.object, 'spec', 'group') : undefined];
-    for (const group of groups) if (typeof group === 'string') append(definers, `${unit.destination}\n${group}`, unit);
-  }
-  const steps = new Map<string, readonly Step[]>();
-  return custom.flatMap((from) => {
-    if (from.type !== 'object') return [];
-    const own = `${from.destination}\n${groupOf(from.object)}`;
-    const followsAddon = from.after.some((step) => unitsOf(step).some(({ type }) => type === 'release'));
-    if (!definers.has(own) && followsAddon) return [];
-    const key = definers.has(own) ? own : `${from.destination}\n*`;
-    return remember(steps, key, () => asOneStep(definers.get(key) ?? [])).map((to) => ({ from, to }));
-  });
 }
 
 function sort(draft: Draft): Pick<Order, 'units' | 'cyclic'> {

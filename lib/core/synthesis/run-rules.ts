@@ -18,12 +18,14 @@ export function runHooks(draft: Draft): void {
   if (draft.hooks.size === 0) return;
   const byConstruct = new Map(draft.units.map((unit) => [unit.construct, unit]));
   const unitsFor = (constructs: readonly IConstruct[]): Unit[] => constructs.flatMap((of) => byConstruct.get(of) ?? []);
+  const inference = { why: () => 'a construct has called `deployAfter`' };
   const context: SynthesisContext = {
     ...viewOf(draft),
     deployAfter(later, earlier) {
       const steps = asOneStep(unitsFor(earlier));
-      for (const from of unitsFor(later)) for (const to of steps) draft.softEdges.push({ from, to });
+      for (const from of unitsFor(later)) for (const to of steps) draft.softEdges.push({ from, to, inference });
     },
+    addChartObjects: (addon, objects) => objects.forEach((object) => append(draft.chartObjects, addon, object)),
     addTalosFile: (name, content) => draft.talosFiles.set(name, content),
     addCliData: (name, data) => append(draft.cliData, name, data),
   };

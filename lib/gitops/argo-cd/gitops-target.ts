@@ -4,14 +4,16 @@ import { Target } from '../../core/constructs/target';
 import type { Plan } from '../../core/fleet/plan';
 import { reporter } from '../../core/model/construct-state';
 import type { TargetProfile } from '../../core/model/profile';
-import type { ObjectUnit, ReleaseUnit } from '../../core/model/units';
+import type { ObjectUnit, ReleaseUnit, Unit } from '../../core/model/units';
 import { inSession, outputsOf } from '../../core/synthesis/session';
 import type { KubeObject } from '../../kubernetes/kinds';
-import { afterSecretOperator } from '../external-secret';
+import type { Placement } from '../../kubernetes/readiness/install';
+import type { Member } from '../../kubernetes/references/types';
 import { registerOutputFolder } from '../output/app-synthesis';
 import type { GitOpsOutput } from '../output/files';
 import { checkCrossTargetConflicts, forgetDefinitions } from './cross-target-conflicts';
 import { layOut } from './layout';
+import { outlinesOf, placeUnits } from './outlines';
 import { GITOPS_PROPS, type GitOpsTargetProps } from './target-props';
 
 /** @internal */
@@ -20,6 +22,7 @@ export const ARGO_CD_PROFILE: TargetProfile = {
   takesTokens: false,
   evaluatesConditions: false,
   writesManifests: true,
+  servedGroups: ['argoproj.io'],
 };
 
 /** A target whose output is a folder of manifests for Argo CD. */
@@ -48,8 +51,18 @@ export abstract class GitOpsTarget<Props extends GitOpsTargetProps = GitOpsTarge
   _shared?(plan: Plan): ObjectUnit[];
 
   /** @internal */
+  _outlines(units: readonly Unit[]): Member<Unit>[] {
+    return outlinesOf(units, this._settings);
+  }
+
+  /** @internal */
+  _place(units: readonly Unit[]): (unit: Unit) => Placement | undefined {
+    return placeUnits(units, this.node.id, this._settings);
+  }
+
+  /** @internal */
   _lower(plan: Plan): GitOpsOutput {
-    const units = [...(this._shared?.(plan) ?? []), ...afterSecretOperator(plan.units)];
+    const units = [...(this._shared?.(plan) ?? []), ...plan.units];
     if (units.length === 0 && this.node.children.length === 0) {
       plan.report(this, {
         check: 'empty-target',

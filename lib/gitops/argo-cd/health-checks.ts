@@ -1,7 +1,7 @@
 // A sync wave ends when each object in it is Healthy or Degraded. Until then, the root Application ignores new commits.
 // So these checks report Progressing only for work in progress, and for a limited time. After Degraded, the root
 // retries.
-import { NO_DEPENDENTS } from './waves';
+import { NO_DEPENDENTS } from '../../kubernetes/readiness/argo-cd';
 
 /** On an Application or an Addon: the seconds after which it counts as Degraded while it is still not ready. */
 const DEADLINE = 'keelson/deadline-seconds';

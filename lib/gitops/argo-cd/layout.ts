@@ -1,6 +1,5 @@
-import { hubNamespace } from '../../core/fleet/hub';
 import type { Plan } from '../../core/fleet/plan';
-import { LOCAL, type ReleaseUnit, type Unit } from '../../core/model/units';
+import type { ReleaseUnit, Unit } from '../../core/model/units';
 import { isDeferred } from '../../core/tokens/deferred';
 import { duplicate } from '../../core/validation/findings';
 import { groupOf, identityOf, isCrd, isKind, titleOf, type KubeObject } from '../../kubernetes/kinds';
@@ -9,6 +8,7 @@ import { distinctBy, repeats } from '../../values/collections';
 import { compareText } from '../../values/json';
 import { externalSecret, missingSecret } from '../external-secret';
 import type { GitOpsOutput, ManifestFile } from '../output/files';
+import { isArgoCdNamespace } from './outlines';
 import { isRemoteObject, objectApplication, objectFolder, hookHostsOf } from './remote';
 import type { RemoteSettings, RemoteUnit } from './remote';
 import { retiredBatches } from './retired-batches';
@@ -76,11 +76,7 @@ function remoteSettings(
 }
 
 function plainObjects(unit: Exclude<Unit, ReleaseUnit>, plan: Plan, settings: GitOpsTargetProps): KubeObject[] {
-  if (unit.type === 'object') {
-    const isArgoCdNamespace =
-      unit.implied && unit.destination === LOCAL && unit.object.metadata.name === hubNamespace(settings);
-    return isArgoCdNamespace ? [] : [unit.object];
-  }
+  if (unit.type === 'object') return isArgoCdNamespace(unit, settings) ? [] : [unit.object];
   if (settings.secretStore) return [externalSecret(unit, settings.secretStore)];
   plan.report(unit.construct, missingSecret(unit));
   return [];

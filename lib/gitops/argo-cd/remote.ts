@@ -4,9 +4,10 @@ import { posix } from 'node:path';
 import { folderPolicy, hubNamespace } from '../../core/fleet/hub';
 import type { Plan } from '../../core/fleet/plan';
 import type { HubSettings } from '../../core/model/target';
-import { LOCAL, unitsOf, type ReleaseUnit, type Step, type Unit } from '../../core/model/units';
+import { LOCAL, stepsWaitedFor, unitsOf, type ReleaseUnit, type Step, type Unit } from '../../core/model/units';
 import { identityOf, isKind, titleOf, type KubeObject } from '../../kubernetes/kinds';
 import { shortHash, slug } from '../../kubernetes/names';
+import { isHook } from '../../kubernetes/readiness/argo-cd';
 import { application } from '../../operator/application';
 import type { Backend } from '../../operator/types';
 import { remoteFolder } from '../output/files';
@@ -89,8 +90,9 @@ export function hookHostsOf(
     if (hooks.has(hook) && object && !isHook(object) && !isKind(object, '', 'Namespace')) hostOf.set(hook, object);
   };
   // Later calls overwrite earlier ones. So the host is the first object after the hook, or else the last one before it.
-  for (const hook of hooks) for (const earlier of hook.after.flatMap(unitsOf)) offer(hook, earlier);
-  for (const later of [...remote.keys()].reverse()) for (const hook of later.after.flatMap(unitsOf)) offer(hook, later);
+  for (const hook of hooks) for (const earlier of stepsWaitedFor(hook).flatMap(unitsOf)) offer(hook, earlier);
+  for (const later of [...remote.keys()].reverse())
+    for (const hook of stepsWaitedFor(later).flatMap(unitsOf)) offer(hook, later);
   for (const [unit, object] of remote) {
     if (!hooks.has(unit) || hostOf.has(unit)) continue;
     report(unit.construct, {
@@ -100,8 +102,4 @@ export function hookHostsOf(
     });
   }
   return hostOf;
-}
-
-function isHook({ metadata: { annotations = {} } }: KubeObject): boolean {
-  return 'argocd.argoproj.io/hook' in annotations || 'helm.sh/hook' in annotations;
 }

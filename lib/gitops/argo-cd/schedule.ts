@@ -4,7 +4,8 @@ import { posix } from 'node:path';
 import { isUnit, LOCAL, stepsBefore, unitsOf, type Step, type Unit } from '../../core/model/units';
 import { groupOf, isKind, RBAC_GROUP } from '../../kubernetes/kinds';
 import { getPath } from '../../values/json';
-import { assignWaves, earliestWave, isApplication, ownWave, type Slot } from './waves';
+import { assignWaves, makeRoom, manualWave, startsAfter, type Waves } from './assign-waves';
+import { isApplication, type Slot } from './waves';
 
 export interface Schedule {
   slotOf(unit: Unit): Slot;
@@ -21,8 +22,9 @@ export function schedule(units: readonly Unit[], hubFolder: string): Schedule {
   // A root Application that syncs this folder goes last, because it would otherwise wait for itself forever.
   const ownRoots = new Set(units.filter((unit) => !followed.has(unit) && syncsFolder(unit, hubFolder)));
   const others = ownRoots.size > 0 ? units.filter((unit) => !ownRoots.has(unit)) : units;
-  const waves = assignWaves<Step>(others, stepsBefore, earliest, isUnit);
+  const waves = assignWaves(others);
   putAccessFirst(others, waves);
+  makeRoom(waves);
 
   const waveOf = (unit: Unit): number => waves.get(unit) as number;
   const highest = (some: readonly Unit[]): number => some.reduce((top, unit) => Math.max(top, waveOf(unit)), -Infinity);
@@ -44,19 +46,10 @@ export function schedule(units: readonly Unit[], hubFolder: string): Schedule {
   };
 }
 
-/** The units on which any of these units depends directly. */
+/** The units that have to be ready before any of these units is applied. */
 function followedBy(units: readonly Unit[]): Set<Unit> {
-  return new Set([...new Set(units.flatMap(stepsBefore))].flatMap(unitsOf));
-}
-
-function manualWave(unit: Unit): number | undefined {
-  return ownWave(unit.type === 'release' ? unit.release.metadata : unit.object.metadata);
-}
-
-function earliest(step: Step): number {
-  if (step.type === 'barrier') return -Infinity;
-  if (step.type === 'object') return earliestWave(step.object);
-  return step.type === 'release' ? (manualWave(step) ?? 0) : 0;
+  const steps = units.flatMap((unit) => unit.after.filter((step) => startsAfter(unit, step)));
+  return new Set([...new Set(steps)].flatMap(unitsOf));
 }
 
 /** Whether the unit is an Application that syncs the target's own folder, wherever that is committed. */
@@ -67,28 +60,18 @@ function syncsFolder(unit: Unit, hubFolder: string): boolean {
 }
 
 /**
- * Moves each grant that waits for no workload to wave 0, and what it follows to the waves before. An object is pruned
- * in its own wave, so a grant behind a broken addon would not be revoked.
+ * Moves each grant that waits for no workload to wave 0. An object is pruned in its own wave, so a grant behind a
+ * broken addon would not be revoked.
  */
-function putAccessFirst(units: readonly Unit[], waves: Map<Step, number>): void {
+function putAccessFirst(units: readonly Unit[], waves: Waves): void {
   if (!units.some(isRbac)) return;
-  // `waves` lists each step after those that it follows.
-  const steps = [...waves.keys()];
   const movable = new Set<Step>();
-  for (const step of steps) {
+  for (const [step, wave] of waves) {
     const isAccess = !isUnit(step) || (isReadyAtOnce(step) && manualWave(step) === undefined);
-    if (isAccess && step.after.every((other) => movable.has(other))) movable.add(step);
-  }
-  const lower = (step: Step, wave: number): void => void waves.set(step, Math.min(wave, waves.get(step) as number));
-  const moved = new Set<Step>();
-  for (const step of steps.reverse().filter((each) => movable.has(each))) {
+    if (!isAccess || !step.after.every((other) => movable.has(other))) continue;
+    movable.add(step);
     // A grant for tke-auth-controller is a ConfigMap that follows the controller's rights.
-    if (isRbac(step) || stepsBefore(step).flatMap(unitsOf).some(isRbac)) lower(step, 0);
-    else if (!moved.has(step)) continue;
-    for (const other of step.after) {
-      lower(other, (waves.get(step) as number) - Number(isUnit(other)));
-      moved.add(other);
-    }
+    if (isRbac(step) || stepsBefore(step).flatMap(unitsOf).some(isRbac)) waves.set(step, Math.min(0, wave));
   }
 }
 

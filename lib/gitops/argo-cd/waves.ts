@@ -1,14 +1,11 @@
 import { SYNC_WAVE, groupOf, isCrd, isCustom, isKind, type KubeObject } from '../../kubernetes/kinds';
+import { NO_DEPENDENTS, ownWave } from '../../kubernetes/readiness/argo-cd';
 import { OPERATOR_GROUP } from '../../operator/types';
 import { extend } from '../../values/collections';
-import { components } from '../../values/graph';
 import type { Tree, TreeMap } from '../../values/json';
 
 const COMPARE = 'argocd.argoproj.io/compare-options';
 const OPTIONS = 'argocd.argoproj.io/sync-options';
-
-/** Tells keelson's health checks that nothing depends on this Application or Addon, so its wave need not wait. */
-export const NO_DEPENDENTS = 'keelson/no-dependents';
 
 /** An object's place in a sync. */
 export interface Slot {
@@ -17,41 +14,24 @@ export interface Slot {
   readonly nonBlocking?: boolean;
 }
 
-/** Gives each node the earliest wave after all that it follows. */
-export function assignWaves<T>(
-  nodes: Iterable<T>,
-  after: (node: T) => readonly T[],
-  earliest: (node: T) => number,
-  takesWave: (node: T) => boolean = () => true,
-): Map<T, number> {
-  const waves = new Map<T, number>();
-  for (const node of components(nodes, after).flat()) {
-    const pastOther = (wave: number, other: T): number =>
-      Math.max(wave, (waves.get(other) ?? -Infinity) + Number(takesWave(other)));
-    waves.set(node, after(node).reduce(pastOther, earliest(node)));
-  }
-  return waves;
-}
-
 /** Namespaces go before Argo CD's default wave. If the user has set a wave, the object is never earlier. */
 export function earliestWave(object: KubeObject): number {
   return ownWave(object.metadata) ?? (isKind(object, '', 'Namespace') ? -1 : 0);
 }
 
-export function ownWave(metadata: Pick<KubeObject['metadata'], 'annotations'> | undefined): number | undefined {
-  const own = metadata?.annotations?.[SYNC_WAVE];
-  return typeof own === 'string' && /^-?\d+$/.test(own) ? Number(own) : undefined;
-}
-
 export function withSyncAnnotations(object: KubeObject, { wave, nonBlocking }: Slot, keep: boolean): KubeObject {
   const annotations: TreeMap = extend(object.metadata.annotations, { [SYNC_WAVE]: String(wave) });
-  if (nonBlocking && (isApplication(object) || isKind(object, OPERATOR_GROUP, 'Addon')))
-    annotations[NO_DEPENDENTS] ??= 'true';
+  if (nonBlocking && canBePassed(object)) annotations[NO_DEPENDENTS] ??= 'true';
   const wanted = syncOptionsFor(object, keep);
   if (wanted.length > 0) annotations[OPTIONS] = withOptions(annotations[OPTIONS], wanted);
   // A kept object that is removed from Git would otherwise leave its Application out of sync forever.
   if (keep) annotations[COMPARE] ??= 'IgnoreExtraneous';
   return { ...object, metadata: extend(object.metadata, { annotations }) };
+}
+
+/** Whether the object has one of keelson's health checks, which can let a wave end without it. */
+export function canBePassed(object: KubeObject): boolean {
+  return isApplication(object) || isKind(object, OPERATOR_GROUP, 'Addon');
 }
 
 export function isApplication(object: KubeObject): boolean {

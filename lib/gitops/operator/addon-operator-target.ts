@@ -7,7 +7,7 @@ import type { TargetProfile } from '../../core/model/profile';
 import { LOCAL, type ObjectUnit, type ReleaseUnit } from '../../core/model/units';
 import { OPERATOR_WRITER } from '../../core/model/unwritable-values';
 import type { KubeObject } from '../../kubernetes/kinds';
-import type { AddonObject } from '../../operator/types';
+import { OPERATOR_GROUP, type AddonObject } from '../../operator/types';
 import { same } from '../../values/json';
 import { ARGO_CD_PROFILE, GitOpsTarget } from '../argo-cd/gitops-target';
 import type { GitOpsTargetProps } from '../argo-cd/target-props';
@@ -15,7 +15,12 @@ import type { GitOpsTargetProps } from '../argo-cd/target-props';
 /** Writes Addon, AddonValue and AddonPhase objects, and leaves conditions and references to the running operator. */
 export class AddonOperatorTarget extends GitOpsTarget {
   /** @internal */
-  readonly _profile: TargetProfile = { ...ARGO_CD_PROFILE, evaluatesConditions: true, valuesWriter: OPERATOR_WRITER };
+  readonly _profile: TargetProfile = {
+    ...ARGO_CD_PROFILE,
+    evaluatesConditions: true,
+    servedGroups: ['argoproj.io', OPERATOR_GROUP],
+    valuesWriter: OPERATOR_WRITER,
+  };
 
   constructor(scope: Construct, id: string, props?: GitOpsTargetProps) {
     super(scope, id, props);

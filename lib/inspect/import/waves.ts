@@ -1,7 +1,9 @@
 // A target treats an object's sync wave as a minimum. This file finds the objects that would get a later wave.
-import { assignWaves, earliestWave, ownWave } from '../../gitops/argo-cd/waves';
+import { earliestWave } from '../../gitops/argo-cd/waves';
 import { groupOf, isCrd, isCustom, isKind, titleOf } from '../../kubernetes/kinds';
+import { ownWave } from '../../kubernetes/readiness/argo-cd';
 import { append } from '../../values/collections';
+import { components } from '../../values/graph';
 import { textAt } from '../../values/json';
 import type { Release } from './addons';
 import { namespaceOf, type Item } from './objects';
@@ -11,7 +13,10 @@ import type { Program } from './program';
 export function noteWaves(program: Program, releases: ReadonlyMap<string, Release>, others: readonly Item[]): void {
   const before = predecessors(releases, others);
   const after = (item: Item): readonly Item[] => before.get(item) ?? [];
-  const waves = assignWaves(before.keys(), after, ({ object }) => earliestWave(object));
+  const waves = new Map<Item, number>();
+  const pastOther = (wave: number, other: Item): number => Math.max(wave, (waves.get(other) ?? -Infinity) + 1);
+  for (const item of components(before.keys(), after).flat())
+    waves.set(item, after(item).reduce(pastOther, earliestWave(item.object)));
   for (const [item, earlier] of before) {
     const own = ownWave(item.object.metadata);
     const wave = waves.get(item) ?? 0;

@@ -1,7 +1,9 @@
 // Formats a rollout as lines of text, or as a Mermaid flowchart.
+import type { InstallStage } from '../../kubernetes/readiness/describe';
 import type { Step } from '../../operator/rollout-types';
 import { append, remember } from '../../values/collections';
 import type { RolloutReport, Stuck } from '.';
+import type { OrderReport } from './order';
 
 interface Event {
   readonly addon: string;
@@ -44,7 +46,29 @@ function problemsOf({ errors, flipping }: RolloutReport): { failures: string[]; 
   };
 }
 
-export function rolloutLines(report: RolloutReport): string[] {
+export function hasAddons({ alreadyInstalled, steps, stuck }: RolloutReport): boolean {
+  return alreadyInstalled.length + steps.length + stuck.length > 0;
+}
+
+function titleOfStage({ name, sync }: InstallStage): string {
+  return `${name.charAt(0).toUpperCase()}${name.slice(1)}${sync === undefined ? '' : ` of ${sync}`}`;
+}
+
+function stageLines(stage: InstallStage): string[] {
+  const lines = stage.items.flatMap(({ title, waitsUntil, after }) => [
+    `${title}${waitsUntil === undefined ? '' : `, awaited until it ${waitsUntil}`}`,
+    ...after.map((edge) => `  follows ${edge.title}: ${edge.reason}`),
+  ]);
+  return section(titleOfStage(stage), lines);
+}
+
+export function rolloutLines(report: RolloutReport & OrderReport): string[] {
+  const order = [...report.order.flatMap(stageLines), ...report.deadlocks.flatMap((waits) => section('Stuck', waits))];
+  if (order.length === 0) return addonLines(report);
+  return hasAddons(report) ? [...order, '', 'The addons alone, with their layers:', ...addonLines(report)] : order;
+}
+
+function addonLines(report: RolloutReport): string[] {
   const { alreadyInstalled, steps, stuck } = report;
   const { failures, flips } = problemsOf(report);
   const cycles = report.cycles.map((cycle) => cycle.join(' -> '));
@@ -70,7 +94,7 @@ function label(text: string): string {
   return `"${text.replace(/[^\p{L}\p{N} .,:/-]|:(?! )/gu, (char) => `#${char.codePointAt(0)};`)}"`;
 }
 
-export function mermaidLines(report: RolloutReport): string[] {
+export function mermaidLines(report: RolloutReport & OrderReport): string[] {
   const { alreadyInstalled, steps, stuck } = report;
   const { failures, flips } = problemsOf(report);
   // Nodes get numbered ids, because an addon's name may be a Mermaid keyword such as `end`.
@@ -92,6 +116,11 @@ export function mermaidLines(report: RolloutReport): string[] {
   const first = alreadyInstalled.length > 0 ? 0 : 1;
   const events = steps.map((step) => eventsOf(step).map(({ verb, text }) => `${verb} ${text}`));
   return section('flowchart LR', [
+    ...report.order.flatMap((stage, index) => [
+      ...group(`stage${index}`, titleOfStage(stage), nodes(stage.items.map(({ title }) => title))),
+      ...(index > 0 && report.order[index - 1]?.sync === stage.sync ? [`stage${index - 1} --> stage${index}`] : []),
+    ]),
+    ...group('deadlocks', 'Stuck', nodes(report.deadlocks.flat())),
     ...group('step0', 'Installed already', nodes(alreadyInstalled)),
     ...events.flatMap((texts, index) => [
       ...group(`step${index + 1}`, `Step ${index + 1}`, nodes(texts)),
@@ -100,6 +129,6 @@ export function mermaidLines(report: RolloutReport): string[] {
     ...group('stuck', 'Never installs', waits),
     ...group('failing', 'Installed, but fails', nodes(failures)),
     ...group('flipping', 'Flips without end', nodes(flips)),
-    ...(alreadyInstalled.length + steps.length + stuck.length === 0 ? [node('No addons')] : []),
+    ...(hasAddons(report) || report.order.length > 0 ? [] : [node('No addons')]),
   ]);
 }

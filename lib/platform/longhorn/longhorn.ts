@@ -33,6 +33,7 @@ import { ROUTE_FIELDS, ROUTE_NAME, type RouteProps } from '../traefik/route';
 import { Traefik } from '../traefik/traefik';
 import { objectsOf } from '../value-lookup';
 import { DASHBOARD_SERVICE, dashboardIngressProblems, openDashboardProblems } from './dashboard-rules';
+import { storageObjects } from './storage-objects';
 import {
   argoCdHookProblem,
   CHART_DATA_PATH,
@@ -126,6 +127,9 @@ export class Longhorn extends ChartComponent<Values, LonghornProps> {
     this.addLayer('argocd', { priority: 0, installer: 'argocd', values: { preUpgradeChecker: { jobEnabled: false } } });
     talosProblems(this.checkedProps).forEach(reporter(this));
     onSynthesis(this, (context) => this.addTalosFiles(context));
+    onSynthesis(this, ({ addChartObjects }) =>
+      addChartObjects(this.addon, storageObjects(chartValues(this.addon).merged)),
+    );
     addRule(this, (context) => this.check(context));
     addRule(this, ONE_INSTALL);
     addRule(this, checkDashboards);

@@ -1,6 +1,6 @@
 // A target's pools, reservations and Services share one network, so they are checked together.
 import type { IConstruct } from 'constructs';
-import { isDeferred, type RuleContext, type SynthesisContext, type TargetView } from '../../extend';
+import { isDeferred, type RuleContext, type TargetView } from '../../extend';
 import { suggest } from '../../values/suggest';
 import { objectsOf, valueTextAt } from '../value-lookup';
 import { checkAdvertised, checkRanges, declaredPools, withinPools, type Pool } from './pool-rules';
@@ -53,16 +53,6 @@ export function checkAddresses(context: RuleContext): void {
   const served = services.filter((service) => uses.some((use) => isServedBy(service, use)));
   for (const [{ construct }, problem] of sharedAddressProblems(served)) context.report(construct, problem);
   if (allKnown) for (const service of served) checkRequest(context, service, declared, uses);
-}
-
-/** An installer waits until a LoadBalancer Service has its address, so it must not do that before the pools exist. */
-export function deployServicesAfterPools(context: SynthesisContext): void {
-  const uses = usesOf(context);
-  const served = loadBalancers(context).filter((service) => uses.some((use) => isServedBy(service, use)));
-  context.deployAfter(
-    served.map(({ addon, construct }) => addon ?? construct),
-    objectsOf(context, 'metallb.io', 'IPAddressPool').map(({ construct }) => construct),
-  );
 }
 
 function outsidePools({ construct, addresses }: AddressUse): Pool[] {

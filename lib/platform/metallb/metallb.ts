@@ -14,7 +14,6 @@ import {
   leaveNamespace,
   listOf,
   object,
-  onSynthesis,
   PlainObject,
   readProps,
   refuseChange,
@@ -29,7 +28,7 @@ import { unknownKeyProblems } from '../chart-keys';
 import { singleInstall } from '../single-install';
 import { PRIVILEGED } from '../talos/machine-config';
 import { valueTextAt } from '../value-lookup';
-import { checkAddresses, deployServicesAfterPools, type AddressUse } from './address-rules';
+import { checkAddresses, type AddressUse } from './address-rules';
 import { reserve, type Reservation } from './reservation';
 import { METALLB_KEYS, metalLbValueProblems, metalLbVersionProblems } from './value-rules';
 
@@ -137,7 +136,6 @@ export class MetalLb extends ChartComponent<MetalLbValues, MetalLbProps> {
     });
     addRule(this, ONE_INSTALL);
     addRule(this, checkAddresses);
-    onSynthesis(this, deployServicesAfterPools);
   }
 
   /** Adds an IPAddressPool, and the L2Advertisement without which its addresses would be unreachable. */
@@ -188,7 +186,6 @@ export class ExistingMetalLb extends ExistingComponent {
     leaveNamespace(this, namespace);
     this._addressUse = () => ({ construct: this, namespace, version, addresses, reserved: this.reserved });
     addRule(this, checkAddresses);
-    onSynthesis(this, deployServicesAfterPools);
   }
 
   /** @internal */

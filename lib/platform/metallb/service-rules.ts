@@ -8,8 +8,6 @@ import { valueTextAt } from '../value-lookup';
 /** A Service object, or the values that become one. */
 export interface Service {
   readonly construct: IConstruct;
-  /** The addon whose chart creates the Service, if there is one. */
-  readonly addon?: IConstruct;
   readonly annotations: unknown;
   readonly spec: unknown;
   /** Annotations that a chart adds to the Service's TCP half. */

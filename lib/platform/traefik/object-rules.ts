@@ -1,7 +1,7 @@
 // Objects that a target's Traefiks would ignore or confuse.
 import type { IConstruct } from 'constructs';
 import { duplicate, type Problem, type RuleContext } from '../../extend';
-import { groupOf, titleOf, type KubeObject } from '../../kubernetes/kinds';
+import { DEFAULT_INGRESS_CLASS, groupOf, titleOf, type KubeObject } from '../../kubernetes/kinds';
 import { pairs, remember } from '../../values/collections';
 import { getPath, listAt, type TreeMap } from '../../values/json';
 import { literalAt, objectsOf } from '../value-lookup';
@@ -45,7 +45,7 @@ function checkClasses(context: RuleContext, controllers: readonly Controller[]):
     ...objectsOf(context, 'networking.k8s.io', 'IngressClass').map(({ construct, manifest: { metadata } }) => ({
       construct,
       name: metadata.name,
-      isDefault: metadata.annotations?.['ingressclass.kubernetes.io/is-default-class'] === 'true',
+      isDefault: metadata.annotations?.[DEFAULT_INGRESS_CLASS] === 'true',
     })),
   ];
   for (const [earlier, { construct, name, isDefault }] of pairs(classes)) {

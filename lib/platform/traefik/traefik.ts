@@ -1,8 +1,18 @@
 import type { Construct } from 'constructs';
 import type { TraefikValues as GeneratedValues } from '../../../imports/traefik-values';
-import { addRule, CHART_FIELDS, ChartComponent, chartValues, dependsOn, isComplete, object } from '../../extend';
+import {
+  addRule,
+  CHART_FIELDS,
+  ChartComponent,
+  chartValues,
+  dependsOn,
+  isComplete,
+  object,
+  onSynthesis,
+} from '../../extend';
 import type { ChartDefinition, ChartProps, CheckedProps, OpenValues, RuleContext, Values } from '../../extend';
-import { repeats } from '../../values/collections';
+import { DEFAULT_INGRESS_CLASS, type KubeObject } from '../../kubernetes/kinds';
+import { compact, repeats } from '../../values/collections';
 import { getPath, isMap, type TreeMap } from '../../values/json';
 import { checkAddresses } from '../metallb/address-rules';
 import { reservation, type Reservation } from '../metallb/reservation';
@@ -65,6 +75,7 @@ export class Traefik extends ChartComponent<TraefikValues, TraefikProps> {
   constructor(scope: Construct, id: string, props?: TraefikProps) {
     super(scope, id, props, CHART);
     if (this.checkedProps.address) dependsOn(this, this.checkedProps.address.source);
+    onSynthesis(this, ({ addChartObjects }) => addChartObjects(this.addon, this.chartObjects()));
     addRule(this, (context) => this.checkValues(context));
     addRule(this, (context) => this.checkRoutes(context));
     addRule(this, Traefik.checkObjects);
@@ -90,6 +101,30 @@ export class Traefik extends ChartComponent<TraefikValues, TraefikProps> {
     return whyNoLoadBalancer(merged) ? undefined : this.service(merged);
   }
 
+  /** The IngressClass, which Ingresses wait for, and the Service, which waits for an address. */
+  private chartObjects(): KubeObject[] {
+    const { merged } = chartValues(this.addon);
+    const service = whyNoLoadBalancer(merged) ? undefined : this.service(merged);
+    const isDefault = String(getPath(merged, 'ingressClass', 'isDefaultClass'));
+    return compact<KubeObject>([
+      getPath(merged, 'ingressClass', 'enabled') === true && {
+        apiVersion: 'networking.k8s.io/v1',
+        kind: 'IngressClass',
+        metadata: { name: this.settings(merged).ingressClass, annotations: { [DEFAULT_INGRESS_CLASS]: isDefault } },
+      },
+      service && {
+        apiVersion: 'v1',
+        kind: 'Service',
+        metadata: {
+          name: this.addon.releaseName,
+          namespace: this.namespace,
+          annotations: service.annotations as TreeMap,
+        },
+        spec: { ...(service.spec as TreeMap), type: 'LoadBalancer' },
+      },
+    ]);
+  }
+
   private settings(values = chartValues(this.addon).merged): TraefikSettings {
     return settingsOf(values, this.addon.releaseName);
   }
@@ -100,7 +135,6 @@ export class Traefik extends ChartComponent<TraefikValues, TraefikProps> {
     const loadBalancerClass = (majorOf(this.version) ?? 0) < 40 ? getPath(service, 'loadBalancerClass') : undefined;
     return {
       construct: this,
-      addon: this.addon,
       annotations: getPath(service, 'annotations'),
       tcpAnnotations: getPath(service, 'annotationsTCP'),
       spec: isMap(spec) ? { loadBalancerClass, ...spec } : { loadBalancerClass },

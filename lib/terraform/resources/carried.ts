@@ -2,7 +2,8 @@
 import type { Plan } from '../../core/fleet/plan';
 import type { ObjectUnit } from '../../core/model/units';
 import type { Problem } from '../../core/validation/findings';
-import { identityOf, isCrd, isKind, titleOf, type KubeObject } from '../../kubernetes/kinds';
+import { identityOf, isKind, titleOf, type KubeObject } from '../../kubernetes/kinds';
+import { readinessOf } from '../../kubernetes/readiness/table';
 import { getPath } from '../../values/json';
 import type { Expressions } from '../hcl/expressions';
 import { interpolate } from '../hcl/syntax';
@@ -13,12 +14,13 @@ import type { ClusterReader } from './cluster-reader';
 import { isWatched, watch } from './drift';
 import { typedKindOf } from './typed-kinds';
 import type { Resource } from './types';
+import { helmWaitsUntil } from './waits';
 
 /** What turning a unit into a resource needs, besides the unit. */
 export interface Lowering {
   readonly plan: Plan;
   readonly expressions: Expressions;
-  /** Whether anything is deployed after the unit. */
+  /** Whether anything has to wait until the unit is ready. */
   readonly awaited: boolean;
   readonly reader: ClusterReader | undefined;
 }
@@ -43,8 +45,7 @@ export function carried(unit: ObjectUnit, { plan, expressions, awaited, reader }
 
   // Helm does not label an object that it ran as a hook as its own, so the release has to adopt it.
   const adopt = unit.adopt || 'helm.sh/hook' in annotations;
-  // Waiting for a PersistentVolumeClaim or a Service could deadlock, because they need the pods that follow them.
-  const wait = isCrd(object) || (awaited && (isWorkload(object) || isJob(object)));
+  const wait = helmWaitsUntil(object, awaited) !== undefined;
   const waitsForJob = wait && isJob(object);
   // Both `atomic` and `replace` allow a retry of a failed first install. `replace` could take over another stack's
   // failed release, so it is used only where `atomic` is unsafe: `atomic` always waits, and deletes what it adopted.
@@ -98,21 +99,16 @@ function carrier(object: KubeObject, namespace: string): Record<string, unknown>
 }
 
 function isWorkload(object: KubeObject): boolean {
-  const inApps = ['Deployment', 'StatefulSet', 'DaemonSet', 'ReplicaSet'].some((kind) => isKind(object, 'apps', kind));
-  return inApps || isKind(object, '', 'ReplicationController');
+  return readinessOf(object)?.helm === 'declared' && !isJob(object);
 }
 
 function isJob(object: KubeObject): boolean {
   return isKind(object, 'batch', 'Job');
 }
 
-/** Whether Helm considers the object ready as soon as it is created. */
+/** Whether Helm considers the object ready as soon as it is created. It waits for a Job only if it is told to. */
 function isReadyAtOnce(object: KubeObject): boolean {
-  if (isKind(object, '', 'Service')) {
-    const type = getPath(object, 'spec', 'type');
-    return type === undefined || type === 'ClusterIP' || type === 'NodePort' || type === 'ExternalName';
-  }
-  return !isWorkload(object) && !['Pod', 'PersistentVolumeClaim'].some((kind) => isKind(object, '', kind));
+  return readinessOf(object)?.helm === undefined || isJob(object);
 }
 
 /** Warns of the settings that make Helm consider a workload ready before it is available. */

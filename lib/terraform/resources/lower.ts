@@ -1,6 +1,6 @@
 import type { IConstruct } from 'constructs';
 import type { Plan } from '../../core/fleet/plan';
-import { stepsBefore, unitsOf, type Unit } from '../../core/model/units';
+import type { Unit } from '../../core/model/units';
 import { severityOf } from '../../core/validation/findings';
 import { Blocks } from '../hcl/blocks';
 import { inputsOf, type Check } from '../hcl/checks';
@@ -17,6 +17,7 @@ import { upgradeCrds, type Installation } from './crds';
 import { Dependencies } from './dependencies';
 import { toResource } from './resources';
 import type { NamedResource } from './types';
+import { awaitedAmong } from './waits';
 
 export interface Lowered extends TeamOrder {
   readonly contents: StackContents;
@@ -64,7 +65,7 @@ export function lower(plan: Plan, contents: StackContents, settings: Settings): 
   const blocks = new Blocks();
   const reader = ClusterReader.of(plan, contents, settings, blocks);
   const dependencies = new Dependencies(plan.units, byUnit, blocks);
-  const awaited = new Set([...new Set(plan.units.flatMap(stepsBefore))].flatMap(unitsOf));
+  const awaited = awaitedAmong(plan.units);
   for (const unit of plan.units) {
     const { construct } = unit;
     const expressions = expressionsFor(construct);

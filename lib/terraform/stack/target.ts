@@ -7,15 +7,18 @@ import { Target, TARGET_FIELDS } from '../../core/constructs/target';
 import type { Plan } from '../../core/fleet/plan';
 import type { TargetProfile } from '../../core/model/profile';
 import type { TargetProps } from '../../core/model/target';
+import type { Unit } from '../../core/model/units';
 import { outputsOf } from '../../core/synthesis/session';
 import { SynthesisError } from '../../core/validation/findings';
 import { flag, labelName, matching, object } from '../../core/validation/shapes';
+import type { Placement } from '../../kubernetes/readiness/install';
 import { append, remember } from '../../values/collections';
 import { writeCarrierChart } from '../resources/carrier';
 import type { ReadProps } from '../resources/cluster-reader';
 import { lower, type Lowered } from '../resources/lower';
 import { addRetention, guardName, RETENTION_FIELDS, retentionProblems } from '../resources/retention';
 import type { RetentionProps } from '../resources/retention';
+import { placeUnits } from '../resources/waits';
 import { AddressOwners } from './address-owners';
 import { StackContents } from './contents';
 import { clear, emit } from './emit';
@@ -75,6 +78,11 @@ export class TerraformTarget extends Target<TerraformTargetProps> {
   /** @internal */
   override get _name(): string {
     return [this.stack?.node.id, this._settings.addressPrefix].filter(Boolean).join('.');
+  }
+
+  /** @internal */
+  _place(units: readonly Unit[]): (unit: Unit) => Placement {
+    return placeUnits(units);
   }
 
   /** @internal */

@@ -1,0 +1,77 @@
+// A target's plan as its installer carries it out, and what goes wrong on the way.
+import { isCrd, isKind, titleOf } from '../../kubernetes/kinds';
+import { describeInstall, type InstallStage } from '../../kubernetes/readiness/describe';
+import type { Item, OpenItem } from '../../kubernetes/readiness/install';
+import { addNeeds } from '../../kubernetes/readiness/needs';
+import { describeDeadlock, findDeadlocks } from '../../kubernetes/readiness/play';
+import { describeSlip } from '../../kubernetes/references/resolve';
+import { distinctBy, remember } from '../../values/collections';
+import type { Plan } from '../fleet/plan';
+import type { Draft } from '../model/draft';
+import { LOCAL, type Step, type Unit } from '../model/units';
+import { addonTitle } from './duplicates';
+import type { References } from './infer-order';
+
+export function stagesOf(draft: Draft, plan: Plan): InstallStage[] {
+  return describeInstall([...itemsOf(draft, plan).values()]);
+}
+
+/** The item of each step that the installer applies, in deployment order. */
+function itemsOf({ target }: Draft, { units }: Plan): Map<Step, OpenItem> {
+  const placementOf = target._place(units);
+  const items = new Map<Step, OpenItem>();
+  const edgesOf = (step: Step): OpenItem['after'] =>
+    [...new Set<Step>(step.after)].flatMap((other) => {
+      if (other.type === 'barrier') remember(items, other, () => ({ after: edgesOf(other), needs: [] }));
+      const item = items.get(other);
+      return item ? { item, why: () => reasonFor(step, other) } : [];
+    });
+  for (const unit of units) {
+    const placement = placementOf(unit);
+    if (!placement) continue;
+    const { wave, until } = placement;
+    items.set(unit, { wave, until, title: titleIn(unit, target._destination), after: edgesOf(unit), needs: [] });
+  }
+  return items;
+}
+
+function titleIn(unit: Unit, usualCluster: string): string {
+  const title = unit.type === 'release' ? addonTitle(unit) : titleOf(unit.object);
+  return unit.destination === usualCluster ? title : `${title} in ${unit.destination}`;
+}
+
+function reasonFor(step: Step, other: Step): string {
+  const inference = step.type === 'barrier' ? undefined : step.inferred?.get(other);
+  if (inference) return inference.why();
+  if (step.type === 'release' && step.gates?.has(other)) return 'its `waitFor` reads that addon';
+  const namespace =
+    step.type === 'release' ? step.release.namespace : 'object' in step && step.object.metadata.namespace;
+  const isOwn =
+    other.type === 'object' && isKind(other.object, '', 'Namespace') && other.object.metadata.name === namespace;
+  return isOwn ? 'it is in that namespace' : 'a `dependsOn` says so';
+}
+
+/** Reports names that look like slips, and an order that cannot finish. */
+export function checkInstall(draft: Draft, plan: Plan, { needs, slips }: References): void {
+  // An outline repeats a setting of its target, such as the name of the secret store, for many units.
+  for (const slip of distinctBy(slips, describeSlip)) {
+    const { construct } = slip.from.owner;
+    // A special check may have refused the same name, with a better message.
+    if (draft.hasError(construct) || (slip.from.outline && draft.hasError(construct.node.scope))) continue;
+    draft.report(construct, { check: 'reference', message: describeSlip(slip), fix: slip.fix });
+  }
+  if (needs.length === 0) return;
+
+  const items = itemsOf(draft, plan);
+  // A sync moves a CRD before the first object of its kind by itself.
+  const isMovedUp = (unit: Unit | undefined): boolean =>
+    unit?.type === 'object' && unit.destination === LOCAL && isCrd(unit.object) && items.get(unit)?.wave !== undefined;
+  addNeeds<Step>(
+    needs.filter(({ anyOf }) => !isMovedUp(anyOf[0])),
+    items,
+  );
+  const deadlocks = findDeadlocks([...items.values()]);
+  const unitOf = new Map<Item, Step>(deadlocks.length > 0 ? Array.from(items, ([step, item]) => [item, step]) : []);
+  for (const deadlock of deadlocks)
+    draft.report((unitOf.get(deadlock.item) as Unit).construct, { check: 'deadlock', ...describeDeadlock(deadlock) });
+}

@@ -1,0 +1,64 @@
+// What Argo CD applies for each unit, as far as references and readiness go.
+import { hubNamespace } from '../../core/fleet/hub';
+import { LOCAL, type ObjectUnit, type Unit } from '../../core/model/units';
+import { isKind, type KubeObject } from '../../kubernetes/kinds';
+import { isHook, placeInSync } from '../../kubernetes/readiness/argo-cd';
+import type { Placement } from '../../kubernetes/readiness/install';
+import type { Member } from '../../kubernetes/references/types';
+import { externalSecret } from '../external-secret';
+import { isRemoteObject } from './remote';
+import { schedule } from './schedule';
+import type { GitOpsTargetProps } from './target-props';
+import { canBePassed } from './waves';
+
+/** The target does not create the namespace in which Argo CD runs, unless the model declares it. */
+export function isArgoCdNamespace({ implied, destination, object }: ObjectUnit, settings: GitOpsTargetProps): boolean {
+  return implied === true && destination === LOCAL && object.metadata.name === hubNamespace(settings);
+}
+
+/** The ExternalSecrets, and the Applications that may be in a project of the model. */
+export function outlinesOf(units: readonly Unit[], settings: GitOpsTargetProps): Member<Unit>[] {
+  const hasProjects = units.some((unit) => unit.type === 'object' && isKind(unit.object, 'argoproj.io', 'AppProject'));
+  const members: Member<Unit>[] = [];
+  for (const owner of units) {
+    if (owner.type === 'secret' && settings.secretStore) {
+      const [object, keys] = [externalSecret(owner, settings.secretStore), Object.keys(owner.data)];
+      members.push({ owner, cluster: owner.destination, object, keys, outline: true });
+    }
+    if (hasProjects && (owner.type === 'release' || isRemoteObject(owner)))
+      members.push({ owner, cluster: LOCAL, object: applicationOf(owner, settings), outline: true });
+  }
+  return members;
+}
+
+function applicationOf(unit: Unit, settings: GitOpsTargetProps): KubeObject {
+  const { project = settings.project ?? 'default', metadata = {} } = unit.type === 'release' ? unit.release : {};
+  const { annotations } = metadata;
+  return {
+    apiVersion: 'argoproj.io/v1alpha1',
+    kind: 'Application',
+    metadata: { name: '', namespace: hubNamespace(settings), annotations },
+    spec: { project },
+  };
+}
+
+export function placeUnits(
+  units: readonly Unit[],
+  hubFolder: string,
+  settings: GitOpsTargetProps,
+): (unit: Unit) => Placement | undefined {
+  const { slotOf } = schedule(units, hubFolder);
+  const objectOf = (unit: Unit): KubeObject | undefined => {
+    if (unit.type === 'release') return applicationOf(unit, settings);
+    if (unit.type === 'secret') return settings.secretStore && externalSecret(unit, settings.secretStore);
+    // A remote hook runs in the Application of another object.
+    return isArgoCdNamespace(unit, settings) || (isRemoteObject(unit) && isHook(unit.object)) ? undefined : unit.object;
+  };
+  return (unit) => {
+    const { wave, nonBlocking } = slotOf(unit);
+    const object = objectOf(unit);
+    const placement = object && placeInSync(object, hubFolder, wave);
+    const isPassed = object && nonBlocking && (unit.destination !== LOCAL || canBePassed(object));
+    return placement && isPassed ? { wave: placement.wave } : placement;
+  };
+}

@@ -1,0 +1,46 @@
+// An install, as any installer carries it out: things to apply, and what each of them waits for.
+
+/** A group of items that Argo CD applies at once, when the wave before it has ended. */
+export interface Wave {
+  /** Waves of different syncs do not wait for each other. */
+  readonly sync: string;
+  /** Lower ranks come first. */
+  readonly rank: number;
+  /** Such as "wave 2", or "PreSync wave 0". */
+  readonly name: string;
+}
+
+/** Where an installer puts an item, and whether it waits for it. */
+export interface Placement {
+  /** Without a wave, the item is applied once the installer is done with each item in its `after`. */
+  readonly wave?: Wave;
+  /** Set if the installer waits for the item. It completes "waits until the item ...". */
+  readonly until?: string;
+}
+
+/** One of the events in an item's life. */
+export type Event = 'applied' | 'ready';
+
+/** Something that an item cannot do without. */
+export interface Need {
+  /** The event of the item that does not happen without it. */
+  readonly blocks: Event;
+  /** The event that has to happen to any one item in `anyOf`. */
+  readonly event: Event;
+  readonly anyOf: readonly Item[];
+  /** A clause about the item, such as "`spec.project` names the AppProject". */
+  why(): string;
+}
+
+export interface Item extends Placement {
+  /** Not set for an item that only stands for those in its `after`. */
+  readonly title?: string;
+  readonly after: readonly { readonly item: Item; why(): string }[];
+  readonly needs: readonly Need[];
+}
+
+/** An item that is still being put together. */
+export interface OpenItem extends Item {
+  readonly after: Item['after'][number][];
+  readonly needs: Need[];
+}

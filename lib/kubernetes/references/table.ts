@@ -1,0 +1,239 @@
+// Which fields name which kind. A row says only what the kind's controller does; readiness/table.ts says who waits.
+import { getPath } from '../../values/json';
+import { DEFAULT_INGRESS_CLASS, DEFAULT_STORAGE_CLASS, RBAC_GROUP, type KubeObject } from '../kinds';
+import { POD_TEMPLATES } from '../pod-templates';
+import { UNNAMED, type ReferenceRow } from './types';
+
+type Row = Omit<ReferenceRow, 'kind'>;
+type Options = Omit<Row, 'field' | 'names'>;
+
+/** The kind of the outline that holds an addon's values. */
+export const HELM_VALUES = 'HelmValues';
+export const CLAIM = 'PersistentVolumeClaim';
+export const STORAGE_CLASS = 'StorageClass.storage.k8s.io';
+const INGRESS_CLASS = 'IngressClass.networking.k8s.io';
+const POOL = 'IPAddressPool.metallb.io';
+const MIDDLEWARE = 'Middleware.traefik.io';
+const GATEWAY = 'Gateway.gateway.networking.k8s.io';
+const INGRESS = 'Ingress.networking.k8s.io';
+const ISSUER = 'Issuer.cert-manager.io';
+const CLUSTER_ISSUER = 'ClusterIssuer.cert-manager.io';
+const STORES = ['SecretStore.external-secrets.io', 'ClusterSecretStore.external-secrets.io'];
+
+const HARMLESS: Options = { ifMissing: 'harmless' };
+const DEGRADED: Options = { ifMissing: 'degraded' };
+const TOGETHER: Options = { order: 'together' };
+const ONLY_THE_NAME: Options = { ...HARMLESS, order: 'none' };
+
+const names = (field: string, kind: Row['names'], ...options: Options[]): Row =>
+  Object.assign({ field, names: kind }, ...options) as Row;
+const makes = (field: string, kind: string, options?: Options): Row => ({ field, makes: kind, ...options });
+const below = (prefix: string, rows: readonly Row[]): Row[] =>
+  rows.map((row) => ({ ...row, field: `${prefix}.${row.field}` }));
+const of = (kinds: string | readonly string[], ...rows: Row[]): ReferenceRow[] =>
+  [kinds].flat().flatMap((kind) => rows.map((row) => ({ ...row, kind })));
+const annotation = (key: string): string => `metadata.annotations["${key}"]`;
+const annotated = (object: KubeObject, key: string): unknown => getPath(object, 'metadata', 'annotations', key);
+const orDefault: Options = { toNames: (text) => [text ?? UNNAMED] };
+const isDefault = (key: string, kind: string): Row =>
+  makes(annotation(key), kind, { toNames: (text) => (text === 'true' ? [UNNAMED] : []) });
+
+const CLAIM_SPEC = [
+  names('storageClassName', STORAGE_CLASS, orDefault, { when: (_, spec) => !spec.volumeName }),
+  names('volumeName', 'PersistentVolume'),
+  ...['dataSource.name', 'dataSourceRef.name'].map((field) =>
+    names(field, ['VolumeSnapshot.snapshot.storage.k8s.io', CLAIM]),
+  ),
+];
+
+const CONTAINER = [
+  names('env[].valueFrom.secretKeyRef.name', 'Secret'),
+  names('env[].valueFrom.configMapKeyRef.name', 'ConfigMap'),
+  names('envFrom[].secretRef.name', 'Secret'),
+  names('envFrom[].configMapRef.name', 'ConfigMap'),
+];
+
+const POD_SPEC = [
+  ...below('containers[]', CONTAINER),
+  ...below('initContainers[]', CONTAINER),
+  ...below('volumes[]', [
+    names('secret.secretName', 'Secret'),
+    names('configMap.name', 'ConfigMap'),
+    names('projected.sources[].secret.name', 'Secret'),
+    names('projected.sources[].configMap.name', 'ConfigMap'),
+    names('csi.nodePublishSecretRef.name', 'Secret'),
+    names('persistentVolumeClaim.claimName', CLAIM, TOGETHER),
+    ...below('ephemeral.volumeClaimTemplate.spec', CLAIM_SPEC),
+  ]),
+  // The image may be public, or the node may have credentials.
+  names('imagePullSecrets[].name', 'Secret', HARMLESS),
+  names('serviceAccountName', 'ServiceAccount'),
+  names('priorityClassName', 'PriorityClass.scheduling.k8s.io'),
+  names('runtimeClassName', 'RuntimeClass.node.k8s.io'),
+];
+
+const POOL_KEYS = ['metallb.io/address-pool', 'metallb.universe.tf/address-pool'];
+const namesPool: Options = {
+  anyNamespace: true,
+  toNames: (type, service) =>
+    type === 'LoadBalancer' ? [String(POOL_KEYS.map((key) => annotated(service, key)).find(Boolean) ?? UNNAMED)] : [],
+};
+
+const BUILT_IN = [
+  ...[...POD_TEMPLATES].flatMap(([kind, path]) => of(kind, ...below([...path, 'spec'].join('.'), POD_SPEC))),
+  ...of('StatefulSet.apps', ...below('spec.volumeClaimTemplates[].spec', CLAIM_SPEC)),
+  ...of('StatefulSet.apps', names('spec.serviceName', 'Service', ONLY_THE_NAME)),
+  ...of(
+    'HorizontalPodAutoscaler.autoscaling',
+    names('spec.scaleTargetRef.name', ['Deployment.apps', 'StatefulSet.apps', 'ReplicaSet.apps'], DEGRADED),
+  ),
+  ...of(CLAIM, ...below('spec', CLAIM_SPEC)),
+  ...of('PersistentVolume', names('spec.claimRef.name', CLAIM, ONLY_THE_NAME)),
+  ...of(
+    STORAGE_CLASS,
+    isDefault(DEFAULT_STORAGE_CLASS, STORAGE_CLASS),
+    names('provisioner', 'CSIDriver.storage.k8s.io'),
+  ),
+  ...of('ServiceAccount', names('imagePullSecrets[].name', 'Secret', HARMLESS)),
+  // Kubernetes deletes a token whose account does not exist.
+  ...of('Secret', names(annotation('kubernetes.io/service-account.name'), 'ServiceAccount')),
+  ...of(
+    [`RoleBinding.${RBAC_GROUP}`, `ClusterRoleBinding.${RBAC_GROUP}`],
+    // Kubernetes refuses a binding whose role does not exist yet, unless the deployer has the `bind` permission.
+    names('roleRef.name', [`Role.${RBAC_GROUP}`, `ClusterRole.${RBAC_GROUP}`], DEGRADED),
+    // An edge would put the grant behind whatever the account follows, and a broken addon would delay its revocation.
+    names('subjects[].name', 'ServiceAccount', ONLY_THE_NAME),
+  ),
+  ...of(
+    'Service',
+    names('spec.type', POOL, namesPool, { when: (_, spec) => !spec.loadBalancerClass }),
+    // A class may be MetalLB's, or that of another controller.
+    names('spec.type', POOL, namesPool, HARMLESS, { when: (_, spec) => Boolean(spec.loadBalancerClass) }),
+  ),
+  ...of(INGRESS_CLASS, isDefault(DEFAULT_INGRESS_CLASS, INGRESS_CLASS)),
+  ...of(
+    INGRESS,
+    names('spec.ingressClassName', INGRESS_CLASS, {
+      toNames: (text, ingress) => [text ?? String(annotated(ingress, 'kubernetes.io/ingress.class') ?? UNNAMED)],
+    }),
+    names('spec.defaultBackend.service.name', 'Service', HARMLESS),
+    names('spec.rules[].http.paths[].backend.service.name', 'Service', HARMLESS),
+    names('spec.tls[].secretName', 'Secret', HARMLESS, TOGETHER),
+  ),
+  ...of('APIService.apiregistration.k8s.io', names('spec.service.name', 'Service', { callsService: true })),
+  ...of(
+    ['Validating', 'Mutating'].map((type) => `${type}WebhookConfiguration.admissionregistration.k8s.io`),
+    // They may share a wave, since many a controller starts only once it has written its certificate into this object.
+    names('webhooks[].clientConfig.service.name', 'Service', HARMLESS, { callsService: true }),
+  ),
+];
+
+const ISSUER_KEYS = { 'cert-manager.io/issuer': ISSUER, 'cert-manager.io/cluster-issuer': CLUSTER_ISSUER };
+const hasIssuer: Options = { when: (object) => Object.keys(ISSUER_KEYS).some((key) => annotated(object, key)) };
+const issuerRows = (scope: Options): Row[] => [
+  names('spec.ca.secretName', 'Secret', DEGRADED, scope),
+  names('spec.acme.externalAccountBinding.keySecretRef.name', 'Secret', DEGRADED, scope),
+  names('spec.acme.solvers[].dns01.**.name', 'Secret', HARMLESS, scope, { when: (_, ref) => 'key' in ref }),
+  ...['class', 'ingressClassName'].map((key) => names(`spec.acme.solvers[].http01.ingress.${key}`, INGRESS_CLASS, HARMLESS)),
+  names('spec.vault.auth.**.name', 'Secret', DEGRADED, scope, { when: (_, ref) => 'key' in ref }),
+];
+
+const CERT_MANAGER = [
+  ...of(
+    'Certificate.cert-manager.io',
+    makes('spec.secretName', 'Secret'),
+    names('spec.issuerRef.name', [ISSUER, CLUSTER_ISSUER], DEGRADED),
+  ),
+  ...of(ISSUER, ...issuerRows({})),
+  // A ClusterIssuer reads its Secrets from a namespace that only cert-manager's flags give.
+  ...of(CLUSTER_ISSUER, ...issuerRows({ anyNamespace: true })),
+  ...of([INGRESS, GATEWAY], ...Object.entries(ISSUER_KEYS).map(([key, to]) => names(annotation(key), to, HARMLESS))),
+  ...of(INGRESS, makes('spec.tls[].secretName', 'Secret', hasIssuer)),
+  ...of(GATEWAY, makes('spec.listeners[].tls.certificateRefs[].name', 'Secret', hasIssuer)),
+];
+
+function secretMadeBy(ownName: string | undefined, externalSecret: KubeObject): string[] {
+  const target = (key: string): unknown => getPath(externalSecret, 'spec', 'target', key);
+  return ['Merge', 'None'].includes(String(target('creationPolicy'))) ? [] : [String(target('name') || ownName)];
+}
+
+const SECRETS = [
+  ...of(
+    'ExternalSecret.external-secrets.io',
+    makes('metadata.name', 'Secret', { toNames: secretMadeBy }),
+    names('spec.secretStoreRef.name', STORES, DEGRADED),
+    names('spec.data[].sourceRef.storeRef.name', STORES, DEGRADED),
+    names('spec.dataFrom[].sourceRef.storeRef.name', STORES, DEGRADED),
+  ),
+  ...of(
+    'PushSecret.external-secrets.io',
+    names('spec.secretStoreRefs[].name', STORES, DEGRADED),
+    names('spec.selector.secret.name', 'Secret', DEGRADED),
+  ),
+  ...of(
+    STORES,
+    // Every provider has fields of its own for credentials, and all of them are a `name` with a `key`.
+    names('spec.provider.**.name', 'Secret', DEGRADED, { when: (_, ref) => 'key' in ref && ref.type !== 'ConfigMap' }),
+    names('spec.provider.**.serviceAccountRef.name', 'ServiceAccount', DEGRADED),
+  ),
+  ...of('SealedSecret.bitnami.com', makes('metadata.name', 'Secret')),
+];
+
+const TRAEFIK_SERVICES = ['Service', 'TraefikService.traefik.io'];
+
+const ROUTING = [
+  ...of(POOL, makes('metadata.name', POOL, { toNames: () => [UNNAMED] })),
+  ...of(
+    ['L2Advertisement.metallb.io', 'BGPAdvertisement.metallb.io'],
+    names('spec.ipAddressPools[]', POOL, ONLY_THE_NAME),
+  ),
+  ...of(
+    'IngressRoute.traefik.io',
+    names('spec.routes[].services[].name', TRAEFIK_SERVICES, HARMLESS),
+    names('spec.routes[].middlewares[].name', MIDDLEWARE, HARMLESS),
+    names('spec.tls.secretName', 'Secret', HARMLESS, TOGETHER),
+  ),
+  ...of(
+    ['IngressRouteTCP.traefik.io', 'IngressRouteUDP.traefik.io'],
+    names('spec.routes[].services[].name', 'Service', HARMLESS),
+  ),
+  ...of(
+    MIDDLEWARE,
+    // An Ingress names a middleware by these, without and with Traefik's `safeNaming`.
+    makes('metadata.name', MIDDLEWARE, {
+      toNames: (name, { metadata: { namespace = 'default' } }) =>
+        [`${namespace}-${name}`.replace(/[^a-z0-9]+/g, '-'), `${namespace}_${name}`].map((id) => `${id}@kubernetescrd`),
+    }),
+    names('spec.basicAuth.secret', 'Secret', HARMLESS),
+    names('spec.digestAuth.secret', 'Secret', HARMLESS),
+    names('spec.chain.middlewares[].name', MIDDLEWARE, HARMLESS),
+  ),
+  ...of(
+    INGRESS,
+    names(annotation('traefik.ingress.kubernetes.io/router.middlewares'), MIDDLEWARE, HARMLESS, {
+      anyNamespace: true,
+      toNames: (text) => text?.split(',').map((name) => name.trim()) ?? [],
+    }),
+  ),
+  ...of(
+    GATEWAY,
+    names('spec.gatewayClassName', 'GatewayClass.gateway.networking.k8s.io'),
+    names('spec.listeners[].tls.certificateRefs[].name', 'Secret', DEGRADED, TOGETHER),
+  ),
+  ...of(
+    ['HTTPRoute', 'GRPCRoute'].map((kind) => `${kind}.gateway.networking.k8s.io`),
+    names('spec.parentRefs[].name', GATEWAY),
+    names('spec.rules[].backendRefs[].name', 'Service', DEGRADED),
+    names('spec.rules[].filters[].extensionRef.name', MIDDLEWARE, DEGRADED),
+  ),
+];
+
+export const REFERENCES: readonly ReferenceRow[] = [
+  ...BUILT_IN,
+  ...CERT_MANAGER,
+  ...SECRETS,
+  ...ROUTING,
+  ...of('Application.argoproj.io', names('spec.project', 'AppProject.argoproj.io', DEGRADED, { anyNamespace: true })),
+  // Charts agree on these two keys. A claim that is deployed with its pod has to know of such a user too.
+  ...of(HELM_VALUES, ...['existingClaim', 'claimName'].map((key) => names(`**.${key}`, CLAIM, HARMLESS, TOGETHER))),
+];
