@@ -1,12 +1,12 @@
 import type { IConstruct } from 'constructs';
 import { BUILT_IN_NAMESPACES, isKind } from '../../kubernetes/kinds';
+import { labelViolation } from '../../kubernetes/pod-security/labels';
 import { remember, unlessEmpty } from '../../values/collections';
 import { describe } from '../../values/describe';
 import { getKey, isMap, setKey, type TreeMap } from '../../values/json';
 import type { Plan } from '../fleet/plan';
 import type { Draft } from '../model/draft';
 import type { ObjectUnit, Unit } from '../model/units';
-import { checkNamespaceLabels } from '../validation/object-rules';
 
 interface Namespace {
   readonly name: string;
@@ -83,7 +83,7 @@ function toUnit(draft: Draft, namespace: Namespace): ObjectUnit | undefined {
 
   const implied = requests.length === 0;
   if (implied && users.every((user) => user.type === 'release')) return undefined;
-  const labels = ownLabels && !isMap(ownLabels) ? ownLabels : unlessEmpty(mergeLabels(draft, name, requests));
+  const labels = ownLabels && !isMap(ownLabels) ? ownLabels : unlessEmpty(mergeLabels(draft, namespace, requests));
   return {
     type: 'object',
     // The target owns a derived namespace. If one of its users did, depending on that user would include the namespace.
@@ -101,13 +101,15 @@ function toUnit(draft: Draft, namespace: Namespace): ObjectUnit | undefined {
   };
 }
 
-function mergeLabels(draft: Draft, name: string, requests: Namespace['requests']): TreeMap {
+function mergeLabels(draft: Draft, { name, own }: Namespace, requests: Namespace['requests']): TreeMap {
   const merged: TreeMap = {};
   for (const { construct, labels } of requests) {
-    checkNamespaceLabels(labels, (problem) => draft.report(construct, problem));
     for (const [key, value] of Object.entries(labels)) {
+      // A wrong label in a prop is reported where it was given. It is not merged, or the Namespace would repeat that.
+      const wrong = construct === own?.construct ? undefined : labelViolation(key, value);
       const earlier = getKey(merged, key);
-      if (earlier === undefined) setKey(merged, key, value);
+      if (wrong) draft.report(construct, { message: `the label ${key} ${wrong.problem}.`, fix: wrong.fix });
+      else if (earlier === undefined) setKey(merged, key, value);
       else if (JSON.stringify(earlier) !== JSON.stringify(value)) {
         const other = requests.find((request) => Object.hasOwn(request.labels, key))?.construct.node.path;
         draft.report(construct, {

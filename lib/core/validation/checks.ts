@@ -27,7 +27,7 @@ export const MODEL_CHECKS = {
   'object-schema': ['error', 'An object of a built-in kind that the API server refuses.'],
   'open-dashboard': ['error', "Values or an Ingress that serve Longhorn's dashboard without a login."],
   'plain-http-login': ['warning', 'A route with a login and without TLS.'],
-  'pod-security': ['either', 'A pod that breaks the Pod Security level of its namespace.'],
+  'pod-security': ['either', 'A pod that breaks the Pod Security level of its namespace, or a wrong label.'],
   'pool-use': ['either', 'An unusable pool of MetalLB or of a CNI, or a Service that would get no address.'],
   'principal-name': ['either', 'A user, group or service account in a grant that looks mistaken.'],
   'role-name': ['either', 'A role in a grant that looks misspelt.'],

@@ -3,8 +3,8 @@ import { groupOf, isCustom, isKind, METADATA, titleOf, type KubeObject } from '.
 import { DATA_KEY, fits } from '../../kubernetes/names';
 import { SERVED } from '../../kubernetes/served-kinds';
 import { describe } from '../../values/describe';
-import { getKey, getPath, isMap, Placeholder, type TreeMap } from '../../values/json';
-import { didYouMean, nearest, suggest } from '../../values/suggest';
+import { getKey, getPath, isMap, Placeholder } from '../../values/json';
+import { nearest, suggest } from '../../values/suggest';
 import type { Report } from './findings';
 
 const MAX_DATA = 1024 * 1024;
@@ -50,30 +50,6 @@ function checkMetadata(object: KubeObject, refuse: (what: string, fix: string) =
   const size = texts.reduce<number>((sum, text) => sum + (typeof text === 'string' ? Buffer.byteLength(text) : 0), 0);
   if (size > MAX_ANNOTATIONS) {
     refuse(`its annotations hold ${size} bytes, and the limit is 256 KiB`, 'Move the text to a ConfigMap.');
-  }
-}
-
-const POD_SECURITY = 'pod-security.kubernetes.io/';
-const POD_SECURITY_MODES = ['enforce', 'audit', 'warn'];
-const POD_SECURITY_LABELS = POD_SECURITY_MODES.flatMap((mode) => [mode, `${mode}-version`]);
-const POD_SECURITY_LEVELS = ['privileged', 'baseline', 'restricted'];
-
-/** Pod Security refuses a wrong value. It ignores a label that it does not know, so a misspelt one enforces nothing. */
-export function checkNamespaceLabels(labels: TreeMap, report: Report): void {
-  for (const [key, value] of Object.entries(labels)) {
-    if (!key.startsWith(POD_SECURITY)) continue;
-    const name = key.slice(POD_SECURITY.length);
-    if (!POD_SECURITY_LABELS.includes(name)) {
-      const fix = didYouMean(name, POD_SECURITY_LABELS);
-      if (fix) report({ message: `Pod Security has no label ${key}.`, fix });
-    } else if (typeof value === 'string') {
-      const isLevel = POD_SECURITY_MODES.includes(name);
-      if (isLevel ? POD_SECURITY_LEVELS.includes(value) : /^(latest|v1\.(0|[1-9]\d*))$/.test(value)) continue;
-      report({
-        message: `the label ${key} cannot be ${describe(value)}.`,
-        fix: isLevel ? suggest(value, POD_SECURITY_LEVELS) : 'Give "latest", or a version such as "v1.31".',
-      });
-    }
   }
 }
 

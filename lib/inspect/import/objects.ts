@@ -1,12 +1,14 @@
 // Prepares the objects of the input, and writes those that stay plain ApiObjects.
 import type { Metadata } from '../../core/model/release';
 import { METADATA_FIELDS } from '../../core/model/release-shapes';
-import { checkNamespaceLabels, checkObject } from '../../core/validation/object-rules';
+import { checkObject } from '../../core/validation/object-rules';
 import { labelName, secret, text, type Shape } from '../../core/validation/shapes';
 import { BUILT_IN_NAMESPACES, groupOf, isClusterScoped, isCustom, isKind, RBAC_GROUP } from '../../kubernetes/kinds';
 import type { KubeObject } from '../../kubernetes/kinds';
 import { API_VERSION, DNS_LABEL, DNS_SUBDOMAIN, KIND, PATH_SEGMENT } from '../../kubernetes/names';
+import { labelViolations } from '../../kubernetes/pod-security/labels';
 import { isMeantAsSecret } from '../../kubernetes/secret-fields';
+import { describeViolation } from '../../kubernetes/violation';
 import { LABEL_PREFIX, ownKind } from '../../operator/types';
 import { mapValues, unlessEmpty } from '../../values/collections';
 import { isMap, mapAt, textAt, without, type Json, type JsonMap } from '../../values/json';
@@ -66,7 +68,8 @@ export function demandPlain(object: KubeObject): void {
   demandIdentity(object);
   demandLiteral(object);
   checkObject(object, refuseProblem);
-  if (isKind(object, '', 'Namespace')) checkNamespaceLabels(object.metadata.labels ?? {}, refuseProblem);
+  for (const wrong of isKind(object, '', 'Namespace') ? labelViolations(object.metadata.labels ?? {}) : [])
+    if (!wrong.severity) refuseProblem({ message: describeViolation(wrong), fix: wrong.fix });
 }
 
 export function namespaceOf(object: KubeObject): string | undefined {
