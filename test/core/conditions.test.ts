@@ -118,21 +118,26 @@ test('a shared layer is one AddonValue, and may serve several targets from outsi
   expect(objects.filter(({ kind }) => kind === 'AddonValue').map(({ metadata }) => metadata.name)).toEqual(['base']);
 });
 
-test('an OCI chart takes the form that each target needs', () => {
-  const build = (cluster: Construct) => new Addon(cluster, 'app', { ...CHART, repoUrl: 'oci://ghcr.example/charts' });
+test.each(['charts', 'owner/echo'])('an OCI chart below %s takes the form that each target needs', (path) => {
+  const build = (cluster: Construct) => new Addon(cluster, 'app', { ...CHART, repoUrl: `oci://ghcr.example/${path}` });
   expect(synth(build).find('Application', 'app').spec.source).toMatchObject({
-    repoURL: 'ghcr.example/charts',
+    repoURL: `ghcr.example/${path}`,
     chart: 'echo',
   });
   expect(operator(build).find('Addon', 'app').spec).toMatchObject({
-    repoURL: 'oci://ghcr.example/charts/echo',
+    repoURL: `oci://ghcr.example/${path}/echo`,
     path: '.',
   });
   expect(operator(build).find('Addon', 'app').spec.chart).toBeUndefined();
   expect(terraform(build).resource.helm_release.app).toMatchObject({
-    repository: 'oci://ghcr.example/charts',
+    repository: `oci://ghcr.example/${path}`,
     chart: 'echo',
   });
+});
+
+test("an OCI path that ends in the chart's name is a warning, since it may be meant", () => {
+  const build = (cluster: Construct) => new Addon(cluster, 'app', { ...CHART, repoUrl: 'oci://ghcr.example/a/echo' });
+  expect(synth(build).warnings).toEqual([expect.stringContaining('so echo/echo is pulled')]);
 });
 
 test('Terraform refuses a chart in Git', () => {

@@ -21,7 +21,6 @@ const addons: Row<object>[] = [
   ["Terraform's repository", { repository: 'x' }, 'Did you mean "repoUrl"'],
   ["the operator's targetNamespace", { targetNamespace: 'x' }, 'Did you mean "namespace"'],
   ['a repository without a scheme', { repoUrl: 'charts.example.com' }, 'starts with https://'],
-  ['an OCI URL that ends in the chart', { repoUrl: 'oci://r.example.com/charts/echo' }, "ends in the chart's name"],
   ['an OCI URL with a tag', { repoUrl: 'oci://r.example.com/charts/echo:1.0.0' }, 'ends in a tag'],
   ['the URL of an archive', { repoUrl: 'https://example.com/echo-1.0.0.tgz' }, 'names a file'],
   ['a Git URL with a chart', { repoUrl: 'https://example.com/charts.git' }, 'is a Git repository'],

@@ -144,7 +144,6 @@ export const mistakes: Mistake[] = [
   cni('the latest CNI', { version: 'latest' }, 'neither a version nor a range'),
   cni("Calico's version for Cilium", { version: 'v3.30.4' }, 'cilium has no version'),
   cni("Cilium's version for Calico", { type: 'calico', version: '1.18.2' }, 'calico has no version'),
-  cni("the chart's name in its registry", { repoUrl: 'oci://example.com/charts/cilium' }, "ends in the chart's name"),
   cni('a dotted key for the CNI', { values: { 'hubble.enabled': true } }, 'Nest it'),
   cni("values under the chart's name", { values: { cilium: { debug: {} } } }, 'up one level'),
   cni(

@@ -44,7 +44,12 @@ export function checkChartSource({ chart, repoUrl, version }: ChartSource, repor
     const [, ...folders] = repoUrl.slice('oci://'.length).split('/').filter(Boolean);
     // A single folder is the publisher, who may well have the chart's name.
     if (folders.length > 1 && folders.at(-1) === chart) {
-      refuse(`ends in the chart's name, so ${chart}/${chart} would be pulled`, `Remove "/${chart}" from its end.`);
+      report({
+        check: 'chart-url',
+        severity: 'warning',
+        message: `\`repoUrl\` ends in the chart's name, so ${chart}/${chart} is pulled.`,
+        fix: `Remove "/${chart}" from its end, unless the registry's path has the name twice.`,
+      });
     } else if (!isDeferred(repoUrl) && folders.at(-1)?.includes(':')) {
       refuse('ends in a tag', "Give the registry's path alone, with the rest in `chart` and `version`.");
     }
