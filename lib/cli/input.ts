@@ -19,8 +19,9 @@ export interface Input extends Pick<AppFleet, 'objects' | 'undecided'> {
   locate(object: JsonMap, path?: KeyPath): string | undefined;
 }
 
-export function inputFromPaths(paths: readonly string[]): Input {
-  const manifests = new Map(readManifests(paths).map((manifest) => [manifest.object, manifest]));
+/** @param exact As for `readManifests`. */
+export function inputFromPaths(paths: readonly string[], exact = false): Input {
+  const manifests = new Map(readManifests(paths, exact).map((manifest) => [manifest.object, manifest]));
   return {
     objects: [...manifests.keys()],
     undecided: new Map(),

@@ -1,12 +1,13 @@
 // `PATH...`: the Kubernetes objects in files, folders and standard input.
 import { existsSync } from 'node:fs';
-import { dirname, join, sep } from 'node:path';
+import { dirname, join, resolve, sep } from 'node:path';
 import { OPERATOR_API, OPERATOR_KINDS } from '../operator/types';
 import { isMap, type Json, type JsonMap } from '../values/json';
 import { nearest, suggest } from '../values/suggest';
 import { parseDocuments, type KeyPath, type YamlDocument } from '../values/yaml/reader';
 import { CliError } from './errors';
 import { listFiles, withReadErrors, readText, shown, type InputFile } from './files';
+import { isLocalConfig, kustomizationsAmong } from './kustomize';
 import { complain } from './output';
 
 export interface Manifest {
@@ -21,12 +22,21 @@ export function placeOf(manifest: Manifest, path?: KeyPath): string {
   return `${manifest.file}:${manifest.lineOf(path)}`;
 }
 
-/** Reports every file that cannot be read, and not only the first. */
-export function readManifests(paths: readonly string[]): Manifest[] {
+/**
+ * Reports every file that cannot be read, and not only the first.
+ * @param exact Whether to refuse input from which kustomize would build other objects, and not only warn of it.
+ */
+export function readManifests(paths: readonly string[], exact = false): Manifest[] {
+  const files = listFiles(paths);
+  const kustomizations = kustomizationsAmong(files);
+  const problems = kustomizations.flatMap(({ problem }) => problem ?? []);
+  if (exact && problems.length > 0) throw new CliError(problems.join('\n'));
+  for (const problem of problems) complain('warning', problem);
+  const ofKustomize = new Set(kustomizations.flatMap(({ ownFiles }) => ownFiles));
   const failures: string[] = [];
-  const manifests = listFiles(paths).flatMap((file) => {
+  const manifests = files.flatMap((file) => {
     try {
-      return readFile(file);
+      return ofKustomize.has(resolve(file.path)) ? [] : readFile(file);
     } catch (error) {
       if (!(error instanceof CliError)) throw error;
       failures.push(error.message);
@@ -77,7 +87,7 @@ function objectsIn(value: Json, at: KeyPath, document: YamlDocument, file: Input
   const refuse = (message: string): never => {
     throw new CliError(`${shown(file.path)}:${lineOf()}: ${message}`);
   };
-  if (value === null) return [];
+  if (value === null || (isMap(value) && isLocalConfig(value))) return [];
   if (Array.isArray(value)) return value.flatMap((item, index) => objectsIn(item, [...at, index], document, file));
   if (isMap(value) && typeof value.kind === 'string' && value.kind.endsWith('List') && 'items' in value) {
     if (value.items !== null && !Array.isArray(value.items)) refuse(`The \`items\` of a ${value.kind} must be a list.`);

@@ -15,7 +15,8 @@ export interface ImportOptions {
 }
 
 export function run(paths: readonly string[], { out, force, json }: ImportOptions): ExitCode {
-  const input = inputFromPaths(paths);
+  // An app without kustomize's changes would deploy something else, perhaps to another namespace.
+  const input = inputFromPaths(paths, true);
   if (input.objects.length === 0) {
     throw new CliError(`There is no Kubernetes object in ${paths.join(', ')}, so there is nothing to import.`);
   }
