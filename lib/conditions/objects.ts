@@ -5,7 +5,7 @@ import type { ClusterState, ObjectRef } from './types';
 
 /** A cluster that holds exactly these objects. If two have the same identity, the later one is used. */
 export function stateOf(objects: readonly JsonMap[]): ClusterState {
-  const byKey = new Map(objects.map((object) => [refKey(refOf(object)), asStored(object)]));
+  const byKey = new Map(objects.flatMap((object) => keysOf(object).map((key) => [key, asStored(object)] as const)));
   return stateFrom((ref) => byKey.get(refKey(ref)));
 }
 
@@ -32,6 +32,12 @@ export function refOf(object: JsonMap): ObjectRef {
 
 export function refKey({ apiVersion, kind, namespace, name }: ObjectRef): string {
   return JSON.stringify([apiVersion, kind, namespace ?? '', name]);
+}
+
+/** The `refKey` of each reference that finds the object. One without a namespace may be applied to `default`. */
+export function keysOf(object: JsonMap): string[] {
+  const ref = refOf(object);
+  return ref.namespace ? [refKey(ref)] : [refKey(ref), refKey({ ...ref, namespace: 'default' })];
 }
 
 export function describeRef({ kind, namespace, name }: Partial<ObjectRef>): string {

@@ -1,4 +1,4 @@
-import { refKey, refOf, stateOf } from '../conditions/objects';
+import { keysOf, refKey, refOf, stateOf } from '../conditions/objects';
 import type { ClusterState, ObjectRef } from '../conditions/types';
 import { catching } from '../values/catch-error';
 import { append, remember } from '../values/collections';
@@ -52,7 +52,7 @@ export class Manifests {
     let unnamed = 0;
     for (const object of maps) {
       const ref = refOf(object);
-      this.present.add(refKey(ref));
+      for (const key of keysOf(object)) this.present.add(key);
       const kind = ownKind(object);
       if (!kind) continue;
       const name = ref.name || `(unnamed ${++unnamed})`;

@@ -1,5 +1,5 @@
 // Checks each object for what the API server and the webhooks reject, for what Argo CD ignores, and for duplicates.
-import { refKey, refOf } from '../../conditions/objects';
+import { refOf } from '../../conditions/objects';
 import { groupOf } from '../../kubernetes/kinds';
 import { metadataViolations } from '../../kubernetes/schemas/metadata';
 import { ownKey } from '../../operator/stored';
@@ -8,6 +8,7 @@ import { hasMixedTypes, MIXED_TYPES } from '../../rbac/tke/controller-rules';
 import { remember } from '../../values/collections';
 import { formatPath, same, type JsonMap } from '../../values/json';
 import { suggest } from '../../values/suggest';
+import { identityKey } from '../identity';
 import { manifestProblems } from '../operator-objects';
 import { finding, type CheckFinding } from './finding';
 
@@ -50,7 +51,7 @@ function duplicates(objects: readonly JsonMap[]): CheckFinding[] {
   const first = new Map<string, JsonMap>();
   return objects.flatMap((object) => {
     const ref = refOf(object);
-    const other = remember(first, ownKey(ref) ?? refKey(ref), () => object);
+    const other = remember(first, ownKey(ref) ?? identityKey(object), () => object);
     if (other === object || !ref.name) return [];
     const alike = same(other, object);
     const severity = alike || ref.apiVersion !== OPERATOR_API ? 'warning' : 'error';

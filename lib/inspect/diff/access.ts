@@ -14,7 +14,9 @@ const NGINX_LOGINS = ['auth-type', 'auth-url'].map((name) => `nginx.ingress.kube
 export function loginNames(objects: readonly JsonMap[]): Set<string> {
   const logins = objects.filter((object) => object.kind === 'Middleware' && loginsOf(object).length > 0);
   return new Set(
-    logins.map(({ metadata }) => withoutSeparators(`${textAt(metadata, 'namespace')}-${textAt(metadata, 'name')}`)),
+    logins.map(({ metadata }) =>
+      withoutSeparators(`${textAt(metadata, 'namespace') || 'default'}-${textAt(metadata, 'name')}`),
+    ),
   );
 }
 
@@ -56,7 +58,7 @@ function grantsOf(binding: JsonMap): string[] {
   const role = `${textAt(binding, 'roleRef', 'kind')} ${textAt(binding, 'roleRef', 'name')}`;
   return listAt(binding, 'subjects').map((subject) => {
     const [kind, name] = [textAt(subject, 'kind'), textAt(subject, 'name')];
-    const namespace = textAt(subject, 'namespace') || textAt(binding, 'metadata', 'namespace');
+    const namespace = textAt(subject, 'namespace') || textAt(binding, 'metadata', 'namespace') || 'default';
     return `${kind} ${kind === 'ServiceAccount' ? `${namespace}/` : ''}${name} as ${role}`;
   });
 }

@@ -1,11 +1,12 @@
 // What changes between two outputs, by cluster.
 import { refOf } from '../../conditions/objects';
-import { groupOf, isClusterScoped, titleOf } from '../../kubernetes/kinds';
+import { titleOf } from '../../kubernetes/kinds';
 import { ownKind } from '../../operator/types';
 import { hasMixedTypes, MIXED_TYPES } from '../../rbac/tke/controller-rules';
 import { remember } from '../../values/collections';
 import { compareText, type JsonMap } from '../../values/json';
 import { maskMessage } from '../../values/quoting';
+import { identityKey } from '../identity';
 import { loginNames, widenedAccess } from './access';
 import { addonDiff, changesBetween, paired, statusOf } from './changes';
 import { addonDangers, changeDangers, removalDangers } from './destructive-changes';
@@ -96,8 +97,7 @@ function clusterOf({ target, destination }: Placed): string {
 }
 
 function keyOf(item: ObjectItem): string {
-  const ref = refOf(item.object);
-  return [clusterOf(item), ref.kind, isClusterScoped(ref) ? '' : ref.namespace, ref.name, groupOf(ref)].join('\0');
+  return `${clusterOf(item)}\0${identityKey(item.object)}`;
 }
 
 /** The targets whose output has another format on each side, such as manifests before and a Terraform stack after. */

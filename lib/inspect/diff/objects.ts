@@ -30,7 +30,9 @@ export function metadataOf(object: JsonMap, switched = false): JsonMap {
 
 /** @param other The same object on the other side. */
 export function contentOf({ object, foreign }: ObjectItem, switched: boolean, other: JsonMap): Content {
-  const applied: JsonMap = { ...without(object, 'status'), metadata: metadataOf(object, switched) };
+  // Both sides are in one namespace, though one may leave it to the default.
+  const metadata = without(metadataOf(object, switched), 'namespace');
+  const applied: JsonMap = { ...without(object, 'status'), metadata };
   if (foreign) return { real: applied, shown: hideAt(applied, ['attributes']) };
   const real = comparable(applied);
   const shown = hideData(real, other);

@@ -1,10 +1,11 @@
 // Sorts the objects and stacks of an output into clusters.
 import { posix } from 'node:path';
-import { refKey, refOf } from '../../conditions/objects';
+import { refOf } from '../../conditions/objects';
 import { SYNC_WAVE } from '../../kubernetes/kinds';
 import { ownKind } from '../../operator/types';
 import { append, remember } from '../../values/collections';
 import { textAt, type JsonMap } from '../../values/json';
+import { identityKey } from '../identity';
 import { addonOfApplication, ARGO_CD } from './applications';
 import { isKept } from './objects';
 import { operatorAddons } from './operator';
@@ -67,7 +68,7 @@ function hasDuplicates(manifests: readonly Found[]): boolean {
   const folders = new Map<string, string>();
   return manifests.some(({ object, path }) => {
     const [folder, ref] = [topFolder(path), refOf(object)];
-    return folder !== '' && ref.name !== '' && remember(folders, refKey(ref), () => folder) !== folder;
+    return folder !== '' && ref.name !== '' && remember(folders, identityKey(object), () => folder) !== folder;
   });
 }
 
