@@ -3,7 +3,7 @@ const { mkdtempSync, rmSync } = require('node:fs');
 const { cpus, tmpdir } = require('node:os');
 const { join } = require('node:path');
 
-const PARTS = { fleet: require('./fleet'), commands: require('./commands') };
+const PARTS = { fleet: require('./fleet'), objects: require('./objects'), commands: require('./commands') };
 
 const wanted = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);
 if (wanted.some((name) => !Object.hasOwn(PARTS, name))) {
