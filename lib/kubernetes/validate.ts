@@ -3,6 +3,7 @@ import type { TreeMap } from '../values/json';
 import { builtInViolations } from './schemas/built-in';
 import { customValidator } from './schemas/custom';
 import { podSecurityValidator } from './pod-security';
+import { asDecrypted } from './sops';
 import type { ObjectViolation } from './violation';
 
 export interface Cluster {
@@ -16,10 +17,16 @@ export interface Cluster {
 
 /** Returns a function that judges one object. A `Placeholder`, or text for which `isUnknown` holds, fits any field. */
 export function objectValidator(cluster: Cluster): (object: TreeMap) => ObjectViolation[] {
-  const customViolations = customValidator(cluster.objects, cluster.crds);
-  const podSecurityViolations = podSecurityValidator(cluster.objects, cluster.minor);
-  return (object) => [
-    ...(builtInViolations(object, cluster.minor) ?? customViolations(object)),
-    ...podSecurityViolations(object),
-  ];
+  const objects = cluster.objects.map(asDecrypted);
+  const customViolations = customValidator(objects, cluster.crds);
+  const podSecurityViolations = podSecurityValidator(objects, cluster.minor);
+  return (given) => {
+    const object = asDecrypted(given);
+    // SOPS can encrypt a whole file, and then not even the kind is known.
+    if (object.kind !== given.kind || object.apiVersion !== given.apiVersion) return [];
+    return [
+      ...(builtInViolations(object, cluster.minor) ?? customViolations(object)),
+      ...podSecurityViolations(object),
+    ];
+  };
 }

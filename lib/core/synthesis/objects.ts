@@ -11,6 +11,7 @@ import {
 } from '../../kubernetes/names';
 import type { Format } from '../../kubernetes/names';
 import { isMeantAsSecret } from '../../kubernetes/secret-fields';
+import { isCiphertext } from '../../kubernetes/sops';
 import { isMap, type Tree, type TreeMap } from '../../values/json';
 import { peekState } from '../model/construct-state';
 import type { Draft } from '../model/draft';
@@ -21,10 +22,12 @@ import type { Report } from '../validation/findings';
 import { checkLiteralSecrets } from '../validation/literal-secrets';
 import { checkObject } from '../validation/object-rules';
 import { anyText, either, mapOf, matching, read, text, unquoted, type Shape } from '../validation/shapes';
+import { sopsProblem } from '../validation/sops-rules';
 import { renderObject } from './render-object';
 
 const token = matching('a token', () => true);
-const orToken = (shape: Shape): Shape => either((value) => value instanceof Deferred, token, shape);
+const orToken = (shape: Shape): Shape =>
+  either((value) => value instanceof Deferred || isCiphertext(value), token, shape);
 const LABELS = mapOf(LABEL_KEY, orToken(text(LABEL_VALUE)));
 const ANNOTATIONS = mapOf(LABEL_KEY, orToken(anyText));
 
@@ -41,6 +44,10 @@ export function addObject(draft: Draft, construct: ApiObject): boolean {
     else
       report({ message: `${path} is a reference, which only an addon's values can hold.`, fix: 'Give a plain value.' });
   }
+  const undecryptable = sopsProblem(tree, draft.target._profile.writesManifests);
+  if (undecryptable) report(undecryptable);
+  // A problem without a check's name cannot be switched off, and any further finding would only follow from it.
+  if (undecryptable && !undecryptable.check) return false;
   const object = withCheckedIdentity(tree, report);
   checkLiteralSecrets(object, report);
   if (!object.apiVersion || !object.kind || !object.metadata.name) return false;

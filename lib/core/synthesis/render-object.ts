@@ -1,5 +1,6 @@
 // cdk8s copies a whole object before keelson sees it. This stops the copying of an object that expands without limit.
 import type { ApiObject, IResolver, JsonPatch } from 'cdk8s';
+import { isEncrypted } from '../../kubernetes/sops';
 import { messageOf } from '../../values/describe';
 import { EXPANSION_LIMITS, findExcess, type Excess } from '../../values/size-limits';
 import type { Report } from '../validation/findings';
@@ -26,7 +27,8 @@ export function renderObject(construct: ApiObject, report: Report): object | und
   resolvers.unshift(guard);
   try {
     for (const patch of patchesOf(construct)) stopIf(findExcess({ ...patch }));
-    return construct.toJson() as object;
+    const json = construct.toJson() as object;
+    return isEncrypted(json) ? inGivenOrder(construct) : json;
   } catch (error) {
     if (excess) return void report({ message: `${construct.kind}: ${excess.what}.`, fix: excess.fix });
     return void report({
@@ -35,6 +37,18 @@ export function renderObject(construct: ApiObject, report: Report): object | und
     });
   } finally {
     resolvers.shift();
+  }
+}
+
+/** SOPS's MAC depends on the order of the values. cdk8s sorts keys, unless this variable of its own is set. */
+function inGivenOrder(construct: ApiObject): object {
+  const { env } = process;
+  if (env.CDK8S_DISABLE_SORT) return construct.toJson() as object;
+  env.CDK8S_DISABLE_SORT = '1';
+  try {
+    return construct.toJson() as object;
+  } finally {
+    delete env.CDK8S_DISABLE_SORT;
   }
 }
 

@@ -7,7 +7,7 @@ export type Check = readonly [severity: 'error' | 'warning' | 'either', finds: s
 export const MODEL_CHECKS = {
   'argo-cd-namespace': ['error', 'A `RootApplication` outside the namespace of the Argo CD beside it.'],
   'chart-key': ['either', 'A top-level key that the chart of a built-in service lacks.'],
-  'chart-url': ['error', 'A `repoUrl` that names a file, a tag, a web page or a Git repository.'],
+  'chart-url': ['either', 'A `repoUrl` that names a file, a tag, a web page, a Git repository or the chart.'],
   'chart-version': ['either', 'A version such as `latest`. A warning if `--charts` has only another version.'],
   destination: ['either', 'A `destination` without `https://`, or Terraform providers of two clusters.'],
   'dotted-key': ['either', "A key such as `'service.type'` in a layer. A warning on a plain `Addon`."],
@@ -36,6 +36,7 @@ export const MODEL_CHECKS = {
   'secret-type': ['error', "A Secret's `type` that looks like a misspelt built-in one, such as `tls`."],
   'shared-hub': ['error', 'One object or release that two targets deliver to the same cluster.'],
   'similar-names': ['either', 'A misspelt clusterctl variable, or Yandex clusters whose names overlap.'],
+  sops: ['either', 'An encrypted object that SOPS could not decrypt or verify once it is written.'],
   'sync-option': ['error', 'A sync option that Argo CD does not have.'],
   'sync-retry': ['warning', 'A `retry` that would never reach a repair, or that the operator ignores.'],
   'template-source': ['error', "A template that reads a key of `.Values` which the addon's `sources` lacks."],

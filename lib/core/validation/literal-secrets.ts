@@ -10,6 +10,7 @@ import {
   isMeantAsSecret,
   misplacedFields,
 } from '../../kubernetes/secret-fields';
+import { asDecrypted, isEncrypted } from '../../kubernetes/sops';
 import { formatPath, getPath, isMap, Placeholder, type Tree, type TreeMap } from '../../values/json';
 import { isReference } from '../../values/secret-heuristics';
 import { exposedSecret, type Report } from './findings';
@@ -17,9 +18,9 @@ import { exposedSecret, type Report } from './findings';
 const USE_MANAGED = 'Use a ManagedSecret with a SecretRef for each key.';
 
 export function checkLiteralSecrets(object: KubeObject, report: Report): void {
-  const tree = object as unknown as TreeMap;
+  const tree = asDecrypted(object as unknown as TreeMap);
   checkLeakingMetadata(object, report);
-  if (isMeantAsSecret(tree)) return checkSecretFields(tree, titleOf(object), report);
+  if (isMeantAsSecret(tree)) return checkSecretFields(tree, titleOf(object), isEncrypted(object), report);
   for (const path of embeddedSecrets(tree))
     report(
       exposedSecret(`${titleOf(object)} holds a Secret with literal data at \`${formatPath(path)}\``, USE_MANAGED),
@@ -28,23 +29,24 @@ export function checkLiteralSecrets(object: KubeObject, report: Report): void {
 
 export function checkLeakingMetadata(object: KubeObject, report: Report): void {
   const fix = 'Remove it. A tool that keeps a copy of an object there writes the copy again by itself.';
-  for (const path of leakingMetadata(object as unknown as TreeMap))
+  for (const path of leakingMetadata(asDecrypted(object as unknown as TreeMap)))
     report(exposedSecret(`${titleOf(object)}: \`${formatPath(path)}\` holds a Secret's data`, fix));
 }
 
-function checkSecretFields(secret: TreeMap, title: string, report: Report): void {
-  // `checkObject` reports the unknown fields of `metadata`, and those that belong there. SOPS adds a field of its own,
-  // and removes it when it decrypts the Secret.
-  const exempt = ['metadata', 'name', 'namespace', 'labels', 'annotations', 'sops'];
+function checkSecretFields(secret: TreeMap, title: string, encrypted: boolean, report: Report): void {
+  // `checkObject` reports the unknown fields of `metadata`, and those that belong there.
+  const exempt = ['metadata', 'name', 'namespace', 'labels', 'annotations'];
   for (const path of misplacedFields(secret).filter(([field = '']) => !exempt.includes(field))) {
     report({
       message: `${title}: a Secret cannot hold data in \`${formatPath(path)}\`. It would be written to the output, and not reach the cluster.`,
       fix: `${USE_MANAGED} A plain Secret has \`data\` and \`stringData\` beside \`metadata\`.`,
     });
   }
+  // SOPS leaves an empty value as it is.
+  const isLiteral = (value: unknown): boolean => !(value instanceof Placeholder) && (!encrypted || isFilled(value));
   const keys = DATA_FIELDS.flatMap((field) => {
     const data = secret[field];
-    if (isMap(data)) return Object.keys(data).filter((key) => !(data[key] instanceof Placeholder));
+    if (isMap(data)) return Object.keys(data).filter((key) => isLiteral(data[key]));
     if (isFilled(data) && !(data instanceof Placeholder)) {
       report({ message: `${title}: \`${field}\` is not a map of keys.`, fix: USE_MANAGED });
     }

@@ -2,6 +2,7 @@
 import { describeRef, isSecret } from '../../conditions/objects';
 import { pathProblem } from '../../conditions/paths';
 import type { ClusterState } from '../../conditions/types';
+import { isCiphertext } from '../../kubernetes/sops';
 import { extractSources } from '../../operator/sources';
 import type { AddonObject } from '../../operator/types';
 import { unlessThrows } from '../../values/catch-error';
@@ -18,7 +19,7 @@ function withStandIns(state: ClusterState, hideSecrets: boolean): ClusterState {
   return {
     read(ref, path) {
       const reading = hideSecrets && isSecret(ref) ? undefined : state.read(ref, path);
-      return reading?.is === 'found' ? reading : { is: 'found', value: STAND_IN };
+      return reading?.is === 'found' && !isCiphertext(reading.value) ? reading : { is: 'found', value: STAND_IN };
     },
   };
 }

@@ -1,6 +1,8 @@
 // Turns manifests into the source of an app that synthesizes them again.
 import { SYNC_WAVE } from '../../kubernetes/kinds';
 import { DNS_LABEL, fits } from '../../kubernetes/names';
+import { podSecurityValidator } from '../../kubernetes/pod-security';
+import { describeViolation } from '../../kubernetes/violation';
 import { getPath, type JsonMap } from '../../values/json';
 import { skipFailingNameChecks, writeGrants } from './access';
 import { Classification } from './classify';
@@ -32,6 +34,7 @@ export function importManifests(objects: readonly JsonMap[], folder = ''): Impor
   const secrets = classified.secrets.filter((item) => !(trials.get(item) instanceof Refusal));
   const others = [...inside.keys(), ...secrets, ...grants.map(({ item }) => item)];
   skipFailingNameChecks(program, grants, others);
+  skipFailingPodSecurity(program, [...inside.keys()]);
   const id = fits(folder, DNS_LABEL) && !['applications', 'unchecked'].includes(folder) ? folder : undefined;
   const main = { name: 'cluster', id, values, others } as const;
   const argoCd = { kind: 'ArgoCdTarget', releases: applications } as const;
@@ -46,6 +49,20 @@ export function importManifests(objects: readonly JsonMap[], folder = ''): Impor
   noteLosses(program, classified, trials);
   noteWaves(program, forOperator ? addons : applications, [...inside.keys(), ...grants.map(({ item }) => item)]);
   return { code: `${[program.importLines(), app, ...blocks, 'app.synth();'].join('\n\n')}\n`, notes: program.notes };
+}
+
+/** A cluster may exempt such pods, or mend them with a webhook, so they stay in the target. */
+function skipFailingPodSecurity(program: Program, items: readonly Item[]): void {
+  const violationsOf = podSecurityValidator(
+    items.map(({ object }) => object),
+    undefined,
+  );
+  for (const { given, object } of items) {
+    const refusal = violationsOf(object).find(({ severity }) => severity === undefined);
+    if (!refusal) continue;
+    program.skipChecks.add('pod-security');
+    program.note(given, `fails the check pod-security, which is switched off: ${describeViolation(refusal)}`);
+  }
 }
 
 function noteLosses(program: Program, classified: Classification, secrets: ReadonlyMap<Item, string | Refusal>): void {

@@ -1,8 +1,10 @@
 // Prepares the objects of the input, and writes those that stay plain ApiObjects.
 import type { Metadata } from '../../core/model/release';
 import { METADATA_FIELDS } from '../../core/model/release-shapes';
+import { severityOf } from '../../core/validation/findings';
 import { checkObject } from '../../core/validation/object-rules';
 import { labelName, secret, text, type Shape } from '../../core/validation/shapes';
+import { sopsProblem } from '../../core/validation/sops-rules';
 import { BUILT_IN_NAMESPACES, groupOf, isClusterScoped, isCustom, isKind, RBAC_GROUP } from '../../kubernetes/kinds';
 import type { KubeObject } from '../../kubernetes/kinds';
 import { API_VERSION, DNS_LABEL, DNS_SUBDOMAIN, KIND, PATH_SEGMENT } from '../../kubernetes/names';
@@ -67,6 +69,8 @@ export function demandIdentity(object: KubeObject): void {
 export function demandPlain(object: KubeObject): void {
   demandIdentity(object);
   demandLiteral(object);
+  const undecryptable = sopsProblem(object as unknown as JsonMap, true);
+  if (undecryptable && severityOf(undecryptable) === 'error') refuseProblem(undecryptable);
   checkObject(object, refuseProblem);
   for (const wrong of isKind(object, '', 'Namespace') ? labelViolations(object.metadata.labels ?? {}) : [])
     if (!wrong.severity) refuseProblem({ message: describeViolation(wrong), fix: wrong.fix });

@@ -2,8 +2,19 @@
 import { holdsLiteral } from '../../core/validation/literal-secrets';
 import { leakingMetadata } from '../../kubernetes/last-applied-copies';
 import { DATA_FIELDS, dataFields, isEmbeddedSecret, isMeantAsSecret } from '../../kubernetes/secret-fields';
+import { asDecrypted } from '../../kubernetes/sops';
 import { mapValues } from '../../values/collections';
-import { formatPath, getPath, isMap, lastKey, without, type Json, type JsonMap, type KeyPath } from '../../values/json';
+import {
+  formatPath,
+  getPath,
+  isMap,
+  lastKey,
+  valueAt,
+  without,
+  type Json,
+  type JsonMap,
+  type KeyPath,
+} from '../../values/json';
 import { hasExampleUrls, withoutCredentials } from '../../values/url-credentials';
 
 /** Each of the `losses` says what was removed, and continues a sentence that starts with the object's name. */
@@ -15,6 +26,7 @@ export function scrub(given: JsonMap): { object: JsonMap; losses: string[] } {
     }
     return paths.reduce(removeAt, map);
   };
+  const decrypted = asDecrypted(given) as JsonMap;
   const visit = (value: Json, at: KeyPath): Json => {
     if (typeof value === 'string') {
       const text = hasExampleUrls(given) ? value : withoutCredentials(value, lastKey(at));
@@ -30,7 +42,7 @@ export function scrub(given: JsonMap): { object: JsonMap; losses: string[] } {
     const map: JsonMap = value;
     const literal =
       at.length > 0 && isEmbeddedSecret(value)
-        ? dataFields(map).filter((path) => holdsLiteral(getPath(map, ...path)))
+        ? dataFields(map).filter((path) => holdsLiteral(valueAt(decrypted, [...at, ...path])))
         : [];
     const kept = literal.length > 0 ? remove(map, at, [...literal, ...leakingMetadata(map)]) : map;
     // The data of a Secret needs no cleaning, because it is never written to the code.
@@ -38,7 +50,7 @@ export function scrub(given: JsonMap): { object: JsonMap; losses: string[] } {
     return mapValues(kept, (item, key) => (skips(key) ? item : visit(item, [...at, key])));
   };
   const misplaced = !isMeantAsSecret(given) && 'stringData' in given ? [['stringData']] : [];
-  const object = visit(remove(given, [], [...misplaced, ...leakingMetadata(given)]), []) as JsonMap;
+  const object = visit(remove(given, [], [...misplaced, ...leakingMetadata(decrypted)]), []) as JsonMap;
   return { object, losses };
 }
 

@@ -252,3 +252,11 @@ test('exactly the objects whose own sync wave moves are noted', () => {
     expect.stringMatching(/^ConfigMap "shop\/flags" moves from sync wave 0 .*shop/),
   ]);
 });
+
+test('a pod that its namespace refuses is imported with Pod Security switched off, and a note', () => {
+  const namespace = core('Namespace', { name: 'web', labels: { 'pod-security.kubernetes.io/enforce': 'baseline' } });
+  const spec = { hostPID: true, containers: [{ name: 'web', image: 'web' }] };
+  const { code, notes } = roundTrip([namespace, core('Pod', { name: 'web', namespace: 'web' }, { spec })]);
+  expect(code).toContain("skipChecks: ['pod-security']");
+  expect(notes).toContainEqual(expect.stringContaining('`spec.hostPID` is true'));
+});
