@@ -26,7 +26,8 @@ function isSlip(written: string, meant: string): boolean {
   if (left.length === 2 && left === [...right].reverse().join('')) return true;
   // In a short word, another letter makes another word: redis-a and redis-b, api and app, tls and mtls.
   const word = Math.min(wordLengthAt(a, start), wordLengthAt(b, start));
-  return left.length <= 1 && right.length <= 1 && word >= (start === 0 || left.length === right.length ? 4 : 3);
+  const makesWord = left.length === right.length || !/[a-z]/.test(a.charAt(start - 1));
+  return left.length <= 1 && right.length <= 1 && word >= (makesWord ? 4 : 3);
 }
 
 function wordLengthAt(name: string, index: number): number {

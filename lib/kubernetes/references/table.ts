@@ -134,7 +134,9 @@ const issuerRows = (scope: Options): Row[] => [
   names('spec.ca.secretName', 'Secret', DEGRADED, scope),
   names('spec.acme.externalAccountBinding.keySecretRef.name', 'Secret', DEGRADED, scope),
   names('spec.acme.solvers[].dns01.**.name', 'Secret', HARMLESS, scope, { when: (_, ref) => 'key' in ref }),
-  ...['class', 'ingressClassName'].map((key) => names(`spec.acme.solvers[].http01.ingress.${key}`, INGRESS_CLASS, HARMLESS)),
+  ...['class', 'ingressClassName'].map((key) =>
+    names(`spec.acme.solvers[].http01.ingress.${key}`, INGRESS_CLASS, HARMLESS),
+  ),
   names('spec.vault.auth.**.name', 'Secret', DEGRADED, scope, { when: (_, ref) => 'key' in ref }),
 ];
 
@@ -164,6 +166,10 @@ const SECRETS = [
     names('spec.secretStoreRef.name', STORES, DEGRADED),
     names('spec.data[].sourceRef.storeRef.name', STORES, DEGRADED),
     names('spec.dataFrom[].sourceRef.storeRef.name', STORES, DEGRADED),
+  ),
+  ...of(
+    'ClusterExternalSecret.external-secrets.io',
+    names('spec.externalSecretSpec.secretStoreRef.name', STORES, DEGRADED),
   ),
   ...of(
     'PushSecret.external-secrets.io',
@@ -228,12 +234,15 @@ const ROUTING = [
   ),
 ];
 
+const PROJECT = names('spec.project', 'AppProject.argoproj.io', DEGRADED, { anyNamespace: true });
+
 export const REFERENCES: readonly ReferenceRow[] = [
   ...BUILT_IN,
   ...CERT_MANAGER,
   ...SECRETS,
   ...ROUTING,
-  ...of('Application.argoproj.io', names('spec.project', 'AppProject.argoproj.io', DEGRADED, { anyNamespace: true })),
+  ...of('Application.argoproj.io', PROJECT),
+  ...of('ApplicationSet.argoproj.io', ...below('spec.template', [PROJECT])),
   // Charts agree on these two keys. A claim that is deployed with its pod has to know of such a user too.
   ...of(HELM_VALUES, ...['existingClaim', 'claimName'].map((key) => names(`**.${key}`, CLAIM, HARMLESS, TOGETHER))),
 ];
