@@ -36,6 +36,7 @@ export default tseslint.config(
             '^\\./(interpreter|parser|infer-order|install)$',
             '/operator/play$',
             '/kubernetes/validate$',
+            '^\\./(bound-crds|cel/rules|cel/rule-mistakes|schemas/custom/crd-rules)$',
           ],
         },
       ],

@@ -1,4 +1,5 @@
-// Regenerates imports/: node scripts/imports.mjs [--from DIR]
+// Regenerates imports/, and the table of the same CRDs that validation reads.
+// Usage: node scripts/imports.mjs [--from DIR]
 // DIR is a folder as scripts/upstream.mjs writes it. Without it, the pinned versions are downloaded.
 import { execFileSync } from 'node:child_process';
 import { mkdir, mkdtemp, readFile, readdir, rm, writeFile } from 'node:fs/promises';
@@ -7,10 +8,12 @@ import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 import { compile } from 'json-schema-to-typescript';
+import { crdTable } from './crd-table.mjs';
 import { CHART_SCHEMAS, CRDS, downloadUpstream } from './upstream.mjs';
 
 const CDK8S = fileURLToPath(new URL('../node_modules/cdk8s-cli/bin/cdk8s', import.meta.url));
 const IMPORTS = fileURLToPath(new URL('../imports', import.meta.url));
+const TABLE = new URL('../lib/kubernetes/schemas/custom/bound-crds.ts', import.meta.url);
 const HEADER = '// Generated, do not edit. Run `npm run imports` to regenerate.\n';
 
 async function crdBindings(upstream, scratch) {
@@ -52,12 +55,14 @@ try {
     await valueTypes(upstream, 'traefik', 'TraefikValues'),
     await valueTypes(upstream, 'metallb', 'MetalLbValues'),
   ];
+  const table = await crdTable(upstream);
 
   // Replaced last, so that a failure above leaves the old bindings in place.
   await rm(IMPORTS, { recursive: true, force: true });
   await mkdir(IMPORTS);
   for (const [name, source] of generated) await writeFile(join(IMPORTS, name), `${HEADER}${source.trimEnd()}\n`);
-  console.log(`Wrote ${generated.length} files to imports/.`);
+  await writeFile(TABLE, `${HEADER}${table}`);
+  console.log(`Wrote ${generated.length} files to imports/, and the table of their CRDs.`);
 } finally {
   await rm(scratch, { recursive: true, force: true });
 }

@@ -6,10 +6,14 @@ import { parse, stringify } from 'yaml';
 
 const files = (prefix, names) => names.map((name) => `${prefix}${name}.yaml`);
 
+const APPROVAL = 'api-approved.kubernetes.io';
 const METALLB = { repo: 'metallb/metallb', ref: 'v0.16.1' };
 const TRAEFIK = { repo: 'traefik/traefik-helm-chart', ref: 'v41.3.0' };
 
-/** By file under `crds/`. `only` keeps one API version of each CRD. */
+/**
+ * By file under `crds/`. `only` keeps one API version of each CRD. `wholeGroup` says that the paths hold every kind of
+ * their API group.
+ */
 export const CRDS = {
   'addons-operator': {
     repo: 'PRO-Robotech/addons-operator',
@@ -21,6 +25,7 @@ export const CRDS = {
       'addonclaims',
       'addontemplates',
     ]),
+    wholeGroup: true,
   },
   'argo-cd': {
     repo: 'argoproj/argo-helm',
@@ -78,6 +83,17 @@ export const CRDS = {
       'tlsstores',
       'traefikservices',
     ]),
+    wholeGroup: true,
+  },
+};
+
+/** Only tests read these. keelson has no bindings for them. */
+const TEST_CRDS = {
+  'gateway-api': {
+    repo: 'kubernetes-sigs/gateway-api',
+    ref: 'v1.6.1',
+    paths: files('config/crd/standard/gateway.networking.k8s.io_', ['gateways', 'httproutes', 'grpcroutes']),
+    only: 'v1',
   },
 };
 
@@ -88,7 +104,7 @@ export const CHART_SCHEMAS = {
 
 /** Writes `crds/NAME.yaml` and `charts/NAME-VERSION.schema.json` under `dir`, without upstream's prose. */
 export async function downloadUpstream(dir) {
-  for (const [name, source] of Object.entries(CRDS)) {
+  for (const [name, source] of Object.entries({ ...CRDS, ...TEST_CRDS })) {
     const texts = await Promise.all(source.paths.map((path) => download(source, path)));
     const documents = texts.map((text) => stringify(reduceCrd(text, source), { version: '1.1' }));
     await write(join(dir, 'crds', `${name}.yaml`), documents.join('---\n'));
@@ -112,7 +128,14 @@ function reduceCrd(text, { helmTemplate, only }) {
   // Argo CD's template actions stand on lines of their own and touch only metadata, which is dropped below.
   const { apiVersion, kind, metadata, spec } = parse(helmTemplate ? text.replace(/^\s*\{\{.*\}\}$/gm, '') : text);
   const versions = spec.versions.filter(({ name }) => only === undefined || name === only);
-  return withoutProse({ apiVersion, kind, metadata: { name: metadata.name }, spec: { ...spec, versions } });
+  // The API server asks for this annotation on a CRD of a k8s.io group.
+  const annotations = spec.group.endsWith('.k8s.io') ? { [APPROVAL]: metadata.annotations[APPROVAL] } : undefined;
+  return withoutProse({
+    apiVersion,
+    kind,
+    metadata: { name: metadata.name, annotations },
+    spec: { ...spec, versions },
+  });
 }
 
 // A field that is itself named "description" or "title" holds a schema, not a string, and so stays.

@@ -1,10 +1,14 @@
 // Judges objects as one cluster's API server would. Synthesis and `keelson check` both call this.
 import type { TreeMap } from '../values/json';
+import { lazy } from '../values/lazy';
 import { builtInViolations } from './schemas/built-in';
 import { customValidator } from './schemas/custom';
+import { isDefinition } from './schemas/custom/definitions';
 import { podSecurityValidator } from './pod-security';
 import { asDecrypted } from './sops';
 import type { ObjectViolation } from './violation';
+
+const crdRules = lazy(() => require('./schemas/custom/crd-rules') as typeof import('./schemas/custom/crd-rules'));
 
 export interface Cluster {
   /** The minor version of Kubernetes, such as 31. Without it, only what every current version refuses is an error. */
@@ -26,6 +30,7 @@ export function objectValidator(cluster: Cluster): (object: TreeMap) => ObjectVi
     if (object.kind !== given.kind || object.apiVersion !== given.apiVersion) return [];
     return [
       ...(builtInViolations(object, cluster.minor) ?? customViolations(object)),
+      ...(isDefinition(object) ? crdRules().crdViolations(object) : []),
       ...podSecurityViolations(object),
     ];
   };

@@ -37,7 +37,7 @@ export function suggest(word: string, candidates: readonly string[]): string {
 }
 
 /** Insertions, deletions, substitutions and swaps of neighbours each count as one. */
-function editDistance(a: string, b: string): number {
+export function editDistance(a: string, b: string): number {
   const rows = [Array.from({ length: b.length + 1 }, (_, j) => j)];
   const at = (i: number, j: number): number => rows[i]?.[j] ?? Infinity;
   for (let i = 1; i <= a.length; i++) {

@@ -43,7 +43,10 @@ test('a key that the chart refuses is traced to the line that set it, also in an
 kind: Application
 metadata: {name: shop}
 spec:
+  project: default
+  destination: {}
   source:
+    repoURL: https://charts.example.com
     chart: web
     targetRevision: 1.0.0
     helm:
@@ -52,7 +55,7 @@ spec:
 `;
   const files = { ...CHART, 'in/shop.yaml': application, 'in/web.yaml': fleet('replcas: 3') };
   expect(findings(files, 'in', '--charts', 'chart')).toMatchObject([
-    { check: 'unknown-value', file: 'in/shop.yaml', line: 10 },
+    { check: 'unknown-value', file: 'in/shop.yaml', line: 13 },
     { check: 'unknown-value', file: 'in/web.yaml', line: 14, object: 'AddonValue "web-prod"' },
   ]);
 });

@@ -5,14 +5,19 @@ import type { CheckFinding } from '../../inspect/check/finding';
 import { checkReferences } from '../../inspect/check/references';
 import type { ValuesCheck } from '../../inspect/check/releases';
 import { subjectsOf } from '../../inspect/check/subject';
+import { validateManifests, validateTarget } from '../../inspect/check/validation';
+import { OWN_COPY } from '../../kubernetes/schemas/custom/unknown-names';
+import { KUBERNETES_VERSION, minorOf } from '../../kubernetes/versions';
 import { remember } from '../../values/collections';
-import { compareText, getKey, type JsonMap } from '../../values/json';
+import { compareText, getKey, textAt, type JsonMap } from '../../values/json';
 import { maskMessage } from '../../values/quoting';
 import { chooseTargets, runApp, type AppOptions } from '../app';
 import { CliError, EXIT, type ExitCode } from '../errors';
 import { rereader } from '../files';
 import { folderOf, inputFromTarget, loadInputs, type Input } from '../input';
+import { readOverlays } from '../kustomizations';
 import { readManifests } from '../manifests';
+import { checkOption } from '../options';
 import { colorsFor, print, printable, printJson, tell } from '../output';
 
 export interface CheckOptions extends AppOptions {
@@ -20,6 +25,7 @@ export interface CheckOptions extends AppOptions {
   readonly json?: boolean;
   readonly crds?: readonly string[];
   readonly charts?: readonly string[];
+  readonly kubernetesVersion?: string;
 }
 
 /** A finding as `--json` prints it. */
@@ -33,21 +39,27 @@ interface Entry extends Pick<CheckFinding, 'severity' | 'message' | 'fix'> {
 }
 
 export async function run(paths: readonly string[], options: CheckOptions): Promise<ExitCode> {
+  checkOption('--kubernetes-version', options.kubernetesVersion, KUBERNETES_VERSION);
   const checkValues = options.charts && (await valuesCheck(options.charts));
-  const checkResources = options.crds && (await resourceCheck(options.crds));
+  const crds = options.crds && readCrds(options.crds);
   const { inputs, synthesis } = load(paths, options);
   const found = inputs.flatMap((input) => {
-    const findings = [
-      ...check({ ...input, objects: clusterObjects(input) }, checkValues),
-      // For an app, synthesis has followed the references.
-      ...(input.target ? [] : checkReferences(input.objects, (object) => folderOf(input, object))),
-      ...(checkResources?.(writtenObjects(input)) ?? []),
-    ];
+    const overlays = readOverlays(paths, input);
+    const objects = clusterObjects(input).filter((object) => !overlays.fragments.has(object));
+    const own = check({ ...input, objects }, checkValues);
+    const violations = input.target
+      ? crds && validateTarget(input.target, crds)
+      : validateManifests(input.objects, overlays, { minor: minorOf(options.kubernetesVersion), crds });
+    // The check of the operator's objects has already said what their schema would.
+    const invalid = new Set(own.filter(({ check }) => check === 'invalid').map(({ object }) => object));
+    // For an app, synthesis has followed the references.
+    const references = input.target ? [] : checkReferences(objects, (object) => folderOf(input, object));
+    const findings = [...own, ...references, ...(violations ?? []).filter(({ object }) => !invalid.has(object))];
     const isOn = ({ object, check }: CheckFinding): boolean =>
       !getKey(input.target?.skippedChecks ?? {}, refKey(refOf(object)))?.includes(check);
     return findings.filter(isOn).map(entryMaker(input)).sort(byPlace);
   });
-  const entries = [...synthesis.map(fromSynthesis), ...found].map((entry): Entry =>
+  const entries = [...synthesis.filter(isUnsettledBy(crds)).map(fromSynthesis), ...found].map((entry): Entry =>
     options.strict ? { ...entry, severity: 'error' } : entry,
   );
   const errors = entries.filter(({ severity }) => severity === 'error').length;
@@ -60,11 +72,14 @@ export async function run(paths: readonly string[], options: CheckOptions): Prom
   return errors > 0 ? EXIT.findings : EXIT.fine;
 }
 
-function load(paths: readonly string[], options: AppOptions): { inputs: Input[]; synthesis: readonly Finding[] } {
+function load(paths: readonly string[], options: CheckOptions): { inputs: Input[]; synthesis: readonly Finding[] } {
   if (paths.length > 0) {
     const inputs = loadInputs(paths, options);
     if (inputs.some(({ objects }) => objects.length > 0)) return { inputs, synthesis: [] };
     throw new CliError(`There is no Kubernetes object in ${paths.join(', ')}, so nothing was checked.`);
+  }
+  if (options.kubernetesVersion !== undefined) {
+    throw new CliError('--kubernetes-version is for manifests. In an app, give each target its `kubernetesVersion`.');
   }
   const { targets, findings, pending } = runApp(options);
   const synthesis = [...findings, ...pending];
@@ -79,26 +94,24 @@ function clusterObjects({ objects, target }: Input): readonly JsonMap[] {
   return [...new Map([...objects, ...target.objects].map((object) => [refKey(refOf(object)), object])).values()];
 }
 
-/** The objects that reach an API server. These include Addons only if the target writes the operator's objects. */
-function writtenObjects({ objects, target }: Input): readonly JsonMap[] {
-  if (!target) return objects;
-  const model = target.profile.evaluatesConditions ? [...target.addons, ...target.phases, ...target.values] : [];
-  return [...(model as unknown as JsonMap[]), ...target.objects];
-}
-
 async function valuesCheck(paths: readonly string[]): Promise<ValuesCheck> {
   const charts = (await import('../charts.js')).readCharts(paths);
   const { checkValues } = await import('../../inspect/check/charts.js');
   return (release) => checkValues(release, charts);
 }
 
-async function resourceCheck(paths: readonly string[]): Promise<(objects: readonly JsonMap[]) => CheckFinding[]> {
+function readCrds(paths: readonly string[]): JsonMap[] {
   const crds = readManifests(paths)
     .map(({ object }) => object)
     .filter(({ kind }) => kind === 'CustomResourceDefinition');
-  if (crds.length === 0) throw new CliError(`--crds: there is no CustomResourceDefinition in ${paths.join(', ')}.`);
-  const { checkCustomResources } = await import('../../inspect/check/crds.js');
-  return (objects) => checkCustomResources(objects, crds);
+  if (crds.length > 0) return crds;
+  throw new CliError(`--crds: there is no CustomResourceDefinition in ${paths.join(', ')}.`);
+}
+
+/** Synthesis warns of what keelson's own copy of a CRD lacks. A CRD from `--crds` settles that doubt. */
+function isUnsettledBy(crds: readonly JsonMap[] = []): (finding: Finding) => boolean {
+  const kinds = new Set(crds.map((crd) => textAt(crd, 'spec', 'names', 'kind')));
+  return ({ message }) => !(message.includes(OWN_COPY) && kinds.has(message.split(' ')[0] ?? ''));
 }
 
 function fromSynthesis({ severity, check: name, path, message, fix }: Finding): Entry {

@@ -12,6 +12,7 @@ export type CrdSet =
   | 'cluster-api-addon-helm'
   | 'cluster-api-yandex'
   | 'external-secrets'
+  | 'gateway-api'
   | 'metallb'
   | 'traefik';
 

@@ -1,5 +1,5 @@
 // A CRD with every keyword, and cases for it. The end-to-end test puts the same cases to a real API server.
-import type { JsonMap } from '../../../lib/values/json';
+import type { JsonMap } from '../../../../lib/values/json';
 
 export type Case = [name: string, object: JsonMap, blamed?: string];
 
@@ -16,6 +16,15 @@ const FIELDS: JsonMap = {
   free: { ...FREE, properties: { inner: { type: 'object', properties: { a: TEXT } } } },
   names: { type: 'object', additionalProperties: TEXT },
   object: { ...FREE, 'x-kubernetes-embedded-resource': true },
+  step: { type: 'integer', multipleOf: 5 },
+  short: { type: 'string', maxLength: 2 },
+  every: { type: 'string', format: 'duration' },
+  address: { type: 'string', format: 'ipv4' },
+  source: {
+    type: 'object',
+    properties: { url: TEXT, path: TEXT },
+    oneOf: [{ required: ['url'] }, { required: ['path'] }],
+  },
   tags: { type: 'array', items: TEXT, 'x-kubernetes-list-type': 'set' },
   ports: {
     type: 'array',
@@ -29,8 +38,8 @@ const FIELDS: JsonMap = {
   },
 };
 
-export function widgetCrd(properties = FIELDS): JsonMap {
-  const spec = { type: 'object', required: ['size'], properties };
+export function widgetCrd(properties = FIELDS, more: JsonMap = {}): JsonMap {
+  const spec = { type: 'object', required: ['size'], properties, ...more };
   const status = { type: 'object', properties: { phase: TEXT } };
   const schema = { openAPIV3Schema: { type: 'object', properties: { spec, status } } };
   return {
@@ -50,10 +59,10 @@ export function widgetCrd(properties = FIELDS): JsonMap {
 }
 
 export function widget(spec: JsonMap, rest: JsonMap = {}): JsonMap {
-  return { apiVersion: 'example.com/v1', kind: 'Widget', metadata: { name: 'a' }, spec, ...rest };
+  return { apiVersion: 'example.com/v1', kind: 'Widget', metadata: { name: 'a', namespace: 'default' }, spec, ...rest };
 }
 
-const withMetadata = (metadata: JsonMap) => widget({}, { metadata: { name: 'a', ...metadata } });
+const withMetadata = (metadata: JsonMap) => widget({}, { metadata: { name: 'a', namespace: 'default', ...metadata } });
 const POD = { apiVersion: 'v1', kind: 'Pod' };
 
 export const WIDGET_CASES: Case[] = [
@@ -69,6 +78,15 @@ export const WIDGET_CASES: Case[] = [
   ['a pattern must match', widget({ code: 'a1' }), 'spec.code'],
   ['a time may have an offset', widget({ since: '2024-01-02T03:04:05+01:00' })],
   ['a date is not a time', widget({ since: '2024-01-02' }), 'spec.since'],
+  ['a day must exist', widget({ since: '2023-02-29T00:00:00Z' }), 'spec.since'],
+  ['a duration may be in words', widget({ every: '3 days' })],
+  ['a duration needs a unit', widget({ every: '30' }), 'spec.every'],
+  ['an address may have leading zeros', widget({ address: '192.0.2.001' })],
+  ['an address has four parts', widget({ address: '192.0.2' }), 'spec.address'],
+  ['a length counts code points', widget({ short: '😀😀' })],
+  ['a number can have to be a multiple', widget({ step: 12 }), 'spec.step'],
+  ['one of two forms is enough', widget({ source: { url: 'a' } })],
+  ['both of two forms are too many', widget({ source: { url: 'a', path: 'b' } }), 'spec.source'],
   ['int-or-string takes text', widget({ target: 'http' })],
   ['int-or-string takes no fraction', widget({ target: 1.5 }), 'spec.target'],
   ['unknown fields can be preserved', widget({ free: { any: { thing: null } } })],

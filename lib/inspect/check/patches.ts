@@ -1,0 +1,100 @@
+// Tells which hand-written objects are not whole: patches, and the bases that a patch may complete.
+import { matches } from '../../kubernetes/schemas/custom/patterns';
+import type { ObjectViolation } from '../../kubernetes/violation';
+import { unlessThrows } from '../../values/catch-error';
+import { getPath, isMap, lastKey, textAt, type Json, type JsonMap } from '../../values/json';
+import { parseDocuments } from '../../values/yaml/reader';
+
+/** What the kustomization files around a set of manifests do to them. */
+export interface Overlays {
+  /** The objects from files that a kustomization names, but not as resources. */
+  readonly fragments: ReadonlySet<JsonMap>;
+  /** The kustomizations' settings, and the documents in the files that those name. */
+  readonly changes: readonly Json[];
+  readonly addsLabels: boolean;
+}
+
+/** A change to the objects of a kind and a name. Each is a pattern, and an empty one selects all. */
+interface Patch {
+  readonly kind: string;
+  readonly name: string;
+  readonly content: Json;
+}
+
+/** Flux and Argo CD take kustomize's patches in their own objects. */
+const PATCHING_GROUP = /^(kustomize\.toolkit\.fluxcd\.io|argoproj\.io)\//;
+/** Argo CD and Flux apply an object that is marked so over one that exists already. */
+const PARTIAL = { 'argocd.argoproj.io/sync-options': 'Validate=false', 'kustomize.toolkit.fluxcd.io/ssa': 'merge' };
+
+function patchesIn(value: Json | undefined): Patch[] {
+  if (typeof value === 'string') {
+    const inline = /\bkind"?:/.test(value) ? unlessThrows(() => parseDocuments(value)) : undefined;
+    return inline?.flatMap((document) => (isMap(document.value) ? patchesIn(document.value) : [])) ?? [];
+  }
+  if (Array.isArray(value)) return value.flatMap(patchesIn);
+  if (!isMap(value)) return [];
+  const target = value.target ?? value.select;
+  if (isMap(target)) return [{ kind: textAt(target, 'kind'), name: textAt(target, 'name'), content: value }];
+  const [kind, name] = [textAt(value, 'kind'), textAt(value, 'metadata', 'name')];
+  return kind && name ? [{ kind, name, content: value }] : Object.values(value).flatMap(patchesIn);
+}
+
+function fieldsNamed(key: string, value: Json | undefined): Json[] {
+  return isMap(value)
+    ? Object.entries(value).flatMap(([name, child]) => (name === key ? [child] : fieldsNamed(key, child)))
+    : Array.isArray(value)
+      ? value.flatMap((item) => fieldsNamed(key, item))
+      : [];
+}
+
+const selects = (pattern: string, text: string): boolean =>
+  pattern === '' || matches(`^(?:${pattern})$`, text) !== false;
+
+export class Patches {
+  private readonly all: readonly Patch[];
+
+  constructor(
+    objects: readonly JsonMap[],
+    private readonly overlays: Overlays,
+  ) {
+    const installers = objects.filter((object) => PATCHING_GROUP.test(textAt(object, 'apiVersion')));
+    this.all = patchesIn([...overlays.changes, ...installers.flatMap(({ spec }) => fieldsNamed('patches', spec))]);
+  }
+
+  private of(object: JsonMap): Patch[] {
+    const [kind, name] = [textAt(object, 'kind'), textAt(object, 'metadata', 'name')];
+    // A patch may know an object by a name to which a base has added a prefix or a suffix.
+    const isRenamed = (other: string): boolean => `-${other}-`.includes(`-${name}-`);
+    return this.all.filter(
+      (patch) => selects(patch.kind, kind) && (isRenamed(patch.name) || selects(patch.name, name)),
+    );
+  }
+
+  private isPartial(object: JsonMap): boolean {
+    const annotation = (key: string): string => textAt(object, 'metadata', 'annotations', key).toLowerCase();
+    // An object with only a status stands for one in the cluster, which a criterion reads.
+    const isState = isMap(getPath(object, 'status')) && Object.keys(object).length === 4;
+    return (
+      isState ||
+      this.overlays.fragments.has(object) ||
+      Object.entries(PARTIAL).some(([key, mark]) => annotation(key).includes(mark.toLowerCase()))
+    );
+  }
+
+  /** Whether the cluster gets the object as it is written. */
+  isWhole(object: JsonMap): boolean {
+    return !this.isPartial(object) && this.of(object).length === 0;
+  }
+
+  /** Whether the object has the violation whatever is laid over it or under it. */
+  leaves(object: JsonMap, { check, path, problem }: ObjectViolation): boolean {
+    const key = lastKey(path);
+    if (check === 'unknown-field') return !key.startsWith('$') || !this.isPartial(object);
+    if (this.overlays.fragments.has(object)) return false;
+    if (check === 'unknown-kind' || check === 'no-crd') return true;
+    const hasWrongType = /^must be .*, but is /.test(problem);
+    if (hasWrongType) return !this.of(object).some(({ content }) => JSON.stringify(content).includes(key));
+    const isOfLabels = path[0] === 'spec' && (path.includes('selector') || path.includes('labels'));
+    return this.isWhole(object) && !(isOfLabels && this.overlays.addsLabels);
+  }
+}

@@ -1,0 +1,176 @@
+// Checks a pruned value against the keywords of its schema. No message repeats a value, since it could be a secret.
+import { repeats } from '../../../values/collections';
+import { compareText, getKey, getPath, isMap, same, type KeyPath, type Tree, type TreeMap } from '../../../values/json';
+import { isUnknown } from '../../../values/unknown';
+import type { ObjectViolation } from '../../violation';
+import { textFormat } from './formats';
+import { matches } from './patterns';
+import { fieldOf, holdsToken, isToken, type Schema } from './schema';
+import { doubted, offer, slipFor } from './unknown-names';
+
+/** A value in an object, with its schema. */
+export interface Site {
+  readonly value: Tree;
+  readonly schema: Schema;
+  readonly path: KeyPath;
+}
+
+const NOUNS: Readonly<Record<string, string>> = {
+  object: 'a map',
+  array: 'a list',
+  string: 'text',
+  integer: 'a whole number',
+  number: 'a number',
+  boolean: 'true or false',
+  'int-or-string': 'a whole number or text',
+};
+
+/** Walks a value, and collects what is wrong with it and what is left to check. */
+export class Constraints {
+  readonly violations: ObjectViolation[] = [];
+  /** The values that have CEL rules. */
+  readonly ruled: Site[] = [];
+  /** The Kubernetes objects within the value. */
+  readonly embedded: Site[] = [];
+  /** Set by the violations after which the API server runs no CEL rule. */
+  stopsRules = false;
+
+  /** @param release Set if the schema is keelson's own copy. */
+  constructor(private readonly release?: string) {}
+
+  check(value: Tree, schema: Schema, path: KeyPath): this {
+    if (isToken(value) || (value === null && schema.nullable) || !this.hasType(value, schema, path)) return this;
+    if (schema.rules.length > 0 && value !== null) this.ruled.push({ value, schema, path });
+    if (schema.enum.length > 0) this.checkEnum(value, schema, path);
+    if (typeof value === 'string') this.checkText(value, schema, path);
+    else if (typeof value === 'number') this.checkNumber(value, schema, path);
+    else if (Array.isArray(value)) this.checkList(value, schema, path);
+    else if (isMap(value)) this.checkMap(value, schema, path);
+    for (const part of schema.allOf) this.check(value, part, path);
+    if (schema.anyOf.length + schema.oneOf.length > 0 || schema.not) this.checkChoices(value, schema, path);
+    return this;
+  }
+
+  private refuse(path: KeyPath, problem: string, fix = 'Change it to fit.'): void {
+    this.violations.push({ check: 'crd-schema', path, problem, fix });
+  }
+
+  private stop(path: KeyPath, problem: string, fix?: string): void {
+    this.stopsRules = true;
+    this.refuse(path, problem, fix);
+  }
+
+  private hasType(value: Tree, { type = '', format = '' }: Schema, path: KeyPath): boolean {
+    const actual = value === null ? 'null' : Array.isArray(value) ? 'array' : typeof value;
+    if (type === actual || !Object.hasOwn(NOUNS, type)) return true;
+    if (type === 'int-or-string' && actual === 'string') return true;
+    if (type.startsWith('int') && Number.isInteger(value) && Math.abs(value as number) <= 2 ** 63) return true;
+    const quoting = type === 'string' && ['number', 'boolean'].includes(actual) && 'Put it in quotes.';
+    const unquoting = typeof value === 'string' && /^(-?[\d.]+|true|false)$/.test(value) && 'Remove its quotes.';
+    const fix = quoting || (!['object', 'array'].includes(type) && unquoting) || 'Give it a value of that type.';
+    const problem = `must be ${NOUNS[type]}, but is ${NOUNS[actual] ?? actual}`;
+    // The server stores a list in place of text that has a format, though no controller can read it.
+    const isStored = type === 'string' && actual === 'array' && textFormat(format) !== undefined;
+    this.stopsRules = true;
+    this.violations.push({ check: 'crd-schema', ...(isStored && { severity: 'warning' }), path, problem, fix });
+    return false;
+  }
+
+  private checkEnum(value: Tree, schema: Schema, path: KeyPath): void {
+    if (schema.enum.some((allowed) => same(allowed, value)) || holdsToken(value)) return;
+    const names = schema.enum.map((item) => (typeof item === 'string' && item ? item : JSON.stringify(item)));
+    const word = typeof value === 'string' ? value : '';
+    this.stop(path, 'is not one of the allowed values', offer(word, names));
+    if (this.release !== undefined && value !== '' && slipFor(word, names) === undefined) {
+      this.violations.push(doubted(this.violations.pop() as ObjectViolation, this.release));
+    }
+  }
+
+  private checkSize(
+    size: () => number,
+    noun: string,
+    least: Tree | undefined,
+    most: Tree | undefined,
+    path: KeyPath,
+  ): void {
+    const count = (limit: number): string => `${limit} ${noun}${limit === 1 ? '' : 's'}`;
+    if (typeof least === 'number' && size() < least) this.refuse(path, `must have at least ${count(least)}`);
+    if (typeof most === 'number' && size() > most) this.stop(path, `must have at most ${count(most)}`, 'Shorten it.');
+  }
+
+  private checkText(text: string, { source, pattern, format }: Schema, path: KeyPath): void {
+    this.checkSize(() => [...text].length, 'character', source.minLength, source.maxLength, path);
+    if (pattern !== undefined && matches(pattern, text) === false) this.refuse(path, `must match ${pattern}`);
+    const known = format === undefined ? undefined : textFormat(format);
+    if (known?.test(text) === false) this.stop(path, `must be ${known.expected}`);
+  }
+
+  private checkNumber(value: number, { source }: Schema, path: KeyPath): void {
+    const { minimum, maximum, multipleOf } = source;
+    const [above, below] = [source.exclusiveMinimum === true, source.exclusiveMaximum === true];
+    if (typeof minimum === 'number' && (above ? value <= minimum : value < minimum)) {
+      this.refuse(path, `must be ${above ? 'above' : 'at least'} ${minimum}`);
+    }
+    if (typeof maximum === 'number' && (below ? value >= maximum : value > maximum)) {
+      this.refuse(path, `must be ${below ? 'below' : 'at most'} ${maximum}`);
+    }
+    if (typeof multipleOf === 'number' && multipleOf > 0) {
+      // The server rounds the factor down for a whole number, and allows for rounding errors otherwise.
+      const times = value / (Number.isInteger(value) ? Math.trunc(multipleOf) : multipleOf);
+      if (Math.abs(times - Math.round(times)) > 1e-9 * Math.abs(times))
+        this.refuse(path, `must be a multiple of ${multipleOf}`);
+    }
+  }
+
+  private checkList(list: Tree[], { source, items, listType, listKeys }: Schema, path: KeyPath): void {
+    this.checkSize(() => list.length, 'item', source.minItems, source.maxItems, path);
+    if (items) list.forEach((item, index) => this.check(item, items, [...path, index]));
+    const isSet = listType === 'set';
+    if (list.length < 2 || !(isSet || (listType === 'map' && listKeys.length > 0))) return;
+    const known = list
+      .map((item, index) => ({
+        index,
+        id: isSet || !isMap(item) ? item : listKeys.map((key) => getPath(item, key) ?? null),
+      }))
+      .filter(({ id }) => !holdsToken(id));
+    for (const [{ index }, first] of repeats(known, ({ id }) => JSON.stringify(id, sortKeys))) {
+      const problem = isSet ? 'repeats' : `has the same ${listKeys.join(' and ')} as`;
+      this.refuse([...path, index], `${problem} item ${first.index}`, 'Remove or change one of them.');
+    }
+  }
+
+  private checkMap(map: TreeMap, schema: Schema, path: KeyPath): void {
+    const keys = Object.keys(map);
+    if (schema.embedded && path.length > 0) this.embedded.push({ value: map, schema, path });
+    this.checkSize(() => keys.length, 'key', schema.source.minProperties, schema.source.maxProperties, path);
+    for (const key of schema.required) {
+      if (getKey(map, key) === undefined && !keys.some(isUnknown)) this.stop([...path, key], 'is required', 'Set it.');
+    }
+    for (const key of keys) {
+      const field = fieldOf(schema, key);
+      if (field) this.check(map[key] as Tree, field, [...path, key]);
+    }
+  }
+
+  private checkChoices(value: Tree, { anyOf, oneOf, not }: Schema, path: KeyPath): void {
+    const fits = (schema: Schema): boolean => new Constraints().check(value, schema, path).violations.length === 0;
+    const fix = (choices: readonly Schema[]): string => {
+      const fields = choices.map(({ source, required }) => Object.keys(source).length === 1 && required.join(' with '));
+      if (fields.every(Boolean)) return `The choices are: ${fields.join(', ')}.`;
+      return `Make it fit one of ${JSON.stringify(choices.map(({ source }) => source)).slice(0, 300)}.`;
+    };
+    if (anyOf.length > 0 && !anyOf.some(fits)) this.refuse(path, 'must have one of the allowed forms', fix(anyOf));
+    // A token fits every choice, so it would seem to fit too many.
+    const fitting = oneOf.filter(fits).length;
+    if (oneOf.length > 0 && (fitting === 0 || (fitting > 1 && !holdsToken(value)))) {
+      this.refuse(path, 'must have exactly one of the allowed forms', fix(oneOf));
+    }
+    if (not && fits(not) && !holdsToken(value)) {
+      this.refuse(path, 'has a form that is forbidden', `It must not fit ${JSON.stringify(not.source).slice(0, 300)}.`);
+    }
+  }
+}
+
+function sortKeys(_key: string, value: Tree): Tree {
+  return isMap(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => compareText(a, b))) : value;
+}

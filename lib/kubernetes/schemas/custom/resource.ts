@@ -1,0 +1,66 @@
+// Judges a custom resource against one version of its CRD, in the steps that the API server takes.
+import { getPath, isMap, type Tree, type TreeMap } from '../../../values/json';
+import { lazy } from '../../../values/lazy';
+import { UNKNOWN } from '../../../values/unknown';
+import type { ObjectViolation } from '../../violation';
+import { Constraints, type Site } from './constraints';
+import type { Definition } from './definitions';
+import { embeddedViolations, ownMetadataViolations } from './object-fields';
+import { prune } from './prune';
+import { schemaOf, textOf, type Schema } from './schema';
+import { unknownField } from './unknown-names';
+
+const cel = lazy(() => require('./cel/rules') as typeof import('./cel/rules'));
+
+const REPLICAS: TreeMap = { type: 'integer', minimum: 0, maximum: 2 ** 31 - 1 };
+
+/** @param version An entry of the definition's `versions`. */
+export function resourceViolations(
+  object: TreeMap,
+  { spec, release }: Definition,
+  version: TreeMap,
+): ObjectViolation[] {
+  const schema = schemaOf(getPath(version, 'schema', 'openAPIV3Schema') ?? null);
+  const unknown: ObjectViolation[] = [];
+  const stored = prune(object, schema, [], (place, key) => unknown.push(unknownField(place, key, release))) as TreeMap;
+  // The server drops the status that comes with an object, though not before it looks for unknown fields.
+  if (getPath(version, 'subresources', 'status')) delete stored.status;
+  if (isMap(stored.metadata) && !stored.metadata.name) stored.metadata = { ...stored.metadata, name: UNKNOWN };
+
+  const constraints = new Constraints(release).check(stored, schema, []);
+  const replicasPath = textOf(getPath(version, 'subresources', 'scale', 'specReplicasPath'))
+    ?.slice(1)
+    .split('.');
+  const replicas = replicasPath && getPath(stored, ...replicasPath);
+  if (replicasPath && typeof replicas === 'number' && constraints.violations.length === 0) {
+    constraints.check(replicas, schemaOf(REPLICAS), replicasPath);
+  }
+  // A misspelt field is missing too, and one message is enough.
+  const isEcho = ({ problem, path }: ObjectViolation): boolean =>
+    problem === 'is required' &&
+    unknown.some(
+      (field) =>
+        !field.severity &&
+        field.fix === `Did you mean "${path.at(-1)}"?` &&
+        String(field.path.slice(0, -1)) === String(path.slice(0, -1)),
+    );
+  return [
+    ...ownMetadataViolations(object, spec.scope),
+    ...unknown,
+    ...constraints.violations.filter((violation) => !isEcho(violation)),
+    ...constraints.embedded.flatMap(embeddedViolations),
+    ...(unknown.length > 0 ? [] : ruleViolations(constraints)),
+  ];
+}
+
+/** Judges a value by itself, as the API server does with a schema's default. */
+export function valueViolations(value: Tree, schema: Schema, path: Site['path']): ObjectViolation[] {
+  const unknown: ObjectViolation[] = [];
+  prune(value, schema, path, (place, key) => unknown.push(unknownField(place, key, undefined)));
+  const constraints = new Constraints().check(value, schema, path);
+  return [...unknown, ...constraints.violations, ...ruleViolations(constraints)];
+}
+
+function ruleViolations({ ruled, stopsRules }: Constraints): ObjectViolation[] {
+  return stopsRules ? [] : ruled.flatMap((site) => cel().brokenRules(site));
+}
