@@ -1,6 +1,6 @@
 // Turns what a repository holds into what its cluster would be sent, as far as that can be known.
 import { builtInGroupOf } from '../../kubernetes/served-kinds';
-import {  isMap, mapAt, textAt,  type Json, type JsonMap } from '../../values/json';
+import { isMap, mapAt, textAt, type Json, type JsonMap } from '../../values/json';
 import { UNKNOWN } from '../../values/unknown';
 
 /** What Flux, envsubst, kustomize's vars, a template engine and Argo CD's Vault plugin replace on the way. */
