@@ -25,7 +25,7 @@ describe('sync options', () => {
     ['a ConfigMap too large for a client-side apply', 'v1', 'ConfigMap', text(210_000), 'ServerSideApply=true'],
     ['a CRD', 'apiextensions.k8s.io/v1', 'CustomResourceDefinition', {}, 'ServerSideApply=true'],
     ['a custom resource', 'example.com/v1', 'Widget', {}, 'SkipDryRunOnMissingResource=true'],
-    ["one of Argo CD's own kinds", 'argoproj.io/v1alpha1', 'AppProject', {}, undefined],
+    ["one of Argo CD's own kinds", 'argoproj.io/v1alpha1', 'AppProject', { spec: {} }, undefined],
   ])('suit %s', (_, apiVersion, kind, content, options) =>
     expect(annotationsOf(apiVersion, kind, content)).toEqual({ [WAVE]: '0', [OPTIONS]: options }),
   );

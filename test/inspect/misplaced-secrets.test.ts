@@ -20,6 +20,7 @@ function application(source: object, server = 'https://kubernetes.default.svc'):
     kind: 'Application',
     metadata: { name: 'web', namespace: 'argocd' },
     spec: {
+      project: 'default',
       source: { repoURL: 'https://example.com', chart: 'web', targetRevision: '1.0.0', ...source },
       destination: { server, namespace: 'web' },
     },

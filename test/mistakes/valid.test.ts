@@ -41,7 +41,7 @@ function addCrossingRoute(cluster: Construct): void {
     apiVersion: 'traefik.io/v1alpha1',
     kind: 'IngressRoute',
     metadata: { name: 'web', namespace: 'shop' },
-    spec: { routes: [{ middlewares: [{ name: 'headers', namespace: 'traefik' }] }] },
+    spec: { routes: [{ match: 'Path(`/`)', middlewares: [{ name: 'headers', namespace: 'traefik' }] }] },
   });
 }
 

@@ -7,6 +7,7 @@ import { matching, object, objectName, text } from '../../core/validation/shapes
 import { OPERATOR_API } from '../../operator/types';
 import { catching } from '../../values/catch-error';
 import { checkTemplate, TemplateError } from '../../values/template';
+import { UNKNOWN } from '../../values/unknown';
 import { compileTemplate } from './addon-template-spec';
 import type { ClaimVariables, CompiledTemplate, TemplatedAddon } from './addon-template-spec';
 
@@ -51,7 +52,8 @@ export class AddonTemplate<Variables extends object = Values> extends Component 
       apiVersion: OPERATOR_API,
       kind: 'AddonTemplate',
       name: this.name,
-      body: () => ({ spec: { template: this._compiled.text } }),
+      // The text is empty only after a mistake that has been reported.
+      body: () => ({ spec: { template: this._compiled.text || UNKNOWN } }),
     });
     dependsOn(this, ...dependencies);
   }
