@@ -1,6 +1,7 @@
 // The Pod Security Standards, as k8s.io/pod-security-admission applies them. Every version here is a minor version.
 import { getKey, isMap, type Tree } from '../../values/json';
-import { annotations, at, inContainers, inContexts, inherited, isUndecided, type Field, type Selector } from './fields';
+import { annotations, at, inContainers, inContexts, inherited, isMissing, isUndecided } from './fields';
+import type { Field, Selector, Test } from './fields';
 
 /** The oldest server that is assumed when the cluster's version is not given, and the last that changed a control. */
 export const OLDEST_SERVER = 28;
@@ -9,7 +10,7 @@ export const NEWEST_SERVER = 37;
 export interface Control {
   readonly level: 'baseline' | 'restricted';
   readonly fields: Selector;
-  readonly forbids: (value: Tree | undefined) => boolean;
+  readonly forbids: Test;
   /** The first version of the standard that has the control. */
   readonly since?: number;
   /** The first version of the standard that no longer forbids this value in this pod. */
@@ -26,7 +27,6 @@ const words = (text: string): string[] => text.split(/\s+/);
 
 // A value of the wrong type is left to the schema, so that one mistake gives one finding.
 const isTrue = (value: unknown): boolean => value === true;
-const isMissing = (value: unknown): boolean => value === undefined;
 const textOtherThan =
   (...allowed: string[]) =>
   (value: unknown): boolean =>
@@ -39,7 +39,8 @@ const textUnlike =
 /** From `version` on, a pod that has this setting, or that may turn out to have it, is exempt. */
 function exempt(version: number, setting: string, wanted: Tree): Control['until'] {
   const select = at(setting);
-  return (_, pod) => (select(pod).every(({ value }) => value === wanted || isUndecided(value)) ? version : undefined);
+  return (_, pod) =>
+    select(pod, (value) => value !== wanted && !isUndecided(value)).length === 0 ? version : undefined;
 }
 
 const ON_WINDOWS = exempt(25, 'spec.os.name', 'windows');
@@ -70,10 +71,11 @@ const SAFE_SYSCTLS: Readonly<Record<string, number>> = {
   'net.ipv4.tcp_slow_start_after_idle': 37,
 };
 
+const CONTAINER_SECCOMP = 'container.seccomp.security.alpha.kubernetes.io/';
 const containerNames = inContainers('name');
 const isSeccompAnnotation = (key: string, pod: Field): boolean =>
   key === 'seccomp.security.alpha.kubernetes.io/pod' ||
-  containerNames(pod).some(({ value }) => key === `container.seccomp.security.alpha.kubernetes.io/${String(value)}`);
+  containerNames(pod, (name) => typeof name === 'string' && key === CONTAINER_SECCOMP + name).length > 0;
 
 type Row = Omit<Control, 'level'>;
 

@@ -1,5 +1,5 @@
 // Finds the fields of a pod that a control looks at. What is unknown or malformed is passed over.
-import { getKey, isMap, Placeholder, type KeyPath, type Tree } from '../../values/json';
+import { isMap, Placeholder, type KeyPath, type Tree, type TreeMap } from '../../values/json';
 import { isUnknown } from '../../values/unknown';
 
 export interface Field {
@@ -8,8 +8,12 @@ export interface Field {
   readonly value?: Tree;
 }
 
-/** Gives the fields that lie below another field. */
-export type Selector = (parent: Field) => Field[];
+export type Test = (value: Tree | undefined) => boolean;
+
+/** Gives the fields below another field whose values are wanted. */
+export type Selector = (parent: Field, wanted: Test) => Field[];
+
+export const isMissing: Test = (value) => value === undefined;
 
 export function isUndecided(value: Tree | undefined): boolean {
   return value instanceof Placeholder || isUnknown(value);
@@ -18,26 +22,39 @@ export function isUndecided(value: Tree | undefined): boolean {
 /** Selects by a path such as `ports.*.hostPort`, in which `*` is each item of a list and `a|b` is both keys. */
 export function at(pattern: string): Selector {
   const steps = pattern.split('.').map((step) => step.split('|'));
-  return (parent) => {
-    const found: Field[] = [];
-    const path = [...parent.path];
-    const visit = (value: Tree | undefined, depth: number): void => {
-      const keys = steps[depth];
-      if (!keys) return void found.push({ path: [...path], value });
-      const enter = (key: string | number, item: Tree | undefined): void => {
-        path.push(key);
-        visit(item ?? undefined, depth + 1);
-        path.pop();
-      };
-      if (keys[0] === '*') {
-        if (Array.isArray(value)) value.forEach((item, index) => enter(index, item));
-      } else if (value === undefined || isMap(value)) {
-        for (const key of keys) enter(key, value && getKey(value, key));
-      }
-    };
-    visit(parent.value, 0);
-    return found;
+  return ({ path, value }, wanted) => {
+    const search = { steps, wanted, wantsMissing: wanted(undefined), start: path, taken: [], found: [] };
+    visit(search, value, 0);
+    return search.found;
   };
+}
+
+interface Search {
+  readonly steps: readonly (readonly string[])[];
+  readonly wanted: Test;
+  readonly wantsMissing: boolean;
+  readonly start: KeyPath;
+  /** The key that was taken at each step. A path is built only for a field that is found. */
+  readonly taken: (string | number)[];
+  readonly found: Field[];
+}
+
+function visit(search: Search, value: Tree | undefined, depth: number): void {
+  if (value === undefined && !search.wantsMissing) return;
+  const keys = search.steps[depth];
+  if (!keys) {
+    if (search.wanted(value)) search.found.push({ path: [...search.start, ...search.taken], value });
+  } else if (keys[0] === '*') {
+    for (let index = 0; Array.isArray(value) && index < value.length; index++) {
+      search.taken[depth] = index;
+      visit(search, value[index] ?? undefined, depth + 1);
+    }
+  } else if (value === undefined || isMap(value)) {
+    for (const key of keys) {
+      search.taken[depth] = key;
+      visit(search, value?.[key] ?? undefined, depth + 1);
+    }
+  }
 }
 
 const CONTAINERS = 'spec.containers|initContainers|ephemeralContainers.*';
@@ -49,22 +66,22 @@ export function inContainers(pattern: string): Selector {
 /** A field that both the pod's `securityContext` and that of each container can have. */
 export function inContexts(pattern: string): Selector {
   const [ofPod, ofContainers] = [at(`spec.securityContext.${pattern}`), inContainers(`securityContext.${pattern}`)];
-  return (pod) => [...ofPod(pod), ...ofContainers(pod)];
+  return (pod, wanted) => [...ofPod(pod, wanted), ...ofContainers(pod, wanted)];
 }
 
 /** The pod's own setting, if there is a container that inherits it. */
 export function inherited(key: string): Selector {
   const [ofPod, ofContainers] = [at(`spec.securityContext.${key}`), inContainers(`securityContext.${key}`)];
-  return (pod) => (ofContainers(pod).some(({ value }) => value === undefined) ? ofPod(pod) : []);
+  return (pod, wanted) => ofPod(pod, wanted).filter(() => ofContainers(pod, isMissing).length > 0);
 }
 
 const allAnnotations = at('metadata.annotations');
 
-export function annotations(wanted: (key: string, pod: Field) => boolean): Selector {
-  return (pod) =>
-    allAnnotations(pod).flatMap(({ path, value: map }) =>
-      Object.entries(isMap(map) ? map : {})
-        .filter(([key]) => wanted(key, pod))
+export function annotations(hasKey: (key: string, pod: Field) => boolean): Selector {
+  return (pod, wanted) =>
+    allAnnotations(pod, isMap).flatMap(({ path, value: map }) =>
+      Object.entries(map as TreeMap)
+        .filter(([key, value]) => hasKey(key, pod) && wanted(value))
         .map(([key, value]) => ({ path: [...path, key], value })),
     );
 }

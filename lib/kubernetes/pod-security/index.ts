@@ -70,8 +70,8 @@ function startsPods(object: TreeMap): boolean {
   const root = { path: [], value: object };
   return (
     object.kind !== 'CronJob' &&
-    !counts(root).some(({ value }) => value === 0 || isUndecided(value)) &&
-    !holds(root).some(({ value }) => value === true || isUndecided(value))
+    counts(root, (value) => value === 0 || isUndecided(value)).length === 0 &&
+    holds(root, (value) => value === true || isUndecided(value)).length === 0
   );
 }
 
@@ -79,8 +79,8 @@ function breachesOf(pod: Field, policy: Policy, candidates: readonly number[]): 
   const breaches: Breach[] = [];
   for (const control of CONTROLS) {
     if (control.level === 'restricted' && policy.level === 'baseline') continue;
-    for (const field of control.fields(pod)) {
-      if (!control.forbids(field.value) || isUndecided(field.value)) continue;
+    for (const field of control.fields(pod, control.forbids)) {
+      if (isUndecided(field.value)) continue;
       const { since = 0, sinceServer = 0 } = control;
       const until = control.until?.(field.value, pod) ?? Infinity;
       const servers = candidates.filter((server) => {
