@@ -30,6 +30,12 @@ export function asDecrypted(object: TreeMap): TreeMap {
   return staysEncrypted(object) ? { ...decrypted, sops: sops as Tree } : decrypted;
 }
 
+/** Whether a part of what `asDecrypted` returns has a value that was not encrypted. SOPS leaves empty ones alone. */
+export function holdsPlainValue(value: unknown): boolean {
+  if (isMap(value) || Array.isArray(value)) return Object.values(value).some(holdsPlainValue);
+  return (value ?? '') !== '' && !(value instanceof Placeholder);
+}
+
 function withPlaceholders(value: Tree): Tree {
   if (Array.isArray(value)) return value.map(withPlaceholders);
   if (isMap(value)) return mapValues(value, withPlaceholders);

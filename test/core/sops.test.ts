@@ -68,9 +68,10 @@ test.each([
   expect(errors(model(secret(content)))).toEqual([expect.stringContaining(message)]);
 });
 
-test('a manifest that is encrypted as a whole is not judged', () => {
+test('a manifest that is encrypted as a whole is not judged, and import keeps its data', () => {
   const object = secret({ apiVersion: enc('v1'), kind: enc('Secret'), metadata: { name: enc('login') } });
   expect(objectValidator({ objects: [object] })(object)).toEqual([]);
+  expect(roundTrip([object]).objects).toEqual([object]);
 });
 
 test('Terraform takes an encrypted object only if a controller decrypts it', () => {

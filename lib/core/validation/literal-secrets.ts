@@ -10,7 +10,7 @@ import {
   isMeantAsSecret,
   misplacedFields,
 } from '../../kubernetes/secret-fields';
-import { asDecrypted, isEncrypted } from '../../kubernetes/sops';
+import { asDecrypted, holdsPlainValue, isEncrypted } from '../../kubernetes/sops';
 import { formatPath, getPath, isMap, Placeholder, type Tree, type TreeMap } from '../../values/json';
 import { isReference } from '../../values/secret-heuristics';
 import { exposedSecret, type Report } from './findings';
@@ -42,8 +42,7 @@ function checkSecretFields(secret: TreeMap, title: string, encrypted: boolean, r
       fix: `${USE_MANAGED} A plain Secret has \`data\` and \`stringData\` beside \`metadata\`.`,
     });
   }
-  // SOPS leaves an empty value as it is.
-  const isLiteral = (value: unknown): boolean => !(value instanceof Placeholder) && (!encrypted || isFilled(value));
+  const isLiteral = (value: unknown): boolean => (encrypted ? holdsPlainValue(value) : !(value instanceof Placeholder));
   const keys = DATA_FIELDS.flatMap((field) => {
     const data = secret[field];
     if (isMap(data)) return Object.keys(data).filter((key) => isLiteral(data[key]));

@@ -2,7 +2,7 @@
 import { holdsLiteral } from '../../core/validation/literal-secrets';
 import { leakingMetadata } from '../../kubernetes/last-applied-copies';
 import { DATA_FIELDS, dataFields, isEmbeddedSecret, isMeantAsSecret } from '../../kubernetes/secret-fields';
-import { asDecrypted } from '../../kubernetes/sops';
+import { asDecrypted, holdsPlainValue, isEncrypted } from '../../kubernetes/sops';
 import { mapValues } from '../../values/collections';
 import {
   formatPath,
@@ -49,7 +49,9 @@ export function scrub(given: JsonMap): { object: JsonMap; losses: string[] } {
     const skips = (key: string): boolean => at.length === 0 && isMeantAsSecret(map) && DATA_FIELDS.includes(key);
     return mapValues(kept, (item, key) => (skips(key) ? item : visit(item, [...at, key])));
   };
-  const misplaced = !isMeantAsSecret(given) && 'stringData' in given ? [['stringData']] : [];
+  // SOPS can encrypt the kind of a Secret too.
+  const isSafe = isEncrypted(given) && !holdsPlainValue(decrypted.stringData);
+  const misplaced = !isMeantAsSecret(given) && 'stringData' in given && !isSafe ? [['stringData']] : [];
   const object = visit(remove(given, [], [...misplaced, ...leakingMetadata(decrypted)]), []) as JsonMap;
   return { object, losses };
 }

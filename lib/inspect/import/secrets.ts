@@ -3,9 +3,9 @@ import { checkSecret } from '../../core/validation/secret-rules';
 import { text } from '../../core/validation/shapes';
 import { REQUIRED_SECRET_KEYS, type KubeObject } from '../../kubernetes/kinds';
 import { DATA_KEY, fits } from '../../kubernetes/names';
-import { dataFields, isFilled, isMeantAsSecret } from '../../kubernetes/secret-fields';
-import { asDecrypted, isEncrypted } from '../../kubernetes/sops';
-import { formatPath, getPath, isMap, Placeholder, without, type TreeMap } from '../../values/json';
+import { dataFields, isMeantAsSecret } from '../../kubernetes/secret-fields';
+import { asDecrypted, holdsPlainValue, isEncrypted } from '../../kubernetes/sops';
+import { formatPath, getPath, isMap, without, type TreeMap } from '../../values/json';
 import { Code, statement } from './code';
 import { demandIdentity, labelsAndAnnotations, PLAIN_METADATA, type Item } from './objects';
 import type { Program } from './program';
@@ -16,11 +16,6 @@ export function holdsSecretData(object: KubeObject): boolean {
   if (!isMeantAsSecret(object)) return false;
   const decrypted = asDecrypted(object as unknown as TreeMap);
   return dataFields(decrypted).some((path) => !isEncrypted(object) || holdsPlainValue(getPath(decrypted, ...path)));
-}
-
-function holdsPlainValue(value: unknown): boolean {
-  if (isMap(value) || Array.isArray(value)) return Object.values(value).some(holdsPlainValue);
-  return isFilled(value) && !(value instanceof Placeholder);
 }
 
 export function managedSecret(program: Program, { given, object }: Item): string {
