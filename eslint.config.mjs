@@ -37,6 +37,7 @@ export default tseslint.config(
             '/operator/play$',
             '/kubernetes/validate$',
             '^\\./(bound-crds|cel/rules|cel/rule-mistakes|schemas/custom/crd-rules)$',
+            '^\\./rules/all$',
           ],
         },
       ],

@@ -1,4 +1,5 @@
 import { getKey, type TreeMap } from '../values/json';
+import { DNS_LABEL, DNS_SUBDOMAIN, FREE_NAME, type Format } from './names';
 
 export interface ObjectMeta {
   readonly name: string;
@@ -33,6 +34,7 @@ export const BUILT_IN_NAMESPACES = ['default', 'kube-system', 'kube-public', 'ku
 export const REQUIRED_SECRET_KEYS = new Map([
   ['kubernetes.io/tls', ['tls.crt', 'tls.key']],
   ['kubernetes.io/dockerconfigjson', ['.dockerconfigjson']],
+  ['kubernetes.io/dockercfg', ['.dockercfg']],
   ['kubernetes.io/ssh-auth', ['ssh-privatekey']],
 ]);
 
@@ -100,6 +102,16 @@ export function isCustom(object: Typed): boolean {
 export function isClusterScoped(object: Typed): boolean {
   const kinds = getKey(isCustom(object) ? CUSTOM_CLUSTER_SCOPED : CLUSTER_SCOPED, groupOf(object));
   return kinds?.includes(object.kind) === true;
+}
+
+const GROUPS_WITH_FREE_NAMES = [RBAC_GROUP, 'apiregistration.k8s.io', 'certificates.k8s.io', 'policy'];
+const KINDS_WITH_FREE_NAMES = ['Event', 'IPAddress', 'LeaseCandidate'];
+
+/** The format of an object's name. The rules of a few kinds, such as CronJob, narrow it further. */
+export function nameFormatOf(type: Typed): Format {
+  if (GROUPS_WITH_FREE_NAMES.includes(groupOf(type))) return FREE_NAME;
+  if (KINDS_WITH_FREE_NAMES.includes(type.kind) && !isCustom(type)) return FREE_NAME;
+  return isKind(type, '', 'Namespace') || isKind(type, '', 'Service') ? DNS_LABEL : DNS_SUBDOMAIN;
 }
 
 /** An object's identity in a cluster: its group, kind, namespace and name, but not its API version. */

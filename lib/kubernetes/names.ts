@@ -13,6 +13,8 @@ export function fits(value: string, format: Format): boolean {
 }
 
 const LABEL = '[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?';
+/** The source of a pattern for a DNS name, without anchors. */
+export const SUBDOMAIN = '[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*';
 const WORD = '[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?';
 
 export function dnsLabel(maxLength = 63): Format {
@@ -26,7 +28,7 @@ export function dnsLabel(maxLength = 63): Format {
 export const DNS_LABEL = dnsLabel();
 
 export const DNS_SUBDOMAIN: Format = {
-  pattern: /^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$/,
+  pattern: new RegExp(`^${SUBDOMAIN}$`),
   maxLength: 253,
   expected: 'a name of at most 253 lower-case letters, digits, "-" and ".", with a letter or digit at each end',
 };
@@ -38,6 +40,9 @@ export const PATH_SEGMENT: Format = {
   expected: 'a name of at most 253 characters, without "/" or "%"',
 };
 
+/** The same without a limit on its length, since the API server sets none. */
+export const FREE_NAME: Format = { pattern: PATH_SEGMENT.pattern, expected: 'a name without "/" or "%"' };
+
 export const HOST: Format = {
   // The last label has a letter, because an Ingress refuses an IP address.
   pattern: new RegExp(`^(\\*\\.)?(${LABEL}\\.)*([0-9][-0-9]*)?[a-z]([-a-z0-9]{0,61}[a-z0-9])?$`),
@@ -46,8 +51,15 @@ export const HOST: Format = {
 };
 
 export const LABEL_KEY: Format = {
-  pattern: new RegExp(`^(${LABEL}(\\.${LABEL})*/)?${WORD}$`),
+  pattern: new RegExp(`^(${SUBDOMAIN}/)?${WORD}$`),
+  maxLength: 317,
   expected: 'at most 63 letters, digits, "-", "_" and ".", after an optional "domain/" prefix',
+};
+
+/** The API server checks an annotation's key in lower case, so its prefix may have capitals. */
+export const ANNOTATION_KEY: Format = {
+  ...LABEL_KEY,
+  pattern: new RegExp(`^(${SUBDOMAIN.replaceAll('a-z', 'A-Za-z')}/)?${WORD}$`),
 };
 
 export const LABEL_VALUE: Format = {

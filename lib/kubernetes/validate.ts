@@ -4,6 +4,7 @@ import { lazy } from '../values/lazy';
 import { builtInViolations } from './schemas/built-in';
 import { customValidator } from './schemas/custom';
 import { isDefinition } from './schemas/custom/definitions';
+import { metadataViolations } from './schemas/metadata';
 import { podSecurityValidator } from './pod-security';
 import { asDecrypted } from './sops';
 import type { ObjectViolation } from './violation';
@@ -29,7 +30,7 @@ export function objectValidator(cluster: Cluster): (object: TreeMap) => ObjectVi
     // SOPS can encrypt a whole file, and then not even the kind is known.
     if (object.kind !== given.kind || object.apiVersion !== given.apiVersion) return [];
     return [
-      ...(builtInViolations(object, cluster.minor) ?? customViolations(object)),
+      ...(builtInViolations(object, cluster.minor) ?? [...metadataViolations(object), ...customViolations(object)]),
       ...(isDefinition(object) ? crdRules().crdViolations(object) : []),
       ...podSecurityViolations(object),
     ];

@@ -5,7 +5,8 @@ import { Addon, Condition, ManagedSecret, SecretRef, TkeAuthController } from '.
 import { AddonOperatorTarget, ArgoCdTarget, GitOpsApp } from '../../lib/gitops';
 import { ClusterStack } from '../../lib/terraform';
 import { untyped } from '../mistakes/mistake';
-import { CHART, errors, messages, synth, tempDir, underOperator } from '../support';
+import { CHART, errors, messages, synth, tempDir, underOperator, type Loose } from '../support';
+import { completed } from '../support/objects';
 import { copiesOf } from '../support/copies';
 
 const SECRET = 'hunter2hunter2';
@@ -113,11 +114,13 @@ test.each([
 test('what only resembles a secret is no finding', () => {
   const token = { ...BARE, type: 'kubernetes.io/service-account-token' };
   const annotations = { 'kubernetes.io/service-account.name': 'web', 'kapp.k14s.io/original': JSON.stringify(token) };
+  const CRD: Loose = completed({ apiVersion: 'apiextensions.k8s.io/v1', kind: 'CustomResourceDefinition' });
+  const versions = [{ ...CRD.spec.versions[0], schema: { openAPIV3Schema: { type: 'object', description: LOGIN } } }];
   const models = [
     object({ ...token, metadata: { name: 'db', annotations }, data: {}, immutable: true }),
     object({ apiVersion: 'example.com/v1', kind: 'Secret', spec: { length: 20 } }),
     object({ apiVersion: 'example.com/v1', kind: 'Policy', spec: { ...BARE, data: { a: '{{ request.a }}' } } }),
-    object({ apiVersion: 'apiextensions.k8s.io/v1', kind: 'CustomResourceDefinition', spec: { description: LOGIN } }),
+    object({ ...CRD, metadata: { name: 'widgets.example.com' }, spec: { ...CRD.spec, versions } }),
     addon({ values: { backupTarget: 's3://backups@us-east-1/', url: 'postgres://shop:$(PASSWORD)@db' } }),
     managed({ data: { url: `postgres://shop:${ref}@db` } }),
   ];

@@ -21,6 +21,7 @@ import {
   type GitOpsTargetProps,
 } from '../../lib/gitops';
 import { CHART, messages, outputOf, readTree, tempDir, type Loose } from '../support';
+import { completed } from '../support/objects';
 
 const repository = { url: 'https://git.example.com/fleet.git', path: 'clusters', revision: 'main' };
 const waveOf = (object: Loose) => Number(object.metadata.annotations['argocd.argoproj.io/sync-wave']);
@@ -200,7 +201,11 @@ describe.each([
 });
 
 describe('a remote object', () => {
-  const claim = { apiVersion: 'v1', kind: 'PersistentVolumeClaim', metadata: { name: 'data', namespace: 'default' } };
+  const claim = completed({
+    apiVersion: 'v1',
+    kind: 'PersistentVolumeClaim',
+    metadata: { name: 'data', namespace: 'default' },
+  });
   const edge = (props?: GitOpsTargetProps, id = 'edge') =>
     new ArgoCdTarget(new GitOpsApp(), id, { destination: 'edge', repository, ...props });
   // Clusters store this name. Under another, Argo CD would delete the claim.
@@ -237,7 +242,7 @@ describe('a remote object', () => {
   test('that is a hook and belongs to no other object gets a warning', () => {
     const target = edge();
     const metadata = { name: 'migrate', annotations: { 'argocd.argoproj.io/hook': 'PreSync' } };
-    new ApiObject(target, 'migrate', { apiVersion: 'batch/v1', kind: 'Job', metadata });
+    new ApiObject(target, 'migrate', completed({ apiVersion: 'batch/v1', kind: 'Job', metadata }));
     expect(messages(target, 'warning')).toEqual([expect.stringContaining('so it would never run')]);
   });
 });

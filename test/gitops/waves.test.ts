@@ -14,7 +14,8 @@ const OWN_FOLDER = { repository: { url: 'https://git.example.com/fleet.git', pat
 const inWave = (wave: number) => ({ metadata: { annotations: { [WAVE]: String(wave) } } });
 
 function annotationsOf(apiVersion: string, kind: string, content?: Loose): Record<string, string> {
-  return synth((cluster) => addObject(cluster, apiVersion, kind, 'a', content)).find(kind, 'a').metadata.annotations;
+  const name = kind === 'CustomResourceDefinition' ? 'widgets.example.com' : 'a';
+  return synth((cluster) => addObject(cluster, apiVersion, kind, name, content)).find(kind, name).metadata.annotations;
 }
 
 describe('sync options', () => {

@@ -327,6 +327,7 @@ export const nearMisses: NearMiss[] = [
     make: withObjects(routeWith({}, { ingressClass: { enabled: false } }), {
       apiVersion: 'networking.k8s.io/v1',
       kind: 'IngressClass',
+      spec: { controller: 'example.com/ingress' },
       metadata: { name: 'traefik' },
     }),
   },

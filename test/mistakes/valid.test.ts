@@ -24,7 +24,7 @@ function addService(cluster: Construct, name: string, annotations: Record<string
     apiVersion: 'v1',
     kind: 'Service',
     metadata,
-    spec: { type: 'LoadBalancer', ...spec },
+    spec: { type: 'LoadBalancer', ports: [{ port: 53 }], ...spec },
   });
 }
 

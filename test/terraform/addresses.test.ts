@@ -8,6 +8,7 @@ import { TerraformTarget } from 'keelson/terraform';
 import { resourceName } from '../../lib/terraform/resources/addresses';
 import { SHOP } from '../mistakes/yandex';
 import { CHART, tempDir, terraform, type Loose } from '../support';
+import { completed } from '../support/objects';
 
 const RBAC = 'rbac.authorization.k8s.io';
 const RULES = { rules: [{ apiGroups: [''], resources: ['pods'], verbs: ['get'] }] };
@@ -18,7 +19,7 @@ const BINDING = {
 
 function add(scope: Construct, apiVersion: string, kind: string, fields: object = {}, name = 'web'): void {
   const metadata = { name, namespace: /^(Cluster|Namespace|Priority)/.test(kind) ? undefined : 'shop' };
-  new ApiObject(scope, `object-${scope.node.children.length}`, { apiVersion, kind, metadata, ...fields });
+  new ApiObject(scope, `object-${scope.node.children.length}`, completed({ apiVersion, kind, metadata, ...fields }));
 }
 
 function everyType(scope: Construct): void {

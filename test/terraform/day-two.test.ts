@@ -1,10 +1,10 @@
 import { HelmProvider } from '@cdktf/provider-helm/lib/provider';
-import { ApiObject } from 'cdk8s';
 import { App, TerraformStack, Testing } from 'cdktf';
 import { Construct } from 'constructs';
 import { Addon, dependsOn } from '../../lib';
 import { TerraformTarget } from '../../lib/terraform';
 import { CHART, messages, tempDir, terraform, type Loose } from '../support';
+import { addObject } from '../support/objects';
 
 const object = (
   scope: Construct,
@@ -12,7 +12,7 @@ const object = (
   kind: string,
   name: string,
   { metadata, ...content }: Loose = {},
-) => new ApiObject(scope, name, { apiVersion, kind, metadata: { name, namespace: 'apps', ...metadata }, ...content });
+) => addObject(scope, apiVersion, kind, name, { metadata: { namespace: 'apps', ...metadata }, ...content });
 
 function warnings(build: (cluster: Construct) => unknown): string[] {
   let found: string[] = [];

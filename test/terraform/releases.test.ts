@@ -75,7 +75,8 @@ describe('an object without a typed resource', () => {
     (apiVersion: string, kind: string, content?: object): Build =>
     (cluster) =>
       addObject(cluster, apiVersion, kind, 'a', content);
-  const service = (type?: string) => object('v1', 'Service', { spec: { type } });
+  const service = (type?: string) =>
+    object('v1', 'Service', { spec: { type, ...(type === 'ExternalName' && { externalName: 'example.com' }) } });
   const followed =
     (build: Build): Build =>
     (cluster) =>
@@ -131,7 +132,9 @@ describe('an object without a typed resource', () => {
   );
 
   test('a CRD is always waited for', () => {
-    const crd = object('apiextensions.k8s.io/v1', 'CustomResourceDefinition');
+    const crd = object('apiextensions.k8s.io/v1', 'CustomResourceDefinition', {
+      metadata: { name: 'widgets.example.com' },
+    });
     expect(behaviour(releaseOf(crd))).toEqual({ wait: true, atomic: true });
   });
 

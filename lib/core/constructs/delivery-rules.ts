@@ -1,5 +1,5 @@
 // Finds settings that Argo CD accepts in an Application and then ignores.
-import { builtInGroupOf } from '../../kubernetes/served-kinds';
+import { builtInGroupOf } from '../../kubernetes/schemas/built-in/served-kinds';
 import type { IgnoredDifference } from '../../operator/types';
 import { getKey } from '../../values/json';
 import { didYouMean } from '../../values/suggest';

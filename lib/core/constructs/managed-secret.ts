@@ -123,7 +123,9 @@ export class ManagedSecret extends Component {
       for (const [path] of placeholders) draft.useToken(this, path);
       for (const key in data) if (isDeferred(data[key])) draft.useToken(this, `data.${key}`);
       const unit = { construct: this, destination: draft.target._destination, after: [], object: manifest, data };
-      draft.units.push({ type: 'secret', ...unit, ...peekState(this)?.lifecycle });
+      const { lifecycle, inputProblems } = peekState(this) ?? {};
+      const malformed = inputProblems?.some(({ check }) => check === undefined);
+      draft.units.push({ type: 'secret', ...unit, malformed, ...lifecycle });
     });
   }
 }

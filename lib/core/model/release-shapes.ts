@@ -1,5 +1,5 @@
 // The shapes of an addon's props. They are separate from `Addon`, so that `keelson import` need not load cdk8s.
-import { DNS_SUBDOMAIN, dnsLabel, LABEL_KEY, LABEL_VALUE, type Format } from '../../kubernetes/names';
+import { ANNOTATION_KEY, DNS_SUBDOMAIN, dnsLabel, LABEL_KEY, LABEL_VALUE, type Format } from '../../kubernetes/names';
 import { LABEL_PREFIX } from '../../operator/types';
 import type { IgnoredDifference, Labels, SyncPolicy, SyncRetry } from '../../operator/types';
 import {
@@ -49,7 +49,7 @@ export const SELECTOR_LABELS = refined<Labels>(ANY_LABELS, (labels, at) => {
 
 export const METADATA_FIELDS: Fields<Metadata> = {
   labels: ANY_LABELS,
-  annotations: mapOf(LABEL_KEY, text({ pattern: /^/, expected: 'text' })),
+  annotations: mapOf(ANNOTATION_KEY, text({ pattern: /^/, expected: 'text' })),
 };
 
 export const RELEASE_NAME = text(dnsLabel(53));

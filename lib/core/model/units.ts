@@ -44,7 +44,12 @@ export interface Lifecycle {
   readonly adopt?: boolean;
 }
 
-export interface ObjectUnit extends BaseUnit, Lifecycle {
+interface ManifestUnit extends BaseUnit, Lifecycle {
+  /** A part of the object has been refused already, so its schema would only repeat that. */
+  readonly malformed?: boolean;
+}
+
+export interface ObjectUnit extends ManifestUnit {
   readonly type: 'object';
   readonly object: KubeObject;
   /** Set for a namespace that nobody declared, and that the target creates because an object is in it. */
@@ -53,7 +58,7 @@ export interface ObjectUnit extends BaseUnit, Lifecycle {
   staysPending?: boolean;
 }
 
-export interface SecretUnit extends BaseUnit, Lifecycle {
+export interface SecretUnit extends ManifestUnit {
   readonly type: 'secret';
   /** The Secret without its data. */
   readonly object: KubeObject & { readonly type: string };

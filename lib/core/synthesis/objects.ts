@@ -1,17 +1,6 @@
 import type { ApiObject } from 'cdk8s';
-import { groupOf, isClusterScoped, isCustom, isKind, RBAC_GROUP, type KubeObject } from '../../kubernetes/kinds';
-import {
-  API_VERSION,
-  DNS_LABEL,
-  DNS_SUBDOMAIN,
-  KIND,
-  LABEL_KEY,
-  LABEL_VALUE,
-  PATH_SEGMENT,
-} from '../../kubernetes/names';
-import type { Format } from '../../kubernetes/names';
-import { isMeantAsSecret } from '../../kubernetes/secret-fields';
-import { isCiphertext } from '../../kubernetes/sops';
+import { isClusterScoped, isCustom, nameFormatOf, type KubeObject } from '../../kubernetes/kinds';
+import { API_VERSION, DNS_LABEL, KIND } from '../../kubernetes/names';
 import { isMap, type Tree, type TreeMap } from '../../values/json';
 import { peekState } from '../model/construct-state';
 import type { Draft } from '../model/draft';
@@ -20,20 +9,17 @@ import { Deferred } from '../tokens/deferred';
 import { capture } from '../validation/capture';
 import type { Report } from '../validation/findings';
 import { checkLiteralSecrets } from '../validation/literal-secrets';
-import { checkObject } from '../validation/object-rules';
-import { anyText, either, mapOf, matching, read, text, unquoted, type Shape } from '../validation/shapes';
+import { read, text } from '../validation/shapes';
 import { sopsProblem } from '../validation/sops-rules';
 import { renderObject } from './render-object';
 
-const token = matching('a token', () => true);
-const orToken = (shape: Shape): Shape =>
-  either((value) => value instanceof Deferred || isCiphertext(value), token, shape);
-const LABELS = mapOf(LABEL_KEY, orToken(text(LABEL_VALUE)));
-const ANNOTATIONS = mapOf(LABEL_KEY, orToken(anyText));
-
 /** Adds a cdk8s object to the draft. Returns false if it cannot be rendered, or has no valid kind and name. */
 export function addObject(draft: Draft, construct: ApiObject): boolean {
-  const report: Report = (problem) => draft.report(construct, problem);
+  let malformed = false;
+  const report: Report = (problem) => {
+    malformed ||= problem.check === undefined;
+    draft.report(construct, problem);
+  };
   const json = renderObject(construct, report);
   if (!json) return false;
 
@@ -51,26 +37,20 @@ export function addObject(draft: Draft, construct: ApiObject): boolean {
   const object = withCheckedIdentity(tree, report);
   checkLiteralSecrets(object, report);
   if (!object.apiVersion || !object.kind || !object.metadata.name) return false;
-  checkObject(object, report);
   const { lifecycle, hub } = peekState(construct) ?? {};
   const destination = hub ? LOCAL : draft.target._destination;
-  draft.units.push({ type: 'object', construct, destination, after: [], object, ...lifecycle });
+  draft.units.push({ type: 'object', construct, destination, after: [], object, malformed, ...lifecycle });
   return true;
-}
-
-function nameFormat(type: Pick<KubeObject, 'apiVersion' | 'kind'>): Format {
-  if (groupOf(type) === RBAC_GROUP) return PATH_SEGMENT;
-  return isKind(type, '', 'Namespace') || isKind(type, '', 'Service') ? DNS_LABEL : DNS_SUBDOMAIN;
 }
 
 function withCheckedIdentity(tree: TreeMap, report: Report): KubeObject {
   const apiVersion = read(text(API_VERSION), tree.apiVersion, 'apiVersion', report) as string;
   const kind = read(text(KIND), tree.kind, 'kind', report) as string;
   const type = { apiVersion, kind };
-  const { name, namespace, labels, annotations, ...rest } = isMap(tree.metadata) ? tree.metadata : ({} as TreeMap);
+  const { name, namespace, ...rest } = isMap(tree.metadata) ? tree.metadata : ({} as TreeMap);
   const known = (value: Tree | undefined): unknown => (value instanceof Deferred ? value.token : value);
   const metadata: Record<string, unknown> = {
-    name: read(text(nameFormat(type)), known(name), 'metadata.name', report),
+    name: read(text(nameFormatOf(type)), known(name), 'metadata.name', report),
   };
 
   // A Chart sets its namespace on cluster-scoped objects too. A missing namespace is filled in, since installers
@@ -78,9 +58,5 @@ function withCheckedIdentity(tree: TreeMap, report: Report): KubeObject {
   if (!isClusterScoped(type) && (namespace !== undefined || !isCustom(type))) {
     metadata.namespace = read(text(DNS_LABEL), known(namespace) ?? 'default', 'metadata.namespace', report);
   }
-  const reportWithoutValues = isMeantAsSecret(type) ? unquoted(report) : report;
-  if (labels) metadata.labels = read(orToken(LABELS), labels, 'metadata.labels', reportWithoutValues);
-  if (annotations)
-    metadata.annotations = read(orToken(ANNOTATIONS), annotations, 'metadata.annotations', reportWithoutValues);
   return { ...tree, ...type, metadata: { ...metadata, ...rest } } as unknown as KubeObject;
 }

@@ -34,7 +34,7 @@ export function checkLeakingMetadata(object: KubeObject, report: Report): void {
 }
 
 function checkSecretFields(secret: TreeMap, title: string, encrypted: boolean, report: Report): void {
-  // `checkObject` reports the unknown fields of `metadata`, and those that belong there.
+  // The schema of a Secret finds the unknown fields of `metadata`, and those that belong there.
   const exempt = ['metadata', 'name', 'namespace', 'labels', 'annotations'];
   for (const path of misplacedFields(secret).filter(([field = '']) => !exempt.includes(field))) {
     report({

@@ -1,12 +1,11 @@
-// Finds what the API server would refuse in a Secret, and types of Secret that look misspelt.
+// Finds mistakes in the props of a ManagedSecret. What the API server refuses is found as in any other Secret.
 import { REQUIRED_SECRET_KEYS } from '../../kubernetes/kinds';
 import { isMap } from '../../values/json';
 import { nearest } from '../../values/suggest';
 import type { Report } from './findings';
 
 const PREFIX = 'kubernetes.io/';
-const BASIC_AUTH = 'kubernetes.io/basic-auth';
-const TYPES = ['Opaque', BASIC_AUTH, ...REQUIRED_SECRET_KEYS.keys(), 'kubernetes.io/dockercfg'];
+const TYPES = ['Opaque', 'kubernetes.io/basic-auth', ...REQUIRED_SECRET_KEYS.keys()];
 
 /** Takes the unchecked props, so that a key whose value has been refused still counts as given. */
 export function checkSecret(type: string, props: unknown, report: Report): void {
@@ -18,13 +17,6 @@ export function checkSecret(type: string, props: unknown, report: Report): void 
   }
   for (const key of plain.filter((each) => secret.includes(each)))
     report({ message: `"${key}" is in both \`data\` and \`plainData\`.`, fix: 'Remove one of them.' });
-
-  const keys = [...secret, ...plain];
-  const needs = (what: string): void =>
-    report({ message: `a Secret of type ${type} needs ${what}.`, fix: 'Add that to `data`.' });
-  const missing = (REQUIRED_SECRET_KEYS.get(type) ?? []).filter((key) => !keys.includes(key));
-  if (missing.length > 0) needs(missing.join(' and '));
-  if (type === BASIC_AUTH && !keys.includes('username') && !keys.includes('password')) needs('username or password');
 
   const meant = TYPES.includes(type) ? undefined : misspelt(type);
   const message = `\`type\` is "${type}", which Kubernetes does not know.`;

@@ -1,5 +1,13 @@
 // The validator for props and for data from files. Props need it because plain JavaScript has no type checks.
-import { DNS_LABEL, DNS_SUBDOMAIN, fits, LABEL_KEY, LABEL_VALUE, type Format } from '../../kubernetes/names';
+import {
+  ANNOTATION_KEY,
+  DNS_LABEL,
+  DNS_SUBDOMAIN,
+  fits,
+  LABEL_KEY,
+  LABEL_VALUE,
+  type Format,
+} from '../../kubernetes/names';
 import { describe } from '../../values/describe';
 import { isMap, setKey } from '../../values/json';
 import { suggest } from '../../values/suggest';
@@ -310,4 +318,4 @@ export const labelName = text(DNS_LABEL);
 export const objectName = text(DNS_SUBDOMAIN);
 /** Kubernetes labels. A value may be a Terraform token. */
 export const labels = mapOf(LABEL_KEY, textOrToken(LABEL_VALUE));
-export const annotations = mapOf(LABEL_KEY, anyText);
+export const annotations = mapOf(ANNOTATION_KEY, anyText);

@@ -1,5 +1,5 @@
 // Turns what a repository holds into what its cluster would be sent, as far as that can be known.
-import { builtInGroupOf } from '../../kubernetes/served-kinds';
+import { builtInGroupOf } from '../../kubernetes/schemas/built-in/served-kinds';
 import { isMap, mapAt, textAt, type Json, type JsonMap } from '../../values/json';
 import { UNKNOWN } from '../../values/unknown';
 

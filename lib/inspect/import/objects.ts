@@ -2,14 +2,13 @@
 import type { Metadata } from '../../core/model/release';
 import { METADATA_FIELDS } from '../../core/model/release-shapes';
 import { severityOf } from '../../core/validation/findings';
-import { checkObject } from '../../core/validation/object-rules';
 import { labelName, secret, text, type Shape } from '../../core/validation/shapes';
 import { sopsProblem } from '../../core/validation/sops-rules';
-import { BUILT_IN_NAMESPACES, groupOf, isClusterScoped, isCustom, isKind, RBAC_GROUP } from '../../kubernetes/kinds';
+import { BUILT_IN_NAMESPACES, isClusterScoped, isCustom, isKind, nameFormatOf } from '../../kubernetes/kinds';
 import type { KubeObject } from '../../kubernetes/kinds';
-import { API_VERSION, DNS_LABEL, DNS_SUBDOMAIN, KIND, PATH_SEGMENT } from '../../kubernetes/names';
-import { labelViolations } from '../../kubernetes/pod-security/labels';
+import { API_VERSION, KIND } from '../../kubernetes/names';
 import { isMeantAsSecret } from '../../kubernetes/secret-fields';
+import { objectValidator } from '../../kubernetes/validate';
 import { describeViolation } from '../../kubernetes/violation';
 import { LABEL_PREFIX, ownKind } from '../../operator/types';
 import { mapValues, unlessEmpty } from '../../values/collections';
@@ -55,11 +54,9 @@ export function labelsAndAnnotations(object: KubeObject): Metadata {
 export function demandIdentity(object: KubeObject): void {
   const { apiVersion, kind, metadata } = object;
   const isNamespace = isKind(object, '', 'Namespace');
-  const short = isNamespace || isKind(object, '', 'Service');
   demand(text(API_VERSION), apiVersion, 'apiVersion');
   demand(text(KIND), kind, 'kind');
-  const nameFormat = groupOf(object) === RBAC_GROUP ? PATH_SEGMENT : short ? DNS_LABEL : DNS_SUBDOMAIN;
-  demand(text(nameFormat), metadata.name ?? null, 'metadata.name');
+  demand(text(nameFormatOf(object)), metadata.name ?? null, 'metadata.name');
   demand(labelName, metadata.namespace, 'metadata.namespace');
   labelsAndAnnotations(object);
   if (isNamespace && BUILT_IN_NAMESPACES.includes(metadata.name)) refuse('a target never emits a built-in namespace');
@@ -71,8 +68,12 @@ export function demandPlain(object: KubeObject): void {
   demandLiteral(object);
   const undecryptable = sopsProblem(object as unknown as JsonMap, true);
   if (undecryptable && severityOf(undecryptable) === 'error') refuseProblem(undecryptable);
-  checkObject(object, refuseProblem);
-  for (const wrong of isKind(object, '', 'Namespace') ? labelViolations(object.metadata.labels ?? {}) : [])
+  demandValid(object);
+}
+
+/** Refuses what the API server would refuse, as far as the object alone shows it. */
+export function demandValid(object: KubeObject): void {
+  for (const wrong of objectValidator({ objects: [] })(object as unknown as JsonMap))
     if (!wrong.severity) refuseProblem({ message: describeViolation(wrong), fix: wrong.fix });
 }
 

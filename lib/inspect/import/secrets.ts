@@ -6,8 +6,9 @@ import { DATA_KEY, fits } from '../../kubernetes/names';
 import { dataFields, isMeantAsSecret } from '../../kubernetes/secret-fields';
 import { asDecrypted, holdsPlainValue, isEncrypted } from '../../kubernetes/sops';
 import { formatPath, getPath, isMap, without, type TreeMap } from '../../values/json';
+import { UNKNOWN } from '../../values/unknown';
 import { Code, statement } from './code';
-import { demandIdentity, labelsAndAnnotations, PLAIN_METADATA, type Item } from './objects';
+import { demandIdentity, demandValid, labelsAndAnnotations, PLAIN_METADATA, type Item } from './objects';
 import type { Program } from './program';
 import { demand, demandLiteral, refuse, refuseProblem } from './refusal';
 
@@ -29,8 +30,10 @@ export function managedSecret(program: Program, { given, object }: Item): string
   }
   const keys = [...new Set([...found, ...(REQUIRED_SECRET_KEYS.get(type) ?? [])])];
   if (!keys.every((key) => fits(key, DATA_KEY))) refuse('one of its keys is not valid');
-  checkSecret(type, { data: Object.fromEntries(keys.map((key) => [key, ''])) }, refuseProblem);
+  const stringData = Object.fromEntries(keys.map((key) => [key, UNKNOWN]));
+  checkSecret(type, { data: stringData }, refuseProblem);
   const metadata = labelsAndAnnotations(object);
+  demandValid({ apiVersion: 'v1', kind: 'Secret', metadata: { name, ...metadata }, type, stringData });
   demandLiteral(metadata);
   const refs = keys.map((key) => {
     const ref = `${namespace}_${name}_${key}`.replace(/\W/g, '_').replace(/^\d/, '_$&');

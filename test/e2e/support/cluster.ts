@@ -32,7 +32,12 @@ const ADMISSION = {
 };
 
 /** Writes a control plane's credentials and configuration. Its services are not started. */
-export async function prepareCluster(sandbox: Sandbox, bin: string, controllers: readonly string[]): Promise<Cluster> {
+export async function prepareCluster(
+  sandbox: Sandbox,
+  bin: string,
+  controllers: readonly string[],
+  moreFlags: Record<string, string> = {},
+): Promise<Cluster> {
   const file = (name: string) => join(sandbox.dir, name);
   const etcdUrl = `http://127.0.0.1:${String(await sandbox.ports.next())}`;
   const peerUrl = `http://127.0.0.1:${String(await sandbox.ports.next())}`;
@@ -82,6 +87,7 @@ export async function prepareCluster(sandbox: Sandbox, bin: string, controllers:
     // No pod runs, so no webhook could answer. With aggregator routing, no ClusterIP is ever dialled.
     'disable-admission-plugins': 'ValidatingAdmissionWebhook,MutatingAdmissionWebhook',
     'enable-aggregator-routing': 'true',
+    ...moreFlags,
   });
   const managerFlags = flags({
     kubeconfig: file('kubeconfig'),

@@ -23,8 +23,11 @@ export type Toolset = keyof typeof TOOLSETS;
 
 /** Installs a toolset from conda-forge unless it is cached, and returns its prefix. */
 export function installTools(toolset: Toolset): Promise<string> {
-  const pins = TOOLSETS[toolset];
-  return cachedFolder(toolset, pins.join(' '), async (prefix) => {
+  return installPackages(toolset, TOOLSETS[toolset]);
+}
+
+export function installPackages(name: string, pins: readonly string[]): Promise<string> {
+  return cachedFolder(name, pins.join(' '), async (prefix) => {
     const { env } = process;
     if ((await new Child('micromamba', ['--version'], { env }).done).status !== 0) {
       throw new Error(

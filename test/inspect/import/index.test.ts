@@ -148,8 +148,8 @@ test.each([
 
 test.each([
   ['`metadata.name`', { ...application('web', {}), metadata: { generateName: 'web-', namespace: 'argocd' } }],
-  ['no kind Ingress', { apiVersion: 'extensions/v1beta1', kind: 'Ingress', metadata: { name: 'web' } }],
-  ['`data.port` is 80', { apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'web' }, data: { port: 80 } }],
+  ['Ingress was removed', { apiVersion: 'extensions/v1beta1', kind: 'Ingress', metadata: { name: 'web' } }],
+  ['`data.port` must be text', { apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'web' }, data: { port: 80 } }],
 ])('what a target refuses for %s is kept outside it', (why, object) => {
   const { objects, notes } = roundTrip([object]);
   expect(objects).toEqual([object]);

@@ -1,8 +1,7 @@
 // Checks the fields that every Kubernetes object has, in a custom resource and in the objects that it embeds.
-import { getPath, isMap, type JsonMap, type KeyPath, type Tree, type TreeMap } from '../../../values/json';
+import { getPath, isMap, type KeyPath, type Tree, type TreeMap } from '../../../values/json';
 import { DNS_LABEL, fits } from '../../names';
 import type { ObjectViolation } from '../../violation';
-import { metadataViolations } from '../metadata';
 import { METADATA } from '../../kinds';
 import { Constraints, type Site } from './constraints';
 import { prune } from './prune';
@@ -10,13 +9,7 @@ import { isToken, schemaOf } from './schema';
 import { unknownField } from './unknown-names';
 
 export function ownMetadataViolations(object: TreeMap, scope: Tree | undefined): ObjectViolation[] {
-  const found = metadataViolations(object as JsonMap).map(({ path, problem, fix }): ObjectViolation => ({
-    check: 'crd-schema',
-    path,
-    problem,
-    fix,
-  }));
-  found.push(...metadataShape(object, []));
+  const found: ObjectViolation[] = [];
   if (scope === 'Namespaced' && isMap(object.metadata) && !getPath(object, 'metadata', 'namespace')) {
     found.push({
       check: 'missing-namespace',

@@ -1,0 +1,110 @@
+// Jobs and CronJobs.
+import { LABEL_KEY } from '../../../names';
+import type { Field, Rule } from '../field';
+import { DOMAIN_PATH, maxLength } from './formats';
+import { all, each, enforcedSince, exactlyOne, fields, forbidden, has, is, isNot, maxItems, must } from './makers';
+import { notBlank, notNegative, oneOf, required, since, when, type Rules } from './makers';
+import { standardFinalizers } from './metadata';
+import { SCHEDULE, TIME_ZONE } from './schedules';
+import { selectsOwnPods } from './workloads';
+
+const endsSomeTime: Rule = (spec) => {
+  const pod = spec.at('template', 'spec');
+  const policy = pod.at('restartPolicy');
+  if (!pod.exists) return;
+  if (!policy.isSet) return policy.refuse('is required in a Job', 'Set it to Never or OnFailure.');
+  (spec.at('podFailurePolicy').exists ? oneOf('Never') : oneOf('Never', 'OnFailure'))(policy);
+};
+
+const isManual = (spec: Field): boolean => spec.at('manualSelector').isTrue;
+
+const withinCompletions: Rule = (count) => {
+  const completions = count.inside('batch.JobSpec')?.at('completions');
+  if (completions?.exists && count.number > completions.number) count.refuse('is more than `completions`', 'Lower it.');
+};
+
+const namesContainer: Rule = (name) => {
+  const pod = name.inside('batch.JobSpec')?.at('template', 'spec');
+  if (!pod?.exists) return;
+  oneOf(...[...pod.at('containers').items, ...pod.at('initContainers').items].map((each) => each.at('name').text))(
+    name,
+  );
+};
+
+export const JOB_RULES: Rules = {
+  // The name becomes the value of a label, unless the selector is manual.
+  'batch.Job': [
+    standardFinalizers,
+    required('spec'),
+    when((job) => !isManual(job.at('spec')), fields({ metadata: fields({ name: maxLength(63) }) })),
+    fields({ spec: when(isManual, required('selector'), selectsOwnPods) }),
+    fields({
+      spec: when(
+        (spec) => !isManual(spec),
+        fields({
+          selector: (selector) => {
+            const foreign = selector
+              .at('matchLabels')
+              .items.find(({ key }) => !/(job-name|controller-uid)$/.test(String(key)));
+            if (foreign) selector.refuse('is generated for a Job', 'Remove it, or set `manualSelector: true`.');
+          },
+        }),
+      ),
+    }),
+  ],
+  'batch.JobSpec': [
+    enforcedSince(31, 'successPolicy'),
+    required('template'),
+    notNegative('parallelism', 'completions', 'activeDeadlineSeconds', 'backoffLimit', 'ttlSecondsAfterFinished'),
+    notNegative('backoffLimitPerIndex', 'maxFailedIndexes'),
+    fields({ maxFailedIndexes: since(29, withinCompletions) }),
+    since(32, fields({ managedBy: all(DOMAIN_PATH, maxLength(63)) })),
+    // Without either field, both default to 1.
+    when((spec) => is('completionMode', 'Indexed')(spec) && has('parallelism')(spec), required('completions')),
+    when(
+      isNot('completionMode', 'Indexed'),
+      since(29, forbidden('unless `completionMode` is Indexed', 'backoffLimitPerIndex', 'maxFailedIndexes')),
+    ),
+    when(has('maxFailedIndexes'), since(29, required('backoffLimitPerIndex'))),
+    when(has('podFailurePolicy'), since(29, fields({ podReplacementPolicy: oneOf('Failed') }))),
+    endsSomeTime,
+  ],
+  'batch.PodFailurePolicy': [fields({ rules: maxItems(20) })],
+  'batch.PodFailurePolicyRule': [required('action'), exactlyOne('onExitCodes', 'onPodConditions')],
+  'batch.PodFailurePolicyOnExitCodesRequirement': [
+    notBlank('containerName'),
+    required('operator', 'values'),
+    when(
+      is('operator', 'In'),
+      fields({ values: each(must(({ number }) => number !== 0, 'cannot be 0 with the operator In')) }),
+    ),
+    fields({
+      containerName: namesContainer,
+      values: must(
+        ({ items }) => items.every(({ number }, at) => number > (items[at - 1]?.number ?? -Infinity)),
+        'must be in rising order',
+      ),
+    }),
+  ],
+  'batch.PodFailurePolicyOnPodConditionsPattern': [
+    required('type'),
+    fields({ type: LABEL_KEY, status: oneOf('True', 'False', 'Unknown') }),
+  ],
+  // The controller adds 11 characters to the name of each Job.
+  'batch.CronJob': [standardFinalizers, required('spec'), fields({ metadata: fields({ name: maxLength(52) }) })],
+  'batch.CronJobSpec': [
+    notBlank('timeZone'),
+    required('schedule', 'jobTemplate'),
+    notNegative('startingDeadlineSeconds', 'successfulJobsHistoryLimit', 'failedJobsHistoryLimit'),
+    fields({ schedule: SCHEDULE, timeZone: TIME_ZONE }),
+  ],
+  'batch.JobTemplateSpec': [
+    required('spec'),
+    fields({
+      spec: all(
+        forbidden('in a CronJob', 'selector'),
+        fields({ manualSelector: must(({ isTrue }) => !isTrue, 'cannot be true in a CronJob') }),
+      ),
+    }),
+  ],
+};
