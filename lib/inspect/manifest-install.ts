@@ -2,7 +2,7 @@
 import { titleOf, type KubeObject } from '../kubernetes/kinds';
 import { placeInSync } from '../kubernetes/readiness/argo-cd';
 import type { Item, OpenItem } from '../kubernetes/readiness/install';
-import { addNeeds, needsOf } from '../kubernetes/readiness/needs';
+import { addNeeds, firstConsumerNeeds, needsOf } from '../kubernetes/readiness/needs';
 import { describeLink, resolveReferences } from '../kubernetes/references/resolve';
 import type { Member, Slip } from '../kubernetes/references/types';
 import { getPath, type JsonMap } from '../values/json';
@@ -26,6 +26,6 @@ export function manifestInstall(objects: readonly JsonMap[], folderOf: (object: 
     const item = link.order === 'none' ? undefined : link.to[0] && items.get(link.to[0].owner);
     if (item) items.get(link.from.owner)?.after.push({ item, why: () => describeLink(link) });
   }
-  addNeeds(needsOf(members, links), items);
+  addNeeds([...needsOf(links), ...firstConsumerNeeds(members, links)], items);
   return { items, slips };
 }

@@ -1,4 +1,5 @@
 // The fields of a Secret that can hold its data, correctly or by mistake.
+import { remember } from '../values/collections';
 import { isMap, type TreeMap } from '../values/json';
 import { nearest } from '../values/suggest';
 import { METADATA } from './kinds';
@@ -9,10 +10,12 @@ const OTHER_FIELDS = ['apiVersion', 'kind', 'metadata', 'type', 'immutable'];
 
 export type Fields = Readonly<Record<string, unknown>>;
 
+const secretKinds = new Map<string, boolean>();
+
 /** Also true if the kind or the version is misspelt, because the data is still secret. */
 export function isMeantAsSecret({ apiVersion, kind }: Fields): boolean {
   if (typeof kind !== 'string' || (typeof apiVersion === 'string' && /\..*\//.test(apiVersion))) return false;
-  return kind === 'Secret' || nearest(kind, ['Secret']) !== undefined;
+  return remember(secretKinds, kind, () => nearest(kind, ['Secret']) !== undefined);
 }
 
 /** A Secret inside another object. One without `metadata` is a reference to a Secret, or a rule about Secrets. */

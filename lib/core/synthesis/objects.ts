@@ -1,6 +1,6 @@
 import type { ApiObject } from 'cdk8s';
 import { isClusterScoped, isCustom, nameFormatOf, type KubeObject } from '../../kubernetes/kinds';
-import { API_VERSION, DNS_LABEL, KIND } from '../../kubernetes/names';
+import { API_VERSION, KIND } from '../../kubernetes/names';
 import { isMap, type Tree, type TreeMap } from '../../values/json';
 import { peekState } from '../model/construct-state';
 import type { Draft } from '../model/draft';
@@ -9,9 +9,11 @@ import { Deferred } from '../tokens/deferred';
 import { capture } from '../validation/capture';
 import type { Report } from '../validation/findings';
 import { checkLiteralSecrets } from '../validation/literal-secrets';
-import { read, text } from '../validation/shapes';
+import { labelName, read, text } from '../validation/shapes';
 import { sopsProblem } from '../validation/sops-rules';
 import { renderObject } from './render-object';
+
+const [API_VERSION_TEXT, KIND_TEXT] = [text(API_VERSION), text(KIND)];
 
 /** Adds a cdk8s object to the draft. Returns false if it cannot be rendered, or has no valid kind and name. */
 export function addObject(draft: Draft, construct: ApiObject): boolean {
@@ -44,8 +46,8 @@ export function addObject(draft: Draft, construct: ApiObject): boolean {
 }
 
 function withCheckedIdentity(tree: TreeMap, report: Report): KubeObject {
-  const apiVersion = read(text(API_VERSION), tree.apiVersion, 'apiVersion', report) as string;
-  const kind = read(text(KIND), tree.kind, 'kind', report) as string;
+  const apiVersion = read(API_VERSION_TEXT, tree.apiVersion, 'apiVersion', report) as string;
+  const kind = read(KIND_TEXT, tree.kind, 'kind', report) as string;
   const type = { apiVersion, kind };
   const { name, namespace, ...rest } = isMap(tree.metadata) ? tree.metadata : ({} as TreeMap);
   const known = (value: Tree | undefined): unknown => (value instanceof Deferred ? value.token : value);
@@ -56,7 +58,7 @@ function withCheckedIdentity(tree: TreeMap, report: Report): KubeObject {
   // A Chart sets its namespace on cluster-scoped objects too. A missing namespace is filled in, since installers
   // differ.
   if (!isClusterScoped(type) && (namespace !== undefined || !isCustom(type))) {
-    metadata.namespace = read(text(DNS_LABEL), known(namespace) ?? 'default', 'metadata.namespace', report);
+    metadata.namespace = read(labelName, known(namespace) ?? 'default', 'metadata.namespace', report);
   }
   return { ...tree, ...type, metadata: { ...metadata, ...rest } } as unknown as KubeObject;
 }

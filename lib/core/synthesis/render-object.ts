@@ -4,9 +4,14 @@ import { isEncrypted } from '../../kubernetes/sops';
 import { messageOf } from '../../values/describe';
 import { EXPANSION_LIMITS, findExcess, type Excess } from '../../values/size-limits';
 import type { Report } from '../validation/findings';
+import { plainJsonOf } from './plain-json';
 
 /** Returns the object as plain data, or reports a problem and returns `undefined`. */
 export function renderObject(construct: ApiObject, report: Report): object | undefined {
+  const { resolvers = [] } = construct.node.root as { resolvers?: IResolver[] };
+  const plain = plainJsonOf(construct, resolvers);
+  if (plain && !isEncrypted(plain)) return plain;
+
   let excess: Excess | undefined;
   let [visits, previousKey]: [number, unknown] = [0, undefined];
   const stopIf = (found: Excess | undefined): void => {
@@ -23,7 +28,6 @@ export function renderObject(construct: ApiObject, report: Report): object | und
       stopIf({ what: 'it has millions of values, which no cluster can store', fix: 'Give each part once.' });
     },
   };
-  const { resolvers = [] } = construct.node.root as { resolvers?: IResolver[] };
   resolvers.unshift(guard);
   try {
     for (const patch of patchesOf(construct)) stopIf(findExcess({ ...patch }));

@@ -11,7 +11,7 @@ import {
   misplacedFields,
 } from '../../kubernetes/secret-fields';
 import { asDecrypted, holdsPlainValue, isEncrypted } from '../../kubernetes/sops';
-import { formatPath, getPath, isMap, Placeholder, type Tree, type TreeMap } from '../../values/json';
+import { formatPath, getPath, isMap, Placeholder, type KeyPath, type Tree, type TreeMap } from '../../values/json';
 import { isReference } from '../../values/secret-heuristics';
 import { exposedSecret, type Report } from './findings';
 
@@ -63,12 +63,17 @@ export function holdsLiteral(value: Tree | undefined): boolean {
 }
 
 /** The paths of Secrets with literal data inside another object, such as a List or another controller's resource. */
-function embeddedSecrets(value: Tree): (string | number)[][] {
-  if (isEmbeddedSecret(value))
-    return dataFields(value).some((path) => holdsLiteral(getPath(value, ...path))) ? [[]] : [];
-  const collection: Tree = value;
-  if (!isMap(collection) && !Array.isArray(collection)) return [];
-  return Object.entries(collection).flatMap(([key, item]) =>
-    embeddedSecrets(item).map((path) => [Array.isArray(collection) ? Number(key) : key, ...path]),
-  );
+function embeddedSecrets(value: unknown, path: (string | number)[] = [], found: KeyPath[] = []): KeyPath[] {
+  if (isEmbeddedSecret(value)) {
+    if (dataFields(value).some((field) => holdsLiteral(getPath(value, ...field)))) found.push([...path]);
+  } else if (isMap(value) || Array.isArray(value)) {
+    for (const key in value) {
+      const item: unknown = (value as Record<string, unknown>)[key];
+      if (typeof item !== 'object') continue;
+      path.push(Array.isArray(value) ? Number(key) : key);
+      embeddedSecrets(item, path, found);
+      path.pop();
+    }
+  }
+  return found;
 }

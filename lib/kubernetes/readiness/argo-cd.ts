@@ -15,7 +15,7 @@ const WAVES_PER_PHASE = 2 ** 40;
 
 type Annotated = Pick<KubeObject['metadata'], 'annotations'>;
 
-export function isHook({ metadata: { annotations } }: KubeObject): boolean {
+export function isHook({ metadata: { annotations } }: { readonly metadata: Annotated }): boolean {
   return (annotations?.[HOOK] ?? annotations?.[HELM_HOOK]) !== undefined;
 }
 

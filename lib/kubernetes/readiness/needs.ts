@@ -14,9 +14,9 @@ export interface OwnerNeed<Owner> extends Omit<Need, 'anyOf'> {
   readonly anyOf: readonly Owner[];
 }
 
-export function needsOf<Owner>(members: readonly Member<Owner>[], links: readonly Link<Owner>[]): OwnerNeed<Owner>[] {
+export function needsOf<Owner>(links: readonly Link<Owner>[]): OwnerNeed<Owner>[] {
   const owners = new Map<Link<Owner>['to'], Owner[]>();
-  const needs = links
+  return links
     .filter(({ ifMissing }) => ifMissing !== 'harmless')
     .map((link): OwnerNeed<Owner> => ({
       owner: link.from.owner,
@@ -25,7 +25,6 @@ export function needsOf<Owner>(members: readonly Member<Owner>[], links: readonl
       anyOf: remember(owners, link.to, () => link.to.map(({ owner }) => owner)),
       why: () => describeLink(link),
     }));
-  return [...needs, ...firstConsumerNeeds(members, links)];
 }
 
 /**
@@ -53,7 +52,7 @@ export function addNeeds<Owner>(needs: readonly OwnerNeed<Owner>[], items: Reado
 }
 
 /** A claim whose class has `WaitForFirstConsumer` is bound only once a pod that mounts it exists. */
-function firstConsumerNeeds<Owner>(
+export function firstConsumerNeeds<Owner>(
   members: readonly Member<Owner>[],
   links: readonly Link<Owner>[],
 ): OwnerNeed<Owner>[] {

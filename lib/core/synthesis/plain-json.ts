@@ -1,0 +1,66 @@
+// What `ApiObject.toJson` returns for an object that holds only JSON, but faster. cdk8s copies each object
+// four times, and shows every value to each resolver. A test holds the two to the same result.
+import { ApiObject, type IResolver } from 'cdk8s';
+import { MAX_DEPTH } from '../../values/size-limits';
+
+/** The private fields of cdk8s's object and of its metadata. */
+interface Internals {
+  readonly props?: Data;
+  readonly patches?: readonly unknown[];
+  readonly metadata: Data & { readonly _additionalAttributes?: Data };
+}
+
+type Data = Readonly<Record<string, unknown>>;
+
+/** These resolvers, which every cdk8s App has, change no JSON value. */
+const STOCK_RESOLVERS = ['LazyResolver', 'ImplicitTokenResolver', 'NumberStringUnionResolver'];
+/** A larger object may be one that expands without limit, which only the other way can tell. */
+const MAX_SIZE = 2 ** 20;
+const VALUE_SIZE = 64;
+const NOT_PLAIN = Symbol('not plain');
+
+/** Returns `undefined` if cdk8s has to render the object. */
+export function plainJsonOf(construct: ApiObject, resolvers: readonly IResolver[]): object | undefined {
+  const { props, patches, metadata: own } = construct as unknown as Internals;
+  const isStock =
+    construct.toJson === ApiObject.prototype.toJson &&
+    patches?.length === 0 &&
+    resolvers.every(({ constructor }) => STOCK_RESOLVERS.includes(constructor.name));
+  if (!isStock || !props || !own._additionalAttributes || process.env.CDK8S_DISABLE_SORT) return undefined;
+
+  const { name, namespace, annotations, finalizers, ownerReferences, labels } = own;
+  const copier = new Copier();
+  try {
+    const given = { ...own._additionalAttributes, name, namespace, annotations, finalizers, ownerReferences, labels };
+    const metadata = copier.copy(given, 1, true);
+    const { apiVersion, kind, ...rest } = copier.copy({ ...props, metadata: undefined }, 0, false) as Data;
+    return apiVersion && kind && metadata ? { apiVersion, kind, metadata, ...rest } : undefined;
+  } catch (error) {
+    if (error === NOT_PLAIN) return undefined;
+    throw error;
+  }
+}
+
+class Copier {
+  private size = 0;
+
+  /** Sorts keys, and drops nulls. In metadata, cdk8s drops empty maps and lists too. */
+  copy(value: unknown, depth: number, dropsEmpty: boolean): unknown {
+    this.size += typeof value === 'string' ? VALUE_SIZE + value.length : VALUE_SIZE;
+    if (this.size > MAX_SIZE || depth > MAX_DEPTH || typeof value === 'function') throw NOT_PLAIN;
+    if (typeof value !== 'object' || value === null) return value ?? undefined;
+    if (Array.isArray(value)) {
+      if (dropsEmpty && value.length === 0) return undefined;
+      return value.map((item) => this.copy(item, depth + 1, dropsEmpty));
+    }
+    if (value.constructor !== Object || 'resolve' in value || Object.hasOwn(value, '__proto__')) throw NOT_PLAIN;
+    let copy: Record<string, unknown> | undefined = dropsEmpty ? undefined : {};
+    const keys = Object.keys(value).sort();
+    for (let index = 0; index < keys.length; index++) {
+      const key = keys[index] as string;
+      const item = this.copy((value as Data)[key], depth + 1, dropsEmpty);
+      if (item !== undefined) (copy ??= {})[key] = item;
+    }
+    return copy;
+  }
+}
