@@ -2,8 +2,9 @@
 import { titleOf, type KubeObject } from '../kubernetes/kinds';
 import { placeInSync } from '../kubernetes/readiness/argo-cd';
 import type { Item, OpenItem } from '../kubernetes/readiness/install';
-import { addNeeds, firstConsumerNeeds, needsOf } from '../kubernetes/readiness/needs';
-import { describeLink, resolveReferences } from '../kubernetes/references/resolve';
+import { addNeeds, firstConsumerNeeds, needsOf, suspendedNeeds } from '../kubernetes/readiness/needs';
+import { describeLink } from '../kubernetes/references/describe';
+import { resolveReferences } from '../kubernetes/references/resolve';
 import type { Member, Slip } from '../kubernetes/references/types';
 import { getPath, type JsonMap } from '../values/json';
 
@@ -21,11 +22,17 @@ export function manifestInstall(objects: readonly JsonMap[], folderOf: (object: 
     const placement = placeInSync(object, folderOf(owner));
     if (placement) items.set(owner, { ...placement, title: titleOf(object), after: [], needs: [] });
   }
-  const { links, slips } = resolveReferences(members);
+  const resolved = resolveReferences(members);
+  // Folders are often environments, each with its own copy of an object.
+  const links = resolved.links.map((link) => {
+    const beside =
+      link.to.length > 1 ? link.to.filter(({ owner }) => folderOf(owner) === folderOf(link.from.owner)) : [];
+    return beside.length > 0 && beside.length < link.to.length ? { ...link, to: beside } : link;
+  });
   for (const link of links) {
     const item = link.order === 'none' ? undefined : link.to[0] && items.get(link.to[0].owner);
     if (item) items.get(link.from.owner)?.after.push({ item, why: () => describeLink(link) });
   }
-  addNeeds([...needsOf(links), ...firstConsumerNeeds(members, links)], items);
-  return { items, slips };
+  addNeeds([...needsOf(links), ...firstConsumerNeeds({ ...resolved, links }), ...suspendedNeeds(members)], items);
+  return { items, slips: resolved.slips };
 }

@@ -1,4 +1,4 @@
-// How the ConfigMaps of tke-auth-controller relate to the roles and bindings of their target.
+// How grants relate to the roles and the other bindings of their target.
 import { duplicate, type PlannedObject, type Reference, type RuleContext } from '../extend';
 import { isKind, RBAC_GROUP, type KubeObject } from '../kubernetes/kinds';
 import { append } from '../values/collections';
@@ -26,14 +26,17 @@ function asBinding(object: PlannedObject): Binding | [] {
   return { ...object, viaController: false, name: JSON.stringify(manifest.metadata.name) };
 }
 
-/** The controller makes a binding from each of its ConfigMaps, so the role has to exist first. */
-export const ROLE_REFERENCE: Reference = {
-  kind: 'ConfigMap',
-  field: 'data.roleName',
-  names: `ClusterRole.${RBAC_GROUP}`,
-  ifMissing: 'degraded',
-  when: isAuthConfigMap,
-};
+const [ROLE, CLUSTER_ROLE] = [`Role.${RBAC_GROUP}`, `ClusterRole.${RBAC_GROUP}`];
+
+/**
+ * These put each grant in a wave after its role. Kubernetes refuses a binding whose role does not exist yet, unless the
+ * deployer has the `bind` permission. The controller makes a binding from each of its ConfigMaps.
+ */
+export const ROLE_REFERENCES: readonly Reference[] = [
+  { kind: `RoleBinding.${RBAC_GROUP}`, field: 'roleRef.name', names: [ROLE, CLUSTER_ROLE], ifMissing: 'degraded' },
+  { kind: `ClusterRoleBinding.${RBAC_GROUP}`, field: 'roleRef.name', names: CLUSTER_ROLE, ifMissing: 'degraded' },
+  { kind: 'ConfigMap', field: 'data.roleName', names: CLUSTER_ROLE, ifMissing: 'degraded', when: isAuthConfigMap },
+];
 
 /** Finds the ClusterRoleBindings that one of the controller's ConfigMaps defines a second time. */
 export function checkBindings({ objects, report }: RuleContext): void {

@@ -13,7 +13,7 @@ import {
 } from '../extend';
 import type { Report } from '../extend';
 import { ACCOUNTS_AS_USERS, RBAC_GROUP } from '../kubernetes/kinds';
-import { BINDING_ANNOTATION, checkBindings, ROLE_REFERENCE } from './binding-rules';
+import { BINDING_ANNOTATION, checkBindings, ROLE_REFERENCES } from './binding-rules';
 import type { GrantListing } from './cli-data';
 import { checkForController, controllerShares, readGrant, type Grant, type GrantProps } from './grant';
 import { checkNames } from './name-rules';
@@ -48,7 +48,7 @@ export class ClusterAccess extends Component {
     }
     if (controller) this.checkSameTarget(controller, reporter(this));
     addRule(this, checkBindings);
-    addReferences(this, ROLE_REFERENCE);
+    addReferences(this, ...ROLE_REFERENCES);
     if (!identities) return;
     const accounts = (): TkeSubject[] => normalize(this.subjects.flat().filter(isTke));
     addRule(this, ({ report }) => report(this, identities._problems(accounts())));

@@ -67,12 +67,16 @@ export function cycleIn<T>(component: readonly T[], edgesOf: (node: T) => readon
   return undefined;
 }
 
-/** Whether some path, which may be empty, leads from one node to the other. */
-export function reaches<T>(from: T, to: T, edgesOf: (node: T) => readonly T[]): boolean {
+/**
+ * Whether some path, which may be empty, leads from one node to the other.
+ * @param deadEnds Nodes that are known not to lead there. If there is no path, those that were searched are added.
+ */
+export function reaches<T>(from: T, to: T, edgesOf: (node: T) => readonly T[], deadEnds = new Set<T>()): boolean {
   const seen = new Set([from]);
   for (const node of seen) {
     if (node === to) return true;
-    for (const next of edgesOf(node)) seen.add(next);
+    if (!deadEnds.has(node)) for (const next of edgesOf(node)) seen.add(next);
   }
+  for (const node of seen) deadEnds.add(node);
   return false;
 }

@@ -5,9 +5,12 @@ import { inputReporter } from '../model/construct-state';
 import { checkOneOf, either, listOf, matching, object, oneOf, problemsOf, required, text } from '../validation/shapes';
 import { stateOfArgument } from './component';
 
+/** The kinds that have no API group. */
+const CORE_KINDS = 'ConfigMap|Endpoints|Namespace|Node|PersistentVolume(Claim)?|Pod|Secret|Service(Account)?';
+
 const KIND = text({
-  pattern: /^[A-Z][A-Za-z0-9]*(\.[a-z0-9][-a-z0-9]*)*$/,
-  expected: 'a kind with its API group, such as Secret or Issuer.cert-manager.io',
+  pattern: new RegExp(`^(${CORE_KINDS}|[A-Z][A-Za-z0-9]*(\\.[a-z0-9][-a-z0-9]*)+)$`),
+  expected: 'a kind with its API group, such as Secret or StorageClass.storage.k8s.io',
 });
 
 const ROW = object<Reference>({

@@ -12,7 +12,7 @@ import { isAddonReadyTest, READY, type AddonRef, type Test } from '../model/cond
 import type { Draft } from '../model/draft';
 import type { ClusterRead } from '../model/dump-format';
 import type { Layer, SharedLayer } from '../model/release';
-import { isUnit, stepsBefore, type ReleaseUnit, type Step, type Unit } from '../model/units';
+import { isUnit, startsAfter, stepsBefore, type ReleaseUnit, type Step, type Unit } from '../model/units';
 import { isField, type FieldUse } from '../tokens/value-ref';
 import { baseSpec, hubName, withoutRetry } from './hub';
 import { fieldKey, toSources, usesIn } from './sources';
@@ -196,7 +196,7 @@ export class FleetModel {
       const existing =
         this.draft.target._profile.evaluatesConditions && isUnit(each) ? (this.draft.awaited.get(each) ?? []) : [];
       const names = stepsBefore(each)
-        .filter((other) => each.type !== 'release' || !each.gates?.has(other))
+        .filter((other) => startsAfter(each, other) && (each.type !== 'release' || !each.gates?.has(other)))
         .flatMap((other) =>
           other.type === 'release' ? this.nameOf(other) : [...(this.prerequisites.get(other) ?? [])],
         );

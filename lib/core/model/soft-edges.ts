@@ -28,8 +28,10 @@ export function addSoftEdges(edges: readonly SoftEdge[]): void {
   for (const { from, to, inference, dropped } of edges) {
     const circle = circleOf.get(from);
     const inside = (step: Step): Step[] => stepsBefore(step).filter((other) => circleOf.get(other) === circle);
+    // The units of a barrier share much of what they follow, so what does not lead back is searched once.
+    const safe = new Set<Step>();
     const closesCycle = (step: Step): boolean =>
-      step === from || (circle !== undefined && circle === circleOf.get(step) && reaches(step, from, inside));
+      step === from || (circle !== undefined && circle === circleOf.get(step) && reaches(step, from, inside, safe));
     const isDropped = closesCycle(to);
     // If `to` is a barrier, its units that make no cycle are still deployed first.
     for (const step of isDropped ? unitsOf(to).filter((unit) => !closesCycle(unit)) : [to]) {

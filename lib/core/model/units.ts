@@ -16,6 +16,8 @@ export interface Inference {
    * they should be, since the earlier one may wait for the later one.
    */
   readonly reference?: 'after' | 'not before' | 'together';
+  /** Whether the later unit does not become ready without the one that it names. */
+  readonly isNeeded?: boolean;
 }
 
 interface BaseUnit {
@@ -84,6 +86,11 @@ export function isUnit(step: Step): step is Unit {
 
 export function stepsBefore(step: Step): readonly Step[] {
   return step.after;
+}
+
+/** Whether the step has to wait until another that it follows is done. If not, the two may be applied at once. */
+export function startsAfter(step: Step, other: Step): boolean {
+  return !isUnit(step) || (step.inferred?.get(other)?.reference ?? 'after') === 'after';
 }
 
 /** The steps that a unit follows for another reason than that it names them. */

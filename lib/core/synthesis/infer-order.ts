@@ -1,10 +1,15 @@
 // Adds the edges that nobody declared: from each reference to what it names, and from a custom resource to its CRD.
-import { isKind } from '../../kubernetes/kinds';
 import { isHook, ownWave } from '../../kubernetes/readiness/argo-cd';
-import { firstConsumerNeeds, mayBeMutual, needsOf, type OwnerNeed } from '../../kubernetes/readiness/needs';
-import { describeLink, resolveReferences } from '../../kubernetes/references/resolve';
-import { CLAIM, HELM_VALUES } from '../../kubernetes/references/table';
-import type { Link, Member, Slip } from '../../kubernetes/references/types';
+import {
+  firstConsumerNeeds,
+  mayBeMutual,
+  needsOf,
+  suspendedNeeds,
+  type OwnerNeed,
+} from '../../kubernetes/readiness/needs';
+import { describeLink } from '../../kubernetes/references/describe';
+import { resolveReferences } from '../../kubernetes/references/resolve';
+import { HELM_VALUES, type Link, type Member, type Slip } from '../../kubernetes/references/types';
 import { remember } from '../../values/collections';
 import type { Draft } from '../model/draft';
 import { addSoftEdges, asOneStep, type SoftEdge } from '../model/soft-edges';
@@ -18,15 +23,18 @@ export interface References {
   readonly slips: readonly Slip<Unit>[];
 }
 
+const MAY_MOUNT: Inference = { why: () => 'it may be the first to mount that claim', reference: 'together' };
+
 export function inferOrder(draft: Draft): References {
   const members = membersOf(draft);
-  const { links, slips } = resolveReferences(members, [...draft.references]);
-  const consumerNeeds = firstConsumerNeeds(members, links);
-  for (const { owner, anyOf } of consumerNeeds)
-    if (anyOf.length === 0 && owner.type === 'object') owner.staysPending = true;
+  const resolved = resolveReferences(members, [...draft.references]);
+  const { links, slips } = resolved;
+  const consumerNeeds = firstConsumerNeeds(resolved);
+  const ownNeeds = [...consumerNeeds, ...(draft.target._profile.installer === 'argocd' ? suspendedNeeds(members) : [])];
+  for (const { owner, anyOf } of ownNeeds) if (anyOf.length === 0 && owner.type === 'object') owner.staysPending = true;
 
   // If each need is an edge, and the edges alone decide the order, nothing can wait for what comes later.
-  let mayStick = consumerNeeds.length > 0 || draft.units.some(isPlacedByHand);
+  let mayStick = ownNeeds.length > 0 || draft.units.some(isPlacedByHand);
   const dropped = (): void => void (mayStick = true);
   const definitions = definitionEdges(draft, members, links, dropped);
   const edgesOf = edgeMaker(links, dropped);
@@ -36,9 +44,10 @@ export function inferOrder(draft: Draft): References {
     ...definitions.known,
     ...links.filter(({ ifMissing }) => ifMissing !== 'harmless').flatMap(edgesOf),
     ...links.filter(({ ifMissing }) => ifMissing === 'harmless').flatMap(edgesOf),
+    ...consumerNeeds.flatMap(({ owner: to, anyOf }) => anyOf.map((from) => ({ from, to, inference: MAY_MOUNT }))),
     ...definitions.guessed,
   ]);
-  return { needs: mayStick ? [...definitions.needs, ...needsOf(links), ...consumerNeeds] : [], slips };
+  return { needs: mayStick ? [...definitions.needs, ...needsOf(links), ...ownNeeds] : [], slips };
 }
 
 function isPlacedByHand(unit: Unit): boolean {
@@ -54,6 +63,7 @@ function edgeMaker(links: readonly Link<Unit>[], dropped: () => void): (link: Li
     const inference: Inference = {
       why: () => describeLink(link),
       reference: isMutual(link) ? 'together' : timingOf(link),
+      isNeeded: link.ifMissing !== 'harmless',
     };
     const earlier = remember(steps, link.to, () => asOneStep([...new Set(link.to.map(({ owner }) => owner))]));
     return earlier.map((to) => ({ from: link.from.owner, to, inference, dropped }));
@@ -62,28 +72,28 @@ function edgeMaker(links: readonly Link<Unit>[], dropped: () => void): (link: Li
 
 /** An object moves to a later wave only if it has to: another may need it in a way that no reference shows. */
 function timingOf({ from, ifMissing }: Link<Unit>): Inference['reference'] {
-  return ifMissing === 'degraded' || ifMissing === 'refused' || from.owner.type === 'release' ? 'after' : 'not before';
+  // An addon that waits for long counts as Degraded.
+  const canWait = ifMissing === 'harmless' || (ifMissing === 'pending' && from.owner.type !== 'release');
+  return canWait ? 'not before' : 'after';
 }
 
 function membersOf({ units, target, chartObjects }: Draft): Member<Unit>[] {
-  const members: Member<Unit>[] = [];
-  const withClaims = new Set<string>();
-  for (const owner of units) {
-    if (owner.type === 'release') continue;
-    const { destination: cluster, object } = owner;
-    members.push({ owner, cluster, object, keys: owner.type === 'secret' ? Object.keys(owner.data) : undefined });
-    if (isKind(object, '', CLAIM)) withClaims.add(`${cluster}\n${object.metadata.namespace}`);
-  }
-  for (const owner of units) {
-    if (owner.type !== 'release') continue;
-    const { destination: cluster, release } = owner;
-    const { name, namespace, layers } = release;
-    const outlines = [...(chartObjects.get(owner.construct) ?? [])];
-    if (withClaims.size > 0 && withClaims.has(`${cluster}\n${namespace}`)) {
-      const values = layers.map(({ content }) => content.tree);
-      outlines.push({ apiVersion: 'v1', kind: HELM_VALUES, metadata: { name, namespace }, values });
-    }
-    for (const object of outlines) members.push({ owner, cluster, object, outline: true });
-  }
-  return [...members, ...(target._outlines?.(units) ?? [])];
+  const canBeNamed =
+    chartObjects.size > 0 || units.some((unit) => unit.type !== 'release' && unit.object.kind !== 'Namespace');
+  const members = units.flatMap((owner): Member<Unit> | Member<Unit>[] => {
+    const cluster = owner.destination;
+    if (owner.type !== 'release')
+      return { owner, cluster, object: owner.object, data: owner.type === 'secret' ? owner.data : undefined };
+    if (!canBeNamed) return [];
+    const { name, namespace, layers } = owner.release;
+    const spec = layers.map(({ content }) => content.tree);
+    const values = { apiVersion: 'v1', kind: HELM_VALUES, metadata: { name, namespace }, spec };
+    return [values, ...(chartObjects.get(owner.construct) ?? [])].map((object) => ({
+      owner,
+      cluster,
+      object,
+      outline: true,
+    }));
+  });
+  return members.concat(target._outlines?.(units) ?? []);
 }

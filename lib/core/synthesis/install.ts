@@ -4,7 +4,7 @@ import { describeInstall, type InstallStage } from '../../kubernetes/readiness/d
 import type { Item, OpenItem } from '../../kubernetes/readiness/install';
 import { addNeeds } from '../../kubernetes/readiness/needs';
 import { describeDeadlock, findDeadlocks } from '../../kubernetes/readiness/play';
-import { describeSlip } from '../../kubernetes/references/resolve';
+import { describeSlip } from '../../kubernetes/references/describe';
 import { distinctBy, remember } from '../../values/collections';
 import type { Plan } from '../fleet/plan';
 import type { Draft } from '../model/draft';

@@ -1,5 +1,5 @@
 // Turns the edges between units into sync waves.
-import { isUnit, stepsBefore, type Step, type Unit } from '../../core/model/units';
+import { isUnit, startsAfter, stepsBefore, type Inference, type Step, type Unit } from '../../core/model/units';
 import { ownWave } from '../../kubernetes/readiness/argo-cd';
 import { components } from '../../values/graph';
 import { earliestWave } from './waves';
@@ -12,13 +12,8 @@ export function manualWave(step: Step): number | undefined {
   return ownWave(step.type === 'release' ? step.release.metadata : step.object.metadata);
 }
 
-function timingOf(step: Step, other: Step): string | undefined {
-  return isUnit(step) ? step.inferred?.get(other)?.reference : undefined;
-}
-
-/** Whether the step has to be in a later wave than one that it follows, and not merely in no earlier one. */
-export function startsAfter(step: Step, other: Step): boolean {
-  return (timingOf(step, other) ?? 'after') === 'after';
+function inferenceOf(step: Step, other: Step): Inference | undefined {
+  return isUnit(step) ? step.inferred?.get(other) : undefined;
 }
 
 /** The least number of waves between two steps. A barrier is in the wave after its last unit. */
@@ -26,16 +21,33 @@ function gap(step: Step, other: Step): number {
   return Number(startsAfter(step, other)) - Number(!isUnit(other));
 }
 
-/** Gives each unit the earliest wave that its edges allow. A reference never moves a wave that is set by hand. */
-export function assignWaves(units: readonly Unit[]): Waves {
+/**
+ * Gives each unit the earliest wave that its edges allow.
+ * @param pendingWave The wave for objects that never become ready.
+ */
+export function assignWaves(units: readonly Unit[], pendingWave?: number): Waves {
   const steps = components<Step>(units, stepsBefore).flat();
-  const waves = wavesFrom(steps, earliest);
-  const staysPending = (step: Step): boolean =>
-    step.type === 'object' && !!step.staysPending && manualWave(step) === undefined;
-  if (!units.some(staysPending)) return waves;
-  // Argo CD does not wait for the last wave.
-  const top = units.reduce((highest, unit) => Math.max(highest, waves.get(unit) as number), 0);
-  return wavesFrom(steps, (step) => (staysPending(step) ? top : earliest(step)));
+  // Wave 0 counts too, because a user who sets a negative wave means "before everything else".
+  const byHand = [...new Set([0, ...units.flatMap((unit) => manualWave(unit) ?? [])])].sort((a, b) => a - b);
+  const waves: Waves = new Map();
+  const place = (step: Step): void => {
+    const manual = manualWave(step);
+    let wave =
+      step.type === 'object' && step.staysPending && manual === undefined ? (pendingWave ?? 0) : earliest(step);
+    step.after.forEach((other) => {
+      const wanted = (waves.get(other) ?? -Infinity) + gap(step, other);
+      const { reference, isNeeded } = (manual !== undefined && inferenceOf(step, other)) || {};
+      // A reference moves a wave that is set by hand only as far as it must, and never as far as another such wave.
+      const least = wanted - Number(startsAfter(step, other));
+      if (!reference) wave = Math.max(wave, wanted);
+      else if (isNeeded && !byHand.some((next) => next > (manual as number) && next <= least))
+        wave = Math.max(wave, least);
+    });
+    waves.set(step, wave);
+  };
+  steps.forEach(place);
+  joinPartners(steps, waves, place);
+  return waves;
 }
 
 function earliest(step: Step): number {
@@ -44,20 +56,10 @@ function earliest(step: Step): number {
   return step.type === 'release' ? (manualWave(step) ?? 0) : 0;
 }
 
-function wavesFrom(steps: readonly Step[], earliestOf: (step: Step) => number): Waves {
-  const waves: Waves = new Map();
-  const place = (step: Step): void => {
-    let wave = earliestOf(step);
-    for (const other of step.after) {
-      if (timingOf(step, other) && manualWave(step) !== undefined) continue;
-      wave = Math.max(wave, (waves.get(other) ?? -Infinity) + gap(step, other));
-    }
-    waves.set(step, wave);
-  };
-  steps.forEach(place);
-
+/** Puts objects that may need each other into one wave, and then places what follows them again. */
+function joinPartners(steps: readonly Step[], waves: Waves, place: (step: Step) => void): void {
   const partners = partnersOf(steps, waves);
-  if (partners.size === 0) return waves;
+  if (partners.size === 0) return;
   const position = new Map(steps.map((step, index) => [step, index]));
   const bothWays = (step: Step): readonly Step[] => [...step.after, ...[partners.get(step) ?? []].flat()];
   for (const group of components(steps, bothWays)) {
@@ -69,7 +71,6 @@ function wavesFrom(steps: readonly Step[], earliestOf: (step: Step) => number): 
     const wave = group.reduce((highest, step) => Math.max(highest, waves.get(step) as number), -Infinity);
     for (const step of group) if (manualWave(step) === undefined) waves.set(step, wave);
   }
-  return waves;
 }
 
 /** For each object that may wait for its users, such as a claim, the first of them. The two share a wave. */
@@ -77,7 +78,7 @@ function partnersOf(steps: readonly Step[], waves: Waves): Map<Step, Step> {
   const partners = new Map<Step, Step>();
   for (const step of steps) {
     for (const other of step.after) {
-      if (timingOf(step, other) !== 'together' || !isUnit(other)) continue;
+      if (inferenceOf(step, other)?.reference !== 'together' || !isUnit(other)) continue;
       const first = partners.get(other);
       if (!first || (waves.get(step) as number) < (waves.get(first) as number)) partners.set(other, step);
     }
@@ -85,13 +86,19 @@ function partnersOf(steps: readonly Step[], waves: Waves): Map<Step, Step> {
   return partners;
 }
 
-/** Where a step is not behind what it follows, moves that to earlier waves, unless one that is set by hand forbids it. */
+/**
+ * Where a step is not behind what it follows, moves that to an earlier wave. Neither an addon nor a wave that is set by
+ * hand moves, since each may rely on what was before it.
+ */
 export function makeRoom(waves: Waves): void {
   const lowest: Waves = new Map();
   for (const [step, wave] of waves) {
     const past = (floor: number, other: Step): number =>
       Math.max(floor, (lowest.get(other) ?? -Infinity) + gap(step, other));
-    lowest.set(step, manualWave(step) === undefined ? step.after.reduce(past, -Infinity) : wave);
+    lowest.set(
+      step,
+      step.type !== 'release' && manualWave(step) === undefined ? step.after.reduce(past, -Infinity) : wave,
+    );
   }
   for (const step of [...waves.keys()].reverse()) {
     for (const other of step.after) {

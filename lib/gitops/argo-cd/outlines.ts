@@ -22,8 +22,8 @@ export function outlinesOf(units: readonly Unit[], settings: GitOpsTargetProps):
   const members: Member<Unit>[] = [];
   for (const owner of units) {
     if (owner.type === 'secret' && settings.secretStore) {
-      const [object, keys] = [externalSecret(owner, settings.secretStore), Object.keys(owner.data)];
-      members.push({ owner, cluster: owner.destination, object, keys, outline: true });
+      const object = externalSecret(owner, settings.secretStore);
+      members.push({ owner, cluster: owner.destination, object, data: owner.data, outline: true });
     }
     if (hasProjects && (owner.type === 'release' || isRemoteObject(owner)))
       members.push({ owner, cluster: LOCAL, object: applicationOf(owner, settings), outline: true });

@@ -1,10 +1,10 @@
 // A sync applies the waves in order, and stops at the first that fails. The schedule places objects so that a broken
 // addon blocks as few of them as possible.
 import { posix } from 'node:path';
-import { isUnit, LOCAL, stepsBefore, unitsOf, type Step, type Unit } from '../../core/model/units';
+import { isUnit, LOCAL, startsAfter, stepsBefore, unitsOf, type Step, type Unit } from '../../core/model/units';
 import { groupOf, isKind, RBAC_GROUP } from '../../kubernetes/kinds';
 import { getPath } from '../../values/json';
-import { assignWaves, makeRoom, manualWave, startsAfter, type Waves } from './assign-waves';
+import { assignWaves, makeRoom, manualWave, type Waves } from './assign-waves';
 import { isApplication, type Slot } from './waves';
 
 export interface Schedule {
@@ -22,17 +22,22 @@ export function schedule(units: readonly Unit[], hubFolder: string): Schedule {
   // A root Application that syncs this folder goes last, because it would otherwise wait for itself forever.
   const ownRoots = new Set(units.filter((unit) => !followed.has(unit) && syncsFolder(unit, hubFolder)));
   const others = ownRoots.size > 0 ? units.filter((unit) => !ownRoots.has(unit)) : units;
-  const waves = assignWaves(others);
-  putAccessFirst(others, waves);
-  makeRoom(waves);
-
+  const wavesWith = (pendingWave?: number): Waves => {
+    const assigned = assignWaves(others, pendingWave);
+    putAccessFirst(others, assigned);
+    makeRoom(assigned);
+    return assigned;
+  };
+  let waves = wavesWith();
   const waveOf = (unit: Unit): number => waves.get(unit) as number;
   const highest = (some: readonly Unit[]): number => some.reduce((top, unit) => Math.max(top, waveOf(unit)), -Infinity);
   const top = highest(others);
+  const last = { wave: Math.max(LAST_WAVE, top + 1) };
+  if (units.some((unit) => unit.type === 'object' && unit.staysPending))
+    waves = wavesWith(ownRoots.size > 0 ? last.wave : top);
   // A user who sets a wave by hand expects all earlier waves to be finished, so those must block.
   const topManual = highest(others.filter((unit) => manualWave(unit) !== undefined));
   const awaited = ownRoots.size > 0 ? followedBy(others) : followed;
-  const last = { wave: Math.max(LAST_WAVE, top + 1) };
   return {
     last,
     slotOf(unit) {

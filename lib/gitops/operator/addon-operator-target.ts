@@ -2,12 +2,15 @@ import type { Construct } from 'constructs';
 import { retryIsIgnored } from '../../core/constructs/delivery-rules';
 import { CHART_RETRY, ociSource } from '../../core/fleet/hub';
 import type { Plan } from '../../core/fleet/plan';
+import { usesIn } from '../../core/fleet/sources';
 import { toValueObject } from '../../core/fleet/value-document';
 import type { TargetProfile } from '../../core/model/profile';
-import { LOCAL, type ObjectUnit, type ReleaseUnit } from '../../core/model/units';
+import { LOCAL, type ObjectUnit, type ReleaseUnit, type Unit } from '../../core/model/units';
 import { OPERATOR_WRITER } from '../../core/model/unwritable-values';
+import { isField } from '../../core/tokens/value-ref';
 import type { KubeObject } from '../../kubernetes/kinds';
-import { OPERATOR_GROUP, type AddonObject } from '../../operator/types';
+import type { Member } from '../../kubernetes/references/types';
+import { OPERATOR_API, OPERATOR_GROUP, type AddonObject } from '../../operator/types';
 import { same } from '../../values/json';
 import { ARGO_CD_PROFILE, GitOpsTarget } from '../argo-cd/gitops-target';
 import type { GitOpsTargetProps } from '../argo-cd/target-props';
@@ -36,6 +39,11 @@ export class AddonOperatorTarget extends GitOpsTarget {
   }
 
   /** @internal */
+  override _outlines(units: readonly Unit[]): Member<Unit>[] {
+    return [...super._outlines(units), ...units.flatMap((unit) => (unit.type === 'release' ? readsOf(unit) : []))];
+  }
+
+  /** @internal */
   override _shared({ fleet }: Plan): ObjectUnit[] {
     const kept = new Set(
       fleet.releases.flatMap(({ release }) => (release.holdsData ? release.layers.map(({ shared }) => shared) : [])),
@@ -49,6 +57,23 @@ export class AddonOperatorTarget extends GitOpsTarget {
       keep: kept.has(layer),
     }));
   }
+}
+
+/** An outline of the Addon, with the objects that the operator has to read before it installs anything. */
+function readsOf(owner: ReleaseUnit): Member<Unit>[] {
+  const { name, waitFor = [], sources, layers } = owner.release;
+  const criteria = waitFor.flatMap(({ on }) => ('object' in on ? { source: on.object } : []));
+  const fields = [...(sources?.values() ?? []), ...layers.flatMap(({ content }) => usesIn(content).filter(isField))];
+  if (criteria.length + fields.length === 0) return [];
+  const spec = { initDependencies: [{ criteria }], valuesSources: fields.map(({ object }) => ({ sourceRef: object })) };
+  return [
+    {
+      owner,
+      cluster: LOCAL,
+      object: { apiVersion: OPERATOR_API, kind: 'Addon', metadata: { name }, spec },
+      outline: true,
+    },
+  ];
 }
 
 function withOciPath(addon: AddonObject): AddonObject {

@@ -22,7 +22,7 @@ export function isHook({ metadata: { annotations } }: { readonly metadata: Annot
 /** The wave that the object's annotation gives. */
 export function ownWave(metadata: Annotated | undefined, key = SYNC_WAVE): number | undefined {
   const own = metadata?.annotations?.[key];
-  return typeof own === 'string' && /^-?\d+$/.test(own) ? Number(own) : undefined;
+  return typeof own === 'string' && /^[-+]?\d+$/.test(own) ? Number(own) : undefined;
 }
 
 /**

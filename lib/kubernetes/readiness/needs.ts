@@ -3,9 +3,9 @@ import { append, remember } from '../../values/collections';
 import { getPath, listAt } from '../../values/json';
 import { isKind } from '../kinds';
 import { startsPods } from '../pod-templates';
-import { describeLink } from '../references/resolve';
-import { CLAIM, HELM_VALUES } from '../references/table';
-import type { Link, Member } from '../references/types';
+import { describeLink } from '../references/describe';
+import type { Resolved } from '../references/resolve';
+import { CLAIM, type Link, type Member } from '../references/types';
 import type { Item, Need, OpenItem } from './install';
 
 /** A need between the owners of members. */
@@ -52,10 +52,7 @@ export function addNeeds<Owner>(needs: readonly OwnerNeed<Owner>[], items: Reado
 }
 
 /** A claim whose class has `WaitForFirstConsumer` is bound only once a pod that mounts it exists. */
-export function firstConsumerNeeds<Owner>(
-  members: readonly Member<Owner>[],
-  links: readonly Link<Owner>[],
-): OwnerNeed<Owner>[] {
+export function firstConsumerNeeds<Owner>({ links, opaque }: Resolved<Owner>): OwnerNeed<Owner>[] {
   const waiting = links.filter(
     ({ from, to }) =>
       isKind(from.object, '', CLAIM) &&
@@ -64,17 +61,17 @@ export function firstConsumerNeeds<Owner>(
   if (waiting.length === 0) return [];
   const users = new Map<Member<Owner>, Member<Owner>[]>();
   for (const { from, to, kind } of links) if (kind === CLAIM) for (const claim of to) append(users, claim, from);
-  const charts = new Map<string, Member<Owner>[]>();
+  const mayMount = new Map<string, Member<Owner>[]>();
   const placeOf = ({ cluster, object }: Member<Owner>): string => `${cluster}\n${object.metadata.namespace}`;
-  for (const member of members) if (member.object.kind === HELM_VALUES) append(charts, placeOf(member), member);
+  for (const member of opaque) append(mayMount, placeOf(member), member);
 
   return waiting.flatMap(({ from: claim }): OwnerNeed<Owner> | [] => {
     const known = (users.get(claim) ?? []).filter(({ object }) => startsPods(object) !== false);
     // A volume that names the claim is bound to it at once.
     if (known.some(({ object }) => object.kind === 'PersistentVolume')) return [];
-    // Any chart in the namespace could mount a claim that has no other user.
-    const consumers = known.length > 0 ? known : (charts.get(placeOf(claim)) ?? []);
-    const why = `its class has WaitForFirstConsumer, ${consumers.length > 0 ? 'so it waits for a pod' : 'and no pod here mounts it'}`;
+    // Any chart or unknown kind in the namespace could mount a claim that has no other user.
+    const consumers = known.length > 0 ? known : (mayMount.get(placeOf(claim)) ?? []);
+    const why = `its class has WaitForFirstConsumer, ${consumers.length > 0 ? 'so it waits for a pod' : 'and no pod that starts with the install mounts it'}`;
     return {
       owner: claim.owner,
       blocks: 'ready',
@@ -83,4 +80,13 @@ export function firstConsumerNeeds<Owner>(
       why: () => why,
     };
   });
+}
+
+/** Argo CD calls a paused Deployment or a suspended Job "Suspended", and a wave that holds one never ends. */
+export function suspendedNeeds<Owner>(members: readonly Member<Owner>[]): OwnerNeed<Owner>[] {
+  const isSuspended = ({ object }: Member<Owner>): boolean =>
+    (isKind(object, 'apps', 'Deployment') && getPath(object, 'spec', 'paused') === true) ||
+    (isKind(object, 'batch', 'Job') && getPath(object, 'spec', 'suspend') === true);
+  const why = (): string => 'it is suspended';
+  return members.filter(isSuspended).map(({ owner }) => ({ owner, blocks: 'ready', event: 'ready', anyOf: [], why }));
 }

@@ -68,7 +68,7 @@ export function describeDeadlock({ stops, waits }: Deadlock): {
   return {
     severity: stops ? 'error' : 'warning',
     message: `${start}:${waits.map((wait) => `\n    ${wait}`).join('')}`,
-    fix: 'Change the `dependsOn`, sync wave or hook that holds back what is needed, or create that outside the model first.',
+    fix: 'Remove one of these waits: change a dependency, a sync wave or a hook, or create what is needed by hand first.',
   };
 }
 
@@ -137,7 +137,8 @@ function sayEdge({ title }: Item, { item, why }: Item['after'][number]): string 
 
 function sayWave({ title, wave, after }: Item): string {
   const latest = after.toSorted((a, b) => rankOf(b.item) - rankOf(a.item))[0];
-  const cause = latest && rankOf(latest.item) >= (wave?.rank ?? 0) - 1;
+  // An edge explains only a wave after the default one.
+  const cause = latest && rankOf(latest.item) >= Math.max(0, (wave?.rank ?? 0) - 1);
   return `${title} is in ${wave?.name}${cause ? `, after ${listed([latest.item], 'and')}: ${latest.why()}` : ''}.`;
 }
 

@@ -4,64 +4,83 @@ import { getPath, isMap } from '../../values/json';
 import { isClusterScoped, qualifiedKind } from '../kinds';
 import { POD_TEMPLATES } from '../pod-templates';
 import { nearMisses } from './near-miss';
-import type { Member } from './types';
-
-export const ANY_NAMESPACE = '*';
+import { ANY_NAMESPACE, type Member } from './types';
 
 /** Where a name is looked up. */
 export interface Scope {
   readonly cluster: string;
   readonly kind: string;
-  readonly namespace: string;
+  /** The first of them that has the name counts. */
+  readonly namespaces: readonly string[];
 }
 
-type Shelf<Owner> = Map<string, Member<Owner>[]>;
+/** The objects of one kind in one namespace. */
+interface Shelf<Owner> {
+  readonly byName: Map<string, Member<Owner>[]>;
+  /** What is made under another name than its maker's, by the maker's name. */
+  made?: Map<string, { readonly maker: string; readonly name: string }>;
+  search?: (name: string) => string[];
+}
 
 export class Catalog<Owner> {
-  private readonly shelves = new Map<string, Shelf<Owner>>();
-  private readonly searches = new Map<Shelf<Owner>, (name: string) => string[]>();
-  private readonly workloads = new Map<string, Member<Owner>[]>();
+  /** By kind, and then by cluster and namespace. What has no namespace is under '', which every lookup tries last. */
+  private readonly shelves = new Map<string, Map<string, Shelf<Owner>>>();
 
   /** Records that a member is, or makes, the object of this kind and name. */
   add(member: Member<Owner>, kind: string, name: string): void {
-    const { cluster, object } = member;
-    const own = isClusterScoped(object) ? '' : (object.metadata.namespace ?? '');
-    for (const namespace of [own, ANY_NAMESPACE]) {
-      const shelf = remember(this.shelves, keyOf({ cluster, kind, namespace }), (): Shelf<Owner> => new Map());
-      append(shelf, name, member);
-    }
-    if (POD_TEMPLATES.has(kind)) append(this.workloads, `${cluster}\n${own}`, member);
+    append(this.shelfFor(member, kind).byName, name, member);
+    append(this.shelfFor(member, kind, ANY_NAMESPACE).byName, name, member);
+  }
+
+  addMade(member: Member<Owner>, kind: string, name: string): void {
+    this.add(member, kind, name);
+    const { object } = member;
+    if (kind === qualifiedKind(object) || name === object.metadata.name) return;
+    (this.shelfFor(member, kind).made ??= new Map()).set(object.metadata.name, { maker: object.kind, name });
   }
 
   find(scope: Scope, name: string): readonly Member<Owner>[] | undefined {
-    return this.shelf(scope, scope.namespace)?.get(name) ?? this.shelf(scope, '')?.get(name);
+    return this.shelvesIn(scope)
+      .find(({ byName }) => byName.has(name))
+      ?.byName.get(name);
+  }
+
+  /** What the object of this name makes under another name. */
+  madeBy(scope: Scope, name: string): { readonly maker: string; readonly name: string } | undefined {
+    return this.shelvesIn(scope)
+      .find(({ made }) => made?.has(name))
+      ?.made?.get(name);
   }
 
   /** The names in the scope that are one slip away. */
   similar(scope: Scope, name: string): string[] {
-    return [scope.namespace, ''].flatMap((namespace) => {
-      const shelf = this.shelf(scope, namespace);
-      return shelf ? remember(this.searches, shelf, () => nearMisses(shelf.keys()))(name) : [];
-    });
+    return this.shelvesIn(scope).flatMap((shelf) => (shelf.search ??= nearMisses(shelf.byName.keys()))(name));
   }
 
   /** The workloads whose pods a Service selects. */
   behind({ cluster, object: service }: Member<Owner>): Member<Owner>[] {
     const selector = getPath(service, 'spec', 'selector');
     const wanted = isMap(selector) ? Object.entries(selector) : [];
-    if (wanted.length === 0) return [];
-    return (this.workloads.get(`${cluster}\n${service.metadata.namespace ?? ''}`) ?? []).filter(({ object }) => {
-      const labels = getPath(object, ...(POD_TEMPLATES.get(qualifiedKind(object)) ?? []), 'metadata', 'labels');
-      return wanted.every(([key, value]) => getPath(labels, key) === value);
-    });
+    const namespaces = [service.metadata.namespace ?? ''];
+    return [...(wanted.length > 0 ? POD_TEMPLATES : [])].flatMap(([kind, path]) =>
+      [...(this.shelvesIn({ cluster, kind, namespaces })[0]?.byName.values() ?? [])]
+        .flat()
+        .filter(({ object }) =>
+          wanted.every(([key, value]) => getPath(object, ...path, 'metadata', 'labels', key) === value),
+        ),
+    );
   }
 
-  /** An object without a namespace is on the shelf '', which every lookup falls back to. */
-  private shelf({ cluster, kind }: Scope, namespace: string): Shelf<Owner> | undefined {
-    return this.shelves.get(keyOf({ cluster, kind, namespace }));
+  private shelfFor({ cluster, object }: Member<Owner>, kind: string, namespace?: string): Shelf<Owner> {
+    const place = `${cluster}\n${namespace ?? (isClusterScoped(object) ? '' : (object.metadata.namespace ?? ''))}`;
+    const ofKind = remember(this.shelves, kind, () => new Map<string, Shelf<Owner>>());
+    return remember(ofKind, place, () => ({ byName: new Map() }));
   }
-}
 
-function keyOf({ cluster, kind, namespace }: Scope): string {
-  return `${cluster}\n${kind}\n${namespace}`;
+  private shelvesIn({ cluster, kind, namespaces }: Scope): Shelf<Owner>[] {
+    const ofKind = this.shelves.get(kind);
+    if (!ofKind) return [];
+    const shelves = namespaces.concat('').map((namespace) => ofKind.get(`${cluster}\n${namespace}`));
+    return shelves.filter((shelf) => shelf !== undefined);
+  }
 }

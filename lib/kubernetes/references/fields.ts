@@ -1,5 +1,6 @@
 // Finds the fields that a row's `field` stands for.
 import { getKey, isMap, type KeyPath } from '../../values/json';
+import type { Holder } from './types';
 
 const STEP = /\["([^"]+)"\]|\[\]|[^.[]+/g;
 
@@ -7,7 +8,7 @@ const STEP = /\["([^"]+)"\]|\[\]|[^.[]+/g;
 export const FIELD_PATH = /^(\*\*\.)?[\w-]+(\.(\*\*\.)?[\w-]+|\[\]|\["[^"]+"\])*$/;
 
 /** `holder` is the map that has the field. `path` is valid only during the call. */
-type Visit = (value: unknown, holder: Readonly<Record<string, unknown>>, path: KeyPath) => void;
+type Visit = (value: unknown, holder: Holder, path: KeyPath) => void;
 
 export function parseField(field: string): string[] {
   return Array.from(field.matchAll(STEP), ([step, quoted]) => quoted ?? step);
@@ -16,12 +17,12 @@ export function parseField(field: string): string[] {
 /** Visits each field at the path. It also visits one whose last key is absent, with `undefined`. */
 export function visitFields(object: object, steps: readonly string[], visit: Visit): void {
   const path: (string | number)[] = [];
-  const enter = (key: string | number, value: unknown, holder: Parameters<Visit>[1], depth: number): void => {
+  const enter = (key: string | number, value: unknown, holder: Holder, depth: number): void => {
     path.push(key);
     descend(value, holder, depth);
     path.pop();
   };
-  const descend = (value: unknown, holder: Parameters<Visit>[1], depth: number): void => {
+  const descend = (value: unknown, holder: Holder, depth: number): void => {
     const step = steps[depth];
     if (step === undefined) return visit(value, holder, path);
     if (Array.isArray(value)) {

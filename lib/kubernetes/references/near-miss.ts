@@ -1,6 +1,9 @@
 // Finds the name that another is a slip for. Names that differ on purpose, such as db-1 and db-2, are no slips.
 import { append } from '../../values/collections';
 
+/** One between two digits parts two numbers, so it counts. */
+const SEPARATOR = /(?<!\d)[-_.]|[-_.](?!\d)/g;
+
 /** Returns a search among the names, which takes the same time however many there are. */
 export function nearMisses(names: Iterable<string>): (name: string) => string[] {
   // Two names that are one slip apart become equal once at most one character is taken from each.
@@ -18,16 +21,17 @@ function shortenings(original: string): string[] {
 
 function isSlip(written: string, meant: string): boolean {
   const [a, b] = [written.toLowerCase(), meant.toLowerCase()];
-  if (a.replace(/[-_.]/g, '') === b.replace(/[-_.]/g, '')) return true;
+  if (a.replace(SEPARATOR, '') === b.replace(SEPARATOR, '')) return true;
   let [start, end] = [0, 0];
   while (a[start] === b[start]) start++;
   while (end < Math.min(a.length, b.length) - start && a.at(-1 - end) === b.at(-1 - end)) end++;
   const [left, right] = [a.slice(start, a.length - end), b.slice(start, b.length - end)];
+  if (/\d/.test(left + right)) return false;
   if (left.length === 2 && left === [...right].reverse().join('')) return true;
-  // In a short word, another letter makes another word: redis-a and redis-b, api and app, tls and mtls.
-  const word = Math.min(wordLengthAt(a, start), wordLengthAt(b, start));
-  const makesWord = left.length === right.length || !/[a-z]/.test(a.charAt(start - 1));
-  return left.length <= 1 && right.length <= 1 && word >= (makesWord ? 4 : 3);
+  if (left.length > 1 || right.length > 1) return false;
+  // In a short word, another letter makes another word: redis-a and redis-b, mysql and mssql, tls and mtls.
+  const shortest = left.length === right.length ? 6 : /[a-z]/.test(a.charAt(start - 1)) ? 3 : 4;
+  return Math.min(wordLengthAt(a, start), wordLengthAt(b, start)) >= shortest;
 }
 
 function wordLengthAt(name: string, index: number): number {

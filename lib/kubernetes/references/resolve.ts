@@ -1,165 +1,108 @@
 // Follows the references of each object to the other objects of its cluster.
 import { append } from '../../values/collections';
-import { formatPath, getPath, isMap, type KeyPath } from '../../values/json';
-import { lazy } from '../../values/lazy';
-import { quoteText } from '../../values/quoting';
-import { suggest } from '../../values/suggest';
-import { qualifiedKind, titleOf } from '../kinds';
-import { DATA_KEY, fits } from '../names';
+import { getKey } from '../../values/json';
+import { groupOf, qualifiedKind } from '../kinds';
 import { startsPods } from '../pod-templates';
-import { ANY_NAMESPACE, Catalog, type Scope } from './catalog';
-import { parseField, visitFields } from './fields';
-import { HELM_VALUES, REFERENCES } from './table';
-import { UNNAMED, type Link, type Member, type Reference, type ReferenceRow, type Slip } from './types';
+import { Catalog } from './catalog';
+import { mentionFinder, type Mention } from './mentions';
+import { keySlip, nameSlip } from './slips';
+import { ALWAYS_THERE } from './table';
+import { ANY_KIND, bareKind, UNNAMED, type Holder, type Link, type Member, type Reference, type Slip } from './types';
 
 export interface Resolved<Owner> {
   readonly links: Link<Owner>[];
   readonly slips: Slip<Owner>[];
+  /** The members that may use anything in their namespace: addons, and custom resources that no row knows. */
+  readonly opaque: readonly Member<Owner>[];
 }
 
-type Holder = Readonly<Record<string, unknown>>;
-
-interface ParsedRow {
-  readonly row: ReferenceRow;
-  readonly steps: readonly string[];
-  readonly kinds: readonly string[];
+interface Resolution<Owner> extends Pick<Resolved<Owner>, 'links' | 'slips'> {
+  readonly catalog: Catalog<Owner>;
+  /** What each member passes on to those that need it. */
+  readonly passedOn: Map<Member<Owner>, Link<Owner>[]>;
 }
-
-/** A name that a field holds. */
-interface Mention {
-  readonly parsed: ParsedRow;
-  readonly holder: Holder;
-  readonly path: KeyPath;
-  readonly name: string;
-}
-
-/** Every cluster has objects of these names, so none of them is a slip for another. */
-const ALWAYS_THERE = new Set([UNNAMED, 'default', 'view', 'edit', 'admin', 'cluster-admin', 'kube-root-ca.crt']);
-
-const ownRows = lazy(() => byKind(REFERENCES));
 
 /** A reference to what is not among the members gives nothing, since that may exist already. */
 export function resolveReferences<Owner>(
   members: readonly Member<Owner>[],
   teamRows: readonly Reference[] = [],
 ): Resolved<Owner> {
-  const tables = [ownRows(), byKind(teamRows)];
+  const { mentionsIn, isOpaque } = mentionFinder(teamRows);
   const catalog = new Catalog<Owner>();
   const mentions = members.map((member) => {
-    const kind = qualifiedKind(member.object);
-    catalog.add(member, kind, member.object.metadata.name);
-    const found: Mention[] = [];
-    for (const table of tables) for (const parsed of table.get(kind) ?? []) findMentions(member, parsed, found);
-    for (const { parsed, name } of found) if (parsed.row.makes) catalog.add(member, parsed.row.makes, name);
+    catalog.add(member, qualifiedKind(member.object), member.object.metadata.name);
+    const found = mentionsIn(member.object);
+    found.forEach(({ row, name }) => row.makes && catalog.addMade(member, row.makes, name));
     return found;
   });
-  const resolved: Resolved<Owner> = { links: [], slips: [] };
-  members.forEach((member, index) => {
-    const all = mentions[index] as Mention[];
-    for (const mention of all) follow(member, mention, all, catalog, resolved);
-  });
-  return resolved;
-}
-
-function byKind(rows: readonly ReferenceRow[]): Map<string, ParsedRow[]> {
-  const table = new Map<string, ParsedRow[]>();
-  for (const row of rows)
-    append(table, row.kind, { row, steps: parseField(row.field), kinds: [row.names ?? []].flat() });
-  return table;
-}
-
-function findMentions({ object }: Member<unknown>, parsed: ParsedRow, found: Mention[]): void {
-  const { toNames, when } = parsed.row;
-  visitFields(object, parsed.steps, (value, holder, path) => {
-    const text = typeof value === 'string' ? value : undefined;
-    // A field that holds a token names something, but nobody can tell what.
-    if (text === undefined && (!toNames || (value ?? undefined) !== undefined)) return;
-    if (when && !when(object, holder)) return;
-    for (const name of toNames ? toNames(text, object) : [text]) {
-      if (name) found.push({ parsed, holder, path: [...path], name });
-    }
-  });
+  const resolution: Resolution<Owner> = { catalog, links: [], slips: [], passedOn: new Map() };
+  mentions.forEach((all, index) =>
+    all.forEach((mention) => follow(members[index] as Member<Owner>, mention, all, resolution)),
+  );
+  const { links, slips, passedOn } = resolution;
+  const inherited = passedOn.size > 0 ? links.flatMap((link) => inheritedThrough(link, passedOn)) : [];
+  return { links: links.concat(inherited), slips, opaque: members.filter(({ object }) => isOpaque(object)) };
 }
 
 function follow<Owner>(
   from: Member<Owner>,
-  { parsed: { row, steps, kinds }, holder, path, name }: Mention,
+  mention: Mention,
   all: readonly Mention[],
-  catalog: Catalog<Owner>,
-  { links, slips }: Resolved<Owner>,
+  resolution: Resolution<Owner>,
 ): void {
-  const beside: Holder = steps.at(-1) === 'name' ? holder : {};
-  const kind = beside.kind ? kinds.find((each) => bare(each) === beside.kind) : kinds[0];
-  const namespace =
-    beside.namespace || (row.anyNamespace ? ANY_NAMESPACE : from.object.metadata.namespace) || 'default';
-  if (kind === undefined || typeof namespace !== 'string') return;
-  const scope: Scope = { cluster: from.cluster, kind, namespace };
+  const { row, holder, path, isGuess } = mention;
+  const { catalog, links, slips, passedOn } = resolution;
+  const beside: Holder = path.at(-1) === 'name' ? holder : {};
+  const kind = kindNamed(mention.kinds, beside);
+  if (kind === undefined) return;
+  // Only a row's own `toNames` gives a name with its namespace.
+  const slash = row.toNames ? mention.name.indexOf('/') : -1;
+  const name = mention.name.slice(slash + 1);
+  const given = slash < 0 ? beside.namespace : mention.name.slice(0, slash);
+  if (given && typeof given !== 'string') return;
+  const own = from.object.metadata.namespace || 'default';
+  const namespaces = given ? [given as string] : (row.namespaces?.(own) ?? [own]);
+  const scope = { cluster: from.cluster, kind, namespaces };
   const to = catalog.find(scope, name);
+  const isAlwaysThere = getKey(ALWAYS_THERE, bareKind(kind))?.includes(name);
   if (!to) {
-    const fix = ALWAYS_THERE.has(name) ? undefined : guess(catalog, scope, name, kinds, all);
-    if (fix) slips.push({ from, path, problem: `names the ${bare(kind)} "${name}", which is not defined here`, fix });
-    return;
+    const slip =
+      isGuess || row.passesOn || isAlwaysThere || name === UNNAMED
+        ? undefined
+        : nameSlip(from, mention, all, catalog, scope);
+    return void (slip && slips.push(slip));
   }
   if (to.some(({ owner }) => owner === from.owner)) return;
 
-  const isNeeded = holder.optional !== true && startsPods(from.object) !== false;
+  const isNeeded = holder.optional !== true && !isAlwaysThere && startsPods(from.object) !== false;
   const ifMissing = isNeeded ? (row.ifMissing ?? 'pending') : 'harmless';
-  const link = { from, to, ifMissing, order: row.order, path, kind: bare(kind), name };
+  const link: Link<Owner> = { from, to, ifMissing, order: row.order, path, kind: bareKind(kind), name };
+  if (row.passesOn) return append(passedOn, from, link);
   links.push(link);
   const workloads = row.callsService ? to.flatMap((service) => catalog.behind(service)) : [];
   if (workloads.length > 0) links.push({ ...link, to: workloads });
+  const slip = typeof beside.key === 'string' && holder.optional !== true && keySlip(link, beside.key);
+  if (slip) slips.push(slip);
+}
 
-  const { key } = beside;
-  const keys = typeof key === 'string' && holder.optional !== true ? to.map(keysOf) : [];
-  // An object without keys is filled in by a controller.
-  if (keys.length > 0 && keys.every((known) => known.length > 0 && !known.includes(key as string))) {
-    const problem = `is ${quoteText(key as string)}, and the ${bare(kind)} "${name}" has no such key`;
-    slips.push({
-      from,
-      path: [...path.slice(0, -1), 'key'],
-      problem,
-      fix: suggest(
-        key as string,
-        keys.flat().filter((each) => fits(each, DATA_KEY)),
-      ),
-    });
+/** The one of a row's kinds that the fields beside a name choose. */
+function kindNamed(kinds: readonly string[], { kind, group, apiGroup, apiVersion }: Holder): string | undefined {
+  const given = group ?? apiGroup ?? (typeof apiVersion === 'string' ? groupOf({ apiVersion }) : undefined);
+  const suffix = typeof given === 'string' && given !== '' && given !== 'core' ? `.${given}` : '';
+  if (kinds[0] === ANY_KIND) return typeof kind === 'string' ? kind + suffix : undefined;
+  const chosen = kind ? kinds.find((each) => bareKind(each) === kind) : kinds[0];
+  return suffix === '' || chosen?.endsWith(suffix) ? chosen : undefined;
+}
+
+/** What an object needs because the one that it names passes that on, as an issuer passes on its solver's needs. */
+function inheritedThrough<Owner>(link: Link<Owner>, passedOn: Resolution<Owner>['passedOn']): Link<Owner>[] {
+  const links = [link];
+  const seen = new Set([link.from]);
+  for (const { to, ifMissing } of links) {
+    const through = to[0] as Member<Owner>;
+    if (ifMissing === 'harmless' || to.length > 1 || seen.has(through)) continue;
+    seen.add(through);
+    for (const passed of passedOn.get(through) ?? []) links.push({ ...passed, from: link.from, through });
   }
-}
-
-function guess(
-  catalog: Catalog<unknown>,
-  scope: Scope,
-  name: string,
-  kinds: readonly string[],
-  all: readonly Mention[],
-): string | undefined {
-  const otherKind = kinds.find((kind) => catalog.find({ ...scope, kind }, name));
-  if (otherKind) return `Did you mean the ${bare(otherKind)} of that name? Then set \`kind: ${bare(otherKind)}\`.`;
-  // An object that uses both names tells them apart.
-  const meant = catalog.similar(scope, name).find((other) => !all.some((mention) => mention.name === other));
-  return meant && `Did you mean "${meant}"?`;
-}
-
-function keysOf({ object, keys }: Member<unknown>): readonly string[] {
-  if (keys || object.apiVersion !== 'v1') return keys ?? [];
-  const maps = ['data', 'stringData', 'binaryData'].map((field) => getPath(object, field) ?? {});
-  return maps.every(isMap) ? maps.flatMap((map) => Object.keys(map)) : [];
-}
-
-function bare(kind: string): string {
-  const dot = kind.indexOf('.');
-  return dot < 0 ? kind : kind.slice(0, dot);
-}
-
-/** Why one object follows another, as a clause about the first. */
-export function describeLink({ from, path, kind, name }: Link<unknown>): string {
-  if (from.object.kind === HELM_VALUES) return `its values name the ${kind} "${name}"`;
-  const whose = from.outline ? `its ${from.object.kind}` : 'it';
-  if (name === UNNAMED) return `${whose} needs ${kind === 'IPAddressPool' ? 'an address' : `the default ${kind}`}`;
-  return `${from.outline ? whose : `\`${formatPath(path)}\``} names the ${kind} "${name}"`;
-}
-
-export function describeSlip({ from, path, problem }: Slip<unknown>): string {
-  if (from.object.kind === HELM_VALUES) return `a key of its values ${problem}.`;
-  return `${from.outline ? `its ${from.object.kind}` : `${titleOf(from.object)}: \`${formatPath(path)}\``} ${problem}.`;
+  return links.slice(1).filter(({ to }) => !to.includes(link.from));
 }

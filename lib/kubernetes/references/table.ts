@@ -1,16 +1,14 @@
 // Which fields name which kind. A row says only what the kind's controller does; readiness/table.ts says who waits.
-import { getPath } from '../../values/json';
+import { OPERATOR_GROUP } from '../../operator/types';
+import { getPath, listAt } from '../../values/json';
 import { DEFAULT_INGRESS_CLASS, DEFAULT_STORAGE_CLASS, RBAC_GROUP, type KubeObject } from '../kinds';
 import { POD_TEMPLATES } from '../pod-templates';
-import { UNNAMED, type ReferenceRow } from './types';
+import { ANY_KIND, ANY_NAMESPACE, CLAIM, UNNAMED, type ReferenceRow } from './types';
 
 type Row = Omit<ReferenceRow, 'kind'>;
 type Options = Omit<Row, 'field' | 'names'>;
 
-/** The kind of the outline that holds an addon's values. */
-export const HELM_VALUES = 'HelmValues';
-export const CLAIM = 'PersistentVolumeClaim';
-export const STORAGE_CLASS = 'StorageClass.storage.k8s.io';
+const STORAGE_CLASS = 'StorageClass.storage.k8s.io';
 const INGRESS_CLASS = 'IngressClass.networking.k8s.io';
 const POOL = 'IPAddressPool.metallb.io';
 const MIDDLEWARE = 'Middleware.traefik.io';
@@ -67,22 +65,43 @@ const POD_SPEC = [
   ]),
   // The image may be public, or the node may have credentials.
   names('imagePullSecrets[].name', 'Secret', HARMLESS),
-  names('serviceAccountName', 'ServiceAccount'),
+  names('serviceAccountName', 'ServiceAccount', {
+    toNames: (text, _, { serviceAccount }) => [text || String(serviceAccount || 'default')],
+  }),
   names('priorityClassName', 'PriorityClass.scheduling.k8s.io'),
   names('runtimeClassName', 'RuntimeClass.node.k8s.io'),
 ];
 
+function claimsOfReplicas(template: string | undefined, set: KubeObject): string[] {
+  const length = Math.min(Number(getPath(set, 'spec', 'replicas') ?? 1), 100);
+  return Array.from({ length }, (_, ordinal) => `${template}-${set.metadata.name}-${ordinal}`);
+}
+
+/** A server's URL may name a Service of the cluster, as https://vault.vault.svc:8200 does. */
+const IN_URL: Options = {
+  callsService: true,
+  toNames(url) {
+    const [, name, namespace] = /^\w+:\/\/([-\w]+)\.([-\w]+)(\.svc[.\w]*)?([:/]|$)/.exec(url ?? '') ?? [];
+    return name ? [`${namespace}/${name}`] : [];
+  },
+};
+
 const POOL_KEYS = ['metallb.io/address-pool', 'metallb.universe.tf/address-pool'];
 const namesPool: Options = {
-  anyNamespace: true,
+  namespaces: () => [ANY_NAMESPACE],
   toNames: (type, service) =>
     type === 'LoadBalancer' ? [String(POOL_KEYS.map((key) => annotated(service, key)).find(Boolean) ?? UNNAMED)] : [],
 };
 
 const BUILT_IN = [
   ...[...POD_TEMPLATES].flatMap(([kind, path]) => of(kind, ...below([...path, 'spec'].join('.'), POD_SPEC))),
-  ...of('StatefulSet.apps', ...below('spec.volumeClaimTemplates[].spec', CLAIM_SPEC)),
-  ...of('StatefulSet.apps', names('spec.serviceName', 'Service', ONLY_THE_NAME)),
+  ...of(
+    'StatefulSet.apps',
+    ...below('spec.volumeClaimTemplates[].spec', CLAIM_SPEC),
+    // It takes a claim that exists under the name which it would give its own.
+    names('spec.volumeClaimTemplates[].metadata.name', CLAIM, TOGETHER, { toNames: claimsOfReplicas }),
+    names('spec.serviceName', 'Service', ONLY_THE_NAME),
+  ),
   ...of(
     'HorizontalPodAutoscaler.autoscaling',
     names('spec.scaleTargetRef.name', ['Deployment.apps', 'StatefulSet.apps', 'ReplicaSet.apps'], DEGRADED),
@@ -99,8 +118,7 @@ const BUILT_IN = [
   ...of('Secret', names(annotation('kubernetes.io/service-account.name'), 'ServiceAccount')),
   ...of(
     [`RoleBinding.${RBAC_GROUP}`, `ClusterRoleBinding.${RBAC_GROUP}`],
-    // Kubernetes refuses a binding whose role does not exist yet, unless the deployer has the `bind` permission.
-    names('roleRef.name', [`Role.${RBAC_GROUP}`, `ClusterRole.${RBAC_GROUP}`], DEGRADED),
+    names('roleRef.name', [`Role.${RBAC_GROUP}`, `ClusterRole.${RBAC_GROUP}`]),
     // An edge would put the grant behind whatever the account follows, and a broken addon would delay its revocation.
     names('subjects[].name', 'ServiceAccount', ONLY_THE_NAME),
   ),
@@ -130,14 +148,26 @@ const BUILT_IN = [
 
 const ISSUER_KEYS = { 'cert-manager.io/issuer': ISSUER, 'cert-manager.io/cluster-issuer': CLUSTER_ISSUER };
 const hasIssuer: Options = { when: (object) => Object.keys(ISSUER_KEYS).some((key) => annotated(object, key)) };
+const withKey: Options = { when: (_, ref) => 'key' in ref };
+
+/** An ACME issuer is ready before its solver can work. Of several solvers, nobody knows which a Certificate will get. */
+const ofSolver = (field: string, kind: string, options: Options): Row =>
+  names(`spec.acme.solvers[].${field}`, kind, options, {
+    passesOn: true,
+    when: (issuer, holder) =>
+      listAt(issuer, 'spec', 'acme', 'solvers').length === 1 && options.when?.(issuer, holder) !== false,
+  });
+
+const solverClass: Options = { toNames: (text, _, ingress) => [text ?? String(ingress.class ?? UNNAMED)] };
 const issuerRows = (scope: Options): Row[] => [
   names('spec.ca.secretName', 'Secret', DEGRADED, scope),
   names('spec.acme.externalAccountBinding.keySecretRef.name', 'Secret', DEGRADED, scope),
-  names('spec.acme.solvers[].dns01.**.name', 'Secret', HARMLESS, scope, { when: (_, ref) => 'key' in ref }),
-  ...['class', 'ingressClassName'].map((key) =>
-    names(`spec.acme.solvers[].http01.ingress.${key}`, INGRESS_CLASS, HARMLESS),
-  ),
-  names('spec.vault.auth.**.name', 'Secret', DEGRADED, scope, { when: (_, ref) => 'key' in ref }),
+  names('spec.acme.solvers[].dns01.**.name', 'Secret', HARMLESS, scope, withKey),
+  names('spec.acme.solvers[].http01.ingress.ingressClassName', INGRESS_CLASS, HARMLESS, solverClass),
+  ofSolver('dns01.**.name', 'Secret', { ...scope, ...withKey }),
+  ofSolver('http01.ingress.ingressClassName', INGRESS_CLASS, solverClass),
+  names('spec.vault.auth.**.name', 'Secret', DEGRADED, scope, withKey),
+  names('spec.vault.server', 'Service', IN_URL),
 ];
 
 const CERT_MANAGER = [
@@ -147,29 +177,46 @@ const CERT_MANAGER = [
     names('spec.issuerRef.name', [ISSUER, CLUSTER_ISSUER], DEGRADED),
   ),
   ...of(ISSUER, ...issuerRows({})),
-  // A ClusterIssuer reads its Secrets from a namespace that only cert-manager's flags give.
-  ...of(CLUSTER_ISSUER, ...issuerRows({ anyNamespace: true })),
-  ...of([INGRESS, GATEWAY], ...Object.entries(ISSUER_KEYS).map(([key, to]) => names(annotation(key), to, HARMLESS))),
+  // A ClusterIssuer reads its Secrets from cert-manager's namespace, wherever that is.
+  ...of(CLUSTER_ISSUER, ...issuerRows({ namespaces: () => ['cert-manager', ANY_NAMESPACE] })),
+  ...Object.entries(ISSUER_KEYS).flatMap(([key, issuer]) =>
+    of(
+      [INGRESS, GATEWAY],
+      names(annotation(key), issuer, HARMLESS),
+      names(annotation(key), issuer, { passesOn: true }),
+    ),
+  ),
   ...of(INGRESS, makes('spec.tls[].secretName', 'Secret', hasIssuer)),
   ...of(GATEWAY, makes('spec.listeners[].tls.certificateRefs[].name', 'Secret', hasIssuer)),
 ];
 
-function secretMadeBy(ownName: string | undefined, externalSecret: KubeObject): string[] {
-  const target = (key: string): unknown => getPath(externalSecret, 'spec', 'target', key);
-  return ['Merge', 'None'].includes(String(target('creationPolicy'))) ? [] : [String(target('name') || ownName)];
+/** The rows of an ExternalSecret's spec. `nameOf` gives the name that its Secret has by default. */
+function externalSecretRows(spec: string, nameOf: (object: KubeObject) => unknown): Row[] {
+  const secretIf = (policies: readonly unknown[]): Options => ({
+    toNames(_, object) {
+      const target = (key: string): unknown => getPath(object, ...spec.split('.'), 'target', key);
+      return policies.includes(target('creationPolicy') ?? 'Owner') ? [String(target('name') || nameOf(object))] : [];
+    },
+  });
+  const rows = below(spec, [
+    names('secretStoreRef.name', STORES, DEGRADED),
+    names('data[].sourceRef.storeRef.name', STORES, DEGRADED),
+    names('dataFrom[].sourceRef.storeRef.name', STORES, DEGRADED),
+    names('target.creationPolicy', 'Secret', secretIf(['Merge'])),
+    names('target.template.templateFrom[].configMap.name', 'ConfigMap', DEGRADED),
+    names('target.template.templateFrom[].secret.name', 'Secret', DEGRADED),
+  ]);
+  return [makes('metadata.name', 'Secret', secretIf(['Owner', 'Orphan'])), ...rows];
 }
 
 const SECRETS = [
-  ...of(
-    'ExternalSecret.external-secrets.io',
-    makes('metadata.name', 'Secret', { toNames: secretMadeBy }),
-    names('spec.secretStoreRef.name', STORES, DEGRADED),
-    names('spec.data[].sourceRef.storeRef.name', STORES, DEGRADED),
-    names('spec.dataFrom[].sourceRef.storeRef.name', STORES, DEGRADED),
-  ),
+  ...of('ExternalSecret.external-secrets.io', ...externalSecretRows('spec', ({ metadata }) => metadata.name)),
   ...of(
     'ClusterExternalSecret.external-secrets.io',
-    names('spec.externalSecretSpec.secretStoreRef.name', STORES, DEGRADED),
+    ...externalSecretRows(
+      'spec.externalSecretSpec',
+      (all) => getPath(all, 'spec', 'externalSecretName') || all.metadata.name,
+    ),
   ),
   ...of(
     'PushSecret.external-secrets.io',
@@ -180,9 +227,12 @@ const SECRETS = [
     STORES,
     // Every provider has fields of its own for credentials, and all of them are a `name` with a `key`.
     names('spec.provider.**.name', 'Secret', DEGRADED, { when: (_, ref) => 'key' in ref && ref.type !== 'ConfigMap' }),
+    names('spec.provider.**.name', 'ConfigMap', DEGRADED, { when: (_, ref) => ref.type === 'ConfigMap' }),
     names('spec.provider.**.serviceAccountRef.name', 'ServiceAccount', DEGRADED),
+    ...['server', 'connectHost'].map((key) => names(`spec.provider.**.${key}`, 'Service', IN_URL)),
   ),
   ...of('SealedSecret.bitnami.com', makes('metadata.name', 'Secret')),
+  ...of('Cluster.cluster.x-k8s.io', makes('metadata.name', 'Secret', { toNames: (name) => [`${name}-kubeconfig`] })),
 ];
 
 const TRAEFIK_SERVICES = ['Service', 'TraefikService.traefik.io'];
@@ -197,8 +247,13 @@ const ROUTING = [
     'IngressRoute.traefik.io',
     names('spec.routes[].services[].name', TRAEFIK_SERVICES, HARMLESS),
     names('spec.routes[].middlewares[].name', MIDDLEWARE, HARMLESS),
+    names('spec.tls.options.name', 'TLSOption.traefik.io', HARMLESS),
+  ),
+  ...of(
+    ['IngressRoute.traefik.io', 'IngressRouteTCP.traefik.io'],
     names('spec.tls.secretName', 'Secret', HARMLESS, TOGETHER),
   ),
+  ...of('TLSStore.traefik.io', names('spec.defaultCertificate.secretName', 'Secret', HARMLESS)),
   ...of(
     ['IngressRouteTCP.traefik.io', 'IngressRouteUDP.traefik.io'],
     names('spec.routes[].services[].name', 'Service', HARMLESS),
@@ -217,13 +272,15 @@ const ROUTING = [
   ...of(
     INGRESS,
     names(annotation('traefik.ingress.kubernetes.io/router.middlewares'), MIDDLEWARE, HARMLESS, {
-      anyNamespace: true,
+      namespaces: () => [ANY_NAMESPACE],
       toNames: (text) => text?.split(',').map((name) => name.trim()) ?? [],
     }),
   ),
   ...of(
     GATEWAY,
     names('spec.gatewayClassName', 'GatewayClass.gateway.networking.k8s.io'),
+    // Most controllers accept a Gateway once its Service has an address.
+    names('spec.gatewayClassName', POOL, HARMLESS, { namespaces: () => [ANY_NAMESPACE], toNames: () => [UNNAMED] }),
     names('spec.listeners[].tls.certificateRefs[].name', 'Secret', DEGRADED, TOGETHER),
   ),
   ...of(
@@ -234,7 +291,9 @@ const ROUTING = [
   ),
 ];
 
-const PROJECT = names('spec.project', 'AppProject.argoproj.io', DEGRADED, { anyNamespace: true });
+const PROJECT = names('spec.project', 'AppProject.argoproj.io', DEGRADED, { namespaces: (own) => [own, 'argocd'] });
+// The simulation of the operator follows what one Addon reads of another.
+const outsideOperator: Options = { when: (_, { apiVersion }) => !String(apiVersion).startsWith(OPERATOR_GROUP) };
 
 export const REFERENCES: readonly ReferenceRow[] = [
   ...BUILT_IN,
@@ -243,6 +302,29 @@ export const REFERENCES: readonly ReferenceRow[] = [
   ...ROUTING,
   ...of('Application.argoproj.io', PROJECT),
   ...of('ApplicationSet.argoproj.io', ...below('spec.template', [PROJECT])),
-  // Charts agree on these two keys. A claim that is deployed with its pod has to know of such a user too.
-  ...of(HELM_VALUES, ...['existingClaim', 'claimName'].map((key) => names(`**.${key}`, CLAIM, HARMLESS, TOGETHER))),
+  ...of(
+    `Addon.${OPERATOR_GROUP}`,
+    names('spec.initDependencies[].criteria[].source.name', ANY_KIND, outsideOperator),
+    names('spec.valuesSources[].sourceRef.name', ANY_KIND, outsideOperator),
+  ),
 ];
+
+/**
+ * For an addon's values, and for custom resources that no row knows: text below such a key is taken for a name, if the
+ * model has an object of that name. A guess only orders, and raises nothing.
+ */
+export const GUESSES: readonly (Options & { readonly key: RegExp; readonly names: string })[] = [
+  { key: /secret|credential/i, names: 'Secret', ...HARMLESS, ...TOGETHER },
+  { key: /claim|pvc/i, names: CLAIM, ...HARMLESS, ...TOGETHER },
+  { key: /configmap/i, names: 'ConfigMap', ...HARMLESS },
+  { key: /serviceaccount/i, names: 'ServiceAccount', ...HARMLESS },
+  { key: /storageclass/i, names: STORAGE_CLASS, ...HARMLESS },
+];
+
+/** The objects that a cluster or Argo CD creates by itself, by kind. Nothing has to wait for them. */
+export const ALWAYS_THERE: Readonly<Record<string, readonly string[]>> = {
+  AppProject: ['default'],
+  ClusterRole: ['view', 'edit', 'admin', 'cluster-admin'],
+  ConfigMap: ['kube-root-ca.crt'],
+  ServiceAccount: ['default'],
+};

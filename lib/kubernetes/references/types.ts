@@ -14,7 +14,7 @@ export interface Reference {
   readonly kind: string;
   /**
    * The field's path, such as `spec.users[].secretRef.name` or `metadata.annotations["example.com/secret"]`. `**` stands
-   * for any depth. Beside a field called `name`, the fields `namespace`, `kind` and `key` are read too.
+   * for any depth. Beside a field called `name`, the fields `namespace`, `kind`, `group` and `key` are read too.
    */
   readonly field: string;
   /** The kind that the field names. Of several, `kind` beside the field chooses one, and the first is the default. */
@@ -27,12 +27,16 @@ export interface Reference {
   readonly when?: (object: KubeObject, holder: Readonly<Record<string, unknown>>) => boolean;
 }
 
+export type Holder = Readonly<Record<string, unknown>>;
+
 /** A row of keelson's own table. */
 export interface ReferenceRow extends Reference {
-  /** Turns the field's text into names. It is also called where the last key of `field` is absent. */
-  readonly toNames?: (text: string | undefined, object: KubeObject) => readonly string[];
-  /** The name is looked up in every namespace. */
-  readonly anyNamespace?: boolean;
+  /** Turns the field's text into NAME or NAMESPACE/NAME. It is also called where the last key of `field` is absent. */
+  readonly toNames?: (text: string | undefined, object: KubeObject, holder: Holder) => readonly string[];
+  /** The namespaces in which the name is looked up, in turn. `own` is that of the object. */
+  readonly namespaces?: (own: string) => readonly string[];
+  /** The object is ready without the named one, but of no use, so whatever needs the object needs that too. */
+  readonly passesOn?: boolean;
   /** With `together`, a claim or a Certificate that it names may in turn wait for it. With `none`, only the name is checked. */
   readonly order?: 'together' | 'none';
   /** The field names a Service that has to answer, so the object also needs the workloads behind it. */
@@ -46,8 +50,8 @@ export interface Member<Owner> {
   readonly object: KubeObject;
   /** Set if the object only outlines what a chart or a target will make, so that its paths mean nothing to the user. */
   readonly outline?: boolean;
-  /** The keys of the Secret that it makes, where they are known. */
-  readonly keys?: readonly string[];
+  /** A map with the keys of the Secret that it makes, where they are known. */
+  readonly data?: object;
 }
 
 /** A reference to something among the members. */
@@ -55,6 +59,8 @@ export interface Link<Owner> {
   readonly from: Member<Owner>;
   /** The members that are, or that make, the named object. Any one of them will do. */
   readonly to: readonly Member<Owner>[];
+  /** The member that holds the name, if `from` only inherits the need from it. */
+  readonly through?: Member<Owner>;
   readonly ifMissing: IfMissing;
   readonly order?: ReferenceRow['order'];
   readonly path: KeyPath;
@@ -74,3 +80,19 @@ export interface Slip<Owner> {
 
 /** The name under which a default class, or any address pool, is found. No object can have it. */
 export const UNNAMED = '(default)';
+
+export const ANY_NAMESPACE = '*';
+
+/** In `names`: whichever kind stands beside the name. */
+export const ANY_KIND = '*';
+
+/** The kind of the outline that holds an addon's values, in its `spec`. */
+export const HELM_VALUES = 'HelmValues';
+
+export const CLAIM = 'PersistentVolumeClaim';
+
+/** A kind without its API group. */
+export function bareKind(kind: string): string {
+  const dot = kind.indexOf('.');
+  return dot < 0 ? kind : kind.slice(0, dot);
+}
