@@ -9,6 +9,22 @@ const RELEASES = ['1.29.4', '1.30.3', '1.31.4', '1.32.3', '1.33.4', '1.34.3'];
 const MINORS = RELEASES.map((release) => Number(release.split('.')[1]));
 const EVERY_API = { 'runtime-config': 'api/all=true', 'feature-gates': 'AllAlpha=true,AllBeta=true' };
 
+/**
+ * conda-forge has no server of 1.28, so that version gets the tables of 1.29 without these entries. They are what the
+ * bindings of cdk8s-plus-28, which are generated from the OpenAPI document of 1.28, do not have.
+ */
+const NEW_IN_29 = {
+  'flowcontrol.apiserver.k8s.io/v1': ['FlowSchema', 'PriorityLevelConfiguration'],
+  'networking.k8s.io/v1alpha1': ['ServiceCIDR'],
+  'storage.k8s.io/v1alpha1': ['VolumeAttributesClass'],
+  'apiextensions.ValidationRule': ['optionalOldSelf'],
+  LifecycleHandler: ['sleep'],
+  PersistentVolumeClaimSpec: ['volumeAttributesClassName'],
+  PersistentVolumeSpec: ['volumeAttributesClassName'],
+  PodAffinityTerm: ['matchLabelKeys', 'mismatchLabelKeys'],
+  VolumeProjection: ['clusterTrustBundle'],
+};
+
 /** The types that have a JSON decoder of their own. */
 const SCALARS = {
   Quantity: 'quantity',
@@ -78,7 +94,8 @@ function merged(older, newer) {
 
 /** Notes that a minor version has the entry `name` in the row `row` of a table. */
 function note(table, row, name, type, minor) {
-  const entry = ((table[row] ??= {})[name] ??= { type, first: minor });
+  const first = minor === 29 && !NEW_IN_29[row]?.includes(name) ? 28 : minor;
+  const entry = ((table[row] ??= {})[name] ??= { type, first });
   Object.assign(entry, { type: merged(entry.type, type), last: minor });
 }
 
@@ -136,7 +153,7 @@ function write(file, ...parts) {
   writeFileSync(path, `${[header, ...parts].join('\n\n')}\n`);
 }
 
-const everyVersion = { first: MINORS[0], last: MINORS.at(-1) };
+const everyVersion = { first: 28, last: MINORS.at(-1) };
 const lifeOfType = (fields) => ({
   first: Math.min(...fields.map(({ first }) => first)),
   last: Math.max(...fields.map(({ last }) => last)),

@@ -24,8 +24,8 @@ function applyRules(field: Field): void {
   const { review, type, allowed } = field;
   const rules = type === undefined ? undefined : (getKey(COMMON_RULES, type) ?? getKey(otherRules(), type));
   const wasLenient = review.lenient;
-  review.lenient ||= field.unenforced;
   for (const rule of rules ?? []) if ('early' in rule) attempt(rule, field);
+  review.lenient ||= field.unenforced;
   field.children.forEach(applyRules);
   // The empty text stands for the default.
   if (allowed && (field.raw !== '' || typeof field.key === 'number')) oneOf(...allowed)(field);

@@ -120,7 +120,8 @@ export class Field {
   /** Reports what the API server refuses. `problem` continues a sentence that starts with the field's path. */
   refuse(problem: string, fix: string): void {
     if (this.open) return;
-    if (this.review.lenient) this.warn(problem, fix);
+    if (this.review.lenient)
+      this.warn(problem, `${fix} The API server may accept the object, but this part cannot work.`);
     else this.review.violations.push({ check: 'object-schema', path: this.path, problem, fix });
     this.leaveOpen();
   }

@@ -6,7 +6,7 @@ export interface Versions {
   readonly last: number;
 }
 
-const CURRENT: Versions = { first: 28, last: LAST_MINOR };
+const CURRENT: Versions = { first: FIRST_MINOR, last: LAST_MINOR };
 
 /** The versions that a cluster may have. A violation is an error only if all of them refuse the object. */
 export function versionsOf(minor: number | undefined): Versions {
@@ -19,7 +19,7 @@ export function overlaps(a: Versions, b: Versions): boolean {
 
 /** Whether a name that the tables lack is sure to be wrong. Outside them, it may be newer, or removed since. */
 export function isCovered({ first, last }: Versions): boolean {
-  return first >= CURRENT.first && last <= LAST_MINOR;
+  return first >= FIRST_MINOR && last <= LAST_MINOR;
 }
 
 export const COVERED = `1.${FIRST_MINOR} to 1.${LAST_MINOR}`;

@@ -1,6 +1,6 @@
 // Generated, do not edit. Run `npm run schemas` to regenerate. ../notation.ts describes the notation.
 
-export const FIRST_MINOR = 29;
+export const FIRST_MINOR = 28;
 export const LAST_MINOR = 34;
 
 export const KINDS: Readonly<Record<string, string>> = {
@@ -62,7 +62,7 @@ export const KINDS: Readonly<Record<string, string>> = {
   'events.k8s.io/v1': `
     Event:events.Event`,
   'flowcontrol.apiserver.k8s.io/v1': `
-    FlowSchema:flowcontrol.FlowSchema PriorityLevelConfiguration:flowcontrol.PriorityLevelConfiguration`,
+    FlowSchema:flowcontrol.FlowSchema@29- PriorityLevelConfiguration:flowcontrol.PriorityLevelConfiguration@29-`,
   'flowcontrol.apiserver.k8s.io/v1beta3': `
     FlowSchema:flowcontrol.v1beta3.FlowSchema@-31
     PriorityLevelConfiguration:flowcontrol.v1beta3.PriorityLevelConfiguration@-31`,
@@ -72,7 +72,7 @@ export const KINDS: Readonly<Record<string, string>> = {
     IPAddress:networking.IPAddress@33- Ingress:networking.Ingress IngressClass:networking.IngressClass
     NetworkPolicy:networking.NetworkPolicy ServiceCIDR:networking.ServiceCIDR@33-`,
   'networking.k8s.io/v1alpha1': `
-    IPAddress:networking.v1alpha1.IPAddress@-30 ServiceCIDR:networking.v1alpha1.ServiceCIDR@-30`,
+    IPAddress:networking.v1alpha1.IPAddress@-30 ServiceCIDR:networking.v1alpha1.ServiceCIDR@29-30`,
   'networking.k8s.io/v1beta1': `
     IPAddress:networking.v1beta1.IPAddress@31- ServiceCIDR:networking.v1beta1.ServiceCIDR@31-`,
   'node.k8s.io/v1': `
@@ -111,7 +111,7 @@ export const KINDS: Readonly<Record<string, string>> = {
     StorageClass:storage.StorageClass VolumeAttachment:storage.VolumeAttachment
     VolumeAttributesClass:storage.VolumeAttributesClass@34-`,
   'storage.k8s.io/v1alpha1': `
-    VolumeAttributesClass:storage.v1alpha1.VolumeAttributesClass`,
+    VolumeAttributesClass:storage.v1alpha1.VolumeAttributesClass@29-`,
   'storage.k8s.io/v1beta1': `
     VolumeAttributesClass:storage.v1beta1.VolumeAttributesClass@31-`,
   'storagemigration.k8s.io/v1alpha1': `

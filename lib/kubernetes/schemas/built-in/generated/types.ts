@@ -185,7 +185,7 @@ export const TYPES: Readonly<Record<string, string>> = {
     postStart:LifecycleHandler preStop:LifecycleHandler
     stopSignal:(SIGABRT|SIGALRM|SIGBUS|SIGCHLD|SIGCLD|SIGCONT|SIGFPE|SIGHUP|SIGILL|SIGINT|SIGIO|SIGIOT|SIGKILL|SIGPIPE|SIGPOLL|SIGPROF|SIGPWR|SIGQUIT|SIGRTMAX|SIGRTMAX-1|SIGRTMAX-10|SIGRTMAX-11|SIGRTMAX-12|SIGRTMAX-13|SIGRTMAX-14|SIGRTMAX-2|SIGRTMAX-3|SIGRTMAX-4|SIGRTMAX-5|SIGRTMAX-6|SIGRTMAX-7|SIGRTMAX-8|SIGRTMAX-9|SIGRTMIN|SIGRTMIN+1|SIGRTMIN+10|SIGRTMIN+11|SIGRTMIN+12|SIGRTMIN+13|SIGRTMIN+14|SIGRTMIN+15|SIGRTMIN+2|SIGRTMIN+3|SIGRTMIN+4|SIGRTMIN+5|SIGRTMIN+6|SIGRTMIN+7|SIGRTMIN+8|SIGRTMIN+9|SIGSEGV|SIGSTKFLT|SIGSTOP|SIGSYS|SIGTERM|SIGTRAP|SIGTSTP|SIGTTIN|SIGTTOU|SIGURG|SIGUSR1|SIGUSR2|SIGVTALRM|SIGWINCH|SIGXCPU|SIGXFSZ)@33-`,
   'LifecycleHandler': `
-    exec:ExecAction httpGet:HTTPGetAction sleep:SleepAction tcpSocket:TCPSocketAction`,
+    exec:ExecAction httpGet:HTTPGetAction sleep:SleepAction@29- tcpSocket:TCPSocketAction`,
   'LimitRange': `
     apiVersion:text kind:text metadata:ObjectMeta spec:LimitRangeSpec`,
   'LimitRangeItem': `
@@ -276,7 +276,7 @@ export const TYPES: Readonly<Record<string, string>> = {
   'PersistentVolumeClaimSpec': `
     accessModes:[(ReadOnlyMany|ReadWriteMany|ReadWriteOnce|ReadWriteOncePod)] dataSource:TypedLocalObjectReference
     dataSourceRef:TypedObjectReference resources:VolumeResourceRequirements selector:LabelSelector
-    storageClassName:text volumeAttributesClassName:text volumeMode:(Block|Filesystem) volumeName:text`,
+    storageClassName:text volumeAttributesClassName:text@29- volumeMode:(Block|Filesystem) volumeName:text`,
   'PersistentVolumeClaimStatus': `
     accessModes:[(ReadOnlyMany|ReadWriteMany|ReadWriteOnce|ReadWriteOncePod)]
     allocatedResourceStatuses:{(ControllerResizeFailed|ControllerResizeInProgress|ControllerResizeInfeasible|NodeResizeFailed|NodeResizeInProgress|NodeResizeInfeasible|NodeResizePending)}
@@ -297,7 +297,7 @@ export const TYPES: Readonly<Record<string, string>> = {
     persistentVolumeReclaimPolicy:(Delete|Recycle|Retain) photonPersistentDisk:PhotonPersistentDiskVolumeSource
     portworxVolume:PortworxVolumeSource quobyte:QuobyteVolumeSource rbd:RBDPersistentVolumeSource
     scaleIO:ScaleIOPersistentVolumeSource storageClassName:text storageos:StorageOSPersistentVolumeSource
-    volumeAttributesClassName:text volumeMode:(Block|Filesystem) vsphereVolume:VsphereVirtualDiskVolumeSource`,
+    volumeAttributesClassName:text@29- volumeMode:(Block|Filesystem) vsphereVolume:VsphereVirtualDiskVolumeSource`,
   'PersistentVolumeStatus': `
     lastPhaseTransitionTime:time message:text phase:(Available|Bound|Failed|Pending|Released) reason:text`,
   'PhotonPersistentDiskVolumeSource': `
@@ -308,7 +308,7 @@ export const TYPES: Readonly<Record<string, string>> = {
     preferredDuringSchedulingIgnoredDuringExecution:[WeightedPodAffinityTerm]
     requiredDuringSchedulingIgnoredDuringExecution:[PodAffinityTerm]`,
   'PodAffinityTerm': `
-    labelSelector:LabelSelector matchLabelKeys:[text] mismatchLabelKeys:[text] namespaceSelector:LabelSelector
+    labelSelector:LabelSelector matchLabelKeys:[text]@29- mismatchLabelKeys:[text]@29- namespaceSelector:LabelSelector
     namespaces:[text] topologyKey:text`,
   'PodAntiAffinity': `
     preferredDuringSchedulingIgnoredDuringExecution:[WeightedPodAffinityTerm]
@@ -508,8 +508,8 @@ export const TYPES: Readonly<Record<string, string>> = {
   'VolumeNodeAffinity': `
     required:NodeSelector`,
   'VolumeProjection': `
-    clusterTrustBundle:ClusterTrustBundleProjection configMap:ConfigMapProjection downwardAPI:DownwardAPIProjection
-    podCertificate:PodCertificateProjection@34- secret:SecretProjection
+    clusterTrustBundle:ClusterTrustBundleProjection@29- configMap:ConfigMapProjection
+    downwardAPI:DownwardAPIProjection podCertificate:PodCertificateProjection@34- secret:SecretProjection
     serviceAccountToken:ServiceAccountTokenProjection`,
   'VolumeResourceRequirements': `
     limits:{quantity} requests:{quantity}`,
@@ -743,7 +743,7 @@ export const TYPES: Readonly<Record<string, string>> = {
   'apiextensions.ServiceReference': `
     name:text namespace:text path:text port:int32`,
   'apiextensions.ValidationRule': `
-    fieldPath:text message:text messageExpression:text optionalOldSelf:flag
+    fieldPath:text message:text messageExpression:text optionalOldSelf:flag@29-
     reason:(FieldValueDuplicate|FieldValueForbidden|FieldValueInvalid|FieldValueRequired) rule:text`,
   'apiextensions.WebhookClientConfig': `
     caBundle:base64 service:apiextensions.ServiceReference url:text`,

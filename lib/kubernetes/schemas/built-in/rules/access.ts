@@ -4,7 +4,6 @@ import { DNS_LABEL, DNS_SUBDOMAIN, FREE_NAME } from '../../../names';
 import type { Field, Rule } from '../field';
 import { all, atLeast, atLeastOne, between, each, fields, forbidden, has, is, isNot, must } from './makers';
 import { notNegative, oneOf, required, when, type Rules } from './makers';
-import { standardFinalizers } from './metadata';
 
 const inKind =
   (type: string) =>
@@ -28,10 +27,8 @@ const FLOW_VERBS: Rule = all(
 );
 
 export const ACCESS_RULES: Rules = {
-  'rbac.Role': [standardFinalizers],
-  'rbac.ClusterRole': [standardFinalizers],
-  'rbac.RoleBinding': [standardFinalizers, required('roleRef')],
-  'rbac.ClusterRoleBinding': [standardFinalizers, required('roleRef')],
+  'rbac.RoleBinding': [required('roleRef')],
+  'rbac.ClusterRoleBinding': [required('roleRef')],
   'rbac.AggregationRule': [required('clusterRoleSelectors')],
   'rbac.PolicyRule': [
     required('verbs'),
@@ -59,7 +56,7 @@ export const ACCESS_RULES: Rules = {
     ),
   ],
 
-  'flowcontrol.FlowSchema': [standardFinalizers, required('spec')],
+  'flowcontrol.FlowSchema': [required('spec')],
   'flowcontrol.FlowSchemaSpec': [
     required('priorityLevelConfiguration'),
     fields({ matchingPrecedence: between(0, 10000) }),
@@ -98,7 +95,7 @@ export const ACCESS_RULES: Rules = {
       ),
     }),
   ],
-  'flowcontrol.PriorityLevelConfiguration': [standardFinalizers, required('spec')],
+  'flowcontrol.PriorityLevelConfiguration': [required('spec')],
   'flowcontrol.PriorityLevelConfigurationSpec': [
     required('type'),
     fields({ type: oneOf('Limited', 'Exempt') }),
@@ -117,6 +114,5 @@ export const ACCESS_RULES: Rules = {
   ],
   'flowcontrol.QueuingConfiguration': [notNegative('queues', 'handSize', 'queueLengthLimit')],
 
-  'coordination.Lease': [standardFinalizers],
   'coordination.LeaseSpec': [fields({ leaseDurationSeconds: atLeast(1), leaseTransitions: atLeast(0) })],
 };

@@ -1,5 +1,5 @@
 // Webhooks, admission policies, CRDs and aggregated APIs. The CEL expressions in them are not compiled.
-import { DNS_SUBDOMAIN, LABEL_KEY, FREE_NAME, SUBDOMAIN, type Format } from '../../../names';
+import { DNS_SUBDOMAIN, FREE_NAME, LABEL_KEY, SUBDOMAIN, type Format } from '../../../names';
 import type { Rule } from '../field';
 import { LONE_WILDCARD } from './access';
 import { LETTER_FIRST_LABEL, PORT } from './formats';

@@ -6,6 +6,8 @@ import type { Rules } from './makers';
 import { NETWORK_RULES } from './network';
 import { POD_RULES } from './pods';
 import { RESOURCE_RULES } from './resources';
+import { SCHEDULING_RULES } from './scheduling';
+import { SERVICE_RULES } from './services';
 import { VOLUME_RULES } from './volumes';
 import { WORKLOAD_RULES } from './workloads';
 
@@ -18,6 +20,8 @@ export const RULES: Rules = {
   ...NETWORK_RULES,
   ...POD_RULES,
   ...RESOURCE_RULES,
+  ...SCHEDULING_RULES,
+  ...SERVICE_RULES,
   ...VOLUME_RULES,
   ...WORKLOAD_RULES,
 };

@@ -5,7 +5,7 @@ import { REQUIRED_SECRET_KEYS } from '../../../kinds';
 import { DATA_KEY, fits, LABEL_KEY } from '../../../names';
 import type { Field, Rule } from '../field';
 import { each, fields, is, keys, refuseRepeats, required, when, type Rules } from './makers';
-import { bytesIn, STANDARD_FINALIZER, standardFinalizers } from './metadata';
+import { bytesIn, STANDARD_FINALIZER } from './metadata';
 
 const MAX_DATA = 1024 * 1024;
 
@@ -46,20 +46,19 @@ function content(key: string, test: (text: string) => boolean, problem: string):
 }
 
 const holdsJson = (key: string): Rule =>
-  content(key, (text) => parseJsonMap(text) !== undefined, 'must be a JSON object');
+  content(key, (text) => text === 'null' || parseJsonMap(text) !== undefined, 'must be a JSON object');
 
+/** A type is listed even if it has no rules, so that it does not load those of the other types. */
 export const CONFIG_RULES: Rules = {
-  Namespace: [standardFinalizers],
+  Namespace: [],
   NamespaceSpec: [fields({ finalizers: each(LABEL_KEY, STANDARD_FINALIZER) })],
-  ServiceAccount: [standardFinalizers],
+  ServiceAccount: [],
   ConfigMap: [
-    standardFinalizers,
     fields({ data: keys(DATA_KEY), binaryData: keys(DATA_KEY) }),
     (map) => refuseRepeats([...map.at('data').items, ...map.at('binaryData').items], ({ key }) => String(key)),
     sizeLimit('data', 'binaryData'),
   ],
   Secret: [
-    standardFinalizers,
     fields({ data: secretKeys, stringData: secretKeys }),
     keysOfType,
     when(is('type', 'kubernetes.io/dockerconfigjson'), holdsJson('.dockerconfigjson')),

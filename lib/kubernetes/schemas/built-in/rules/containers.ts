@@ -1,15 +1,8 @@
 // Containers, with their ports, environment, probes and security settings.
+import { repeats } from '../../../../values/collections';
 import { suggest } from '../../../../values/suggest';
-import {
-  ANNOTATION_KEY,
-  DATA_KEY,
-  DNS_LABEL,
-  DNS_SUBDOMAIN,
-  fits,
-  LABEL_KEY,
-  SUBDOMAIN,
-  type Format,
-} from '../../../names';
+import { ANNOTATION_KEY, DATA_KEY, DNS_LABEL, DNS_SUBDOMAIN, fits, LABEL_KEY, SUBDOMAIN } from '../../../names';
+import { type Format } from '../../../names';
 import type { Field, Rule } from '../field';
 import { amountOf } from '../scalars';
 import { NO_PARENT, PORT, PORT_NAME, PORT_OR_NAME, PORT_OR_ZERO, RELATIVE_PATH } from './formats';
@@ -57,6 +50,17 @@ const ENV_SOURCE = [required('name'), fields({ name: { ...DNS_SUBDOMAIN, pattern
 const KEY_SELECTOR = [required('name', 'key'), fields({ name: DNS_SUBDOMAIN, key: DATA_KEY })];
 const ONE_SUCCESS = fields({ successThreshold: must(({ number }) => number <= 1, 'must be 1 in this kind of probe') });
 
+const repeatedVariables: Rule = ({ items }) => {
+  for (const [variable] of repeats(items, (item) => item.at('name').text)) {
+    // A variable can be given again to extend its earlier value.
+    if (variable.at('value').text.includes(`$(${variable.at('name').text})`)) continue;
+    variable.warn(
+      'has the name of an earlier variable, which it hides, and server-side apply refuses that',
+      'Remove one of them.',
+    );
+  }
+};
+
 const isInit = (container: Field): boolean => container.parent?.key === 'initContainers';
 
 const PROFILE = [
@@ -82,6 +86,7 @@ export const CONTAINER_RULES: Rules = {
     fields({
       name: DNS_LABEL,
       ports: unique('name'),
+      env: repeatedVariables,
       volumeMounts: unique('mountPath'),
       volumeDevices: all(unique('name'), unique('devicePath')),
       livenessProbe: ONE_SUCCESS,

@@ -1,5 +1,6 @@
 // Formats that several types share.
 import { isIP } from 'node:net';
+import { parseCidr, type AddressRange } from '../../../ip-addresses';
 import { SUBDOMAIN, type Format } from '../../../names';
 import type { Field, Rule } from '../field';
 import { amountOf } from '../scalars';
@@ -50,7 +51,7 @@ export const RELATIVE_PATH = all({ pattern: /^(?!\/)/, expected: 'a relative pat
 export const ABSOLUTE_PATH: Format = { pattern: /^\//, expected: 'a path that starts with "/"' };
 
 /** Kubernetes takes leading zeros in an IPv4 address, which Node does not. */
-export function withoutLeadingZeros(address: string): string {
+function withoutLeadingZeros(address: string): string {
   return address.includes(':') ? address : address.replace(/\b0+(?=\d)/g, '');
 }
 
@@ -59,6 +60,12 @@ export function ipVersion(text: string): number {
 }
 
 export const IP_ADDRESS = must(({ text }) => ipVersion(text) !== 0, 'must be an IP address such as 192.0.2.1');
+
+export function rangeOf({ text }: Field): AddressRange | undefined {
+  return parseCidr(withoutLeadingZeros(text.trim()));
+}
+
+export const CIDR = must((field) => rangeOf(field) !== undefined, 'must be a CIDR such as 192.0.2.0/24');
 
 export const NOT_NEGATIVE_AMOUNT = must(({ value }) => amountOf(value) >= 0, 'must not be negative');
 

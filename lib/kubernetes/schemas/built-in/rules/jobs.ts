@@ -1,10 +1,9 @@
 // Jobs and CronJobs.
-import { LABEL_KEY } from '../../../names';
+import { dnsLabel, LABEL_KEY } from '../../../names';
 import type { Field, Rule } from '../field';
 import { DOMAIN_PATH, maxLength } from './formats';
-import { all, each, enforcedSince, exactlyOne, fields, forbidden, has, is, isNot, maxItems, must } from './makers';
-import { notBlank, notNegative, oneOf, required, since, when, type Rules } from './makers';
-import { standardFinalizers } from './metadata';
+import { all, atLeastOne, each, enforcedSince, exactlyOne, fields, forbidden, has, is, isNot } from './makers';
+import { maxItems, must, notBlank, notNegative, oneOf, required, since, when, type Rules } from './makers';
 import { SCHEDULE, TIME_ZONE } from './schedules';
 import { selectsOwnPods } from './workloads';
 
@@ -17,6 +16,13 @@ const endsSomeTime: Rule = (spec) => {
 };
 
 const isManual = (spec: Field): boolean => spec.at('manualSelector').isTrue;
+
+const selectorIsGenerated: Rule = (spec) => {
+  const selector = spec.at('selector');
+  const isOwn = ({ key }: Field): boolean => !/(job-name|controller-uid)$/.test(String(key));
+  if (isManual(spec) || !selector.at('matchLabels').items.some(isOwn)) return;
+  selector.refuse('is generated for a Job', 'Remove it, or set `manualSelector: true`.');
+};
 
 const withinCompletions: Rule = (count) => {
   const completions = count.inside('batch.JobSpec')?.at('completions');
@@ -32,35 +38,33 @@ const namesContainer: Rule = (name) => {
 };
 
 export const JOB_RULES: Rules = {
-  // The name becomes the value of a label, unless the selector is manual.
   'batch.Job': [
-    standardFinalizers,
     required('spec'),
+    fields({ spec: all(when(isManual, required('selector'), selectsOwnPods), selectorIsGenerated) }),
+    // The name becomes the value of a label, and a part of the host names of indexed pods.
     when((job) => !isManual(job.at('spec')), fields({ metadata: fields({ name: maxLength(63) }) })),
-    fields({ spec: when(isManual, required('selector'), selectsOwnPods) }),
-    fields({
-      spec: when(
-        (spec) => !isManual(spec),
-        fields({
-          selector: (selector) => {
-            const foreign = selector
-              .at('matchLabels')
-              .items.find(({ key }) => !/(job-name|controller-uid)$/.test(String(key)));
-            if (foreign) selector.refuse('is generated for a Job', 'Remove it, or set `manualSelector: true`.');
-          },
-        }),
-      ),
-    }),
+    when(
+      (job) => is('completionMode', 'Indexed')(job.at('spec')) && job.at('spec', 'completions').number > 0,
+      fields({ metadata: fields({ name: dnsLabel(61) }) }),
+    ),
   ],
   'batch.JobSpec': [
+    notBlank('completionMode'),
     enforcedSince(31, 'successPolicy'),
     required('template'),
     notNegative('parallelism', 'completions', 'activeDeadlineSeconds', 'backoffLimit', 'ttlSecondsAfterFinished'),
     notNegative('backoffLimitPerIndex', 'maxFailedIndexes'),
     fields({ maxFailedIndexes: since(29, withinCompletions) }),
     since(32, fields({ managedBy: all(DOMAIN_PATH, maxLength(63)) })),
-    // Without either field, both default to 1.
-    when((spec) => is('completionMode', 'Indexed')(spec) && has('parallelism')(spec), required('completions')),
+    // In a Job without either field, both default to 1.
+    when(
+      is('completionMode', 'Indexed'),
+      when((spec) => has('parallelism')(spec) || spec.parent?.type !== 'batch.Job', required('completions')),
+    ),
+    when(
+      isNot('completionMode', 'Indexed'),
+      since(31, forbidden('unless `completionMode` is Indexed', 'successPolicy')),
+    ),
     when(
       isNot('completionMode', 'Indexed'),
       since(29, forbidden('unless `completionMode` is Indexed', 'backoffLimitPerIndex', 'maxFailedIndexes')),
@@ -69,6 +73,8 @@ export const JOB_RULES: Rules = {
     when(has('podFailurePolicy'), since(29, fields({ podReplacementPolicy: oneOf('Failed') }))),
     endsSomeTime,
   ],
+  'batch.SuccessPolicy': [required('rules')],
+  'batch.SuccessPolicyRule': [atLeastOne('succeededCount', 'succeededIndexes'), notNegative('succeededCount')],
   'batch.PodFailurePolicy': [fields({ rules: maxItems(20) })],
   'batch.PodFailurePolicyRule': [required('action'), exactlyOne('onExitCodes', 'onPodConditions')],
   'batch.PodFailurePolicyOnExitCodesRequirement': [
@@ -91,7 +97,7 @@ export const JOB_RULES: Rules = {
     fields({ type: LABEL_KEY, status: oneOf('True', 'False', 'Unknown') }),
   ],
   // The controller adds 11 characters to the name of each Job.
-  'batch.CronJob': [standardFinalizers, required('spec'), fields({ metadata: fields({ name: maxLength(52) }) })],
+  'batch.CronJob': [required('spec'), fields({ metadata: fields({ name: maxLength(52) }) })],
   'batch.CronJobSpec': [
     notBlank('timeZone'),
     required('schedule', 'jobTemplate'),

@@ -40,11 +40,13 @@ export function each(...rules: RuleOrFormat[]): Rule {
 }
 
 /** The keys of a map. */
-export function keys(format: Format): Rule {
+export function keys(...formats: Format[]): Rule {
   return (map) => {
     for (const entry of map.items) {
       const key = String(entry.key);
-      if (fits(key, format) || isUnknown(key)) continue;
+      if (isUnknown(key)) continue;
+      const format = formats.find((each) => !fits(key, each));
+      if (!format) continue;
       // A key is wrong even if its value is a token.
       entry.open = false;
       entry.refuse(`has a key that is not ${format.expected}`, 'Change the key to fit.');
@@ -187,13 +189,18 @@ export function since(minor: number, ...rules: RuleOrFormat[]): Rule {
   };
 }
 
+/** Makes a rule run before those of the fields below it. */
+export function early(rule: Rule): Rule {
+  return Object.assign((field: Field) => rule(field), { early: true });
+}
+
 /**
- * Before this minor version, the API server takes anything at a path: a feature gate is off by default and the field is
+ * Before this minor version, the API server takes anything in a field: a feature gate is off by default and the field is
  * dropped, or only a controller fails on it later. What the rules find there is then a warning.
  */
-export function enforcedSince(minor: number, key: string, ...more: string[]): Rule {
-  const rule: Rule = (parent) => {
-    if (parent.review.cluster.first < minor && parent.find(key)) parent.at(key, ...more).unenforced = true;
-  };
-  return Object.assign(rule, { early: true });
+export function enforcedSince(minor: number, name: string): Rule {
+  return early((parent) => {
+    const field = parent.find(name);
+    if (field && parent.review.cluster.first < minor) field.unenforced = true;
+  });
 }

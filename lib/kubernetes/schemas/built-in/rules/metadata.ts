@@ -46,22 +46,25 @@ const OWN_METADATA = all(
   }),
 );
 
+export const STANDARD_FINALIZER = must(
+  ({ text }) => text.includes('/') || ['kubernetes', 'orphan', 'foregroundDeletion'].includes(text),
+  'must have a domain, as example.com/cleanup has',
+);
+
+/** The types whose finalizers need a domain. Those of the core group have no prefix. */
+const WITH_STANDARD_FINALIZERS =
+  /^(?!Event$)\w+$|^(apps|autoscaling|batch|discovery|flowcontrol|networking|rbac|scheduling|storage)\./;
+
 /** Takes a whole object. */
 export const ownMetadata: Rule = (object) => {
   const { apiVersion, kind } = isMap(object.raw) ? object.raw : { apiVersion: '', kind: '' };
   const type = { apiVersion: String(apiVersion), kind: String(kind) };
   // The API server ignores the namespace of an object that has none.
   const identity = fields({ name: nameFormatOf(type), ...(!isClusterScoped(type) && { namespace: DNS_LABEL }) });
-  all(identity, OWN_METADATA)(object.at('metadata'));
+  const metadata = object.at('metadata');
+  all(identity, OWN_METADATA)(metadata);
+  if (WITH_STANDARD_FINALIZERS.test(object.type ?? '')) fields({ finalizers: each(STANDARD_FINALIZER) })(metadata);
 };
-
-/** For the kinds of the core group and their like. Others take a finalizer without a domain. */
-export const STANDARD_FINALIZER = must(
-  ({ text }) => text.includes('/') || ['kubernetes', 'orphan', 'foregroundDeletion'].includes(text),
-  'must have a domain, as example.com/cleanup has',
-);
-
-export const standardFinalizers = fields({ metadata: fields({ finalizers: each(STANDARD_FINALIZER) }) });
 
 export const VALUES_FIT_OPERATOR = all(
   when(is('operator', 'In', 'NotIn'), required('values')),

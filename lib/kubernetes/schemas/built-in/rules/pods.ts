@@ -1,13 +1,13 @@
-// Pods and their templates, with the settings that decide where they run.
+// Pods and their templates.
 import { describe } from '../../../../values/describe';
 import { didYouMean } from '../../../../values/suggest';
-import { DNS_LABEL, DNS_SUBDOMAIN, LABEL_KEY, LABEL_VALUE, type Format } from '../../../names';
+import { DNS_LABEL, DNS_SUBDOMAIN, LABEL_KEY, SUBDOMAIN, type Format } from '../../../names';
 import type { Field, Rule } from '../field';
 import { USER_ID } from './containers';
 import { IP_ADDRESS } from './formats';
-import { all, atLeast, between, each, enforcedSince, fields, forbidden, has, is, isNot, maxItems } from './makers';
-import { must, notBlank, oneOf, refuseRepeats, required, since, unique, when, type Rules } from './makers';
-import { LABELS, LABELS_AND_ANNOTATIONS, standardFinalizers, VALUES_FIT_OPERATOR } from './metadata';
+import { all, before, between, each, enforcedSince, exactlyOne, fields, forbidden, is, maxItems, must } from './makers';
+import { notBlank, oneOf, refuseRepeats, required, since, unique, when, type Rules } from './makers';
+import { LABELS, LABELS_AND_ANNOTATIONS } from './metadata';
 import { CONTAINER_AMOUNTS } from './resources';
 
 const SYSCTL: Format = {
@@ -16,13 +16,14 @@ const SYSCTL: Format = {
   expected: 'the name of a kernel parameter, such as net.core.somaxconn',
 };
 
-const SEARCH_DOMAIN: Rule = (field) => {
-  const { pattern } = DNS_SUBDOMAIN;
-  const isRelaxed = field.review.cluster.last >= 33;
-  const name = field.text.replace(/\.$/, '');
-  if (pattern.test(name) || (isRelaxed && (field.text === '.' || pattern.test(name.replaceAll('_', 'a'))))) return;
-  field.refuse('must be a lower-case DNS name', 'Change it to fit.');
-};
+const SEARCH_DOMAIN = all(
+  {
+    ...DNS_SUBDOMAIN,
+    maxLength: 254,
+    pattern: new RegExp(`^(\\.|${SUBDOMAIN.replaceAll('[a-z0-9]([-', '_?[a-z0-9]([-_')}\\.?)$`),
+  },
+  before(33, { ...DNS_SUBDOMAIN, maxLength: 254, pattern: new RegExp(`^${SUBDOMAIN}\\.?$`) }),
+);
 
 function containersOf(pod: Field): Field[] {
   return [...pod.at('containers').items, ...pod.at('initContainers').items].filter(({ open }) => !open);
@@ -70,18 +71,21 @@ const hostPorts: Rule = (pod) => {
   });
 };
 
-const WEIGHT = [required('weight'), fields({ weight: between(1, 100) })];
+const namesClaim: Rule = (name) => {
+  const claims = name.inside('PodSpec')?.at('resourceClaims').items;
+  if (claims?.every((claim) => claim.at('name').text !== name.text))
+    name.refuseText("must name one of the pod's `resourceClaims`", 'Add it there.');
+};
 
 export const POD_RULES: Rules = {
   Pod: [
-    standardFinalizers,
     required('spec'),
     (pod) =>
       containersOf(pod.at('spec')).forEach(
         fields({ image: { pattern: /^\S(.*\S)?$/s, expected: 'an image without spaces around it' } }),
       ),
   ],
-  PodTemplate: [standardFinalizers, required('template')],
+  PodTemplate: [required('template')],
   PodTemplateSpec: [required('spec'), fields({ metadata: LABELS_AND_ANNOTATIONS })],
   PodSpec: [
     notBlank('preemptionPolicy', 'runtimeClassName'),
@@ -132,77 +136,15 @@ export const POD_RULES: Rules = {
   ],
   PodDNSConfigOption: [required('name')],
   HostAlias: [required('ip'), fields({ ip: IP_ADDRESS, hostnames: each(DNS_SUBDOMAIN) })],
+  PodResourceClaim: [
+    since(
+      34,
+      required('name'),
+      fields({ name: DNS_LABEL }),
+      exactlyOne('resourceClaimName', 'resourceClaimTemplateName'),
+    ),
+  ],
+  ResourceClaim: [since(34, required('name'), fields({ name: namesClaim }))],
   PodReadinessGate: [required('conditionType'), fields({ conditionType: LABEL_KEY })],
   PodSchedulingGate: [required('name'), fields({ name: LABEL_KEY })],
-  Toleration: [
-    fields({ key: LABEL_KEY }),
-    when(
-      is('key', ''),
-      must(is('operator', 'Exists'), 'needs a `key`, or else `operator: Exists`', 'Set one of them.'),
-    ),
-    when(is('operator', '', 'Equal'), fields({ value: LABEL_VALUE })),
-    when(is('operator', 'Exists'), forbidden('with `operator: Exists`', 'value')),
-    when(isNot('effect', 'NoExecute'), forbidden('unless `effect` is NoExecute', 'tolerationSeconds')),
-  ],
-  NodeSelector: [required('nodeSelectorTerms')],
-  NodeSelectorTerm: [
-    fields({
-      matchFields: each(
-        fields({
-          key: oneOf('metadata.name'),
-          operator: oneOf('In', 'NotIn'),
-          values: all(each(DNS_SUBDOMAIN), maxItems(1)),
-        }),
-      ),
-      matchExpressions: when(
-        (list) => !list.inside('PreferredSchedulingTerm'),
-        since(33, each(fields({ values: each(LABEL_VALUE) }))),
-      ),
-    }),
-  ],
-  NodeSelectorRequirement: [
-    required('key', 'operator'),
-    fields({ key: LABEL_KEY }),
-    VALUES_FIT_OPERATOR,
-    when(is('operator', 'Gt', 'Lt'), required('values'), fields({ values: maxItems(1) })),
-  ],
-  PreferredSchedulingTerm: WEIGHT,
-  WeightedPodAffinityTerm: [...WEIGHT, required('podAffinityTerm')],
-  PodAffinityTerm: [
-    required('topologyKey'),
-    fields({ topologyKey: LABEL_KEY, namespaces: each(DNS_LABEL) }),
-    since(
-      31,
-      fields({ matchLabelKeys: each(LABEL_KEY), mismatchLabelKeys: each(LABEL_KEY) }),
-      when(
-        (term) => !has('labelSelector')(term),
-        forbidden('without `labelSelector`', 'matchLabelKeys', 'mismatchLabelKeys'),
-      ),
-    ),
-  ],
-  TopologySpreadConstraint: [
-    notBlank('nodeAffinityPolicy', 'nodeTaintsPolicy'),
-    required('maxSkew', 'topologyKey', 'whenUnsatisfiable'),
-    fields({ maxSkew: atLeast(1), minDomains: atLeast(1), matchLabelKeys: each(LABEL_KEY) }),
-    when(
-      isNot('whenUnsatisfiable', 'DoNotSchedule'),
-      forbidden('unless `whenUnsatisfiable` is DoNotSchedule', 'minDomains'),
-    ),
-    when((term) => !has('labelSelector')(term), forbidden('without `labelSelector`', 'matchLabelKeys')),
-  ],
-  'node.RuntimeClass': [required('handler'), fields({ handler: DNS_LABEL })],
-  'node.Overhead': [fields({ podFixed: CONTAINER_AMOUNTS })],
-  'node.Scheduling': [fields({ nodeSelector: LABELS })],
-  'scheduling.PriorityClass': [
-    notBlank('preemptionPolicy'),
-    when(
-      (object) => !['system-node-critical', 'system-cluster-critical'].includes(object.at('metadata', 'name').text),
-      fields({
-        metadata: fields({
-          name: { pattern: /^(?!system-)/, expected: 'a name without the reserved prefix "system-"' },
-        }),
-        value: must(({ number }) => number <= 1e9, 'must be at most 1000000000'),
-      }),
-    ),
-  ],
 };

@@ -5,7 +5,7 @@ import { amountOf } from '../scalars';
 import { NOT_NEGATIVE_AMOUNT } from './formats';
 import { all, each, fields, forbidden, is, isNot, keys, must, oneOf, required, unique, when } from './makers';
 import { type Rules } from './makers';
-import { standardFinalizers, VALUES_FIT_OPERATOR } from './metadata';
+import { VALUES_FIT_OPERATOR } from './metadata';
 
 const COMPUTE = 'cpu|memory|ephemeral-storage|hugepages-.*';
 const COUNTED =
@@ -19,8 +19,7 @@ function isExtended({ key }: Field): boolean {
 
 function amounts(names: Format): Rule {
   return all(
-    keys(LABEL_KEY),
-    keys(names),
+    keys(names, LABEL_KEY),
     each(
       NOT_NEGATIVE_AMOUNT,
       when(
@@ -84,14 +83,12 @@ export const RESOURCE_RULES: Rules = {
       hugePagesHaveCompany,
     ),
   ],
-  ResourceQuota: [standardFinalizers],
   ResourceQuotaSpec: [fields({ hard: amounts(QUOTA_RESOURCE) })],
   ScopedResourceSelectorRequirement: [
     required('scopeName', 'operator'),
     when(isNot('scopeName', 'PriorityClass', 'VolumeAttributesClass'), fields({ operator: oneOf('Exists') })),
     VALUES_FIT_OPERATOR,
   ],
-  LimitRange: [standardFinalizers],
   LimitRangeSpec: [fields({ limits: unique('type') })],
   LimitRangeItem: [
     required('type'),
@@ -102,8 +99,7 @@ export const RESOURCE_RULES: Rules = {
       ),
     }),
     when(is('type', 'Container', 'Pod'), (item) => {
-      for (const list of [...LIMIT_LISTS, 'maxLimitRequestRatio'])
-        all(keys(LABEL_KEY), keys(CONTAINER_RESOURCE))(item.at(list));
+      for (const list of [...LIMIT_LISTS, 'maxLimitRequestRatio']) keys(CONTAINER_RESOURCE, LABEL_KEY)(item.at(list));
     }),
     when(is('type', 'Pod'), forbidden('for the type Pod', 'default', 'defaultRequest')),
     when(

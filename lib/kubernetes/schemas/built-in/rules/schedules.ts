@@ -14,7 +14,7 @@ const PARTS = [
   { title: 'day of the week', min: 0, max: 6, names: 'sun mon tue wed thu fri sat'.split(' ') },
 ];
 
-const RANGE = /^(?:[*?]|(\+?\w+)(?:-(\+?\w+))?)(?:\/(\+?\d+))?$/;
+const RANGE = /^(?:[*?](?:-\w*)?|(\+?\w+)(?:-(\+?\w+))?)(?:\/(\+?\d+))?$/;
 
 function isRange(text: string, { min, max, names }: (typeof PARTS)[number]): boolean {
   const [matched, from, to, step = '1'] = RANGE.exec(text) ?? [];

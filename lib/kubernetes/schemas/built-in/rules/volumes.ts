@@ -3,9 +3,9 @@ import { DNS_LABEL, DNS_SUBDOMAIN, LABEL_KEY, type Format } from '../../../names
 import { fieldsOf } from '../decode';
 import type { Rule } from '../field';
 import { ABSOLUTE_PATH, NO_PARENT, NOT_NEGATIVE_AMOUNT, POSITIVE_AMOUNT, RELATIVE_PATH } from './formats';
-import { all, atLeastOne, atMostOne, between, each, exactlyOne, fields, has, is, keys, must, notBlank } from './makers';
-import { oneOf, refuseRepeats, required, unique, when, type Rules } from './makers';
-import { LABELS_AND_ANNOTATIONS, standardFinalizers } from './metadata';
+import { all, atLeastOne, atMostOne, between, each, early, exactlyOne, fields, has, is, keys, must } from './makers';
+import { notBlank, oneOf, refuseRepeats, required, since, unique, when, type Rules } from './makers';
+import { LABELS_AND_ANNOTATIONS } from './metadata';
 
 const MODE = must(
   ({ number }) => number >= 0 && number <= 0o777,
@@ -47,7 +47,15 @@ const DATA_SOURCE = [
 
 export const VOLUME_RULES: Rules = {
   // A volume without a source is an emptyDir.
-  Volume: [required('name'), fields({ name: DNS_LABEL }), atMostOne(...sourcesOf('Volume'))],
+  Volume: [
+    early((volume) => {
+      // While its feature gate is off, an image volume is dropped whole.
+      volume.unenforced = volume.find('image') !== undefined && volume.review.cluster.first < 35;
+    }),
+    required('name'),
+    fields({ name: DNS_LABEL }),
+    atMostOne(...sourcesOf('Volume')),
+  ],
   EmptyDirVolumeSource: [fields({ sizeLimit: NOT_NEGATIVE_AMOUNT })],
   HostPathVolumeSource: [required('path'), fields({ path: NO_PARENT })],
   SecretVolumeSource: [required('secretName'), fields({ defaultMode: MODE })],
@@ -65,7 +73,7 @@ export const VOLUME_RULES: Rules = {
   ConfigMapProjection: [required('name')],
   ServiceAccountTokenProjection: [
     required('path'),
-    fields({ path: FILE_PATH, expirationSeconds: between(600, 2 ** 32) }),
+    fields({ path: since(30, FILE_PATH), expirationSeconds: between(600, 2 ** 32) }),
   ],
   PersistentVolumeClaimVolumeSource: [required('claimName')],
   NFSVolumeSource: [required('server', 'path'), fields({ path: ABSOLUTE_PATH })],
@@ -75,14 +83,19 @@ export const VOLUME_RULES: Rules = {
   EphemeralVolumeSource: [required('volumeClaimTemplate')],
   PersistentVolumeClaimTemplate: [required('spec'), fields({ metadata: LABELS_AND_ANNOTATIONS })],
 
-  PersistentVolumeClaim: [standardFinalizers, required('spec')],
+  PersistentVolumeClaim: [required('spec')],
   PersistentVolumeClaimSpec: [
     notBlank('volumeMode'),
     ...ACCESS_MODES,
     (spec) => all(required('storage'), fields({ storage: POSITIVE_AMOUNT }))(spec.at('resources', 'requests')),
-    fields({ storageClassName: DNS_SUBDOMAIN, dataSourceRef: all(...DATA_SOURCE) }),
+    fields({
+      storageClassName: DNS_SUBDOMAIN,
+      dataSourceRef: all(...DATA_SOURCE),
+      dataSource: when(is('kind', 'PersistentVolumeClaim', 'VolumeSnapshot'), required('name')),
+    }),
+    since(34, fields({ volumeAttributesClassName: DNS_SUBDOMAIN })),
   ],
-  PersistentVolume: [standardFinalizers, required('spec')],
+  PersistentVolume: [required('spec')],
   PersistentVolumeSpec: [
     notBlank('volumeMode'),
     ...ACCESS_MODES,
@@ -111,7 +124,6 @@ export const VOLUME_RULES: Rules = {
 
   'storage.StorageClass': [
     notBlank('volumeBindingMode'),
-    standardFinalizers,
     required('provisioner'),
     fields({
       provisioner: anyCase(LABEL_KEY),

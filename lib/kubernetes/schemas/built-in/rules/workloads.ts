@@ -1,10 +1,11 @@
 // The controllers that keep pods running, and the objects that scale and protect them.
-import { DNS_LABEL, LABEL_KEY, FREE_NAME } from '../../../names';
+import { DNS_LABEL, FREE_NAME, LABEL_KEY } from '../../../names';
 import type { Field, Rule } from '../field';
 import { COUNT_OR_PERCENT, COUNT_OR_SHARE, countOf, POSITIVE_AMOUNT } from './formats';
-import { all, atLeast, atLeastOne, atMostOne, between, enforcedSince, exactlyOne, fields, forbidden } from './makers';
-import { is, must, notBlank, notNegative, oneOf, required, since, when, type Rules } from './makers';
-import { LABELS, standardFinalizers } from './metadata';
+import { all, atLeast, atLeastOne, atMostOne, between, each, early, enforcedSince, exactlyOne, fields } from './makers';
+import { forbidden, is, must, nonEmpty, notBlank, notNegative, oneOf, required, since, when } from './makers';
+import { type Rules } from './makers';
+import { LABELS, LABELS_AND_ANNOTATIONS } from './metadata';
 import { CONTAINER_RESOURCE } from './resources';
 
 const MEND_SELECTOR = "Make the template's `metadata.labels` agree with the selector.";
@@ -16,22 +17,21 @@ function meets(labels: Field, expression: Field): boolean {
   return (label !== undefined && expression.at('values').texts.includes(label.text)) === (operator === 'In');
 }
 
-function matchesLabels(spec: Field, wanted: Field): void {
+/** Refuses the first of a selector's labels and expressions that the template does not meet. */
+function matchTemplate(spec: Field, wanted: Field, expressions: readonly Field[] = []): void {
   const labels = spec.at('template', 'metadata', 'labels');
-  // A label with a malformed key may be the one that was meant.
-  const isDoubtful = labels.items.some(({ open, raw }) => open && typeof raw === 'string');
-  const unmet = wanted.items.find((entry) => !entry.open && labels.find(String(entry.key))?.text !== entry.text);
-  if (!isDoubtful)
-    unmet?.refuse(`selects ${unmet.key}=${unmet.text}, and the pods do not have that label`, MEND_SELECTOR);
+  // A label that has been refused may be the one that was meant.
+  if (!spec.at('template').exists || labels.items.some(({ open, raw }) => open && typeof raw === 'string')) return;
+  const label = wanted.items.find((entry) => !entry.open && labels.find(String(entry.key))?.text !== entry.text);
+  if (label)
+    return label.refuse(`selects ${label.key}=${label.text}, and the pods do not have that label`, MEND_SELECTOR);
+  expressions
+    .find((expression) => !meets(labels, expression))
+    ?.refuse('does not select the pods of the template', MEND_SELECTOR);
 }
 
-export const selectsOwnPods: Rule = (spec) => {
-  if (!spec.at('template').exists) return;
-  matchesLabels(spec, spec.at('selector', 'matchLabels'));
-  const labels = spec.at('template', 'metadata', 'labels');
-  const unmet = spec.at('selector', 'matchExpressions').items.find((expression) => !meets(labels, expression));
-  unmet?.refuse('does not select the pods of the template', MEND_SELECTOR);
-};
+export const selectsOwnPods: Rule = (spec) =>
+  matchTemplate(spec, spec.at('selector', 'matchLabels'), spec.at('selector', 'matchExpressions').items);
 
 const RUNS_FOR_EVER = fields({
   template: fields({
@@ -98,7 +98,7 @@ const METRIC_SOURCES = {
 const RESOURCE_TARGET = fields({ target: exactlyOne('averageUtilization', 'averageValue') });
 
 export const WORKLOAD_RULES: Rules = {
-  'apps.Deployment': [standardFinalizers, required('spec')],
+  'apps.Deployment': [required('spec')],
   'apps.DeploymentSpec': [...CONTROLLER, notNegative('revisionHistoryLimit'), deadlineAfterReady],
   'apps.DeploymentStrategy': [when(is('type', 'Recreate'), forbidden('with the type Recreate', 'rollingUpdate'))],
   'apps.RollingUpdateDeployment': [
@@ -110,15 +110,16 @@ export const WORKLOAD_RULES: Rules = {
       'Raise one of them.',
     ),
   ],
-  'apps.ReplicaSet': [standardFinalizers, required('spec')],
+  'apps.ReplicaSet': [required('spec')],
   'apps.ReplicaSetSpec': CONTROLLER,
-  'apps.DaemonSet': [standardFinalizers, required('spec')],
+  'apps.DaemonSet': [required('spec')],
   'apps.DaemonSetSpec': [...CONTROLLER, notNegative('revisionHistoryLimit')],
   'apps.DaemonSetUpdateStrategy': [
     when(
       is('type', '', 'RollingUpdate'),
       fields({
         rollingUpdate: all(
+          notBlank('maxSurge', 'maxUnavailable'),
           fields({ maxSurge: COUNT_OR_SHARE, maxUnavailable: COUNT_OR_SHARE }),
           must(
             (update) => (countOf(update.at('maxSurge')) === 0) !== isZero(update.at('maxUnavailable')),
@@ -129,12 +130,20 @@ export const WORKLOAD_RULES: Rules = {
       }),
     ),
   ],
-  'apps.StatefulSet': [standardFinalizers, required('spec'), fields({ metadata: fields({ name: DNS_LABEL }) })],
+  'apps.StatefulSet': [required('spec'), fields({ metadata: fields({ name: DNS_LABEL }) })],
   'apps.StatefulSetSpec': [
-    enforcedSince(33, 'template', 'spec'),
+    // Older servers check only these parts of the template. They accept the rest, and no pod is ever created.
+    early(all(RUNS_FOR_EVER, fields({ template: fields({ metadata: LABELS_AND_ANNOTATIONS }) }))),
+    enforcedSince(34, 'template'),
     enforcedSince(34, 'volumeClaimTemplates'),
     ...CONTROLLER,
     since(33, fields({ serviceName: DNS_LABEL })),
+    since(
+      34,
+      fields({
+        volumeClaimTemplates: each((claim) => all(required('name'), fields({ name: DNS_LABEL }))(claim.at('metadata'))),
+      }),
+    ),
   ],
   'apps.StatefulSetUpdateStrategy': [
     when(is('type', 'OnDelete'), forbidden('with the type OnDelete', 'rollingUpdate')),
@@ -142,12 +151,12 @@ export const WORKLOAD_RULES: Rules = {
   'apps.RollingUpdateStatefulSetStrategy': [notNegative('partition')],
   'apps.StatefulSetOrdinals': [notNegative('start')],
   'apps.StatefulSetPersistentVolumeClaimRetentionPolicy': [fields({ whenDeleted: RETENTION, whenScaled: RETENTION })],
-  ReplicationController: [standardFinalizers, required('spec')],
+  ReplicationController: [required('spec')],
   ReplicationControllerSpec: [
     required('template'),
     notNegative('replicas', 'minReadySeconds'),
     fields({ selector: LABELS }),
-    (spec) => matchesLabels(spec, spec.at('selector')),
+    (spec) => matchTemplate(spec, spec.at('selector')),
     RUNS_FOR_EVER,
   ],
 
@@ -157,10 +166,10 @@ export const WORKLOAD_RULES: Rules = {
     atMostOne('minAvailable', 'maxUnavailable'),
   ],
 
-  'autoscaling.HorizontalPodAutoscaler': [standardFinalizers, required('spec')],
+  'autoscaling.HorizontalPodAutoscaler': [required('spec')],
   'autoscaling.HorizontalPodAutoscalerSpec': AUTOSCALER,
   'autoscaling.CrossVersionObjectReference': SCALED,
-  'autoscaling.v2.HorizontalPodAutoscaler': [standardFinalizers, required('spec')],
+  'autoscaling.v2.HorizontalPodAutoscaler': [required('spec')],
   'autoscaling.v2.HorizontalPodAutoscalerSpec': AUTOSCALER,
   'autoscaling.v2.CrossVersionObjectReference': SCALED,
   'autoscaling.v2.MetricSpec': [
@@ -199,6 +208,7 @@ export const WORKLOAD_RULES: Rules = {
     }),
   ],
   'autoscaling.v2.HPAScalingRules': [
+    fields({ policies: nonEmpty }),
     notBlank('selectPolicy'),
     fields({ stabilizationWindowSeconds: between(0, 3600), selectPolicy: oneOf('Max', 'Min', 'Disabled') }),
   ],
