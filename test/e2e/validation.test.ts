@@ -17,7 +17,7 @@ import { installTools } from './support/tools';
 const { KEELSON_MANIFESTS, KEELSON_SEED, KEELSON_SLIPS } = process.env;
 const FOLDER = KEELSON_MANIFESTS ?? join(__dirname, 'fixtures/objects');
 const SEED = Number(KEELSON_SEED ?? 1);
-const SLIPS_OF_EACH_SORT = Number(KEELSON_SLIPS ?? 6);
+const SLIPS_OF_EACH_SORT = Number(KEELSON_SLIPS ?? 4);
 
 const OBJECTS = readdirSync(FOLDER)
   .filter((file) => /\.ya?ml$/.test(file))

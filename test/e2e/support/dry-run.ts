@@ -46,6 +46,8 @@ export class DryRun {
     if (!this.resources.has(base)) this.resources.set(base, this.discover(base));
     const resource = (await this.resources.get(base))?.find((each) => each.kind === kind && !each.name.includes('/'));
     if (!resource) return 'no such kind';
+    // The server makes up a name for a LimitRange, but no installer applies an object without one.
+    if (!textAt(object, 'metadata', 'name')) return 'no name';
     const namespace = encodeURIComponent(textAt(object, 'metadata', 'namespace') || 'default');
     const path = `${base}${resource.namespaced ? `/namespaces/${namespace}` : ''}/${resource.name}`;
     try {
