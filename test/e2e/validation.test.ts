@@ -1,13 +1,11 @@
 // Gives valid objects one slip each, and compares synthesis with the API server's strict dry run.
 // docs/contributing.md describes the variables that make a longer run.
-import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { ApiObject, JsonPatch } from 'cdk8s';
 import fc from 'fast-check';
 import type { Finding } from 'keelson';
 import { ArgoCdTarget, GitOpsApp } from 'keelson/gitops';
-import { parseAllDocuments } from 'yaml';
-import { isMap, textAt, type JsonMap } from '../../lib/values/json';
+import { textAt, type JsonMap } from '../../lib/values/json';
+import { manifestsIn, VALID_OBJECTS } from '../support/manifests';
 import { eventually } from './support';
 import { DryRun } from './support/dry-run';
 import { Sandbox } from './support/sandbox';
@@ -15,15 +13,10 @@ import { slipsOf, SORTS, type Slip } from './support/slips';
 import { installTools } from './support/tools';
 
 const { KEELSON_MANIFESTS, KEELSON_SEED, KEELSON_SLIPS } = process.env;
-const FOLDER = KEELSON_MANIFESTS ?? join(__dirname, 'fixtures/objects');
 const SEED = Number(KEELSON_SEED ?? 1);
 const SLIPS_OF_EACH_SORT = Number(KEELSON_SLIPS ?? 4);
 
-const OBJECTS = readdirSync(FOLDER)
-  .filter((file) => /\.ya?ml$/.test(file))
-  .flatMap((file) => parseAllDocuments(readFileSync(join(FOLDER, file), 'utf8'), { uniqueKeys: false }))
-  .map((document) => document.toJS() as JsonMap)
-  .filter((object) => isMap(object));
+const OBJECTS = manifestsIn(KEELSON_MANIFESTS ?? VALID_OBJECTS);
 
 const titleOf = (object: JsonMap): string => `${textAt(object, 'kind')} ${textAt(object, 'metadata', 'name')}`;
 
