@@ -7,7 +7,10 @@ const DECODED_STAND_IN = 'keelsonunknown1';
 /** Encoded, so that it also passes `decode: base64`. */
 export const STAND_IN = Buffer.from(DECODED_STAND_IN).toString('base64');
 
+const MARKS = [STAND_IN, DECODED_STAND_IN, UNKNOWN];
+const SHORTEST_MARK = Math.min(...MARKS.map(({ length }) => length));
+
 /** Whether this is text with a stand-in in it: for a source, or for a value that only Terraform knows. */
 export function isUnknown(value: unknown): boolean {
-  return typeof value === 'string' && [STAND_IN, DECODED_STAND_IN, UNKNOWN].some((mark) => value.includes(mark));
+  return typeof value === 'string' && value.length >= SHORTEST_MARK && MARKS.some((mark) => value.includes(mark));
 }

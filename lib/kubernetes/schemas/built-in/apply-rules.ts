@@ -1,8 +1,9 @@
 // Runs the rules of each type on a decoded object, from the leaves up.
+import { remember } from '../../../values/collections';
 import { getKey } from '../../../values/json';
 import { lazy } from '../../../values/lazy';
 import type { ObjectViolation } from '../../violation';
-import { attempt, type Field } from './field';
+import { attempt, type Field, type Rule } from './field';
 import { CONFIG_RULES } from './rules/config';
 import { oneOf, type Rules } from './rules/makers';
 import { METADATA_RULES, ownMetadata } from './rules/metadata';
@@ -11,6 +12,11 @@ import { METADATA_RULES, ownMetadata } from './rules/metadata';
 const COMMON_RULES: Rules = { ...METADATA_RULES, ...CONFIG_RULES };
 const otherRules = lazy(() => (require('./rules/all') as typeof import('./rules/all')).RULES);
 
+type Stages = readonly [early: readonly Rule[], late: readonly Rule[]];
+
+const NO_RULES: Stages = [[], []];
+const stages = new Map<string, Stages>();
+
 /** Returns what the decoder has found in a whole object, and what the rules find. */
 export function judge(object: Field): ObjectViolation[] {
   attempt(ownMetadata, object);
@@ -18,17 +24,26 @@ export function judge(object: Field): ObjectViolation[] {
   return object.review.violations;
 }
 
+/** The rules of a type that run before those of its fields, and the others. */
+function stagesOf(type: string): Stages {
+  const rules = getKey(COMMON_RULES, type) ?? getKey(otherRules(), type) ?? [];
+  return [rules.filter((rule) => 'early' in rule), rules.filter((rule) => !('early' in rule))];
+}
+
 function applyRules(field: Field): void {
+  const { review, type, allowed, raw } = field;
+  if (field.open || (typeof raw !== 'object' && !allowed)) return;
   // The API server discards the status of a new object.
-  if (field.open || (field.key === 'status' && field.type !== undefined)) return;
-  const { review, type, allowed } = field;
-  const rules = type === undefined ? undefined : (getKey(COMMON_RULES, type) ?? getKey(otherRules(), type));
+  if (field.key === 'status' && type !== undefined) return;
+  const [early, late] =
+    type === undefined ? NO_RULES : (stages.get(type) ?? remember(stages, type, () => stagesOf(type)));
   const wasLenient = review.lenient;
-  for (const rule of rules ?? []) if ('early' in rule) attempt(rule, field);
+  for (const rule of early) attempt(rule, field);
   review.lenient ||= field.unenforced;
-  field.children.forEach(applyRules);
-  // The empty text stands for the default.
-  if (allowed && (field.raw !== '' || typeof field.key === 'number')) oneOf(...allowed)(field);
-  for (const rule of rules ?? []) if (!('early' in rule)) attempt(rule, field);
+  for (const child of field.children) applyRules(child);
+  // Outside a list, the empty text stands for the default.
+  if (allowed && !allowed.includes(field.text) && (raw !== '' || typeof field.key === 'number'))
+    oneOf(...allowed)(field);
+  for (const rule of late) attempt(rule, field);
   review.lenient = wasLenient;
 }

@@ -85,7 +85,7 @@ export class Field {
 
   /** The items of a list, or the entries of a map. */
   get items(): readonly Field[] {
-    return isMap(this.value) || Array.isArray(this.value) ? this.children : [];
+    return this.exists ? this.children : [];
   }
 
   get texts(): string[] {
@@ -113,8 +113,9 @@ export class Field {
   }
 
   at(key: string, ...more: string[]): Field {
-    const child = this.find(key) ?? new Field(this.review, this, key);
-    return more.reduce((field, next) => field.at(next), child);
+    let field = this.find(key) ?? new Field(this.review, this, key);
+    for (const next of more) field = field.at(next);
+    return field;
   }
 
   /** Reports what the API server refuses. `problem` continues a sentence that starts with the field's path. */

@@ -1,4 +1,5 @@
 // The scalar types of the tables, as Go's JSON decoder reads them.
+import { remember } from '../../../values/collections';
 import type { Tree } from '../../../values/json';
 
 export interface Scalar {
@@ -48,9 +49,17 @@ export const SCALARS: Readonly<Record<string, Scalar>> = {
   },
 };
 
+// A model has few different quantities, and several rules read each.
+const amounts = new Map<string, number>();
+
 /** The size of a valid quantity. The API server rounds it up to a thousandth. */
 export function amountOf(quantity: Tree | undefined): number {
-  const [, digits = '', unit = ''] = QUANTITY.exec(String(quantity ?? 0).trim()) ?? [];
+  const text = String(quantity ?? 0);
+  return amounts.get(text) ?? remember(amounts, text, () => parseAmount(text));
+}
+
+function parseAmount(text: string): number {
+  const [, digits = '', unit = ''] = QUANTITY.exec(text.trim()) ?? [];
   const power = unit === '' ? 0 : 'num kMGTPE'.indexOf(unit.replace('K', 'k').charAt(0)) - 3;
   const scale = /\d/.test(unit) ? Number(`1${unit}`) : (unit.endsWith('i') ? 1024 : 1000) ** power;
   const thousandths = Number(((Number(digits) || 0) * scale * 1000).toPrecision(14));

@@ -19,7 +19,9 @@ export function toRule(given: RuleOrFormat): Rule {
 
 export function all(...given: RuleOrFormat[]): Rule {
   const rules = given.map(toRule);
-  return (field) => rules.forEach((rule) => attempt(rule, field));
+  return (field) => {
+    for (const rule of rules) attempt(rule, field);
+  };
 }
 
 /** Applies each rule to the field of that name, unless the field is absent or is the empty text. */
@@ -55,7 +57,9 @@ export function keys(...formats: Format[]): Rule {
 }
 
 function named(names: readonly string[], rule: Rule): Rule {
-  return (parent) => names.forEach((name) => attempt(rule, parent.at(name)));
+  return (parent) => {
+    for (const name of names) attempt(rule, parent.at(name));
+  };
 }
 
 export const nonEmpty: Rule = (field) => {

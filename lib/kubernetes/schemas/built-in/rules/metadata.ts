@@ -1,17 +1,19 @@
 // Names, labels, annotations and selectors.
-import { isMap } from '../../../../values/json';
+import { isMap, type TreeMap } from '../../../../values/json';
 import { UNKNOWN } from '../../../../values/unknown';
 import { isClusterScoped, nameFormatOf } from '../../../kinds';
-import { ANNOTATION_KEY, DNS_LABEL, LABEL_KEY, LABEL_VALUE } from '../../../names';
-import type { Field, Rule } from '../field';
-import { all, each, fields, forbidden, is, keys, must, oneOf, required, when, type Rules } from './makers';
+import { ANNOTATION_KEY, DNS_LABEL, fits, LABEL_KEY, LABEL_VALUE } from '../../../names';
+import type { Field } from '../field';
+import { all, each, fields, forbidden, is, keys, must, oneOf, required, toRule, when, type Rules } from './makers';
 
 const MAX_ANNOTATIONS = 256 * 1024;
 
 /** The size of the texts in a map, as far as they are known. */
 export function bytesIn({ raw }: Field, encoding: 'utf8' | 'base64' = 'utf8'): number {
-  const texts = isMap(raw) ? Object.values(raw).filter((value) => typeof value === 'string') : [];
-  return texts.reduce((sum, text) => sum + Buffer.byteLength(text.replaceAll(UNKNOWN, ''), encoding), 0);
+  let size = 0;
+  for (const text of isMap(raw) ? Object.values(raw) : [])
+    if (typeof text === 'string') size += Buffer.byteLength(text.replaceAll(UNKNOWN, ''), encoding);
+  return size;
 }
 
 export const LABELS = all(keys(LABEL_KEY), each(LABEL_VALUE));
@@ -25,26 +27,19 @@ const ANNOTATIONS = all(keys(ANNOTATION_KEY), (map) => {
 /** All that is validated in the metadata of a template. */
 export const LABELS_AND_ANNOTATIONS = fields({ labels: LABELS, annotations: ANNOTATIONS });
 
-const OWN_METADATA = all(
-  LABELS_AND_ANNOTATIONS,
-  fields({
-    finalizers: all(
-      each(LABEL_KEY),
-      must(
-        ({ texts }) => !texts.includes('orphan') || !texts.includes('foregroundDeletion'),
-        'cannot have both orphan and foregroundDeletion',
-      ),
-    ),
-    ownerReferences: all(
-      each(required('apiVersion', 'kind', 'name', 'uid')),
-      must(
-        ({ items }) =>
-          new Set(items.filter((owner) => owner.at('controller').isTrue).map((owner) => owner.at('uid').text)).size < 2,
-        'has two controllers',
-      ),
-    ),
-  }),
+const FINALIZERS = all(
+  each(LABEL_KEY),
+  must(
+    ({ texts }) => !texts.includes('orphan') || !texts.includes('foregroundDeletion'),
+    'cannot have both orphan and foregroundDeletion',
+  ),
 );
+
+const OWNERS = all(each(required('apiVersion', 'kind', 'name', 'uid')), (owners) => {
+  const controllers = owners.items.filter((owner) => owner.at('controller').isTrue);
+  if (new Set(controllers.map((owner) => owner.at('uid').text)).size > 1)
+    owners.refuse('has two controllers', 'Set `controller: true` on only one.');
+});
 
 export const STANDARD_FINALIZER = must(
   ({ text }) => text.includes('/') || ['kubernetes', 'orphan', 'foregroundDeletion'].includes(text),
@@ -55,16 +50,27 @@ export const STANDARD_FINALIZER = must(
 const WITH_STANDARD_FINALIZERS =
   /^(?!Event$)\w+$|^(apps|autoscaling|batch|discovery|flowcontrol|networking|rbac|scheduling|storage)\./;
 
+function typeOf({ root: { raw } }: Field): { apiVersion: string; kind: string } {
+  const { apiVersion, kind } = raw as TreeMap;
+  return { apiVersion: String(apiVersion), kind: String(kind) };
+}
+
 /** Takes a whole object. */
-export const ownMetadata: Rule = (object) => {
-  const { apiVersion, kind } = isMap(object.raw) ? object.raw : { apiVersion: '', kind: '' };
-  const type = { apiVersion: String(apiVersion), kind: String(kind) };
-  // The API server ignores the namespace of an object that has none.
-  const identity = fields({ name: nameFormatOf(type), ...(!isClusterScoped(type) && { namespace: DNS_LABEL }) });
-  const metadata = object.at('metadata');
-  all(identity, OWN_METADATA)(metadata);
-  if (WITH_STANDARD_FINALIZERS.test(object.type ?? '')) fields({ finalizers: each(STANDARD_FINALIZER) })(metadata);
-};
+export const ownMetadata = fields({
+  metadata: all(
+    fields({
+      name: (name) => toRule(nameFormatOf(typeOf(name)))(name),
+      // The API server ignores the namespace of an object that has none.
+      namespace: when((field) => !fits(field.text, DNS_LABEL) && !isClusterScoped(typeOf(field)), all(DNS_LABEL)),
+      finalizers: all(
+        FINALIZERS,
+        when(({ root }) => WITH_STANDARD_FINALIZERS.test(root.type ?? ''), each(STANDARD_FINALIZER)),
+      ),
+      ownerReferences: OWNERS,
+    }),
+    LABELS_AND_ANNOTATIONS,
+  ),
+});
 
 export const VALUES_FIT_OPERATOR = all(
   when(is('operator', 'In', 'NotIn'), required('values')),

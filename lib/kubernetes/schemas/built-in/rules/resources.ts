@@ -17,6 +17,10 @@ function isExtended({ key }: Field): boolean {
   return /^(?!requests\.)(?!.*kubernetes\.io\/).*\//.test(String(key));
 }
 
+function isHugePages({ key }: Field): boolean {
+  return String(key).startsWith('hugepages-');
+}
+
 function amounts(names: Format): Rule {
   return all(
     keys(names, LABEL_KEY),
@@ -45,16 +49,17 @@ const QUOTA_RESOURCE: Format = {
 export const CONTAINER_AMOUNTS = amounts(CONTAINER_RESOURCE);
 
 function notAbove(lower: string, upper: string): Rule {
-  return (parent) =>
-    each((amount) => {
-      const bound = parent.at(upper).find(String(amount.key));
+  return fields({
+    [lower]: each((amount) => {
+      const bound = amount.parent?.parent?.at(upper).find(String(amount.key));
       if (!bound || amountOf(amount.value) <= amountOf(bound.value)) return;
       amount.refuse(`is more than \`${upper}.${amount.key}\``, 'Lower the one, or raise the other.');
-    })(parent.at(lower));
+    }),
+  });
 }
 
 const requestEqualsLimit: Rule = (request) => {
-  if (!isExtended(request) && !String(request.key).startsWith('hugepages-')) return;
+  if (!isExtended(request) && !isHugePages(request)) return;
   const limit = request.inside('ResourceRequirements')?.at('limits').find(String(request.key));
   if (limit && amountOf(limit.value) === amountOf(request.value)) return;
   request.refuse('must equal its limit, since this resource cannot be overcommitted', 'Give it only in `limits`.');
@@ -66,8 +71,10 @@ const notMillibytes: Rule = (memory) => {
 };
 
 const hugePagesHaveCompany: Rule = (resources) => {
-  const names = ['limits', 'requests'].flatMap((list) => resources.at(list).items.map(({ key }) => String(key)));
-  if (!names.some((name) => name.startsWith('hugepages-')) || names.includes('cpu') || names.includes('memory')) return;
+  const lists = [resources.at('limits'), resources.at('requests')];
+  if (!lists.some(({ items }) => items.some(isHugePages))) return;
+  // A resource that has been refused may be a misspelt cpu or memory.
+  if (lists.some(({ items }) => items.some(({ key, open }) => open || key === 'cpu' || key === 'memory'))) return;
   resources.refuse('has huge pages without cpu or memory', 'Add one of them.');
 };
 
@@ -78,10 +85,7 @@ export const RESOURCE_RULES: Rules = {
   ResourceRequirements: [
     fields({ limits: CONTAINER_LIST, requests: all(CONTAINER_LIST, each(requestEqualsLimit)) }),
     notAbove('requests', 'limits'),
-    when(
-      (resources) => resources.items.every(({ children }) => !children.some(({ open }) => open)),
-      hugePagesHaveCompany,
-    ),
+    hugePagesHaveCompany,
   ],
   ResourceQuotaSpec: [fields({ hard: amounts(QUOTA_RESOURCE) })],
   ScopedResourceSelectorRequirement: [
