@@ -56,9 +56,10 @@ function withCheckedIdentity(tree: TreeMap, report: Report): KubeObject {
   };
 
   // A Chart sets its namespace on cluster-scoped objects too. A missing namespace is filled in, since installers
-  // differ.
-  if (!isClusterScoped(type) && (namespace !== undefined || !isCustom(type))) {
-    metadata.namespace = read(labelName, known(namespace) ?? 'default', 'metadata.namespace', report);
+  // differ. The API server reads the empty text as a missing one.
+  const given = namespace === '' ? undefined : known(namespace);
+  if (!isClusterScoped(type) && (given !== undefined || !isCustom(type))) {
+    metadata.namespace = read(labelName, given ?? 'default', 'metadata.namespace', report);
   }
   return { ...tree, ...type, metadata: { ...metadata, ...rest } } as unknown as KubeObject;
 }

@@ -138,6 +138,7 @@ export const ADMISSION_RULES: Rules = {
   'apiextensions.CustomResourceDefinitionVersion': [required('name')],
   'apiextensions.CustomResourceColumnDefinition': [required('name', 'type', 'jsonPath')],
   'apiextensions.CustomResourceSubresourceScale': [required('specReplicasPath', 'statusReplicasPath')],
+  'apiextensions.ValidationRule': [required('rule')],
   'apiextensions.WebhookClientConfig': [fields({ url: WEBHOOK_URL })],
   'apiextensions.ServiceReference': SERVICE,
 
