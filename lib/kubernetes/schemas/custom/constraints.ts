@@ -35,32 +35,50 @@ export class Constraints {
   /** Set by the violations after which the API server runs no CEL rule. */
   stopsRules = false;
 
-  /** @param release Set if the schema is keelson's own copy. */
-  constructor(private readonly release?: string) {}
+  /** Where the walk is. It changes in place, since a copy for each value would take most of the time. */
+  private readonly path: (string | number)[];
 
-  check(value: Tree, schema: Schema, path: KeyPath): this {
-    if (isToken(value) || (value === null && schema.nullable) || !this.hasType(value, schema, path)) return this;
-    if (schema.rules.length > 0 && value !== null) this.ruled.push({ value, schema, path });
-    if (schema.enum.length > 0) this.checkEnum(value, schema, path);
-    if (typeof value === 'string') this.checkText(value, schema, path);
-    else if (typeof value === 'number') this.checkNumber(value, schema, path);
-    else if (Array.isArray(value)) this.checkList(value, schema, path);
-    else if (isMap(value)) this.checkMap(value, schema, path);
-    for (const part of schema.allOf) this.check(value, part, path);
-    if (schema.anyOf.length + schema.oneOf.length > 0 || schema.not) this.checkChoices(value, schema, path);
+  /** @param release Set if the schema is keelson's own copy. */
+  constructor(
+    start: KeyPath,
+    private readonly release?: string,
+  ) {
+    this.path = [...start];
+  }
+
+  check(value: Tree, schema: Schema): this {
+    if (isToken(value) || (value === null && schema.nullable) || !this.hasType(value, schema)) return this;
+    if (schema.rules.length > 0 && value !== null) this.ruled.push({ value, schema, path: [...this.path] });
+    if (schema.enum.length > 0) this.checkEnum(value, schema);
+    if (typeof value === 'string') this.checkText(value, schema);
+    else if (typeof value === 'number') this.checkNumber(value, schema);
+    else if (Array.isArray(value)) this.checkList(value, schema);
+    else if (isMap(value)) this.checkMap(value, schema);
+    for (const part of schema.allOf) this.check(value, part);
+    if (schema.anyOf.length + schema.oneOf.length > 0 || schema.not) this.checkChoices(value, schema);
     return this;
   }
 
-  private refuse(path: KeyPath, problem: string, fix = 'Change it to fit.'): void {
-    this.violations.push({ check: 'crd-schema', path, problem, fix });
+  private checkAt(step: string | number, value: Tree, schema: Schema): void {
+    this.path.push(step);
+    this.check(value, schema);
+    this.path.pop();
   }
 
-  private stop(path: KeyPath, problem: string, fix?: string): void {
+  private refuse(problem: string, fix = 'Change it to fit.', ...steps: KeyPath): void {
+    this.violations.push({ check: 'crd-schema', path: [...this.path, ...steps], problem, fix });
+  }
+
+  private stop(problem: string, fix?: string, ...steps: KeyPath): void {
     this.stopsRules = true;
-    this.refuse(path, problem, fix);
+    this.refuse(problem, fix, ...steps);
   }
 
-  private hasType(value: Tree, { type = '', format = '' }: Schema, path: KeyPath): boolean {
+  private amendLast(change: (violation: ObjectViolation) => ObjectViolation): void {
+    this.violations.push(...this.violations.splice(-1).map(change));
+  }
+
+  private hasType(value: Tree, { type = '', format = '' }: Schema): boolean {
     const actual = value === null ? 'null' : Array.isArray(value) ? 'array' : typeof value;
     if (type === actual || !Object.hasOwn(NOUNS, type)) return true;
     if (type === 'int-or-string' && actual === 'string') return true;
@@ -68,63 +86,55 @@ export class Constraints {
     const quoting = type === 'string' && ['number', 'boolean'].includes(actual) && 'Put it in quotes.';
     const unquoting = typeof value === 'string' && /^(-?[\d.]+|true|false)$/.test(value) && 'Remove its quotes.';
     const fix = quoting || (!['object', 'array'].includes(type) && unquoting) || 'Give it a value of that type.';
-    const problem = `must be ${NOUNS[type]}, but is ${NOUNS[actual] ?? actual}`;
+    this.stop(`must be ${NOUNS[type]}, but is ${NOUNS[actual] ?? actual}`, fix);
     // The server stores a list in place of text that has a format, though no controller can read it.
-    const isStored = type === 'string' && actual === 'array' && textFormat(format) !== undefined;
-    this.stopsRules = true;
-    this.violations.push({ check: 'crd-schema', ...(isStored && { severity: 'warning' }), path, problem, fix });
+    if (type === 'string' && actual === 'array' && textFormat(format))
+      this.amendLast((last) => ({ ...last, severity: 'warning' }));
     return false;
   }
 
-  private checkEnum(value: Tree, schema: Schema, path: KeyPath): void {
+  private checkEnum(value: Tree, schema: Schema): void {
     if (schema.enum.some((allowed) => same(allowed, value)) || holdsToken(value)) return;
     const names = schema.enum.map((item) => (typeof item === 'string' && item ? item : JSON.stringify(item)));
     const word = typeof value === 'string' ? value : '';
-    this.stop(path, 'is not one of the allowed values', offer(word, names));
-    if (this.release !== undefined && value !== '' && slipFor(word, names) === undefined) {
-      this.violations.push(doubted(this.violations.pop() as ObjectViolation, this.release));
-    }
+    this.stop('is not one of the allowed values', offer(word, names));
+    const { release } = this;
+    if (release && value !== '' && !slipFor(word, names)) this.amendLast((last) => doubted(last, release));
   }
 
-  private checkSize(
-    size: () => number,
-    noun: string,
-    least: Tree | undefined,
-    most: Tree | undefined,
-    path: KeyPath,
-  ): void {
+  private checkSize(size: () => number, noun: string, least: Tree | undefined, most: Tree | undefined): void {
     const count = (limit: number): string => `${limit} ${noun}${limit === 1 ? '' : 's'}`;
-    if (typeof least === 'number' && size() < least) this.refuse(path, `must have at least ${count(least)}`);
-    if (typeof most === 'number' && size() > most) this.stop(path, `must have at most ${count(most)}`, 'Shorten it.');
+    if (typeof least === 'number' && size() < least) this.refuse(`must have at least ${count(least)}`);
+    if (typeof most === 'number' && size() > most) this.stop(`must have at most ${count(most)}`, 'Shorten it.');
   }
 
-  private checkText(text: string, { source, pattern, format }: Schema, path: KeyPath): void {
-    this.checkSize(() => [...text].length, 'character', source.minLength, source.maxLength, path);
-    if (pattern !== undefined && matches(pattern, text) === false) this.refuse(path, `must match ${pattern}`);
+  private checkText(text: string, { source, pattern, format }: Schema): void {
+    this.checkSize(() => [...text].length, 'character', source.minLength, source.maxLength);
+    if (pattern !== undefined && matches(pattern, text) === false) this.refuse(`must match ${pattern}`);
     const known = format === undefined ? undefined : textFormat(format);
-    if (known?.test(text) === false) this.stop(path, `must be ${known.expected}`);
+    if (known?.test(text) === false) this.stop(`must be ${known.expected}`);
   }
 
-  private checkNumber(value: number, { source }: Schema, path: KeyPath): void {
+  private checkNumber(value: number, { source }: Schema): void {
     const { minimum, maximum, multipleOf } = source;
     const [above, below] = [source.exclusiveMinimum === true, source.exclusiveMaximum === true];
     if (typeof minimum === 'number' && (above ? value <= minimum : value < minimum)) {
-      this.refuse(path, `must be ${above ? 'above' : 'at least'} ${minimum}`);
+      this.refuse(`must be ${above ? 'above' : 'at least'} ${minimum}`);
     }
     if (typeof maximum === 'number' && (below ? value >= maximum : value > maximum)) {
-      this.refuse(path, `must be ${below ? 'below' : 'at most'} ${maximum}`);
+      this.refuse(`must be ${below ? 'below' : 'at most'} ${maximum}`);
     }
     if (typeof multipleOf === 'number' && multipleOf > 0) {
       // The server rounds the factor down for a whole number, and allows for rounding errors otherwise.
       const times = value / (Number.isInteger(value) ? Math.trunc(multipleOf) : multipleOf);
       if (Math.abs(times - Math.round(times)) > 1e-9 * Math.abs(times))
-        this.refuse(path, `must be a multiple of ${multipleOf}`);
+        this.refuse(`must be a multiple of ${multipleOf}`);
     }
   }
 
-  private checkList(list: Tree[], { source, items, listType, listKeys }: Schema, path: KeyPath): void {
-    this.checkSize(() => list.length, 'item', source.minItems, source.maxItems, path);
-    if (items) list.forEach((item, index) => this.check(item, items, [...path, index]));
+  private checkList(list: Tree[], { source, items, listType, listKeys }: Schema): void {
+    this.checkSize(() => list.length, 'item', source.minItems, source.maxItems);
+    if (items) list.forEach((item, index) => this.checkAt(index, item, items));
     const isSet = listType === 'set';
     if (list.length < 2 || !(isSet || (listType === 'map' && listKeys.length > 0))) return;
     const known = list
@@ -135,38 +145,38 @@ export class Constraints {
       .filter(({ id }) => !holdsToken(id));
     for (const [{ index }, first] of repeats(known, ({ id }) => JSON.stringify(id, sortKeys))) {
       const problem = isSet ? 'repeats' : `has the same ${listKeys.join(' and ')} as`;
-      this.refuse([...path, index], `${problem} item ${first.index}`, 'Remove or change one of them.');
+      this.refuse(`${problem} item ${first.index}`, 'Remove or change one of them.', index);
     }
   }
 
-  private checkMap(map: TreeMap, schema: Schema, path: KeyPath): void {
+  private checkMap(map: TreeMap, schema: Schema): void {
     const keys = Object.keys(map);
-    if (schema.embedded && path.length > 0) this.embedded.push({ value: map, schema, path });
-    this.checkSize(() => keys.length, 'key', schema.source.minProperties, schema.source.maxProperties, path);
+    if (schema.embedded && this.path.length > 0) this.embedded.push({ value: map, schema, path: [...this.path] });
+    this.checkSize(() => keys.length, 'key', schema.source.minProperties, schema.source.maxProperties);
     for (const key of schema.required) {
-      if (getKey(map, key) === undefined && !keys.some(isUnknown)) this.stop([...path, key], 'is required', 'Set it.');
+      if (getKey(map, key) === undefined && !keys.some(isUnknown)) this.stop('is required', 'Set it.', key);
     }
     for (const key of keys) {
       const field = fieldOf(schema, key);
-      if (field) this.check(map[key] as Tree, field, [...path, key]);
+      if (field) this.checkAt(key, map[key] as Tree, field);
     }
   }
 
-  private checkChoices(value: Tree, { anyOf, oneOf, not }: Schema, path: KeyPath): void {
-    const fits = (schema: Schema): boolean => new Constraints().check(value, schema, path).violations.length === 0;
+  private checkChoices(value: Tree, { anyOf, oneOf, not }: Schema): void {
+    const fits = (schema: Schema): boolean => new Constraints([]).check(value, schema).violations.length === 0;
     const fix = (choices: readonly Schema[]): string => {
       const fields = choices.map(({ source, required }) => Object.keys(source).length === 1 && required.join(' with '));
       if (fields.every(Boolean)) return `The choices are: ${fields.join(', ')}.`;
       return `Make it fit one of ${JSON.stringify(choices.map(({ source }) => source)).slice(0, 300)}.`;
     };
-    if (anyOf.length > 0 && !anyOf.some(fits)) this.refuse(path, 'must have one of the allowed forms', fix(anyOf));
+    if (anyOf.length > 0 && !anyOf.some(fits)) this.refuse('must have one of the allowed forms', fix(anyOf));
     // A token fits every choice, so it would seem to fit too many.
     const fitting = oneOf.filter(fits).length;
     if (oneOf.length > 0 && (fitting === 0 || (fitting > 1 && !holdsToken(value)))) {
-      this.refuse(path, 'must have exactly one of the allowed forms', fix(oneOf));
+      this.refuse('must have exactly one of the allowed forms', fix(oneOf));
     }
     if (not && fits(not) && !holdsToken(value)) {
-      this.refuse(path, 'has a form that is forbidden', `It must not fit ${JSON.stringify(not.source).slice(0, 300)}.`);
+      this.refuse('has a form that is forbidden', `It must not fit ${JSON.stringify(not.source).slice(0, 300)}.`);
     }
   }
 }

@@ -33,7 +33,7 @@ function metadataShape(object: Tree, path: KeyPath): ObjectViolation[] {
   const metadata = prune(getPath(object, 'metadata') ?? {}, OBJECT_META, at, (place, key) =>
     found.push(unknownField(place, key, undefined)),
   );
-  return [...found, ...new Constraints().check(metadata, OBJECT_META, at).violations];
+  return [...found, ...new Constraints(at).check(metadata, OBJECT_META).violations];
 }
 
 const TYPE_FIELDS = {

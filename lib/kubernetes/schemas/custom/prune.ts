@@ -29,7 +29,9 @@ export function prune(value: Tree, schema: Schema, path: KeyPath, onUnknown: OnU
     const place = { map: node, schema, path, parent };
     const isObject = schema.embedded || path.length === 0;
     const result: TreeMap = {};
-    for (const key of [...Object.keys(node), ...schema.defaulted.filter((name) => !Object.hasOwn(node, name))]) {
+    const keys = Object.keys(node);
+    for (const name of schema.defaulted) if (!Object.hasOwn(node, name)) keys.push(name);
+    for (const key of keys) {
       const isOwn = isObject && OBJECT_FIELDS.includes(key);
       const field = isOwn ? undefined : fieldOf(schema, key);
       const child = field ? defaulted(getKey(node, key), field) : getKey(node, key);

@@ -27,13 +27,13 @@ export function resourceViolations(
   if (getPath(version, 'subresources', 'status')) delete stored.status;
   if (isMap(stored.metadata) && !stored.metadata.name) stored.metadata = { ...stored.metadata, name: UNKNOWN };
 
-  const constraints = new Constraints(release).check(stored, schema, []);
+  const constraints = new Constraints([], release).check(stored, schema);
   const replicasPath = textOf(getPath(version, 'subresources', 'scale', 'specReplicasPath'))
     ?.slice(1)
     .split('.');
   const replicas = replicasPath && getPath(stored, ...replicasPath);
   if (replicasPath && typeof replicas === 'number' && constraints.violations.length === 0) {
-    constraints.check(replicas, schemaOf(REPLICAS), replicasPath);
+    constraints.violations.push(...valueViolations(replicas, schemaOf(REPLICAS), replicasPath));
   }
   // A misspelt field is missing too, and one message is enough.
   const isEcho = ({ problem, path }: ObjectViolation): boolean =>
@@ -57,7 +57,7 @@ export function resourceViolations(
 export function valueViolations(value: Tree, schema: Schema, path: Site['path']): ObjectViolation[] {
   const unknown: ObjectViolation[] = [];
   prune(value, schema, path, (place, key) => unknown.push(unknownField(place, key, undefined)));
-  const constraints = new Constraints().check(value, schema, path);
+  const constraints = new Constraints(path).check(value, schema);
   return [...unknown, ...constraints.violations, ...ruleViolations(constraints)];
 }
 

@@ -49,7 +49,7 @@ export function isToken(value: Tree | undefined): boolean {
 
 export function holdsToken(value: Tree | undefined): boolean {
   if (Array.isArray(value)) return value.some(holdsToken);
-  return isMap(value) ? Object.entries(value).flat().some(holdsToken) : isToken(value);
+  return isMap(value) ? Object.keys(value).some((key) => isUnknown(key) || holdsToken(value[key])) : isToken(value);
 }
 
 /** Text that is known and not empty. */

@@ -1,4 +1,5 @@
 // What the API server requires of a CRD's schema: that it is structural, and that its defaults and CEL rules fit it.
+import { unlessThrows } from '../../../values/catch-error';
 import { getPath, isMap, same, type KeyPath, type Tree, type TreeMap } from '../../../values/json';
 import { lazy } from '../../../values/lazy';
 import type { ObjectViolation } from '../../violation';
@@ -20,6 +21,9 @@ const NOT_IN_CHOICES = [
 ];
 const INTEGER_OR_STRING = [{ type: 'integer' }, { type: 'string' }];
 
+/** As JSON. A fleet has the same CRDs in each cluster, and writing one out takes a tenth of the time of checking it. */
+const validSchemas = new Set<string>();
+
 /** Whether a keyword is given, and is not the empty value that the server takes for none. */
 function isSet(value: Tree | undefined): boolean {
   return typeof value === 'object' && value !== null ? Object.keys(value).length > 0 : Boolean(value);
@@ -38,6 +42,8 @@ export class StructuralRules {
   }
 
   protected checkRoot(root: TreeMap, path: KeyPath): void {
+ const [json, before] = [unlessThrows(() => JSON.stringify(root)), this.violations.length];
+ if (json && validSchemas.has(json)) return;
     const remove = (key: string): void =>
       this.refuse([...path, key], 'cannot be at the root of a schema', 'Remove it.');
     if (TYPES.slice(1).includes(textOf(root.type) ?? '')) this.refuse([...path, 'type'], 'must be object at the root');
@@ -49,6 +55,7 @@ export class StructuralRules {
       this.refuse(at, 'is not allowed, since a CRD may restrict only `name` and `generateName`', 'Remove it.');
     }
     this.checkNode(root, path, true, true);
+ if (json && this.violations.length === before) validSchemas.add(json);
   }
 
   /** @param hasOldSelf Whether an update can tell which old value belongs to the node. In a plain list it cannot. */

@@ -25,7 +25,8 @@ export function isUnordered(list: CelList): boolean {
 
 /** The names by which a rule can select a field. */
 export function escapedNames(name: string): string[] {
-  return RESERVED.has(name) ? [`__${name}__`, name] : [name.replace(/__|[-./]/g, (part) => `__${ESCAPES[part]}__`)];
+  if (RESERVED.has(name)) return [`__${name}__`, name];
+  return [/__|[-./]/.test(name) ? name.replace(/__|[-./]/g, (part) => `__${ESCAPES[part]}__`) : name];
 }
 
 /** @param hide Replaces each text that may be a secret. */
