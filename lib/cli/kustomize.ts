@@ -6,13 +6,14 @@ import { getPath, isMap, textAt, type Json, type JsonMap } from '../values/json'
 import { parseDocuments } from '../values/yaml/reader';
 import { readText, shown, type InputFile } from './files';
 
-const FILE_NAMES = ['kustomization.yaml', 'kustomization.yml', 'Kustomization'];
+export const FILE_NAMES = ['kustomization.yaml', 'kustomization.yml', 'Kustomization'];
 const OWN_API = /^(kustomize\.config\.k8s\.io\/|builtin$)/;
 /** The fields that list further files or folders of objects. */
 const LISTS = ['resources', 'bases', 'components'];
 const HARMLESS = ['apiVersion', 'kind', 'metadata', 'sortOptions'];
 
 export interface Kustomization {
+  readonly content: JsonMap;
   /** The absolute paths of the file itself, and of the patches, values and settings that it names. */
   readonly ownFiles: readonly string[];
   /** Set if kustomize would build other objects than those in the files. It says so, and what to do. */
@@ -45,7 +46,7 @@ export function kustomizationsAmong(files: readonly InputFile[]): Kustomization[
     const problem =
       `${shown(path)}: keelson does not run kustomize, so it cannot follow \`${unapplied.join('`, `')}\`. ` +
       `Give it the output of \`kubectl kustomize ${shown(dirname(path))}\`, as a file or with the path "-".`;
-    return { ownFiles: [resolve(path), ...inputs], ...(unapplied.length > 0 && { problem }) };
+    return { content, ownFiles: [resolve(path), ...inputs], ...(unapplied.length > 0 && { problem }) };
   });
 }
 

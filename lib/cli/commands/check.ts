@@ -15,10 +15,10 @@ import { chooseTargets, runApp, type AppOptions } from '../app';
 import { CliError, EXIT, type ExitCode } from '../errors';
 import { rereader } from '../files';
 import { folderOf, inputFromTarget, loadInputs, type Input } from '../input';
-import { readOverlays } from '../kustomizations';
 import { readManifests } from '../manifests';
 import { checkOption } from '../options';
 import { colorsFor, print, printable, printJson, tell } from '../output';
+import { readOverlays } from '../overlays';
 
 export interface CheckOptions extends AppOptions {
   readonly strict?: boolean;
@@ -49,7 +49,7 @@ export async function run(paths: readonly string[], options: CheckOptions): Prom
     const own = check({ ...input, objects }, checkValues);
     const violations = input.target
       ? crds && validateTarget(input.target, crds)
-      : validateManifests(input.objects, overlays, { minor: minorOf(options.kubernetesVersion), crds });
+      : validateManifests(objects, overlays, { minor: minorOf(options.kubernetesVersion), crds });
     // The check of the operator's objects has already said what their schema would.
     const invalid = new Set(own.filter(({ check }) => check === 'invalid').map(({ object }) => object));
     // For an app, synthesis has followed the references.

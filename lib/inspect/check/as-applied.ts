@@ -1,20 +1,16 @@
 // Turns what a repository holds into what its cluster would be sent, as far as that can be known.
 import { builtInGroupOf } from '../../kubernetes/schemas/built-in/served-kinds';
-import { isMap, mapAt, textAt, type Json, type JsonMap } from '../../values/json';
+import { isMap, textAt, type Json, type JsonMap } from '../../values/json';
 import { UNKNOWN } from '../../values/unknown';
 
 /** What Flux, envsubst, kustomize's vars, a template engine and Argo CD's Vault plugin replace on the way. */
 const SUBSTITUTION = /\$\{[^}]+\}|\$\(\w+\)|\$[A-Z_]{2}|\{\{.+\}\}|<path:[^>]+>/;
-const LOCAL_ANNOTATIONS = ['config.kubernetes.io/local-config', 'config.kubernetes.io/function'];
 /** A CRD's group has a dot, so any other `apiVersion` without one belongs to a tool, such as Talos or Skaffold. */
 const API_SERVER_VERSION = /^(v1$|(apps|autoscaling|batch|extensions|policy)\/|[^/]*\.)/;
 
 /** Whether the object is a tool's own setting, which never reaches a cluster. */
 export function isToolSetting(object: JsonMap): boolean {
   const [apiVersion, kind] = [textAt(object, 'apiVersion'), textAt(object, 'kind')];
-  if (apiVersion.startsWith('kustomize.config.k8s.io/')) return true;
-  const annotations = mapAt(object, 'metadata', 'annotations');
-  if (LOCAL_ANNOTATIONS.some((key) => (annotations[key] ?? 'false') !== 'false')) return true;
   if (builtInGroupOf(kind) !== undefined) return false;
   return !API_SERVER_VERSION.test(apiVersion) || (object.metadata === undefined && object.spec === undefined);
 }

@@ -2,12 +2,12 @@
 import { matches } from '../../kubernetes/schemas/custom/patterns';
 import type { ObjectViolation } from '../../kubernetes/violation';
 import { unlessThrows } from '../../values/catch-error';
-import { getPath, isMap, lastKey, textAt, type Json, type JsonMap } from '../../values/json';
+import { getPath, isMap, lastKey, textAt, valueAt, type Json, type JsonMap } from '../../values/json';
 import { parseDocuments } from '../../values/yaml/reader';
 
 /** What the kustomization files around a set of manifests do to them. */
 export interface Overlays {
-  /** The objects from files that a kustomization names, but not as resources. */
+  /** The objects from files that a kustomization names, but not as resources. They are not checked. */
   readonly fragments: ReadonlySet<JsonMap>;
   /** The kustomizations' settings, and the documents in the files that those name. */
   readonly changes: readonly Json[];
@@ -26,6 +26,9 @@ const PATCHING_GROUP = /^(kustomize\.toolkit\.fluxcd\.io|argoproj\.io)\//;
 /** Argo CD and Flux apply an object that is marked so over one that exists already. */
 const PARTIAL = { 'argocd.argoproj.io/sync-options': 'Validate=false', 'kustomize.toolkit.fluxcd.io/ssa': 'merge' };
 
+/** The problems of a value by itself, which no other field can mend. */
+const OF_ONE_VALUE = /^(must be (an? |text|true or)|must match |is not one of )/;
+
 function patchesIn(value: Json | undefined): Patch[] {
   if (typeof value === 'string') {
     const inline = /\bkind"?:/.test(value) ? unlessThrows(() => parseDocuments(value)) : undefined;
@@ -40,11 +43,8 @@ function patchesIn(value: Json | undefined): Patch[] {
 }
 
 function fieldsNamed(key: string, value: Json | undefined): Json[] {
-  return isMap(value)
-    ? Object.entries(value).flatMap(([name, child]) => (name === key ? [child] : fieldsNamed(key, child)))
-    : Array.isArray(value)
-      ? value.flatMap((item) => fieldsNamed(key, item))
-      : [];
+  if (typeof value !== 'object' || value === null) return [];
+  return Object.entries(value).flatMap(([name, child]) => (name === key ? [child] : fieldsNamed(key, child)));
 }
 
 const selects = (pattern: string, text: string): boolean =>
@@ -74,11 +74,7 @@ export class Patches {
     const annotation = (key: string): string => textAt(object, 'metadata', 'annotations', key).toLowerCase();
     // An object with only a status stands for one in the cluster, which a criterion reads.
     const isState = isMap(getPath(object, 'status')) && Object.keys(object).length === 4;
-    return (
-      isState ||
-      this.overlays.fragments.has(object) ||
-      Object.entries(PARTIAL).some(([key, mark]) => annotation(key).includes(mark.toLowerCase()))
-    );
+    return isState || Object.entries(PARTIAL).some(([key, mark]) => annotation(key).includes(mark.toLowerCase()));
   }
 
   /** Whether the cluster gets the object as it is written. */
@@ -89,11 +85,11 @@ export class Patches {
   /** Whether the object has the violation whatever is laid over it or under it. */
   leaves(object: JsonMap, { check, path, problem }: ObjectViolation): boolean {
     const key = lastKey(path);
-    if (check === 'unknown-field') return !key.startsWith('$') || !this.isPartial(object);
-    if (this.overlays.fragments.has(object)) return false;
+    // A patch whose kustomization is out of sight shows itself by a directive.
+    if (check === 'unknown-field') return !key.startsWith('$');
     if (check === 'unknown-kind' || check === 'no-crd') return true;
-    const hasWrongType = /^must be .*, but is /.test(problem);
-    if (hasWrongType) return !this.of(object).some(({ content }) => JSON.stringify(content).includes(key));
+    const isUnpatched = this.of(object).every(({ content }) => !JSON.stringify(content).includes(key));
+    if (OF_ONE_VALUE.test(problem) && valueAt(object, path) !== undefined) return isUnpatched;
     const isOfLabels = path[0] === 'spec' && (path.includes('selector') || path.includes('labels'));
     return this.isWhole(object) && !(isOfLabels && this.overlays.addsLabels);
   }

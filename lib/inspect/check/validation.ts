@@ -24,7 +24,7 @@ export function validateManifests(
   const objects = written.filter((object) => !isToolSetting(object));
   const patches = new Patches(objects, overlays);
   const applied = new Map(objects.map((object) => [object, asApplied(object)]));
-  const context = withoutConflictingNamespaces(objects.filter((object) => !overlays.fragments.has(object)))
+  const context = withoutConflictingNamespaces(objects)
     .filter(
       (object) => !['Namespace', 'CustomResourceDefinition'].includes(refOf(object).kind) || patches.isWhole(object),
     )

@@ -42,8 +42,8 @@ export class StructuralRules {
   }
 
   protected checkRoot(root: TreeMap, path: KeyPath): void {
- const [json, before] = [unlessThrows(() => JSON.stringify(root)), this.violations.length];
- if (json && validSchemas.has(json)) return;
+    const [json, before] = [unlessThrows(() => JSON.stringify(root)), this.violations.length];
+    if (json && validSchemas.has(json)) return;
     const remove = (key: string): void =>
       this.refuse([...path, key], 'cannot be at the root of a schema', 'Remove it.');
     if (TYPES.slice(1).includes(textOf(root.type) ?? '')) this.refuse([...path, 'type'], 'must be object at the root');
@@ -55,7 +55,7 @@ export class StructuralRules {
       this.refuse(at, 'is not allowed, since a CRD may restrict only `name` and `generateName`', 'Remove it.');
     }
     this.checkNode(root, path, true, true);
- if (json && this.violations.length === before) validSchemas.add(json);
+    if (json && this.violations.length === before) validSchemas.add(json);
   }
 
   /** @param hasOldSelf Whether an update can tell which old value belongs to the node. In a plain list it cannot. */
