@@ -14,6 +14,8 @@ const HARMLESS = ['apiVersion', 'kind', 'metadata', 'sortOptions'];
 
 export interface Kustomization {
   readonly content: JsonMap;
+  /** The absolute paths of the files and folders whose objects it takes. */
+  readonly resources: ReadonlySet<string>;
   /** The absolute paths of the file itself, and of the patches, values and settings that it names. */
   readonly ownFiles: readonly string[];
   /** Set if kustomize would build other objects than those in the files. It says so, and what to do. */
@@ -46,7 +48,7 @@ export function kustomizationsAmong(files: readonly InputFile[]): Kustomization[
     const problem =
       `${shown(path)}: keelson does not run kustomize, so it cannot follow \`${unapplied.join('`, `')}\`. ` +
       `Give it the output of \`kubectl kustomize ${shown(dirname(path))}\`, as a file or with the path "-".`;
-    return { content, ownFiles: [resolve(path), ...inputs], ...(unapplied.length > 0 && { problem }) };
+    return { content, resources, ownFiles: [resolve(path), ...inputs], ...(unapplied.length > 0 && { problem }) };
   });
 }
 

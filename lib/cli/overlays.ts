@@ -3,11 +3,12 @@ import { statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import type { Overlays } from '../inspect/check/patches';
 import { unlessThrows } from '../values/catch-error';
-import { without, type Json } from '../values/json';
+import { append } from '../values/collections';
+import { without, type Json, type JsonMap } from '../values/json';
 import { parseDocuments } from '../values/yaml/reader';
 import { listFiles, readText, STDIN } from './files';
 import type { Input } from './input';
-import { FILE_NAMES, kustomizationsAmong } from './kustomize';
+import { FILE_NAMES, kustomizationsAmong, type Kustomization } from './kustomize';
 
 const isFile = (path: string): boolean =>
   unlessThrows(() => statSync(path, { throwIfNoEntry: false })?.isFile()) === true;
@@ -25,13 +26,21 @@ export function readOverlays(paths: readonly string[], input: Input): Overlays {
   }
   const found = [...folders].flatMap((folder) => FILE_NAMES.map((name) => join(folder, name))).filter(isFile);
   const kustomizations = kustomizationsAmong(found.map((path) => ({ path, named: false })));
+  const including = new Map<string, Kustomization[]>();
+  for (const each of kustomizations) for (const path of each.resources) append(including, path, each);
+  const fileOf = (object: JsonMap): string => resolve(input.manifestOf(object)?.file ?? '');
   const named = new Set(kustomizations.flatMap(({ ownFiles }) => ownFiles.slice(1)));
   return {
-    fragments: new Set(input.objects.filter((object) => named.has(resolve(input.manifestOf(object)?.file ?? '')))),
+    fragments: new Set(input.objects.filter((object) => named.has(fileOf(object)))),
     changes: [
       ...kustomizations.map(({ content }) => without(content, 'kind')),
       ...[...named].filter((file) => /\.(ya?ml|json)$/.test(file) && isFile(file)).flatMap(documentsIn),
     ],
-    addsLabels: kustomizations.some(({ content }) => content.commonLabels ?? content.labels),
+    kustomizationsOver(object) {
+      const over = new Set(including.get(fileOf(object)));
+      for (const { ownFiles } of over)
+        for (const outer of including.get(dirname(ownFiles[0] ?? '')) ?? []) over.add(outer);
+      return [...over].map(({ content }) => content);
+    },
   };
 }

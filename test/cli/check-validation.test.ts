@@ -9,6 +9,29 @@ function findings(files: Record<string, string>, ...args: string[]): unknown {
 const pool = (name: string, spec: string): string =>
   `apiVersion: metallb.io/v1beta1\nkind: IPAddressPool\nmetadata: {name: ${name}}\nspec:\n  ${spec}\n`;
 
+function deployment(name: string, pod: object, labels?: object): string {
+  const template = { metadata: { labels }, spec: { containers: [{ name, image: 'web:1' }], ...pod } };
+  const spec = { selector: labels && { matchLabels: labels }, template };
+  return stringify({ apiVersion: 'apps/v1', kind: 'Deployment', metadata: { name, namespace: 'shop' }, spec });
+}
+
+const namespace = (level: string): string =>
+  `apiVersion: v1\nkind: Namespace\nmetadata: {name: shop, labels: {pod-security.kubernetes.io/enforce: ${level}}}\n`;
+
+test('built-in kinds and Pod Security are checked too, for the version that is given', () => {
+  const files = {
+    'agent.yaml': deployment('agent', { hostNetwork: true }, { app: 'agent' }),
+    'flow.yaml': 'apiVersion: flowcontrol.apiserver.k8s.io/v1beta3\nkind: FlowSchema\nmetadata: {name: a}\n',
+    'nameless.yaml': 'apiVersion: v1\nkind: ConfigMap\n',
+    'namespace.yaml': namespace('baseline'),
+  };
+  expect(findings(files, '.', '--kubernetes-version', '1.32')).toMatchObject([
+    { file: 'agent.yaml', check: 'pod-security' },
+    { file: 'flow.yaml', check: 'unknown-kind' },
+    { file: 'nameless.yaml', path: 'metadata.name' },
+  ]);
+});
+
 test('a manifest is validated without a flag, at the line of the field', () => {
   const widget = 'apiVersion: example.com/v1\nkind: Widget\nmetadata: {name: a}\nspec:\n  colour: rde\n';
   const files = { 'crd.yaml': stringify(widgetCrd()), 'pool.yaml': pool('a', 'adresses: []'), 'widget.yaml': widget };
@@ -20,10 +43,14 @@ test('a manifest is validated without a flag, at the line of the field', () => {
 
 test('what a repository holds beside whole objects raises nothing', () => {
   const files = {
-    'base/kustomization.yaml': 'resources: [pools.yaml]\n',
+    'base/kustomization.yaml': 'resources: [pools.yaml, namespace.yaml, web.yaml]\n',
+    'base/namespace.yaml': 'apiVersion: v1\nkind: Namespace\nmetadata: {name: _}\n',
+    'base/web.yaml': deployment('web', {}),
     'base/pools.yaml': ['a', 'b', 'c', 'd', 'e'].map((name) => pool(name, 'autoAssign: true')).join('---\n'),
     'prod/kustomization.yaml': stringify({
       resources: ['../base'],
+      namespace: 'prod',
+      commonLabels: { app: 'web' },
       patchesStrategicMerge: ['patches/a.yaml'],
       patches: [
         { patch: pool('b', 'addresses: [192.0.2.0/28]') },
@@ -42,7 +69,10 @@ test('what a repository holds beside whole objects raises nothing', () => {
     'skaffold.yaml': 'apiVersion: skaffold/v4beta11\nkind: Config\nmetadata: {name: a}\n',
     'kubeconfig.yaml': 'apiVersion: v1\nkind: Config\nclusters: []\n',
     'one/crd.yaml': stringify(widgetCrd()),
-    'two/crd.yaml': stringify(widgetCrd()),
+    'two/crd.yaml': stringify(widgetCrd({ size: { type: 'string' } })),
+    'one/namespace.yaml': namespace('privileged'),
+    'one/agent.yaml': deployment('agent', { hostNetwork: true }, { app: 'agent' }),
+    'two/namespace.yaml': namespace('baseline'),
   };
   expect(findings(files, '.')).toEqual([]);
 });

@@ -1,43 +1,53 @@
+// Compares the validation of custom resources and of CRDs with the API server's strict dry run.
 import { join } from 'node:path';
+import fc from 'fast-check';
 import { readManifests } from '../../lib/cli/manifests';
 import { objectValidator } from '../../lib/kubernetes/validate';
+import { describeViolation } from '../../lib/kubernetes/violation';
 import { textAt, type JsonMap } from '../../lib/values/json';
 import { BROKEN_RULES, RULED_WIDGET, ruledCrd, RULES } from '../kubernetes/schemas/custom/cel-cases';
 import { CRD_CASES } from '../kubernetes/schemas/custom/crd-cases';
-import { widgetCrd, WIDGET_CASES } from '../kubernetes/schemas/custom/widgets';
-import { eventually, Rig } from './support';
+import { widget, widgetCrd, WIDGET_CASES } from '../kubernetes/schemas/custom/widgets';
+import { eventually } from './support';
+import { DryRun } from './support/dry-run';
+import { Sandbox } from './support/sandbox';
+import { slipsOf } from './support/slips';
+import { installTools } from './support/tools';
 import { crdFile } from './support/upstream';
 
+const { KEELSON_SEED } = process.env;
+const SEED = Number(KEELSON_SEED ?? 1);
+/** With a seed of your own, every slip is tried. */
+const SLIPS = KEELSON_SEED ? Infinity : 700;
+
 const SETS = ['argo-cd', 'external-secrets', 'gateway-api', 'metallb', 'traefik'] as const;
-const CRDS = '/apis/apiextensions.k8s.io/v1/customresourcedefinitions';
 
 const read = (...files: string[]): JsonMap[] => readManifests(files).map(({ object }) => object);
 const isCrd = ({ kind }: JsonMap): boolean => kind === 'CustomResourceDefinition';
 const FIXTURES = read(join(__dirname, 'fixtures/custom-resources.yaml'));
 
-let rig: Rig;
+let sandbox: Sandbox;
+let server: DryRun;
 let crds: JsonMap[];
 
-/** Where objects like this one are created. */
-function collectionOf(object: JsonMap): string {
-  if (isCrd(object)) return CRDS;
-  const crd = crds.find((each) => textAt(each, 'spec', 'names', 'kind') === object.kind);
-  return `/apis/${String(object.apiVersion)}/namespaces/default/${textAt(crd, 'spec', 'names', 'plural')}`;
-}
-
-/** What the API server says against the object, or `undefined` if it takes it. */
-async function refusal(object: JsonMap, collection = collectionOf(object)): Promise<string | undefined> {
-  return rig.api('POST', `${collection}?dryRun=All&fieldValidation=Strict`, object).then(() => undefined, String);
+/** Waits until the server has an answer about the object other than that it lacks the kind. */
+function untilServed(object: JsonMap): Promise<void> {
+  return eventually(async () => {
+    server.forgetKinds();
+    expect(await server.refusal(object)).not.toBe('no such kind');
+  });
 }
 
 beforeAll(async () => {
-  rig = await Rig.start({ kubernetes: '1.34', controllers: false });
-  const own = [widgetCrd(), ...FIXTURES.filter(isCrd)];
-  for (const crd of own) await rig.api('POST', CRDS, crd);
-  await rig.installCrds(...SETS);
-  crds = [...own, ...read(...(await Promise.all(SETS.map(crdFile))))];
+  sandbox = await Sandbox.create();
+  server = await DryRun.start(sandbox, await installTools('kubernetes-1.34'));
+  crds = [widgetCrd(), ...FIXTURES.filter(isCrd), ...read(...(await Promise.all(SETS.map(crdFile))))];
+  const kinds = new Set(['Widget', ...FIXTURES.map(({ kind }) => kind)]);
+  for (const crd of crds.filter((each) => kinds.has(textAt(each, 'spec', 'names', 'kind'))))
+    await server.installCrd(crd);
+  for (const object of [widget({}), ...FIXTURES]) await untilServed(object);
 });
-afterAll(() => rig.stop());
+afterAll(() => sandbox.dispose());
 
 test('real CRDs raise nothing', () => {
   expect(crds.flatMap(objectValidator({ objects: crds }))).toEqual([]);
@@ -46,17 +56,53 @@ test('real CRDs raise nothing', () => {
 test('the API server refuses just those cases of the unit tests that keelson does', async () => {
   const disagreements: string[] = [];
   for (const [name, object, blamed] of [...WIDGET_CASES, ...CRD_CASES]) {
-    const said = await refusal(object);
+    const said = await server.refusal(object);
     if (!said !== !blamed) disagreements.push(`${name}: ${said ?? 'accepted'}`);
   }
   expect(disagreements).toEqual([]);
 });
 
 test('the API server finds the same CEL rules broken', async () => {
-  const crd = ruledCrd(RULES.map((rule, index) => ({ rule, message: `<${index}>` })));
+  const crd = ruledCrd(RULES.map((rule, index) => ({ rule, message: `#${index};` })));
   const spec = { ...(crd.spec as JsonMap), group: 'cel.example.com' };
-  await rig.api('POST', CRDS, { ...crd, metadata: { name: 'widgets.cel.example.com' }, spec });
-  await eventually(() => rig.kubectl('get', 'widgets.cel.example.com'));
-  const said = await refusal({ ...RULED_WIDGET, apiVersion: 'cel.example.com/v1' });
-  expect(RULES.filter((_, index) => said?.includes(`u003c${index}\\u003e`))).toEqual(BROKEN_RULES);
+  const object = { ...RULED_WIDGET, apiVersion: 'cel.example.com/v1' };
+  await server.installCrd({ ...crd, metadata: { name: 'widgets.cel.example.com' }, spec });
+  await untilServed(object);
+  const said = await server.refusal(object);
+  expect(RULES.filter((_, index) => said?.includes(`#${index};`))).toEqual(BROKEN_RULES);
+});
+
+test('keelson refuses at least 99% of the slips that the API server rejects, and none that it accepts', async () => {
+  const violationsOf = objectValidator({ objects: crds, minor: 34 });
+  const resources = FIXTURES.filter((object) => !isCrd(object));
+  for (const object of resources) expect([await server.refusal(object), violationsOf(object)]).toEqual([undefined, []]);
+
+  const all = resources.flatMap((object) =>
+    slipsOf(object)
+      // An unknown kind may have a CRD in the cluster, and the request gives a namespace that is left out.
+      .filter(({ title }) => !/^(apiVersion|kind|metadata\.namespace) /.test(title))
+      .map((slip) => ({ object, ...slip })),
+  );
+  const count = Math.min(SLIPS, all.length);
+  const [sample = []] = fc.sample(fc.shuffledSubarray(all, { minLength: count, maxLength: count }), {
+    seed: SEED,
+    numRuns: 1,
+  });
+  const [missed, falseAlarms]: [string[], string[]] = [[], []];
+  let [rejected, byRules] = [0, 0];
+  for (const { object, title, apply } of sample) {
+    const said = await server.refusal(apply());
+    const error = violationsOf(apply()).find(({ severity }) => severity === undefined);
+    if (said) rejected++;
+    if (said && error?.problem.includes('rule')) byRules++;
+    if (said && !error) missed.push(`${String(object.kind)}: ${title}: ${said.slice(0, 500)}`);
+    if (!said && error) falseAlarms.push(`${String(object.kind)}: ${title}: ${describeViolation(error)}`);
+  }
+  if (KEELSON_SEED) {
+    const figures = `${count} slips, ${rejected} rejected, ${byRules} of them by CEL rules, ${missed.length} missed`;
+    process.stdout.write(`${[figures, ...missed].join('\n  ')}\n`);
+  }
+  expect(falseAlarms).toEqual([]);
+  expect(byRules).toBeGreaterThan(count / 50);
+  expect(missed.length / rejected > 0.01 ? missed : []).toEqual([]);
 });

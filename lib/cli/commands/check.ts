@@ -1,12 +1,14 @@
 import { refKey, refOf } from '../../conditions/objects';
+import type { TargetDump } from '../../core/model/dump-format';
 import type { Finding } from '../../core/validation/findings';
 import { check } from '../../inspect/check';
 import type { CheckFinding } from '../../inspect/check/finding';
 import { checkReferences } from '../../inspect/check/references';
 import type { ValuesCheck } from '../../inspect/check/releases';
 import { subjectsOf } from '../../inspect/check/subject';
-import { validateManifests, validateTarget } from '../../inspect/check/validation';
+import { isClusterSetting, validateManifests, validateTarget } from '../../inspect/check/validation';
 import { OWN_COPY } from '../../kubernetes/schemas/custom/unknown-names';
+import type { Cluster } from '../../kubernetes/validate';
 import { KUBERNETES_VERSION, minorOf } from '../../kubernetes/versions';
 import { remember } from '../../values/collections';
 import { compareText, getKey, textAt, type JsonMap } from '../../values/json';
@@ -44,17 +46,13 @@ export async function run(paths: readonly string[], options: CheckOptions): Prom
   const crds = options.crds && readCrds(options.crds);
   const { inputs, synthesis } = load(paths, options);
   const found = inputs.flatMap((input) => {
-    const overlays = readOverlays(paths, input);
-    const objects = clusterObjects(input).filter((object) => !overlays.fragments.has(object));
-    const own = check({ ...input, objects }, checkValues);
-    const violations = input.target
-      ? crds && validateTarget(input.target, crds)
-      : validateManifests(objects, overlays, { minor: minorOf(options.kubernetesVersion), crds });
-    // The check of the operator's objects has already said what their schema would.
-    const invalid = new Set(own.filter(({ check }) => check === 'invalid').map(({ object }) => object));
-    // For an app, synthesis has followed the references.
-    const references = input.target ? [] : checkReferences(objects, (object) => folderOf(input, object));
-    const findings = [...own, ...references, ...(violations ?? []).filter(({ object }) => !invalid.has(object))];
+    const { target } = input;
+    const findings = target
+      ? merged(
+          check({ ...input, objects: clusterObjects(input.objects, target) }, checkValues),
+          crds ? validateTarget(target, crds) : [],
+        )
+      : checkManifests(input, paths, { minor: minorOf(options.kubernetesVersion), crds }, checkValues);
     const isOn = ({ object, check }: CheckFinding): boolean =>
       !getKey(input.target?.skippedChecks ?? {}, refKey(refOf(object)))?.includes(check);
     return findings.filter(isOn).map(entryMaker(input)).sort(byPlace);
@@ -88,8 +86,34 @@ function load(paths: readonly string[], options: CheckOptions): { inputs: Input[
   return { inputs: broken ? [] : chooseTargets(targets, options.target).map(inputFromTarget), synthesis };
 }
 
-function clusterObjects({ objects, target }: Input): readonly JsonMap[] {
-  if (!target) return objects;
+/** For an app, synthesis has validated the objects and followed their references. */
+function checkManifests(
+  input: Input,
+  paths: readonly string[],
+  cluster: Omit<Cluster, 'objects'>,
+  checkValues?: ValuesCheck,
+): CheckFinding[] {
+  const overlays = readOverlays(paths, input);
+  const objects = input.objects.filter((object) => !overlays.fragments.has(object));
+  // Folders that are installed by themselves each bring the namespace and the CRDs that they need.
+  const isShared = ({ check: name, object, other }: CheckFinding): boolean =>
+    name === 'duplicate' && isClusterSetting(object) && folderOf(input, object) !== folderOf(input, other ?? object);
+  return merged(
+    [
+      ...check({ ...input, objects }, checkValues).filter((finding) => !isShared(finding)),
+      ...checkReferences(objects, (object) => folderOf(input, object)),
+    ],
+    validateManifests(objects, overlays, cluster),
+  );
+}
+
+/** The check of the operator's objects has already said what their schema would. */
+function merged(findings: readonly CheckFinding[], violations: readonly CheckFinding[]): CheckFinding[] {
+  const invalid = new Set(findings.filter(({ check: name }) => name === 'invalid').map(({ object }) => object));
+  return [...findings, ...violations.filter(({ object }) => !invalid.has(object))];
+}
+
+function clusterObjects(objects: readonly JsonMap[], target: TargetDump): readonly JsonMap[] {
   // A target may deliver objects of the same name to several clusters. Synthesis has checked those for duplicates.
   return [...new Map([...objects, ...target.objects].map((object) => [refKey(refOf(object)), object])).values()];
 }

@@ -1,6 +1,6 @@
 // Checks each object for what the API server and the webhooks reject, for what Argo CD ignores, and for duplicates.
 import { refOf } from '../../conditions/objects';
-import { groupOf, isCrd, isKind } from '../../kubernetes/kinds';
+import { groupOf } from '../../kubernetes/kinds';
 import { metadataViolations } from '../../kubernetes/schemas/metadata';
 import { ownKey } from '../../operator/stored';
 import { OPERATOR_API, OPERATOR_GROUP, OPERATOR_KINDS, type AddonObject } from '../../operator/types';
@@ -54,8 +54,6 @@ function duplicates(objects: readonly JsonMap[]): CheckFinding[] {
     const other = remember(first, ownKey(ref) ?? identityKey(object), () => object);
     if (other === object || !ref.name) return [];
     const alike = same(other, object);
-    // Folders that are installed by themselves each bring the namespace and the CRDs that they need.
-    if (alike && (isKind(ref, '', 'Namespace') || isCrd(ref))) return [];
     const severity = alike || ref.apiVersion !== OPERATOR_API ? 'warning' : 'error';
     const message = `It is given twice${alike ? '' : ', in different forms, and the one applied last wins'}.`;
     const fix = 'Remove or rename one, or check one cluster at a time.';

@@ -2,7 +2,7 @@
 import { matches } from '../../kubernetes/schemas/custom/patterns';
 import type { ObjectViolation } from '../../kubernetes/violation';
 import { unlessThrows } from '../../values/catch-error';
-import { getPath, isMap, lastKey, textAt, valueAt, type Json, type JsonMap } from '../../values/json';
+import { getPath, isMap, lastKey, textAt, valueAt, type Json, type JsonMap, type KeyPath } from '../../values/json';
 import { parseDocuments } from '../../values/yaml/reader';
 
 /** What the kustomization files around a set of manifests do to them. */
@@ -11,7 +11,8 @@ export interface Overlays {
   readonly fragments: ReadonlySet<JsonMap>;
   /** The kustomizations' settings, and the documents in the files that those name. */
   readonly changes: readonly Json[];
-  readonly addsLabels: boolean;
+  /** The kustomizations that take the object, directly or through a base. */
+  kustomizationsOver(object: JsonMap): JsonMap[];
 }
 
 /** A change to the objects of a kind and a name. Each is a pattern, and an empty one selects all. */
@@ -27,7 +28,7 @@ const PATCHING_GROUP = /^(kustomize\.toolkit\.fluxcd\.io|argoproj\.io)\//;
 const PARTIAL = { 'argocd.argoproj.io/sync-options': 'Validate=false', 'kustomize.toolkit.fluxcd.io/ssa': 'merge' };
 
 /** The problems of a value by itself, which no other field can mend. */
-const OF_ONE_VALUE = /^(must be (an? |text|true or)|must match |is not one of )/;
+const OF_ONE_VALUE = /^(must be (an? |text|true or|from |one of )|must match |is not one of )/;
 
 function patchesIn(value: Json | undefined): Patch[] {
   if (typeof value === 'string') {
@@ -52,12 +53,14 @@ const selects = (pattern: string, text: string): boolean =>
 
 export class Patches {
   private readonly all: readonly Patch[];
+  private readonly fluxSetsNamespace: boolean;
 
   constructor(
     objects: readonly JsonMap[],
     private readonly overlays: Overlays,
   ) {
     const installers = objects.filter((object) => PATCHING_GROUP.test(textAt(object, 'apiVersion')));
+    this.fluxSetsNamespace = installers.some((object) => textAt(object, 'spec', 'targetNamespace') !== '');
     this.all = patchesIn([...overlays.changes, ...installers.flatMap(({ spec }) => fieldsNamed('patches', spec))]);
   }
 
@@ -77,6 +80,18 @@ export class Patches {
     return isState || Object.entries(PARTIAL).some(([key, mark]) => annotation(key).includes(mark.toLowerCase()));
   }
 
+  /** Whether a kustomization sets the field, with its `namespace` or its labels. */
+  private isTransformed(object: JsonMap, path: KeyPath): boolean {
+    const sets = (...keys: string[]): boolean =>
+      this.overlays.kustomizationsOver(object).some((settings) => keys.some((key) => settings[key]));
+    if (path.at(-1) === 'namespace' || (object.kind === 'Namespace' && path.at(-1) === 'name')) {
+      return sets('namespace') || this.fluxSetsNamespace;
+    }
+    return (
+      path[0] === 'spec' && (path.includes('selector') || path.includes('labels')) && sets('commonLabels', 'labels')
+    );
+  }
+
   /** Whether the cluster gets the object as it is written. */
   isWhole(object: JsonMap): boolean {
     return !this.isPartial(object) && this.of(object).length === 0;
@@ -88,9 +103,9 @@ export class Patches {
     // A patch whose kustomization is out of sight shows itself by a directive.
     if (check === 'unknown-field') return !key.startsWith('$');
     if (check === 'unknown-kind' || check === 'no-crd') return true;
+    if (this.isTransformed(object, path)) return false;
     const isUnpatched = this.of(object).every(({ content }) => !JSON.stringify(content).includes(key));
     if (OF_ONE_VALUE.test(problem) && valueAt(object, path) !== undefined) return isUnpatched;
-    const isOfLabels = path[0] === 'spec' && (path.includes('selector') || path.includes('labels'));
-    return this.isWhole(object) && !(isOfLabels && this.overlays.addsLabels);
+    return this.isWhole(object);
   }
 }

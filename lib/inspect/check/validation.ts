@@ -1,8 +1,9 @@
 // Judges objects as the API server would: all of a set of manifests, and of an app what synthesis has left.
 import { refOf } from '../../conditions/objects';
 import type { TargetDump } from '../../core/model/dump-format';
-import { isKind } from '../../kubernetes/kinds';
+import { isCrd, isCustom, isKind } from '../../kubernetes/kinds';
 import { customValidator } from '../../kubernetes/schemas/custom';
+import { missingName } from '../../kubernetes/schemas/custom/object-fields';
 import { objectValidator, type Cluster } from '../../kubernetes/validate';
 import { describeViolation, type ObjectViolation } from '../../kubernetes/violation';
 import { append } from '../../values/collections';
@@ -16,6 +17,11 @@ function toFinding(object: JsonMap, violation: ObjectViolation): CheckFinding {
   return { severity, check, object, path, message: describeViolation(violation), fix };
 }
 
+/** Whether the object is a Namespace or a CRD, and so decides how others are judged. */
+export function isClusterSetting(object: JsonMap): boolean {
+  return isKind(refOf(object), '', 'Namespace') || isCrd(refOf(object));
+}
+
 export function validateManifests(
   written: readonly JsonMap[],
   overlays: Overlays,
@@ -25,13 +31,11 @@ export function validateManifests(
   const patches = new Patches(objects, overlays);
   const applied = new Map(objects.map((object) => [object, asApplied(object)]));
   const context = withoutConflictingNamespaces(objects)
-    .filter(
-      (object) => !['Namespace', 'CustomResourceDefinition'].includes(refOf(object).kind) || patches.isWhole(object),
-    )
+    .filter((object) => !isClusterSetting(object) || patches.isWhole(object))
     .map((object) => applied.get(object) ?? object);
   const violationsOf = objectValidator({ ...cluster, objects: context });
   return [...applied].flatMap(([object, sent]) =>
-    (isMap(sent) ? violationsOf(sent) : [])
+    (isMap(sent) ? [...violationsOf(sent), ...(isCustom(refOf(object)) ? [] : missingName(sent))] : [])
       // kustomize, Flux or `kubectl --namespace` gives a manifest its namespace.
       .filter((violation) => violation.check !== 'missing-namespace' && patches.leaves(object, violation))
       .map((violation) => toFinding(object, violation)),

@@ -87,7 +87,7 @@ const FORMATS = new Map<string, TextFormat>(
     hostname: { expected: 'a host name', test: (text) => text.length < 256 && new RegExp(HOSTNAME, 'u').test(text) },
     ipv4: { expected: 'an IPv4 address', test: (text) => text.includes('.') && ipVersion(text) !== 0 },
     ipv6: { expected: 'an IPv6 address', test: (text) => ipVersion(text) === 6 },
-    mac: matching('a MAC address', /^(([\da-f]{2}[-:]?){5,19}[\da-f]{2}|([\da-f]{4}\.){2,9}[\da-f]{4})$/i),
+    mac: matching('a MAC address', /^(([\da-f]{2}[-:]){5,19}[\da-f]{2}|([\da-f]{4}\.?){2,9}[\da-f]{4})$/i),
     uri: { expected: 'a URL or an absolute path', test: isRequestUri },
     uuid: uuid(),
     uuid3: uuid('3'),

@@ -1,39 +1,22 @@
 // Checks the fields that every Kubernetes object has, in a custom resource and in the objects that it embeds.
-import { getPath, isMap, type KeyPath, type Tree, type TreeMap } from '../../../values/json';
-import { DNS_LABEL, fits } from '../../names';
+import { getPath, isMap, type Tree, type TreeMap } from '../../../values/json';
+import { DNS_LABEL, fits, PATH_SEGMENT } from '../../names';
 import type { ObjectViolation } from '../../violation';
-import { METADATA } from '../../kinds';
-import { Constraints, type Site } from './constraints';
-import { prune } from './prune';
-import { isToken, schemaOf } from './schema';
-import { unknownField } from './unknown-names';
+import { metadataViolations } from '../metadata';
+import type { Site } from './constraints';
+import { isToken, textOf } from './schema';
 
-export function ownMetadataViolations(object: TreeMap, scope: Tree | undefined): ObjectViolation[] {
-  const found: ObjectViolation[] = [];
-  if (scope === 'Namespaced' && isMap(object.metadata) && !getPath(object, 'metadata', 'namespace')) {
-    found.push({
-      check: 'missing-namespace',
-      severity: 'warning',
-      path: ['metadata', 'namespace'],
-      problem: 'is not set, so the namespace that the object lands in depends on what installs it',
-      fix: 'Set it, on the object or on its Chart.',
-    });
-  }
-  return found;
+export function missingName({ metadata = null }: TreeMap): ObjectViolation[] {
+  if (metadata !== null && (!isMap(metadata) || metadata.name || metadata.generateName)) return [];
+  return [{ check: 'object-schema', path: ['metadata', 'name'], problem: 'is required', fix: 'Set it.' }];
 }
 
-const TEXTS = { type: 'object', additionalProperties: { type: 'string' } };
-const OBJECT_META = schemaOf({
-  type: 'object',
-  properties: { ...Object.fromEntries(METADATA.map((key) => [key, null])), labels: TEXTS, annotations: TEXTS },
-});
-
-function metadataShape(object: Tree, path: KeyPath): ObjectViolation[] {
-  const [found, at]: [ObjectViolation[], KeyPath] = [[], [...path, 'metadata']];
-  const metadata = prune(getPath(object, 'metadata') ?? {}, OBJECT_META, at, (place, key) =>
-    found.push(unknownField(place, key, undefined)),
-  );
-  return [...found, ...new Constraints(at).check(metadata, OBJECT_META).violations];
+/** The opposite is no mistake: the server ignores the namespace that a cdk8s Chart gives a cluster-wide object. */
+export function missingNamespace({ metadata }: TreeMap, scope: Tree | undefined): ObjectViolation[] {
+  if (scope !== 'Namespaced' || !isMap(metadata) || metadata.namespace) return [];
+  const problem = 'is not set, so the namespace that the object lands in depends on what installs it';
+  const fix = 'Set it, on the object or on its Chart.';
+  return [{ check: 'missing-namespace', severity: 'warning', path: ['metadata', 'namespace'], problem, fix }];
 }
 
 const TYPE_FIELDS = {
@@ -46,7 +29,12 @@ export function embeddedViolations({ value, path }: Site): ObjectViolation[] {
     const given = getPath(value, key);
     if (isToken(given) || (typeof given === 'string' && isValid(given))) return [];
     const problem = given === undefined ? 'is required' : 'is not valid';
-    return { check: 'crd-schema', path: [...path, key], problem, fix: `Give the embedded object's ${key}.` };
+    return { check: 'crd-schema', path: [key], problem, fix: `Give the embedded object's ${key}.` };
   });
-  return [...types, ...metadataShape(value, path)];
+  // Whatever its kind, an embedded object may have any name that fits in a URL.
+  const hasValidName = PATH_SEGMENT.pattern.test(textOf(getPath(value, 'metadata', 'name')) ?? '');
+  const metadata = metadataViolations({ metadata: getPath(value, 'metadata') ?? null }).filter(
+    (violation) => !hasValidName || violation.path.at(-1) !== 'name' || violation.path.length > 2,
+  );
+  return [...types, ...metadata].map((violation) => ({ ...violation, path: [...path, ...violation.path] }));
 }

@@ -5,7 +5,7 @@ import { UNKNOWN } from '../../../values/unknown';
 import type { ObjectViolation } from '../../violation';
 import { Constraints, type Site } from './constraints';
 import type { Definition } from './definitions';
-import { embeddedViolations, ownMetadataViolations } from './object-fields';
+import { embeddedViolations, missingName, missingNamespace } from './object-fields';
 import { prune } from './prune';
 import { schemaOf, textOf, type Schema } from './schema';
 import { unknownField } from './unknown-names';
@@ -45,7 +45,8 @@ export function resourceViolations(
         String(field.path.slice(0, -1)) === String(path.slice(0, -1)),
     );
   return [
-    ...ownMetadataViolations(object, spec.scope),
+    ...missingName(object),
+    ...missingNamespace(object, spec.scope),
     ...unknown,
     ...constraints.violations.filter((violation) => !isEcho(violation)),
     ...constraints.embedded.flatMap(embeddedViolations),
