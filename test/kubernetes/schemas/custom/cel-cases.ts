@@ -43,7 +43,7 @@ export const TRUE_RULES = lines(String.raw`
   self.labels['a-b'] == 'c' && self.labels.d == 'e' && 'd' in self.labels && size(self.labels) == 2
   self.tags == ['y', 'x'] && self.numbers != [1, 2, 3]
   self.unset > 0 || self.size == 3
-  self.text.split(',', 2)[1] == 'b,c' && size(self.text.split(',')) == 3 && size(['a', 'b'].join('-')) == 3
+  self.text.split(',', 2)[1] == 'b,c' && size(self.text.split(',')) == 3 && self.tags.join('-') == 'x-y'
   self.text.replace(',', '', -1) == 'abc' && self.text.replace(',', '', 1) == 'ab,c'
   'a😀b'.substring(2) == 'b' && 'a😀b'.indexOf('b') == 2 && 'a😀b'.charAt(1) == '😀' && ' A '.trim().lowerAscii() == 'a'
   '%s: %d'.format(['a', self.size]) == 'a: 3' && int('-12') == -12 && double('1.5') == 1.5
