@@ -3,7 +3,7 @@ import { formatPath, type KeyPath } from '../values/json';
 /** Something in one object that the API server would refuse, or would not read as it was meant. */
 export interface ObjectViolation {
   readonly check:
-    'unknown-kind' | 'unknown-field' | 'object-schema' | 'crd-schema' | 'no-crd' | 'missing-namespace' | 'pod-security';
+    'unknown-kind' | 'unknown-field' | 'object-schema' | 'crd-schema' | 'no-crd' | 'crd-scope' | 'pod-security';
   /** Without it, the violation is an error. */
   readonly severity?: 'warning';
   /** The field that causes it. */

@@ -37,7 +37,7 @@ export function validateManifests(
   return [...applied].flatMap(([object, sent]) =>
     (isMap(sent) ? [...violationsOf(sent), ...(isCustom(refOf(object)) ? [] : missingName(sent))] : [])
       // kustomize, Flux or `kubectl --namespace` gives a manifest its namespace.
-      .filter((violation) => violation.check !== 'missing-namespace' && patches.leaves(object, violation))
+      .filter((violation) => violation.check !== 'crd-scope' && patches.leaves(object, violation))
       .map((violation) => toFinding(object, violation)),
   );
 }

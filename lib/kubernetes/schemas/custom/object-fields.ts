@@ -11,12 +11,22 @@ export function missingName({ metadata = null }: TreeMap): ObjectViolation[] {
   return [{ check: 'object-schema', path: ['metadata', 'name'], problem: 'is required', fix: 'Set it.' }];
 }
 
-/** The opposite is no mistake: the server ignores the namespace that a cdk8s Chart gives a cluster-wide object. */
-export function missingNamespace({ metadata }: TreeMap, scope: Tree | undefined): ObjectViolation[] {
-  if (scope !== 'Namespaced' || !isMap(metadata) || metadata.namespace) return [];
-  const problem = 'is not set, so the namespace that the object lands in depends on what installs it';
-  const fix = 'Set it, on the object or on its Chart.';
-  return [{ check: 'missing-namespace', severity: 'warning', path: ['metadata', 'namespace'], problem, fix }];
+const AGAINST_SCOPE = {
+  Namespaced: {
+    problem: 'is not set, so the namespace that the object lands in depends on what installs it',
+    fix: 'Set it, on the object or on its Chart.',
+  },
+  Cluster: {
+    problem: 'is ignored, since objects of this kind belong to the whole cluster',
+    fix: 'Remove it, or move the object out of the Chart that gives it a namespace.',
+  },
+};
+
+/** These are warnings, because the installer or the API server mends both. */
+export function scopeViolations({ metadata }: TreeMap, scope: Tree | undefined): ObjectViolation[] {
+  if (!isMap(metadata) || scope !== (metadata.namespace ? 'Cluster' : 'Namespaced')) return [];
+  const { problem, fix } = AGAINST_SCOPE[scope as keyof typeof AGAINST_SCOPE];
+  return [{ check: 'crd-scope', severity: 'warning', path: ['metadata', 'namespace'], problem, fix }];
 }
 
 const TYPE_FIELDS = {

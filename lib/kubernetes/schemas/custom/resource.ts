@@ -5,7 +5,7 @@ import { UNKNOWN } from '../../../values/unknown';
 import type { ObjectViolation } from '../../violation';
 import { Constraints, type Site } from './constraints';
 import type { Definition } from './definitions';
-import { embeddedViolations, missingName, missingNamespace } from './object-fields';
+import { embeddedViolations, missingName, scopeViolations } from './object-fields';
 import { prune } from './prune';
 import { schemaOf, textOf, type Schema } from './schema';
 import { unknownField } from './unknown-names';
@@ -46,7 +46,7 @@ export function resourceViolations(
     );
   return [
     ...missingName(object),
-    ...missingNamespace(object, spec.scope),
+    ...scopeViolations(object, spec.scope),
     ...unknown,
     ...constraints.violations.filter((violation) => !isEcho(violation)),
     ...constraints.embedded.flatMap(embeddedViolations),

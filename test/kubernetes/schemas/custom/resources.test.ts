@@ -45,11 +45,12 @@ test('keeps values out of its messages', () => {
   expect(JSON.stringify(found)).not.toContain('hunter2');
 });
 
-test('warns of a missing namespace, but only where the kind has one', () => {
-  const object = widget({}, { metadata: { name: 'a' } });
-  expect(judge(object)).toMatchObject([{ check: 'missing-namespace', severity: 'warning' }]);
-  const crd = widgetCrd();
-  expect(judge(object, { ...crd, spec: { ...(crd.spec as JsonMap), scope: 'Cluster' } })).toEqual([]);
+test('warns of a namespace that is missing or given against the scope', () => {
+  const [placed, unplaced] = [widget({}), widget({}, { metadata: { name: 'a' } })];
+  const clusterWide = { ...widgetCrd(), spec: { ...(widgetCrd().spec as JsonMap), scope: 'Cluster' } };
+  const warning = { check: 'crd-scope', severity: 'warning' };
+  expect([...judge(unplaced), ...judge(placed, clusterWide)]).toMatchObject([warning, warning]);
+  expect(judge(unplaced, clusterWide)).toEqual([]);
 });
 
 /** Copies of a tree, each with one node replaced. */
