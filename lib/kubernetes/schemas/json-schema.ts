@@ -1,5 +1,5 @@
 // JSON Schema validation with errors in plain words. No message repeats a value, since it could be a secret.
-import { Ajv, type ErrorObject, type Options } from 'ajv';
+import { Ajv, type ErrorObject } from 'ajv';
 import { Ajv2020 } from 'ajv/dist/2020';
 import { getPath, type Json, type JsonMap } from '../../values/json';
 import { lazy } from '../../values/lazy';
@@ -29,7 +29,7 @@ const NOUNS: Readonly<Record<string, string>> = {
   boolean: 'true or false',
 };
 
-/** Helm and the API server both match with Go's engine. */
+/** Helm matches with Go's engine. */
 function regExp(pattern: string): { test(text: string): boolean; toString(): string } {
   const compiled = lazy(() => re2().compile(pattern));
   return { test: (text) => compiled().matcher(text).find(), toString: () => pattern };
@@ -37,7 +37,7 @@ function regExp(pattern: string): { test(text: string): boolean; toString(): str
 regExp.code = 're2';
 
 /** If the schema is broken, either this function or the validator that it returns throws. */
-export function compileSchema(schema: JsonMap, dialect: '7' | '2020', formats: Options['formats'] = {}): Validator {
+export function compileSchema(schema: JsonMap, dialect: '7' | '2020'): Validator {
   const validate = new DIALECTS[dialect]({
     allErrors: true,
     verbose: true,
@@ -46,7 +46,6 @@ export function compileSchema(schema: JsonMap, dialect: '7' | '2020', formats: O
     meta: false,
     validateSchema: false,
     ownProperties: true,
-    formats,
     code: { regExp, optimize: false },
   }).compile(schema);
   return (value) =>
