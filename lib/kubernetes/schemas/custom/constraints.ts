@@ -47,13 +47,14 @@ export class Constraints {
   }
 
   check(value: Tree, schema: Schema): this {
-    if (isToken(value) || (value === null && schema.nullable) || !this.hasType(value, schema)) return this;
+    if (isToken(value) || !((value === null && schema.nullable) || this.hasType(value, schema))) return this;
     if (schema.rules.length > 0 && value !== null) this.ruled.push({ value, schema, path: [...this.path] });
     if (schema.enum.length > 0) this.checkEnum(value, schema);
     if (typeof value === 'string') this.checkText(value, schema);
     else if (typeof value === 'number') this.checkNumber(value, schema);
     else if (Array.isArray(value)) this.checkList(value, schema);
     else if (isMap(value)) this.checkMap(value, schema);
+    if (value === null) return this;
     for (const part of schema.allOf) this.check(value, part);
     if (schema.anyOf.length + schema.oneOf.length > 0 || schema.not) this.checkChoices(value, schema);
     return this;
@@ -118,18 +119,16 @@ export class Constraints {
   private checkNumber(value: number, { source }: Schema): void {
     const { minimum, maximum, multipleOf } = source;
     const [above, below] = [source.exclusiveMinimum === true, source.exclusiveMaximum === true];
-    if (typeof minimum === 'number' && (above ? value <= minimum : value < minimum)) {
+    // For a whole number, the server cuts the fraction off each bound.
+    const read = (bound: Tree | undefined): number =>
+      typeof bound !== 'number' ? NaN : Number.isInteger(value) ? Math.trunc(bound) : bound;
+    if (above ? value <= read(minimum) : value < read(minimum))
       this.refuse(`must be ${above ? 'above' : 'at least'} ${minimum}`);
-    }
-    if (typeof maximum === 'number' && (below ? value >= maximum : value > maximum)) {
+    if (below ? value >= read(maximum) : value > read(maximum))
       this.refuse(`must be ${below ? 'below' : 'at most'} ${maximum}`);
-    }
-    if (typeof multipleOf === 'number' && multipleOf > 0) {
-      // The server rounds the factor down for a whole number, and allows for rounding errors otherwise.
-      const times = value / (Number.isInteger(value) ? Math.trunc(multipleOf) : multipleOf);
-      if (Math.abs(times - Math.round(times)) > 1e-9 * Math.abs(times))
-        this.refuse(`must be a multiple of ${multipleOf}`);
-    }
+    const times = value / read(multipleOf);
+    if (Math.abs(times - Math.round(times)) > 1e-9 * Math.abs(times))
+      this.refuse(`must be a multiple of ${multipleOf}`);
   }
 
   private checkList(list: Tree[], { source, items, listType, listKeys }: Schema): void {

@@ -49,7 +49,7 @@ export function toCel(value: Tree, schema: Schema, key: string, hide?: string): 
     const isField = Object.hasOwn(schema.properties, name);
     // To a rule, a null field is absent.
     if (isField && child === null) continue;
-    const converted = toCel(child, fieldOf(schema, name) ?? schemaOf(null), isField ? name : '', hide);
+    const converted = toCel(child, fieldOf(schema, name) ?? schemaOf(null), schema.values ? '' : name, hide);
     for (const each of isField ? escapedNames(name) : [name]) map.set(each, converted);
   }
   return celMap(map);
