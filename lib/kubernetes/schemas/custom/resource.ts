@@ -1,5 +1,5 @@
 // Judges a custom resource against one version of its CRD, in the steps that the API server takes.
-import { getPath, isMap, type Tree, type TreeMap } from '../../../values/json';
+import { getPath, isMap, same, type Tree, type TreeMap } from '../../../values/json';
 import { lazy } from '../../../values/lazy';
 import { UNKNOWN } from '../../../values/unknown';
 import type { ObjectViolation } from '../../violation';
@@ -28,30 +28,27 @@ export function resourceViolations(
   if (isMap(stored.metadata) && !stored.metadata.name) stored.metadata = { ...stored.metadata, name: UNKNOWN };
 
   const constraints = new Constraints([], release).check(stored, schema);
-  const replicasPath = textOf(getPath(version, 'subresources', 'scale', 'specReplicasPath'))
-    ?.slice(1)
-    .split('.');
+  const scaled = textOf(getPath(version, 'subresources', 'scale', 'specReplicasPath'));
+  const replicasPath = scaled?.slice(1).split('.');
   const replicas = replicasPath && getPath(stored, ...replicasPath);
   if (replicasPath && typeof replicas === 'number' && constraints.violations.length === 0) {
     constraints.violations.push(...valueViolations(replicas, schemaOf(REPLICAS), replicasPath));
   }
-  // A misspelt field is missing too, and one message is enough.
-  const isEcho = ({ problem, path }: ObjectViolation): boolean =>
-    problem === 'is required' &&
-    unknown.some(
-      (field) =>
-        !field.severity &&
-        field.fix === `Did you mean "${path.at(-1)}"?` &&
-        String(field.path.slice(0, -1)) === String(path.slice(0, -1)),
-    );
   return [
     ...missingName(object),
     ...scopeViolations(object, spec.scope),
     ...unknown,
-    ...constraints.violations.filter((violation) => !isEcho(violation)),
+    ...constraints.violations.filter((violation) => !unknown.some((field) => follows(violation, field))),
     ...constraints.embedded.flatMap(embeddedViolations),
     ...(unknown.length > 0 ? [] : ruleViolations(constraints)),
   ];
+}
+
+/** Whether the violation comes only from pruning the unknown field: its map is too small, or lacks what was meant. */
+function follows({ path, problem }: ObjectViolation, unknown: ObjectViolation): boolean {
+  const map = unknown.path.slice(0, -1);
+  if (problem !== 'is required') return same(path, map);
+  return same(path.slice(0, -1), map) && unknown.fix === `Did you mean "${path.at(-1)}"?`;
 }
 
 /** Judges a value by itself, as the API server does with a schema's default. */

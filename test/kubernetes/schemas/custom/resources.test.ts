@@ -141,6 +141,14 @@ describe('the choice of a CRD', () => {
     ['a misplaced field', pool({ priority: 1 }), ['error']],
     ['a wrong type', pool({ autoAssign: 'no' }), ['error']],
     ['a field of another version', pool({ reserved: [] }), ['warning']],
+    [
+      'a choice of another version, in a map that must have one key',
+      widget(
+        { dataFrom: [{ rewrite: [{ later: {} }] }] },
+        { apiVersion: 'external-secrets.io/v1', kind: 'ExternalSecret' },
+      ),
+      ['warning'],
+    ],
     ['a status of another version', pool({}, { status: { phase: 'Ready' } }), []],
     ['a misspelt kind', pool({}, { kind: 'IpAddressPool' }), ['error']],
     ['another kind of the group', pool({}, { kind: 'BFDProfile' }), []],
