@@ -42,6 +42,7 @@ test('a manifest is validated without a flag, at the line of the field', () => {
 });
 
 test('what a repository holds beside whole objects raises nothing', () => {
+  const inner = { kind: 'Kustomization', metadata: { name: '_' }, spec: { patches: [{ target: { name: 'e' } }] } };
   const files = {
     'base/kustomization.yaml': 'resources: [pools.yaml, namespace.yaml, web.yaml]\n',
     'base/namespace.yaml': 'apiVersion: v1\nkind: Namespace\nmetadata: {name: _}\n',
@@ -61,7 +62,7 @@ test('what a repository holds beside whole objects raises nothing', () => {
     'prod/patches/a.yaml': pool('a', '$patch: merge'),
     'flux.yaml': stringify({
       ...{ apiVersion: 'kustomize.toolkit.fluxcd.io/v1', kind: 'Kustomization', metadata: { name: 'pools' } },
-      spec: { patches: [{ target: { name: 'e' }, patch: '[]' }] },
+      spec: { patches: [{ target: { kind: 'Kustomization' }, patch: stringify(inner) }] },
     }),
     'substituted.yaml': pool('"pool-${CLUSTER}"', 'addresses: ${ADDRESSES}\n  autoAssign: ${AUTO:=true}'),
     'exported.yaml': `${pool('exported', 'addresses: []')}status: {later: true}\n`,

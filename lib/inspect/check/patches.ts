@@ -38,9 +38,14 @@ function patchesIn(value: Json | undefined): Patch[] {
   if (Array.isArray(value)) return value.flatMap(patchesIn);
   if (!isMap(value)) return [];
   const target = value.target ?? value.select;
-  if (isMap(target)) return [{ kind: textAt(target, 'kind'), name: textAt(target, 'name'), content: value }];
+  if (isMap(target)) {
+    const patch = { kind: textAt(target, 'kind'), name: textAt(target, 'name'), content: value };
+    return [patch, ...patchesIn(value.patch)];
+  }
   const [kind, name] = [textAt(value, 'kind'), textAt(value, 'metadata', 'name')];
-  return kind && name ? [{ kind, name, content: value }] : Object.values(value).flatMap(patchesIn);
+  if (!kind || !name) return Object.values(value).flatMap(patchesIn);
+  // A patch of a Flux Kustomization can give it patches of its own.
+  return [{ kind, name, content: value }, ...patchesIn(fieldsNamed('patches', value.spec))];
 }
 
 function fieldsNamed(key: string, value: Json | undefined): Json[] {

@@ -2,7 +2,6 @@
 import { refOf } from '../../conditions/objects';
 import type { TargetDump } from '../../core/model/dump-format';
 import { isCrd, isCustom, isKind } from '../../kubernetes/kinds';
-import { customValidator } from '../../kubernetes/schemas/custom';
 import { missingName } from '../../kubernetes/schemas/custom/object-fields';
 import { objectValidator, type Cluster } from '../../kubernetes/validate';
 import { describeViolation, type ObjectViolation } from '../../kubernetes/violation';
@@ -56,7 +55,7 @@ function withoutConflictingNamespaces(objects: readonly JsonMap[]): JsonMap[] {
 /** What the CRDs of `--crds` add to the findings of synthesis. */
 export function validateTarget(target: TargetDump, crds: readonly JsonMap[]): CheckFinding[] {
   const { objects, profile, addons, phases, values } = target;
-  const [withCrds, inSynthesis] = [customValidator(objects, crds), customValidator(objects, undefined)];
+  const [withCrds, inSynthesis] = [objectValidator({ objects, crds }), objectValidator({ objects })];
   const plain = objects.flatMap((object) => {
     const known = inSynthesis(object);
     return withCrds(object)
