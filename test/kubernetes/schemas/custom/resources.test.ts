@@ -39,6 +39,11 @@ test('changes neither the object nor its CRD', () => {
   expect([object, crd]).toEqual([widget({ colur: 'red', size: null }, { status: {} }), widgetCrd()]);
 });
 
+test('needs a name, or the start of one', () => {
+  const named = (metadata: JsonMap) => judge(widget({}, { metadata: { namespace: 'a', ...metadata } }));
+  expect([named({}), named({ generateName: 'a-' })]).toMatchObject([[{ path: ['metadata', 'name'] }], []]);
+});
+
 test('keeps values out of its messages', () => {
   const found = judge(widget({ size: 'hunter2', colour: 'hunter2', code: 'hunter2', since: 'hunter2' }));
   expect(found).toHaveLength(4);
@@ -180,7 +185,7 @@ describe('CEL', () => {
 
   test('each rule comes to what it does on the API server', () => {
     const found = judge(RULED_WIDGET, ruledCrd(RULES.map((rule) => ({ rule }))));
-    expect(found.map(({ fix }) => fix.replace('Make this hold: ', ''))).toEqual(BROKEN_RULES);
+    expect(found.map(({ fix }) => fix.split('`')[1])).toEqual(BROKEN_RULES);
   });
 
   test.each(LATER_RULES)('%s', (rule) => {

@@ -110,7 +110,6 @@ export const WIDGET_CASES: Case[] = [
   ['a status has no unknown fields', widget({}, { status: { phaze: 'a' } }), 'status.phaze'],
   ['metadata may have nulls', withMetadata({ creationTimestamp: null, labels: null })],
   ['an embedded name is any part of a URL', widget({ object: { ...POD, metadata: { name: 'A:b' } } })],
-  ['a name can be generated', withMetadata({ name: null, generateName: 'a-' })],
   ['metadata is strict', withMetadata({ label: {} }), 'metadata.label'],
   ['a name is a DNS name', withMetadata({ name: 'A_b' }), 'metadata.name'],
   ['a label has a form', withMetadata({ labels: { a: 'b c' } }), 'metadata.labels.a'],

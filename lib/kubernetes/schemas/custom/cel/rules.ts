@@ -99,7 +99,7 @@ export function brokenRules({ value, schema, path }: Site): ObjectViolation[] {
     // Beside a token, an error may be one that the token's value would have avoided.
     const reason = isCelError(result) && !holdsToken(value) ? reasonOf(result) : undefined;
     if (result !== false && reason === undefined) return [];
-    const fix = `Make this hold: ${source.replace(/\s+/g, ' ').trim()}`;
+    const fix = `Make this hold: \`${source.replace(/\s+/g, ' ').trim()}\`.`;
     if (reason !== undefined)
       return { check: 'crd-schema', path, problem: `has a rule in its CRD that ${reason}`, fix };
     const message = messageOf(rule, toCel(value, schema, lastKey(path), MASK));
