@@ -9,6 +9,29 @@ function findings(files: Record<string, string>, ...args: string[]): unknown {
 const pool = (name: string, spec: string): string =>
   `apiVersion: metallb.io/v1beta1\nkind: IPAddressPool\nmetadata: {name: ${name}}\nspec:\n  ${spec}\n`;
 
+function deployment(name: string, pod: object, labels?: object): string {
+  const template = { metadata: { labels }, spec: { containers: [{ name, image: 'web:1' }], ...pod } };
+  const spec = { selector: labels && { matchLabels: labels }, template };
+  return stringify({ apiVersion: 'apps/v1', kind: 'Deployment', metadata: { name, namespace: 'shop' }, spec });
+}
+
+const namespace = (level: string): string =>
+  `apiVersion: v1\nkind: Namespace\nmetadata: {name: shop, labels: {pod-security.kubernetes.io/enforce: ${level}}}\n`;
+
+test('built-in kinds and Pod Security are checked too, for the version that is given', () => {
+  const files = {
+    'agent.yaml': deployment('agent', { hostNetwork: true }, { app: 'agent' }),
+    'flow.yaml': 'apiVersion: flowcontrol.apiserver.k8s.io/v1beta3\nkind: FlowSchema\nmetadata: {name: a}\n',
+    'nameless.yaml': 'apiVersion: v1\nkind: ConfigMap\n',
+    'namespace.yaml': namespace('baseline'),
+  };
+  expect(findings(files, '.', '--kubernetes-version', '1.32')).toMatchObject([
+    { file: 'agent.yaml', check: 'pod-security' },
+    { file: 'flow.yaml', check: 'unknown-kind' },
+    { file: 'nameless.yaml', path: 'metadata.name' },
+  ]);
+});
+
 test('a manifest is validated without a flag, at the line of the field', () => {
   const widget = 'apiVersion: example.com/v1\nkind: Widget\nmetadata: {name: a}\nspec:\n  colour: rde\n';
   const files = { 'crd.yaml': stringify(widgetCrd()), 'pool.yaml': pool('a', 'adresses: []'), 'widget.yaml': widget };
@@ -19,11 +42,16 @@ test('a manifest is validated without a flag, at the line of the field', () => {
 });
 
 test('what a repository holds beside whole objects raises nothing', () => {
+  const inner = { kind: 'Kustomization', metadata: { name: '_' }, spec: { patches: [{ target: { name: 'e' } }] } };
   const files = {
-    'base/kustomization.yaml': 'resources: [pools.yaml]\n',
+    'base/kustomization.yaml': 'resources: [pools.yaml, namespace.yaml, web.yaml]\n',
+    'base/namespace.yaml': 'apiVersion: v1\nkind: Namespace\nmetadata: {name: _}\n',
+    'base/web.yaml': deployment('web', {}),
     'base/pools.yaml': ['a', 'b', 'c', 'd', 'e'].map((name) => pool(name, 'autoAssign: true')).join('---\n'),
     'prod/kustomization.yaml': stringify({
       resources: ['../base'],
+      namespace: 'prod',
+      commonLabels: { app: 'web' },
       patchesStrategicMerge: ['patches/a.yaml'],
       patches: [
         { patch: pool('b', 'addresses: [192.0.2.0/28]') },
@@ -34,7 +62,7 @@ test('what a repository holds beside whole objects raises nothing', () => {
     'prod/patches/a.yaml': pool('a', '$patch: merge'),
     'flux.yaml': stringify({
       ...{ apiVersion: 'kustomize.toolkit.fluxcd.io/v1', kind: 'Kustomization', metadata: { name: 'pools' } },
-      spec: { patches: [{ target: { name: 'e' }, patch: '[]' }] },
+      spec: { patches: [{ target: { kind: 'Kustomization' }, patch: stringify(inner) }] },
     }),
     'substituted.yaml': pool('"pool-${CLUSTER}"', 'addresses: ${ADDRESSES}\n  autoAssign: ${AUTO:=true}'),
     'exported.yaml': `${pool('exported', 'addresses: []')}status: {later: true}\n`,
@@ -42,22 +70,24 @@ test('what a repository holds beside whole objects raises nothing', () => {
     'skaffold.yaml': 'apiVersion: skaffold/v4beta11\nkind: Config\nmetadata: {name: a}\n',
     'kubeconfig.yaml': 'apiVersion: v1\nkind: Config\nclusters: []\n',
     'one/crd.yaml': stringify(widgetCrd()),
-    'two/crd.yaml': stringify(widgetCrd()),
+    'two/crd.yaml': stringify(widgetCrd({ size: { type: 'string' } })),
+    'one/namespace.yaml': namespace('privileged'),
+    'one/agent.yaml': deployment('agent', { hostNetwork: true }, { app: 'agent' }),
+    'two/namespace.yaml': namespace('baseline'),
   };
   expect(findings(files, '.')).toEqual([]);
 });
 
-test('a patch and its base still cannot have a misspelt field, and their neighbours must be whole', () => {
+test('a base still cannot have a misspelt field or a wrong type, and its neighbours must be whole', () => {
   const files = {
     'kustomization.yaml': 'resources: [objects]\npatches: [{path: objects/patch.yaml}]\n',
     'objects/base.yaml': `${pool('a', 'autoAsign: true\n  avoidBuggyIPs: 1')}---\n${pool('b', 'autoAssign: true')}`,
-    'objects/patch.yaml': pool('a', 'adresses: []'),
+    'objects/patch.yaml': pool('a', 'addresses: []'),
   };
   expect(findings(files, 'objects')).toMatchObject([
     { path: 'spec.autoAsign' },
     { path: 'spec.avoidBuggyIPs' },
     { object: 'IPAddressPool "b"', path: 'spec.addresses' },
-    { file: 'objects/patch.yaml', path: 'spec.adresses' },
   ]);
 });
 

@@ -2,16 +2,17 @@
 import { matches } from '../../kubernetes/schemas/custom/patterns';
 import type { ObjectViolation } from '../../kubernetes/violation';
 import { unlessThrows } from '../../values/catch-error';
-import { getPath, isMap, lastKey, textAt, type Json, type JsonMap } from '../../values/json';
+import { getPath, isMap, lastKey, textAt, valueAt, type Json, type JsonMap, type KeyPath } from '../../values/json';
 import { parseDocuments } from '../../values/yaml/reader';
 
 /** What the kustomization files around a set of manifests do to them. */
 export interface Overlays {
-  /** The objects from files that a kustomization names, but not as resources. */
+  /** The objects from files that a kustomization names, but not as resources. They are not checked. */
   readonly fragments: ReadonlySet<JsonMap>;
   /** The kustomizations' settings, and the documents in the files that those name. */
   readonly changes: readonly Json[];
-  readonly addsLabels: boolean;
+  /** The kustomizations that take the object, directly or through a base. */
+  kustomizationsOver(object: JsonMap): JsonMap[];
 }
 
 /** A change to the objects of a kind and a name. Each is a pattern, and an empty one selects all. */
@@ -26,6 +27,9 @@ const PATCHING_GROUP = /^(kustomize\.toolkit\.fluxcd\.io|argoproj\.io)\//;
 /** Argo CD and Flux apply an object that is marked so over one that exists already. */
 const PARTIAL = { 'argocd.argoproj.io/sync-options': 'Validate=false', 'kustomize.toolkit.fluxcd.io/ssa': 'merge' };
 
+/** The problems of a value by itself, which no other field can mend. */
+const OF_ONE_VALUE = /^(must be (an? |text|true or|from |one of )|must match |is not one of )/;
+
 function patchesIn(value: Json | undefined): Patch[] {
   if (typeof value === 'string') {
     const inline = /\bkind"?:/.test(value) ? unlessThrows(() => parseDocuments(value)) : undefined;
@@ -34,17 +38,19 @@ function patchesIn(value: Json | undefined): Patch[] {
   if (Array.isArray(value)) return value.flatMap(patchesIn);
   if (!isMap(value)) return [];
   const target = value.target ?? value.select;
-  if (isMap(target)) return [{ kind: textAt(target, 'kind'), name: textAt(target, 'name'), content: value }];
+  if (isMap(target)) {
+    const patch = { kind: textAt(target, 'kind'), name: textAt(target, 'name'), content: value };
+    return [patch, ...patchesIn(value.patch)];
+  }
   const [kind, name] = [textAt(value, 'kind'), textAt(value, 'metadata', 'name')];
-  return kind && name ? [{ kind, name, content: value }] : Object.values(value).flatMap(patchesIn);
+  if (!kind || !name) return Object.values(value).flatMap(patchesIn);
+  // A patch of a Flux Kustomization can give it patches of its own.
+  return [{ kind, name, content: value }, ...patchesIn(fieldsNamed('patches', value.spec))];
 }
 
 function fieldsNamed(key: string, value: Json | undefined): Json[] {
-  return isMap(value)
-    ? Object.entries(value).flatMap(([name, child]) => (name === key ? [child] : fieldsNamed(key, child)))
-    : Array.isArray(value)
-      ? value.flatMap((item) => fieldsNamed(key, item))
-      : [];
+  if (typeof value !== 'object' || value === null) return [];
+  return Object.entries(value).flatMap(([name, child]) => (name === key ? [child] : fieldsNamed(key, child)));
 }
 
 const selects = (pattern: string, text: string): boolean =>
@@ -52,12 +58,14 @@ const selects = (pattern: string, text: string): boolean =>
 
 export class Patches {
   private readonly all: readonly Patch[];
+  private readonly fluxSetsNamespace: boolean;
 
   constructor(
     objects: readonly JsonMap[],
     private readonly overlays: Overlays,
   ) {
     const installers = objects.filter((object) => PATCHING_GROUP.test(textAt(object, 'apiVersion')));
+    this.fluxSetsNamespace = installers.some((object) => textAt(object, 'spec', 'targetNamespace') !== '');
     this.all = patchesIn([...overlays.changes, ...installers.flatMap(({ spec }) => fieldsNamed('patches', spec))]);
   }
 
@@ -74,10 +82,18 @@ export class Patches {
     const annotation = (key: string): string => textAt(object, 'metadata', 'annotations', key).toLowerCase();
     // An object with only a status stands for one in the cluster, which a criterion reads.
     const isState = isMap(getPath(object, 'status')) && Object.keys(object).length === 4;
+    return isState || Object.entries(PARTIAL).some(([key, mark]) => annotation(key).includes(mark.toLowerCase()));
+  }
+
+  /** Whether a kustomization sets the field, with its `namespace` or its labels. */
+  private isTransformed(object: JsonMap, path: KeyPath): boolean {
+    const sets = (...keys: string[]): boolean =>
+      this.overlays.kustomizationsOver(object).some((settings) => keys.some((key) => settings[key]));
+    if (path.at(-1) === 'namespace' || (object.kind === 'Namespace' && path.at(-1) === 'name')) {
+      return sets('namespace') || this.fluxSetsNamespace;
+    }
     return (
-      isState ||
-      this.overlays.fragments.has(object) ||
-      Object.entries(PARTIAL).some(([key, mark]) => annotation(key).includes(mark.toLowerCase()))
+      path[0] === 'spec' && (path.includes('selector') || path.includes('labels')) && sets('commonLabels', 'labels')
     );
   }
 
@@ -89,12 +105,12 @@ export class Patches {
   /** Whether the object has the violation whatever is laid over it or under it. */
   leaves(object: JsonMap, { check, path, problem }: ObjectViolation): boolean {
     const key = lastKey(path);
-    if (check === 'unknown-field') return !key.startsWith('$') || !this.isPartial(object);
-    if (this.overlays.fragments.has(object)) return false;
+    // A patch whose kustomization is out of sight shows itself by a directive.
+    if (check === 'unknown-field') return !key.startsWith('$');
     if (check === 'unknown-kind' || check === 'no-crd') return true;
-    const hasWrongType = /^must be .*, but is /.test(problem);
-    if (hasWrongType) return !this.of(object).some(({ content }) => JSON.stringify(content).includes(key));
-    const isOfLabels = path[0] === 'spec' && (path.includes('selector') || path.includes('labels'));
-    return this.isWhole(object) && !(isOfLabels && this.overlays.addsLabels);
+    if (this.isTransformed(object, path)) return false;
+    const isUnpatched = this.of(object).every(({ content }) => !JSON.stringify(content).includes(key));
+    if (OF_ONE_VALUE.test(problem) && valueAt(object, path) !== undefined) return isUnpatched;
+    return this.isWhole(object);
   }
 }

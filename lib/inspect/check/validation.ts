@@ -1,8 +1,8 @@
 // Judges objects as the API server would: all of a set of manifests, and of an app what synthesis has left.
 import { refOf } from '../../conditions/objects';
 import type { TargetDump } from '../../core/model/dump-format';
-import { isKind } from '../../kubernetes/kinds';
-import { customValidator } from '../../kubernetes/schemas/custom';
+import { isCrd, isCustom, isKind } from '../../kubernetes/kinds';
+import { missingName } from '../../kubernetes/schemas/custom/object-fields';
 import { objectValidator, type Cluster } from '../../kubernetes/validate';
 import { describeViolation, type ObjectViolation } from '../../kubernetes/violation';
 import { append } from '../../values/collections';
@@ -16,6 +16,11 @@ function toFinding(object: JsonMap, violation: ObjectViolation): CheckFinding {
   return { severity, check, object, path, message: describeViolation(violation), fix };
 }
 
+/** Whether the object is a Namespace or a CRD, and so decides how others are judged. */
+export function isClusterSetting(object: JsonMap): boolean {
+  return isKind(refOf(object), '', 'Namespace') || isCrd(refOf(object));
+}
+
 export function validateManifests(
   written: readonly JsonMap[],
   overlays: Overlays,
@@ -24,16 +29,14 @@ export function validateManifests(
   const objects = written.filter((object) => !isToolSetting(object));
   const patches = new Patches(objects, overlays);
   const applied = new Map(objects.map((object) => [object, asApplied(object)]));
-  const context = withoutConflictingNamespaces(objects.filter((object) => !overlays.fragments.has(object)))
-    .filter(
-      (object) => !['Namespace', 'CustomResourceDefinition'].includes(refOf(object).kind) || patches.isWhole(object),
-    )
+  const context = withoutConflictingNamespaces(objects)
+    .filter((object) => !isClusterSetting(object) || patches.isWhole(object))
     .map((object) => applied.get(object) ?? object);
   const violationsOf = objectValidator({ ...cluster, objects: context });
   return [...applied].flatMap(([object, sent]) =>
-    (isMap(sent) ? violationsOf(sent) : [])
+    (isMap(sent) ? [...violationsOf(sent), ...(isCustom(refOf(object)) ? [] : missingName(sent))] : [])
       // kustomize, Flux or `kubectl --namespace` gives a manifest its namespace.
-      .filter((violation) => violation.check !== 'missing-namespace' && patches.leaves(object, violation))
+      .filter((violation) => violation.check !== 'crd-scope' && patches.leaves(object, violation))
       .map((violation) => toFinding(object, violation)),
   );
 }
@@ -52,7 +55,7 @@ function withoutConflictingNamespaces(objects: readonly JsonMap[]): JsonMap[] {
 /** What the CRDs of `--crds` add to the findings of synthesis. */
 export function validateTarget(target: TargetDump, crds: readonly JsonMap[]): CheckFinding[] {
   const { objects, profile, addons, phases, values } = target;
-  const [withCrds, inSynthesis] = [customValidator(objects, crds), customValidator(objects, undefined)];
+  const [withCrds, inSynthesis] = [objectValidator({ objects, crds }), objectValidator({ objects })];
   const plain = objects.flatMap((object) => {
     const known = inSynthesis(object);
     return withCrds(object)

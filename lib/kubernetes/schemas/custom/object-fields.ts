@@ -1,39 +1,32 @@
 // Checks the fields that every Kubernetes object has, in a custom resource and in the objects that it embeds.
-import { getPath, isMap, type KeyPath, type Tree, type TreeMap } from '../../../values/json';
-import { DNS_LABEL, fits } from '../../names';
+import { getPath, isMap, type Tree, type TreeMap } from '../../../values/json';
+import { DNS_LABEL, fits, PATH_SEGMENT } from '../../names';
 import type { ObjectViolation } from '../../violation';
-import { METADATA } from '../../kinds';
-import { Constraints, type Site } from './constraints';
-import { prune } from './prune';
-import { isToken, schemaOf } from './schema';
-import { unknownField } from './unknown-names';
+import { metadataViolations } from '../metadata';
+import type { Site } from './constraints';
+import { isToken, textOf } from './schema';
 
-export function ownMetadataViolations(object: TreeMap, scope: Tree | undefined): ObjectViolation[] {
-  const found: ObjectViolation[] = [];
-  if (scope === 'Namespaced' && isMap(object.metadata) && !getPath(object, 'metadata', 'namespace')) {
-    found.push({
-      check: 'missing-namespace',
-      severity: 'warning',
-      path: ['metadata', 'namespace'],
-      problem: 'is not set, so the namespace that the object lands in depends on what installs it',
-      fix: 'Set it, on the object or on its Chart.',
-    });
-  }
-  return found;
+export function missingName({ metadata = null }: TreeMap): ObjectViolation[] {
+  if (metadata !== null && (!isMap(metadata) || metadata.name || metadata.generateName)) return [];
+  return [{ check: 'object-schema', path: ['metadata', 'name'], problem: 'is required', fix: 'Set it.' }];
 }
 
-const TEXTS = { type: 'object', additionalProperties: { type: 'string' } };
-const OBJECT_META = schemaOf({
-  type: 'object',
-  properties: { ...Object.fromEntries(METADATA.map((key) => [key, null])), labels: TEXTS, annotations: TEXTS },
-});
+const AGAINST_SCOPE = {
+  Namespaced: {
+    problem: 'is not set, so the namespace that the object lands in depends on what installs it',
+    fix: 'Set it, on the object or on its Chart.',
+  },
+  Cluster: {
+    problem: 'is ignored, since objects of this kind belong to the whole cluster',
+    fix: 'Remove it, or move the object out of the Chart that gives it a namespace.',
+  },
+};
 
-function metadataShape(object: Tree, path: KeyPath): ObjectViolation[] {
-  const [found, at]: [ObjectViolation[], KeyPath] = [[], [...path, 'metadata']];
-  const metadata = prune(getPath(object, 'metadata') ?? {}, OBJECT_META, at, (place, key) =>
-    found.push(unknownField(place, key, undefined)),
-  );
-  return [...found, ...new Constraints().check(metadata, OBJECT_META, at).violations];
+/** These are warnings, because the installer or the API server mends both. */
+export function scopeViolations({ metadata }: TreeMap, scope: Tree | undefined): ObjectViolation[] {
+  if (!isMap(metadata) || scope !== (metadata.namespace ? 'Cluster' : 'Namespaced')) return [];
+  const { problem, fix } = AGAINST_SCOPE[scope as keyof typeof AGAINST_SCOPE];
+  return [{ check: 'crd-scope', severity: 'warning', path: ['metadata', 'namespace'], problem, fix }];
 }
 
 const TYPE_FIELDS = {
@@ -46,7 +39,12 @@ export function embeddedViolations({ value, path }: Site): ObjectViolation[] {
     const given = getPath(value, key);
     if (isToken(given) || (typeof given === 'string' && isValid(given))) return [];
     const problem = given === undefined ? 'is required' : 'is not valid';
-    return { check: 'crd-schema', path: [...path, key], problem, fix: `Give the embedded object's ${key}.` };
+    return { check: 'crd-schema', path: [key], problem, fix: `Give the embedded object's ${key}.` };
   });
-  return [...types, ...metadataShape(value, path)];
+  // Whatever its kind, an embedded object may have any name that fits in a URL.
+  const hasValidName = PATH_SEGMENT.pattern.test(textOf(getPath(value, 'metadata', 'name')) ?? '');
+  const metadata = metadataViolations({ metadata: getPath(value, 'metadata') ?? null }).filter(
+    (violation) => !hasValidName || violation.path.at(-1) !== 'name' || violation.path.length > 2,
+  );
+  return [...types, ...metadata].map((violation) => ({ ...violation, path: [...path, ...violation.path] }));
 }

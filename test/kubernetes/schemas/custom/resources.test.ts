@@ -39,17 +39,23 @@ test('changes neither the object nor its CRD', () => {
   expect([object, crd]).toEqual([widget({ colur: 'red', size: null }, { status: {} }), widgetCrd()]);
 });
 
+test('needs a name, or the start of one', () => {
+  const named = (metadata: JsonMap) => judge(widget({}, { metadata: { namespace: 'a', ...metadata } }));
+  expect([named({}), named({ generateName: 'a-' })]).toMatchObject([[{ path: ['metadata', 'name'] }], []]);
+});
+
 test('keeps values out of its messages', () => {
   const found = judge(widget({ size: 'hunter2', colour: 'hunter2', code: 'hunter2', since: 'hunter2' }));
   expect(found).toHaveLength(4);
   expect(JSON.stringify(found)).not.toContain('hunter2');
 });
 
-test('warns of a missing namespace, but only where the kind has one', () => {
-  const object = widget({}, { metadata: { name: 'a' } });
-  expect(judge(object)).toMatchObject([{ check: 'missing-namespace', severity: 'warning' }]);
-  const crd = widgetCrd();
-  expect(judge(object, { ...crd, spec: { ...(crd.spec as JsonMap), scope: 'Cluster' } })).toEqual([]);
+test('warns of a namespace that is missing or given against the scope', () => {
+  const [placed, unplaced] = [widget({}), widget({}, { metadata: { name: 'a' } })];
+  const clusterWide = { ...widgetCrd(), spec: { ...(widgetCrd().spec as JsonMap), scope: 'Cluster' } };
+  const warning = { check: 'crd-scope', severity: 'warning' };
+  expect([...judge(unplaced), ...judge(placed, clusterWide)]).toMatchObject([warning, warning]);
+  expect(judge(unplaced, clusterWide)).toEqual([]);
 });
 
 /** Copies of a tree, each with one node replaced. */
@@ -140,6 +146,14 @@ describe('the choice of a CRD', () => {
     ['a misplaced field', pool({ priority: 1 }), ['error']],
     ['a wrong type', pool({ autoAssign: 'no' }), ['error']],
     ['a field of another version', pool({ reserved: [] }), ['warning']],
+    [
+      'a choice of another version, in a map that must have one key',
+      widget(
+        { dataFrom: [{ rewrite: [{ later: {} }] }] },
+        { apiVersion: 'external-secrets.io/v1', kind: 'ExternalSecret' },
+      ),
+      ['warning'],
+    ],
     ['a status of another version', pool({}, { status: { phase: 'Ready' } }), []],
     ['a misspelt kind', pool({}, { kind: 'IpAddressPool' }), ['error']],
     ['another kind of the group', pool({}, { kind: 'BFDProfile' }), []],
@@ -171,7 +185,7 @@ describe('CEL', () => {
 
   test('each rule comes to what it does on the API server', () => {
     const found = judge(RULED_WIDGET, ruledCrd(RULES.map((rule) => ({ rule }))));
-    expect(found.map(({ fix }) => fix.replace('Make this hold: ', ''))).toEqual(BROKEN_RULES);
+    expect(found.map(({ fix }) => fix.split('`')[1])).toEqual(BROKEN_RULES);
   });
 
   test.each(LATER_RULES)('%s', (rule) => {

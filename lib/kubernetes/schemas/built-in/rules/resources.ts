@@ -5,7 +5,7 @@ import { amountOf } from '../scalars';
 import { NOT_NEGATIVE_AMOUNT } from './formats';
 import { all, each, fields, forbidden, is, isNot, keys, must, oneOf, required, unique, when } from './makers';
 import { type Rules } from './makers';
-import { standardFinalizers, VALUES_FIT_OPERATOR } from './metadata';
+import { VALUES_FIT_OPERATOR } from './metadata';
 
 const COMPUTE = 'cpu|memory|ephemeral-storage|hugepages-.*';
 const COUNTED =
@@ -17,10 +17,13 @@ function isExtended({ key }: Field): boolean {
   return /^(?!requests\.)(?!.*kubernetes\.io\/).*\//.test(String(key));
 }
 
+function isHugePages({ key }: Field): boolean {
+  return String(key).startsWith('hugepages-');
+}
+
 function amounts(names: Format): Rule {
   return all(
-    keys(LABEL_KEY),
-    keys(names),
+    keys(names, LABEL_KEY),
     each(
       NOT_NEGATIVE_AMOUNT,
       when(
@@ -46,16 +49,17 @@ const QUOTA_RESOURCE: Format = {
 export const CONTAINER_AMOUNTS = amounts(CONTAINER_RESOURCE);
 
 function notAbove(lower: string, upper: string): Rule {
-  return (parent) =>
-    each((amount) => {
-      const bound = parent.at(upper).find(String(amount.key));
+  return fields({
+    [lower]: each((amount) => {
+      const bound = amount.parent?.parent?.at(upper).find(String(amount.key));
       if (!bound || amountOf(amount.value) <= amountOf(bound.value)) return;
       amount.refuse(`is more than \`${upper}.${amount.key}\``, 'Lower the one, or raise the other.');
-    })(parent.at(lower));
+    }),
+  });
 }
 
 const requestEqualsLimit: Rule = (request) => {
-  if (!isExtended(request) && !String(request.key).startsWith('hugepages-')) return;
+  if (!isExtended(request) && !isHugePages(request)) return;
   const limit = request.inside('ResourceRequirements')?.at('limits').find(String(request.key));
   if (limit && amountOf(limit.value) === amountOf(request.value)) return;
   request.refuse('must equal its limit, since this resource cannot be overcommitted', 'Give it only in `limits`.');
@@ -67,8 +71,10 @@ const notMillibytes: Rule = (memory) => {
 };
 
 const hugePagesHaveCompany: Rule = (resources) => {
-  const names = ['limits', 'requests'].flatMap((list) => resources.at(list).items.map(({ key }) => String(key)));
-  if (!names.some((name) => name.startsWith('hugepages-')) || names.includes('cpu') || names.includes('memory')) return;
+  const lists = [resources.at('limits'), resources.at('requests')];
+  if (!lists.some(({ items }) => items.some(isHugePages))) return;
+  // A resource that has been refused may be a misspelt cpu or memory.
+  if (lists.some(({ items }) => items.some(({ key, open }) => open || key === 'cpu' || key === 'memory'))) return;
   resources.refuse('has huge pages without cpu or memory', 'Add one of them.');
 };
 
@@ -79,19 +85,14 @@ export const RESOURCE_RULES: Rules = {
   ResourceRequirements: [
     fields({ limits: CONTAINER_LIST, requests: all(CONTAINER_LIST, each(requestEqualsLimit)) }),
     notAbove('requests', 'limits'),
-    when(
-      (resources) => resources.items.every(({ children }) => !children.some(({ open }) => open)),
-      hugePagesHaveCompany,
-    ),
+    hugePagesHaveCompany,
   ],
-  ResourceQuota: [standardFinalizers],
   ResourceQuotaSpec: [fields({ hard: amounts(QUOTA_RESOURCE) })],
   ScopedResourceSelectorRequirement: [
     required('scopeName', 'operator'),
     when(isNot('scopeName', 'PriorityClass', 'VolumeAttributesClass'), fields({ operator: oneOf('Exists') })),
     VALUES_FIT_OPERATOR,
   ],
-  LimitRange: [standardFinalizers],
   LimitRangeSpec: [fields({ limits: unique('type') })],
   LimitRangeItem: [
     required('type'),
@@ -102,8 +103,7 @@ export const RESOURCE_RULES: Rules = {
       ),
     }),
     when(is('type', 'Container', 'Pod'), (item) => {
-      for (const list of [...LIMIT_LISTS, 'maxLimitRequestRatio'])
-        all(keys(LABEL_KEY), keys(CONTAINER_RESOURCE))(item.at(list));
+      for (const list of [...LIMIT_LISTS, 'maxLimitRequestRatio']) keys(CONTAINER_RESOURCE, LABEL_KEY)(item.at(list));
     }),
     when(is('type', 'Pod'), forbidden('for the type Pod', 'default', 'defaultRequest')),
     when(

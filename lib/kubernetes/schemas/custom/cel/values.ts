@@ -25,7 +25,8 @@ export function isUnordered(list: CelList): boolean {
 
 /** The names by which a rule can select a field. */
 export function escapedNames(name: string): string[] {
-  return RESERVED.has(name) ? [`__${name}__`, name] : [name.replace(/__|[-./]/g, (part) => `__${ESCAPES[part]}__`)];
+  if (RESERVED.has(name)) return [`__${name}__`, name];
+  return [/__|[-./]/.test(name) ? name.replace(/__|[-./]/g, (part) => `__${ESCAPES[part]}__`) : name];
 }
 
 /** @param hide Replaces each text that may be a secret. */
@@ -48,7 +49,7 @@ export function toCel(value: Tree, schema: Schema, key: string, hide?: string): 
     const isField = Object.hasOwn(schema.properties, name);
     // To a rule, a null field is absent.
     if (isField && child === null) continue;
-    const converted = toCel(child, fieldOf(schema, name) ?? schemaOf(null), isField ? name : '', hide);
+    const converted = toCel(child, fieldOf(schema, name) ?? schemaOf(null), schema.values ? '' : name, hide);
     for (const each of isField ? escapedNames(name) : [name]) map.set(each, converted);
   }
   return celMap(map);
