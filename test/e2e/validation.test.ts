@@ -5,7 +5,7 @@ import fc from 'fast-check';
 import type { Finding } from 'keelson';
 import { ArgoCdTarget, GitOpsApp } from 'keelson/gitops';
 import { textAt, type JsonMap } from '../../lib/values/json';
-import { manifestsIn, VALID_OBJECTS } from '../support/manifests';
+import { manifestsIn, VALID_OBJECTS } from '../support/valid-objects';
 import { eventually } from './support';
 import { DryRun } from './support/dry-run';
 import { Sandbox } from './support/sandbox';

@@ -8,7 +8,7 @@ import { describeViolation } from '../../../lib/kubernetes/violation';
 import { formatPath, Placeholder, type TreeMap } from '../../../lib/values/json';
 import { UNKNOWN } from '../../../lib/values/unknown';
 import { CHART, errors, type Loose } from '../../support';
-import { manifestsIn, VALID_OBJECTS } from '../../support/manifests';
+import { manifestsIn, VALID_OBJECTS } from '../../support/valid-objects';
 import { addObject, completed } from '../../support/objects';
 import { failuresOf } from '../../support/sweep';
 
