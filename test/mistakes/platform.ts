@@ -76,7 +76,8 @@ function loadBalancer(annotations: object, spec: object = {}, name = 'db'): obje
 
 function ingressWith(middlewares: string): object {
   const annotations = { 'traefik.ingress.kubernetes.io/router.middlewares': middlewares };
-  return { apiVersion: 'networking.k8s.io/v1', kind: 'Ingress', metadata: { name: 'a', annotations } };
+  const spec = { rules: [{ host: 'a.example.com' }] };
+  return { apiVersion: 'networking.k8s.io/v1', kind: 'Ingress', metadata: { name: 'a', annotations }, spec };
 }
 
 function toDashboard(name: string, service: object, says: string): Mistake {
