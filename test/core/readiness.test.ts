@@ -1,7 +1,7 @@
 import { App } from 'cdktf';
 import type { Construct } from 'constructs';
 import { Addon, dependsOn, ManagedSecret, MetalLb, SecretRef, Traefik } from '../../lib';
-import { ArgoCd, ArgoCdTarget, GitOpsApp } from '../../lib/gitops';
+import { ArgoCd, ArgoCdTarget, GitOpsApp, RootApplication } from '../../lib/gitops';
 import { ClusterStack } from '../../lib/terraform';
 import { CHART, errors, messages, synth, tempDir, type Loose } from '../support';
 import * as m from '../support/manifests';
@@ -173,7 +173,9 @@ describe('a claim that waits for its first pod', () => {
     const model = (namespace: string) => (cluster: Construct) =>
       new Addon(cluster, 'db', { ...CHART, namespace, dependsOn: [storage(cluster)] });
     expect(errors(model('shop'))).toEqual([expect.stringContaining('does not become ready without addon "db"')]);
-    expect(errors(model('other'))).toEqual([expect.stringContaining('and no pod here mounts it')]);
+    expect(errors(model('other'))).toEqual([
+      expect.stringContaining('and no pod that starts with the install mounts it'),
+    ]);
   });
 });
 
@@ -187,6 +189,37 @@ test('a Certificate shares the wave of its route only if it may need that for a 
   };
   expect(wavesWith({ selfSigned: {} })).toEqual([1, 2]);
   expect(wavesWith({ acme: { solvers: [{ http01: { gatewayHTTPRoute: {} } }] } })).toEqual([1, 1]);
+});
+
+test("a Certificate needs what its issuer's solver needs, and the issuer does not", () => {
+  const acme = m.issuer('public', { acme: { solvers: [{ http01: { ingress: {} } }] } });
+  const model = (first: 'issuer' | 'certificate') => (cluster: Construct) => {
+    const issuer = m.add(cluster, acme);
+    const certificate = m.add(cluster, m.certificate('shop/web', 'public', 'ClusterIssuer'));
+    new Traefik(cluster, 'traefik', { dependsOn: [{ issuer, certificate }[first]] });
+  };
+  const { wave } = synth(model('issuer'));
+  expect([wave('ClusterIssuer', 'public'), wave('Application', 'traefik'), wave('Certificate', 'web')]).toEqual([
+    0, 1, 1,
+  ]);
+  expect(errors(model('certificate'))).toEqual([
+    expect.stringContaining('ClusterIssuer public needs the default IngressClass'),
+  ]);
+});
+
+test('nothing waits for the default project, which Argo CD creates', () => {
+  expect(errors((cluster) => dependsOn(m.add(cluster, m.project('default')), new ArgoCd(cluster, 'argocd')))).toEqual(
+    [],
+  );
+});
+
+test('a suspended Job goes where Argo CD does not wait for it', () => {
+  const job = m.job('shop/restore');
+  const { wave } = synth((cluster) => {
+    m.add(cluster, { ...job, spec: { ...job.spec, suspend: true } });
+    new RootApplication(cluster, 'root', { repository: { ...REMOTE.repository, path: 'clusters/prod' } });
+  });
+  expect([wave('Job', 'restore'), wave('Application', 'root')]).toEqual([1000, 1000]);
 });
 
 test('a random model without declared order always finishes, and has the same waves in any order of constructs', () => {

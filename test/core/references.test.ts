@@ -1,5 +1,5 @@
 import type { Construct } from 'constructs';
-import { Addon, dependsOn, Longhorn, ManagedSecret, SecretRef, skipChecks, Traefik } from '../../lib';
+import { Addon, Condition, dependsOn, Longhorn, ManagedSecret, SecretRef, skipChecks, Traefik } from '../../lib';
 import { addReferences, onSynthesis, type Reference } from '../../lib/extend';
 import { ArgoCd } from '../../lib/gitops';
 import { CHART, errors, outputOf, synth, terraform, underOperator, type Loose } from '../support';
@@ -34,14 +34,29 @@ const PAIRS: [Loose, Loose, number][] = [
   [web(m.mounting(m.ofSecret('login'))), m.externalSecret('shop/login', 'theirs'), 0],
   [web(m.mounting(m.ofSecret('login'))), m.externalSecret('shop/other', 'theirs', { name: 'login' }), 0],
   [web(m.mounting(m.ofClaim('data'))), m.claim('shop/data'), 0],
+  [web({}), m.manifest('v1', 'ServiceAccount', 'shop/default'), 0],
+  [m.manifest('example.com/v1', 'Database', 'shop/db', { spec: { superuserSecret: { name: 'login' } } }), secret, 0],
+  [m.externalSecret('shop/login', 'theirs', { creationPolicy: 'Merge' }), secret, 0],
+  [
+    web(m.mounting(m.ofSecret('login'))),
+    m.manifest('external-secrets.io/v1', 'ClusterExternalSecret', 'login', { spec: { externalSecretSpec: {} } }),
+    0,
+  ],
+  [
+    m.manifest('apps/v1', 'StatefulSet', 'shop/db', {
+      spec: { ...web({}).spec, volumeClaimTemplates: [{ metadata: { name: 'data' }, spec: m.claim('data').spec }] },
+    }),
+    m.claim('shop/data-db-0'),
+    0,
+  ],
   [m.claim('shop/data', 'fast'), m.storageClass('fast'), 0],
   [
     m.claim('shop/data'),
     m.annotate(m.storageClass('fast'), { 'storageclass.kubernetes.io/is-default-class': 'true' }),
     0,
   ],
-  [binding('Role', 'reader'), m.manifest(`${RBAC}/v1`, 'Role', 'shop/reader'), 1],
-  [binding('ClusterRole', 'reader'), m.manifest(`${RBAC}/v1`, 'ClusterRole', 'reader'), 1],
+  [binding('Role', 'reader'), m.manifest(`${RBAC}/v1`, 'Role', 'shop/reader'), 0],
+  [binding('ClusterRole', 'reader'), m.manifest(`${RBAC}/v1`, 'ClusterRole', 'reader'), 0],
   [m.ingress('shop/web'), m.service('shop/web'), 0],
   [m.ingress('shop/web', { ingressClassName: 'public' }), m.ingressClass('public'), 0],
   [
@@ -80,12 +95,12 @@ test('what only looks like the named object orders nothing, and is no finding', 
   const pairs = [
     [user, m.manifest('v1', 'Secret', 'other/login')],
     [user, configMap],
-    [user, m.externalSecret('shop/login', 'theirs', { name: 'other' })],
     [user, m.externalSecret('shop/login', 'theirs', { creationPolicy: 'Merge' })],
     [
       m.claim('shop/data', ''),
       m.annotate(m.storageClass('a'), { 'storageclass.kubernetes.io/is-default-class': 'true' }),
     ],
+    [m.manifest('example.com/v1', 'Database', 'shop/db', { spec: { owner: 'login', secret: 'logins' } }), secret],
     [m.service('shop/web'), m.pool('metallb-system/lan')],
     [m.certificate('shop/web', 'ca', 'AWSPCAIssuer'), m.issuer('shop/ca')],
     [binding('ClusterRole', 'view', [{ kind: 'ServiceAccount', name: 'login', namespace: 'shop' }]), account],
@@ -172,11 +187,54 @@ test('a declared dependency wins over a reference', () => {
   expect([wave('Ingress', 'web'), wave('Service', 'web')]).toEqual([0, 1]);
 });
 
-test('a wave that is set by hand stays, and what the object names moves before it', () => {
+test('an addon is not before what its values name, and under the operator it does not wait for that', () => {
+  const model = (cluster: Construct) => {
+    dependsOn(m.add(cluster, secret), new Addon(cluster, 'base', CHART));
+    new Addon(cluster, 'db', { ...CHART, namespace: 'shop', values: { auth: { existingSecret: 'login' } } });
+    new Addon(cluster, 'other', { ...CHART, namespace: 'shop', values: { path: 'login' } });
+  };
+  expect(['db', 'other'].map((name) => synth(model).wave('Application', name))).toEqual([1, 0]);
+  expect(terraform(model).resource.helm_release.db.depends_on).toContain('kubernetes_secret_v1.shop_login');
+  expect(outputOf(underOperator(model)).find('Addon', 'db').spec.initDependencies).toBeUndefined();
+});
+
+test('under the operator, an addon follows the objects that it waits for', () => {
+  const waitFor = [Condition.objectExists({ apiVersion: 'v1', kind: 'ConfigMap', name: 'login', namespace: 'shop' })];
+  const target = underOperator((cluster) => [
+    new Addon(cluster, 'db', { ...CHART, waitFor }),
+    m.add(cluster, configMap),
+  ]);
+  expect(outputOf(target).wave('Addon', 'db')).toBe(1);
+});
+
+test('a store follows the server behind its URL, even if that has an optional secret from the store', () => {
+  const vault = m.store('shop/vault');
+  vault.spec.provider.vault.server = 'https://vault.shop.svc:8200';
+  const { wave } = synth((cluster) => {
+    m.add(cluster, m.deployment('shop/vault', m.mounting({ secret: { secretName: 'mail', optional: true } })));
+    for (const object of [m.service('shop/vault', { selector: { app: 'vault' } }), vault]) m.add(cluster, object);
+    m.add(cluster, m.externalSecret('shop/mail', 'vault'));
+  });
+  expect([wave('Deployment', 'vault'), wave('SecretStore', 'vault'), wave('ExternalSecret', 'mail')]).toEqual([
+    0, 0, 1,
+  ]);
+});
+
+test('a wave that is set by hand gives way to a need, and no addon moves before it', () => {
+  const { wave } = synth((cluster) => {
+    dependsOn(m.add(cluster, secret), new Addon(cluster, 'base', CHART));
+    m.add(cluster, m.inWave(0, web(m.mounting(m.ofSecret('login')))));
+    m.add(cluster, m.inWave(0, m.cronJob('shop/report', m.mounting(m.ofSecret('login')))));
+  });
+  expect([wave('Application', 'base'), wave('Deployment', 'web'), wave('CronJob', 'report')]).toEqual([0, 1, 0]);
+});
+
+test('a wave that is set by hand stays before the next such wave, and what the object names moves before it', () => {
   const { wave } = synth((cluster) => {
     m.add(cluster, m.inWave(0, web(m.mounting(m.ofSecret('login')))));
     m.add(cluster, m.externalSecret('shop/login', 'vault'));
     m.add(cluster, m.store('shop/vault'));
+    m.add(cluster, m.inWave(1, configMap));
   });
   const waves = [wave('Namespace', 'shop'), wave('SecretStore', 'vault'), wave('ExternalSecret', 'login')];
   expect([...waves, wave('Deployment', 'web')]).toEqual([-2, -1, 0, 0]);
@@ -208,6 +266,8 @@ describe('a near miss', () => {
     const others = [
       'db-1 db-2',
       'db-12 db-21',
+      'app-1-10 app-11-0',
+      'mysql mssql',
       'db db1',
       'redis-a redis-b',
       'api app',
@@ -231,6 +291,17 @@ describe('a near miss', () => {
       m.add(cluster, m.issuer('ca')),
     ]);
     expect(warnings).toEqual([expect.stringContaining('Then set `kind: ClusterIssuer`.')]);
+  });
+
+  test('may be the name of what makes the Secret', () => {
+    const maker = m.externalSecret('shop/login', 'theirs', { name: 'credentials' });
+    const { warnings } = synth((cluster) => [
+      m.add(cluster, web(m.mounting(m.ofSecret('login')))),
+      m.add(cluster, maker),
+    ]);
+    expect(warnings).toEqual([
+      expect.stringContaining('Did you mean "credentials", which the ExternalSecret "login" makes?'),
+    ]);
   });
 
   test('may be in the key', () => {

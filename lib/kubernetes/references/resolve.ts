@@ -7,7 +7,17 @@ import { Catalog } from './catalog';
 import { mentionFinder, type Mention } from './mentions';
 import { keySlip, nameSlip } from './slips';
 import { ALWAYS_THERE } from './table';
-import { ANY_KIND, bareKind, UNNAMED, type Holder, type Link, type Member, type Reference, type Slip } from './types';
+import {
+  ANY_KIND,
+  ANY_NAMESPACE,
+  bareKind,
+  UNNAMED,
+  type Holder,
+  type Link,
+  type Member,
+  type Reference,
+  type Slip,
+} from './types';
 
 export interface Resolved<Owner> {
   readonly links: Link<Owner>[];
@@ -74,7 +84,9 @@ function follow<Owner>(
   }
   if (to.some(({ owner }) => owner === from.owner)) return;
 
-  const isNeeded = holder.optional !== true && !isAlwaysThere && startsPods(from.object) !== false;
+  // What turns up only in a last search of all namespaces may be a namesake.
+  const isDoubtful = namespaces.indexOf(ANY_NAMESPACE) > 0 && to[0]?.object.metadata.namespace !== namespaces[0];
+  const isNeeded = holder.optional !== true && !isAlwaysThere && !isDoubtful && startsPods(from.object) !== false;
   const ifMissing = isNeeded ? (row.ifMissing ?? 'pending') : 'harmless';
   const link: Link<Owner> = { from, to, ifMissing, order: row.order, path, kind: bareKind(kind), name };
   if (row.passesOn) return append(passedOn, from, link);
