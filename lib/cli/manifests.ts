@@ -31,7 +31,8 @@ export function readManifests(paths: readonly string[], exact = false): Manifest
   const kustomizations = kustomizationsAmong(files);
   const problems = kustomizations.flatMap(({ problem }) => problem ?? []);
   if (exact && problems.length > 0) throw new CliError(problems.join('\n'));
-  for (const problem of problems) complain('warning', problem);
+  const others = problems.length > 1 ? ` The same goes for ${problems.length - 1} more.` : '';
+  if (problems[0]) complain('warning', problems[0] + others);
   const ofKustomize = new Set(kustomizations.flatMap(({ ownFiles }) => ownFiles));
   const failures: string[] = [];
   const manifests = files.flatMap((file) => {
