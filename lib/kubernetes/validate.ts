@@ -20,6 +20,11 @@ export interface Cluster {
   readonly crds?: readonly TreeMap[];
 }
 
+/** Whether the object is a Namespace or a CRD. No other object has a part in how one is judged. */
+export function isClusterSetting(object: TreeMap): boolean {
+  return (object.kind === 'Namespace' && object.apiVersion === 'v1') || isDefinition(object);
+}
+
 /** Returns a function that judges one object. A `Placeholder`, or text for which `isUnknown` holds, fits any field. */
 export function objectValidator(cluster: Cluster): (object: TreeMap) => ObjectViolation[] {
   const objects = cluster.objects.map(asDecrypted);

@@ -13,7 +13,7 @@ import { checkDuplicates } from './duplicates';
 import { planNamespaces } from './namespaces';
 import { order, type Order } from './order';
 import { runHooks, runRules } from './run-rules';
-import { validateObjects } from './validate-objects';
+import { validateObjects, type Passed } from './validate-objects';
 
 const install = lazy(() => require('./install') as typeof import('./install'));
 
@@ -31,11 +31,12 @@ export interface Compilation {
 /** Walks the app once, then plans, checks and lowers each target. */
 export function compile(root: IConstruct): Compilation {
   const { findings, drafts, edges, portableLayers } = collect(root);
+  const passed: Passed | undefined = drafts.length > 1 ? new Map() : undefined;
   const namespaces = drafts.map((draft) => {
     runHooks(draft);
     checkDuplicates(draft);
     const planned = planNamespaces(draft);
-    validateObjects(draft);
+    validateObjects(draft, passed);
     return planned;
   });
   const orders = order(drafts, edges);

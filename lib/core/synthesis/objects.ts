@@ -1,10 +1,10 @@
 import type { ApiObject } from 'cdk8s';
 import { isClusterScoped, isCustom, nameFormatOf, type KubeObject } from '../../kubernetes/kinds';
 import { API_VERSION, KIND } from '../../kubernetes/names';
-import { isMap, type Tree, type TreeMap } from '../../values/json';
+import { isMap, setKey, type Tree, type TreeMap } from '../../values/json';
 import { peekState } from '../model/construct-state';
 import type { Draft } from '../model/draft';
-import { LOCAL } from '../model/units';
+import { LOCAL, type ObjectUnit } from '../model/units';
 import { Deferred } from '../tokens/deferred';
 import { capture } from '../validation/capture';
 import type { Report } from '../validation/findings';
@@ -41,15 +41,18 @@ export function addObject(draft: Draft, construct: ApiObject): boolean {
   if (!object.apiVersion || !object.kind || !object.metadata.name) return false;
   const { lifecycle, hub } = peekState(construct) ?? {};
   const destination = hub ? LOCAL : draft.target._destination;
-  draft.units.push({ type: 'object', construct, destination, after: [], object, malformed, ...lifecycle });
+  const unit: ObjectUnit = { type: 'object', construct, destination, after: [], object, malformed };
+  draft.units.push(Object.assign(unit, lifecycle));
   return true;
 }
 
+/** Changes the tree in place. */
 function withCheckedIdentity(tree: TreeMap, report: Report): KubeObject {
   const apiVersion = read(API_VERSION_TEXT, tree.apiVersion, 'apiVersion', report) as string;
   const kind = read(KIND_TEXT, tree.kind, 'kind', report) as string;
   const type = { apiVersion, kind };
-  const { name, namespace, ...rest } = isMap(tree.metadata) ? tree.metadata : ({} as TreeMap);
+  const own = isMap(tree.metadata) ? tree.metadata : {};
+  const { name, namespace } = own;
   const known = (value: Tree | undefined): unknown => (value instanceof Deferred ? value.token : value);
   const metadata: Record<string, unknown> = {
     name: read(text(nameFormatOf(type)), known(name), 'metadata.name', report),
@@ -61,5 +64,6 @@ function withCheckedIdentity(tree: TreeMap, report: Report): KubeObject {
   if (!isClusterScoped(type) && (given !== undefined || !isCustom(type))) {
     metadata.namespace = read(labelName, given ?? 'default', 'metadata.namespace', report);
   }
-  return { ...tree, ...type, metadata: { ...metadata, ...rest } } as unknown as KubeObject;
+  for (const key in own) if (key !== 'name' && key !== 'namespace') setKey(metadata, key, own[key]);
+  return Object.assign(tree, type, { metadata }) as unknown as KubeObject;
 }

@@ -1,6 +1,7 @@
 // What `ApiObject.toJson` returns for an object that holds only JSON, but faster. cdk8s copies each object
 // four times, and shows every value to each resolver. A test holds the two to the same result.
 import { ApiObject, type IResolver } from 'cdk8s';
+import { extend } from '../../values/collections';
 import { MAX_DEPTH } from '../../values/size-limits';
 
 /** The private fields of cdk8s's object and of its metadata. */
@@ -29,12 +30,20 @@ export function plainJsonOf(construct: ApiObject, resolvers: readonly IResolver[
   if (!isStock || !props || !own._additionalAttributes || process.env.CDK8S_DISABLE_SORT) return undefined;
 
   const { name, namespace, annotations, finalizers, ownerReferences, labels } = own;
+  const given = extend(own._additionalAttributes, {
+    name,
+    namespace,
+    annotations,
+    finalizers,
+    ownerReferences,
+    labels,
+  });
   const copier = new Copier();
   try {
-    const given = { ...own._additionalAttributes, name, namespace, annotations, finalizers, ownerReferences, labels };
+    const { apiVersion, kind } = props;
     const metadata = copier.copy(given, 1, true);
-    const { apiVersion, kind, ...rest } = copier.copy({ ...props, metadata: undefined }, 0, false) as Data;
-    return apiVersion && kind && metadata ? { apiVersion, kind, metadata, ...rest } : undefined;
+    if (typeof apiVersion !== 'string' || typeof kind !== 'string' || !metadata) return undefined;
+    return copier.copyKeys(props, { apiVersion, kind, metadata }, 0, false);
   } catch (error) {
     if (error === NOT_PLAIN) return undefined;
     throw error;
@@ -53,13 +62,20 @@ class Copier {
       if (dropsEmpty && value.length === 0) return undefined;
       return value.map((item) => this.copy(item, depth + 1, dropsEmpty));
     }
-    if (value.constructor !== Object || 'resolve' in value || Object.hasOwn(value, '__proto__')) throw NOT_PLAIN;
-    let copy: Record<string, unknown> | undefined = dropsEmpty ? undefined : {};
-    const keys = Object.keys(value).sort();
+    const copy = this.copyKeys(value as Data, {}, depth, dropsEmpty);
+    return dropsEmpty && Object.keys(copy).length === 0 ? undefined : copy;
+  }
+
+  /** Adds the keys that `copy` does not have yet. */
+  copyKeys(map: Data, copy: Record<string, unknown>, depth: number, dropsEmpty: boolean): object {
+    if (map.constructor !== Object) throw NOT_PLAIN;
+    const keys = Object.keys(map);
+    if (keys.length > 1) keys.sort();
     for (let index = 0; index < keys.length; index++) {
       const key = keys[index] as string;
-      const item = this.copy((value as Data)[key], depth + 1, dropsEmpty);
-      if (item !== undefined) (copy ??= {})[key] = item;
+      if (key === '__proto__') throw NOT_PLAIN;
+      const item = depth === 0 && Object.hasOwn(copy, key) ? undefined : this.copy(map[key], depth + 1, dropsEmpty);
+      if (item !== undefined) copy[key] = item;
     }
     return copy;
   }

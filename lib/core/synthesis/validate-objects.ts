@@ -1,7 +1,7 @@
 import { titleOf } from '../../kubernetes/kinds';
 import { minorOf } from '../../kubernetes/versions';
 import { describeViolation } from '../../kubernetes/violation';
-import { append, mapValues } from '../../values/collections';
+import { append, mapValues, remember } from '../../values/collections';
 import type { TreeMap } from '../../values/json';
 import { lazy } from '../../values/lazy';
 import { UNKNOWN } from '../../values/unknown';
@@ -13,17 +13,29 @@ import { splitSecretRefs } from '../tokens/secret-ref';
 // An app that has only addons does not load the schemas.
 const validate = lazy(() => require('../../kubernetes/validate') as typeof import('../../kubernetes/validate'));
 
-/** Judges each plain object as the API server of its cluster would. */
-export function validateObjects({ units, target, report }: Draft): void {
+/** The objects that have passed, as JSON, by the version, CRDs and Namespaces of their cluster. */
+export type Passed = Map<string, Set<string>>;
+
+/**
+ * Judges each plain object as the API server of its cluster would.
+ * @param passed Give it if the app has several targets. The clusters of a fleet have many objects in common.
+ */
+export function validateObjects({ units, target, report }: Draft, passed?: Passed): void {
   const clusters = new Map<string, (ObjectUnit | SecretUnit)[]>();
   for (const unit of units) if (unit.type !== 'release') append(clusters, unit.destination, unit);
   const minor = minorOf(target._settings.kubernetesVersion);
   for (const members of clusters.values()) {
     const objects = members.map(manifestOf);
     const violationsOf = validate().objectValidator({ minor, objects });
+    const settings = (): string => JSON.stringify([minor, objects.filter(validate().isClusterSetting)]);
+    // JSON would not tell a token from a map.
+    const known = passed && !target._profile.takesTokens ? remember(passed, settings(), () => new Set()) : undefined;
     members.forEach(({ construct, object, malformed }, index) => {
-      if (malformed) return;
-      for (const violation of violationsOf(objects[index] as TreeMap)) {
+      const text = known && !malformed ? JSON.stringify(objects[index]) : '';
+      if (malformed || known?.has(text)) return;
+      const violations = violationsOf(objects[index] as TreeMap);
+      if (violations.length === 0) known?.add(text);
+      for (const violation of violations) {
         const { check, severity = 'error', fix } = violation;
         report(construct, { check, severity, message: `${titleOf(object)}: ${describeViolation(violation)}`, fix });
       }

@@ -1,9 +1,9 @@
 // Judges objects as the API server would: all of a set of manifests, and of an app what synthesis has left.
 import { refOf } from '../../conditions/objects';
 import type { TargetDump } from '../../core/model/dump-format';
-import { isCrd, isCustom, isKind } from '../../kubernetes/kinds';
+import { isCustom, isKind } from '../../kubernetes/kinds';
 import { missingName } from '../../kubernetes/schemas/custom/object-fields';
-import { objectValidator, type Cluster } from '../../kubernetes/validate';
+import { isClusterSetting, objectValidator, type Cluster } from '../../kubernetes/validate';
 import { describeViolation, type ObjectViolation } from '../../kubernetes/violation';
 import { append } from '../../values/collections';
 import { isMap, mapAt, same, type JsonMap } from '../../values/json';
@@ -14,11 +14,6 @@ import { Patches, type Overlays } from './patches';
 function toFinding(object: JsonMap, violation: ObjectViolation): CheckFinding {
   const { check, severity = 'error', path, fix } = violation;
   return { severity, check, object, path, message: describeViolation(violation), fix };
-}
-
-/** Whether the object is a Namespace or a CRD, and so decides how others are judged. */
-export function isClusterSetting(object: JsonMap): boolean {
-  return isKind(refOf(object), '', 'Namespace') || isCrd(refOf(object));
 }
 
 export function validateManifests(
