@@ -105,7 +105,13 @@ describe('the version of the cluster', () => {
   test('outside the tables makes an unknown name a warning, unless it is a near miss', () => {
     for (const unknown of [pod({}, { workloadRef: {} }), object('scheduling.k8s.io/v1alpha1', 'Workload')])
       expect(verdicts(unknown, undefined, 34, 40, 20)).toEqual(['error', 'error', 'warning', 'warning']);
-    for (const slip of [pod({}, { hostnam: 'a' }), object('apps/v1', 'Deploymnt'), object('v1', 'Deployment')])
+    expect(verdicts(pod({}, { dnsPolicy: 'Nearest' }), 34, 40)).toEqual(['error', 'warning']);
+    for (const slip of [
+      pod({}, { hostnam: 'a' }),
+      pod({}, { dnsPolicy: 'none' }),
+      object('apps/v1', 'Deploymnt'),
+      object('v1', 'Deployment'),
+    ])
       expect(verdicts(slip, 40, 20)).toEqual(['error', 'error']);
   });
 });

@@ -1,13 +1,13 @@
 // Reads an object as the API server's strict decoder does, and reports unknown fields and values of the wrong type.
 import { remember } from '../../../values/collections';
 import { formatPath, getKey, isMap, Placeholder, type Tree, type TreeMap } from '../../../values/json';
-import { editDistance, nearest } from '../../../values/suggest';
+import { nearest } from '../../../values/suggest';
 import { isUnknown } from '../../../values/unknown';
 import { Field, type Review } from './field';
 import { TYPES } from './generated/types';
 import { entriesOf, type Entry } from './notation';
 import { SCALARS, type Scalar } from './scalars';
-import { absence, COVERED, IF_NEWER, isCovered, overlaps } from './versions';
+import { absence, COVERED, IF_NEWER, isCovered, isSlipFor, overlaps } from './versions';
 
 const MAX_LISTED = 12;
 
@@ -123,8 +123,7 @@ function reportUnknown(parent: Field, map: TreeMap, key: string): void {
   const names = [...entries.values()].filter((each) => overlaps(each, cluster)).map(({ name }) => name);
   const unused = names.filter((name) => !Object.hasOwn(map, name));
   const similar = nearest(key, unused) ?? nearest(key, names);
-  const isSlip =
-    similar !== undefined && editDistance(key.toLowerCase(), similar.toLowerCase()) <= (key.length > 8 ? 2 : 1);
+  const isSlip = similar !== undefined && isSlipFor(key, similar);
   const home = isSlip ? undefined : homeOf(parent, key);
   const meant = home ?? (similar === undefined ? undefined : parent.at(similar));
   // What was meant is missing only as a result of this mistake.

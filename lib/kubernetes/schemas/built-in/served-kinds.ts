@@ -5,7 +5,7 @@ import { groupOf } from '../../kinds';
 import type { ObjectViolation } from '../../violation';
 import { KINDS } from './generated/kinds';
 import { entriesOf, type Entry } from './notation';
-import { absence, COVERED, IF_NEWER, isCovered, overlaps, type Versions } from './versions';
+import { absence, COVERED, IF_NEWER, isCovered, isSlipFor, overlaps, type Versions } from './versions';
 
 const WORKLOADS = 'DaemonSet Deployment ReplicaSet';
 const RBAC = 'ClusterRole ClusterRoleBinding Role RoleBinding';
@@ -98,7 +98,7 @@ export function typeOfKind(apiVersion: string, kind: string, cluster: Versions):
   }
 
   const group = groupOf({ apiVersion });
-  const isSlip = meant !== undefined && meant !== kind && editDistance(kind.toLowerCase(), meant.toLowerCase()) <= 1;
+  const isSlip = meant !== undefined && meant !== kind && isSlipFor(kind, meant);
   const mayExist = GROUPS.has(group) && /(^|\/)v\d+((alpha|beta)\d+)?$/.test(apiVersion) && !isSlip;
   const isOtherGroup = meant === kind && builtInGroupOf(kind) !== group;
   const isDoubtful = mayExist && !isOtherGroup && !isCovered(cluster);

@@ -1,3 +1,4 @@
+import { editDistance } from '../../../values/suggest';
 import { FIRST_MINOR, LAST_MINOR } from './generated/kinds';
 
 /** Consecutive minor versions of Kubernetes, with both ends included. */
@@ -20,6 +21,11 @@ export function overlaps(a: Versions, b: Versions): boolean {
 /** Whether a name that the tables lack is sure to be wrong. Outside them, it may be newer, or removed since. */
 export function isCovered({ first, last }: Versions): boolean {
   return first >= FIRST_MINOR && last <= LAST_MINOR;
+}
+
+/** Whether a word is so close to a known one that it is a mistake, and not a name from another version. */
+export function isSlipFor(word: string, known: string): boolean {
+  return editDistance(word.toLowerCase(), known.toLowerCase()) <= (word.length > 8 ? 2 : 1);
 }
 
 export const COVERED = `1.${FIRST_MINOR} to 1.${LAST_MINOR}`;

@@ -63,6 +63,13 @@ const repeatedVariables: Rule = ({ items }) => {
 
 const isInit = (container: Field): boolean => container.parent?.key === 'initContainers';
 
+const onlySidecarsRestart: Rule = (container) => {
+  // These rules show that the cluster has the feature gate which lets any container have a policy.
+  if (container.at('restartPolicyRules').isSet) return;
+  if (isInit(container)) fields({ restartPolicy: oneOf('Always') })(container);
+  else forbidden('outside init containers', 'restartPolicy')(container);
+};
+
 const PROFILE = [
   required('type'),
   when(
@@ -96,7 +103,6 @@ export const CONTAINER_RULES: Rules = {
     when(
       isInit,
       fields({ restartPolicy: oneOf('Always', 'Never', 'OnFailure') }),
-      before(35, fields({ restartPolicy: oneOf('Always') })),
       when(
         isNot('restartPolicy', 'Always'),
         forbidden(
@@ -108,7 +114,7 @@ export const CONTAINER_RULES: Rules = {
         ),
       ),
     ),
-    when((container) => !isInit(container), before(35, forbidden('outside init containers', 'restartPolicy'))),
+    before(35, onlySidecarsRestart),
   ],
   ContainerPort: [required('containerPort'), fields({ name: PORT_NAME, containerPort: PORT, hostPort: PORT_OR_ZERO })],
   ContainerResizePolicy: [

@@ -12,7 +12,9 @@ const endsSomeTime: Rule = (spec) => {
   const policy = pod.at('restartPolicy');
   if (!pod.exists) return;
   if (!policy.isSet) return policy.refuse('is required in a Job', 'Set it to Never or OnFailure.');
-  (spec.at('podFailurePolicy').exists ? oneOf('Never') : oneOf('Never', 'OnFailure'))(policy);
+  if (policy.text === 'Always') return policy.refuse('cannot be Always in a Job', 'Set it to Never or OnFailure.');
+  if (policy.text !== 'Never' && spec.at('podFailurePolicy').exists)
+    policy.refuse('must be Never in a Job with a `podFailurePolicy`', 'Set it to Never.');
 };
 
 const isManual = (spec: Field): boolean => spec.at('manualSelector').isTrue;
@@ -32,9 +34,8 @@ const withinCompletions: Rule = (count) => {
 const namesContainer: Rule = (name) => {
   const pod = name.inside('batch.JobSpec')?.at('template', 'spec');
   if (!pod?.exists) return;
-  oneOf(...[...pod.at('containers').items, ...pod.at('initContainers').items].map((each) => each.at('name').text))(
-    name,
-  );
+  const containers = [...pod.at('containers').items, ...pod.at('initContainers').items];
+  oneOf(...containers.map((container) => container.at('name').text))(name);
 };
 
 export const JOB_RULES: Rules = {
@@ -64,9 +65,6 @@ export const JOB_RULES: Rules = {
     when(
       isNot('completionMode', 'Indexed'),
       since(31, forbidden('unless `completionMode` is Indexed', 'successPolicy')),
-    ),
-    when(
-      isNot('completionMode', 'Indexed'),
       since(29, forbidden('unless `completionMode` is Indexed', 'backoffLimitPerIndex', 'maxFailedIndexes')),
     ),
     when(has('maxFailedIndexes'), since(29, required('backoffLimitPerIndex'))),

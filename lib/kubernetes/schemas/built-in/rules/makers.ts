@@ -3,6 +3,8 @@ import { suggest } from '../../../../values/suggest';
 import { isUnknown } from '../../../../values/unknown';
 import { fits, type Format } from '../../../names';
 import { attempt, type Field, type Rule } from '../field';
+import { LAST_MINOR } from '../generated/kinds';
+import { COVERED, isSlipFor } from '../versions';
 
 /** The rules of each type, by its name in the table of types. */
 export type Rules = Readonly<Record<string, readonly Rule[]>>;
@@ -116,8 +118,14 @@ export function has(name: string): (parent: Field) => boolean {
 
 export function oneOf(...values: string[]): Rule {
   return (field) => {
-    if (!values.includes(field.text))
-      field.refuseText('must be one of the allowed values', suggest(field.text, values));
+    const { text, review } = field;
+    if (values.includes(text)) return;
+    const fix = suggest(text, values);
+    // A version that is newer than the tables may have more values.
+    if (review.cluster.last > LAST_MINOR && text !== '' && !values.some((value) => isSlipFor(text, value))) {
+      field.warn(`is not an allowed value in Kubernetes ${COVERED}`, fix);
+      field.leaveOpen();
+    } else field.refuseText('must be one of the allowed values', fix);
   };
 }
 

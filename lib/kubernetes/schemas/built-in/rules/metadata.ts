@@ -1,10 +1,11 @@
 // Names, labels, annotations and selectors.
-import { isMap, type TreeMap } from '../../../../values/json';
+import { isMap, textAt, type Json } from '../../../../values/json';
 import { UNKNOWN } from '../../../../values/unknown';
 import { isClusterScoped, nameFormatOf } from '../../../kinds';
 import { ANNOTATION_KEY, DNS_LABEL, fits, LABEL_KEY, LABEL_VALUE } from '../../../names';
 import type { Field } from '../field';
-import { all, each, fields, forbidden, is, keys, must, oneOf, required, toRule, when, type Rules } from './makers';
+import { all, each, fields, forbidden, is, keys, must, oneOf, required, since, toRule, when } from './makers';
+import { type Rules } from './makers';
 
 const MAX_ANNOTATIONS = 256 * 1024;
 
@@ -51,8 +52,7 @@ const WITH_STANDARD_FINALIZERS =
   /^(?!Event$)\w+$|^(apps|autoscaling|batch|discovery|flowcontrol|networking|rbac|scheduling|storage)\./;
 
 function typeOf({ root: { raw } }: Field): { apiVersion: string; kind: string } {
-  const { apiVersion, kind } = raw as TreeMap;
-  return { apiVersion: String(apiVersion), kind: String(kind) };
+  return { apiVersion: textAt(raw as Json, 'apiVersion'), kind: textAt(raw as Json, 'kind') };
 }
 
 /** Takes a whole object. */
@@ -83,7 +83,11 @@ export const METADATA_RULES: Rules = {
   LabelSelector: [fields({ matchLabels: LABELS })],
   LabelSelectorRequirement: [
     required('key', 'operator'),
-    fields({ key: LABEL_KEY, operator: oneOf('In', 'NotIn', 'Exists', 'DoesNotExist'), values: each(LABEL_VALUE) }),
+    fields({
+      key: LABEL_KEY,
+      operator: oneOf('In', 'NotIn', 'Exists', 'DoesNotExist'),
+      values: since(27, each(LABEL_VALUE)),
+    }),
     VALUES_FIT_OPERATOR,
   ],
 };

@@ -89,6 +89,7 @@ export const POD_RULES: Rules = {
   PodTemplateSpec: [required('spec'), fields({ metadata: LABELS_AND_ANNOTATIONS })],
   PodSpec: [
     notBlank('preemptionPolicy', 'runtimeClassName'),
+    enforcedSince(27, 'topologySpreadConstraints'),
     enforcedSince(34, 'resources'),
     required('containers'),
     forbidden('when a pod is created', 'ephemeralContainers'),

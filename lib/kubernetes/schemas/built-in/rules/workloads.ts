@@ -130,7 +130,7 @@ export const WORKLOAD_RULES: Rules = {
       }),
     ),
   ],
-  'apps.StatefulSet': [required('spec'), fields({ metadata: fields({ name: DNS_LABEL }) })],
+  'apps.StatefulSet': [required('spec'), fields({ metadata: fields({ name: since(27, DNS_LABEL) }) })],
   'apps.StatefulSetSpec': [
     // Older servers check only these parts of the template. They accept the rest, and no pod is ever created.
     early(all(RUNS_FOR_EVER, fields({ template: fields({ metadata: LABELS_AND_ANNOTATIONS }) }))),
