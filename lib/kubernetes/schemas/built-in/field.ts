@@ -1,6 +1,6 @@
 // A place in a decoded object, as the rules see it.
 import { describe } from '../../../values/describe';
-import { isMap, type KeyPath, type Tree, type TreeMap } from '../../../values/json';
+import type { KeyPath, Tree, TreeMap } from '../../../values/json';
 import { isMeantAsSecret } from '../../secret-fields';
 import type { ObjectViolation } from '../../violation';
 import type { Versions } from './versions';
