@@ -53,7 +53,7 @@ export function keys(...formats: Format[]): Rule {
       if (!format) continue;
       // A key is wrong even if its value is a token.
       entry.open = false;
-      entry.refuse(`has a key that is not ${format.expected}`, 'Change the key to fit.');
+      entry.refuse('has a key that is not valid', `A key must be ${format.expected}.`);
     }
   };
 }
