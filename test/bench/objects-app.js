@@ -1,4 +1,6 @@
-// Plain objects that name each other, in a process of its own: node objects-app.js keelson|cdk8s CLUSTERS SERVICES OUTDIR.
+// Plain objects that name each other, in a process of its own:
+//   node objects-app.js keelson|cdk8s CLUSTERS SERVICES OUTDIR [KIND...]
+// With kinds, each service has only its objects of those kinds.
 const { ApiObject, App, Chart } = require('cdk8s');
 
 const RBAC = 'rbac.authorization.k8s.io';
@@ -104,13 +106,16 @@ function service(name, cluster) {
   ];
 }
 
-const [tool, clusters, services, outdir] = process.argv.slice(2);
+const [tool, clusters, services, outdir, ...kinds] = process.argv.slice(2);
 const gitops = tool === 'keelson' && require('keelson/gitops');
 const app = gitops ? new gitops.GitOpsApp({ outdir }) : new App({ outdir });
 for (let cluster = 0; cluster < Number(clusters); cluster++) {
   const id = `c${cluster}`;
   const scope = gitops ? new gitops.ArgoCdTarget(app, id) : new Chart(app, id);
-  const add = (object) => new ApiObject(scope, `${object.kind}-${object.metadata.name}`, object);
+  const add = (object) => {
+    if (kinds.length === 0 || kinds.includes(object.kind))
+      new ApiObject(scope, `${object.kind}-${object.metadata.name}`, object);
+  };
   [NAMESPACE, CRD].forEach(add);
   for (let index = 0; index < Number(services); index++) service(`service-${index}`, cluster).forEach(add);
 }

@@ -19,21 +19,25 @@ function objectsIn(outdir) {
 
 module.exports = function objects(folder) {
   /** A service is ten objects. */
-  const job = (tool, clusters, services) => {
+  const job = (tool, clusters, services, ...kinds) => {
     const outdir = join(folder, `${tool}-${clusters}-${services}`);
     const before = () => rmSync(outdir, { recursive: true, force: true });
     return {
-      ...node(join(__dirname, 'objects-app.js'), tool, String(clusters), String(services), outdir),
+      ...node(join(__dirname, 'objects-app.js'), tool, String(clusters), String(services), outdir, ...kinds),
       before,
       outdir,
     };
   };
   const peers = { keelson: job('keelson', 100, 10), cdk8s: job('cdk8s', 100, 10) };
-  const { keelson, cdk8s } = measure(peers, 5);
+  const { keelson, cdk8s } = measure(peers, 7);
   const written = objectsIn(peers.keelson.outdir);
   deepStrictEqual(written, objectsIn(peers.cdk8s.outdir), 'keelson and cdk8s write different objects');
   console.log(`The same ${written.size} objects from keelson and cdk8s`);
   report('10,000 objects in 100 clusters, against cdk8s', keelson, cdk8s, 0.75);
+
+  const kinds = ['ServiceAccount', 'ConfigMap', 'Deployment', 'Service'];
+  const usual = measure({ keelson: job('keelson', 100, 25, ...kinds), cdk8s: job('cdk8s', 100, 25, ...kinds) }, 7);
+  report('The same with four built-in kinds', usual.keelson, usual.cdk8s, 0.75);
 
   const { wide, one, deep } = measure({
     wide: job('keelson', 1000, 10),

@@ -7,7 +7,7 @@ function objectWith(props: object, resolvers?: IResolver[]): ApiObject {
   return new ApiObject(chart, 'object', { ...props, apiVersion: 'example.com/v1', kind: 'Widget' });
 }
 
-const plain = (object: ApiObject) => plainJsonOf(object, App.of(object).resolvers);
+const plain = (object: ApiObject) => plainJsonOf(object, App.of(object).resolvers)?.json;
 
 test("gives what cdk8s's own toJson gives, with the keys in the same order", () => {
   const key = fc.constantFrom('a', 'B', '10', '9', 'value', 'name', 'labels', 'spec', '');
@@ -45,4 +45,10 @@ test('leaves to cdk8s whatever is more than JSON', () => {
     Object.assign(objectWith({}), { toJson: () => ({}) }),
   ];
   expect(objects.map(plain)).toEqual(objects.map(() => undefined));
+});
+
+test('says when `capture` has to look at the result', () => {
+  const isOrdinary = (spec: unknown) => plainJsonOf(objectWith({ spec }), [])?.isOrdinary;
+  const special = ['https://user:password@example.com', { '${TfToken[1]}': 1 }, [null], NaN, 1n];
+  expect([{ a: ['text', 1, true] }, ...special].map(isOrdinary)).toEqual([true, ...special.map(() => false)]);
 });

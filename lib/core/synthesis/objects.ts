@@ -22,16 +22,9 @@ export function addObject(draft: Draft, construct: ApiObject): boolean {
     malformed ||= problem.check === undefined;
     draft.report(construct, problem);
   };
-  const json = renderObject(construct, report);
-  if (!json) return false;
-
-  // cdk8s turns a null in a list into undefined.
-  const { tree, placeholders } = capture(json, construct.kind, report, true);
-  for (const [path, value] of placeholders) {
-    if (value instanceof Deferred) draft.useToken(construct, path);
-    else
-      report({ message: `${path} is a reference, which only an addon's values can hold.`, fix: 'Give a plain value.' });
-  }
+  const rendered = renderObject(construct, report);
+  if (!rendered) return false;
+  const tree = rendered.isOrdinary ? (rendered.json as TreeMap) : captured(draft, construct, rendered.json, report);
   const undecryptable = sopsProblem(tree, draft.target._profile.writesManifests);
   if (undecryptable) report(undecryptable);
   // A problem without a check's name cannot be switched off, and any further finding would only follow from it.
@@ -44,6 +37,17 @@ export function addObject(draft: Draft, construct: ApiObject): boolean {
   const unit: ObjectUnit = { type: 'object', construct, destination, after: [], object, malformed };
   draft.units.push(Object.assign(unit, lifecycle));
   return true;
+}
+
+function captured(draft: Draft, construct: ApiObject, json: object, report: Report): TreeMap {
+  // cdk8s turns a null in a list into undefined.
+  const { tree, placeholders } = capture(json, construct.kind, report, true);
+  for (const [path, value] of placeholders) {
+    if (value instanceof Deferred) draft.useToken(construct, path);
+    else
+      report({ message: `${path} is a reference, which only an addon's values can hold.`, fix: 'Give a plain value.' });
+  }
+  return tree;
 }
 
 /** Changes the tree in place. */

@@ -3,6 +3,7 @@
 import { ApiObject, type IResolver } from 'cdk8s';
 import { extend } from '../../values/collections';
 import { MAX_DEPTH } from '../../values/size-limits';
+import { isOrdinary } from '../validation/capture';
 
 /** The private fields of cdk8s's object and of its metadata. */
 interface Internals {
@@ -20,8 +21,14 @@ const MAX_SIZE = 2 ** 20;
 const VALUE_SIZE = 64;
 const NOT_PLAIN = Symbol('not plain');
 
+export interface Rendered {
+  readonly json: object;
+  /** Set if it is a copy that holds nothing which `capture` would look at. */
+  readonly isOrdinary?: boolean;
+}
+
 /** Returns `undefined` if cdk8s has to render the object. */
-export function plainJsonOf(construct: ApiObject, resolvers: readonly IResolver[]): object | undefined {
+export function plainJsonOf(construct: ApiObject, resolvers: readonly IResolver[]): Rendered | undefined {
   const { props, patches, metadata: own } = construct as unknown as Internals;
   const isStock =
     construct.toJson === ApiObject.prototype.toJson &&
@@ -43,7 +50,8 @@ export function plainJsonOf(construct: ApiObject, resolvers: readonly IResolver[
     const { apiVersion, kind } = props;
     const metadata = copier.copy(given, 1, true);
     if (typeof apiVersion !== 'string' || typeof kind !== 'string' || !metadata) return undefined;
-    return copier.copyKeys(props, { apiVersion, kind, metadata }, 0, false);
+    const json = copier.copyKeys(props, { apiVersion, kind, metadata }, 0, false);
+    return { json, isOrdinary: copier.isOrdinary && isOrdinary(apiVersion + kind) };
   } catch (error) {
     if (error === NOT_PLAIN) return undefined;
     throw error;
@@ -51,16 +59,23 @@ export function plainJsonOf(construct: ApiObject, resolvers: readonly IResolver[
 }
 
 class Copier {
+  isOrdinary = true;
   private size = 0;
 
   /** Sorts keys, and drops nulls. In metadata, cdk8s drops empty maps and lists too. */
   copy(value: unknown, depth: number, dropsEmpty: boolean): unknown {
     this.size += typeof value === 'string' ? VALUE_SIZE + value.length : VALUE_SIZE;
     if (this.size > MAX_SIZE || depth > MAX_DEPTH || typeof value === 'function') throw NOT_PLAIN;
-    if (typeof value !== 'object' || value === null) return value ?? undefined;
+    if (value === undefined || value === null) return undefined;
+    if (typeof value !== 'object') {
+      this.isOrdinary &&= isOrdinary(value);
+      return value;
+    }
     if (Array.isArray(value)) {
       if (dropsEmpty && value.length === 0) return undefined;
-      return value.map((item) => this.copy(item, depth + 1, dropsEmpty));
+      const items = value.map((item) => this.copy(item, depth + 1, dropsEmpty));
+      this.isOrdinary &&= !items.includes(undefined);
+      return items;
     }
     const copy = this.copyKeys(value as Data, {}, depth, dropsEmpty);
     return dropsEmpty && Object.keys(copy).length === 0 ? undefined : copy;
@@ -74,6 +89,7 @@ class Copier {
     for (let index = 0; index < keys.length; index++) {
       const key = keys[index] as string;
       if (key === '__proto__') throw NOT_PLAIN;
+      this.isOrdinary &&= isOrdinary(key);
       const item = depth === 0 && Object.hasOwn(copy, key) ? undefined : this.copy(map[key], depth + 1, dropsEmpty);
       if (item !== undefined) copy[key] = item;
     }

@@ -4,13 +4,13 @@ import { isEncrypted } from '../../kubernetes/sops';
 import { messageOf } from '../../values/describe';
 import { EXPANSION_LIMITS, findExcess, type Excess } from '../../values/size-limits';
 import type { Report } from '../validation/findings';
-import { plainJsonOf } from './plain-json';
+import { plainJsonOf, type Rendered } from './plain-json';
 
 /** Returns the object as plain data, or reports a problem and returns `undefined`. */
-export function renderObject(construct: ApiObject, report: Report): object | undefined {
+export function renderObject(construct: ApiObject, report: Report): Rendered | undefined {
   const { resolvers = [] } = construct.node.root as { resolvers?: IResolver[] };
   const plain = plainJsonOf(construct, resolvers);
-  if (plain && !isEncrypted(plain)) return plain;
+  if (plain && !isEncrypted(plain.json)) return plain;
 
   let excess: Excess | undefined;
   let [visits, previousKey]: [number, unknown] = [0, undefined];
@@ -32,7 +32,7 @@ export function renderObject(construct: ApiObject, report: Report): object | und
   try {
     for (const patch of patchesOf(construct)) stopIf(findExcess({ ...patch }));
     const json = construct.toJson() as object;
-    return isEncrypted(json) ? inGivenOrder(construct) : json;
+    return { json: isEncrypted(json) ? inGivenOrder(construct) : json };
   } catch (error) {
     if (excess) return void report({ message: `${construct.kind}: ${excess.what}.`, fix: excess.fix });
     return void report({

@@ -25,6 +25,12 @@ export interface Captured {
 
 const NONE: Captured['placeholders'] = [];
 
+/** Whether `capture` takes a scalar or a key as it is, without a closer look. */
+export function isOrdinary(value: unknown): boolean {
+  if (typeof value === 'string') return !MAY_BE_SPECIAL.test(value);
+  return typeof value === 'boolean' || (typeof value === 'number' && Math.abs(value) < 1e280);
+}
+
 /** Copies a user's map, leaving out what is `undefined` and reporting what JSON cannot hold. */
 export function capture(map: object, label: string, report: Report, holesAreNull = false): Captured {
   const copier = new Copier(map, label, holesAreNull);
@@ -86,9 +92,8 @@ class Copier {
     this.untilMeasured -= typeof value === 'string' ? VALUE_SIZE + value.length : VALUE_SIZE;
     if (this.untilMeasured < 0) [this.excess, this.untilMeasured] = [findExcess(this.root), Infinity];
     if (this.excess) return null;
-    if (typeof value === 'string') return MAY_BE_SPECIAL.test(value) ? this.text(value) : value;
-    if (typeof value === 'boolean' || value === null) return value;
-    if (typeof value === 'number' && Math.abs(value) < 1e280) return value;
+    if (isOrdinary(value) || value === null) return value as Tree;
+    if (typeof value === 'string') return this.text(value);
     if (isDeferred(value)) return this.placeholder(new Deferred(value));
     if (typeof value === 'number' && Number.isFinite(value)) return value;
     if (isMap(value) || Array.isArray(value)) {

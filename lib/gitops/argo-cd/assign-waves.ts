@@ -1,5 +1,5 @@
 // Turns the edges between units into sync waves.
-import { isUnit, startsAfter, stepsBefore, type Inference, type Step, type Unit } from '../../core/model/units';
+import { isUnit, startsAfter, type Inference, type Step, type Unit } from '../../core/model/units';
 import { ownWave } from '../../kubernetes/readiness/argo-cd';
 import { components } from '../../values/graph';
 import { earliestWave } from './waves';
@@ -23,10 +23,16 @@ function gap(step: Step, other: Step): number {
 
 /**
  * Gives each unit the earliest wave that its edges allow.
+ * @param units The units in deployment order.
  * @param pendingWave The wave for objects that never become ready.
  */
 export function assignWaves(units: readonly Unit[], pendingWave?: number): Waves {
-  const steps = components<Step>(units, stepsBefore).flat();
+  const ordered = new Set<Step>();
+  units.forEach((unit) => {
+    unit.after.forEach((step) => isUnit(step) || ordered.add(step));
+    ordered.add(unit);
+  });
+  const steps = [...ordered];
   // Wave 0 counts too, because a user who sets a negative wave means "before everything else".
   const byHand = [...new Set([0, ...units.flatMap((unit) => manualWave(unit) ?? [])])].sort((a, b) => a - b);
   const waves: Waves = new Map();
@@ -59,7 +65,7 @@ function earliest(step: Step): number {
 /** Puts objects that may need each other into one wave, and then places what follows them again. */
 function joinPartners(steps: readonly Step[], waves: Waves, place: (step: Step) => void): void {
   const partners = partnersOf(steps, waves);
-  if (partners.size === 0) return;
+  if ([...partners.keys()].every((step) => waves.get(step) === waves.get(partners.get(step) as Step))) return;
   const position = new Map(steps.map((step, index) => [step, index]));
   const bothWays = (step: Step): readonly Step[] => [...step.after, ...[partners.get(step) ?? []].flat()];
   for (const group of components(steps, bothWays)) {
@@ -92,18 +98,18 @@ function partnersOf(steps: readonly Step[], waves: Waves): Map<Step, Step> {
  */
 export function makeRoom(waves: Waves): void {
   const lowest: Waves = new Map();
-  for (const [step, wave] of waves) {
+  waves.forEach((wave, step) => {
     const past = (floor: number, other: Step): number =>
       Math.max(floor, (lowest.get(other) ?? -Infinity) + gap(step, other));
     lowest.set(
       step,
       step.type !== 'release' && manualWave(step) === undefined ? step.after.reduce(past, -Infinity) : wave,
     );
-  }
-  for (const step of [...waves.keys()].reverse()) {
-    for (const other of step.after) {
+  });
+  const moveBefore = (step: Step): void =>
+    step.after.forEach((other) => {
       const wanted = (waves.get(step) as number) - gap(step, other);
       if (wanted < (waves.get(other) as number) && wanted >= (lowest.get(other) as number)) waves.set(other, wanted);
-    }
-  }
+    });
+  [...waves.keys()].reverse().forEach(moveBefore);
 }

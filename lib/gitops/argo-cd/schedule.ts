@@ -24,8 +24,8 @@ export function schedule(units: readonly Unit[], hubFolder: string): Schedule {
   const others = ownRoots.size > 0 ? units.filter((unit) => !ownRoots.has(unit)) : units;
   const wavesWith = (pendingWave?: number): Waves => {
     const assigned = assignWaves(others, pendingWave);
-    putAccessFirst(others, assigned);
-    makeRoom(assigned);
+    const movedGrants = putAccessFirst(others, assigned);
+    if (movedGrants || others.some((unit) => manualWave(unit) !== undefined)) makeRoom(assigned);
     return assigned;
   };
   let waves = wavesWith();
@@ -66,10 +66,10 @@ function syncsFolder(unit: Unit, hubFolder: string): boolean {
 
 /**
  * Moves each grant that waits for no workload to wave 0. An object is pruned in its own wave, so a grant behind a
- * broken addon would not be revoked.
+ * broken addon would not be revoked. Returns false if there is nothing to move.
  */
-function putAccessFirst(units: readonly Unit[], waves: Waves): void {
-  if (!units.some(isRbac)) return;
+function putAccessFirst(units: readonly Unit[], waves: Waves): boolean {
+  if (!units.some((unit) => (waves.get(unit) as number) > 0 && isReadyAtOnce(unit))) return false;
   const movable = new Set<Step>();
   for (const [step, wave] of waves) {
     const isAccess = !isUnit(step) || (isReadyAtOnce(step) && manualWave(step) === undefined);
@@ -78,6 +78,7 @@ function putAccessFirst(units: readonly Unit[], waves: Waves): void {
     // A grant for tke-auth-controller is a ConfigMap that follows the controller's rights.
     if (isRbac(step) || stepsBefore(step).flatMap(unitsOf).some(isRbac)) waves.set(step, Math.min(0, wave));
   }
+  return true;
 }
 
 function isRbac(step: Step): boolean {

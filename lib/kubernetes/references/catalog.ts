@@ -4,6 +4,7 @@ import { getPath, isMap } from '../../values/json';
 import { isClusterScoped, qualifiedKind } from '../kinds';
 import { POD_TEMPLATES } from '../pod-templates';
 import { nearMisses } from './near-miss';
+import { REFERENCES } from './table';
 import { ANY_NAMESPACE, type Member } from './types';
 
 /** Where a name is looked up. */
@@ -22,6 +23,10 @@ interface Shelf<Owner> {
   search?: (name: string) => string[];
 }
 
+const LOOKED_UP_EVERYWHERE = new Set(
+  REFERENCES.flatMap(({ names = [], namespaces }) => (namespaces?.('').includes(ANY_NAMESPACE) ? names : [])),
+);
+
 export class Catalog<Owner> {
   /** By kind, and then by cluster and namespace. What has no namespace is under '', which every lookup tries last. */
   private readonly shelves = new Map<string, Map<string, Shelf<Owner>>>();
@@ -29,7 +34,7 @@ export class Catalog<Owner> {
   /** Records that a member is, or makes, the object of this kind and name. */
   add(member: Member<Owner>, kind: string, name: string): void {
     append(this.shelfFor(member, kind).byName, name, member);
-    append(this.shelfFor(member, kind, ANY_NAMESPACE).byName, name, member);
+    if (LOOKED_UP_EVERYWHERE.has(kind)) append(this.shelfFor(member, kind, ANY_NAMESPACE).byName, name, member);
   }
 
   addMade(member: Member<Owner>, kind: string, name: string): void {
@@ -37,6 +42,10 @@ export class Catalog<Owner> {
     const { object } = member;
     if (kind === qualifiedKind(object) || name === object.metadata.name) return;
     (this.shelfFor(member, kind).made ??= new Map()).set(object.metadata.name, { maker: object.kind, name });
+  }
+
+  hasKind(kind: string): boolean {
+    return this.shelves.has(kind);
   }
 
   find(scope: Scope, name: string): readonly Member<Owner>[] | undefined {

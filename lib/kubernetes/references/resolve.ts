@@ -64,7 +64,8 @@ function follow<Owner>(
   const { catalog, links, slips, passedOn } = resolution;
   const beside: Holder = path.at(-1) === 'name' ? holder : {};
   const kind = kindNamed(mention.kinds, beside);
-  if (kind === undefined) return;
+  // Where the model has nothing of the kind, or of one that could be meant, nothing can match or nearly match.
+  if (kind === undefined || !(catalog.hasKind(kind) || mention.kinds.some((each) => catalog.hasKind(each)))) return;
   // Only a row's own `toNames` gives a name with its namespace.
   const slash = row.toNames ? mention.name.indexOf('/') : -1;
   const name = mention.name.slice(slash + 1);
