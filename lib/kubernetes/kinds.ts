@@ -20,6 +20,7 @@ export interface KubeObject {
 export const RBAC_GROUP = 'rbac.authorization.k8s.io';
 
 export const SYNC_WAVE = 'argocd.argoproj.io/sync-wave';
+export const SYNC_OPTIONS = 'argocd.argoproj.io/sync-options';
 
 /** The annotations that make a class the default one. */
 export const DEFAULT_INGRESS_CLASS = 'ingressclass.kubernetes.io/is-default-class';

@@ -6,6 +6,7 @@ import { customValidator } from './schemas/custom';
 import { isDefinition } from './schemas/custom/definitions';
 import { metadataViolations } from './schemas/metadata';
 import { podSecurityValidator } from './pod-security';
+import { sizeViolations } from './sizes';
 import { asDecrypted } from './sops';
 import type { ObjectViolation } from './violation';
 
@@ -34,10 +35,13 @@ export function objectValidator(cluster: Cluster): (object: TreeMap) => ObjectVi
     const object = asDecrypted(given);
     // SOPS can encrypt a whole file, and then not even the kind is known.
     if (object.kind !== given.kind || object.apiVersion !== given.apiVersion) return [];
-    return [
-      ...(builtInViolations(object, cluster.minor) ?? [...metadataViolations(object), ...customViolations(object)]),
-      ...(isDefinition(object) ? crdRules().crdViolations(object) : []),
-      ...podSecurityViolations(object),
+    const found = builtInViolations(object, cluster.minor) ?? [
+      ...metadataViolations(object),
+      ...customViolations(object),
     ];
+    if (isDefinition(object)) found.push(...crdRules().crdViolations(object));
+    // A misspelt field may be the very one that Pod Security asks for.
+    if (found.some(({ check, severity }) => check === 'unknown-field' && !severity)) return found;
+    return found.concat(podSecurityViolations(object), found.length === 0 ? sizeViolations(object) : []);
   };
 }

@@ -17,3 +17,8 @@ export interface ObjectViolation {
 export function describeViolation({ path, problem }: Pick<ObjectViolation, 'path' | 'problem'>): string {
   return `${path.length > 0 ? `\`${formatPath(path)}\`` : 'It'} ${problem}.`;
 }
+
+/** Whether the value is wrong by itself, so that no other field can mend it. */
+export function isOfOneValue({ problem }: ObjectViolation): boolean {
+  return /^(must be (an? |text|true or|from |one of )|must match |is not one of )/.test(problem);
+}

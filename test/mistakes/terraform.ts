@@ -110,19 +110,19 @@ const binding = { apiVersion: RBAC, kind: 'ClusterRoleBinding', subjects: [{ kin
 const ingress = { apiVersion: 'networking.k8s.io/v1', kind: 'Ingress' };
 
 const objects: Row<object>[] = [
-  ['a rule without verbs', role({}), '`rules[0].verbs` is missing'],
-  ['one verb as text', role({ verbs: 'get' }), '`rules[0].verbs` is "get"'],
-  ['a binding without a role', binding, '`roleRef` is missing'],
+  ['a rule without verbs', role({}), '`rules[0].verbs` is required'],
+  ['one verb as text', role({ verbs: 'get' }), '`rules[0].verbs` must be a list'],
+  ['a binding without a role', binding, '`roleRef` is required'],
   [
     'an account without a namespace',
     { ...binding, roleRef: { kind: 'ClusterRole', name: 'view' } },
-    '`subjects[0].namespace` is missing',
+    '`subjects[0].namespace` is required',
   ],
-  ['an Ingress without a spec', ingress, '`spec` is missing'],
+  ['an Ingress without a spec', ingress, '`spec` is required'],
   [
     "a port's name as its number",
     { ...ingress, spec: { defaultBackend: { service: { name: 'a', port: { number: 'http' } } } } },
-    'port.number` is "http"',
+    'port.number` must be a whole number',
   ],
 ];
 

@@ -21,5 +21,7 @@ export interface Plan {
   valuesOf(unit: ReleaseUnit): TreeMap;
   /** The addon's active layers, lowest first. Merging them can fail only if they hold Terraform tokens. */
   layersOf(unit: ReleaseUnit): TreeMap[];
+  /** Whether an error has been reported for the construct. */
+  hasError(construct: IConstruct): boolean;
   report(construct: IConstruct, problem: Problem): void;
 }

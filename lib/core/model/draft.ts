@@ -58,9 +58,7 @@ export class Draft {
     if (severityOf(problem) === 'error') this.refused.add(construct);
   };
 
-  hasError(construct: IConstruct | undefined): boolean {
-    return this.refused.has(construct);
-  }
+  readonly hasError = (construct: IConstruct | undefined): boolean => this.refused.has(construct);
 
   /** Checks a requirement now if its values are known, and otherwise leaves it to the target. */
   require(construct: IConstruct, requirement: Requirement): void {

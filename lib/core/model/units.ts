@@ -56,6 +56,8 @@ export interface ObjectUnit extends ManifestUnit {
   readonly object: KubeObject;
   /** Set for a namespace that nobody declared, and that the target creates because an object is in it. */
   readonly implied?: boolean;
+  /** Its characters, and 64 more for each value, where that is known. */
+  readonly roughSize?: number;
   /** Set if nothing in the model makes the object ready, as with a claim that waits for a pod and has none. */
   staysPending?: boolean;
 }

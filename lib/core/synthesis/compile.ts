@@ -43,13 +43,13 @@ export function compile(root: IConstruct): Compilation {
   const outputs = new Map<IConstruct, unknown>();
   const plans = new Map<Draft, Plan>();
   drafts.forEach((draft, index) => {
-    const { target, requirements, talosFiles, report } = draft;
+    const { target, requirements, talosFiles, report, hasError } = draft;
     const { units, outsideEdges, cyclic, references } = orders[index] as Order;
     const { leavesNamespaceTo } = namespaces[index] as Pick<Plan, 'leavesNamespaceTo'>;
     const fleet = new FleetModel(draft, units, leavesNamespaceTo);
     const fleetIsValid = checkFleet(draft, fleet) && !cyclic;
     const values = converge(draft, fleet, units, fleetIsValid);
-    const plan = { requirements, talosFiles, report, outsideEdges, leavesNamespaceTo, fleet, ...values };
+    const plan = { requirements, talosFiles, report, hasError, outsideEdges, leavesNamespaceTo, fleet, ...values };
     runRules(draft, plan, fleetIsValid);
     if (references && !cyclic) install().checkInstall(draft, plan, references);
     plans.set(draft, plan);

@@ -34,7 +34,15 @@ export function addObject(draft: Draft, construct: ApiObject): boolean {
   if (!object.apiVersion || !object.kind || !object.metadata.name) return false;
   const { lifecycle, hub } = peekState(construct) ?? {};
   const destination = hub ? LOCAL : draft.target._destination;
-  const unit: ObjectUnit = { type: 'object', construct, destination, after: [], object, malformed };
+  const unit: ObjectUnit = {
+    type: 'object',
+    construct,
+    destination,
+    after: [],
+    object,
+    malformed,
+    roughSize: rendered.roughSize,
+  };
   draft.units.push(Object.assign(unit, lifecycle));
   return true;
 }

@@ -25,6 +25,7 @@ export interface Rendered {
   readonly json: object;
   /** Set if it is a copy that holds nothing which `capture` would look at. */
   readonly isOrdinary?: boolean;
+  readonly roughSize?: number;
 }
 
 /** Returns `undefined` if cdk8s has to render the object. */
@@ -51,7 +52,7 @@ export function plainJsonOf(construct: ApiObject, resolvers: readonly IResolver[
     const metadata = copier.copy(given, 1, true);
     if (typeof apiVersion !== 'string' || typeof kind !== 'string' || !metadata) return undefined;
     const json = copier.copyKeys(props, { apiVersion, kind, metadata }, 0, false);
-    return { json, isOrdinary: copier.isOrdinary && isOrdinary(apiVersion + kind) };
+    return { json, isOrdinary: copier.isOrdinary && isOrdinary(apiVersion + kind), roughSize: copier.size };
   } catch (error) {
     if (error === NOT_PLAIN) return undefined;
     throw error;
@@ -60,7 +61,7 @@ export function plainJsonOf(construct: ApiObject, resolvers: readonly IResolver[
 
 class Copier {
   isOrdinary = true;
-  private size = 0;
+  size = 0;
 
   /** Sorts keys, and drops nulls. In metadata, cdk8s drops empty maps and lists too. */
   copy(value: unknown, depth: number, dropsEmpty: boolean): unknown {
@@ -90,6 +91,7 @@ class Copier {
       const key = keys[index] as string;
       if (key === '__proto__') throw NOT_PLAIN;
       this.isOrdinary &&= isOrdinary(key);
+      this.size += key.length;
       const item = depth === 0 && Object.hasOwn(copy, key) ? undefined : this.copy(map[key], depth + 1, dropsEmpty);
       if (item !== undefined) copy[key] = item;
     }

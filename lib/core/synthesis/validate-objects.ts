@@ -1,9 +1,10 @@
-import { titleOf } from '../../kubernetes/kinds';
+import { SYNC_OPTIONS, titleOf, type KubeObject } from '../../kubernetes/kinds';
 import { minorOf } from '../../kubernetes/versions';
-import { describeViolation } from '../../kubernetes/violation';
+import { describeViolation, isOfOneValue, type ObjectViolation } from '../../kubernetes/violation';
 import { append, mapValues, remember } from '../../values/collections';
-import type { TreeMap } from '../../values/json';
+import { isMap, type TreeMap } from '../../values/json';
 import { lazy } from '../../values/lazy';
+import { isReference } from '../../values/secret-heuristics';
 import { UNKNOWN } from '../../values/unknown';
 import type { Draft } from '../model/draft';
 import type { ObjectUnit, SecretUnit } from '../model/units';
@@ -36,6 +37,7 @@ export function validateObjects({ units, target, report }: Draft, passed?: Passe
       const violations = violationsOf(objects[index] as TreeMap);
       if (violations.length === 0) known?.add(text);
       for (const violation of violations) {
+        if (target._profile.installer === 'argocd' && isPatch(object) && !holdsForPatch(violation)) continue;
         const { check, severity = 'error', fix } = violation;
         report(construct, { check, severity, message: `${titleOf(object)}: ${describeViolation(violation)}`, fix });
       }
@@ -43,9 +45,24 @@ export function validateObjects({ units, target, report }: Draft, passed?: Passe
   }
 }
 
+/** With this option, Argo CD applies a part of an object over one that exists, as for the replicas of CoreDNS. */
+function isPatch({ metadata }: KubeObject): boolean {
+  return String(metadata.annotations?.[SYNC_OPTIONS]).includes('Validate=false');
+}
+
+function holdsForPatch(violation: ObjectViolation): boolean {
+  return violation.check.startsWith('unknown-') || isOfOneValue(violation);
+}
+
 function manifestOf(unit: ObjectUnit | SecretUnit): TreeMap {
   const object = unit.object as unknown as TreeMap;
-  return unit.type === 'secret' ? { ...object, stringData: mapValues(unit.data, withUnknowns) } : object;
+  if (unit.type === 'secret') return { ...object, stringData: mapValues(unit.data, withUnknowns) };
+  if (object.kind !== 'Secret' || !isMap(object.data)) return object;
+  // Another tool, such as Argo CD's Vault plugin, may fill these in on the way.
+  return {
+    ...object,
+    data: mapValues(object.data, (text) => (typeof text === 'string' && isReference(text) ? UNKNOWN : text)),
+  };
 }
 
 /** Keeps the literal parts of a secret's text, since they count towards the Secret's size. */

@@ -21,6 +21,8 @@ export interface Captured {
   readonly tree: TreeMap;
   /** The leaves that are not known yet, with their paths. */
   readonly placeholders: readonly (readonly [path: string, value: Placeholder])[];
+  /** Its characters, and 64 more for each value. */
+  readonly roughSize?: number;
 }
 
 const NONE: Captured['placeholders'] = [];
@@ -40,7 +42,7 @@ export function capture(map: object, label: string, report: Report, holesAreNull
     return { tree: {}, placeholders: NONE };
   }
   copier.problems?.forEach((problem) => report(problem));
-  return { tree, placeholders: copier.placeholders ?? NONE };
+  return { tree, placeholders: copier.placeholders ?? NONE, roughSize: copier.size };
 }
 
 class Copier {
@@ -48,7 +50,8 @@ class Copier {
   problems?: Problem[];
   /** The size limit that the map exceeds. Once this is set, nothing more is copied. */
   excess?: Excess;
-  private untilMeasured = UNMEASURED;
+  size = 0;
+  private isMeasured = false;
   private readonly path: (string | number)[] = [];
   private readonly parents: object[] = [];
 
@@ -65,7 +68,7 @@ class Copier {
       const value = source[key];
       if (value === undefined) continue;
       this.path.push(key);
-      this.untilMeasured -= key.length;
+      this.size += key.length;
       if (MAY_BE_SPECIAL.test(key) && this.text(key) instanceof Placeholder) {
         this.refuse('has a Terraform token or a reference in its key', 'Use a key that is known at synthesis.');
       }
@@ -89,8 +92,8 @@ class Copier {
   }
 
   private value(value: unknown): Tree {
-    this.untilMeasured -= typeof value === 'string' ? VALUE_SIZE + value.length : VALUE_SIZE;
-    if (this.untilMeasured < 0) [this.excess, this.untilMeasured] = [findExcess(this.root), Infinity];
+    this.size += typeof value === 'string' ? VALUE_SIZE + value.length : VALUE_SIZE;
+    if (this.size > UNMEASURED && !this.isMeasured) [this.excess, this.isMeasured] = [findExcess(this.root), true];
     if (this.excess) return null;
     if (isOrdinary(value) || value === null) return value as Tree;
     if (typeof value === 'string') return this.text(value);

@@ -4,6 +4,7 @@ import { isDeferred } from '../../core/tokens/deferred';
 import { duplicate } from '../../core/validation/findings';
 import { groupOf, identityOf, isCrd, isKind, titleOf, type KubeObject } from '../../kubernetes/kinds';
 import { shortHash, slug } from '../../kubernetes/names';
+import { needsServerSideApply, sizeViolations } from '../../kubernetes/sizes';
 import { distinctBy, repeats } from '../../values/collections';
 import { compareText } from '../../values/json';
 import { externalSecret, missingSecret } from '../external-secret';
@@ -14,7 +15,7 @@ import type { RemoteSettings, RemoteUnit } from './remote';
 import { retiredBatches } from './retired-batches';
 import { schedule } from './schedule';
 import type { GitOpsTargetProps } from './target-props';
-import { earliestWave, withSyncAnnotations } from './waves';
+import { earliestWave, withSyncAnnotations, type Handling } from './waves';
 
 /** Gives every object of a plan its sync wave and its file. */
 export function layOut(
@@ -29,7 +30,10 @@ export function layOut(
   for (const unit of plan.units) {
     for (const object of unit.type === 'release' ? install(unit) : plainObjects(unit, plan, settings)) {
       if (isRemoteObject(unit)) remote.set(unit, object);
-      else placed.push(fileFor(withSyncAnnotations(object, slotOf(unit), isKept(unit)), hubFolder, unit));
+      else
+        placed.push(
+          fileFor(withSyncAnnotations(object, slotOf(unit), handlingOf(unit, object, plan)), hubFolder, unit),
+        );
     }
   }
 
@@ -39,20 +43,39 @@ export function layOut(
     const hostOf = hookHostsOf(remote, plan.report);
     for (const [unit, object] of remote) {
       const host = hostOf.get(unit) ?? object;
-      const annotated = withSyncAnnotations(object, { wave: earliestWave(object) }, isKept(unit));
+      const annotated = withSyncAnnotations(object, { wave: earliestWave(object) }, handlingOf(unit, object, plan));
       placed.push(fileFor(annotated, objectFolder(hubFolder, unit.destination, host), unit));
       if (host !== object) continue;
       const application = objectApplication(object, unit.destination, delivery);
-      placed.push(fileFor(withSyncAnnotations(application, slotOf(unit), !prunes), hubFolder, unit));
+      placed.push(fileFor(withSyncAnnotations(application, slotOf(unit), { keep: !prunes }), hubFolder, unit));
     }
     for (const [application, unit] of settings.retireBatches === false ? [] : retiredBatches(remote.keys(), delivery))
-      placed.push(fileFor(withSyncAnnotations(application, last, false), hubFolder, unit));
+      placed.push(fileFor(withSyncAnnotations(application, last, {}), hubFolder, unit));
   }
   return { files: withDistinctNames(placed, plan).sort(byPath), talosFiles: plan.talosFiles };
 }
 
-function isKept(unit: Unit): boolean {
-  return unit.type === 'release' ? unit.release.holdsData === true : Boolean(unit.keep || unit.linger);
+/** Below this rough size, an object is far from every limit, and is not measured. */
+const SMALL = 80_000;
+
+/** Also reports an addon that is too large to be stored. Synthesis has judged the plain objects already. */
+function handlingOf(unit: Unit, object: KubeObject, { report }: Plan): Handling {
+  const keep = unit.type === 'release' ? unit.release.holdsData : unit.keep || unit.linger;
+  if (roughSizeOf(unit) < SMALL) return { keep };
+  const json = JSON.stringify(object);
+  for (const violation of unit.type === 'release' ? sizeViolations(JSON.parse(json) as object) : []) {
+    const { check, problem, fix } = violation;
+    report(unit.construct, { check, message: `its ${object.kind} ${problem}.`, fix });
+  }
+  return { keep, isLarge: needsServerSideApply(json) };
+}
+
+function roughSizeOf(unit: Unit): number {
+  if (unit.type !== 'release') return unit.type === 'object' ? (unit.roughSize ?? Infinity) : Infinity;
+  return unit.release.layers.reduce(
+    (sum, { content }) => sum + (content.template?.length ?? content.roughSize ?? 0),
+    0,
+  );
 }
 
 /** The settings for delivering remote objects. Returns `undefined` if there are none, or after reporting an error. */

@@ -1,11 +1,10 @@
-import { SYNC_WAVE, groupOf, isCrd, isCustom, isKind, type KubeObject } from '../../kubernetes/kinds';
+import { SYNC_OPTIONS, SYNC_WAVE, groupOf, isCrd, isCustom, isKind, type KubeObject } from '../../kubernetes/kinds';
 import { NO_DEPENDENTS, ownWave } from '../../kubernetes/readiness/argo-cd';
 import { OPERATOR_GROUP } from '../../operator/types';
 import { extend } from '../../values/collections';
 import type { Tree, TreeMap } from '../../values/json';
 
 const COMPARE = 'argocd.argoproj.io/compare-options';
-const OPTIONS = 'argocd.argoproj.io/sync-options';
 
 /** An object's place in a sync. */
 export interface Slot {
@@ -14,18 +13,26 @@ export interface Slot {
   readonly nonBlocking?: boolean;
 }
 
+/** How Argo CD has to treat an object. */
+export interface Handling {
+  /** Neither a prune nor the deletion of its Application removes it. */
+  readonly keep?: boolean;
+  /** It is too large for a client-side apply. */
+  readonly isLarge?: boolean;
+}
+
 /** Namespaces go before Argo CD's default wave. If the user has set a wave, the object is never earlier. */
 export function earliestWave(object: KubeObject): number {
   return ownWave(object.metadata) ?? (isKind(object, '', 'Namespace') ? -1 : 0);
 }
 
-export function withSyncAnnotations(object: KubeObject, { wave, nonBlocking }: Slot, keep: boolean): KubeObject {
+export function withSyncAnnotations(object: KubeObject, { wave, nonBlocking }: Slot, handling: Handling): KubeObject {
   const annotations: TreeMap = extend(object.metadata.annotations, { [SYNC_WAVE]: String(wave) });
   if (nonBlocking && canBePassed(object)) annotations[NO_DEPENDENTS] ??= 'true';
-  const wanted = syncOptionsFor(object, keep);
-  if (wanted.length > 0) annotations[OPTIONS] = withOptions(annotations[OPTIONS], wanted);
+  const wanted = syncOptionsFor(object, handling);
+  if (wanted.length > 0) annotations[SYNC_OPTIONS] = withOptions(annotations[SYNC_OPTIONS], wanted);
   // A kept object that is removed from Git would otherwise leave its Application out of sync forever.
-  if (keep) annotations[COMPARE] ??= 'IgnoreExtraneous';
+  if (handling.keep) annotations[COMPARE] ??= 'IgnoreExtraneous';
   return { ...object, metadata: extend(object.metadata, { annotations }) };
 }
 
@@ -38,17 +45,12 @@ export function isApplication(object: KubeObject): boolean {
   return isKind(object, 'argoproj.io', 'Application');
 }
 
-function syncOptionsFor(object: KubeObject, keep: boolean): string[] {
+function syncOptionsFor(object: KubeObject, { keep, isLarge }: Handling): string[] {
   const options = keep ? ['Prune=false', 'Delete=false'] : [];
   // The object's CRD may be installed in an earlier wave of the same sync.
   if (isCustom(object) && groupOf(object) !== 'argoproj.io') options.push('SkipDryRunOnMissingResource=true');
-  if (isCrd(object) || isLargeConfigMap(object)) options.push('ServerSideApply=true');
+  if (isCrd(object) || isLarge) options.push('ServerSideApply=true');
   return options;
-}
-
-/** A client-side apply keeps a copy of the object in an annotation, and annotations hold 256 KiB in all. */
-function isLargeConfigMap(object: KubeObject): boolean {
-  return isKind(object, '', 'ConfigMap') && Buffer.byteLength(JSON.stringify(object)) > 200_000;
 }
 
 /** Adds sync options to the user's annotation. An option that the user has set is not changed. */

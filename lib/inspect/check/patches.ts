@@ -1,6 +1,7 @@
 // Tells which hand-written objects are not whole: patches, and the bases that a patch may complete.
+import { SYNC_OPTIONS } from '../../kubernetes/kinds';
 import { matches } from '../../kubernetes/schemas/custom/patterns';
-import type { ObjectViolation } from '../../kubernetes/violation';
+import { isOfOneValue, type ObjectViolation } from '../../kubernetes/violation';
 import { unlessThrows } from '../../values/catch-error';
 import { getPath, isMap, lastKey, textAt, valueAt, type Json, type JsonMap, type KeyPath } from '../../values/json';
 import { parseDocuments } from '../../values/yaml/reader';
@@ -25,10 +26,7 @@ interface Patch {
 /** Flux and Argo CD take kustomize's patches in their own objects. */
 const PATCHING_GROUP = /^(kustomize\.toolkit\.fluxcd\.io|argoproj\.io)\//;
 /** Argo CD and Flux apply an object that is marked so over one that exists already. */
-const PARTIAL = { 'argocd.argoproj.io/sync-options': 'Validate=false', 'kustomize.toolkit.fluxcd.io/ssa': 'merge' };
-
-/** The problems of a value by itself, which no other field can mend. */
-const OF_ONE_VALUE = /^(must be (an? |text|true or|from |one of )|must match |is not one of )/;
+const PARTIAL = { [SYNC_OPTIONS]: 'Validate=false', 'kustomize.toolkit.fluxcd.io/ssa': 'merge' };
 
 function patchesIn(value: Json | undefined): Patch[] {
   if (typeof value === 'string') {
@@ -103,14 +101,15 @@ export class Patches {
   }
 
   /** Whether the object has the violation whatever is laid over it or under it. */
-  leaves(object: JsonMap, { check, path, problem }: ObjectViolation): boolean {
+  leaves(object: JsonMap, violation: ObjectViolation): boolean {
+    const { check, path } = violation;
     const key = lastKey(path);
     // A patch whose kustomization is out of sight shows itself by a directive.
     if (check === 'unknown-field') return !key.startsWith('$');
     if (check === 'unknown-kind' || check === 'no-crd') return true;
     if (this.isTransformed(object, path)) return false;
     const isUnpatched = this.of(object).every(({ content }) => !JSON.stringify(content).includes(key));
-    if (OF_ONE_VALUE.test(problem) && valueAt(object, path) !== undefined) return isUnpatched;
+    if (isOfOneValue(violation) && valueAt(object, path) !== undefined) return isUnpatched;
     return this.isWhole(object);
   }
 }

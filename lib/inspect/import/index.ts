@@ -9,7 +9,7 @@ import { Classification } from './classify';
 import { Code, comment, statement } from './code';
 import { apiObject, demandPlain, namespaceOf, type Item } from './objects';
 import { Program, type Note } from './program';
-import { attempt, Refusal } from './refusal';
+import { asSentence, attempt, Refusal } from './refusal';
 import { holdsSecretData, managedSecret } from './secrets';
 import { writeTarget } from './target';
 import { noteWaves } from './waves';
@@ -110,7 +110,7 @@ function writeOutside(program: Program, outside: ReadonlyMap<Item, string>): str
   return [
     `${comment('A target would refuse these objects, so plain cdk8s writes them, to a file of their own.')}\n${chart}`,
     ...Array.from(outside, ([item, why]) => {
-      program.note(item.given, `is kept as an ApiObject outside the target: ${why}.`);
+      program.note(item.given, `is kept as an ApiObject outside the target: ${asSentence(why)}`);
       return apiObject(program, 'unchecked', item, why);
     }),
   ];

@@ -16,7 +16,7 @@ import { isMap, mapAt, textAt, without, type Json, type JsonMap } from '../../va
 import { appliedMetadata } from '../applied-metadata';
 import { call, Code, comment, statement } from './code';
 import type { Program } from './program';
-import { demand, demandLiteral, passes, refuse, refuseProblem } from './refusal';
+import { asSentence, demand, demandLiteral, passes, refuse, refuseProblem } from './refusal';
 import { scrub } from './remove-secrets';
 
 /** An object of the input, both as given and without the fields that a cluster adds. */
@@ -120,7 +120,7 @@ export function apiObject(program: Program, scope: string, { object }: Item, why
   const created = program.use('new ApiObject', new Code(scope), id, props);
   const constant = patches.length > 0 ? program.constant(id, 'object') : undefined;
   return [
-    ...(why ? [comment(`Kept as it is: ${why}.`)] : []),
+    ...(why ? [comment(`Kept as it is: ${asSentence(why)}`)] : []),
     statement(created, constant),
     ...(constant ? [statement(call(`${constant}.addJsonPatch`, ...patches))] : []),
   ].join('\n');

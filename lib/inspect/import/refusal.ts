@@ -43,3 +43,8 @@ export function demandLiteral(map: object): void {
   }
   if (placeholders.length > 0) refuse(marker);
 }
+
+/** Ends the reason of a refusal with a full stop, unless it ends in a question. */
+export function asSentence(why: string): string {
+  return why.endsWith('?') ? why : `${why}.`;
+}

@@ -68,7 +68,9 @@ export function lower(plan: Plan, contents: StackContents, settings: Settings): 
   const awaited = awaitedAmong(plan.units);
   for (const unit of plan.units) {
     const { construct } = unit;
-    const expressions = expressionsFor(construct);
+    // What the provider would say of an object that is refused already only repeats that.
+    const isRefused = unit.type === 'object' && plan.hasError(construct);
+    const expressions = isRefused ? new Expressions(contents, () => undefined) : expressionsFor(construct);
     const resource = toResource(unit, { plan, expressions, awaited: awaited.has(unit), reader });
     const name = resourceName(settings.addressPrefix, ...resource.nameParts);
     byUnit.set(unit, {

@@ -2,8 +2,8 @@
 import { RBAC_GROUP, type KubeObject } from '../../kubernetes/kinds';
 import { getKey } from '../../values/json';
 
-/** The name of an attribute, or the name of a block with its fields and the fields that Kubernetes requires. */
-type Field = string | readonly [block: string, fields: Fields, required?: readonly string[]];
+/** The name of an attribute, or the name of a block with its fields. */
+type Field = string | readonly [block: string, fields: Fields];
 
 export interface Fields {
   readonly [kubernetesName: string]: Field;
@@ -12,7 +12,6 @@ export interface Fields {
 export interface TypedKind {
   readonly type: string;
   readonly fields: Fields;
-  readonly required?: readonly string[];
   /** The provider refuses the resource without at least one of these blocks. */
   readonly needs?: readonly string[];
 }
@@ -31,10 +30,9 @@ const RULE: Fields = {
 const REFERENCE: Fields = { apiGroup: 'api_group', kind: 'kind', ...NAMED };
 const BINDING: Omit<TypedKind, 'type'> = {
   fields: {
-    roleRef: ['role_ref', REFERENCE, ['kind', 'name']],
-    subjects: ['subject', { ...REFERENCE, namespace: 'namespace' }, ['kind', 'name']],
+    roleRef: ['role_ref', REFERENCE],
+    subjects: ['subject', { ...REFERENCE, namespace: 'namespace' }],
   },
-  required: ['roleRef'],
   needs: ['subject'],
 };
 const SELECTOR: Fields = {
@@ -42,7 +40,7 @@ const SELECTOR: Fields = {
   matchExpressions: ['match_expressions', { key: 'key', operator: 'operator', values: 'values' }],
 };
 const BACKEND: Fields = {
-  service: ['service', { ...NAMED, port: ['port', { ...NAMED, number: 'number' }] }, ['name', 'port']],
+  service: ['service', { ...NAMED, port: ['port', { ...NAMED, number: 'number' }] }],
   resource: ['resource', REFERENCE],
 };
 const PATH: Fields = { path: 'path', pathType: 'path_type', backend: ['backend', BACKEND] };
@@ -50,7 +48,7 @@ const INGRESS: Fields = {
   ingressClassName: 'ingress_class_name',
   defaultBackend: ['default_backend', BACKEND],
   tls: ['tls', { hosts: 'hosts', secretName: 'secret_name' }],
-  rules: ['rule', { host: 'host', http: ['http', { paths: ['path', PATH, ['backend']] }, ['paths']] }],
+  rules: ['rule', { host: 'host', http: ['http', { paths: ['path', PATH] }] }],
 };
 
 /** The data fields are missing here, because they are written as write-only attributes. */
@@ -73,13 +71,13 @@ const KINDS: Readonly<Record<string, TypedKind>> = {
   },
   [`${RBAC_GROUP}/v1/Role`]: {
     type: 'kubernetes_role_v1',
-    fields: { rules: ['rule', RULE, ['apiGroups', 'resources', 'verbs']] },
+    fields: { rules: ['rule', RULE] },
     needs: ['rule'],
   },
   [`${RBAC_GROUP}/v1/ClusterRole`]: {
     type: 'kubernetes_cluster_role_v1',
     fields: {
-      rules: ['rule', { ...RULE, nonResourceURLs: 'non_resource_urls' }, ['verbs']],
+      rules: ['rule', { ...RULE, nonResourceURLs: 'non_resource_urls' }],
       aggregationRule: ['aggregation_rule', { clusterRoleSelectors: ['cluster_role_selectors', SELECTOR] }],
     },
   },
@@ -88,7 +86,6 @@ const KINDS: Readonly<Record<string, TypedKind>> = {
   'networking.k8s.io/v1/Ingress': {
     type: 'kubernetes_ingress_v1',
     fields: { spec: ['spec', INGRESS] },
-    required: ['spec'],
   },
 };
 

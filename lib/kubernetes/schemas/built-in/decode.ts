@@ -3,7 +3,7 @@ import { remember } from '../../../values/collections';
 import { formatPath, getKey, isMap, Placeholder, type Tree, type TreeMap } from '../../../values/json';
 import { nearest } from '../../../values/suggest';
 import { isUnknown } from '../../../values/unknown';
-import { Field, type Review } from './field';
+import { Field, PRIVATE, type Review } from './field';
 import { TYPES } from './generated/types';
 import { entriesOf, type Entry } from './notation';
 import { SCALARS, type Scalar } from './scalars';
@@ -76,7 +76,8 @@ function decodeScalar(field: Field, { fits, expected, fix }: Scalar): void {
   if (fits(value)) return;
   if (fix !== undefined && typeof value === 'string') return field.refuseText(`must be ${expected}`, fix);
   if (typeof value === 'object') return refuseType(field, expected);
-  if (typeof value === 'string') return refuseType(field, expected, 'Write it without quotes.');
+  if (typeof value === 'string')
+    return refuseType(field, expected, /^(-?[\d.]+|true|false)$/.test(value) ? 'Write it without quotes.' : undefined);
   if (fits(String(value)) && fix === undefined) return refuseType(field, expected, 'Put it in quotes.');
   field.refuse(`must be ${expected}`, fix ?? 'Give it a value of that type.');
 }
@@ -113,8 +114,7 @@ function decodeStruct(field: Field, type: string): void {
 function reportUnknown(parent: Field, map: TreeMap, key: string): void {
   const { cluster, violations } = parent.review;
   const entries = fieldsOf(parent.type as string);
-  const report = (problem: string, fix: string, isCertain = true): void => {
-    const path = [...parent.path, key];
+  const report = (problem: string, fix: string, isCertain = true, path = [...parent.path, key]): void => {
     violations.push({ check: 'unknown-field', ...(!isCertain && { severity: 'warning' }), path, problem, fix });
   };
   const entry = entries.get(key);
@@ -122,7 +122,8 @@ function reportUnknown(parent: Field, map: TreeMap, key: string): void {
 
   const names = [...entries.values()].filter((each) => overlaps(each, cluster)).map(({ name }) => name);
   const unused = names.filter((name) => !Object.hasOwn(map, name));
-  const similar = nearest(key, unused) ?? nearest(key, names);
+  const similar =
+    nearest(key, unused) ?? nearest(key, names) ?? unused.find((name) => key === 'name' && name.endsWith('Name'));
   const isSlip = similar !== undefined && isSlipFor(key, similar);
   const home = isSlip ? undefined : homeOf(parent, key);
   const meant = home ?? (similar === undefined ? undefined : parent.at(similar));
@@ -131,7 +132,10 @@ function reportUnknown(parent: Field, map: TreeMap, key: string): void {
 
   const listed = names.length <= MAX_LISTED && names.length > 0 ? `, or use one of: ${names.join(', ')}` : '';
   const fix = meant ? `Did you mean "${home ? formatPath(home.path) : similar}"?` : `Remove it${listed}.`;
-  if (!isSlip && !isCovered(cluster)) report(`is not a field in Kubernetes ${COVERED}`, fix, false);
+  // A missing space or a comma makes a key of part of a value, and that may be a secret.
+  if (!meant && PRIVATE.includes(parent.type as string))
+    report('has a field that is not known', fix, isCovered(cluster), [...parent.path]);
+  else if (!isSlip && !isCovered(cluster)) report(`is not a field in Kubernetes ${COVERED}`, fix, false);
   else report('is not a known field', meant || cluster.first === cluster.last ? fix : `${fix} ${IF_NEWER}`);
 }
 
@@ -142,5 +146,5 @@ function homeOf(parent: Field, key: string): Field | undefined {
     if (name !== 'status' && takesKey(parent.at(name), type)) return parent.at(name, key);
   }
   const above = parent.parent?.type === undefined ? parent.parent?.parent : parent.parent;
-  return above && takesKey(above) ? above.at(key) : undefined;
+  return above && takesKey(above) && !above.find(key) ? above.at(key) : undefined;
 }

@@ -16,8 +16,9 @@ export interface Review {
 export type Rule = (field: Field) => void;
 
 /** The types and maps whose texts no message quotes. */
-const PRIVATE = [
+export const PRIVATE = [
   'EnvVar',
+  'HTTPHeader',
   'admissionregistration.WebhookClientConfig',
   'apiextensions.WebhookClientConfig',
   'binaryData',
@@ -122,7 +123,7 @@ export class Field {
   refuse(problem: string, fix: string): void {
     if (this.open) return;
     if (this.review.lenient)
-      this.warn(problem, `${fix} The API server may accept the object, but this part cannot work.`);
+      this.warn(problem, `${fix} Older API servers accept the object, but this part cannot work.`);
     else this.review.violations.push({ check: 'object-schema', path: this.path, problem, fix });
     this.leaveOpen();
   }

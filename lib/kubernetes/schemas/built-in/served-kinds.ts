@@ -79,8 +79,9 @@ export function isMeantAsBuiltIn(apiVersion: string, kind: string): boolean {
   if (GROUPS.has(group) || !group.includes('.')) return true;
   const home = builtInGroupOf(kind);
   if (home === undefined) return false;
-  const [, stem] = /^([^.]+)\.(k8s|kubernetes)\.io$/.exec(group) ?? [];
-  return stem === (home.split('.')[0] || 'core') || editDistance(group, home) <= 1;
+  // Such as apps.k8s.io, network.k8s.io or rbac.authorization.io.
+  const [, stem] = /^(\w{4})\w*(\.authorization)?(\.k8s|\.kubernetes)?\.io$/.exec(group) ?? [];
+  return stem === (home || 'core').slice(0, 4) || editDistance(group, home) <= 1;
 }
 
 /** Returns the kind's row in the table of types, or else why the cluster does not serve the kind. */

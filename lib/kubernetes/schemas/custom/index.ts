@@ -10,7 +10,7 @@ import { doubted, offer, slipFor } from './unknown-names';
 
 type Judge = (object: TreeMap) => ObjectViolation[];
 
-const USUAL_VERSION = /^v[1-9]\d*((alpha|beta)[1-9]\d*)?$/;
+const PRERELEASE = /^v[1-9]\d*(alpha|beta)[1-9]\d*$/;
 
 /** @param crds The CRDs that the cluster has already. If they are given, a kind without a CRD gets one warning. */
 export function customValidator(objects: readonly TreeMap[], crds: readonly TreeMap[] | undefined): Judge {
@@ -47,10 +47,15 @@ function versionJudge(definition: Definition, group: string, kind: string, versi
   const { release, spec } = definition;
   const isOpen = [spec.versions, ...itemsOf(spec.versions), ...served.map(({ name }) => name)].some(isToken);
   // Another release of the project may serve a version that keelson's copy lacks.
-  if (isOpen || (release !== undefined && USUAL_VERSION.test(version))) return () => [];
+  if (isOpen || (release !== undefined && PRERELEASE.test(version))) return () => [];
   const names = served.flatMap(({ name }) => (typeof name === 'string' ? `${group}/${name}` : []));
   const fix = names.length > 0 ? suggest(`${group}/${version}`, names) : 'Set `served: true` on a version of the CRD.';
-  return () => [unknownKind('apiVersion', `names ${version}, a version that the CRD of ${kind} does not serve`, fix)];
+  const violation = unknownKind(
+    'apiVersion',
+    `names ${version}, a version that the CRD of ${kind} does not serve`,
+    fix,
+  );
+  return () => [release !== undefined && /^v[1-9]\d*$/.test(version) ? doubted(violation, release) : violation];
 }
 
 /** The known CRDs may be only some of a group's, so only a plain slip is an error. */

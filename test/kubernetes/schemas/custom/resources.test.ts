@@ -163,7 +163,8 @@ describe('the choice of a CRD', () => {
       [],
     ],
     ['a kind that a whole group lacks', pool({}, { apiVersion: 'traefik.io/v1alpha1', kind: 'Router' }), ['warning']],
-    ['a later API version', pool({}, { apiVersion: 'metallb.io/v1' }), []],
+    ['a later beta version', pool({}, { apiVersion: 'metallb.io/v1beta2' }), []],
+    ['a stable version that it lacks', pool({}, { apiVersion: 'metallb.io/v1' }), ['warning']],
     ['a misspelt API version', pool({}, { apiVersion: 'metallb.io/v1beta' }), ['error']],
     ['a misspelt group', pool({}, { apiVersion: 'metalb.io/v1beta1' }), ['error']],
   ])("against keelson's own, %s", (_, object, expected) => {

@@ -45,8 +45,7 @@ export const SCHEDULE: Rule = (field) => {
   const wrong = PARTS.find((part, index) =>
     words[index]?.split(',').some((range) => range !== '' && !isRange(range, part)),
   );
-  if (wrong)
-    field.refuse(`has a ${wrong.title} that is not valid`, `Use *, or numbers from ${wrong.min} to ${wrong.max}.`);
+  if (wrong) field.refuse(`has an invalid ${wrong.title}`, `Use *, or numbers from ${wrong.min} to ${wrong.max}.`);
 };
 
 /** The zones of three letters that the IANA database has. Intl knows more, such as PST. */
