@@ -33,9 +33,9 @@ export default tseslint.config(
         {
           allow: [
             '^(yaml|semver|ipaddr\\.js|json-p3|re2js|cdk8s-plus-28|node:zlib)(/|$)',
-            '^\\./(interpreter|parser|infer-order|install)$',
+            '^\\./(interpreter|parser|infer-order|install|objects)$',
             '/operator/play$',
-            '/kubernetes/validate$',
+            '/kubernetes/(validate|schemas/built-in/served-kinds)$',
             '^\\./(bound-crds|cel/rules|cel/rule-mistakes|schemas/custom/crd-rules)$',
             '^\\./rules/all$',
           ],

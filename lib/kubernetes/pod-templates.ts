@@ -1,4 +1,5 @@
-import { getPath } from '../values/json';
+import { getPath, Placeholder } from '../values/json';
+import { isUnknown } from '../values/unknown';
 import { qualifiedKind, type KubeObject } from './kinds';
 
 const TEMPLATE = ['spec', 'template'];
@@ -15,11 +16,15 @@ export const POD_TEMPLATES: ReadonlyMap<string, readonly string[]> = new Map([
   ['CronJob.batch', ['spec', 'jobTemplate', ...TEMPLATE]],
 ]);
 
-/** Whether a workload starts a pod as soon as it is applied. Returns `undefined` for any other kind. */
+/** The values with which a workload makes no pods. */
+const IDLE = Object.entries({ replicas: 0, parallelism: 0, completions: 0, suspend: true, paused: true });
+
+/** Whether a workload is sure to start a pod as soon as it is applied. Returns `undefined` for any other kind. */
 export function startsPods(object: KubeObject): boolean | undefined {
   if (!POD_TEMPLATES.has(qualifiedKind(object))) return undefined;
-  const spec = (key: string): unknown => getPath(object, 'spec', key);
-  const isIdle =
-    spec('replicas') === 0 || spec('parallelism') === 0 || spec('suspend') === true || spec('paused') === true;
-  return object.kind !== 'CronJob' && !isIdle;
+  const mayBeIdle = IDLE.some(([key, idle]) => {
+    const value = getPath(object, 'spec', key);
+    return value === idle || value instanceof Placeholder || isUnknown(value);
+  });
+  return object.kind !== 'CronJob' && !mayBeIdle;
 }

@@ -1,10 +1,13 @@
 // Finds settings that Argo CD accepts in an Application and then ignores.
-import { builtInGroupOf } from '../../kubernetes/schemas/built-in/served-kinds';
+import { lazy } from '../../values/lazy';
 import type { IgnoredDifference } from '../../operator/types';
 import { getKey } from '../../values/json';
 import { didYouMean } from '../../values/suggest';
 import type { Delivery } from '../model/release';
 import type { Problem, Report } from '../validation/findings';
+
+type ServedKinds = typeof import('../../kubernetes/schemas/built-in/served-kinds');
+const servedKinds = lazy(() => require('../../kubernetes/schemas/built-in/served-kinds') as ServedKinds);
 
 const ON_OR_OFF = ['true', 'false'];
 
@@ -71,7 +74,7 @@ function checkIgnored(entry: IgnoredDifference, at: string, report: Report): voi
   }
   const path = jsonPointers?.find((pointer) => !pointer.startsWith('/'));
   if (path !== undefined) refuse(`"${path}" is not a JSON pointer`, 'Write it as /spec/replicas.');
-  const home = builtInGroupOf(kind);
+  const home = servedKinds().builtInGroupOf(kind);
   if (group.includes('/') || group === 'v1') {
     refuse(`"${group}" is an API version`, "Give the group alone, which is '' for v1.");
   } else if (group === '' && home) {

@@ -2,12 +2,15 @@
 import { ApiObject } from 'cdk8s';
 import type { IConstruct } from 'constructs';
 import { remember } from '../../values/collections';
+import { lazy } from '../../values/lazy';
 import { isSkipped, peekState, type ConstructState } from '../model/construct-state';
 import { Draft } from '../model/draft';
 import type { PlannedTarget } from '../model/target';
 import { toFinding, type Finding, type Problem, type Report } from '../validation/findings';
-import { addObject } from './objects';
 import type { Edge } from './order';
+
+// An app that has only addons does not load this.
+const objects = lazy(() => require('./objects') as typeof import('./objects'));
 
 export const TARGET = Symbol.for('keelson.Target');
 
@@ -63,7 +66,7 @@ export function collect(root: IConstruct): Collected {
       state.hooks?.forEach((hook) => draft.hooks.add(hook));
       addRules(draft, state);
     }
-    if (draft && isObject && !addObject(draft, construct)) leftOut.add(construct);
+    if (draft && isObject && !objects().addObject(draft, construct)) leftOut.add(construct);
     const earlierTargets = drafts.length;
     construct.node.children.forEach((child) => visit(child, draft, isOutside || parentIsOutside));
     if (state?.rules && !draft && !isOutside && !parentIsOutside && drafts.length === earlierTargets) {

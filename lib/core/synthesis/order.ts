@@ -143,6 +143,7 @@ function addWaits(units: readonly Unit[]): void {
 }
 
 function sort(draft: Draft): Pick<Order, 'units' | 'cyclic'> {
+  if (draft.units.every(({ after }) => after.length === 0)) return { units: [...draft.units], cyclic: false };
   let cyclic = false;
   const sorted = components(draft.units, stepsBefore);
   for (const component of sorted) {

@@ -2,11 +2,11 @@
 import { append, distinctBy } from '../../values/collections';
 import { describe } from '../../values/describe';
 import { formatPath, getPath, isMap, type TreeMap } from '../../values/json';
-import { qualifiedKind } from '../kinds';
-import { POD_TEMPLATES } from '../pod-templates';
+import { qualifiedKind, type KubeObject } from '../kinds';
+import { POD_TEMPLATES, startsPods } from '../pod-templates';
 import type { ObjectViolation } from '../violation';
 import { CONTROLS, NEWEST_SERVER, OLDEST_SERVER, type Control } from './controls';
-import { at, isUndecided, type Field } from './fields';
+import { isUndecided, type Field } from './fields';
 import { labelViolations, policiesOf, PREFIX, type Policy } from './labels';
 
 const EVERY_SERVER = Array.from({ length: NEWEST_SERVER - OLDEST_SERVER + 1 }, (_, index) => OLDEST_SERVER + index);
@@ -39,7 +39,12 @@ export function podSecurityValidator(
     const verdicts = (definitions.get(namespace) ?? []).map((policies) => {
       const breaches = policies.flatMap((policy) => breachesOf(pod, policy, servers));
       return distinctBy(breaches, ({ field }) => formatPath(field.path)).map((breach) =>
-        toViolation(breach, namespace, breach.servers.length === servers.length, startsPods(object)),
+        toViolation(
+          breach,
+          namespace,
+          breach.servers.length === servers.length,
+          startsPods(object as unknown as KubeObject) === true,
+        ),
       );
     });
     return verdicts.sort((a, b) => errorsIn(a) - errorsIn(b) || a.length - b.length)[0] ?? [];
@@ -60,19 +65,6 @@ function podOf(object: TreeMap): Field | undefined {
   if (typeof apiVersion !== 'string' || typeof kind !== 'string') return undefined;
   const path = POD_TEMPLATES.get(qualifiedKind({ apiVersion, kind }));
   return path && { path, value: getPath(object, ...path) };
-}
-
-const counts = at('spec.replicas|parallelism|completions');
-const holds = at('spec.suspend|paused');
-
-/** Whether applying the object is sure to create a pod, so that a refusal keeps the deploy from finishing. */
-function startsPods(object: TreeMap): boolean {
-  const root = { path: [], value: object };
-  return (
-    object.kind !== 'CronJob' &&
-    counts(root, (value) => value === 0 || isUndecided(value)).length === 0 &&
-    holds(root, (value) => value === true || isUndecided(value)).length === 0
-  );
 }
 
 function breachesOf(pod: Field, policy: Policy, candidates: readonly number[]): Breach[] {

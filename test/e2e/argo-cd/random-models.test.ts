@@ -9,7 +9,6 @@ import { startFakeControllers } from '../support/fake-controllers';
 import { Fleet } from '../support/fleet';
 import { publishWorkload } from './charts';
 
-// For a wider run, give other seeds: KEELSON_SEED=100 npm run test:argo-cd -- random-models
 const FIRST = Number(process.env.KEELSON_SEED ?? 1);
 const HAZARDS = [{}, { byHand: true }, { byHand: true }, { circles: true }];
 const MODELS = Array.from({ length: 16 }, (_, index) => randomModel(FIRST + index, HAZARDS[index % HAZARDS.length]));
@@ -44,6 +43,8 @@ function observed({ status }: Loose): string {
 test('Argo CD finishes the installs that synthesis accepts, and no other', async () => {
   const expected = Object.fromEntries(MODELS.map((model) => [model.id, predicted(model)]));
   expect(Object.values(expected)).toEqual(expect.arrayContaining(['healthy', 'stuck']));
+
+  if (process.env.KEELSON_SEED) process.stdout.write(`${JSON.stringify(expected)}\n`);
 
   const charts = await ChartRepository.start(rig);
   await publishWorkload(charts, 'workload', '1.0.0');
