@@ -53,7 +53,9 @@ test("a LoadBalancer Service is not before the pools, and a chart's is after the
     new MetalLb(cluster, 'metallb', { addresses: ['192.0.2.0/28'] });
   };
   const { wave } = synth(model);
-  expect([wave('IPAddressPool', 'default'), wave('Service', 'plain'), wave('Application', 'traefik')]).toEqual([1, 1, 2]);
+  expect([wave('IPAddressPool', 'default'), wave('Service', 'plain'), wave('Application', 'traefik')]).toEqual([
+    1, 1, 2,
+  ]);
   expect(terraform(model).resource.helm_release.traefik.depends_on).toContain(
     'helm_release.ipaddresspool_metallb-io_metallb-system_default',
   );

@@ -7,7 +7,9 @@ const NO_ORDER = { order: [], deadlocks: [] };
 
 test('a layer that waits for a later addon causes an upgrade', () => {
   const report = rollout([addon('a'), addon('b', ['a']), phase('a', { metrics: [on('Addon', 'b', READY)] })]);
-  expect(rolloutLines({ ...report, ...NO_ORDER }).join('\n')).toMatch(/install a\n.*\n.*install b\n.*\n.*upgrade a: metrics on\nSettles/);
+  expect(rolloutLines({ ...report, ...NO_ORDER }).join('\n')).toMatch(
+    /install a\n.*\n.*install b\n.*\n.*upgrade a: metrics on\nSettles/,
+  );
 });
 
 test('it starts from the status that is given', () => {
