@@ -212,8 +212,9 @@ test('a Terraform app is told what to run, and an app without a target to make o
 describe('a change that would have Argo CD delete what is still in the model', () => {
   const remote = (id: string, props = '') =>
     `new ArgoCdTarget(app, '${id}', { destination: 'edge', repository: { url: 'https://git.example.com/a.git', path: '.' }, ${props} })`;
+  const CLAIM_SPEC = `{ accessModes: ['ReadWriteOnce'], resources: { requests: { storage: '1Gi' } } }`;
   const claim = (scope: string, name: string, annotations = '{}') =>
-    `new (${library('cdk8s')}.ApiObject)(${scope}, '${name}', { apiVersion: 'v1', kind: 'PersistentVolumeClaim', metadata: { name: '${name}', annotations: ${annotations} } });`;
+    `new (${library('cdk8s')}.ApiObject)(${scope}, '${name}', { apiVersion: 'v1', kind: 'PersistentVolumeClaim', metadata: { name: '${name}', annotations: ${annotations} }, spec: ${CLAIM_SPEC} });`;
 
   test.each(['ArgoCdTarget', 'AddonOperatorTarget'])(
     'is refused for a renamed addon under an %s, until its finalizer is off',
