@@ -101,7 +101,8 @@ test('an object that was never created may change its address', async () => {
     (content: object): Model =>
     (cluster) =>
       plain(cluster, site.manifest('v1', 'ServiceAccount', 'web', content));
-  await site.synth(account({ metadata: { finalizers: ['not a name'] } }));
+  // The API server has to be the one that refuses it.
+  await site.synth(account({ metadata: { finalizers: ['not a name'] } }), { skipChecks: ['object-schema'] });
   expect((await site.project.apply({ allowFailure: true })).status).toBe(1);
   await site.deploy(account({}));
   expect((await site.get('serviceaccount', 'web')).kind).toBe('ServiceAccount');
