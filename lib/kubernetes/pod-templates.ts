@@ -1,5 +1,5 @@
-import { getPath, Placeholder } from '../values/json';
-import { isUnknown } from '../values/unknown';
+import { getPath } from '../values/json';
+import { isUndecided } from '../values/unknown';
 import { qualifiedKind, type KubeObject } from './kinds';
 
 const TEMPLATE = ['spec', 'template'];
@@ -24,7 +24,7 @@ export function startsPods(object: KubeObject): boolean | undefined {
   if (!POD_TEMPLATES.has(qualifiedKind(object))) return undefined;
   const mayBeIdle = IDLE.some(([key, idle]) => {
     const value = getPath(object, 'spec', key);
-    return value === idle || value instanceof Placeholder || isUnknown(value);
+    return value === idle || isUndecided(value);
   });
   return object.kind !== 'CronJob' && !mayBeIdle;
 }

@@ -13,6 +13,16 @@ export interface ObjectViolation {
   readonly fix: string;
 }
 
+/** How a message names each type of JSON Schema. */
+export const TYPE_NOUNS: Readonly<Record<string, string>> = {
+  object: 'a map',
+  array: 'a list',
+  string: 'text',
+  integer: 'a whole number',
+  number: 'a number',
+  boolean: 'true or false',
+};
+
 /** The violation as one sentence. */
 export function describeViolation({ path, problem }: Pick<ObjectViolation, 'path' | 'problem'>): string {
   return `${path.length > 0 ? `\`${formatPath(path)}\`` : 'It'} ${problem}.`;

@@ -1,4 +1,5 @@
 // Text that stands in for a value which cannot be known yet. Checks pass over it.
+import { Placeholder } from './json';
 
 /** Stands in the dump for a Terraform token. */
 export const UNKNOWN = '(known to Terraform)';
@@ -13,4 +14,9 @@ const SHORTEST_MARK = Math.min(...MARKS.map(({ length }) => length));
 /** Whether this is text with a stand-in in it: for a source, or for a value that only Terraform knows. */
 export function isUnknown(value: unknown): boolean {
   return typeof value === 'string' && value.length >= SHORTEST_MARK && MARKS.some((mark) => value.includes(mark));
+}
+
+/** Whether the value is a token, or text with a stand-in. Either could turn out to be anything. */
+export function isUndecided(value: unknown): boolean {
+  return value instanceof Placeholder || isUnknown(value);
 }

@@ -3,7 +3,7 @@
 import { ApiObject, type IResolver } from 'cdk8s';
 import { extend } from '../../values/collections';
 import { MAX_DEPTH } from '../../values/size-limits';
-import { isOrdinary } from '../validation/capture';
+import { isOrdinary, sizeOf, UNMEASURED } from '../validation/capture';
 
 /** The private fields of cdk8s's object and of its metadata. */
 interface Internals {
@@ -16,9 +16,6 @@ type Data = Readonly<Record<string, unknown>>;
 
 /** These resolvers, which every cdk8s App has, change no JSON value. */
 const STOCK_RESOLVERS = ['LazyResolver', 'ImplicitTokenResolver', 'NumberStringUnionResolver'];
-/** A larger object may be one that expands without limit, which only the other way can tell. */
-const MAX_SIZE = 2 ** 20;
-const VALUE_SIZE = 64;
 const NOT_PLAIN = Symbol('not plain');
 
 export interface Rendered {
@@ -65,8 +62,9 @@ class Copier {
 
   /** Sorts keys, and drops nulls. In metadata, cdk8s drops empty maps and lists too. */
   copy(value: unknown, depth: number, dropsEmpty: boolean): unknown {
-    this.size += typeof value === 'string' ? VALUE_SIZE + value.length : VALUE_SIZE;
-    if (this.size > MAX_SIZE || depth > MAX_DEPTH || typeof value === 'function') throw NOT_PLAIN;
+    this.size += sizeOf(value);
+    // A larger object may be one that expands without limit, which only the other way can tell.
+    if (this.size > UNMEASURED || depth > MAX_DEPTH || typeof value === 'function') throw NOT_PLAIN;
     if (value === undefined || value === null) return undefined;
     if (typeof value !== 'object') {
       this.isOrdinary &&= isOrdinary(value);

@@ -11,7 +11,7 @@ import { credentialsIn, type Problem, type Report } from './findings';
  * How much is copied before the size of the whole map is checked. Ordinary values are smaller, so they skip that check.
  * A character counts as one, and a value as `VALUE_SIZE`.
  */
-const UNMEASURED = 2 ** 20;
+export const UNMEASURED = 2 ** 20;
 const VALUE_SIZE = 64;
 const MAY_BE_SPECIAL = /TfToken\[|Ref\[|e\+298|[@=\ud800-\udfff]/;
 const LONE_SURROGATE = /\p{Surrogate}/u;
@@ -26,6 +26,11 @@ export interface Captured {
 }
 
 const NONE: Captured['placeholders'] = [];
+
+/** What one value adds to a rough size, without what it holds. */
+export function sizeOf(value: unknown): number {
+  return typeof value === 'string' ? VALUE_SIZE + value.length : VALUE_SIZE;
+}
 
 /** Whether `capture` takes a scalar or a key as it is, without a closer look. */
 export function isOrdinary(value: unknown): boolean {
@@ -92,7 +97,7 @@ class Copier {
   }
 
   private value(value: unknown): Tree {
-    this.size += typeof value === 'string' ? VALUE_SIZE + value.length : VALUE_SIZE;
+    this.size += sizeOf(value);
     if (this.size > UNMEASURED && !this.isMeasured) [this.excess, this.isMeasured] = [findExcess(this.root), true];
     if (this.excess) return null;
     if (isOrdinary(value) || value === null) return value as Tree;

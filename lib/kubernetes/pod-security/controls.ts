@@ -1,7 +1,8 @@
 // The Pod Security Standards, as k8s.io/pod-security-admission applies them. Every version here is a minor version.
 import { getKey, isMap, type Tree } from '../../values/json';
-import { annotations, at, inContainers, inContexts, inherited, isMissing, isUndecided } from './fields';
+import { annotations, at, inContainers, inContexts, inherited, isMissing } from './fields';
 import type { Field, Selector, Test } from './fields';
+import { isUndecided } from '../../values/unknown';
 
 /** The oldest server that is assumed when the cluster's version is not given, and the last that changed a control. */
 export const OLDEST_SERVER = 28;

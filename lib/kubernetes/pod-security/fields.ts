@@ -1,6 +1,5 @@
 // Finds the fields of a pod that a control looks at. What is unknown or malformed is passed over.
-import { isMap, Placeholder, type KeyPath, type Tree, type TreeMap } from '../../values/json';
-import { isUnknown } from '../../values/unknown';
+import { isMap, type KeyPath, type Tree, type TreeMap } from '../../values/json';
 
 export interface Field {
   readonly path: KeyPath;
@@ -14,10 +13,6 @@ export type Test = (value: Tree | undefined) => boolean;
 export type Selector = (parent: Field, wanted: Test) => Field[];
 
 export const isMissing: Test = (value) => value === undefined;
-
-export function isUndecided(value: Tree | undefined): boolean {
-  return value instanceof Placeholder || isUnknown(value);
-}
 
 /** Selects by a path such as `ports.*.hostPort`, in which `*` is each item of a list and `a|b` is both keys. */
 export function at(pattern: string): Selector {

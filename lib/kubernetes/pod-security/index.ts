@@ -6,8 +6,9 @@ import { qualifiedKind, type KubeObject } from '../kinds';
 import { POD_TEMPLATES, startsPods } from '../pod-templates';
 import type { ObjectViolation } from '../violation';
 import { CONTROLS, NEWEST_SERVER, OLDEST_SERVER, type Control } from './controls';
-import { isUndecided, type Field } from './fields';
+import { type Field } from './fields';
 import { labelViolations, policiesOf, PREFIX, type Policy } from './labels';
+import { isUndecided } from '../../values/unknown';
 
 const EVERY_SERVER = Array.from({ length: NEWEST_SERVER - OLDEST_SERVER + 1 }, (_, index) => OLDEST_SERVER + index);
 

@@ -6,6 +6,7 @@ import { lazy } from '../../values/lazy';
 import { suggest } from '../../values/suggest';
 import { isUnknown } from '../../values/unknown';
 import type { KeyPath } from '../../values/yaml/reader';
+import { TYPE_NOUNS } from '../violation';
 
 export interface Violation {
   readonly keyword: string;
@@ -20,14 +21,6 @@ export type Validator = (value: Json) => Violation[];
 const re2 = lazy(() => (require('re2js') as typeof import('re2js')).RE2JS);
 const DIALECTS = { '7': Ajv, '2020': Ajv2020 };
 const CHOICES = ['anyOf', 'oneOf'];
-const NOUNS: Readonly<Record<string, string>> = {
-  object: 'a map',
-  array: 'a list',
-  string: 'text',
-  integer: 'a whole number',
-  number: 'a number',
-  boolean: 'true or false',
-};
 
 /** Helm matches with Go's engine. */
 function regExp(pattern: string): { test(text: string): boolean; toString(): string } {
@@ -97,7 +90,7 @@ function describe({ keyword, instancePath, params, data, schema, message }: Erro
     case 'type': {
       const types = [schema].flat().map(String);
       const actual = data === null ? 'null' : Array.isArray(data) ? 'array' : typeof data;
-      const noun = (type: string): string => NOUNS[type] ?? type;
+      const noun = (type: string): string => TYPE_NOUNS[type] ?? type;
       const quote = types.includes('string') && ['number', 'boolean'].includes(actual);
       const problem = `must be ${types.map(noun).join(' or ')}, but is ${noun(actual)}`;
       return { keyword, path, problem, fix: quote ? 'Put it in quotes.' : 'Give it a value of that type.' };

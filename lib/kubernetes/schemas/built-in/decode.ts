@@ -1,8 +1,8 @@
 // Reads an object as the API server's strict decoder does, and reports unknown fields and values of the wrong type.
 import { remember } from '../../../values/collections';
-import { formatPath, getKey, isMap, Placeholder, type Tree, type TreeMap } from '../../../values/json';
+import { formatPath, getKey, isMap, type Tree, type TreeMap } from '../../../values/json';
 import { nearest } from '../../../values/suggest';
-import { isUnknown } from '../../../values/unknown';
+import { isUndecided, isUnknown } from '../../../values/unknown';
 import { Field, PRIVATE, type Review } from './field';
 import { TYPES } from './generated/types';
 import { entriesOf, type Entry } from './notation';
@@ -30,7 +30,7 @@ export function decode(
 ): Field {
   const field = new Field(review, parent, key, value ?? zeroOf(type));
   parent?.children.push(field);
-  if (value instanceof Placeholder || isUnknown(value)) field.open = true;
+  if (isUndecided(value)) field.open = true;
   else (decoders.get(type) ?? remember(decoders, type, () => decoderOf(type)))(field);
   return field;
 }

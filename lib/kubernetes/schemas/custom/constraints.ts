@@ -1,11 +1,11 @@
 // Checks a pruned value against the keywords of its schema. No message repeats a value, since it could be a secret.
 import { repeats } from '../../../values/collections';
 import { compareText, getKey, getPath, isMap, same, type KeyPath, type Tree, type TreeMap } from '../../../values/json';
-import { isUnknown } from '../../../values/unknown';
-import type { ObjectViolation } from '../../violation';
+import { isUndecided, isUnknown } from '../../../values/unknown';
+import { TYPE_NOUNS, type ObjectViolation } from '../../violation';
 import { textFormat } from './formats';
 import { matches } from './patterns';
-import { fieldOf, holdsToken, isToken, type Schema } from './schema';
+import { fieldOf, holdsToken, type Schema } from './schema';
 import { doubted, offer, slipFor } from './unknown-names';
 
 /** A value in an object, with its schema. */
@@ -16,12 +16,7 @@ export interface Site {
 }
 
 const NOUNS: Readonly<Record<string, string>> = {
-  object: 'a map',
-  array: 'a list',
-  string: 'text',
-  integer: 'a whole number',
-  number: 'a number',
-  boolean: 'true or false',
+  ...TYPE_NOUNS,
   'int-or-string': 'a whole number or text',
 };
 
@@ -47,7 +42,7 @@ export class Constraints {
   }
 
   check(value: Tree, schema: Schema): this {
-    if (isToken(value) || !((value === null && schema.nullable) || this.hasType(value, schema))) return this;
+    if (isUndecided(value) || !((value === null && schema.nullable) || this.hasType(value, schema))) return this;
     if (schema.rules.length > 0 && value !== null) this.ruled.push({ value, schema, path: [...this.path] });
     if (schema.enum.length > 0) this.checkEnum(value, schema);
     if (typeof value === 'string') this.checkText(value, schema);

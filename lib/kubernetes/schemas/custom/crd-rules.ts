@@ -3,8 +3,9 @@ import { repeats } from '../../../values/collections';
 import { getPath, isMap, type KeyPath, type Tree, type TreeMap } from '../../../values/json';
 import { DNS_LABEL, DNS_SUBDOMAIN, fits } from '../../names';
 import type { ObjectViolation } from '../../violation';
-import { holdsToken, isToken, itemsOf, PRESERVE, textOf } from './schema';
+import { holdsToken, itemsOf, PRESERVE, textOf } from './schema';
 import { StructuralRules } from './structural-rules';
+import { isUndecided } from '../../../values/unknown';
 
 const APPROVAL = 'api-approved.kubernetes.io';
 const COLUMN_TYPES = ['integer', 'number', 'string', 'boolean', 'date'];
@@ -34,10 +35,10 @@ class CrdRules extends StructuralRules {
       );
     }
     const annotations = getPath(crd, 'metadata', 'annotations');
-    const approval = isToken(annotations) ? annotations : getPath(annotations, APPROVAL);
+    const approval = isUndecided(annotations) ? annotations : getPath(annotations, APPROVAL);
     if (
       /(^|\.)(k8s|kubernetes)\.io$/.test(group ?? '') &&
-      !isToken(approval) &&
+      !isUndecided(approval) &&
       !/^(unapproved|\w+:\/\/[^/])/.test(textOf(approval) ?? '')
     ) {
       const fix = 'Give the URL of the approval, or text that starts with "unapproved", or use a group of your own.';

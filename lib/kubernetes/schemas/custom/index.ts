@@ -5,8 +5,9 @@ import { nearest, suggest } from '../../../values/suggest';
 import type { ObjectViolation } from '../../violation';
 import { boundGroupsWith, Definitions, releaseOfWholeGroup, servedVersions, type Definition } from './definitions';
 import { resourceViolations } from './resource';
-import { isToken, itemsOf, textOf } from './schema';
+import { itemsOf, textOf } from './schema';
 import { doubted, offer, slipFor } from './unknown-names';
+import { isUndecided } from '../../../values/unknown';
 
 type Judge = (object: TreeMap) => ObjectViolation[];
 
@@ -45,7 +46,7 @@ function versionJudge(definition: Definition, group: string, kind: string, versi
   const entry = served.find(({ name }) => name === version);
   if (entry) return (object) => resourceViolations(object, definition, entry);
   const { release, spec } = definition;
-  const isOpen = [spec.versions, ...itemsOf(spec.versions), ...served.map(({ name }) => name)].some(isToken);
+  const isOpen = [spec.versions, ...itemsOf(spec.versions), ...served.map(({ name }) => name)].some(isUndecided);
   // Another release of the project may serve a version that keelson's copy lacks.
   if (isOpen || (release !== undefined && PRERELEASE.test(version))) return () => [];
   const names = served.flatMap(({ name }) => (typeof name === 'string' ? `${group}/${name}` : []));

@@ -4,7 +4,8 @@ import { DNS_LABEL, fits, PATH_SEGMENT } from '../../names';
 import type { ObjectViolation } from '../../violation';
 import { metadataViolations } from '../metadata';
 import type { Site } from './constraints';
-import { isToken, textOf } from './schema';
+import { textOf } from './schema';
+import { isUndecided } from '../../../values/unknown';
 
 export function missingName({ metadata = null }: TreeMap): ObjectViolation[] {
   if (metadata !== null && (!isMap(metadata) || metadata.name || metadata.generateName)) return [];
@@ -37,7 +38,7 @@ const TYPE_FIELDS = {
 export function embeddedViolations({ value, path }: Site): ObjectViolation[] {
   const types = Object.entries(TYPE_FIELDS).flatMap(([key, isValid]): ObjectViolation | [] => {
     const given = getPath(value, key);
-    if (isToken(given) || (typeof given === 'string' && isValid(given))) return [];
+    if (isUndecided(given) || (typeof given === 'string' && isValid(given))) return [];
     const problem = given === undefined ? 'is required' : 'is not valid';
     return { check: 'crd-schema', path: [key], problem, fix: `Give the embedded object's ${key}.` };
   });

@@ -1,6 +1,6 @@
 // One node of a CRD's structural schema. A keyword of the wrong type counts as absent, so any input can be read.
-import { getKey, isMap, Placeholder, type Tree, type TreeMap } from '../../../values/json';
-import { isUnknown } from '../../../values/unknown';
+import { getKey, isMap, type Tree, type TreeMap } from '../../../values/json';
+import { isUndecided, isUnknown } from '../../../values/unknown';
 
 export interface Schema {
   /** The node as it was written, for the keywords that hold a bound. */
@@ -42,14 +42,9 @@ export const RULES = 'x-kubernetes-validations';
 /** The fields that every Kubernetes object has, and that its schema need not list. */
 export const OBJECT_FIELDS = ['apiVersion', 'kind', 'metadata'];
 
-/** Whether the value is known only at apply. */
-export function isToken(value: Tree | undefined): boolean {
-  return value instanceof Placeholder || isUnknown(value);
-}
-
 export function holdsToken(value: Tree | undefined): boolean {
   if (Array.isArray(value)) return value.some(holdsToken);
-  return isMap(value) ? Object.keys(value).some((key) => isUnknown(key) || holdsToken(value[key])) : isToken(value);
+  return isMap(value) ? Object.keys(value).some((key) => isUnknown(key) || holdsToken(value[key])) : isUndecided(value);
 }
 
 /** Text that is known and not empty. */
@@ -101,7 +96,7 @@ function read(source: TreeMap): Schema {
     open:
       source[PRESERVE] === true ||
       additionalProperties === true ||
-      [source[PRESERVE], source.properties, additionalProperties].some(isToken),
+      [source[PRESERVE], source.properties, additionalProperties].some(isUndecided),
     embedded: source[EMBEDDED] === true,
     listType: textOf(source[LIST_TYPE]),
     listKeys: textsOf(known(source[LIST_KEYS])),

@@ -1,9 +1,9 @@
 // Gives an object's values the CEL types that their schemas say.
 import { celList, celMap, isCelMap, type CelInput, type CelList, type CelMap, type CelValue } from '@bufbuild/cel';
 import { isMap, type Tree } from '../../../../values/json';
-import { isUnknown } from '../../../../values/unknown';
+import { isUndecided, isUnknown } from '../../../../values/unknown';
 import { parseDuration } from '../formats';
-import { fieldOf, isToken, schemaOf, type Schema } from '../schema';
+import { fieldOf, schemaOf, type Schema } from '../schema';
 
 const RESERVED = new Set(
   'true false null in as break const continue else for function if import let loop package namespace return var void while'.split(
@@ -31,7 +31,7 @@ export function escapedNames(name: string): string[] {
 
 /** @param hide Replaces each text that may be a secret. */
 export function toCel(value: Tree, schema: Schema, key: string, hide?: string): CelInput {
-  if (isToken(value)) return TOKEN;
+  if (isUndecided(value)) return TOKEN;
   if (typeof value === 'number') return schema.type !== 'number' && Number.isInteger(value) ? BigInt(value) : value;
   if (typeof value === 'string') {
     const isPublic = schema.enum.length > 0 || /^(name(space)?|kind)$|Name$/.test(key);
