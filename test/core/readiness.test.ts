@@ -54,6 +54,10 @@ describe('an object that is declared to come before what it needs', () => {
   test.each([
     ['an optional volume', m.deployment('shop/web', m.mounting({ secret: { secretName: 'login', optional: true } }))],
     ['no replicas', { ...web, spec: { ...web.spec, replicas: 0 } }],
+    [
+      'a DaemonSet that is updated on delete',
+      m.manifest('apps/v1', 'DaemonSet', 'shop/web', { spec: { ...web.spec, updateStrategy: { type: 'OnDelete' } } }),
+    ],
     ['a schedule', m.cronJob('shop/web', m.mounting(m.ofSecret('login')))],
   ])('is fine with %s', (_, workload) => expect(errors(declared(secret, workload))).toEqual([]));
 

@@ -16,6 +16,13 @@ const env = (valueFrom: object) => web({ container: { env: [{ name: 'A', valueFr
 const binding = (kind: string, name: string, subjects: object[] = []) =>
   m.manifest(`${RBAC}/v1`, 'RoleBinding', 'shop/web', { roleRef: { apiGroup: RBAC, kind, name }, subjects });
 const route = (spec: object) => m.manifest('gateway.networking.k8s.io/v1', 'HTTPRoute', 'shop/web', { spec });
+const grant = (namespace: string) =>
+  m.manifest('gateway.networking.k8s.io/v1beta1', 'ReferenceGrant', 'api/routes', {
+    spec: {
+      from: [{ group: 'gateway.networking.k8s.io', kind: 'HTTPRoute', namespace }],
+      to: [{ group: '', kind: 'Service' }],
+    },
+  });
 const managed = (scope: Construct, name = 'login') =>
   new ManagedSecret(scope, name, { namespace: 'shop', data: { password: SecretRef.named('password') } });
 const waveOf = (output: ReturnType<typeof synth>, { kind, metadata }: Loose) => output.wave(kind, metadata.name);
@@ -72,6 +79,7 @@ const PAIRS: [Loose, Loose, number][] = [
   [m.certificate('shop/web', 'ca', 'ClusterIssuer'), m.issuer('ca'), 1],
   [m.issuer('ca', { ca: { secretName: 'root' } }), m.certificate('cert-manager/root', 'theirs'), 1],
   [route({ rules: [{ backendRefs: [{ name: 'api', namespace: 'api', port: 80 }] }] }), m.service('api/api'), 1],
+  [route({ rules: [{ backendRefs: [{ name: 'api', namespace: 'api', port: 80 }] }] }), grant('shop'), 1],
   [
     m.manifest('autoscaling/v2', 'HorizontalPodAutoscaler', 'shop/web', {
       spec: { maxReplicas: 2, scaleTargetRef: { apiVersion: 'apps/v1', kind: 'Deployment', name: 'web' } },
@@ -95,6 +103,7 @@ test('what only looks like the named object orders nothing, and is no finding', 
   const pairs = [
     [user, m.manifest('v1', 'Secret', 'other/login')],
     [user, configMap],
+    [route({ rules: [{ backendRefs: [{ name: 'api', namespace: 'api', port: 80 }] }] }), grant('shops')],
     [user, m.externalSecret('shop/login', 'theirs', { creationPolicy: 'Merge' })],
     [
       m.claim('shop/data', ''),

@@ -2,6 +2,7 @@ import { slug } from '../../kubernetes/names';
 import type { AddonSpec, Backend, SyncPolicy, SyncRetry } from '../../operator/types';
 import { unlessEmpty } from '../../values/collections';
 import { share } from '../../values/shared-trees';
+import type { Release } from '../model/release';
 import type { HubSettings } from '../model/target';
 import { LOCAL, type ReleaseUnit } from '../model/units';
 
@@ -38,11 +39,11 @@ export function hubNamespace(settings: HubSettings): string {
 
 /** Where an addon's chart comes from and where it goes, in the operator's terms. */
 export function baseSpec(unit: ReleaseUnit, createNamespace: boolean, defaults: HubSettings): AddonSpec {
-  const { chart, path, repoUrl, mirror, version, namespace, releaseName, unnamed, plugin } = unit.release;
+  const { chart, path, version, namespace, releaseName, unnamed, plugin } = unit.release;
   return {
     chart,
     path,
-    repoURL: path === undefined ? (mirror ?? repoUrl) : repoUrl,
+    repoURL: repositoryOf(unit.release),
     version,
     targetCluster: unit.destination,
     targetNamespace: namespace,
@@ -50,6 +51,11 @@ export function baseSpec(unit: ReleaseUnit, createNamespace: boolean, defaults: 
     pluginName: plugin,
     backend: backendOf(unit, createNamespace, defaults),
   };
+}
+
+/** A mirror has charts, and no Git folders. */
+export function repositoryOf({ path, mirror, repoUrl }: Release): string {
+  return path === undefined ? (mirror ?? repoUrl) : repoUrl;
 }
 
 function backendOf({ release }: ReleaseUnit, createNamespace: boolean, defaults: HubSettings): Backend {

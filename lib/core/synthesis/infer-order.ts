@@ -38,16 +38,28 @@ export function inferOrder(draft: Draft): References {
   const dropped = (): void => void (mayStick = true);
   const definitions = definitionEdges(draft, members, links, dropped);
   const edgesOf = edgeMaker(links, dropped);
+  const isCommon = commonToAllAddons(draft, links);
+  const harmless = links.filter(({ ifMissing }) => ifMissing === 'harmless');
   // If inferred edges make a cycle, the later ones are dropped.
   addSoftEdges([
     ...draft.softEdges,
     ...definitions.known,
     ...links.filter(({ ifMissing }) => ifMissing !== 'harmless').flatMap(edgesOf),
-    ...links.filter(({ ifMissing }) => ifMissing === 'harmless').flatMap(edgesOf),
+    ...harmless.filter((link) => !isCommon(link)).flatMap(edgesOf),
     ...consumerNeeds.flatMap(({ owner: to, anyOf }) => anyOf.map((from) => ({ from, to, inference: MAY_MOUNT }))),
     ...definitions.guessed,
+    ...harmless.filter(isCommon).flatMap(edgesOf),
   ]);
   return { needs: mayStick ? [...definitions.needs, ...needsOf(links), ...ownNeeds] : [], slips };
+}
+
+/** Returns a test for links to a login that every addon uses, as for a mirror. If an addon delivers it, not all can wait. */
+function commonToAllAddons({ units }: Draft, links: readonly Link<Unit>[]): (link: Link<Unit>) => boolean {
+  const users = new Map<Link<Unit>['to'], Set<Unit>>();
+  for (const { order, from, to } of links)
+    if (order === 'after' && from.owner.type === 'release') remember(users, to, () => new Set()).add(from.owner);
+  const addons = units.filter(({ type }) => type === 'release').length;
+  return ({ to }) => users.get(to)?.size === addons;
 }
 
 function isPlacedByHand(unit: Unit): boolean {
@@ -71,7 +83,8 @@ function edgeMaker(links: readonly Link<Unit>[], dropped: () => void): (link: Li
 }
 
 /** An object moves to a later wave only if it has to: another may need it in a way that no reference shows. */
-function timingOf({ from, ifMissing }: Link<Unit>): Inference['reference'] {
+function timingOf({ from, ifMissing, order }: Link<Unit>): Inference['reference'] {
+  if (order === 'after') return order;
   // An addon that waits for long counts as Degraded.
   const canWait = ifMissing === 'harmless' || (ifMissing === 'pending' && from.owner.type !== 'release');
   return canWait ? 'not before' : 'after';

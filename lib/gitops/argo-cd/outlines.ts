@@ -1,6 +1,6 @@
 // What Argo CD applies for each unit, as far as references and readiness go.
-import { hubNamespace } from '../../core/fleet/hub';
-import { LOCAL, type ObjectUnit, type Unit } from '../../core/model/units';
+import { hubNamespace, repositoryOf } from '../../core/fleet/hub';
+import { LOCAL, type ObjectUnit, type SecretUnit, type Unit } from '../../core/model/units';
 import { isKind, type KubeObject } from '../../kubernetes/kinds';
 import { isHook, placeInSync } from '../../kubernetes/readiness/argo-cd';
 import type { Placement } from '../../kubernetes/readiness/install';
@@ -16,16 +16,18 @@ export function isArgoCdNamespace({ implied, destination, object }: ObjectUnit, 
   return implied === true && destination === LOCAL && object.metadata.name === hubNamespace(settings);
 }
 
-/** The ExternalSecrets, and the Applications that may be in a project of the model. */
+/** The ExternalSecrets, and the Applications if the model has anything that they could name. */
 export function outlinesOf(units: readonly Unit[], settings: GitOpsTargetProps): Member<Unit>[] {
-  const hasProjects = units.some((unit) => unit.type === 'object' && isKind(unit.object, 'argoproj.io', 'AppProject'));
+  const canBeNamed = ({ object }: ObjectUnit | SecretUnit): boolean =>
+    isKind(object, 'argoproj.io', 'AppProject') || object.metadata.namespace === hubNamespace(settings);
+  const hasSettings = units.some((unit) => unit.type !== 'release' && canBeNamed(unit));
   const members: Member<Unit>[] = [];
   for (const owner of units) {
     if (owner.type === 'secret' && settings.secretStore) {
       const object = externalSecret(owner, settings.secretStore);
       members.push({ owner, cluster: owner.destination, object, data: owner.data, outline: true });
     }
-    if (hasProjects && (owner.type === 'release' || isRemoteObject(owner)))
+    if (hasSettings && (owner.type === 'release' || isRemoteObject(owner)))
       members.push({ owner, cluster: LOCAL, object: applicationOf(owner, settings), outline: true });
   }
   return members;
@@ -34,11 +36,12 @@ export function outlinesOf(units: readonly Unit[], settings: GitOpsTargetProps):
 function applicationOf(unit: Unit, settings: GitOpsTargetProps): KubeObject {
   const { project = settings.project ?? 'default', metadata = {} } = unit.type === 'release' ? unit.release : {};
   const { annotations } = metadata;
+  const repoURL = unit.type === 'release' ? repositoryOf(unit.release) : undefined;
   return {
     apiVersion: 'argoproj.io/v1alpha1',
     kind: 'Application',
     metadata: { name: '', namespace: hubNamespace(settings), annotations },
-    spec: { project },
+    spec: { project, source: { repoURL }, destination: { name: unit.destination } },
   };
 }
 

@@ -36,9 +36,10 @@ export function placeInSync(object: KubeObject, sync: string, wave?: number): Pl
   if (phase < 0) return undefined;
   const number = wave ?? ownWave(object.metadata) ?? ownWave(object.metadata, 'helm.sh/hook-weight') ?? 0;
   const name = `${phase === 1 ? '' : `${PHASES[phase]?.[0]} `}wave ${number}`;
-  const readiness = annotations[NO_DEPENDENTS] === 'true' ? undefined : readinessOf(object);
+  const { argocd, until } = (annotations[NO_DEPENDENTS] !== 'true' && readinessOf(object)) || {};
+  const isAwaited = typeof argocd === 'function' ? argocd(object) : argocd;
   return {
     wave: { sync, rank: (phase - 1) * WAVES_PER_PHASE + number, name },
-    until: readiness?.argocd ? readiness.until : undefined,
+    until: isAwaited ? until : undefined,
   };
 }

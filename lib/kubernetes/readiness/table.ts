@@ -6,7 +6,7 @@ export interface Readiness {
   /** Completes "waits until the object ...". */
   readonly until: string;
   /** Whether an Argo CD sync wave waits for it, with keelson's health checks. */
-  readonly argocd: boolean;
+  readonly argocd: boolean | ((object: KubeObject) => boolean);
   /**
    * Set if Helm can wait for it, and says when the Terraform target lets it. With `declared`, that is when something
    * depends on the object. `never` is for objects that may in turn need what follows them.
@@ -19,11 +19,11 @@ const inGroup = (group: string, ...kinds: string[]): string[] => kinds.map((kind
 const ROLLED_OUT = 'has finished its rollout';
 const AT_ONCE: unknown[] = [undefined, 'ClusterIP', 'NodePort', 'ExternalName'];
 
+const rollsByItself = (set: KubeObject): boolean => getPath(set, 'spec', 'updateStrategy', 'type') !== 'OnDelete';
+
 const ROWS: readonly (readonly [kinds: readonly string[], Readiness])[] = [
-  [
-    inGroup('apps', 'DaemonSet', 'Deployment', 'ReplicaSet', 'StatefulSet'),
-    { until: ROLLED_OUT, argocd: true, helm: 'declared' },
-  ],
+  [inGroup('apps', 'Deployment', 'ReplicaSet', 'StatefulSet'), { until: ROLLED_OUT, argocd: true, helm: 'declared' }],
+  [['DaemonSet.apps'], { until: ROLLED_OUT, argocd: rollsByItself, helm: 'declared' }],
   [['ReplicationController'], { until: ROLLED_OUT, argocd: false, helm: 'declared' }],
   [['Job.batch'], { until: 'has completed', argocd: true, helm: 'declared' }],
   [['Pod'], { until: 'is ready', argocd: true, helm: 'never' }],

@@ -78,7 +78,7 @@ function follow<Owner>(
   const isAlwaysThere = getKey(ALWAYS_THERE, bareKind(kind))?.includes(name);
   if (!to) {
     const slip =
-      isGuess || row.passesOn || isAlwaysThere || name === UNNAMED
+      isGuess || row.passesOn || row.order === 'after' || isAlwaysThere || name === UNNAMED
         ? undefined
         : nameSlip(from, mention, all, catalog, scope);
     return void (slip && slips.push(slip));

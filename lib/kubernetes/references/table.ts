@@ -3,10 +3,10 @@ import { OPERATOR_GROUP } from '../../operator/types';
 import { getPath, listAt } from '../../values/json';
 import { DEFAULT_INGRESS_CLASS, DEFAULT_STORAGE_CLASS, RBAC_GROUP, type KubeObject } from '../kinds';
 import { POD_TEMPLATES } from '../pod-templates';
+import { ARGO_CD_REFERENCES } from './argo-cd';
+import { below, DEGRADED, HARMLESS, IF_DEFINED, makes, names, of, ONLY_THE_NAME, TOGETHER } from './rows';
+import type { Options, Row } from './rows';
 import { ANY_KIND, ANY_NAMESPACE, CLAIM, UNNAMED, type ReferenceRow } from './types';
-
-type Row = Omit<ReferenceRow, 'kind'>;
-type Options = Omit<Row, 'field' | 'names'>;
 
 const STORAGE_CLASS = 'StorageClass.storage.k8s.io';
 const INGRESS_CLASS = 'IngressClass.networking.k8s.io';
@@ -18,18 +18,6 @@ const ISSUER = 'Issuer.cert-manager.io';
 const CLUSTER_ISSUER = 'ClusterIssuer.cert-manager.io';
 const STORES = ['SecretStore.external-secrets.io', 'ClusterSecretStore.external-secrets.io'];
 
-const HARMLESS: Options = { ifMissing: 'harmless' };
-const DEGRADED: Options = { ifMissing: 'degraded' };
-const TOGETHER: Options = { order: 'together' };
-const ONLY_THE_NAME: Options = { ...HARMLESS, order: 'none' };
-
-const names = (field: string, kind: Row['names'], ...options: Options[]): Row =>
-  Object.assign({ field, names: kind }, ...options) as Row;
-const makes = (field: string, kind: string, options?: Options): Row => ({ field, makes: kind, ...options });
-const below = (prefix: string, rows: readonly Row[]): Row[] =>
-  rows.map((row) => ({ ...row, field: `${prefix}.${row.field}` }));
-const of = (kinds: string | readonly string[], ...rows: Row[]): ReferenceRow[] =>
-  [kinds].flat().flatMap((kind) => rows.map((row) => ({ ...row, kind })));
 const annotation = (key: string): string => `metadata.annotations["${key}"]`;
 const annotated = (object: KubeObject, key: string): unknown => getPath(object, 'metadata', 'annotations', key);
 const orDefault: Options = { toNames: (text) => [text ?? UNNAMED] };
@@ -237,6 +225,15 @@ const SECRETS = [
 
 const TRAEFIK_SERVICES = ['Service', 'TraefikService.traefik.io'];
 
+const GRANT = 'ReferenceGrant.gateway.networking.k8s.io';
+
+/** A reference into another namespace needs a grant there. */
+const grantFor = (reference: string): Row =>
+  names(`${reference}.namespace`, GRANT, IF_DEFINED, {
+    toNames: (other, { kind, metadata: { namespace = 'default' } }) =>
+      other && other !== namespace ? [`${other}/for ${kind} in ${namespace}`] : [],
+  });
+
 const ROUTING = [
   ...of(POOL, makes('metadata.name', POOL, { toNames: () => [UNNAMED] })),
   ...of(
@@ -282,16 +279,23 @@ const ROUTING = [
     // Most controllers accept a Gateway once its Service has an address.
     names('spec.gatewayClassName', POOL, HARMLESS, { namespaces: () => [ANY_NAMESPACE], toNames: () => [UNNAMED] }),
     names('spec.listeners[].tls.certificateRefs[].name', 'Secret', DEGRADED, TOGETHER),
+    grantFor('spec.listeners[].tls.certificateRefs[]'),
   ),
   ...of(
     ['HTTPRoute', 'GRPCRoute'].map((kind) => `${kind}.gateway.networking.k8s.io`),
     names('spec.parentRefs[].name', GATEWAY),
     names('spec.rules[].backendRefs[].name', 'Service', DEGRADED),
     names('spec.rules[].filters[].extensionRef.name', MIDDLEWARE, DEGRADED),
+    grantFor('spec.rules[].backendRefs[]'),
+  ),
+  ...of(
+    GRANT,
+    makes('spec.from[].namespace', GRANT, {
+      toNames: (namespace, _, { kind }) => [`for ${String(kind)} in ${namespace}`],
+    }),
   ),
 ];
 
-const PROJECT = names('spec.project', 'AppProject.argoproj.io', DEGRADED, { namespaces: (own) => [own, 'argocd'] });
 // The simulation of the operator follows what one Addon reads of another.
 const outsideOperator: Options = { when: (_, { apiVersion }) => !String(apiVersion).startsWith(OPERATOR_GROUP) };
 
@@ -300,8 +304,7 @@ export const REFERENCES: readonly ReferenceRow[] = [
   ...CERT_MANAGER,
   ...SECRETS,
   ...ROUTING,
-  ...of('Application.argoproj.io', PROJECT),
-  ...of('ApplicationSet.argoproj.io', ...below('spec.template', [PROJECT])),
+  ...ARGO_CD_REFERENCES,
   ...of(
     `Addon.${OPERATOR_GROUP}`,
     names('spec.initDependencies[].criteria[].source.name', ANY_KIND, outsideOperator),

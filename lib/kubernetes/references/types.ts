@@ -37,8 +37,11 @@ export interface ReferenceRow extends Reference {
   readonly namespaces?: (own: string) => readonly string[];
   /** The object is ready without the named one, but of no use, so whatever needs the object needs that too. */
   readonly passesOn?: boolean;
-  /** With `together`, a claim or a Certificate that it names may in turn wait for it. With `none`, only the name is checked. */
-  readonly order?: 'together' | 'none';
+  /**
+   * With `together`, a claim or a Certificate that it names may in turn wait for it. With `none`, only the name is
+   * checked. With `after`, it is applied later than what it names, and the name is not checked.
+   */
+  readonly order?: 'together' | 'none' | 'after';
   /** The field names a Service that has to answer, so the object also needs the workloads behind it. */
   readonly callsService?: boolean;
 }
