@@ -53,7 +53,10 @@ export function inferOrder(draft: Draft): References {
   return { needs: mayStick ? [...definitions.needs, ...needsOf(links), ...ownNeeds] : [], slips };
 }
 
-/** Returns a test for links to a login that every addon uses, as for a mirror. If an addon delivers it, not all can wait. */
+/**
+ * Returns a test for links to a login that every addon uses, such as a mirror's. One of those addons may have to deliver
+ * the login, and then cannot wait for it. So these links are the first to be dropped from a cycle.
+ */
 function commonToAllAddons({ units }: Draft, links: readonly Link<Unit>[]): (link: Link<Unit>) => boolean {
   const users = new Map<Link<Unit>['to'], Set<Unit>>();
   for (const { order, from, to } of links)

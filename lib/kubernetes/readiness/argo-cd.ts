@@ -36,10 +36,15 @@ export function placeInSync(object: KubeObject, sync: string, wave?: number): Pl
   if (phase < 0) return undefined;
   const number = wave ?? ownWave(object.metadata) ?? ownWave(object.metadata, 'helm.sh/hook-weight') ?? 0;
   const name = `${phase === 1 ? '' : `${PHASES[phase]?.[0]} `}wave ${number}`;
-  const { argocd, until } = (annotations[NO_DEPENDENTS] !== 'true' && readinessOf(object)) || {};
-  const isAwaited = typeof argocd === 'function' ? argocd(object) : argocd;
   return {
     wave: { sync, rank: (phase - 1) * WAVES_PER_PHASE + number, name },
-    until: isAwaited ? until : undefined,
+    until: annotations[NO_DEPENDENTS] === 'true' ? undefined : awaitedUntil(object),
   };
+}
+
+/** What a wave waits for in this object, if anything. */
+function awaitedUntil(object: KubeObject): string | undefined {
+  const { argocd, until } = readinessOf(object) ?? {};
+  const isAwaited = typeof argocd === 'function' ? argocd(object) : argocd;
+  return isAwaited ? until : undefined;
 }
