@@ -37,6 +37,7 @@ test('an app of addons loads no domain', () => {
   );
   const folders = (files as string[]).flatMap((file) => /build.lib.(\w+)\W\w/.exec(file)?.[1] ?? []);
   expect([...new Set(folders)].sort()).toEqual([
+    'charts',
     'conditions',
     'core',
     'gitops',

@@ -5,7 +5,10 @@ import { merge, mergeAll } from '../values/merge';
 export interface Chart {
   readonly name: string;
   readonly version: string;
+  readonly kubeVersion?: string;
   readonly defaults: JsonMap;
+  /** The text of values.yaml, with its comments. */
+  readonly valuesText?: string;
   readonly schema?: JsonMap;
   /** The text of each template. It is not set if only the schema and the defaults were given. */
   readonly templates?: readonly string[];

@@ -77,10 +77,10 @@ export function noTarget(command: string): CliError {
 }
 
 /** The app's model, with whatever findings it has. */
-export function runApp({ app: command = projectCommand() }: AppOptions): Dump {
+export function runApp({ app: command = projectCommand() }: AppOptions, env: NodeJS.ProcessEnv = {}): Dump {
   return inTempFolder((folder) => {
     const dumpFile = join(folder, 'dump.json');
-    execute(command, folder, { [DUMP_VARIABLE]: dumpFile });
+    execute(command, folder, { ...env, [DUMP_VARIABLE]: dumpFile });
     if (!existsSync(dumpFile)) throw noTarget(command);
     const dump = withReadErrors(dumpFile, () => JSON.parse(readFileSync(dumpFile, 'utf8')) as Dump);
     checkVersion(dump, DUMP_VERSION);

@@ -6,6 +6,7 @@ import type { DiffOptions } from './commands/diff';
 import type { ExplainOptions } from './commands/explain';
 import type { ImportOptions } from './commands/import';
 import type { InitOptions } from './commands/init';
+import type { LockOptions } from './commands/lock';
 import type { ListOptions } from './commands/rbac-list';
 import type { ResolveOptions } from './commands/rbac-resolve';
 import type { RenderOptions } from './commands/render';
@@ -65,6 +66,14 @@ export function createProgram(version: string, finish: (code: ExitCode) => void)
     .addHelpText('after', examples('keelson synth --into ../fleet/clusters', 'keelson synth --check'))
     .action(async (options: SynthOptions) => {
       finish((await import('./commands/synth.js')).run(options));
+    });
+
+  program
+    .command('lock')
+    .description("Pull the app's charts, and record the exact version and digest of each")
+    .addOption(appOption())
+    .action(async (options: LockOptions) => {
+      finish(await (await import('./commands/lock.js')).run(options));
     });
 
   withApp(program.command('render'))

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { create } from 'tar';
-import { readCharts } from '../../lib/cli/charts';
+import { readCharts } from '../../lib/cli/charts/read';
 import { folderWith } from '../support/cli';
 
 const FILES = {

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { readCharts } from '../../lib/cli/charts';
+import { readCharts } from '../../lib/cli/charts/read';
 import { checkValues } from '../../lib/inspect/check/charts';
 import { upstreamFolder } from './support/upstream';
 

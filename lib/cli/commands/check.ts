@@ -120,7 +120,7 @@ function clusterObjects(objects: readonly JsonMap[], target: TargetDump): readon
 }
 
 async function valuesCheck(paths: readonly string[]): Promise<ValuesCheck> {
-  const charts = (await import('../charts.js')).readCharts(paths);
+  const charts = (await import('../charts/read.js')).readCharts(paths);
   const { checkValues } = await import('../../inspect/check/charts.js');
   return (release) => checkValues(release, charts);
 }

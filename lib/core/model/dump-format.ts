@@ -1,4 +1,5 @@
 // The dump of an app's model, which the CLI reads. If KEELSON_DUMP names a file, synthesis writes only the dump, there.
+import type { Installation } from '../../charts/rendering';
 import type { ObjectRef } from '../../conditions/types';
 import type { InstallStage } from '../../kubernetes/readiness/describe';
 import type { AddonObject, PhaseObject, ValueObject } from '../../operator/types';
@@ -8,6 +9,8 @@ import type { TargetProfile } from './profile';
 
 export const DUMP_VARIABLE = 'KEELSON_DUMP';
 export const DUMP_VERSION = 2;
+/** `keelson lock` sets this, so that the lock file that it is about to replace cannot make the app fail. */
+export const IGNORE_LOCK_VARIABLE = 'KEELSON_IGNORE_LOCK';
 
 /** Where in the user's code or files a layer was written. */
 export interface Origin {
@@ -21,6 +24,18 @@ export interface ClusterRead {
   readonly path: string;
 }
 
+/** An addon as its installer gets it. A Terraform token appears as text for which `isUnknown` holds. */
+export interface ReleaseDump extends Installation {
+  readonly name: string;
+  /** The addon's construct path. */
+  readonly path: string;
+  readonly destination: string;
+  /** Whether the lock file has its chart. */
+  readonly isLocked: boolean;
+  /** The Argo CD plugin that renders the chart in place of Helm. */
+  readonly plugin?: string;
+}
+
 export interface TargetDump {
   /** The target's id, or its stack's under Terraform. */
   readonly name: string;
@@ -29,6 +44,8 @@ export interface TargetDump {
   readonly addons: readonly AddonObject[];
   readonly values: readonly ValueObject[];
   readonly phases: readonly PhaseObject[];
+  /** The addons in deployment order. */
+  readonly releases: readonly ReleaseDump[];
   /** Where each AddonValue was written, by its name. */
   readonly origins: Readonly<Record<string, Origin>>;
   /** The plain objects, with Secrets that have no data. */

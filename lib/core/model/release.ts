@@ -1,4 +1,5 @@
 import type { IConstruct } from 'constructs';
+import type { LockedChart } from '../../charts/lock-file';
 import type { IgnoredDifference, Labels, SyncPolicy } from '../../operator/types';
 import type { FieldUse } from '../tokens/value-ref';
 import type { Captured } from '../validation/capture';
@@ -82,7 +83,9 @@ export interface Release extends Delivery {
   readonly variables?: Labels;
   readonly sources?: ReadonlyMap<string, FieldUse>;
   readonly waitFor?: readonly Test[];
+  /** The locked version, if there is one. */
   readonly version: string;
+  readonly locked?: LockedChart;
   readonly apiGroups: readonly string[];
   readonly holdsData?: boolean;
   readonly upgradeCrds?: boolean;

@@ -1,4 +1,6 @@
 import type { IConstruct } from 'constructs';
+import { existsSync } from 'node:fs';
+import { LOCK_FILE } from '../../charts/lock-file';
 import { distinctBy } from '../../values/collections';
 import { lazy } from '../../values/lazy';
 import { converge } from '../fleet/converge';
@@ -6,6 +8,7 @@ import { FleetModel } from '../fleet/fleet';
 import { checkFleet } from '../fleet/fleet-rules';
 import type { Plan } from '../fleet/plan';
 import type { Draft } from '../model/draft';
+import { IGNORE_LOCK_VARIABLE } from '../model/dump-format';
 import type { PlannedTarget } from '../model/target';
 import { toFinding, type Finding } from '../validation/findings';
 import { collect, OUTSIDE_TARGET } from './collect';
@@ -16,6 +19,7 @@ import { runHooks, runRules } from './run-rules';
 import { validateObjects, type Passed } from './validate-objects';
 
 const install = lazy(() => require('./install') as typeof import('./install'));
+const lockedCharts = lazy(() => require('./locked-charts') as typeof import('./locked-charts'));
 
 /** A target that translates its plan. `_lower` must write nothing, because another target may still fail. */
 interface LoweringTarget extends PlannedTarget {
@@ -31,6 +35,7 @@ export interface Compilation {
 /** Walks the app once, then plans, checks and lowers each target. */
 export function compile(root: IConstruct): Compilation {
   const { findings, drafts, edges, portableLayers } = collect(root);
+  if (!process.env[IGNORE_LOCK_VARIABLE] && existsSync(LOCK_FILE)) lockedCharts().applyLock(drafts);
   const passed: Passed | undefined = drafts.length > 1 ? new Map() : undefined;
   const namespaces = drafts.map((draft) => {
     runHooks(draft);

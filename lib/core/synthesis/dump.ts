@@ -12,7 +12,7 @@ import { stateFileOf } from '../fleet/recorded-state';
 import { toValueObject } from '../fleet/value-document';
 import { isSkipped, skippedChecksOf } from '../model/construct-state';
 import type { Draft } from '../model/draft';
-import { DUMP_VERSION, type Dump, type TargetDump } from '../model/dump-format';
+import { DUMP_VERSION, type Dump, type ReleaseDump, type TargetDump } from '../model/dump-format';
 import { Deferred, isDeferred, splitTokens } from '../tokens/deferred';
 import type { Finding } from '../validation/findings';
 
@@ -74,6 +74,7 @@ function dumpTarget(draft: Draft, plan: Plan): TargetDump {
     addons: releases.map((unit) => from(unit.construct, fleet.addon(unit))),
     values: fleet.documents().map((document) => from(document.construct, toValueObject(document))),
     phases: releases.flatMap((unit) => [fleet.phase(unit) ?? []].flat().map((phase) => from(unit.construct, phase))),
+    releases: dumpReleases(draft, plan),
     skippedChecks,
     origins: Object.fromEntries(
       fleet.documents().flatMap(({ name, content }) => (content.origin ? [[name, content.origin]] : [])),
@@ -86,4 +87,27 @@ function dumpTarget(draft: Draft, plan: Plan): TargetDump {
     selects: distinctBy(selects, JSON.stringify),
     cliData: Object.fromEntries(cliData),
   };
+}
+
+function dumpReleases({ target }: Draft, plan: Plan): ReleaseDump[] {
+  return plan.units.flatMap((unit) => {
+    if (unit.type !== 'release') return [];
+    const { construct, destination, release } = unit;
+    const { name, releaseName, namespace, repoUrl, chart, path, version, mirror, plugin, locked } = release;
+    return {
+      name,
+      path: construct.node.path,
+      destination,
+      isLocked: locked !== undefined,
+      plugin,
+      chart: { repoUrl, chart, path, version },
+      mirror: path === undefined && !isDeferred(mirror) ? mirror : undefined,
+      releaseName: release.unnamed ? plan.fleet.nameOf(unit) : releaseName,
+      namespace,
+      values: plan.valuesOf(unit) as JsonMap,
+      installer: target._profile.installer,
+      kubernetesVersion: target._settings.kubernetesVersion,
+      apiVersions: [],
+    };
+  });
 }

@@ -1,4 +1,5 @@
 // Reads the Argo CD Applications that install a chart as addons.
+import { canonicalRef, type ChartRef } from '../../charts/lock-file';
 import { slug } from '../../kubernetes/names';
 import { IN_CLUSTER, IN_CLUSTER_SERVER } from '../../operator/application';
 import { getPath, isMap, listAt, mapAt, textAt, without, type Json, type JsonMap } from '../../values/json';
@@ -33,6 +34,12 @@ export function chartAt(url: string, chart: string, path = ''): { repository: st
   if (chart || !url.startsWith('oci://') || path !== '.') return { repository, chart: chart || path };
   const cut = repository.lastIndexOf('/');
   return { repository: repository.slice(0, cut), chart: repository.slice(cut + 1) };
+}
+
+/** Argo CD takes a registry without a scheme. */
+export function chartRefOf(url: string, chart: string, path: string, version: string): ChartRef {
+  const repoUrl = chart && url && !url.includes('://') ? `oci://${url}` : url;
+  return canonicalRef({ repoUrl, version, ...(chart ? { chart } : { path }) });
 }
 
 /** Values that do not parse are compared as text, so that a change to them is still listed. */
@@ -72,6 +79,12 @@ export function addonOfApplication(object: JsonMap, target: string): AddonItem |
     target,
     installer: ARGO_CD,
     protected: isKept(object) || listAt(object, 'metadata', 'finalizers').length === 0,
+    chart: chartRefOf(
+      textAt(source, 'repoURL'),
+      textAt(source, 'chart'),
+      textAt(source, 'path'),
+      textAt(source, 'targetRevision'),
+    ),
     release: {
       ...chartAt(textAt(source, 'repoURL'), textAt(source, 'chart'), textAt(source, 'path')),
       version: textAt(source, 'targetRevision'),

@@ -12,7 +12,7 @@ import { getPath, listAt, mapAt, textAt, without, type JsonMap } from '../../val
 import { maskedMerge, secretSources } from '../masking';
 import { indexManifests } from '../operator-objects';
 import { describeUnmet } from '../unmet-criteria';
-import { ARGO_CD, chartAt, placeOfAddon } from './applications';
+import { ARGO_CD, chartAt, chartRefOf, placeOfAddon } from './applications';
 import { plain } from './changes';
 import { isKept, metadataOf } from './objects';
 import type { AddonItem, Content, Installer } from './types';
@@ -42,6 +42,7 @@ export function operatorAddons(objects: readonly JsonMap[], target: string): Add
       target,
       installer: OPERATOR,
       protected: isKept(object) || getPath(spec, 'backend', 'finalizer') !== true,
+      chart: chartRefOf(textAt(spec, 'repoURL'), textAt(spec, 'chart'), textAt(spec, 'path'), textAt(spec, 'version')),
       release: {
         ...chartAt(textAt(spec, 'repoURL'), textAt(spec, 'chart'), textAt(spec, 'path')),
         version: textAt(spec, 'version'),

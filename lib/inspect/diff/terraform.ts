@@ -4,7 +4,7 @@ import { mapValues } from '../../values/collections';
 import { getPath, isMap, listAt, mapAt, textAt, without, type Json, type JsonMap } from '../../values/json';
 import { mergeAll } from '../../values/merge';
 import { MASK } from '../../values/secret-heuristics';
-import { chartAt, valuesFrom } from './applications';
+import { chartAt, chartRefOf, valuesFrom } from './applications';
 import { plain } from './changes';
 import { isKept, tryValues } from './objects';
 import type { AddonItem, Installer, ObjectItem, Placed, Side } from './types';
@@ -90,6 +90,7 @@ function release(name: string, resource: JsonMap): Omit<AddonItem, keyof Placed 
   };
   const repository = textAt(resource, 'repository');
   return {
+    chart: chartRefOf(repository, textAt(resource, 'chart'), '', textAt(resource, 'version')),
     release: {
       ...chartAt(repository, textAt(resource, 'chart')),
       version: textAt(resource, 'version'),

@@ -1,3 +1,4 @@
+import type { ChartRef } from '../../charts/lock-file';
 import type { Json, JsonMap } from '../../values/json';
 
 /** What the tool that deploys an output does. Each reader describes its own installer, and the diff asks only this. */
@@ -35,6 +36,8 @@ export interface Placed {
 export interface AddonItem extends Placed {
   readonly name: string;
   readonly release: Readonly<Record<'chart' | 'repository' | 'version' | 'namespace' | 'releaseName', Json>>;
+  /** Where its chart is pulled from. */
+  readonly chart: ChartRef;
   /** The settings that only its own installer understands. */
   readonly delivery: Content;
   /** Absent if there is a `problem`. */

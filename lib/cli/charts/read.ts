@@ -3,13 +3,13 @@ import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { basename, join, sep } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { Parser } from 'tar';
-import type { Chart, Dependency } from '../charts/chart';
-import { remember } from '../values/collections';
-import { isMap, listAt, textAt, type JsonMap } from '../values/json';
-import { decodeText } from '../values/text';
-import { parseDocuments, parseValues } from '../values/yaml/reader';
-import { CliError } from './errors';
-import { withReadErrors, readText, shown } from './files';
+import type { Chart, Dependency } from '../../charts/chart';
+import { remember } from '../../values/collections';
+import { isMap, listAt, textAt, type JsonMap } from '../../values/json';
+import { decodeText } from '../../values/text';
+import { parseDocuments, parseValues } from '../../values/yaml/reader';
+import { CliError } from '../errors';
+import { withReadErrors, readText, shown } from '../files';
 
 type Files = ReadonlyMap<string, () => Buffer>;
 
@@ -108,7 +108,9 @@ function chartOf(place: string, files: Files, depth: number): Chart {
   return {
     name,
     version,
+    kubeVersion: textAt(manifest, 'kubeVersion') || undefined,
     defaults: mapIn('values.yaml') ?? {},
+    valuesText: files.get('values.yaml')?.().toString(),
     schema: mapIn('values.schema.json', jsonMap),
     templates: [...files].filter(([path]) => path.startsWith('templates/')).map(([, read]) => read().toString()),
     dependencies: [...declared, ...undeclared.map((chart) => ({ name: chart.name }))].map((entry): Dependency => ({

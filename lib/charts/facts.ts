@@ -1,0 +1,64 @@
+// What synthesis knows of a locked chart. `keelson lock` writes it into files that the user commits.
+import type { Json, JsonMap } from '../values/json';
+
+export const FACTS_VERSION = 1;
+
+export type ValueType = 'string' | 'number' | 'boolean' | 'array' | 'object';
+
+/** What a chart takes at one position of its values. `{}` takes anything, and every shape takes `null`. */
+export interface ValueShape {
+  /** If it is not set, any type will do. */
+  readonly types?: readonly ValueType[];
+  /** The only values that the chart's schema allows. */
+  readonly enum?: readonly Json[];
+  /** The keys that the chart knows in a map. If it is not set, any key will do. */
+  readonly keys?: Readonly<Record<string, ValueShape>>;
+  /** The shape of each key that is not in `keys`. Without it, such a key is unknown to the chart. */
+  readonly others?: ValueShape;
+  /** The shape of each item of a list. */
+  readonly items?: ValueShape;
+}
+
+/** What is needed to check a chart's values. */
+export interface ValuesFacts {
+  /** The chart's own name and version, from its Chart.yaml. */
+  readonly name: string;
+  readonly version: string;
+  /** The values, with those of each subchart under its alias or name. */
+  readonly shape: ValueShape;
+  /** The versions of Kubernetes that the chart installs on. */
+  readonly kubeVersion?: string;
+  /** Clauses that say why some or all of the values cannot be checked. */
+  readonly unchecked?: readonly string[];
+}
+
+/** A CRD that the chart can install. */
+export interface ChartCrd {
+  readonly group: string;
+  readonly kind: string;
+  /** The versions that it serves. */
+  readonly versions: readonly string[];
+  /** Set if the CRD is in the chart's `crds/`, and not among its templates. */
+  readonly inCrdsFolder?: boolean;
+  /** The chart installs it only if each of these values is as given. */
+  readonly when?: readonly CrdSwitch[];
+}
+
+export interface CrdSwitch {
+  readonly path: readonly string[];
+  readonly is: boolean;
+  readonly default: boolean;
+}
+
+/** The file STEM.json. */
+export interface ChartFacts {
+  readonly version: typeof FACTS_VERSION;
+  readonly values: ValuesFacts;
+  readonly crds: readonly ChartCrd[];
+}
+
+/** The file STEM.crds.json: the CRDs without their descriptions. It is large, and read only for a custom resource. */
+export interface ChartDefinitions {
+  readonly version: typeof FACTS_VERSION;
+  readonly definitions: readonly JsonMap[];
+}
