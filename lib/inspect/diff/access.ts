@@ -30,7 +30,12 @@ function loginsOf(middleware: JsonMap): string[] {
 }
 
 /** `before` is empty for a new object. */
-export function widenedAccess(before: JsonMap, after: JsonMap, logins: ReadonlySet<string>): Danger[] {
+export function widenedAccess(
+  before: JsonMap,
+  after: JsonMap,
+  logins: ReadonlySet<string>,
+  describeRule: (rule: Json, had: readonly Json[]) => string = (rule) => JSON.stringify(rule),
+): Danger[] {
   const report = (message: string, details: readonly string[]): Danger[] =>
     details.length === 0 ? [] : [{ kind: 'access', message, detail: details.join(', ') }];
   const kind = textAt(after, 'kind');
@@ -39,7 +44,7 @@ export function widenedAccess(before: JsonMap, after: JsonMap, logins: ReadonlyS
     const had = listAt(before, 'rules');
     const rules = listAt(after, 'rules').filter((rule) => !isCovered(rule, had));
     const aggregates = added(aggregation(before), aggregation(after));
-    return report('The role allows more', [...rules.map((rule) => JSON.stringify(rule)), ...aggregates]);
+    return report('The role allows more', [...rules.map((rule) => describeRule(rule, had)), ...aggregates]);
   }
   if (kind === 'ConfigMap') {
     return report('tke-auth-controller grants access', added(tkeGrants(before), tkeGrants(after)));
@@ -78,6 +83,24 @@ function isCovered(rule: Json, others: readonly Json[]): boolean {
     return listAt(rule, field).every((item) => covers(rest, allowing(item)));
   };
   return covers(['verbs', 'apiGroups', 'resources'], fitting) && covers(['verbs', 'nonResourceURLs'], fitting);
+}
+
+/** Only what a rule adds, as in "get/list on deployments.apps". A chart's rules are long, and grow by one word. */
+export function describeNewRights(rule: Json, had: readonly Json[]): string {
+  const narrow = (from: JsonMap, field: string): JsonMap => ({
+    ...from,
+    [field]: listAt(from, field).filter((item) => !isCovered({ ...from, [field]: [item] }, had)),
+  });
+  const rights = ['apiGroups', 'resources', 'nonResourceURLs', 'verbs'].reduce(narrow, mapAt(rule));
+  const words = (field: string): string[] => listAt(rights, field).map((item) => textAt(item));
+  const groups = words('apiGroups').map((group) => group || 'core');
+  return [
+    `${words('verbs').join('/')} on`,
+    ...words('resources'),
+    ...words('nonResourceURLs'),
+    ...(words('resourceNames').length > 0 ? ['named', ...words('resourceNames')] : []),
+    ...(groups.some((group) => group !== 'core') ? [`(${groups.join(' ')})`] : []),
+  ].join(' ');
 }
 
 function aggregation(role: JsonMap): string[] {

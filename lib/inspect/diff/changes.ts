@@ -5,6 +5,7 @@ import { hideSecrets } from '../hide-secrets';
 import type { AddonDiff, AddonItem, Change, Content, Status } from './types';
 
 type Maybe = Json | undefined;
+type Step = string | number;
 
 const NOTHING = plain({});
 
@@ -12,29 +13,55 @@ export function plain(real: JsonMap): Content {
   return { real, shown: real };
 }
 
-/** Finds differences in the real data, but reports paths and values only from the masked data. */
-export function changesBetween(before: Content, after: Content): Change[] {
+/** One position in both trees. `was` and `is` are masked. */
+export interface Part extends Pick<Change, 'path' | 'section' | 'summary'> {
+  readonly was?: Json;
+  readonly is?: Json;
+  readonly realWas?: Json;
+  readonly realIs?: Json;
+  /** Whether it is reported as one change. */
+  readonly whole?: boolean;
+}
+
+export type Compare = (before: Content, after: Content) => Change[];
+
+/**
+ * Finds differences in the real data, but reports paths and values only from the masked data.
+ * @param split Gives the parts of a value that is not to be compared by key or by position.
+ */
+export function changesBetween(before: Content, after: Content, split?: (part: Part) => Part[] | undefined): Change[] {
   const changes: Change[] = [];
-  const visit = (path: (string | number)[], was: Maybe, is: Maybe, realWas: Maybe, realIs: Maybe): void => {
+  const visit = (part: Part): void => {
+    const { was, is, realWas, realIs, whole, ...place } = part;
     if (realWas === undefined && realIs === undefined ? same(was, is) : same(realWas, realIs)) return;
+    if (whole) return void changes.push({ ...place, before: was, after: is });
     const found = changes.length;
-    const steps = stepsInto(was, is);
-    for (const step of steps) {
-      const below = (value: Maybe): Maybe => valueAt(value, [step]);
-      visit([...path, step], below(was), below(is), below(realWas), below(realIs));
-    }
+    const parts = split?.(part) ?? stepsInto(was, is).map((step) => partAt(part, pathBelow(part.path, step), step, step));
+    parts.forEach(visit);
     if (changes.length > found) return;
     // If no visible child differs, the difference is in a key that came from a Secret.
-    const hidden = steps.length > 0 || path.length === 0;
-    changes.push({ path: formatPath(path), before: hidden ? MASK : was, after: hidden ? MASK : is });
+    const hidden = parts.length > 0 || part.path === '';
+    changes.push({ path: part.path, before: hidden ? MASK : was, after: hidden ? MASK : is });
   };
   if (same(before.real, after.real)) return changes;
-  visit([], hideSecrets(before.shown), hideSecrets(after.shown), before.real, after.real);
+  const [was, is] = [hideSecrets(before.shown), hideSecrets(after.shown)];
+  visit({ path: '', was, is, realWas: before.real, realIs: after.real });
   return changes;
 }
 
+/** What is at the key or index `from` in the old value, and at `to` in the new one. */
+export function partAt({ was, is, realWas, realIs }: Part, path: string, from?: Step, to?: Step): Part {
+  const at = (value: Maybe, step?: Step): Maybe => (step === undefined ? undefined : valueAt(value, [step]));
+  return { path, was: at(was, from), is: at(is, to), realWas: at(realWas, from), realIs: at(realIs, to) };
+}
+
+function pathBelow(path: string, step: Step): string {
+  const text = formatPath([step]);
+  return path === '' || text.startsWith('[') ? path + text : `${path}.${text}`;
+}
+
 /** Lists that differ in length are shown whole, since their items need not correspond. */
-function stepsInto(was: Maybe, is: Maybe): (string | number)[] {
+function stepsInto(was: Maybe, is: Maybe): Step[] {
   if (Array.isArray(was) && Array.isArray(is)) return was.length === is.length ? [...was.keys()] : [];
   if (![was, is].every((side) => side === undefined || isMap(side))) return [];
   return [...new Set([...Object.keys(was ?? {}), ...Object.keys(is ?? {})])].sort(compareText);
@@ -51,10 +78,10 @@ export function statusOf(was: object | undefined, is: object | undefined): Statu
   return was && is ? 'changed' : was ? 'removed' : 'added';
 }
 
-export function addonDiff(was: AddonItem | undefined, is: AddonItem | undefined): AddonDiff {
+export function addonDiff(was: AddonItem | undefined, is: AddonItem | undefined, changesOf: Compare): AddonDiff {
   const compare = (part: (addon: AddonItem) => Content | undefined): Change[] => {
     const [a, b] = [was ? part(was) : NOTHING, is ? part(is) : NOTHING];
-    return a && b ? changesBetween(a, b) : [];
+    return a && b ? changesOf(a, b) : [];
   };
   const sameInstaller = was?.installer === is?.installer;
   const layers = sameInstaller

@@ -8,14 +8,17 @@ import { compareText, type JsonMap } from '../../values/json';
 import { maskMessage } from '../../values/quoting';
 import { identityKey } from '../identity';
 import { loginNames, widenedAccess } from './access';
-import { addonDiff, changesBetween, paired, statusOf } from './changes';
+import { addonDiff, changesBetween, paired, statusOf, type Compare } from './changes';
 import { addonDangers, changeDangers, removalDangers } from './destructive-changes';
 import { contentOf } from './objects';
-import { readSides, type Output } from './read-output';
+import { readSides, type Output, type Sides } from './read-output';
 import type { AddonDiff, AddonItem, Change, ClusterDiff, Danger, Diff, ObjectItem, Placed, Side } from './types';
 
 export function diff(beforeOutput: Output, afterOutput: Output): Diff {
-  const [before, after, formerName] = readSides(beforeOutput, afterOutput);
+  return diffSides(readSides(beforeOutput, afterOutput), changesBetween);
+}
+
+export function diffSides([before, after, formerName]: Sides, compare: Compare): Diff {
   const clusters = new Map<string, ClusterDiff>();
   const destructive: Diff['destructive'] = [];
   const record = (item: Placed, subject: string, dangers: readonly Danger[]): ClusterDiff => {
@@ -28,8 +31,8 @@ export function diff(beforeOutput: Output, afterOutput: Output): Diff {
 
   const reported = new Set<JsonMap>();
   const warnings: string[] = [];
-  for (const [was, is] of paired(before.addons, after.addons, (addon) => `${clusterOf(addon)}\0${addon.name}`)) {
-    const found = addonDiff(was, is);
+  for (const [was, is] of pairedAddons(before, after)) {
+    const found = addonDiff(was, is, compare);
     if (found.settings.length + found.values.length + found.offLayers.length === 0) continue;
     const item = (is ?? was) as AddonItem;
     const others = (): AddonItem[] => after.addons.filter((other) => clusterOf(other) === clusterOf(item));
@@ -48,7 +51,7 @@ export function diff(beforeOutput: Output, afterOutput: Output): Diff {
     const item = (is ?? was) as ObjectItem;
     if ([was, is].every((side) => !side || reported.has(side.object))) continue;
     if (switched.has(item.target) && (item.foreign || ownKind(item.object))) continue;
-    const edit = was && is && objectEdit(was, is, switched.has(item.target));
+    const edit = was && is && objectEdit(was, is, switched.has(item.target), compare);
     if (edit?.changes.length === 0) continue;
     const dangers = [
       ...(edit?.dangers ?? []),
@@ -83,20 +86,24 @@ function reportedWithAddon({ values, offLayers }: AddonDiff, was?: AddonItem, is
   return values.length + offLayers.length > 0 ? uses : [];
 }
 
-function objectEdit(was: ObjectItem, is: ObjectItem, switched: boolean): { changes: Change[]; dangers: Danger[] } {
+function objectEdit(was: ObjectItem, is: ObjectItem, switched: boolean, compare: Compare): { changes: Change[]; dangers: Danger[] } {
   const [a, b] = [contentOf(was, switched, is.object), contentOf(is, switched, was.object)];
-  const changes = changesBetween(a, b);
+  const changes = compare(a, b);
   if (was.protected !== is.protected && was.installer.protectsOutsideObject && !switched) {
     changes.push({ path: 'protected', before: was.protected, after: is.protected });
   }
   return { changes, dangers: changeDangers(was, is, a.real, b.real) };
 }
 
-function clusterOf({ target, destination }: Placed): string {
+export function pairedAddons(before: Side, after: Side): [AddonItem?, AddonItem?][] {
+  return paired(before.addons, after.addons, (addon) => `${clusterOf(addon)}\0${addon.name}`);
+}
+
+export function clusterOf({ target, destination }: Placed): string {
   return destination ? `${target ? `${target}.` : ''}remote/${destination}` : target;
 }
 
-function keyOf(item: ObjectItem): string {
+export function keyOf(item: ObjectItem): string {
   return `${clusterOf(item)}\0${identityKey(item.object)}`;
 }
 

@@ -26,7 +26,9 @@ export interface Output {
 const REMOTE = /^(.+)\.remote\/([^/]+)\//;
 
 /** `formerName` is set if each side has a single target, and their names differ. */
-export function readSides(before: Output, after: Output): [before: Side, after: Side, formerName?: string] {
+export type Sides = readonly [before: Side, after: Side, formerName?: string];
+
+export function readSides(before: Output, after: Output): Sides {
   const byTopFolder = [before, after].some(
     ({ manifests }) => !manifests.some(isSynthesized) && hasDuplicates(manifests),
   );

@@ -69,15 +69,24 @@ export interface Change {
   readonly before?: Json;
   /** Absent if the key is gone. */
   readonly after?: Json;
+  /** Set if `before` or `after` is one line of a text. It is the line that this one stands under, or empty. */
+  readonly section?: string;
+  /** Words in place of `before` and `after`. */
+  readonly summary?: string;
 }
 
 export type Status = 'added' | 'changed' | 'removed';
 
 export interface Danger {
-  readonly kind: 'removed-addon' | 'moved' | 'unprotected' | 'removed-data' | 'rollout' | 'immutable' | 'access';
+  readonly kind: 'removed-addon' | 'moved' | 'unprotected' | 'removed-data' | 'rollout' | 'immutable' | 'access' | 'removed-api' | 'unread-value' | 'old-side' | 'new-side';
   /** The message never holds text from the input. Such text belongs in `detail`. */
   readonly message: string;
   readonly detail?: string;
+}
+
+export interface Callout extends Danger {
+  readonly cluster: string;
+  readonly subject: string;
 }
 
 export interface AddonDiff {
@@ -86,6 +95,16 @@ export interface AddonDiff {
   readonly settings: readonly Change[];
   readonly values: readonly Change[];
   readonly offLayers: readonly { readonly name: string; readonly values: readonly Change[] }[];
+  /** Set if its chart was rendered on each side that has the addon. */
+  readonly rendered?: RenderedDiff;
+}
+
+export interface RenderedDiff {
+  readonly objects: ObjectDiff[];
+  /** The sorts of difference that `objects` leaves out. */
+  readonly hidden: string[];
+  /** The workloads whose pods are replaced, whether the reason is shown or hidden. */
+  readonly restarts: string[];
 }
 
 export interface ObjectDiff {
@@ -94,6 +113,9 @@ export interface ObjectDiff {
   readonly name: string;
   readonly status: Status;
   readonly changes: readonly Change[];
+  /** Set if it had another owner, or gets one: the name of an addon, or empty for the plain objects. */
+  readonly movedFrom?: string;
+  readonly movedTo?: string;
 }
 
 export interface ClusterDiff {
@@ -105,7 +127,11 @@ export interface ClusterDiff {
 export interface Diff {
   readonly different: boolean;
   readonly clusters: readonly ClusterDiff[];
-  readonly destructive: (Danger & { readonly cluster: string; readonly subject: string })[];
+  readonly destructive: Callout[];
+  /** What a reviewer should know of the charts, though it destroys nothing. Only a rendered diff has it. */
+  readonly cautions?: Callout[];
+  /** The addons whose objects could not be compared. Only a rendered diff has it. */
+  readonly notRendered?: Callout[];
   /** One sentence for each thing that could not be compared. */
   readonly warnings: readonly string[];
 }
