@@ -38,16 +38,16 @@ export interface ChartCrd {
   readonly kind: string;
   /** The versions that it serves. */
   readonly versions: readonly string[];
-  /** Set if the CRD is in the chart's `crds/`, and not among its templates. */
-  readonly inCrdsFolder?: boolean;
-  /** The chart installs it only if each of these values is as given. */
-  readonly when?: readonly CrdSwitch[];
+  /** Set if the defaults do not install it: then one of these settings does. */
+  readonly onlyIf?: readonly Setting[];
+  /** Each of these settings leaves it out. */
+  readonly unless?: readonly Setting[];
 }
 
-export interface CrdSwitch {
+/** A boolean among a chart's values, set against its default. */
+export interface Setting {
   readonly path: readonly string[];
   readonly is: boolean;
-  readonly default: boolean;
 }
 
 /** The file STEM.json. */

@@ -1,17 +1,37 @@
-// Finds the CRDs that a chart can install.
+// Finds the CRDs that a chart can install, by rendering it. Many charts have them among their templates.
 import type { Chart } from '../../charts/chart';
-import type { ChartCrd } from '../../charts/facts';
-import type { Installation } from '../../charts/rendering';
-import type { JsonMap } from '../../values/json';
+import { crdSettings, crdsOf, type FoundCrds } from '../../charts/crds';
+import type { Setting } from '../../charts/facts';
+import type { Installation, Rendering } from '../../charts/rendering';
+import type { Json, JsonMap } from '../../values/json';
+import { merge } from '../../values/merge';
+import { renderAll } from './render';
 import type { ChartStore } from './store';
 
-export interface FoundCrds {
-  readonly crds: readonly ChartCrd[];
-  readonly definitions: readonly JsonMap[];
+/** @param use One of the app's releases of the chart. It counts only if the chart does not render with its defaults. */
+export async function findCrds(chart: Chart, use: Installation, store: ChartStore): Promise<FoundCrds> {
+  // The result should not depend on the app, or every edit to the app would outdate the committed files.
+  const neutral: Installation = {
+    ...{ chart: use.chart, mirror: use.mirror, installer: 'argocd' },
+    ...{ releaseName: 'release', namespace: 'default', values: {}, apiVersions: [] },
+  };
+  for (const base of [neutral, use]) {
+    const [usual] = (await renderAll([base], store)) as [Rendering];
+    if (usual.failure !== undefined) continue;
+    const settings = crdSettings(chart);
+    const changed = settings.map((setting) => ({ ...base, values: merge(base.values, valuesOf(setting)) }));
+    const trials = (await renderAll(changed, store)).flatMap((rendering, index) =>
+      rendering.failure === undefined ? { setting: settings[index] as Setting, objects: objectsOf(rendering) } : [],
+    );
+    return crdsOf(objectsOf(usual), trials);
+  }
+  return { crds: [], definitions: [] };
 }
 
-/** @param use One of the app's releases of the chart. */
-export async function findCrds(chart: Chart, use: Installation, store: ChartStore): Promise<FoundCrds> {
-  void [chart, use, store];
-  return { crds: [], definitions: [] };
+function valuesOf({ path, is }: Setting): JsonMap {
+  return path.reduceRight<Json>((inner, key) => ({ [key]: inner }), is) as JsonMap;
+}
+
+function objectsOf({ objects }: Rendering): JsonMap[] {
+  return objects.map(({ object }) => object);
 }

@@ -24,8 +24,8 @@ export function converge(
   fleet: FleetModel,
   units: readonly Unit[],
   fleetIsValid: boolean,
-): Pick<Plan, 'units' | 'valuesOf' | 'layersOf'> {
-  if (!fleetIsValid) return { units, valuesOf: () => ({}), layersOf: () => [] };
+): Pick<Plan, 'units' | 'valuesOf' | 'layersOf' | 'activeLayersOf'> {
+  if (!fleetIsValid) return { units, valuesOf: () => ({}), layersOf: () => [], activeLayersOf: () => [] };
   const { target } = draft;
   const { evaluatesConditions } = target._profile;
   const conditional = fleet.releases.some(
@@ -55,6 +55,7 @@ export function converge(
   addSoftEdges(edges);
   return {
     units: edges.length > 0 ? components<Step>(units, stepsBefore).flat().filter(isUnit) : units,
+    activeLayersOf: activeLayers,
     valuesOf: (unit) => finalValues({ draft: reporting, fleet, state, unit }, activeLayers(unit)),
     layersOf: (unit) => layerValues({ draft: reporting, fleet, state, unit }, activeLayers(unit)),
   };

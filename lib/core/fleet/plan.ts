@@ -1,6 +1,7 @@
 import type { IConstruct } from 'constructs';
 import type { TreeMap } from '../../values/json';
 import type { Draft } from '../model/draft';
+import type { Layer } from '../model/release';
 import type { OutsideEdge, ReleaseUnit, Unit } from '../model/units';
 import type { Problem } from '../validation/findings';
 import type { FleetModel } from './fleet';
@@ -21,6 +22,8 @@ export interface Plan {
   valuesOf(unit: ReleaseUnit): TreeMap;
   /** The addon's active layers, lowest first. Merging them can fail only if they hold Terraform tokens. */
   layersOf(unit: ReleaseUnit): TreeMap[];
+  /** The layers that `layersOf` gives the values of, in any order. */
+  activeLayersOf(unit: ReleaseUnit): readonly Layer[];
   /** Whether an error has been reported for the construct. */
   hasError(construct: IConstruct): boolean;
   report(construct: IConstruct, problem: Problem): void;

@@ -1,6 +1,7 @@
 import type { IConstruct } from 'constructs';
-import type { LockedChart } from '../../charts/lock-file';
+import type { ChartCrd, ValuesFacts } from '../../charts/facts';
 import type { IgnoredDifference, Labels, SyncPolicy } from '../../operator/types';
+import type { TreeMap } from '../../values/json';
 import type { FieldUse } from '../tokens/value-ref';
 import type { Captured } from '../validation/capture';
 import type { Test } from './conditions';
@@ -65,6 +66,16 @@ export interface Layer {
   readonly installer?: Installer;
 }
 
+/** What the committed files say of a release's chart. */
+export interface LockedRelease {
+  /** Not set if its file cannot be read. */
+  readonly values?: ValuesFacts;
+  /** The CRDs that the chart installs with the release's values. */
+  readonly crds: readonly ChartCrd[];
+  /** Those CRDs, with their schemas. */
+  definitions(): readonly TreeMap[];
+}
+
 /** An addon with its defaults filled in, as targets see it. */
 export interface Release extends Delivery {
   readonly name: string;
@@ -85,7 +96,7 @@ export interface Release extends Delivery {
   readonly waitFor?: readonly Test[];
   /** The locked version, if there is one. */
   readonly version: string;
-  readonly locked?: LockedChart;
+  readonly locked?: LockedRelease;
   readonly apiGroups: readonly string[];
   readonly holdsData?: boolean;
   readonly upgradeCrds?: boolean;

@@ -35,7 +35,8 @@ export interface Compilation {
 /** Walks the app once, then plans, checks and lowers each target. */
 export function compile(root: IConstruct): Compilation {
   const { findings, drafts, edges, portableLayers } = collect(root);
-  if (!process.env[IGNORE_LOCK_VARIABLE] && existsSync(LOCK_FILE)) lockedCharts().applyLock(drafts);
+  const lock = !process.env[IGNORE_LOCK_VARIABLE] && existsSync(LOCK_FILE) ? lockedCharts() : undefined;
+  lock?.applyLock(drafts);
   const passed: Passed | undefined = drafts.length > 1 ? new Map() : undefined;
   const namespaces = drafts.map((draft) => {
     runHooks(draft);
@@ -56,6 +57,7 @@ export function compile(root: IConstruct): Compilation {
     const values = converge(draft, fleet, units, fleetIsValid);
     const plan = { requirements, talosFiles, report, hasError, outsideEdges, leavesNamespaceTo, fleet, ...values };
     runRules(draft, plan, fleetIsValid);
+    if (fleetIsValid) lock?.checkValues(draft, plan);
     if (references && !cyclic) install().checkInstall(draft, plan, references);
     plans.set(draft, plan);
     for (const layer of fleet.sharedLayers()) portableLayers.delete(layer);

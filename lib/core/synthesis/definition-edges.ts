@@ -62,13 +62,22 @@ function originFinder({ units, target }: Draft): (member: Member<Unit>) => Origi
   units.forEach((unit) =>
     groupsDefinedBy(unit).forEach((group) => append(byGroup, `${unit.destination}\n${group}`, unit)),
   );
+  for (const unit of units) {
+    for (const { group, kind } of (unit.type === 'release' && unit.release.locked?.crds) || []) {
+      const ofGroup = byGroup.get(`${unit.destination}\n${group}`) ?? [];
+      const ofKind = remember(byGroup, `${unit.destination}\n${group}/${kind}`, () => [...ofGroup]);
+      if (!ofKind.includes(unit)) ofKind.push(unit);
+    }
+  }
   const steps = new Map<string, readonly Step[]>();
   const origins = new Map<string, Origin>();
   return ({ cluster, object }) =>
     remember(origins, `${cluster}\n${object.apiVersion}\n${object.kind}`, () => {
       const [group, { kind }] = [groupOf(object), object];
-      const ofGroup = byGroup.get(`${cluster}\n${group}`);
-      const key = `${cluster}\n${ofGroup ? group : ANY_GROUP}`;
+      // The lock file knows a chart's very kinds, where `apiGroups` gives only their groups.
+      const key = [`${group}/${kind}`, group].map((name) => `${cluster}\n${name}`).find((each) => byGroup.has(each));
+      const ofGroup = key === undefined ? undefined : byGroup.get(key);
+      const followed = key ?? `${cluster}\n${ANY_GROUP}`;
       const why = ofGroup
         ? `it needs the CRD of ${kind}`
         : `no addon lists ${group} in \`apiGroups\`, so any may install it`;
@@ -77,7 +86,7 @@ function originFinder({ units, target }: Draft): (member: Member<Unit>) => Origi
       return {
         isKnown: ofGroup !== undefined,
         isServed: cluster === LOCAL && target._profile.servedGroups?.includes(group) === true,
-        steps: remember(steps, key, () => asOneStep(byGroup.get(key) ?? [])),
+        steps: remember(steps, followed, () => asOneStep(byGroup.get(followed) ?? [])),
         inference: { why: () => why },
         definers: ofGroup?.filter(definesKind) ?? [],
       };

@@ -3,7 +3,7 @@ import { writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { refKey, refOf } from '../../conditions/objects';
 import { isKind } from '../../kubernetes/kinds';
-import { distinctBy } from '../../values/collections';
+import { distinctBy, remember } from '../../values/collections';
 import type { JsonMap } from '../../values/json';
 import { lazy } from '../../values/lazy';
 import { UNKNOWN } from '../../values/unknown';
@@ -15,6 +15,7 @@ import type { Draft } from '../model/draft';
 import { DUMP_VERSION, type Dump, type ReleaseDump, type TargetDump } from '../model/dump-format';
 import { Deferred, isDeferred, splitTokens } from '../tokens/deferred';
 import type { Finding } from '../validation/findings';
+import { apiVersionsOf } from './cluster-apis';
 
 const install = lazy(() => require('./install') as typeof import('./install'));
 
@@ -90,6 +91,7 @@ function dumpTarget(draft: Draft, plan: Plan): TargetDump {
 }
 
 function dumpReleases({ target }: Draft, plan: Plan): ReleaseDump[] {
+  const apiVersions = new Map<string, string[]>();
   return plan.units.flatMap((unit) => {
     if (unit.type !== 'release') return [];
     const { construct, destination, release } = unit;
@@ -107,7 +109,7 @@ function dumpReleases({ target }: Draft, plan: Plan): ReleaseDump[] {
       values: plan.valuesOf(unit) as JsonMap,
       installer: target._profile.installer,
       kubernetesVersion: target._settings.kubernetesVersion,
-      apiVersions: [],
+      apiVersions: remember(apiVersions, destination, () => apiVersionsOf(plan.units, destination)),
     };
   });
 }

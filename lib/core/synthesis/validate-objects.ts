@@ -10,6 +10,7 @@ import type { Draft } from '../model/draft';
 import type { ObjectUnit, SecretUnit } from '../model/units';
 import { splitTokens } from '../tokens/deferred';
 import { splitSecretRefs } from '../tokens/secret-ref';
+import { lockedDefinitions } from './cluster-apis';
 
 // An app that has only addons does not load the schemas.
 const validate = lazy(() => require('../../kubernetes/validate') as typeof import('../../kubernetes/validate'));
@@ -25,10 +26,12 @@ export function validateObjects({ units, target, report }: Draft, passed?: Passe
   const clusters = new Map<string, (ObjectUnit | SecretUnit)[]>();
   for (const unit of units) if (unit.type !== 'release') append(clusters, unit.destination, unit);
   const minor = minorOf(target._settings.kubernetesVersion);
-  for (const members of clusters.values()) {
+  for (const [cluster, members] of clusters) {
     const objects = members.map(manifestOf);
-    const violationsOf = validate().objectValidator({ minor, objects });
-    const settings = (): string => JSON.stringify([minor, objects.filter(validate().isClusterSetting)]);
+    const locked = lockedDefinitions(units, cluster, objects);
+    const violationsOf = validate().objectValidator({ minor, objects: locked.concat(objects) });
+    const settings = (): string =>
+      JSON.stringify([minor, locked.map(({ digest }) => digest), objects.filter(validate().isClusterSetting)]);
     // JSON would not tell a token from a map.
     const known = passed && !target._profile.takesTokens ? remember(passed, settings(), () => new Set()) : undefined;
     members.forEach(({ construct, object, malformed }, index) => {
