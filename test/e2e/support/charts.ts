@@ -1,12 +1,13 @@
 import { existsSync } from 'node:fs';
 import { copyFile, cp, mkdir, readFile, readdir, writeFile } from 'node:fs/promises';
-import { basename, dirname, join, resolve } from 'node:path';
+import { basename, join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parse } from 'yaml';
-import { serve } from './http';
+import { writeChart, type Files } from './files';
+import { serve, withLogin } from './http';
 import { CHECKOUT } from './paths';
-import type { Rig } from './rig';
 import { crdFile, type CrdSet } from './upstream';
+import type { Workplace } from './workbench';
 
 interface Fixture {
   readonly name: string;
@@ -26,36 +27,48 @@ const FIXTURES: readonly Fixture[] = [
 /** A Helm repository on loopback, which ends with the rig. */
 export class ChartRepository {
   /** Serves the charts in the folder `KEELSON_CHARTS`, and a fixture for each chart name that is not among them. */
-  static async start(rig: Rig): Promise<ChartRepository> {
-    const dir = await rig.tempDir();
-    const delays = new Map<string, number>();
-    const server = await serve((request, response) => {
-      const file = basename(request.url ?? '');
-      sleep(delays.get(file) ?? 0)
-        .then(() => readFile(join(dir, file)))
-        .then(
-          (content) => response.end(content),
-          () => response.writeHead(404).end(),
-        );
-    });
-    rig.sandbox.defer(server.close);
-
-    const repository = new ChartRepository(rig, dir, server.url, delays);
+  static async start(rig: Workplace): Promise<ChartRepository> {
+    const repository = await ChartRepository.empty(rig);
     await repository.add(...(await realCharts()));
-    const real = (parse(await readFile(join(dir, 'index.yaml'), 'utf8')) as { entries: object }).entries;
+    const real = (parse(await readFile(join(repository.dir, 'index.yaml'), 'utf8')) as { entries: object }).entries;
     for (const fixture of FIXTURES.filter(({ name }) => !(name in real))) await repository.packageFixture(fixture);
     await repository.index();
     return repository;
   }
 
+  /** @param login The `user:password` that it asks for. */
+  static async empty(rig: Workplace, login?: string): Promise<ChartRepository> {
+    const dir = await rig.tempDir();
+    const delays = new Map<string, number>();
+    const requests: string[] = [];
+    const server = await serve(
+      withLogin(login, (request, response) => {
+        const file = basename(request.url ?? '');
+        requests.push(file);
+        sleep(delays.get(file) ?? 0, undefined, { ref: false })
+          .then(() => readFile(join(dir, file)))
+          .then(
+            (content) => response.end(content),
+            () => response.writeHead(404).end(),
+          );
+      }),
+    );
+    rig.sandbox.defer(server.close);
+    return new ChartRepository(rig, dir, server.url, delays, requests, server.close);
+  }
+
   private publishing = Promise.resolve();
 
   private constructor(
-    private readonly rig: Rig,
-    private readonly dir: string,
+    private readonly rig: Workplace,
+    readonly dir: string,
     readonly url: string,
     /** The milliseconds that the server takes to answer, by the name of a file such as `echo-1.0.0.tgz`. */
     readonly delays: Map<string, number>,
+    /** The name of each file that was asked for. */
+    readonly requests: string[],
+    /** Makes the repository unreachable. */
+    readonly stop: () => Promise<void>,
   ) {}
 
   /** Adds chart folders or `.tgz` archives, by absolute path. */
@@ -68,12 +81,9 @@ export class ChartRepository {
   }
 
   /** Adds a chart made of these files. A file that is not text is written as JSON, which is YAML too. */
-  async publish(name: string, version: string, files: Readonly<Record<string, string | object>>): Promise<void> {
+  async publish(name: string, version: string, files: Files = {}): Promise<void> {
     const chart = join(await this.rig.tempDir(), name);
-    for (const [path, content] of Object.entries({ 'Chart.yaml': { apiVersion: 'v2', name, version }, ...files })) {
-      await mkdir(dirname(join(chart, path)), { recursive: true });
-      await writeFile(join(chart, path), typeof content === 'string' ? content : JSON.stringify(content));
-    }
+    await writeChart(chart, name, version, files);
     // Tests that run side by side share the index.
     await (this.publishing = this.publishing.then(() => this.add(chart)));
   }

@@ -1,9 +1,10 @@
 import { spawn } from 'node:child_process';
 import { mkdir } from 'node:fs/promises';
+import type { RequestListener } from 'node:http';
 import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
-import { serve } from './http';
-import type { Rig } from './rig';
+import { serve, withLogin } from './http';
+import type { Workplace } from './workbench';
 
 // The developer's own settings could ask for a signature or run a hook.
 const ENV = { GIT_CONFIG_GLOBAL: '/dev/null', GIT_CONFIG_NOSYSTEM: '1' };
@@ -11,10 +12,11 @@ const AUTHOR = ['-c', 'user.name=test', '-c', 'user.email=test@example.com'];
 
 /** A Git repository that is served on loopback, read-only, until the rig ends. */
 export class GitRepository {
-  static async start(rig: Rig): Promise<GitRepository> {
+  /** @param login The `user:password` that it asks for. */
+  static async start(rig: Workplace, login?: string): Promise<GitRepository> {
     const root = await rig.tempDir();
     // Argo CD speaks only Git's smart protocol, which `git http-backend` serves as a CGI program.
-    const server = await serve((request, response) => {
+    const backend: RequestListener = (request, response) => {
       const { pathname, search } = new URL(request.url ?? '', 'http://127.0.0.1');
       const env = {
         ...ENV,
@@ -27,15 +29,16 @@ export class GitRepository {
         CONTENT_TYPE: request.headers['content-type'],
         HTTP_CONTENT_ENCODING: request.headers['content-encoding'],
       };
-      const backend = spawn('git', ['http-backend'], { env });
-      request.pipe(backend.stdin.on('error', () => undefined));
-      void buffer(backend.stdout).then((reply) => {
+      const program = spawn('git', ['http-backend'], { env });
+      request.pipe(program.stdin.on('error', () => undefined));
+      void buffer(program.stdout).then((reply) => {
         const end = reply.indexOf('\r\n\r\n');
         const lines = String(reply.subarray(0, end)).split('\r\n');
         const { Status = '200', ...headers } = Object.fromEntries(lines.map((line) => line.split(': ')));
         response.writeHead(parseInt(Status), headers).end(reply.subarray(end + 4));
       });
-    });
+    };
+    const server = await serve(withLogin(login, backend));
     rig.sandbox.defer(server.close);
 
     const repository = new GitRepository(rig, join(root, 'fleet'), `${server.url}/fleet/.git`);
@@ -45,7 +48,7 @@ export class GitRepository {
   }
 
   private constructor(
-    private readonly rig: Rig,
+    private readonly rig: Workplace,
     readonly folder: string,
     readonly url: string,
   ) {}

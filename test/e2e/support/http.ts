@@ -45,3 +45,11 @@ export async function serve(listener: http.RequestListener): Promise<LoopbackSer
     },
   };
 }
+
+/** Asks for the Basic login `user:password`, if there is one. */
+export function withLogin(login: string | undefined, listener: http.RequestListener): http.RequestListener {
+  return (request, response) => {
+    if (!login || request.headers.authorization === `Basic ${btoa(login)}`) listener(request, response);
+    else response.writeHead(401, { 'WWW-Authenticate': 'Basic realm="test"' }).end();
+  };
+}

@@ -7,3 +7,5 @@ export { eventually } from './wait';
 export { applyFolder, GitOpsProject } from './gitops';
 export { encodings, LOGIN } from './login';
 export { printed, TerraformProject, variableEnv, type Variables } from './terraform';
+export { writeChart, writeFiles, type Files } from './files';
+export { Workbench, type ChartProject } from './workbench';
