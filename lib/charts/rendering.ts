@@ -16,22 +16,40 @@ export interface Installation {
   readonly kubernetesVersion?: string;
   /** What the cluster is known to serve beside the built-in kinds, as GROUP/VERSION and GROUP/VERSION/KIND. */
   readonly apiVersions: readonly string[];
+  /** More flags for `helm template`, from settings of the installer, such as `--set=a=b`. */
+  readonly flags?: readonly string[];
+  /** Set if the installer leaves out the chart's `crds/`. */
+  readonly skipCrds?: boolean;
+}
+
+/** One YAML document of Helm's output. */
+export interface RenderedDocument {
+  readonly source: string;
+  /** As Helm printed it, without the separator and the comment that names the source. */
+  readonly text: string;
 }
 
 export interface RenderedObject {
+  /** Equal documents of many renderings share one object, so it must not be changed. */
   readonly object: JsonMap;
+  /** The text of its document. Comparing texts is much faster than reading `object`, which may have to parse it. */
+  readonly text?: string;
   /** The file that it comes from, such as `traefik/templates/service.yaml` or `traefik/crds/a.yaml`. */
   readonly source: string;
   /** The fields that differ between two renderings. It is set only if they were asked for, and there are some. */
   readonly unstable?: readonly KeyPath[];
 }
 
-/** It has either `failure` or objects. */
+/** It has either `failure`, `unknowable` or objects. */
 export interface Rendering {
   /** Everything that the installer applies, with hooks and CRDs. */
   readonly objects: readonly RenderedObject[];
+  /** The same as text, in which a List is one document. */
+  readonly documents?: readonly RenderedDocument[];
   /** Helm's message. */
   readonly failure?: string;
+  /** Set if it cannot be rendered before Terraform knows a value. It is a clause, and no fault of the release. */
+  readonly unknowable?: string;
   /** Set if the chart renders only where the cluster serves these API versions, which the model does not define. */
   readonly assumes?: readonly string[];
   /** The templates that call `lookup`. */

@@ -5,6 +5,8 @@ import { Placeholder } from './json';
 export const UNKNOWN = '(known to Terraform)';
 
 const DECODED_STAND_IN = 'keelsonunknown1';
+/** A stand-in that is valid as the name of a release or a namespace. */
+export const UNKNOWN_NAME = DECODED_STAND_IN;
 /** Encoded, so that it also passes `decode: base64`. */
 export const STAND_IN = Buffer.from(DECODED_STAND_IN).toString('base64');
 

@@ -11,10 +11,11 @@ export interface HelmResult {
 /** Throws only if Helm does not start. */
 export function helm(
   args: readonly string[],
-  { input = '', cwd }: { input?: string; cwd?: string } = {},
+  { input = '', cwd, env }: { input?: string; cwd?: string; env?: NodeJS.ProcessEnv } = {},
 ): Promise<HelmResult> {
   return new Promise((resolve, reject) => {
-    const child = execFile('helm', args, { cwd, maxBuffer: 2 ** 28 }, (error, stdout, stderr) => {
+    const options = { cwd, env: { ...process.env, ...env }, maxBuffer: 2 ** 28 };
+    const child = execFile('helm', args, options, (error, stdout, stderr) => {
       if (error?.code === 'ENOENT') reject(new CliError('`helm` is not on PATH.\n  Install Helm 3 or 4.'));
       else resolve({ ok: !error, stdout, stderr });
     });

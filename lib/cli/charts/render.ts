@@ -1,13 +1,36 @@
-// Renders releases with the user's `helm`.
-import type { Installation, Rendering } from '../../charts/rendering';
-import { isMap } from '../../values/json';
-import { parseDocuments } from '../../values/yaml/reader';
+// Renders releases with the user's `helm`, in parallel, and each at most once.
+import { availableParallelism } from 'node:os';
+import { setTimeout } from 'node:timers/promises';
+import { isTest, mayBeTest, splitDocuments } from '../../charts/helm-output';
+import type { Installation, RenderedDocument, RenderedObject, Rendering } from '../../charts/rendering';
+import { bothInputs, templateInputs, type TemplateInputs } from '../../charts/template-inputs';
+import { unstableFields } from '../../charts/unstable-fields';
+import { servedByDefault } from '../../kubernetes/schemas/built-in/served-kinds';
+import { minorOf } from '../../kubernetes/versions';
+import { catching } from '../../values/catch-error';
+import { remember } from '../../values/collections';
+import { compareText, isMap, type Json } from '../../values/json';
+import { isUnknown, UNKNOWN_NAME } from '../../values/unknown';
+import { archiveInputs } from './archive-inputs';
+import { Documents, UnusableDocument, type StoredDocument } from './documents';
 import { helm } from './helm';
-import type { ChartStore } from './store';
+import { helmTemplate, type Outcome, type Request } from './helm-template';
+import { RenderCache } from './render-cache';
+import type { ChartStore, StoredChart } from './store';
 
 export interface RenderOptions {
   /** Also finds the fields that differ at every rendering. */
   readonly findUnstable?: boolean;
+  /**
+   * Parses a document only when its `object` is read, which saves seconds for a caller that compares or prints `text`.
+   * If an installer could not parse it either, that read throws a `CliError`, and `failure` is not set.
+   */
+  readonly parseOnUse?: boolean;
+}
+
+interface Entry<Document = RenderedDocument> extends Omit<Outcome, 'output'> {
+  readonly documents: readonly Document[];
+  readonly madeAt: number;
 }
 
 /** Gives one rendering for each installation, in their order. Throws only if Helm or a chart cannot be had. */
@@ -16,19 +39,139 @@ export async function renderAll(
   store: ChartStore,
   options: RenderOptions = {},
 ): Promise<Rendering[]> {
-  void options;
-  const renderings: Rendering[] = [];
-  for (const { chart, mirror, releaseName, namespace, values, kubernetesVersion, apiVersions } of installations) {
-    const { archive } = await store.get(chart, mirror);
-    const args = ['template', releaseName, archive, '--namespace', namespace, '--include-crds', '--values', '-'];
-    if (kubernetesVersion) args.push('--kube-version', kubernetesVersion);
-    for (const version of apiVersions) args.push('--api-versions', version);
-    const { ok, stdout, stderr } = await helm(args, { input: JSON.stringify(values) });
-    const objects = stdout.split(/^---\n(?=# Source: )/m).flatMap((text) => {
-      const source = /^# Source: (.*)/.exec(text)?.[1] ?? '';
-      return parseDocuments(text).flatMap(({ value }) => (isMap(value) ? { object: value, source } : []));
-    });
-    renderings.push(ok ? { objects, lookups: [] } : { objects: [], failure: stderr, lookups: [] });
-  }
+  if (installations.length === 0) return [];
+  const pull = ({ chart, mirror }: Installation): Promise<StoredChart> | undefined =>
+    Object.values(chart).some(isUnknown) ? undefined : store.get(chart, mirror);
+  const [version, charts] = await Promise.all([helm(['version', '--short']), Promise.all(installations.map(pull))]);
+  const renderer = new Renderer(version.stdout, options);
+  const renderings = await Promise.all(installations.map((each, index) => renderer.render(each, charts[index])));
+  renderer.cache.prune();
   return renderings;
+}
+
+class Renderer {
+  readonly cache = new RenderCache();
+  private readonly documents = new Documents(this.cache);
+  private readonly entries = new Map<string, Promise<Entry>>();
+  private readonly chartInputs = new Map<string, TemplateInputs>();
+  private readonly builtIn = new Map<number | undefined, string[]>();
+
+  constructor(
+    private readonly helmVersion: string,
+    private readonly options: RenderOptions,
+  ) {}
+
+  async render(installation: Installation, chart: StoredChart | undefined): Promise<Rendering> {
+    if (!chart) return { objects: [], lookups: [], unknowable: 'only Terraform will know its chart' };
+    const inputs = this.inputsOf(chart, installation);
+    const request = this.requestOf(installation, inputs);
+    const key = JSON.stringify([this.helmVersion, chart.sha256, request], sortKeys);
+    const first = await this.entry(key, () => helmTemplate(chart.archive, inputs, request));
+    const { failure, unknowable, assumes } = first;
+    const { lookups } = inputs;
+    if ((failure ?? unknowable) !== undefined) return { objects: [], failure, unknowable, lookups };
+
+    let second: Entry | undefined;
+    if (this.options.findUnstable && (inputs.random || inputs.clock)) {
+      // A template can print the time to the second, or only the date, which differs in a distant time zone.
+      if (inputs.clock) await secondAfter(first.madeAt);
+      const zone = new Date(first.madeAt).getUTCHours() < 11 ? 'Etc/GMT+12' : 'Etc/GMT-14';
+      second = await this.entry(`again ${first.madeAt} ${key}`, () =>
+        helmTemplate(chart.archive, inputs, request, inputs.clock ? zone : undefined),
+      );
+    }
+    const read = catching(UnusableDocument)(() => this.read(installation, first, second));
+    return read instanceof UnusableDocument
+      ? { objects: [], failure: read.message, lookups }
+      : { ...read, assumes, lookups };
+  }
+
+  private inputsOf({ sha256, archive }: StoredChart, { values, flags = [] }: Installation): TemplateInputs {
+    const own = remember(this.chartInputs, sha256, () =>
+      this.cache.remember(`inputs ${sha256}`, () => archiveInputs(archive)),
+    );
+    // A chart may give any of its values to `tpl`.
+    return bothInputs(own, templateInputs([...textsIn(values), ...flags].map((text) => ['values', text])));
+  }
+
+  /** Leaves out what the chart cannot see, so that clusters which differ only in that share a rendering. */
+  private requestOf(installation: Installation, inputs: TemplateInputs): Request {
+    const { releaseName, namespace, values, kubernetesVersion, apiVersions, flags = [], skipCrds } = installation;
+    const minor = minorOf(kubernetesVersion);
+    const served = new Set([...remember(this.builtIn, minor, () => servedByDefault(minor)), ...apiVersions]);
+    return {
+      releaseName: isUnknown(releaseName) ? UNKNOWN_NAME : releaseName,
+      namespace: isUnknown(namespace) ? UNKNOWN_NAME : namespace || 'default',
+      values,
+      flags,
+      skipCrds: skipCrds === true,
+      kubernetesVersion: inputs.kubeVersion ? kubernetesVersion?.replace(/^v/, '') : undefined,
+      apiVersions: [...served].filter((each) => inputs.anyApiVersion || inputs.apiVersions.includes(each)).sort(),
+    };
+  }
+
+  /** A failure is not kept, since it may come from outside, such as a schema that refers to a URL. */
+  private entry(key: string, run: () => Promise<Outcome>): Promise<Entry> {
+    const load = (stored: Entry<StoredDocument> | undefined): Entry | undefined => {
+      const documents = stored && this.documents.load(stored.documents);
+      return documents && { ...stored, documents };
+    };
+    return remember(this.entries, key, async () => {
+      const known = load(this.cache.read(key));
+      if (known) return known;
+      const { output, ...outcome } = await whenCoreIsFree(run);
+      const documents = splitDocuments(output).map((document) => this.documents.store(document));
+      const stored = { ...outcome, documents, madeAt: Date.now() };
+      if ((outcome.failure ?? outcome.unknowable) === undefined) this.cache.write(key, stored);
+      return load(stored) as Entry;
+    });
+  }
+
+  private read({ installer }: Installation, first: Entry, second?: Entry): Pick<Rendering, 'objects' | 'documents'> {
+    const isApplied = (document: RenderedDocument): boolean =>
+      !mayBeTest(document.text) || !this.documents.parse(document).every((object) => isTest(object, installer));
+    const objectsOf = (documents: readonly RenderedDocument[]): RenderedObject[] =>
+      documents.flatMap((document) => this.documents.objectsOf(document));
+    const documents = first.documents.filter(isApplied);
+    if (!this.options.parseOnUse) for (const document of documents) this.documents.parse(document);
+    const objects = objectsOf(documents);
+    if (second && second.failure === undefined) {
+      unstableFields(objects, objectsOf(second.documents.filter(isApplied))).forEach((unstable, index) => {
+        if (unstable.length > 0) Object.assign(objects[index] as RenderedObject, { unstable });
+      });
+    }
+    return { objects, documents };
+  }
+}
+
+async function secondAfter(time: number): Promise<void> {
+  while (Math.floor(Date.now() / 1000) === Math.floor(time / 1000)) await setTimeout(1000 - (Date.now() % 1000));
+}
+
+function sortKeys(_key: string, value: unknown): unknown {
+  return isMap(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => compareText(a, b))) : value;
+}
+
+function textsIn(value: Json): string[] {
+  if (typeof value === 'string') return value.includes('{{') ? [value] : [];
+  return isMap(value)
+    ? Object.entries(value).flat().flatMap(textsIn)
+    : Array.isArray(value)
+      ? value.flatMap(textsIn)
+      : [];
+}
+
+let freeCores = availableParallelism();
+const waiting: (() => void)[] = [];
+
+async function whenCoreIsFree<T>(work: () => Promise<T>): Promise<T> {
+  if (freeCores > 0) freeCores--;
+  else await new Promise<void>((resume) => waiting.push(resume));
+  try {
+    return await work();
+  } finally {
+    const next = waiting.shift();
+    if (next) next();
+    else freeCores++;
+  }
 }

@@ -3,7 +3,7 @@ import { lazy } from '../../../values/lazy';
 import { editDistance, nearest } from '../../../values/suggest';
 import { groupOf } from '../../kinds';
 import type { ObjectViolation } from '../../violation';
-import { KINDS } from './generated/kinds';
+import { KINDS, LAST_MINOR } from './generated/kinds';
 import { entriesOf, type Entry } from './notation';
 import { absence, COVERED, IF_NEWER, isCovered, isSlipFor, overlaps, type Versions } from './versions';
 
@@ -70,6 +70,22 @@ function homeOf(kind: string): Kind | undefined {
 export function builtInGroupOf(kind: string): string | undefined {
   const home = homeOf(kind);
   return home && groupOf(home);
+}
+
+export function isBuiltInGroup(group: string): boolean {
+  return GROUPS.has(group);
+}
+
+/** What a cluster serves unless its flags say otherwise, as GROUP/VERSION and GROUP/VERSION/KIND. */
+export function servedByDefault(minor = LAST_MINOR): string[] {
+  const isOn = ({ apiVersion, type, last }: Kind): boolean => {
+    const isInTables = type !== 'any';
+    // Beta APIs that came after 1.24 are off, except for new versions of a beta API that was on.
+    if (/beta/.test(apiVersion)) return !isInTables || apiVersion.startsWith('flowcontrol.');
+    return !/alpha/.test(apiVersion) && (isInTables || last !== Infinity || minor > LAST_MINOR + 1);
+  };
+  const kinds = allKinds().filter((kind) => overlaps(kind, { first: minor, last: minor }) && isOn(kind));
+  return [...new Set(kinds.flatMap(({ apiVersion, name }) => [apiVersion, `${apiVersion}/${name}`]))];
 }
 
 /** Whether the group is one of Kubernetes's own, or is plainly a slip for one. */
