@@ -38,6 +38,8 @@ export interface RenderedObject {
   readonly source: string;
   /** The fields that differ between two renderings. It is set only if they were asked for, and there are some. */
   readonly unstable?: readonly KeyPath[];
+  /** With `unstable`, the object as it came out the second time. */
+  readonly again?: JsonMap;
 }
 
 /** It has either `failure`, `unknowable` or objects. */

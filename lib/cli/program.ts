@@ -134,13 +134,21 @@ export function createProgram(version: string, finish: (code: ExitCode) => void)
     .description('Show what changes between two outputs, by cluster and addon, and what is destructive')
     .argument('<old>', 'a folder or file of manifests, a cdktf.out, a cdk.tf.json, or - for standard input')
     .argument('<new>', 'the same, from any target')
+    .option('--rendered', 'also compare the objects that the charts render, through helm, and group equal changes')
+    .option('--kubernetes-version <version>', 'render the charts for this version, such as 1.31')
     .addOption(new Option('--markdown', 'print Markdown for a pull request').conflicts('json'))
-    .option('--json', 'print JSON with different, clusters, destructive and warnings')
+    .option(
+      '--json',
+      'print JSON with different, clusters, destructive and warnings, and with --rendered, cautions and notRendered',
+    )
     .option('--check', 'exit 1 if there is any difference')
     .option('--fail-on-destructive', 'exit 1 if a change is destructive')
-    .addHelpText('after', examples('keelson diff ../fleet/clusters dist', 'keelson diff old.out cdktf.out --markdown'))
+    .addHelpText(
+      'after',
+      examples('keelson diff ../fleet/clusters dist', 'keelson diff old.out cdktf.out --rendered --markdown'),
+    )
     .action(async (before: string, after: string, options: DiffOptions) => {
-      finish((await import('./commands/diff.js')).run(before, after, options));
+      finish(await (await import('./commands/diff.js')).run(before, after, options));
     });
 
   program

@@ -136,8 +136,10 @@ class Renderer {
     if (!this.options.parseOnUse) for (const document of documents) this.documents.parse(document);
     const objects = objectsOf(documents);
     if (second && second.failure === undefined) {
-      unstableFields(objects, objectsOf(second.documents.filter(isApplied))).forEach((unstable, index) => {
-        if (unstable.length > 0) Object.assign(objects[index] as RenderedObject, { unstable });
+      const others = objectsOf(second.documents.filter(isApplied));
+      unstableFields(objects, others).forEach((unstable, index) => {
+        if (unstable.length > 0)
+          Object.assign(objects[index] as RenderedObject, { unstable, again: others[index]?.object });
       });
     }
     return { objects, documents };

@@ -1,36 +1,61 @@
 import { existsSync, statSync } from 'node:fs';
 import { basename, join, relative, sep } from 'node:path';
 import { diff } from '../../inspect/diff';
+import { toMarkdown } from '../../inspect/diff/markdown';
 import type { Output } from '../../inspect/diff/read-output';
-import { toLines, toMarkdown } from '../../inspect/diff/report';
+import { toLines } from '../../inspect/diff/report';
 import { isStack } from '../../inspect/diff/terraform';
+import type { Diff } from '../../inspect/diff/types';
+import { KUBERNETES_VERSION } from '../../kubernetes/versions';
 import { parseDocuments } from '../../values/yaml/reader';
 import { CliError, EXIT, type ExitCode } from '../errors';
 import { listFiles, withReadErrors, readText, shown, STDIN } from '../files';
 import { parseManifests, readManifests } from '../manifests';
+import { checkOption } from '../options';
 import { colorsFor, complain, print, printJson, printLines } from '../output';
 
 export interface DiffOptions {
+  readonly rendered?: boolean;
+  readonly kubernetesVersion?: string;
   readonly json?: boolean;
   readonly markdown?: boolean;
   readonly check?: boolean;
   readonly failOnDestructive?: boolean;
 }
 
-export function run(before: string, after: string, options: DiffOptions): ExitCode {
+export async function run(before: string, after: string, options: DiffOptions): Promise<ExitCode> {
   if (before === STDIN && after === STDIN) throw new CliError('Only one of OLD and NEW can be standard input.');
-  const result = diff(readOutput(before), readOutput(after));
+  checkOption('--kubernetes-version', options.kubernetesVersion, KUBERNETES_VERSION);
+  if (options.kubernetesVersion !== undefined && !options.rendered)
+    throw new CliError('--kubernetes-version is the version to render charts for. Add --rendered.');
+  const outputs = [readOutput(before), readOutput(after)] as const;
+  const result = options.rendered
+    ? await (await import('../charts/diff.js')).diffWithCharts(...outputs, options.kubernetesVersion)
+    : diff(...outputs);
   for (const warning of result.warnings) complain('warning', warning);
   if (options.json) printJson(result);
   else if (options.markdown) print(toMarkdown(result));
   else printLines(toLines(result).map(lineColorizer()));
-  const fails = (options.check && result.different) || (options.failOnDestructive && result.destructive.length > 0);
-  return fails ? EXIT.findings : EXIT.fine;
+  return fails(result, options) ? EXIT.findings : EXIT.fine;
+}
+
+function fails({ different, destructive, notRendered = [] }: Diff, options: DiffOptions): boolean {
+  // A chart that fails to render cannot be deployed, and what was not compared may be destructive.
+  if (notRendered.some(({ kind }) => kind === 'new-side' || (kind === 'old-side' && options.failOnDestructive)))
+    return true;
+  return Boolean((options.check && different) || (options.failOnDestructive && destructive.length > 0));
 }
 
 function lineColorizer(): (line: string) => string {
-  const { green, red, yellow, bold } = colorsFor(process.stdout);
-  const bySign: Record<string, (line: string) => string> = { '+': green, '-': red, '~': yellow, '!': red };
+  const { green, red, yellow, bold, dim } = colorsFor(process.stdout);
+  const bySign: Record<string, (line: string) => string> = {
+    '+': green,
+    '-': red,
+    '~': yellow,
+    '!': red,
+    '#': dim,
+    '@': dim,
+  };
   return (line) => line && (bySign[line.charAt(0)] ?? bold)(line);
 }
 

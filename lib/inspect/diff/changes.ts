@@ -36,7 +36,8 @@ export function changesBetween(before: Content, after: Content, split?: (part: P
     if (realWas === undefined && realIs === undefined ? same(was, is) : same(realWas, realIs)) return;
     if (whole) return void changes.push({ ...place, before: was, after: is });
     const found = changes.length;
-    const parts = split?.(part) ?? stepsInto(was, is).map((step) => partAt(part, pathBelow(part.path, step), step, step));
+    const parts =
+      split?.(part) ?? stepsInto(was, is).map((step) => partAt(part, pathBelow(part.path, step), step, step));
     parts.forEach(visit);
     if (changes.length > found) return;
     // If no visible child differs, the difference is in a key that came from a Secret.

@@ -86,7 +86,12 @@ function reportedWithAddon({ values, offLayers }: AddonDiff, was?: AddonItem, is
   return values.length + offLayers.length > 0 ? uses : [];
 }
 
-function objectEdit(was: ObjectItem, is: ObjectItem, switched: boolean, compare: Compare): { changes: Change[]; dangers: Danger[] } {
+function objectEdit(
+  was: ObjectItem,
+  is: ObjectItem,
+  switched: boolean,
+  compare: Compare,
+): { changes: Change[]; dangers: Danger[] } {
   const [a, b] = [contentOf(was, switched, is.object), contentOf(is, switched, was.object)];
   const changes = compare(a, b);
   if (was.protected !== is.protected && was.installer.protectsOutsideObject && !switched) {

@@ -78,7 +78,19 @@ export interface Change {
 export type Status = 'added' | 'changed' | 'removed';
 
 export interface Danger {
-  readonly kind: 'removed-addon' | 'moved' | 'unprotected' | 'removed-data' | 'rollout' | 'immutable' | 'access' | 'removed-api' | 'unread-value' | 'old-side' | 'new-side';
+  readonly kind:
+    | 'removed-addon'
+    | 'moved'
+    | 'unprotected'
+    | 'removed-data'
+    | 'rollout'
+    | 'immutable'
+    | 'access'
+    | 'removed-api'
+    | 'unread-value'
+    | 'old-side'
+    | 'new-side'
+    | 'unknown-side';
   /** The message never holds text from the input. Such text belongs in `detail`. */
   readonly message: string;
   readonly detail?: string;

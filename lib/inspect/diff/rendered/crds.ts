@@ -24,22 +24,24 @@ export function lostVersions(was: JsonMap, is: JsonMap): string[] {
 /** One change for each version whose schema differs in more than its descriptions. */
 export function schemaChanges(was: JsonMap, is: JsonMap): { changes: Change[]; reworded: boolean } {
   let reworded = false;
-  const changes = paired(versionsOf(was), versionsOf(is), (version) => textAt(version, 'name')).flatMap(([from, to]) => {
-    if (!from || !to) return [];
-    const fields = { removes: [] as string[], adds: [] as string[], changes: [] as string[] };
-    const visit = (path: string, a: Json | undefined, b: Json | undefined): void => {
-      if (a === undefined || b === undefined) return void (a ? fields.removes : fields.adds).push(path);
-      if (same(a, b)) return;
-      reworded ||= textAt(a, 'description') !== textAt(b, 'description');
-      if (!same(constraintsOf(a), constraintsOf(b))) fields.changes.push(path || '(the root)');
-      const [old, current] = [childrenOf(a), childrenOf(b)];
-      for (const key of new Set([...old.keys(), ...current.keys()]))
-        visit(path ? path + key : key.slice(1), old.get(key), current.get(key));
-    };
-    visit('', mapAt(from, 'schema', 'openAPIV3Schema'), mapAt(to, 'schema', 'openAPIV3Schema'));
-    const clauses = Object.entries(fields).flatMap(([verb, paths]) => (paths[0] ? `${verb} ${listed(paths)}` : []));
-    return clauses[0] ? { path: `spec.versions[${textAt(to, 'name')}].schema`, summary: clauses.join('; ') } : [];
-  });
+  const changes = paired(versionsOf(was), versionsOf(is), (version) => textAt(version, 'name')).flatMap(
+    ([from, to]) => {
+      if (!from || !to) return [];
+      const fields = { removes: [] as string[], adds: [] as string[], changes: [] as string[] };
+      const visit = (path: string, a: Json | undefined, b: Json | undefined): void => {
+        if (a === undefined || b === undefined) return void (a ? fields.removes : fields.adds).push(path);
+        if (same(a, b)) return;
+        reworded ||= textAt(a, 'description') !== textAt(b, 'description');
+        if (!same(constraintsOf(a), constraintsOf(b))) fields.changes.push(path || '(the root)');
+        const [old, current] = [childrenOf(a), childrenOf(b)];
+        for (const key of new Set([...old.keys(), ...current.keys()]))
+          visit(path ? path + key : key.slice(1), old.get(key), current.get(key));
+      };
+      visit('', mapAt(from, 'schema', 'openAPIV3Schema'), mapAt(to, 'schema', 'openAPIV3Schema'));
+      const clauses = Object.entries(fields).flatMap(([verb, paths]) => (paths[0] ? `${verb} ${listed(paths)}` : []));
+      return clauses[0] ? { path: `spec.versions[${textAt(to, 'name')}].schema`, summary: clauses.join('; ') } : [];
+    },
+  );
   return { changes, reworded };
 }
 

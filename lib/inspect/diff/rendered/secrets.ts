@@ -1,4 +1,5 @@
 // Masks the secrets in an addon's values, also where its chart copies them into a variable, an argument or a file.
+import type { RenderedObject } from '../../../charts/rendering';
 import { asStored, isSecret } from '../../../conditions/objects';
 import { mapValues } from '../../../values/collections';
 import { isMap, mapAt, textAt, valueAt, type Json, type JsonMap } from '../../../values/json';
@@ -11,24 +12,29 @@ const SECRET_KEY = new RegExp(`${NAME}s?$|^(?:pass|pwd)$`, 'i');
 /** These hold a secret in one chart, and the name of a Secret in another. */
 const DOUBTFUL_KEY = /(secret|credentials?|key)$/i;
 /** `password: text`, `password = text`, `"password": "text"` and `--password text`. */
-const SETTING = new RegExp(String.raw`(${NAME}["']?[ \t]*[:=][ \t]*|--[\w.-]*${NAME} +(?!-))("[^"\n]+"|[^\s"].*)`, 'gi');
+const SETTING = new RegExp(
+  String.raw`(${NAME}["']?[ \t]*[:=][ \t]*|--[\w.-]*${NAME} +(?!-))("[^"\n]+"|[^\s"].*)`,
+  'gi',
+);
 /** What stands in a secret's place, and is none: a switch, a variable, a file, or the start of a block. */
-const NO_SECRET = /^["']?(true|false|null|\$\{.*\}|\$\(\w+\)|\$__\w+\{.*\}|\$[A-Z_]+|\{\{.*\}\}|(\/[\w.-]+){2,}|[|>{[][-+\]}]?|)["']?,?$/;
+const NO_SECRET =
+  /^["']?(true|false|null|\$\{.*\}|\$\(\w+\)|\$__\w+\{.*\}|\$[A-Z_]+|\{\{.*\}\}|(\/[\w.-]+){2,}|[|>{[][-+\]}]?|)["']?,?$/;
 const ADDRESS = /^[a-z\d-]+(\.[a-z\d-]+)+(:\d+)?$|:\/\//;
 const BASE64 = /[A-Za-z\d+/]{8,}={0,2}/g;
 const MIN_LENGTH = 4;
 
 /** @param objects What the chart renders from the values. */
-export function secretsOf({ real, shown }: Content, objects: readonly JsonMap[]): string[] {
-  const stored = objects.filter(isSecret).flatMap((secret) => Object.values(mapAt(asStored(secret), 'data')));
+export function secretsOf({ real, shown }: Content, objects: readonly RenderedObject[]): string[] {
+  const textOf = (each: RenderedObject): string => each.text ?? JSON.stringify(each.object);
+  // The text tells most objects from a Secret, which saves parsing them.
+  const kept = objects.filter((each) => /kind"?: *["']?Secret\b/.test(textOf(each)) && isSecret(each.object));
+  const stored = kept.flatMap(({ object }) => Object.values(mapAt(asStored(object), 'data')));
   const entries = stored.map((data) => decoded(textAt(data)));
-  let others: string | undefined;
   // A Secret also holds names and addresses, but then other objects tend to show them too.
   const goesIntoSecret = (text: string): boolean => {
     if (text.length < 6 || !(stored.includes(text) || entries.some((entry) => entry.includes(text)))) return false;
     if (entries.includes(text) && looksLikeToken(text) && !ADDRESS.test(text)) return true;
-    others ??= JSON.stringify(objects.filter((object) => !isSecret(object) && object.kind !== 'CustomResourceDefinition'));
-    return !others.includes(JSON.stringify(text).slice(1, -1));
+    return !objects.some((each) => !kept.includes(each) && textOf(each).includes(text));
   };
   const secrets: string[] = [];
   const visit = (value: Json, masked: Json | undefined, key: string): void => {
@@ -70,7 +76,10 @@ export function maskFor(secrets: Iterable<string>): Mask {
   // A chart may indent a secret's lines, escape it for JSON, or put it in a URL.
   const forms = [...whole].flatMap((secret) => {
     const lines = secret.split('\n').map((line) => line.trim());
-    const escaped = [JSON.stringify(secret).slice(1, -1), new URLSearchParams({ secret }).toString().slice('secret='.length)];
+    const escaped = [
+      JSON.stringify(secret).slice(1, -1),
+      new URLSearchParams({ secret }).toString().slice('secret='.length),
+    ];
     return [secret, ...escaped, ...lines.filter((line) => line.length >= 8)];
   });
   const patterns = [...new Set(forms)]
