@@ -21,27 +21,18 @@ export function mergeAll(maps: readonly TreeMap[], onUndecidable?: OnUndecidable
 }
 
 function mergeAt(path: string[], low: TreeMap, high: TreeMap, onUndecidable?: OnUndecidable): TreeMap {
-  const keys = Object.keys(high);
-  // A spread is the fastest copy, but Node 20 is slow to add keys to one.
-  const result = keys.every((key) => Object.hasOwn(low, key)) ? { ...low } : copyOf(low);
-  for (const key of keys) {
-    const below = getKey(low, key);
-    let value = high[key] as Tree;
-    if (typeof below === 'object' && typeof value === 'object') {
-      path.push(key);
-      if (isMap(below) && isMap(value)) value = mergeAt(path, below, value, onUndecidable);
-      else if (mayBeMap(below) && mayBeMap(value)) onUndecidable?.([...path]);
-      path.pop();
-    }
-    setKey(result, key, value);
+  // Spreads and `for...in` are much faster than building the result key by key.
+  const result = { ...low, ...high };
+  for (const key in high) {
+    const value = high[key] as Tree;
+    const below = typeof value === 'object' && getKey(low, key);
+    if (typeof below !== 'object') continue;
+    path.push(key);
+    if (isMap(below) && isMap(value)) setKey(result, key, mergeAt(path, below, value, onUndecidable));
+    else if (mayBeMap(below) && mayBeMap(value)) onUndecidable?.([...path]);
+    path.pop();
   }
   return result;
-}
-
-function copyOf(map: TreeMap): TreeMap {
-  const copy: TreeMap = {};
-  for (const key of Object.keys(map)) setKey(copy, key, map[key] as Tree);
-  return copy;
 }
 
 function mayBeMap(value: Tree): boolean {

@@ -67,21 +67,28 @@ class Copier {
   ) {}
 
   map(source: Record<string, unknown>): TreeMap {
-    const copy: TreeMap = {};
+    // A spread and `for...in` are much faster than building the copy key by key.
+    const copy = { ...source };
     this.parents.push(source);
-    for (const key of Object.keys(source)) {
-      const value = source[key];
-      if (value === undefined) continue;
-      this.path.push(key);
+    for (const key in copy) {
+      const value = copy[key];
       this.size += key.length;
-      if (MAY_BE_SPECIAL.test(key) && this.text(key) instanceof Placeholder) {
-        this.refuse('has a Terraform token or a reference in its key', 'Use a key that is known at synthesis.');
-      }
-      setKey(copy, key, this.value(value));
-      this.path.pop();
+      const size = this.size + sizeOf(value);
+      if (size <= UNMEASURED && isOrdinary(value) && !MAY_BE_SPECIAL.test(key)) this.size = size;
+      else this.entry(copy, key, value);
     }
     this.parents.pop();
-    return copy;
+    return copy as TreeMap;
+  }
+
+  private entry(copy: Record<string, unknown>, key: string, value: unknown): void {
+    if (value === undefined) return void Reflect.deleteProperty(copy, key);
+    this.path.push(key);
+    if (MAY_BE_SPECIAL.test(key) && this.text(key) instanceof Placeholder) {
+      this.refuse('has a Terraform token or a reference in its key', 'Use a key that is known at synthesis.');
+    }
+    setKey(copy, key, this.value(value));
+    this.path.pop();
   }
 
   private list(source: readonly unknown[]): Tree[] {

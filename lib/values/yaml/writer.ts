@@ -103,7 +103,7 @@ class Writer {
   private map(map: TreeMap, indent: number): string {
     const heads = (HEADS[indent] ??= new Map());
     let text = '';
-    for (const key of Object.keys(map)) {
+    for (const key in map) {
       const item = map[key];
       if (item === undefined) continue;
       const { beforeLines, beforeScalar } = heads.get(key) ?? headOf(key, indent, heads);
