@@ -1,18 +1,117 @@
 // The releases of an output, as Helm would be given them.
+import type { ChartCrd, Setting } from '../../charts/facts';
+import type { ChartRef } from '../../charts/lock-file';
 import type { Installation } from '../../charts/rendering';
-import { textAt } from '../../values/json';
-import type { AddonItem } from '../diff/types';
+import { isCrd, isCustom } from '../../kubernetes/kinds';
+import { ownKind } from '../../operator/types';
+import { append, mapValues } from '../../values/collections';
+import { getPath, isMap, listAt, mapAt, textAt, type Json, type JsonMap } from '../../values/json';
+import { UNKNOWN } from '../../values/unknown';
+import type { AddonItem, Placed, Side } from '../diff/types';
 
+export interface KnownOfClusters {
+  /** An output does not say which version its clusters have. */
+  readonly kubernetesVersion?: string;
+  /** The CRDs that the lock file records for a chart. */
+  crdsOf(chart: ChartRef): readonly ChartCrd[];
+}
+
+/** An expression that refers to something, unlike a shell's `${NAME}`, which is text for the chart. */
+const EXPRESSION = /\$\{.*\b(?:(?:var|local|data|module)|[a-z\d]+_\w+\.[\w-]+)\.\w.*\}/s;
+
+/** The installation of each addon, with the API versions that the output gives its cluster. */
+export function installationsOf({ addons, objects }: Side, known: KnownOfClusters): Map<AddonItem, Installation> {
+  const clusterOf = ({ target, destination }: Placed): string => `${target}\n${destination}`;
+  const kinds = new Map<string, string[][]>();
+  for (const item of objects) if (!item.foreign) append(kinds, clusterOf(item), kindsOf(item.object));
+  for (const addon of addons) {
+    const crds = known.crdsOf(addon.chart).filter((crd) => installs(crd, addon.values?.real));
+    for (const { group, versions, kind } of crds) append(kinds, clusterOf(addon), servedAs(group, versions, kind));
+  }
+  const served = new Map(Array.from(kinds, ([cluster, lists]) => [cluster, [...new Set(lists.flat())].sort()]));
+  const { kubernetesVersion } = known;
+  return new Map(
+    addons.map((addon) => [
+      addon,
+      installationOf(addon, { kubernetesVersion, apiVersions: served.get(clusterOf(addon)) ?? [] }),
+    ]),
+  );
+}
+
+/** What the addon's own settings say of its cluster wins, as it does in Argo CD. */
 export function installationOf(
-  { chart, release, values, installer }: AddonItem,
+  { chart, release, values, installer, delivery: { real: settings } }: AddonItem,
   cluster: Pick<Installation, 'kubernetesVersion' | 'apiVersions'>,
 ): Installation {
+  const isTerraform = installer.format === 'terraform';
+  const known = <T>(value: T): T => (isTerraform ? (withStandIns(value as Json) as T) : value);
+  const helm = mapAt(settings, 'helm');
+  const parameters = known([...listAt(helm, 'parameters'), ...listAt(settings, 'set')]);
+  const apiVersions = listAt(helm, 'apiVersions').map((version) => textAt(version));
   return {
-    chart,
-    releaseName: textAt(release.releaseName),
-    namespace: textAt(release.namespace),
-    values: values?.real ?? {},
-    installer: installer.format === 'terraform' ? 'helm' : 'argocd',
-    ...cluster,
+    chart: known(chart),
+    releaseName: known(textAt(release.releaseName)),
+    namespace: known(textAt(helm, 'namespace') || textAt(release.namespace)),
+    values: known(values?.real ?? {}),
+    installer: isTerraform ? 'helm' : 'argocd',
+    kubernetesVersion: textAt(helm, 'kubeVersion') || cluster.kubernetesVersion,
+    apiVersions: apiVersions.length > 0 ? apiVersions : cluster.apiVersions,
+    flags: [
+      ...parameters.map((parameter) => flagFor(parameter, isTerraform)),
+      ...(helm.skipSchemaValidation === true ? ['--skip-schema-validation'] : []),
+      ...(settings.disable_webhooks === true ? ['--no-hooks'] : []),
+    ],
+    skipCrds: helm.skipCrds === true || settings.skip_crds === true,
   };
+}
+
+/** The addon's settings that change what its installer renders, and that its `Installation` lacks. */
+export function ignoredSettings({ delivery: { real: settings } }: AddonItem): string[] {
+  const helm = mapAt(settings, 'helm');
+  const lists = {
+    valueFiles: listAt(helm, 'valueFiles'),
+    fileParameters: listAt(helm, 'fileParameters'),
+    sources: listAt(settings, 'otherSources').filter((source) => textAt(source, 'chart') || textAt(source, 'path')),
+    set_list: listAt(settings, 'set_list'),
+    set_sensitive: listAt(settings, 'set_sensitive'),
+    set_wo: listAt(settings, 'set_wo'),
+  };
+  return [
+    ...Object.entries(lists).flatMap(([name, list]) => (list.length > 0 ? name : [])),
+    ...(textAt(settings, 'plugin', 'name') || textAt(settings, 'pluginName') ? ['plugin'] : []),
+    ...(settings.postrender ? ['postrender'] : []),
+  ];
+}
+
+function flagFor(parameter: Json, isTerraform: boolean): string {
+  const { forceString, type } = mapAt(parameter);
+  const value = textAt(parameter, 'value');
+  // Argo CD escapes each comma, except in a list such as {a,b}.
+  const escaped = isTerraform || /^\{.*\}$/s.test(value) ? value : value.replace(/(?<!\\),/g, '\\,');
+  const flag = type === 'literal' ? 'set-literal' : forceString === true || type === 'string' ? 'set-string' : 'set';
+  return `--${flag}=${textAt(parameter, 'name')}=${escaped}`;
+}
+
+function withStandIns(value: Json): Json {
+  if (typeof value === 'string') return value.replace(EXPRESSION, UNKNOWN);
+  return Array.isArray(value) ? value.map(withStandIns) : isMap(value) ? mapValues(value, withStandIns) : value;
+}
+
+function installs({ onlyIf, unless = [] }: ChartCrd, values: JsonMap | undefined): boolean {
+  const holds = ({ path, is }: Setting): boolean => getPath(values, ...path) === is;
+  return (onlyIf?.some(holds) ?? true) && !unless.some(holds);
+}
+
+function servedAs(group: string, versions: readonly string[], kind: string): string[] {
+  return versions.flatMap((version) => [`${group}/${version}`, `${group}/${version}/${kind}`]);
+}
+
+/** A cluster serves the kinds of its CRDs, and has to serve the kind of each custom resource. */
+function kindsOf(object: JsonMap): string[] {
+  const type = { apiVersion: textAt(object, 'apiVersion'), kind: textAt(object, 'kind') };
+  if (!isCrd(type))
+    return isCustom(type) && !ownKind(object) ? [type.apiVersion, `${type.apiVersion}/${type.kind}`] : [];
+  const served = listAt(object, 'spec', 'versions').filter((version) => getPath(version, 'served'));
+  const versions = served.map((version) => textAt(version, 'name'));
+  return servedAs(textAt(object, 'spec', 'group'), versions, textAt(object, 'spec', 'names', 'kind'));
 }
