@@ -1,5 +1,6 @@
 // What synthesis knows of a locked chart. `keelson lock` writes it into files that the user commits.
 import type { Json, JsonMap } from '../values/json';
+import type { ChartRules } from './chart';
 
 export const FACTS_VERSION = 1;
 
@@ -9,12 +10,18 @@ export type ValueType = 'string' | 'number' | 'boolean' | 'array' | 'object';
 export interface ValueShape {
   /** If it is not set, any type will do. */
   readonly types?: readonly ValueType[];
+  /** Text only stands in for another type here, so it must read as that type or hold a template. */
+  readonly textLike?: 'number' | 'boolean' | 'yaml';
   /** The only values that the chart's schema allows. */
   readonly enum?: readonly Json[];
   /** The keys that the chart knows in a map. If it is not set, any key will do. */
   readonly keys?: Readonly<Record<string, ValueShape>>;
   /** The shape of each key that is not in `keys`. Without it, such a key is unknown to the chart. */
   readonly others?: ValueShape;
+  /** The chart may read more than `keys`, so another key is reported only if it seems misspelt or misplaced. */
+  readonly incomplete?: true;
+  /** These are the values of a subchart, for which Helm takes nothing but a map. */
+  readonly subchart?: true;
   /** The shape of each item of a list. */
   readonly items?: ValueShape;
 }
@@ -26,6 +33,8 @@ export interface ValuesFacts {
   readonly version: string;
   /** The values, with those of each subchart under its alias or name. */
   readonly shape: ValueShape;
+  /** The schemas that Helm enforces. It is not set if neither the chart nor a subchart has one. */
+  readonly rules?: ChartRules;
   /** The versions of Kubernetes that the chart installs on. */
   readonly kubeVersion?: string;
   /** Clauses that say why some or all of the values cannot be checked. */

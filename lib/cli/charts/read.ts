@@ -2,10 +2,11 @@
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { basename, join, sep } from 'node:path';
 import { gunzipSync } from 'node:zlib';
+import satisfies from 'semver/functions/satisfies';
 import { Parser } from 'tar';
-import type { Chart, Dependency } from '../../charts/chart';
+import type { Chart, Dependency, ValuesImport } from '../../charts/chart';
 import { remember } from '../../values/collections';
-import { isMap, listAt, textAt, type JsonMap } from '../../values/json';
+import { compareText, isMap, listAt, textAt, type Json, type JsonMap } from '../../values/json';
 import { decodeText } from '../../values/text';
 import { parseDocuments, parseValues } from '../../values/yaml/reader';
 import { CliError } from '../errors';
@@ -18,6 +19,8 @@ const LOOSE = /^(.+?)-(v?\d+\.\d+\.\d+.*)\.(schema|defaults)\.json$/;
 /** Helm has the same limit. */
 const MAX_UNPACKED = 100 * 2 ** 20;
 const MAX_NESTING = 10;
+/** Templates either cannot read these files, or have no reason to pass them to `tpl`. */
+const NOT_RENDERED = /^((templates|charts|crds|ci|tests?)\/|(Chart|values)\.)|\.md(\.gotmpl)?$/;
 
 export function readCharts(paths: readonly string[]): Chart[] {
   return paths.flatMap((path) => {
@@ -68,9 +71,12 @@ function folderFiles(folder: string): Files {
     if (!existsSync(path)) return;
     const stats = statSync(path);
     if (stats.isFile()) files.set(inner.replaceAll(sep, '/'), () => readFileSync(path));
-    else if (stats.isDirectory()) for (const name of readdirSync(path).sort()) visit(join(inner, name));
+    else if (stats.isDirectory()) {
+      const names = readdirSync(path).filter((name) => !name.startsWith('.') && name !== 'node_modules');
+      for (const name of names.sort()) visit(join(inner, name));
+    }
   };
-  ['Chart.yaml', 'requirements.yaml', 'values.yaml', 'values.schema.json', 'templates', 'charts'].forEach(visit);
+  visit('');
   return files;
 }
 
@@ -105,21 +111,41 @@ function chartOf(place: string, files: Files, depth: number): Chart {
   const subcharts = subchartsOf(place, files, depth + 1);
   const declared = listAt(mapIn('requirements.yaml') ?? manifest, 'dependencies');
   const undeclared = subcharts.filter((chart) => !declared.some((entry) => textAt(entry, 'name') === chart.name));
+  const texts = (wanted: (path: string) => boolean): string[] =>
+    [...files]
+      .filter(([path]) => wanted(path))
+      .sort(([a], [b]) => compareText(a, b))
+      .map(([, read]) => read().toString());
+  const valuesFile = files.get('values.yaml');
   return {
     name,
     version,
     kubeVersion: textAt(manifest, 'kubeVersion') || undefined,
     defaults: mapIn('values.yaml') ?? {},
-    valuesText: files.get('values.yaml')?.().toString(),
+    valuesText: valuesFile && decodeText(valuesFile()),
     schema: mapIn('values.schema.json', jsonMap),
-    templates: [...files].filter(([path]) => path.startsWith('templates/')).map(([, read]) => read().toString()),
+    templates: texts((path) => path.startsWith('templates/')),
+    files: texts((path) => !NOT_RENDERED.test(path)).filter((text) => text.includes('{{') && text.includes('.Values')),
     dependencies: [...declared, ...undeclared.map((chart) => ({ name: chart.name }))].map((entry): Dependency => ({
       key: textAt(entry, 'alias') || textAt(entry, 'name'),
       conditions: textAt(entry, 'condition').match(/[^,\s]+/g) ?? [],
       tags: listAt(entry, 'tags').filter((tag) => typeof tag === 'string'),
-      chart: subcharts.find((chart) => chart.name === textAt(entry, 'name')),
+      imports: listAt(entry, 'import-values').map(importOf),
+      chart: subchartFor(entry, subcharts),
     })),
   };
+}
+
+/** A chart can hold two versions of one subchart, under two aliases. */
+function subchartFor(entry: Json, subcharts: readonly Chart[]): Chart | undefined {
+  const named = subcharts.filter((chart) => chart.name === textAt(entry, 'name'));
+  return named.find(({ version }) => satisfies(version, textAt(entry, 'version'))) ?? named[0];
+}
+
+function importOf(entry: Json): ValuesImport {
+  const keysOf = (path: string): string[] => path.split('.').filter(Boolean);
+  if (typeof entry === 'string') return { child: ['exports', ...keysOf(entry)], parent: [] };
+  return { child: keysOf(textAt(entry, 'child')), parent: keysOf(textAt(entry, 'parent')) };
 }
 
 function subchartsOf(place: string, files: Files, depth: number): Chart[] {

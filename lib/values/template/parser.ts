@@ -9,8 +9,9 @@ import type { Command, Control, Operand, Pipeline, Program, Statement } from './
 const KEYWORDS = new Set(['block', 'break', 'continue', 'define', 'else', 'end', 'if', 'range', 'template', 'with']);
 const END: Token = { kind: 'eof', text: '', line: 1, spaced: false };
 
-export function parse(source: string): Program {
-  const parser = new Parser();
+/** @param find Gives the function with a name, and throws if there is none. */
+export function parse(source: string, find = findFunction): Program {
+  const parser = new Parser(find);
   try {
     return parser.program(tokenize(source));
   } catch (error) {
@@ -29,6 +30,8 @@ class Parser {
   private variables = ['$'];
   private loops = 0;
   private readonly definitions = new Map<string, readonly Statement[]>();
+
+  constructor(private readonly find: typeof findFunction) {}
 
   program(tokens: readonly Token[]): Program {
     this.tokens = tokens;
@@ -226,6 +229,6 @@ class Parser {
     }
     if (text === 'true' || text === 'false') return { kind: 'constant', value: text === 'true' };
     if (text === 'nil') return { kind: 'constant', value: null };
-    return { kind: 'function', name: text, func: findFunction(text) };
+    return { kind: 'function', name: text, func: this.find(text) };
   }
 }

@@ -1,0 +1,118 @@
+// Proves in one pass that a layer can cause no finding, whatever it is merged with. A fleet has thousands of layers,
+// and nearly all of them are right, so this spares their merging and the validation of the chart's defaults.
+import { hasType, schemasOfKey, Validator } from '../../kubernetes/schemas/json-schema';
+import type { Keywords, Schema, SchemaDocument } from '../../kubernetes/schemas/json-schema-types';
+import { getKey, getPath, isMap, type Json, type KeyPath, type Tree, type TreeMap } from '../../values/json';
+import type { ValueShape } from '../facts';
+import { fitsType, shapeProblems } from './shape-problems';
+import { slipOf } from './suggestions';
+
+/** A layer can break these keywords only by itself. Others, such as `oneOf`, depend on what it is merged with. */
+const SEPARABLE = new Set([
+  '$ref',
+  'allOf',
+  'type',
+  'properties',
+  'patternProperties',
+  'additionalProperties',
+  'items',
+  'required',
+]);
+const ANYTHING: ValueShape = {};
+
+interface Chart {
+  readonly shape: ValueShape;
+  readonly document: SchemaDocument;
+  readonly validator: Validator;
+}
+
+/** One position in the values. The positions below it are worked out when a layer first reaches them. */
+export class QuickCheck {
+  private readonly children = new Map<string, QuickCheck | null>();
+  /** Whether every value of the type passes. For a map, that leaves its keys to be checked. */
+  private readonly takesText: boolean;
+  private readonly takesInteger: boolean;
+  private readonly takesBoolean: boolean;
+  private readonly takesMap: boolean;
+  private readonly parts: Keywords[] = [];
+
+  /** The defaults must pass the schema. */
+  static of(shape: ValueShape, document: SchemaDocument = { root: true }, defaults?: Json): QuickCheck {
+    return new QuickCheck(
+      { shape, document, validator: new Validator(document) },
+      [],
+      shape,
+      [document.root],
+      defaults,
+    );
+  }
+
+  private constructor(
+    private readonly chart: Chart,
+    private readonly path: KeyPath,
+    private readonly shape: ValueShape,
+    private readonly schemas: readonly Schema[],
+    private readonly defaults: Json | undefined,
+  ) {
+    const all = new Set(schemas);
+    let isSeparable = !all.has(false);
+    for (const schema of all) {
+      if (typeof schema !== 'object') isSeparable &&= schema;
+      else {
+        this.parts.push(schema);
+        for (const keyword in schema) isSeparable &&= SEPARABLE.has(keyword);
+        if (schema.$ref !== undefined) all.add(chart.document.targets?.[schema.$ref] ?? true);
+        for (const part of schema.allOf ?? []) all.add(part);
+      }
+    }
+    const takes = (sample: Tree): boolean =>
+      isSeparable && fitsType(shape, sample) && this.parts.every((part) => hasType(part, sample));
+    this.takesText = takes('text');
+    this.takesInteger = takes(1);
+    this.takesBoolean = takes(true);
+    this.takesMap =
+      takes({}) && this.parts.every(({ required = [] }) => required.every((it) => getPath(defaults, it) !== undefined));
+  }
+
+  passes(map: TreeMap): boolean {
+    if (!this.takesMap) return false;
+    for (const key in map) {
+      const value = map[key] as Tree;
+      const child = this.children.get(key) ?? this.add(key);
+      if (child === null) return false;
+      if (typeof value === 'string') {
+        if (child.takesText) continue;
+      } else if (typeof value === 'boolean') {
+        if (child.takesBoolean) continue;
+      } else if (typeof value === 'number') {
+        if (child.takesInteger && Number.isInteger(value)) continue;
+      } else if (isMap(value)) {
+        if (child.passes(value)) continue;
+        return false;
+      }
+      if (!child.passesWhole(value)) return false;
+    }
+    return true;
+  }
+
+  /** Anything but a map replaces what is below it, so it is final as it stands. */
+  private passesWhole(value: Tree): boolean {
+    const { shape, validator, document } = this.chart;
+    // A null deletes a default, which the schema may require.
+    if (value === null) return document.root === true;
+    if (shapeProblems(shape, value, this.shape, this.path).length > 0) return false;
+    return this.schemas.every((schema) => validator.violations(value, schema).length === 0);
+  }
+
+  private add(key: string): QuickCheck | null {
+    const { keys, others, incomplete } = this.shape;
+    const isOther = (): boolean => !incomplete && slipOf(this.shape, this.path, key) === undefined;
+    const shape = keys ? (getKey(keys, key) ?? (isOther() ? others : undefined)) : ANYTHING;
+    const schemas = this.parts.flatMap((part) => schemasOfKey(part, key));
+    const child = shape
+      ? new QuickCheck(this.chart, [...this.path, key], shape, schemas, getPath(this.defaults, key))
+      : null;
+    this.children.set(key, child);
+    return child;
+  }
+}
