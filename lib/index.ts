@@ -4,6 +4,7 @@ export { Condition, type AddonLike, type ConditionOptions } from './core/constru
 export type { ExistingAddonProps } from './core/constructs/existing';
 export type { LayerProps } from './core/constructs/layer';
 export type { ContentProps, LayerValue, PartialValues, TerraformToken } from './core/constructs/layer-content';
+export type { AddonValues, LockedCharts, LockedValues } from './core/constructs/locked-values';
 export { ManagedSecret, type ManagedSecretProps } from './core/constructs/managed-secret';
 export type { Target } from './core/constructs/target';
 export { ValueLayer, type ValueLayerProps } from './core/constructs/value-layer';

@@ -39,6 +39,7 @@ import { checkDelivery } from './delivery-rules';
 import { ExistingAddon, type ExistingAddonProps } from './existing';
 import { readLayer, type LayerProps } from './layer';
 import type { PartialValues } from './layer-content';
+import type { AddonValues } from './locked-values';
 import { chartSourceRequirements, checkChartSource, checkDottedKeys, declareTokens } from './release-rules';
 
 export interface AddonProps<V = Values> extends Delivery {
@@ -113,8 +114,19 @@ const PROPS = object<AddonProps>({
 /** The props that are kept, once they are checked. */
 type Settings = Omit<AddonProps, 'values' | 'dependsOn' | 'waitFor' | 'sources'> & Pick<Release, 'waitFor' | 'sources'>;
 
-/** A Helm release whose values are merged from named layers. */
-export class Addon<V = Values> extends Component implements AddonRef {
+/**
+ * A Helm release whose values are merged from named layers. Once `keelson lock` has run, the values have the types of
+ * the chart that the props name. To use other types, give them as `V`; with `Values`, any values will do.
+ */
+export class Addon<
+  V = Values,
+  Name extends string = string,
+  Version extends string = string,
+  Url extends string = string,
+>
+  extends Component
+  implements AddonRef
+{
   /** Refers to an addon that someone else installed, for conditions and dependencies. Nothing is deployed. */
   static existing(scope: Construct, id: string, props?: ExistingAddonProps): AddonRef {
     return new ExistingAddon(scope, id, props);
@@ -128,8 +140,22 @@ export class Addon<V = Values> extends Component implements AddonRef {
   private readonly props: Settings;
   /** @internal */
   readonly _layers: Layer[] = [];
+  /** Never set. Without it, TypeScript would give a list of addons the values of its first chart. */
+  declare protected readonly lockedAs?: { [K in '' | `${Name} ${Version}`]?: never };
 
-  constructor(scope: Construct, id: string, props: NoInfer<AddonProps<V>>) {
+  constructor(
+    scope: Construct,
+    id: string,
+    // The index keeps `V` from being inferred. With `NoInfer`, TypeScript 5.4 would miss a misspelt prop here.
+    props: AddonProps<[AddonValues<V, Name, Version, Url>][[Name] extends [never] ? 0 : 0]> & {
+      // A template infers only literal text, and no type parameter, which would leave the values' type undecided. The
+      // second member takes all other text. If it were `string`, it would absorb the template.
+      readonly chart?: `${Name}` | { length: number };
+      readonly path?: `${Name}` | { length: number };
+      readonly version: `${Version}` | { length: number };
+      readonly repoUrl: `${Url}` | { length: number };
+    },
+  ) {
     super(scope, id);
     (this as Record<symbol, unknown>)[ADDON] = true;
     const { values, dependsOn: dependencies, ...rest } = readProps(this, PROPS, props);
@@ -144,7 +170,12 @@ export class Addon<V = Values> extends Component implements AddonRef {
   }
 
   /** Adds values on top of the lower layers: maps merge, and everything else replaces. */
-  addLayer(name: string, props: LayerProps<V>): void {
+  // TypeScript compares two addons with `Unused` as `any`. So the chart makes no difference, and one addon can be assigned
+  // to another.
+  addLayer<Unused = never>(
+    name: string,
+    props: LayerProps<unknown extends Unused ? V : AddonValues<V, Name, Version, Url>>,
+  ): void {
     const report = inputReporter(this);
     const layer = readLayer(name, props, report);
     if (!layer) return;

@@ -47,6 +47,9 @@ export class ValueRef extends Placeholder {
   /** References are resolved before their layer is merged. */
   readonly mayBeMap = false;
 
+  /** Never set. With a private member, the editor does not offer this class's members as keys of a chart's values. */
+  declare private readonly isNoMap: never;
+
   /** Either a single reference, or the literal pieces and the references of a text. @internal */
   readonly _pieces: readonly (string | Use)[];
 
