@@ -1,5 +1,5 @@
 // Writes docs/reference/checks.md from the built list of checks: node scripts/checks-reference.mjs [--check]
-import { MANIFEST_CHECKS, MODEL_CHECKS } from '../build/lib/core/validation/checks.js';
+import { MANIFEST_CHECKS, MODEL_CHECKS, RENDERED_CHECKS } from '../build/lib/core/validation/checks.js';
 import { writeGenerated } from './generated-file.mjs';
 
 function table(checks) {
@@ -17,6 +17,8 @@ name cannot be switched off, and \`keelson check\` lists it as \`synthesis\`. A 
 warning where what it finds may be meant, and an error otherwise.`,
   '## Checks of the model\n\nSynthesis, `findings()` and `keelson check` all run these.',
   table(MODEL_CHECKS),
+  '## Checks of what charts render\n\nWith a lock file, `keelson check`, `rollout` and `synth` run these, and apply the checks of objects above to each chart.',
+  table(RENDERED_CHECKS),
   "## Checks of manifests\n\nOnly `keelson check` runs these, on manifests or on an app's addons in the operator's terms.",
   table(MANIFEST_CHECKS),
 ]);

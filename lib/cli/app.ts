@@ -1,6 +1,6 @@
 // Runs the user's app so that it writes a dump of its model instead of its output.
 import { spawnSync } from 'node:child_process';
-import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { closeSync, existsSync, mkdtempSync, openSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { delimiter, join, resolve } from 'node:path';
 import { EMPTY_STATE, type StateFile } from '../conditions/state-file';
@@ -41,21 +41,29 @@ export function projectCommand(): string {
   throw new CliError(`${file}: \`app\` must be the command that runs your app, such as "node main.js".`);
 }
 
+/** Only its owner can read the folder. If `use` is async, the folder stays until that has ended. */
 export function inTempFolder<T>(use: (folder: string) => T): T {
   const folder = withWriteErrors(tmpdir(), () => mkdtempSync(join(tmpdir(), 'keelson-')));
+  const remove = (): void => rmSync(folder, { recursive: true, force: true });
+  let result: T | undefined;
   try {
-    return use(folder);
+    result = use(folder);
+    return result instanceof Promise ? (result.finally(remove) as T) : result;
   } finally {
-    rmSync(folder, { recursive: true, force: true });
+    if (!(result instanceof Promise)) remove();
   }
 }
 
-/** Runs the app with its output folders inside `folder`. Throws unless the app exits with status 0. */
-export function execute(command: string, folder: string, env: NodeJS.ProcessEnv): void {
+/**
+ * Runs the app with its output folders inside `folder`. Throws unless the app exits with status 0.
+ * @param log A file for what the app prints.
+ */
+export function execute(command: string, folder: string, env: NodeJS.ProcessEnv, log?: string): void {
+  // The app's stdout goes to stderr, so that it does not mix with the command's result.
+  const output = log === undefined ? 2 : withWriteErrors(log, () => openSync(log, 'a'));
   const { status, signal, error } = spawnSync(command, {
     shell: true,
-    // The app's stdout goes to stderr, so that it does not mix with the command's result.
-    stdio: ['ignore', 2, 2],
+    stdio: ['ignore', output, output],
     env: {
       ...process.env,
       CDK8S_OUTDIR: join(folder, 'cdk8s'),
@@ -66,6 +74,7 @@ export function execute(command: string, folder: string, env: NodeJS.ProcessEnv)
       ...env,
     },
   });
+  if (log !== undefined) closeSync(output);
   if (error) throw new CliError(`The app \`${command}\` did not start: ${causeOf(error)}.`);
   if (status !== 0) throw new CliError(`The app \`${command}\` ended with ${signal ?? `status ${status}`}.`);
 }
@@ -77,10 +86,10 @@ export function noTarget(command: string): CliError {
 }
 
 /** The app's model, with whatever findings it has. */
-export function runApp({ app: command = projectCommand() }: AppOptions, env: NodeJS.ProcessEnv = {}): Dump {
+export function runApp({ app: command = projectCommand() }: AppOptions, env: NodeJS.ProcessEnv = {}, log?: string): Dump {
   return inTempFolder((folder) => {
     const dumpFile = join(folder, 'dump.json');
-    execute(command, folder, { ...env, [DUMP_VARIABLE]: dumpFile });
+    execute(command, folder, { ...env, [DUMP_VARIABLE]: dumpFile }, log);
     if (!existsSync(dumpFile)) throw noTarget(command);
     const dump = withReadErrors(dumpFile, () => JSON.parse(readFileSync(dumpFile, 'utf8')) as Dump);
     checkVersion(dump, DUMP_VERSION);
@@ -107,8 +116,7 @@ export function loadTargets(options: AppOptions): readonly TargetDump[] {
 }
 
 /** Like `loadTargets`, but warns of pending findings, so that success is not taken for proof of a valid app. */
-export function inspectTargets(options: AppOptions): readonly TargetDump[] {
-  const dump = runApp(options);
+export function inspectTargets(options: AppOptions, dump = runApp(options)): readonly TargetDump[] {
   const targets = targetsUnlessErrors(dump, options);
   const [first, ...others] = dump.pending;
   if (first) {

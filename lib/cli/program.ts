@@ -16,6 +16,7 @@ import type { SynthOptions } from './commands/synth';
 import type { ExitCode } from './errors';
 
 const PATHS = 'files, folders, or - for standard input';
+const NO_RENDER = 'do not check what the locked charts render, and so need no Helm';
 const PATHS_OR_APP = `${PATHS}; without any, the app is run`;
 const CONVENTIONS = `
 Results go to stdout and messages to stderr. Colour is used only on a terminal, and not if NO_COLOR is set.
@@ -62,10 +63,11 @@ export function createProgram(version: string, finish: (code: ExitCode) => void)
     .option('--check', 'write nothing, and exit 1 if the folder is out of date')
     .option('--adopt', 'overwrite files that keelson did not write, where the app has one of that name')
     .option('--allow-cluster-removal', 'remove even the last files of a target or of a remote cluster')
+    .option('--no-render', NO_RENDER)
     .option('--json', 'print JSON with upToDate, added, changed, removed and removedClusters')
     .addHelpText('after', examples('keelson synth --into ../fleet/clusters', 'keelson synth --check'))
     .action(async (options: SynthOptions) => {
-      finish((await import('./commands/synth.js')).run(options));
+      finish(await (await import('./commands/synth.js')).run(options));
     });
 
   program
@@ -162,6 +164,7 @@ export function createProgram(version: string, finish: (code: ExitCode) => void)
     .option('--kubernetes-version <version>', 'validate manifests for this version, such as 1.31')
     .option('--crds <path>', 'also validate custom resources against the CRDs here; can be repeated', another)
     .option('--charts <path>', 'validate final values against the Helm charts here; can be repeated', another)
+    .option('--no-render', NO_RENDER)
     .option('--json', 'print JSON with findings, and the counts errors and warnings')
     .addHelpText('after', examples('keelson check addons/ --strict', 'keelson check --crds crds/ --charts charts/'))
     .action(async (paths: string[], options: CheckOptions) => {
@@ -195,10 +198,11 @@ export function createProgram(version: string, finish: (code: ExitCode) => void)
       '--json',
       'print JSON with order, deadlocks, alreadyInstalled, steps, stuck, cycles, errors, flipping and off',
     )
+    .option('--no-render', NO_RENDER)
     .addOption(new Option('--mermaid', 'print a Mermaid diagram').conflicts('json'))
     .addHelpText('after', examples('keelson rollout addons/', 'keelson rollout --target prod --mermaid'))
     .action(async (paths: string[], options: RolloutOptions) => {
-      finish((await import('./commands/rollout.js')).run(paths, options));
+      finish(await (await import('./commands/rollout.js')).run(paths, options));
     });
 
   program

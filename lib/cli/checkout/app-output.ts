@@ -27,11 +27,12 @@ export interface AppOutput {
   readonly talos: readonly string[];
 }
 
-export function synthesizeApp(command: string): AppOutput {
+export function synthesizeApp(command: string, env: NodeJS.ProcessEnv = {}): AppOutput {
   return inTempFolder((temporary) => {
     const folder = realpathSync(temporary);
     const [output, receiptFile] = [join(folder, OUTPUT), join(folder, RECEIPTS)];
     execute(command, folder, {
+      ...env,
       [SYNTH_VARIABLE]: folder,
       [DUMP_VARIABLE]: undefined,
       CDK8S_OUTDIR: output,

@@ -14,7 +14,7 @@ import { KUBERNETES_VERSION, minorOf } from '../../kubernetes/versions';
 import { remember } from '../../values/collections';
 import { compareText, getKey, textAt, type JsonMap } from '../../values/json';
 import { maskMessage } from '../../values/quoting';
-import { chooseTargets, runApp, type AppOptions } from '../app';
+import { chooseTargets } from '../app';
 import { CliError, EXIT, type ExitCode } from '../errors';
 import { rereader } from '../files';
 import { folderOf, inputFromTarget, loadInputs, type Input } from '../input';
@@ -22,8 +22,9 @@ import { readManifests } from '../manifests';
 import { checkOption } from '../options';
 import { colorsFor, print, printable, printJson, tell } from '../output';
 import { readOverlays } from '../overlays';
+import { runAppWithCharts, type RenderingOptions } from '../with-charts';
 
-export interface CheckOptions extends AppOptions {
+export interface CheckOptions extends RenderingOptions {
   readonly strict?: boolean;
   readonly json?: boolean;
   readonly crds?: readonly string[];
@@ -45,7 +46,7 @@ export async function run(paths: readonly string[], options: CheckOptions): Prom
   checkOption('--kubernetes-version', options.kubernetesVersion, KUBERNETES_VERSION);
   const checkValues = options.charts && (await valuesCheck(options.charts));
   const crds = options.crds && readCrds(options.crds);
-  const { inputs, synthesis } = load(paths, options);
+  const { inputs, synthesis } = await load(paths, options);
   const found = inputs.flatMap((input) => {
     const { target } = input;
     const findings = target
@@ -71,7 +72,7 @@ export async function run(paths: readonly string[], options: CheckOptions): Prom
   return errors > 0 ? EXIT.findings : EXIT.fine;
 }
 
-function load(paths: readonly string[], options: CheckOptions): { inputs: Input[]; synthesis: readonly Finding[] } {
+async function load(paths: readonly string[], options: CheckOptions): Promise<{ inputs: Input[]; synthesis: readonly Finding[] }> {
   if (paths.length > 0) {
     const inputs = loadInputs(paths, options);
     if (inputs.some(({ objects }) => objects.length > 0)) return { inputs, synthesis: [] };
@@ -80,7 +81,7 @@ function load(paths: readonly string[], options: CheckOptions): { inputs: Input[
   if (options.kubernetesVersion !== undefined) {
     throw new CliError('--kubernetes-version is for manifests. In an app, give each target its `kubernetesVersion`.');
   }
-  const { targets, findings, pending } = runApp(options);
+  const { targets, findings, pending } = await runAppWithCharts(options);
   const synthesis = [...findings, ...pending];
   // A model with errors is incomplete, and checking it would only report their consequences.
   const broken = synthesis.some(({ severity }) => severity === 'error');

@@ -6,19 +6,20 @@ import { rollout, type RolloutReport } from '../../inspect/rollout';
 import { orderOfManifests } from '../../inspect/rollout/order';
 import { hasAddons, mermaidLines, rolloutLines } from '../../inspect/rollout/text';
 import { escapeForTerminal } from '../../inspect/terminal-escape';
-import { readState, type AppOptions } from '../app';
+import { inspectTargets, onlyTarget, readState } from '../app';
 import { EXIT, type ExitCode } from '../errors';
 import { shown } from '../files';
-import { folderOf, loadInput, type Input } from '../input';
+import { folderOf, inputFromPaths, inputFromTarget, usesApp, type Input } from '../input';
 import { complain, printJson, printLines } from '../output';
+import { runAppWithCharts, type RenderingOptions } from '../with-charts';
 
-export interface RolloutOptions extends AppOptions {
+export interface RolloutOptions extends RenderingOptions {
   readonly json?: boolean;
   readonly mermaid?: boolean;
 }
 
-export function run(paths: readonly string[], options: RolloutOptions): ExitCode {
-  const input = loadInput(paths, options);
+export async function run(paths: readonly string[], options: RolloutOptions): Promise<ExitCode> {
+  const input = usesApp(paths, options) ? inputFromTarget(onlyTarget(inspectTargets(options, await runAppWithCharts(options)))) : inputFromPaths(paths);
   const { objects, target } = input;
   const report = hideSecrets({
     ...(target ? { order: target.order, deadlocks: [] } : orderOfManifests(objects, (each) => folderOf(input, each))),

@@ -10,6 +10,7 @@ import { destructiveRenames } from '../checkout/renames';
 import { CliError, EXIT, type ExitCode } from '../errors';
 import { checkOption } from '../options';
 import { printJson, printLines, tell } from '../output';
+import { withRenderings } from '../with-charts';
 import { withWriteErrors } from '../write-files';
 
 export interface SynthOptions {
@@ -19,14 +20,17 @@ export interface SynthOptions {
   readonly adopt?: boolean;
   readonly allowClusterRemoval?: boolean;
   readonly json?: boolean;
+  readonly render?: boolean;
 }
 
-export function run(options: SynthOptions): ExitCode {
+export async function run(options: SynthOptions): Promise<ExitCode> {
   checkOption('--into', options.into, { pattern: /\S/, expected: 'a folder' });
   const command = options.app ?? projectCommand();
   const folder = options.into ?? outputFolder();
   const root = checkoutRoot(folder);
-  const output = synthesizeApp(command);
+  const output = await withRenderings(options, (env) => synthesizeApp(command, env), {
+    only: ({ profile }) => profile.writesManifests,
+  });
   const changes = options.check ? findChanges(root, output) : update(root, output, options);
 
   const { added, changed, removed, removedClusters, upToDate } = changes;

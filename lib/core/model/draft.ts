@@ -7,10 +7,11 @@ import type { CheckName } from '../validation/checks';
 import { severityOf, toFinding, type Finding, type Problem, type Requirement } from '../validation/findings';
 import type { AddonRef } from './conditions';
 import type { SharedLayer } from './release';
+import type { RenderedChart } from './renderings';
 import type { Rule, SynthesisHook } from './rules';
 import type { SoftEdge } from './soft-edges';
 import type { PlannedTarget } from './target';
-import type { Unit } from './units';
+import type { ReleaseUnit, Unit } from './units';
 
 export interface NamespaceRequest {
   readonly construct: IConstruct;
@@ -30,6 +31,8 @@ export class Draft {
   readonly references = new Set<Reference>();
   /** Outlines of the objects that each addon's chart creates. */
   readonly chartObjects = new Map<IConstruct, KubeObject[]>();
+  /** What each locked chart renders, in deployment order. It is known only when the CLI runs the app. */
+  readonly renderedCharts = new Map<ReleaseUnit, RenderedChart>();
   /** The requirements that could not be decided at synthesis. */
   readonly requirements: { readonly construct: IConstruct; readonly requirement: Requirement }[] = [];
   readonly talosFiles = new Map<string, string>();

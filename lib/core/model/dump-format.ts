@@ -11,6 +11,8 @@ export const DUMP_VARIABLE = 'KEELSON_DUMP';
 export const DUMP_VERSION = 2;
 /** `keelson lock` sets this, so that the lock file that it is about to replace cannot make the app fail. */
 export const IGNORE_LOCK_VARIABLE = 'KEELSON_IGNORE_LOCK';
+/** Names a file of what the app's charts render, for synthesis to judge. */
+export const RENDERINGS_VARIABLE = 'KEELSON_RENDERINGS';
 
 /** Where in the user's code or files a layer was written. */
 export interface Origin {

@@ -17,6 +17,18 @@ export interface TargetProfile {
   readonly evaluatesConditions: boolean;
   /** Whether the output is a folder of manifests, which `keelson synth` can write into a checkout. */
   readonly writesManifests: boolean;
+  /** Whether a chart's `lookup` reads the cluster. Otherwise it finds nothing. */
+  readonly canLookUp: boolean;
+  /** Whether a chart is rendered again and again, and not only when its version or its values change. */
+  readonly rendersAtEachSync: boolean;
+  /** Whether a chart's `crds/` are applied like its other objects. Otherwise a CRD that exists is left as it is. */
+  readonly upgradesCrds: boolean;
+  /** Whether a chart is installed as a Helm release, which fails at once for a missing kind or another's object. */
+  readonly installsReleases: boolean;
+  /** Whether Argo CD's sync options, such as `Validate=false`, decide how an object is applied. */
+  readonly takesSyncOptions: boolean;
+  /** Whether the installer waits without end for a paused Deployment or a suspended Job. */
+  readonly waitsForSuspended: boolean;
   /** The API groups of the installer's own CRDs, which its cluster has before the first sync. */
   readonly servedGroups?: readonly string[];
   /** The program that rewrites the values on their way to Helm, if there is one. */

@@ -24,10 +24,15 @@ export interface PlannedAddon extends Planned {
   readonly values: Values;
 }
 
-/** A plain object or a `ManagedSecret`, as a rule sees it. */
+/** A plain object, a `ManagedSecret` or an object of an addon's chart, as a rule sees it. */
 export interface PlannedObject extends Planned {
   /** The object as plain data. For a `ManagedSecret`, it is the Secret without its data. */
   readonly manifest: KubeObject;
+  /**
+   * Set for an object that a chart renders, such as `web/templates/service.yaml`. The construct is then the addon. Only
+   * a rule with a name gets these, and only from `keelson check`, `rollout` and `synth` once the chart is locked.
+   */
+  readonly template?: string;
 }
 
 /** One target, once all of its constructs are known. */

@@ -8,7 +8,7 @@ import { FleetModel } from '../fleet/fleet';
 import { checkFleet } from '../fleet/fleet-rules';
 import type { Plan } from '../fleet/plan';
 import type { Draft } from '../model/draft';
-import { IGNORE_LOCK_VARIABLE } from '../model/dump-format';
+import { IGNORE_LOCK_VARIABLE, RENDERINGS_VARIABLE } from '../model/dump-format';
 import type { PlannedTarget } from '../model/target';
 import { toFinding, type Finding } from '../validation/findings';
 import { collect, OUTSIDE_TARGET } from './collect';
@@ -20,6 +20,7 @@ import { validateObjects, type Passed } from './validate-objects';
 
 const install = lazy(() => require('./install') as typeof import('./install'));
 const lockedCharts = lazy(() => require('./locked-charts') as typeof import('./locked-charts'));
+const rendered = lazy(() => require('./rendered') as typeof import('./rendered'));
 
 /** A target that translates its plan. `_lower` must write nothing, because another target may still fail. */
 interface LoweringTarget extends PlannedTarget {
@@ -56,9 +57,12 @@ export function compile(root: IConstruct): Compilation {
     const fleetIsValid = checkFleet(draft, fleet) && !cyclic;
     const values = converge(draft, fleet, units, fleetIsValid);
     const plan = { requirements, talosFiles, report, hasError, outsideEdges, leavesNamespaceTo, fleet, ...values };
+    const renderings = process.env[RENDERINGS_VARIABLE];
+    if (renderings && fleetIsValid) rendered().loadRenderings(renderings, draft, fleet.releases);
     runRules(draft, plan, fleetIsValid);
     if (fleetIsValid) lock?.checkValues(draft, plan);
-    if (references && !cyclic) install().checkInstall(draft, plan, references);
+    if (draft.renderedCharts.size > 0) rendered().checkRendered(draft, plan, references);
+    else if (references && !cyclic) install().checkInstall(draft, plan, references);
     plans.set(draft, plan);
     for (const layer of fleet.sharedLayers()) portableLayers.delete(layer);
     outputs.set(target, (target as LoweringTarget)._lower(plan));

@@ -30,7 +30,7 @@ export function inferOrder(draft: Draft): References {
   const resolved = resolveReferences(members, [...draft.references]);
   const { links, slips } = resolved;
   const consumerNeeds = firstConsumerNeeds(resolved);
-  const ownNeeds = [...consumerNeeds, ...(draft.target._profile.installer === 'argocd' ? suspendedNeeds(members) : [])];
+  const ownNeeds = [...consumerNeeds, ...(draft.target._profile.waitsForSuspended ? suspendedNeeds(members) : [])];
   for (const { owner, anyOf } of ownNeeds) if (anyOf.length === 0 && owner.type === 'object') owner.staysPending = true;
 
   // If each need is an edge, and the edges alone decide the order, nothing can wait for what comes later.
@@ -93,7 +93,7 @@ function timingOf({ from, ifMissing, order }: Link<Unit>): Inference['reference'
   return canWait ? 'not before' : 'after';
 }
 
-function membersOf({ units, target, chartObjects }: Draft): Member<Unit>[] {
+export function membersOf({ units, target, chartObjects }: Draft): Member<Unit>[] {
   const canBeNamed =
     chartObjects.size > 0 || units.some((unit) => unit.type !== 'release' && unit.object.kind !== 'Namespace');
   const members = units.flatMap((owner): Member<Unit> | Member<Unit>[] => {

@@ -1,13 +1,14 @@
 // A target's plan as its installer carries it out, and what goes wrong on the way.
 import { isCrd, isKind, titleOf } from '../../kubernetes/kinds';
 import { describeInstall, type InstallStage } from '../../kubernetes/readiness/describe';
-import type { Item, OpenItem } from '../../kubernetes/readiness/install';
-import { addNeeds } from '../../kubernetes/readiness/needs';
+import type { ChartWaits, Item, OpenItem } from '../../kubernetes/readiness/install';
+import { addNeeds, type OwnerNeed } from '../../kubernetes/readiness/needs';
 import { describeDeadlock, findDeadlocks } from '../../kubernetes/readiness/play';
 import { describeSlip } from '../../kubernetes/references/describe';
 import { distinctBy, remember } from '../../values/collections';
 import type { Plan } from '../fleet/plan';
 import type { Draft } from '../model/draft';
+import type { RenderedChart } from '../model/renderings';
 import { LOCAL, type Step, type Unit } from '../model/units';
 import { addonTitle } from './duplicates';
 import type { References } from './infer-order';
@@ -17,7 +18,7 @@ export function stagesOf(draft: Draft, plan: Plan): InstallStage[] {
 }
 
 /** The item of each step that the installer applies, in deployment order. */
-function itemsOf({ target }: Draft, { units }: Plan): Map<Step, OpenItem> {
+function itemsOf({ target, renderedCharts }: Draft, { units }: Plan): Map<Step, OpenItem> {
   const placementOf = target._place(units);
   const items = new Map<Step, OpenItem>();
   const edgesOf = (step: Step): OpenItem['after'] =>
@@ -30,12 +31,20 @@ function itemsOf({ target }: Draft, { units }: Plan): Map<Step, OpenItem> {
     const placement = placementOf(unit);
     if (!placement) continue;
     const { wave, until } = placement;
-    items.set(unit, { wave, until, title: titleIn(unit, target._destination), after: edgesOf(unit), needs: [] });
+    const rendered = unit.type === 'release' ? renderedCharts.get(unit) : undefined;
+    const chart = rendered && describeChart(rendered);
+    items.set(unit, { wave, until, chart, title: titleIn(unit, target._destination), after: edgesOf(unit), needs: [] });
   }
   return items;
 }
 
-function titleIn(unit: Unit, usualCluster: string): string {
+function describeChart({ objects, needs, assumes = [] }: RenderedChart): ChartWaits {
+  const awaited = objects.filter(({ placement }) => placement?.until);
+  const assumed = assumes.map((title) => ({ title, reason: 'its chart fails to render unless the cluster serves that' }));
+  return { waitsFor: awaited.map(({ object }) => titleOf(object)), needs: [...needs, ...assumed] };
+}
+
+export function titleIn(unit: Unit, usualCluster: string): string {
   const title = unit.type === 'release' ? addonTitle(unit) : titleOf(unit.object);
   return unit.destination === usualCluster ? title : `${title} in ${unit.destination}`;
 }
@@ -51,8 +60,11 @@ function reasonFor(step: Step, other: Step): string {
   return isOwn ? 'it is in that namespace' : 'a `dependsOn` says so';
 }
 
-/** Reports names that look like slips, and an order that cannot finish. */
-export function checkInstall(draft: Draft, plan: Plan, { needs, slips }: References): void {
+/**
+ * Reports names that look like slips, and an order that cannot finish. Returns the units that are stuck.
+ * @param ofCharts The needs that only the charts' rendered objects show.
+ */
+export function checkInstall(draft: Draft, plan: Plan, { needs, slips }: References, ofCharts: readonly OwnerNeed<Unit>[] = []): Unit[] {
   // An outline repeats a setting of its target, such as the name of the secret store, for many units.
   for (const slip of distinctBy(slips, describeSlip)) {
     const { construct } = slip.from.owner;
@@ -60,18 +72,21 @@ export function checkInstall(draft: Draft, plan: Plan, { needs, slips }: Referen
     if (draft.hasError(construct) || (slip.from.outline && draft.hasError(construct.node.scope))) continue;
     draft.report(construct, { check: 'reference', message: describeSlip(slip), fix: slip.fix });
   }
-  if (needs.length === 0) return;
+  if (needs.length + ofCharts.length === 0) return [];
 
   const items = itemsOf(draft, plan);
   // A sync moves a CRD before the first object of its kind by itself.
   const isMovedUp = (unit: Unit | undefined): boolean =>
     unit?.type === 'object' && unit.destination === LOCAL && isCrd(unit.object) && items.get(unit)?.wave !== undefined;
   addNeeds<Step>(
-    needs.filter(({ anyOf }) => !isMovedUp(anyOf[0])),
+    [...ofCharts, ...needs.filter(({ anyOf }) => !isMovedUp(anyOf[0]))],
     items,
   );
   const deadlocks = findDeadlocks([...items.values()]);
   const unitOf = new Map<Item, Step>(deadlocks.length > 0 ? Array.from(items, ([step, item]) => [item, step]) : []);
-  for (const deadlock of deadlocks)
-    draft.report((unitOf.get(deadlock.item) as Unit).construct, { check: 'deadlock', ...describeDeadlock(deadlock) });
+  return deadlocks.map((deadlock) => {
+    const unit = unitOf.get(deadlock.item) as Unit;
+    draft.report(unit.construct, { check: 'deadlock', ...describeDeadlock(deadlock) });
+    return unit;
+  });
 }

@@ -1,5 +1,6 @@
 // Runs the hooks and the rules that constructs have added to a target, keelson's own and the team's alike.
 import { Construct, type IConstruct } from 'constructs';
+import { titleOf } from '../../kubernetes/kinds';
 import { append } from '../../values/collections';
 import { messageOf } from '../../values/describe';
 import { isMap } from '../../values/json';
@@ -7,7 +8,7 @@ import { lazy } from '../../values/lazy';
 import type { Plan } from '../fleet/plan';
 import type { Draft } from '../model/draft';
 import { originIn } from '../model/origin';
-import type { Planned, PlannedAddon, Rule, RuleContext, SynthesisContext, TargetView } from '../model/rules';
+import type { Planned, PlannedAddon, PlannedObject, Rule, RuleContext, SynthesisContext, TargetView } from '../model/rules';
 import { asOneStep } from '../model/soft-edges';
 import type { Unit } from '../model/units';
 import { copyTree } from '../validation/capture';
@@ -66,11 +67,30 @@ function isProblem(value: unknown): boolean {
 }
 
 function runTeamRule(draft: Draft, check: CheckName, rule: Rule, context: RuleContext): void {
-  const objects = context.objects.map((object) => ({ ...object, manifest: copyTree(object.manifest) }));
+  const objects: PlannedObject[] = context.objects.map((object) => ({ ...object, manifest: copyTree(object.manifest) }));
+  const titles = new Map<unknown, string>();
+  for (const [{ construct }, chart] of draft.renderedCharts) {
+    for (const { object, source: template } of chart.objects) {
+      // The CRDs of one chart can have megabytes.
+      const manifest = lazy(() => copyTree(object));
+      const rendered = {
+        construct,
+        path: construct.node.path,
+        template,
+        get manifest() {
+          return manifest();
+        },
+      };
+      objects.push(rendered);
+      titles.set(rendered, `${titleOf(object)} (${template})`);
+    }
+  }
   const report: RuleContext['report'] = (subject, problems) => {
     if (!Construct.isConstruct((subject as Planned)?.construct ?? subject) || ![problems].flat().every(isProblem))
       throw new Error("`report` takes what has the problem, and then { message, fix, severity?: 'error' | 'warning' }");
-    context.report(subject, problems);
+    // The finding is on the addon, so it has to say which of the chart's objects it means.
+    const title = titles.get(subject);
+    context.report(subject, [problems].flat().map((each) => (title ? { ...each, message: `${title}: ${each.message}` } : each)));
   };
   try {
     const result: unknown = rule({ ...context, objects, report });

@@ -40,7 +40,7 @@ export function validateObjects({ units, target, report }: Draft, passed?: Passe
       const violations = violationsOf(objects[index] as TreeMap);
       if (violations.length === 0) known?.add(text);
       for (const violation of violations) {
-        if (target._profile.installer === 'argocd' && isPatch(object) && !holdsForPatch(violation)) continue;
+        if (target._profile.takesSyncOptions && isPatch(object) && !holdsForPatch(violation)) continue;
         const { check, severity = 'error', fix } = violation;
         report(construct, { check, severity, message: `${titleOf(object)}: ${describeViolation(violation)}`, fix });
       }
@@ -49,7 +49,7 @@ export function validateObjects({ units, target, report }: Draft, passed?: Passe
 }
 
 /** With this option, Argo CD applies a part of an object over one that exists, as for the replicas of CoreDNS. */
-function isPatch({ metadata }: KubeObject): boolean {
+export function isPatch({ metadata }: KubeObject): boolean {
   return String(metadata.annotations?.[SYNC_OPTIONS]).includes('Validate=false');
 }
 

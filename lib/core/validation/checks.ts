@@ -101,7 +101,16 @@ export const MANIFEST_CHECKS = {
   'yaml-scalar': ['warning', 'An unquoted `on`, `no`, `0755` or `1.10`, which is read as something else.'],
 } as const satisfies Record<string, Check>;
 
-export const CHECKS = { ...MODEL_CHECKS, ...MANIFEST_CHECKS };
+/** Checks of what locked charts render. `keelson check`, `rollout` and `synth` run them. */
+export const RENDERED_CHECKS = {
+  'chart-lookup': ['warning', 'A chart that reads the cluster with `lookup`, which finds nothing under Argo CD.'],
+  'chart-order': ['warning', "A CRD, a Secret or another object that may arrive after a chart's object needs it."],
+  'chart-render': ['either', 'A chart that fails to render. A warning if its values are not all known yet.'],
+  'shared-object': ['either', 'An object that a chart and something else both define. A warning if both install.'],
+  'unstable-render': ['warning', 'A password, a certificate or another field that each render by Argo CD changes.'],
+} as const satisfies Record<string, Check>;
+
+export const CHECKS = { ...MODEL_CHECKS, ...RENDERED_CHECKS, ...MANIFEST_CHECKS };
 
 /** The name of one of keelson's checks, or `vendor/name` for one of a team's own. */
 export type CheckName = keyof typeof CHECKS | `${string}/${string}`;

@@ -22,6 +22,12 @@ export const ARGO_CD_PROFILE: TargetProfile = {
   takesTokens: false,
   evaluatesConditions: false,
   writesManifests: true,
+  canLookUp: false,
+  rendersAtEachSync: true,
+  upgradesCrds: true,
+  installsReleases: false,
+  takesSyncOptions: true,
+  waitsForSuspended: true,
   servedGroups: ['argoproj.io'],
 };
 

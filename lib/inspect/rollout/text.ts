@@ -55,9 +55,11 @@ function titleOfStage({ name, sync }: InstallStage): string {
 }
 
 function stageLines(stage: InstallStage): string[] {
-  const lines = stage.items.flatMap(({ title, waitsUntil, after }) => [
+  const lines = stage.items.flatMap(({ title, waitsUntil, after, chart }) => [
     `${title}${waitsUntil === undefined ? '' : `, awaited until it ${waitsUntil}`}`,
     ...after.map((edge) => `  follows ${edge.title}: ${edge.reason}`),
+    ...(chart?.needs ?? []).map((need) => `  needs ${need.title}: ${need.reason}`),
+    ...(chart?.waitsFor ?? []).map((object) => `  waits for its ${object}`),
   ]);
   return section(titleOfStage(stage), lines);
 }

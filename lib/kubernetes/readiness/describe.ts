@@ -1,6 +1,6 @@
 // An install as plain data, for `keelson rollout`.
 import { append } from '../../values/collections';
-import type { Item } from './install';
+import type { ChartWaits, Item } from './install';
 import { listed } from './play';
 
 export interface InstallStage {
@@ -13,6 +13,8 @@ export interface InstallStage {
     /** Set if the installer waits for the item. It completes "waits until it ...". */
     readonly waitsUntil?: string;
     readonly after: readonly { readonly title: string; readonly reason: string }[];
+    /** Set for an addon whose chart has been rendered. */
+    readonly chart?: ChartWaits;
   }[];
 }
 
@@ -33,10 +35,11 @@ export function describeInstall(items: readonly Item[]): InstallStage[] {
     .map((members) => ({
       name: members[0]?.wave?.name ?? `level ${placeOf(members)[1]}`,
       sync: syncs.length > 1 ? members[0]?.wave?.sync : undefined,
-      items: members.map(({ title = '', until, after }) => ({
+      items: members.map(({ title = '', until, after, chart }) => ({
         title,
         waitsUntil: until,
         after: after.map(({ item, why }) => ({ title: listed([item], 'and'), reason: why() })),
+        ...(chart && { chart }),
       })),
     }));
 }

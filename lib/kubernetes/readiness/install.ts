@@ -30,11 +30,22 @@ export interface Need {
   readonly anyOf: readonly Item[];
   /** A clause about the item, such as "`spec.project` names the AppProject". */
   why(): string;
+  /** What would put the item after one of them. */
+  readonly fix?: string;
+}
+
+/** What happens within the install of a chart. */
+export interface ChartWaits {
+  /** The chart's objects that the installer waits for. */
+  readonly waitsFor: readonly string[];
+  /** What they need from outside the chart. */
+  readonly needs: readonly { readonly title: string; readonly reason: string }[];
 }
 
 export interface Item extends Placement {
   /** Not set for an item that only stands for those in its `after`. */
   readonly title?: string;
+  readonly chart?: ChartWaits;
   readonly after: readonly { readonly item: Item; why(): string }[];
   readonly needs: readonly Need[];
 }

@@ -45,9 +45,9 @@ export function mayBeMutual<Owner>(links: readonly Link<Owner>[]): (link: Link<O
 /** Gives each item its needs. What has no item is applied by somebody else, so a need that it could meet is met. */
 export function addNeeds<Owner>(needs: readonly OwnerNeed<Owner>[], items: ReadonlyMap<Owner, OpenItem>): void {
   const choices = new Map<readonly Owner[], Item[]>();
-  for (const { owner, anyOf: owners, blocks, event, why } of needs) {
+  for (const { owner, anyOf: owners, blocks, event, why, fix } of needs) {
     const anyOf = remember(choices, owners, () => owners.flatMap((other) => items.get(other) ?? []));
-    if (anyOf.length === owners.length) items.get(owner)?.needs.push({ anyOf, blocks, event, why });
+    if (anyOf.length === owners.length) items.get(owner)?.needs.push({ anyOf, blocks, event, why, fix });
   }
 }
 

@@ -10,6 +10,7 @@ export interface Deadlock {
   readonly stops: boolean;
   /** One sentence for each wait, in the order in which they lead to each other. */
   readonly waits: readonly string[];
+  readonly fix?: string;
 }
 
 /** Something that happens once all its waits are over. With `any`, one is enough. */
@@ -24,6 +25,7 @@ interface Wait {
   readonly on: Milestone;
   /** Set if the wait is a need of this item. */
   readonly needOf?: Item;
+  readonly fix?: string;
   say?(): string;
 }
 
@@ -47,10 +49,11 @@ export function findDeadlocks(items: readonly Item[]): Deadlock[] {
     // The trail ends in a circle, at a need that nothing meets, or in a trail that has been explained already.
     if (milestone ? !trail.includes(milestone) : !stops) return [];
     const circle = milestone ? waits.slice(trail.indexOf(milestone)) : waits;
-    const first = circle.findIndex(({ needOf }) => needOf);
+    // The explanation starts at a need, and if possible at one that says how to mend it.
+    const first = circle.indexOf((circle.find(({ fix }) => fix) ?? circle.find(({ needOf }) => needOf)) as Wait);
     const ordered = milestone ? [...circle.slice(first), ...circle.slice(0, first)] : circle;
-    const item = circle[first]?.needOf;
-    return item ? [{ item, stops, waits: ordered.flatMap((wait) => wait.say?.() ?? []) }] : [];
+    const { needOf: item, fix } = circle[first] ?? {};
+    return item ? [{ item, stops, fix, waits: ordered.flatMap((wait) => wait.say?.() ?? []) }] : [];
   };
   const stuck = (event: Event): Milestone[] => items.map(eventOf[event]).filter((each) => !reached.has(each));
   return [
@@ -59,7 +62,7 @@ export function findDeadlocks(items: readonly Item[]): Deadlock[] {
   ];
 }
 
-export function describeDeadlock({ stops, waits }: Deadlock): {
+export function describeDeadlock({ stops, waits, fix }: Deadlock): {
   severity: 'error' | 'warning';
   message: string;
   fix: string;
@@ -68,7 +71,7 @@ export function describeDeadlock({ stops, waits }: Deadlock): {
   return {
     severity: stops ? 'error' : 'warning',
     message: `${start}:${waits.map((wait) => `\n    ${wait}`).join('')}`,
-    fix: 'Remove one of these waits: change a dependency, a sync wave or a hook, or create what is needed by hand first.',
+    fix: fix ?? 'Remove one of these waits: change a dependency, a sync wave or a hook, or create what is needed by hand first.',
   };
 }
 
@@ -102,7 +105,7 @@ function milestonesOf(items: readonly Item[]): { all: Milestone[]; eventOf: Reco
   for (const item of items) {
     addWait(eventOf.ready(item), { on: eventOf.applied(item) });
     for (const need of item.needs)
-      addWait(eventOf[need.blocks](item), { on: anyOne(need), needOf: item, say: () => sayNeed(item, need) });
+      addWait(eventOf[need.blocks](item), { on: anyOne(need), needOf: item, fix: need.fix, say: () => sayNeed(item, need) });
     if (item.wave) append(waves, `${item.wave.sync}\n${item.wave.rank}`, item);
     else
       for (const edge of item.after)

@@ -54,6 +54,12 @@ const PROFILE: TargetProfile = {
   takesTokens: true,
   evaluatesConditions: false,
   writesManifests: false,
+  canLookUp: true,
+  rendersAtEachSync: false,
+  upgradesCrds: false,
+  installsReleases: true,
+  takesSyncOptions: false,
+  waitsForSuspended: false,
   // The provider rewrites the values but installs the originals, so only characters that fail the rewriting matter.
   valuesWriter: { name: "Terraform's Helm provider", refusedCharacters: /[\x7f-\x84\x86-\x9f\ufffe\uffff]/ },
 };

@@ -1,0 +1,72 @@
+// Judges what an app's charts render. Only the CLI has the renderings, so an app that runs by itself loads none of this.
+import type { Plan } from '../../fleet/plan';
+import type { Draft } from '../../model/draft';
+import type { TargetProfile } from '../../model/profile';
+import type { RenderedChart } from '../../model/renderings';
+import type { ReleaseUnit } from '../../model/units';
+import type { Problem } from '../../validation/findings';
+import type { References } from '../infer-order';
+import { loadRenderings, objectsIn } from './load';
+import { checkOrder } from './order';
+import { checkSharedObjects } from './shared-objects';
+import { timingOf } from './timing';
+import { unstableProblem } from './unstable';
+import { validateRendered } from './validate';
+
+export { loadRenderings };
+
+/** Takes the place of `checkInstall` for a draft that has rendered charts. */
+export function checkRendered(draft: Draft, plan: Plan, references: References | undefined): void {
+  const profile = draft.target._profile;
+  const doubts = new Map(Array.from(draft.renderedCharts, ([addon, chart]) => [addon, doubt(addon, chart, profile, plan)]));
+  for (const [addon, chart] of draft.renderedCharts) {
+    const ignored = plan.fleet.baseSpec(addon).backend.ignoreDifferences ?? [];
+    const problems = [
+      failureProblem(chart, doubts.get(addon)),
+      profile.rendersAtEachSync && unstableProblem(chart, ignored),
+      !profile.canLookUp && lookupProblem(chart),
+    ];
+    for (const problem of problems) if (problem) draft.report(addon.construct, problem);
+  }
+  const timing = timingOf(draft, plan);
+  for (const cluster of new Set(Array.from(draft.renderedCharts.keys(), ({ destination }) => destination))) {
+    const rendered = objectsIn(draft, cluster);
+    validateRendered(draft, plan, rendered, (addon) => doubts.get(addon) !== undefined);
+    checkSharedObjects(draft, rendered, timing);
+  }
+  checkOrder(draft, plan, timing, references);
+}
+
+/** Why the installer may get something else from the chart than the CLI did, if it may. */
+function doubt(addon: ReleaseUnit, chart: RenderedChart, profile: TargetProfile, { fleet }: Plan): string | undefined {
+  if (chart.hasStandIns) return 'its values hold stand-ins for what only Terraform knows';
+  if (chart.lookup && profile.canLookUp) return `it reads ${chart.lookup.title} from the cluster with \`lookup\``;
+  const readsCluster = fleet.reads(addon).length > 0 || addon.release.layers.some(({ select }) => select);
+  return profile.evaluatesConditions && readsCluster ? 'the operator reads some of its values from the cluster' : undefined;
+}
+
+function failureProblem({ failure, unknowable }: RenderedChart, doubt: string | undefined): Problem | undefined {
+  if (unknowable !== undefined) {
+    const message = `the objects of its chart are not checked, because ${unknowable}.`;
+    return { check: 'chart-render', severity: 'warning', message, fix: 'Give a value that is known at synthesis.' };
+  }
+  if (failure === undefined) return undefined;
+  const said = failure.trim().replace(/\n+/g, '\n    ');
+  if (!doubt) return { check: 'chart-render', message: `its chart fails to render: ${said}`, fix: "Mend the addon's values." };
+  return {
+    check: 'chart-render',
+    severity: 'warning',
+    message: `its chart fails to render here, so its objects are not checked: ${said}`,
+    fix: `Mend the addon's values, unless it fails only because ${doubt}.`,
+  };
+}
+
+function lookupProblem({ lookup }: RenderedChart): Problem | undefined {
+  return (
+    lookup && {
+      check: 'chart-lookup',
+      message: `its chart reads ${lookup.title} with \`lookup\` (${lookup.source}), which finds nothing under Argo CD.`,
+      fix: "Give what it looks for in the addon's values.",
+    }
+  );
+}
