@@ -52,7 +52,7 @@ export function loadInput(paths: readonly string[], options: AppOptions): Input 
   return usesApp(paths, options) ? inputFromTarget(onlyTarget(inspectTargets(options))) : inputFromPaths(paths);
 }
 
-function usesApp(paths: readonly string[], { app, target }: AppOptions): boolean {
+export function usesApp(paths: readonly string[], { app, target }: AppOptions): boolean {
   if (paths.length > 0 && (app ?? target) !== undefined) {
     throw new CliError('--app and --target are for running an app. Give either them or paths.');
   }

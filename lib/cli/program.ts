@@ -13,6 +13,7 @@ import type { RenderOptions } from './commands/render';
 import type { RolloutOptions } from './commands/rollout';
 import type { SnapshotOptions } from './commands/snapshot';
 import type { SynthOptions } from './commands/synth';
+import type { TemplateOptions } from './commands/template';
 import type { ExitCode } from './errors';
 
 const PATHS = 'files, folders, or - for standard input';
@@ -37,6 +38,14 @@ function appOption(): Option {
 
 function withApp(command: Command): Command {
   return command.addOption(appOption()).option('--target <name>', "one of the app's targets");
+}
+
+/** The input of a command that renders charts. */
+function withRenderings(command: Command): Command {
+  return withApp(command)
+    .argument('[path...]', 'the output of any target, or - for standard input; without any, the app is run')
+    .option('--addon <name>', "only this addon's objects")
+    .option('--kubernetes-version <version>', 'the version to render paths for; a target has `kubernetesVersion`');
 }
 
 export function createProgram(version: string, finish: (code: ExitCode) => void): Command {
@@ -83,6 +92,22 @@ export function createProgram(version: string, finish: (code: ExitCode) => void)
     .addHelpText('after', examples('keelson render addons/ cluster-state.yaml', 'keelson render --target prod --json'))
     .action(async (paths: string[], options: RenderOptions) => {
       finish((await import('./commands/render.js')).run(paths, options));
+    });
+
+  withRenderings(program.command('template'))
+    .description("Print every object that the cluster gets, the charts' included, in deployment order")
+    .option('--json', 'print JSON with objects, each with target, cluster, addon, source and object, and failures')
+    .addHelpText('after', examples('keelson template --target prod --addon traefik', 'keelson template dist/'))
+    .action(async (paths: string[], options: TemplateOptions) => {
+      finish(await (await import('./commands/template.js')).run(paths, options));
+    });
+
+  withRenderings(program.command('images'))
+    .description('List every container image, and who uses it')
+    .option('--json', 'print JSON with images, each with image and usedBy, and failures')
+    .addHelpText('after', examples('keelson images --target prod', 'keelson images --json'))
+    .action(async (paths: string[], options: TemplateOptions) => {
+      finish(await (await import('./commands/images.js')).run(paths, options));
     });
 
   withApp(program.command('snapshot'))

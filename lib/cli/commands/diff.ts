@@ -34,7 +34,7 @@ function lineColorizer(): (line: string) => string {
   return (line) => line && (bySign[line.charAt(0)] ?? bold)(line);
 }
 
-function readOutput(root: string): Output {
+export function readOutput(root: string): Output {
   const isPipe = root === STDIN || withReadErrors(root, () => statSync(root).isFIFO());
   const output = isPipe ? readPipe(root) : readPath(root);
   if (output.manifests.length + output.stacks.length === 0) {

@@ -36,6 +36,16 @@ export interface ReleaseDump extends Installation {
   readonly plugin?: string;
 }
 
+/** One thing that a target deploys, by its index in the target's `releases` or `objects`. */
+export type Deployed =
+  | { readonly release: number }
+  | {
+      readonly object: number;
+      readonly destination: string;
+      /** What the installer applies in its place, such as an ExternalSecret for a Secret. */
+      readonly deliveredAs?: JsonMap;
+    };
+
 export interface TargetDump {
   /** The target's id, or its stack's under Terraform. */
   readonly name: string;
@@ -50,6 +60,8 @@ export interface TargetDump {
   readonly origins: Readonly<Record<string, Origin>>;
   /** The plain objects, with Secrets that have no data. */
   readonly objects: readonly JsonMap[];
+  /** The releases and the objects in deployment order, without those that the target leaves to someone else. */
+  readonly deployed: readonly Deployed[];
   /** What the installer applies, in its order. */
   readonly order: readonly InstallStage[];
   /** An absolute path. The file may not exist. */

@@ -81,6 +81,7 @@ function dumpTarget(draft: Draft, plan: Plan): TargetDump {
       fleet.documents().flatMap(({ name, content }) => (content.origin ? [[name, content.origin]] : [])),
     ),
     objects: objects as unknown as JsonMap[],
+    deployed: install().deployedOf(draft, plan),
     order: install().stagesOf(draft, plan),
     stateFile: resolve(stateFileOf(target)),
     allowsLiteralSecrets: isSkipped(target, 'literal-secret'),

@@ -1,19 +1,41 @@
 // A target's plan as its installer carries it out, and what goes wrong on the way.
 import { isCrd, isKind, titleOf } from '../../kubernetes/kinds';
+import { isHook } from '../../kubernetes/readiness/argo-cd';
 import { describeInstall, type InstallStage } from '../../kubernetes/readiness/describe';
 import type { Item, OpenItem } from '../../kubernetes/readiness/install';
 import { addNeeds } from '../../kubernetes/readiness/needs';
 import { describeDeadlock, findDeadlocks } from '../../kubernetes/readiness/play';
 import { describeSlip } from '../../kubernetes/references/describe';
 import { distinctBy, remember } from '../../values/collections';
+import type { JsonMap } from '../../values/json';
 import type { Plan } from '../fleet/plan';
 import type { Draft } from '../model/draft';
+import type { Deployed } from '../model/dump-format';
 import { LOCAL, type Step, type Unit } from '../model/units';
 import { addonTitle } from './duplicates';
 import type { References } from './infer-order';
 
 export function stagesOf(draft: Draft, plan: Plan): InstallStage[] {
   return describeInstall([...itemsOf(draft, plan).values()]);
+}
+
+export function deployedOf({ target }: Draft, { units }: Plan): Deployed[] {
+  const placementOf = target._place(units);
+  const outlines = target._outlines?.(units.filter(({ type }) => type === 'secret')) ?? [];
+  const carriers = new Map(outlines.flatMap(({ owner, object, data }) => (data ? [[owner, object]] : [])));
+  const counts = { release: 0, object: 0 };
+  const ranked = units.flatMap((unit) => {
+    const { destination } = unit;
+    const deployed: Deployed =
+      unit.type === 'release'
+        ? { release: counts.release++ }
+        : { object: counts.object++, destination, deliveredAs: carriers.get(unit) as JsonMap | undefined };
+    const placement = placementOf(unit);
+    // A hook may run at another time than a first install.
+    if (!placement) return unit.type === 'object' && isHook(unit.object) ? { deployed, rank: Number.MAX_VALUE } : [];
+    return { deployed, rank: placement.wave?.rank ?? 0 };
+  });
+  return ranked.sort((a, b) => a.rank - b.rank).map(({ deployed }) => deployed);
 }
 
 /** The item of each step that the installer applies, in deployment order. */

@@ -57,6 +57,7 @@ export function readStack(stack: JsonMap): Side {
         target,
         destination: textAt(resource, 'provider').split('.')[1] ?? '',
         installer: TERRAFORM,
+        address: `${type}.${name}`,
         protected: getPath(resource, 'lifecycle', 'prevent_destroy') === true,
       };
       const object = type === 'helm_release' ? carriedObject(resource) : typedObject(type, resource);

@@ -30,6 +30,8 @@ export interface Placed {
   readonly installer: Installer;
   /** Whether removing it from the output leaves it in the cluster. */
   readonly protected: boolean;
+  /** Its resource, if it is in a Terraform stack. */
+  readonly address?: string;
 }
 
 /** A Helm release, in the same terms whichever target wrote it. */
