@@ -29,8 +29,10 @@ function typeOf(shape: ValueShape, notes: Notes, indent: string): string {
   return members.join(' | ') || 'null';
 }
 
-function mapType({ keys, others }: ValueShape, notes: Notes, indent: string): string {
-  const other = others && typeOf(others, notes.others(), indent);
+function mapType({ keys, others, incomplete, subchart }: ValueShape, notes: Notes, indent: string): string {
+  // As at synthesis, the keys at the top of a chart count as known even if its templates could not be followed.
+  const isTop = indent === '' || subchart;
+  const other = incomplete && isTop ? undefined : others && typeOf(others, notes.others(), indent);
   const inner = `${indent}  `;
   const members = Object.entries(keys ?? {}).map(([key, shape]) => {
     const below = notes.at(key);

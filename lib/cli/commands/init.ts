@@ -5,8 +5,8 @@ import { CliError, EXIT, type ExitCode } from '../errors';
 import { withReadErrors, shown } from '../files';
 import { GITOPS, TERRAFORM } from '../init/flavours';
 import { ownPackage, pack } from '../init/own-package';
-import { scaffold, tarballPath } from '../init/scaffold';
-import { printTable, tell } from '../output';
+import { repositoryFiles, scaffold, tarballPath } from '../init/scaffold';
+import { complain, printTable, tell } from '../output';
 import { createFile } from '../write-files';
 
 export interface InitOptions {
@@ -17,6 +17,12 @@ export function run(folder: string, options: InitOptions): ExitCode {
   const flavour = options.terraform ? TERRAFORM : GITOPS;
   const own = ownPackage();
   const texts = scaffold(basename(resolve(folder)), flavour, own);
+  const skipped: string[] = [];
+  for (const [name, text] of Object.entries(repositoryFiles(flavour))) {
+    const path = join(folder, name);
+    if (withReadErrors(path, () => obstacleTo(path))) skipped.push(path);
+    else texts[name] = text;
+  }
   const paths = [...Object.keys(texts), tarballPath(own)].map((path) => join(folder, path));
   const clashes = new Set(paths.flatMap((path) => withReadErrors(path, () => obstacleTo(path)) ?? []));
   if (clashes.size > 0) {
@@ -25,6 +31,8 @@ export function run(folder: string, options: InitOptions): ExitCode {
   }
   writeAll(folder, { ...texts, [tarballPath(own)]: pack(own) });
   printTable(paths.map((path) => [`+ ${shown(path)}`]));
+  for (const path of skipped)
+    complain('warning', `${shown(path)} was not written, as its place is taken. Copy it from a project in a new folder.`);
   tell(`\nNext, in ${resolve(folder)}:\n  npm install\n  npm test\n  ${flavour.synth}`);
   return EXIT.fine;
 }

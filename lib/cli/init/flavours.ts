@@ -6,6 +6,8 @@ export interface Flavour {
   readonly dependencies: readonly string[];
   readonly cli: string;
   readonly synth: string;
+  /** The folder that `synth` writes. */
+  readonly output: string;
   readonly settings: (app: string) => Record<string, string>;
   readonly ignored: readonly string[];
   readonly main: string;
@@ -18,6 +20,7 @@ export const GITOPS: Flavour = {
   dependencies: [],
   cli: 'cdk8s-cli',
   synth: 'npx cdk8s synth',
+  output: 'dist',
   settings: (app) => ({
     'cdk8s.yaml': `language: typescript
 app: ${app}
@@ -59,6 +62,7 @@ export const TERRAFORM: Flavour = {
   dependencies: ['@cdktf/provider-helm', '@cdktf/provider-kubernetes', 'cdktf'],
   cli: 'cdktf-cli',
   synth: 'npx cdktf synth',
+  output: 'cdktf.out',
   settings: (app) => ({
     'cdktf.json': asJson({ language: 'typescript', app, projectId: randomUUID(), sendCrashReports: 'false' }),
   }),

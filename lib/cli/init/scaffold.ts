@@ -1,6 +1,10 @@
+import { CHARTS_FOLDER, LOCK_FILE } from '../../charts/lock-file';
+import { TYPES_FILE } from '../../charts/types';
 import { asJson } from '../output';
 import type { Flavour } from './flavours';
 import { tarballName, type OwnPackage } from './own-package';
+import { RENOVATE } from './renovate';
+import { reviewWorkflow } from './workflow';
 
 const APP = 'npm run --silent build && node --enable-source-maps build/main.js';
 
@@ -33,11 +37,26 @@ const TSCONFIG = {
   include: ['*.ts'],
 };
 
+const ATTRIBUTES = `# \`keelson lock\` writes these. A pull request shows the lock file, and folds the others.
+/${LOCK_FILE} text eol=lf
+/${TYPES_FILE} text eol=lf linguist-generated
+/${CHARTS_FOLDER}/** text eol=lf linguist-generated
+`;
+
+/** The files that a repository may have already, and that the project works without. */
+export function repositoryFiles(flavour: Flavour): Record<string, string> {
+  return {
+    '.gitattributes': ATTRIBUTES,
+    '.github/workflows/keelson.yaml': reviewWorkflow(flavour),
+    'renovate.json': asJson(RENOVATE),
+  };
+}
+
 export function tarballPath(own: OwnPackage): string {
   return `vendor/${tarballName(own)}`;
 }
 
-/** The text of every file except the tarball, by its path. */
+/** The text of each file of the project itself, except the tarball, by its path. */
 export function scaffold(folderName: string, flavour: Flavour, own: OwnPackage): Record<string, string> {
   const pinned = (names: readonly string[]): object =>
     Object.fromEntries(names.toSorted().map((name) => [name, own.devDependencies[name]]));
@@ -87,10 +106,20 @@ A cluster's platform, written with keelson. \`platform.ts\` says what runs, and 
 \`\`\`sh
 npm install
 npm test
+npx keelson lock              # pins each chart and types its values; needs helm
 ${synth}
 npx keelson explain traefik   # each value, and the line that set it
 npx keelson check             # what a cluster would reject or ignore
 \`\`\`
+
+## Charts
+
+Run \`npx keelson lock\` after you add a chart or change a version. Commit what it writes: \`${LOCK_FILE}\`,
+\`${TYPES_FILE}\` and \`${CHARTS_FOLDER}/\`.
+
+If this folder is the top of a GitHub repository, \`.github/workflows/keelson.yaml\` checks each pull request and
+comments with what would change in the cluster, and \`renovate.json\` has Renovate propose new chart versions.
+\`node_modules/keelson/docs/guides/automation.md\` says what each needs.
 
 ## Deploying
 
