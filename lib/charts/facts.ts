@@ -18,6 +18,8 @@ export interface ValueShape {
   readonly keys?: Readonly<Record<string, ValueShape>>;
   /** The shape of each key that is not in `keys`. Without it, such a key is unknown to the chart. */
   readonly others?: ValueShape;
+  /** The map is passed on whole, but its keys are fields and not names that the user chooses. */
+  readonly fields?: true;
   /** The chart may read more than `keys`, so another key is reported only if it seems misspelt or misplaced. */
   readonly incomplete?: true;
   /** These are the values of a subchart, for which Helm takes nothing but a map. */

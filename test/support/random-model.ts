@@ -20,7 +20,7 @@ export interface Hazards {
 }
 
 /** The numbers of a linear congruential generator, as fractions. */
-function randomNumbers(seed: number): () => number {
+export function randomNumbers(seed: number): () => number {
   let state = Math.imul(seed, 2654435761);
   return () => ((state = (Math.imul(state, 1664525) + 1013904223) >>> 0) >>> 8) / 2 ** 24;
 }

@@ -106,7 +106,7 @@ export class QuickCheck {
 
   private add(key: string): QuickCheck | null {
     const { keys, others, incomplete } = this.shape;
-    const isOther = (): boolean => !incomplete && slipOf(this.shape, this.path, key) === undefined;
+    const isOther = (): boolean => !incomplete && slipOf(this.shape, key) === undefined;
     const shape = keys ? (getKey(keys, key) ?? (isOther() ? others : undefined)) : ANYTHING;
     const schemas = this.parts.flatMap((part) => schemasOfKey(part, key));
     const child = shape

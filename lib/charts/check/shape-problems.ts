@@ -16,8 +16,8 @@ export interface ValuesProblem {
   readonly fix: string;
   /** The key that was probably meant. */
   readonly meant?: KeyPath;
-  /** Set if the map takes any key, so that the chart passes this one on, although it looks misspelt. */
-  readonly isPassedOn?: true;
+  /** Set if the key only looks misspelt: its map takes any key, or its value is null. */
+  readonly mayBeRight?: true;
 }
 
 const TEXT_LIKE = {
@@ -80,15 +80,17 @@ function unknownKey(
     path,
     problem: `does not know the key ${formatPath(path)}`,
   } as const;
-  const slip = slipOf(shape, parent, key);
-  // Without its templates, the keys at the top of a chart are still well known.
-  const isOpen = shape.others !== undefined && !(shape.incomplete && (shape === root || shape.subchart));
-  // A null is harmless under a key that is gone, but under a misspelt one it fails to delete the default.
-  if (value === null || (isOpen && !shape.incomplete)) {
+  const slip = slipOf(shape, key);
+  if (shape.others && !shape.incomplete) {
     const meant = slip === undefined ? undefined : [...parent, slip];
-    return meant && { ...base, fix: fixForKey(meant), meant, isPassedOn: true };
+    return meant && { ...base, fix: fixForKey(meant), meant, mayBeRight: true };
   }
   const meant = slip === undefined ? meantKey(root, parent, key) : [...parent, slip];
-  const hasMoved = meant !== undefined && meant.length > path.length;
-  return isOpen && slip === undefined && !hasMoved ? undefined : { ...base, fix: fixForKey(meant), meant };
+  const problem = { ...base, fix: fixForKey(meant), meant };
+  // Even without its templates, the keys at the top of a chart are well known.
+  const isUnread = !shape.incomplete || shape === root || shape.subchart;
+  if (!isUnread && slip === undefined && (meant ?? []).length <= path.length) return undefined;
+  // A null is harmless under a key that is gone, but under a misspelt one it fails to delete the default.
+  if (value === null) return meant?.length === path.length ? { ...problem, mayBeRight: true } : undefined;
+  return problem;
 }

@@ -4,8 +4,8 @@ import { editDistance, nearest } from '../../values/suggest';
 import type { ValueShape } from '../facts';
 
 const MOVE_DEPTH = 2;
-/** Maps that are types of Kubernetes, in which a plural is never another key. */
-const KUBERNETES_MAP = /(resources|securityContext|capabilities|probe|strategy)$/i;
+/** Real words that are one letter away from another common key. */
+const WORDS = /^(gpu|[nt]pu|https?|grpcs?|m?tls|o?auth|.*IPs?)$/;
 
 export function shapeAt(shape: ValueShape | undefined, path: KeyPath): ValueShape | undefined {
   return path.reduce((at, step) => (typeof step === 'number' ? at?.items : (known(at, step) ?? at?.others)), shape);
@@ -28,18 +28,21 @@ export function meantKey(root: ValueShape, parent: KeyPath, key: string): KeyPat
 }
 
 /** For a map that takes any key: a known key that differs so little that this one is hardly meant as another. */
-export function slipOf(shape: ValueShape, parent: KeyPath, key: string): string | undefined {
-  const isKubernetes = KUBERNETES_MAP.test(String(parent.at(-1)));
-  return Object.keys(shape.keys ?? {}).find((name) => {
-    const [a, b] = [bare(name), bare(key)];
+export function slipOf({ keys = {}, fields, incomplete }: ValueShape, key: string): string | undefined {
+  const b = bare(key);
+  return Object.keys(keys).find((name) => {
+    const a = bare(name);
     if (a === b) return true;
     const [shorter, longer] = a.length < b.length ? [a, b] : [b, a];
-    if (longer.length - shorter.length > 1 || longer.length < 3 || editDistance(a, b) > 1) return false;
-    // `web2` beside `web`, `hosts` beside `host` and `zone-b` beside `zone-a` are other keys.
+    if (longer.length - shorter.length > 1 || longer.length < 3 || WORDS.test(key) || editDistance(a, b) > 1)
+      return false;
+    // `web2` beside `web` and `zone-b` beside `zone-a` are other keys.
     if (a.replace(/\d/g, '') === b.replace(/\d/g, '') || /\d/.test(a) !== /\d/.test(b)) return false;
-    if (stem(name) === stem(key) || (longer === `${shorter}s` && !isKubernetes)) return false;
-    // Short words often differ in one letter, as `cpu` and `gpu` do, but seldom in the order or doubling of letters.
-    return a.length > 4 || letters(a) === letters(b) || (isKubernetes && a.length !== b.length);
+    if (stem(name) === stem(key)) return false;
+    if (fields) return true;
+    if (longer === `${shorter}s`) return incomplete === true;
+    // Short words often differ in one letter, as `mode` and `node` do, but seldom in the order or doubling of letters.
+    return a.length > 4 || letters(a) === letters(b);
   });
 }
 

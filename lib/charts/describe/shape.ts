@@ -9,6 +9,9 @@ import { typesOf } from './value-types';
 
 /** Maps whose keys the user chooses, so that no key there is a misspelling. */
 const USER_KEYS = /(annotations|labels|nodeSelector|^env|Env|EnvVars)$/i;
+/** Maps that hold a type of Kubernetes. */
+const KUBERNETES_TYPE =
+  /(resources|securityContext|probe|strategy|affinity|tolerations|behavior|egress|ingress|volumes?|mounts)$/i;
 /** Keeps the shape finite and small where a schema refers to the types of Kubernetes. */
 const MAX_DEPTH = 12;
 
@@ -75,20 +78,37 @@ function keysOf(position: Position, given: ReadonlyMap<string, ValueShape>): Val
   const others = isNamed
     ? shapeOf(anyOf(position, (source) => ({ defaults: [], schema: source.schema?.others() })))
     : {};
-  const isFree = !closed && USER_KEYS.test(path.at(-1) ?? '') && (isOpen || read.length === 0);
-  if (isFree && !sources.some(({ schema }) => schema?.keys().length))
-    return isBlank(others) ? {} : { keys: {}, others };
   if (listed.length + read.length + given.size === 0 && !isNamed && !closed && path.length > 0) return {};
   // In an open map, a comment is only an example, and adds nothing to what is allowed.
   const commented = isOpen ? [] : sources.flatMap(({ comments }) => [...(comments?.keys.keys() ?? [])]);
   const names = new Set(closed?.keys() ?? [...listed, ...read, ...commented, ...given.keys()]);
   names.delete(ANY);
+  const isFree = !closed && USER_KEYS.test(path.at(-1) ?? '') && (isOpen || read.length === 0);
+  // A key with a domain, such as prometheus.io/scrape, has one right spelling even among the user's own keys.
+  for (const name of isFree ? names : []) {
+    if (!name.includes('/') && !read.includes(name) && !sources.some(({ schema }) => schema?.keys().includes(name)))
+      names.delete(name);
+  }
   const shapeAt = (key: string): ValueShape =>
     given.get(key) ?? shapeOf({ ...position, path: [...path, key], sources: sources.map((it) => sourceAt(it, key)) });
   const keys = Object.fromEntries([...names].sort(compareText).map((key) => [key, shapeAt(key)]));
-  if (isOpen) return names.size === 0 && isBlank(others) ? {} : { keys, others };
-  // If no template reads a key of this map, then something that was not followed may do so.
-  return closed || (isRead && (read.length > 0 || path.length === 0)) ? { keys } : { keys, others, incomplete: true };
+  if ((isOpen || isFree) && names.size === 0 && isBlank(others)) return {};
+  if (isOpen || isFree)
+    return { keys, others, fields: (!isFree && holdsFields(position, names, isNamed)) || undefined };
+  // If no template reads a key of this map, something that was not followed may do so. If the chart lists none, the
+  // map is presented to its users as free-form.
+  const isComplete = isRead && (path.length === 0 || (read.length > 0 && listed.length > 0));
+  return closed || isComplete ? { keys } : { keys, others, incomplete: true };
+}
+
+/** Whether the keys of an open map come from a fixed set: a type of Kubernetes, or the chart's own options. */
+function holdsFields({ path, sources }: Position, names: ReadonlySet<string>, isNamed: boolean): boolean {
+  const isInSchema = sources.some(({ schema }) => schema?.keys().length && !schema.others() && !schema.isUnknown());
+  // A loop over a map of maps finds entries that the user names. A loop over scalars only copies them.
+  const hasScalar = sources.some(({ defaults }) => defaults.some((it) => !Object.values(mapAt(it)).every(isMap)));
+  if (isInSchema && hasScalar) return true;
+  const read = [...names].filter((name) => sources.some(({ usages }) => usages.some(({ keys }) => keys.has(name))));
+  return !isNamed && (path.some((key) => KUBERNETES_TYPE.test(key)) || read.length * 2 > names.size);
 }
 
 function itemsOf(position: Position): ValueShape | undefined {

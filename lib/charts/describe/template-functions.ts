@@ -4,6 +4,8 @@ import { ANY, Flow, type Use } from './flow';
 type Effect = (args: readonly Flow[]) => Flow;
 
 const MAX_TEXTS = 50;
+/** A step of a path such as "auth.password". Helpers follow those only to keys that the chart names elsewhere too. */
+const PATH_STEP = `${ANY}.`;
 const TYPE_NAMES: readonly (readonly [RegExp, Use])[] = [
   [/^(\[\]|slice|array)/, 'is array'],
   [/^map/, 'is object'],
@@ -16,7 +18,10 @@ const unknown = (): Flow => Flow.text(ANY);
 const at = (args: readonly Flow[], index: number): Flow => args.at(index) ?? new Flow();
 const listOf = (items: readonly Flow[]): Flow => new Flow().set(ANY, Flow.of(items));
 const follow = (start: Flow, keys: readonly Flow[]): Flow =>
-  keys.reduce((flow, key) => Flow.of(key.asKeys().map((name) => flow.get(name))), start);
+  keys.reduce(
+    (flow, key) => (key.texts.has(PATH_STEP) ? unknown() : Flow.of(key.asKeys().map((name) => flow.get(name)))),
+    start,
+  );
 const marking =
   (use: Use): Effect =>
   (args) => (Flow.of(args).mark(use), unknown());
@@ -94,18 +99,7 @@ const EFFECTS: Readonly<Record<string, Effect>> = {
       for (const key of index % 2 ? at(args, index - 1).asKeys() : []) map.set(key, flow);
       return map;
     }, new Flow()),
-  splitList: (args) => {
-    const [separator = ANY] = at(args, 0).asTexts();
-    return listOf([
-      textFrom(
-        args,
-        'printed',
-        at(args, 1)
-          .asTexts()
-          .flatMap((text) => text.split(separator)),
-      ),
-    ]);
-  },
+  'split splitList': (args) => listOf([textFrom(args, 'printed', [at(args, 0).texts.has('.') ? PATH_STEP : ANY])]),
   'toYaml toYamlPretty toJson toPrettyJson toRawJson toToml': (args) => {
     const result = unknown();
     result.encodes.add(at(args, 0));

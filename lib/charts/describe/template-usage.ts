@@ -14,7 +14,7 @@ type Scope = Map<string, { flow: Flow }>;
 
 /** What a template writes. */
 interface Output {
-  readonly flow: Flow;
+  readonly flows: Flow[];
   hasText: boolean;
 }
 
@@ -63,6 +63,11 @@ function templatesIn(value: Json): string[] {
   return isMap(value) || Array.isArray(value) ? Object.values(value).flatMap(templatesIn) : [];
 }
 
+function isBetweenQuotes(body: readonly Statement[], index: number): boolean {
+  const [before, after] = [body[index - 1], body[index + 1]];
+  return before?.kind === 'text' && after?.kind === 'text' && /\s["']$/.test(before.text) && /^["']/.test(after.text);
+}
+
 class Reader {
   private readonly active = new Set<string>();
   private steps = 0;
@@ -70,24 +75,26 @@ class Reader {
   constructor(private readonly definitions: ReadonlyMap<string, readonly Statement[]>) {}
 
   start(body: readonly Statement[], dot: Flow): Flow {
-    const output = { flow: Flow.text(ANY), hasText: false };
+    const output: Output = { flows: [], hasText: false };
     this.run(body, new Map(['.', '$'].map((name) => [name, { flow: dot }])), output);
     // A helper that writes only a value's YAML returns that value to `fromYaml`. Amid other text, its place is lost.
-    if (!output.hasText) return output.flow;
-    output.flow.print();
+    const flow = Flow.of(output.flows.length === 1 ? output.flows : [...output.flows, Flow.text(ANY)]);
+    if (!output.hasText) return flow;
+    flow.print();
     return Flow.text(ANY);
   }
 
   private run(body: readonly Statement[], scope: Scope, output: Output): void {
-    for (const statement of body) {
+    for (const [index, statement] of body.entries()) {
       if (++this.steps > MAX_STEPS) throw new Error('The templates are too many to follow.');
       if (statement.kind === 'text') output.hasText ||= /\S/.test(statement.text);
       else if (statement.kind === 'action') {
         const flow = this.pipeline(statement.pipeline, scope);
-        if (statement.pipeline.variables.length === 0) output.flow.add(callFunction('cat', [flow]));
+        const writer = isBetweenQuotes(body, index) ? 'quote' : 'print';
+        if (statement.pipeline.variables.length === 0) output.flows.push(callFunction(writer, [flow]));
       } else if (statement.kind === 'template') {
         const dot = statement.pipeline ? this.pipeline(statement.pipeline, scope) : new Flow();
-        output.flow.add(this.include(Flow.text(fromBytes(statement.name)), dot));
+        output.flows.push(this.include(Flow.text(fromBytes(statement.name)), dot));
       } else if ('body' in statement) {
         const inner = new Map(scope);
         const flow = this.pipeline(statement.pipeline, inner, statement.kind === 'range');

@@ -20,8 +20,10 @@ export const ALL_TYPES: readonly ValueType[] = ['array', 'boolean', 'number', 'o
 
 /** Keys whose values Kubernetes or the program commonly takes both as a number and as text. */
 const QUANTITY =
-  /(cpu|memory|storage|size|available|surge|timeout|interval|period|duration|retention|ttl|age|limit|mode)$/i;
+  /(cpu|memory|storage|size|available|surge|timeout|interval|period|duration|retention|ttl|maxAge|sizeLimit|mode)$/i;
 const PORT_OR_NAME = /((target|service)Port|(httpGet|tcpSocket)\.port)$/;
+/** Keys that sound like a switch, which a chart may leave empty to mean that it is not set. */
+const SWITCH = /(^|\.)(is|use|allow|auto|skip|create|enable|disable)[^.]*$|(enabled|debug|verify|insecure)$/i;
 /** Keys whose values are text, although their default is empty. */
 const TEXT =
   /(name(space)?|override|class|secret|claim|configmap|key|path|dir|file|url|host|domain|ip|address|endpoint|registry|repository|image|digest|sha|policy|type|label|prefix|suffix|scheme|region|ca|cert|crt)s?$/i;
@@ -46,10 +48,13 @@ export function typesOf(evidence: TypeEvidence): Types {
 
 function withoutDefault({ path, examples, uses, hasFields }: TypeEvidence): Types {
   if (ALL_TYPES.some((type) => uses.has(`is ${type}`))) return {};
-  const isOnlyTested = uses.size === 1 && uses.has('tested');
-  if (hasFields) return uses.size === 0 || isOnlyTested ? { types: ['object'] } : {};
+  if (hasFields) return uses.size === 0 || isOnlyTested(uses) ? { types: ['object'] } : {};
   const isSwitch = examples.some((it) => typeof it === 'boolean') || /^(enabled?|create)$/.test(path.at(-1) ?? '');
-  return isSwitch && isOnlyTested ? { types: ['boolean'] } : {};
+  return isSwitch && isOnlyTested(uses) ? { types: ['boolean'] } : {};
+}
+
+function isOnlyTested(uses: ReadonlySet<Use>): boolean {
+  return uses.size === 1 && uses.has('tested');
 }
 
 /** What may stand in for a default. */
@@ -79,11 +84,14 @@ function alternatives(value: Json, path: string, uses: ReadonlySet<Use>): Types 
 
 function besideText(text: string, path: string, uses: ReadonlySet<Use>): ValueType[] {
   const isFree = text === '' && !TEXT.test(path);
-  const isNumber = /^[\d.]+[a-zA-Z%]{0,2}$/.test(text) || /(port|tag|version|id|password)$/i.test(path);
+  const isNumber =
+    /^-?[\d.]+([kKMGT]i?|%)?$/.test(text) || /cpu$/i.test(path) || /(port|tag|version|id|password)$/i.test(path);
   const isStructure = uses.has('whole') || uses.has('looped over') || uses.has('looped over with keys');
+  const mayBeSwitch = SWITCH.test(path) || uses.has('compared with text') || isOnlyTested(uses);
+  const isOnlyQuoted = uses.has('quoted') && uses.size === 1;
   const allowed: Partial<Record<ValueType, boolean>> = {
-    boolean: isFree || /^(true|false|-|auto|on|off|yes|no)$/i.test(text),
-    number: isFree || isNumber || uses.has('converted to a number'),
+    boolean: (isFree && mayBeSwitch) || /^(true|false|-|auto|on|off|yes|no)$/i.test(text),
+    number: isFree || isNumber || isOnlyQuoted || uses.has('converted to a number'),
     array: uses.has('is string') || (isFree && isStructure),
     object: uses.has('is string') || (isFree && isStructure),
   };

@@ -39,12 +39,16 @@ function checkChart(chart: Chart, values: JsonMap): ValuesFinding[] {
   });
   const disabled = disabledSubcharts(chart, values);
   // The defaults alone are too little to fail a check on.
-  const isDescribed = chart.schema !== undefined || (chart.templates !== undefined && !facts.shape.incomplete);
+  const isDescribed = (path: KeyPath, owner = chart, shape = facts.shape): boolean => {
+    const [key = '', ...rest] = path;
+    const subchart = rest.length > 0 && owner.dependencies.find((it) => it.key === key)?.chart;
+    return subchart ? isDescribed(rest, subchart, shape.keys?.[key]) : owner.schema !== undefined || !shape.incomplete;
+  };
   const findings = valuesProblems(facts, [values])
     .filter(({ path }) => !disabled.some((key) => path.length > key.length && key.every((it, at) => it === path[at])))
-    .map(({ severity, check, path, problem, fix, meant, isPassedOn }): ValuesFinding => {
+    .map(({ severity, check, path, problem, fix, meant, mayBeRight }): ValuesFinding => {
       // Unlike synthesis, this flag also fails on a misspelt key that Helm would ignore.
-      const isMisspelt = isDescribed && meant !== undefined && !isPassedOn;
+      const isMisspelt = isDescribed(path) && meant !== undefined && !mayBeRight;
       return { severity: isMisspelt ? 'error' : severity, check, path, message: `${title} ${problem}.`, fix };
     });
   return [...findings, ...unchecked];
