@@ -65,7 +65,9 @@ function alternatives(value: Json, path: string, uses: ReadonlySet<Use>): Types 
   // Any text is true in a condition, and YAML keeps the quotes. Elsewhere, `false` and `'false'` give the same.
   const isOnlyText = has('quoted') && !has('tested', 'whole');
   if (typeof value === 'boolean') {
-    return has('compared with text', 'tpl') ? { types: ['string'] } : textIf(isOnlyText, 'boolean');
+    // Some charts write `false` for text that is not set.
+    const isUnsetText = !value && has('tested') && has('printed', 'quoted') && TEXT.test(path) && !SWITCH.test(path);
+    return isUnsetText || has('compared with text', 'tpl') ? { types: ['string'] } : textIf(isOnlyText, 'boolean');
   }
   if (typeof value === 'number') {
     if (PORT_OR_NAME.test(path) || has('compared with text')) return { types: ['string'] };
