@@ -7,6 +7,7 @@ import type { ExplainOptions } from './commands/explain';
 import type { ImportOptions } from './commands/import';
 import type { InitOptions } from './commands/init';
 import type { LockOptions } from './commands/lock';
+import type { OutdatedOptions } from './commands/outdated';
 import type { ListOptions } from './commands/rbac-list';
 import type { ResolveOptions } from './commands/rbac-resolve';
 import type { RenderOptions } from './commands/render';
@@ -26,6 +27,9 @@ Without a path, a command runs the app that cdk8s.yaml, or else cdktf.json, name
 A folder is searched at every depth for .yaml, .yml and .json files, except in .git, node_modules and a chart's
 templates. Links are followed, and a List stands for its items. A file that you name must hold only Kubernetes
 objects. Files are UTF-8, or UTF-16 with a byte order mark, of up to 64 MiB. YAML is read as kubectl reads it.`;
+const PULLING = `
+Charts are pulled with your own helm and git, and so with their logins. KEELSON_CACHE names the folder that keeps them.
+KEELSON_TIMEOUT is the seconds to wait for a server, 60 by default.`;
 
 function examples(...lines: string[]): string {
   return `\nExamples:\n${lines.map((line) => `  ${line}`).join('\n')}`;
@@ -72,8 +76,23 @@ export function createProgram(version: string, finish: (code: ExitCode) => void)
     .command('lock')
     .description("Pull the app's charts, and record the exact version and digest of each")
     .addOption(appOption())
+    .option('--check', 'write nothing, and exit 1 if the lock file or a file that belongs to it is out of date')
+    .option('--update [chart]', 'move one chart, or all, to the newest version in its range or the head of its branch')
+    .option('--json', 'print JSON with upToDate, charts, removed, skipped and files')
+    .addHelpText('after', PULLING)
+    .addHelpText('after', examples('keelson lock', 'keelson lock --update traefik', 'keelson lock --check'))
     .action(async (options: LockOptions) => {
       finish(await (await import('./commands/lock.js')).run(options));
+    });
+
+  program
+    .command('outdated')
+    .description('Print the locked version of each chart, the newest in its range and the newest of all')
+    .addOption(appOption())
+    .option('--json', 'print JSON with charts, each with locked, wanted, latest, outdated and usedBy, or error')
+    .addHelpText('after', examples('keelson outdated', 'keelson outdated --json'))
+    .action(async (options: OutdatedOptions) => {
+      finish(await (await import('./commands/outdated.js')).run(options));
     });
 
   withApp(program.command('render'))

@@ -75,7 +75,7 @@ function folderFiles(folder: string): Files {
 }
 
 /** Unpacks in memory, so nothing from an archive is written to disk. */
-function unpack(archive: Buffer): Files {
+export function unpack(archive: Buffer): Files {
   const files = new Map<string, () => Buffer>();
   const parser = new Parser({
     onReadEntry(entry) {

@@ -9,3 +9,5 @@ export { encodings, LOGIN } from './login';
 export { printed, TerraformProject, variableEnv, type Variables } from './terraform';
 export { writeChart, writeFiles, type Files } from './files';
 export { Workbench, type ChartProject } from './workbench';
+export { GitRepository } from './git';
+export { ChartRegistry } from './registry';
