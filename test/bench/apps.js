@@ -2,7 +2,7 @@
 const { join } = require('node:path');
 const { ADDONS, load, merged } = require('./workload');
 
-const CHART = { repoUrl: 'https://charts.example', version: '1.2.3' };
+const CHART = { repoUrl: process.env.BENCH_REPOSITORY ?? 'https://charts.example', version: '1.2.3' };
 
 function addAddons(target, fleet, cluster) {
   const { Addon } = require('keelson');
@@ -39,6 +39,7 @@ function chain(outdir, count, back) {
 
 const APPS = {
   argocd: (outdir, dir) => gitOps(gitOpsApp(outdir), 'ArgoCdTarget', load(dir)),
+  locked: (outdir, dir) => APPS.argocd(outdir, dir),
   operator: (outdir, dir) => gitOps(gitOpsApp(outdir), 'AddonOperatorTarget', load(dir)),
   stock: (outdir, dir) => gitOps(new (require('cdk8s').App)({ outdir }), 'ArgoCdTarget', load(dir)),
   chained: (outdir) => chain(outdir, 200, 5),

@@ -2,15 +2,13 @@
 const { deepStrictEqual, ok } = require('node:assert');
 const { execFile, spawnSync } = require('node:child_process');
 const { createHash } = require('node:crypto');
-const { once } = require('node:events');
 const { cpSync, readFileSync, rmSync } = require('node:fs');
-const { readFile } = require('node:fs/promises');
-const { createServer } = require('node:http');
 const { availableParallelism, devNull } = require('node:os');
-const { basename, delimiter, dirname, join } = require('node:path');
+const { delimiter, dirname, join } = require('node:path');
 const { promisify } = require('node:util');
 const { gatherCharts, releasesOf, writePeers, writeProject } = require('./charts-workload');
 const { measure, node, report } = require('./measure');
+const { withRepository } = require('./repository');
 
 const CLI = join(__dirname, '../../build/lib/cli/main.js');
 const CLUSTERS = Number(process.env.BENCH_CLUSTERS ?? 20);
@@ -87,17 +85,6 @@ module.exports = async function charts(folder) {
   row('Every chart in two clusters, with OLD rendered', 'all-warm');
   report('keelson template, nothing rendered yet, in CPU time', results.cold, results.helm);
 };
-
-async function withRepository(folder, use) {
-  const server = createServer(({ url }, response) =>
-    readFile(join(folder, basename(url))).then(
-      (content) => response.end(content),
-      () => response.writeHead(404).end(),
-    ),
-  );
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  await use(`http://127.0.0.1:${server.address().port}`).finally(() => server.close());
-}
 
 /** The digest of each document that comes from a chart, without comments and without what is random. */
 function documentsIn(file) {

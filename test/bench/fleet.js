@@ -5,6 +5,7 @@ const { readdirSync, readFileSync, rmSync } = require('node:fs');
 const { join } = require('node:path');
 const { render } = require('../../build/lib/inspect/render');
 const { parseDocuments, parseValues } = require('../../build/lib/values/yaml/reader');
+const { lockFleet } = require('./fleet-charts');
 const { measure, node, report } = require('./measure');
 const { ADDONS, load, merged } = require('./workload');
 
@@ -39,10 +40,12 @@ function valuesOf(name, dir) {
   ]);
 }
 
-function run(folder, clusters, names, { runs, verified = [] } = {}) {
+async function run(folder, clusters, names, { runs, verified = [] } = {}) {
   const dir = join(folder, `c${clusters}`);
   execFileSync(process.execPath, [WORKLOAD, 'input', String(clusters), dir]);
-  const results = measure(Object.fromEntries(names.map((name) => [name, job(name, dir)])), runs);
+  const jobs = Object.fromEntries(names.map((name) => [name, job(name, dir)]));
+  if (jobs.locked) Object.assign(jobs.locked, await lockFleet(dir, HELM));
+  const results = measure(jobs, runs);
   const fleet = load(dir);
   const wanted = new Map(
     fleet.clusters.flatMap((cluster) =>
@@ -59,27 +62,28 @@ function fasterPeer({ cdk8s, helm }) {
   return cdk8s.seconds < helm.seconds ? cdk8s : helm;
 }
 
-module.exports = function fleet(folder) {
+module.exports = async function fleet(folder) {
   try {
     execFileSync(HELM, ['version']);
   } catch {
     throw new Error('The fleet benchmark needs Helm. Put `helm` on PATH, or name it in HELM.');
   }
   const targets = ['argocd', 'operator', 'terraform'];
-  const compared = ['argocd', 'stock', 'terraform', 'cdk8s', 'helm', 'cdktf'];
-  const c100 = run(folder, 100, compared, { runs: 7, verified: compared });
+  const compared = ['argocd', 'locked', 'stock', 'terraform', 'cdk8s', 'helm', 'cdktf'];
+  const c100 = await run(folder, 100, compared, { runs: 7, verified: compared });
   report('GitOpsApp, C=100, against the faster of cdk8s and Helm', c100.argocd, fasterPeer(c100), 0.33);
+  report('The same with every chart locked', c100.locked, fasterPeer(c100), 0.33);
   report('Under a stock App, C=100, against cdk8s', c100.stock, c100.cdk8s, 0.6);
   report('ClusterStack, C=100, against CDKTF', c100.terraform, c100.cdktf, 0.6);
 
-  const c50 = run(folder, 50, targets, { verified: ['operator'] });
-  const c500 = run(folder, 500, [...targets, 'cdk8s', 'helm']);
+  const c50 = await run(folder, 50, targets, { verified: ['operator'] });
+  const c500 = await run(folder, 500, [...targets, 'cdk8s', 'helm']);
   report('GitOpsApp, C=500, against the faster of cdk8s and Helm', c500.argocd, fasterPeer(c500), 0.25);
   report('Peak memory, C=500, against cdk8s', c500.argocd, c500.cdk8s, 1, 'mebibytes');
   for (const name of targets) report(`C=500 against C=50, target ${name}`, c500[name], c50[name], 11);
 
   // The shorter the job, the more its time varies.
-  const small = run(folder, 1, ['chained', 'independent', 'one-addon', 'one-object'], { runs: 31 });
+  const small = await run(folder, 1, ['chained', 'independent', 'one-addon', 'one-object'], { runs: 31 });
   report('200 addons after 5 others each, against independent ones', small.chained, small.independent, 1.5);
   report('One addon, against one cdk8s object', small['one-addon'], small['one-object'], 1.3);
 };

@@ -5,7 +5,7 @@ const { join } = require('node:path');
 
 const MEMORY_FILE = join(tmpdir(), `keelson-bench-${process.pid}`);
 
-function once({ command, args, cwd, before, stdout = '/dev/null', statuses = [0] }) {
+function once({ command, args, cwd, env, before, stdout = '/dev/null', statuses = [0] }) {
   before?.();
   const isNode = command === process.execPath;
   const preload = isNode ? ['--require', join(__dirname, 'report-memory.js')] : [];
@@ -13,7 +13,7 @@ function once({ command, args, cwd, before, stdout = '/dev/null', statuses = [0]
   const script = 'TIMEFORMAT="%3U %3S %3R"; time "$@" >"$BENCH_STDOUT"';
   const { status, stderr } = spawnSync('bash', ['-c', script, 'bash', command, ...preload, ...args], {
     cwd,
-    env: { ...process.env, LC_ALL: 'C', BENCH_STDOUT: stdout, BENCH_MEMORY: MEMORY_FILE },
+    env: { ...process.env, ...env, LC_ALL: 'C', BENCH_STDOUT: stdout, BENCH_MEMORY: MEMORY_FILE },
     encoding: 'utf8',
     maxBuffer: 1 << 28,
   });
