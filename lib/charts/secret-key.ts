@@ -8,7 +8,10 @@ const KEY = /existing.*secret(name)?$/i;
  * Of several such keys, it takes the one whose path has the fewest words that the Secret lacks.
  * @param values The values with all of the chart's defaults.
  */
-export function existingSecretKey(values: JsonMap, { object, source, unstable = [] }: RenderedObject): string | undefined {
+export function existingSecretKey(
+  values: JsonMap,
+  { object, source, unstable = [] }: RenderedObject,
+): string | undefined {
   const subcharts = Array.from(source.matchAll(/\/charts\/([^/]+)/g), ([, name]) => name);
   const known = new Set([...wordsOf([textAt(object, 'metadata', 'name'), source, unstable].join()), 'auth', 'tls']);
   const rated = pathsIn(values, [])

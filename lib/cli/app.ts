@@ -86,7 +86,11 @@ export function noTarget(command: string): CliError {
 }
 
 /** The app's model, with whatever findings it has. */
-export function runApp({ app: command = projectCommand() }: AppOptions, env: NodeJS.ProcessEnv = {}, log?: string): Dump {
+export function runApp(
+  { app: command = projectCommand() }: AppOptions,
+  env: NodeJS.ProcessEnv = {},
+  log?: string,
+): Dump {
   return inTempFolder((folder) => {
     const dumpFile = join(folder, 'dump.json');
     execute(command, folder, { ...env, [DUMP_VARIABLE]: dumpFile }, log);

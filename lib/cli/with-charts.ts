@@ -57,5 +57,8 @@ export async function withRenderings<T>(
 
 function withWayOut(error: unknown): never {
   if (!(error instanceof CliError)) throw error;
-  throw new CliError(`${error.message}\n  To go on without checking what the charts render, give --no-render.`, error.exitCode);
+  throw new CliError(
+    `${error.message}\n  To go on without checking what the charts render, give --no-render.`,
+    error.exitCode,
+  );
 }

@@ -40,7 +40,9 @@ export function digestOfFiles(files: Files): string {
     // Helm writes Chart.yaml anew, and Git may change the line ends of text.
     const content = /^(charts\/[^/]+\/)*Chart\.yaml$/.test(path)
       ? JSON.stringify(parseValues(decodeText(bytes)), sortKeys)
-      : Buffer.from(bytes.includes(0) ? bytes : Buffer.from(bytes.toString('latin1').replaceAll('\r\n', '\n'), 'latin1'));
+      : Buffer.from(
+          bytes.includes(0) ? bytes : Buffer.from(bytes.toString('latin1').replaceAll('\r\n', '\n'), 'latin1'),
+        );
     return `${path}\0${digestOf(content)}\n`;
   });
   return digestOf(lines.sort(compareText).join(''));

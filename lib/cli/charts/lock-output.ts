@@ -83,7 +83,8 @@ function replaceAll(files: ReadonlyMap<string, string>): void {
     for (const [path, text] of files) {
       withWriteErrors(path, () => {
         const old = fs.statSync(path, { throwIfNoEntry: false });
-        if (old && !old.isFile()) throw new CliError(`${path} is not a file.\n  Move it away, and run the command again.`);
+        if (old && !old.isFile())
+          throw new CliError(`${path} is not a file.\n  Move it away, and run the command again.`);
         // A link stays a link.
         const real = old ? fs.realpathSync(path) : path;
         const temporary = temporaryOf(real);

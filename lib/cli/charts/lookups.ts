@@ -43,7 +43,10 @@ export async function findLookups(
   );
   const results = await renderAll(probes, { ...store, get: async ({ version }) => copies.get(version) as StoredChart });
   return new Map(
-    suspects.map(([installation, rendering], index) => [installation, lookupIn(results[index] as Rendering, rendering)]),
+    suspects.map(([installation, rendering], index) => [
+      installation,
+      lookupIn(results[index] as Rendering, rendering),
+    ]),
   );
 }
 

@@ -20,11 +20,17 @@ type Rendered = readonly [ReleaseDump, Rendering];
  * Gives each release's report by its `addonKey`. Throws only if Helm or a chart cannot be had.
  * @param folder A temporary folder.
  */
-export async function chartReports(releases: readonly ReleaseDump[], folder: string): Promise<Map<string, ChartReport>> {
+export async function chartReports(
+  releases: readonly ReleaseDump[],
+  folder: string,
+): Promise<Map<string, ChartReport>> {
   const store = chartStore(readLock());
   const renderings = await renderAll(releases, store, { findUnstable: true });
   const rendered = releases.map((release, index): Rendered => [release, renderings[index] as Rendering]);
-  const [lookups, withoutCrds] = await Promise.all([findLookups(rendered, store, folder), onBareCluster(rendered, store)]);
+  const [lookups, withoutCrds] = await Promise.all([
+    findLookups(rendered, store, folder),
+    onBareCluster(rendered, store),
+  ]);
 
   const charts = new Map<string, Chart>();
   const secretKeyOf = async ([release, { objects }]: Rendered): Promise<string | undefined> => {
@@ -63,7 +69,9 @@ function keyOf(object: JsonMap): string {
 /** The objects that each chart with custom resources still renders where the cluster has none of the model's CRDs. */
 async function onBareCluster(rendered: readonly Rendered[], store: ChartStore): Promise<Map<ReleaseDump, Set<string>>> {
   const releases = rendered
-    .filter(([{ apiVersions }, { objects }]) => objects.some(({ object }) => apiVersions.includes(textAt(object, 'apiVersion'))))
+    .filter(([{ apiVersions }, { objects }]) =>
+      objects.some(({ object }) => apiVersions.includes(textAt(object, 'apiVersion'))),
+    )
     .map(([release, { objects }]) => ({ release, own: groupsInCrdsFolder(objects) }));
   const results = await renderAll(
     releases.map(({ release, own }) => ({

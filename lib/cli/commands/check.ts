@@ -72,7 +72,10 @@ export async function run(paths: readonly string[], options: CheckOptions): Prom
   return errors > 0 ? EXIT.findings : EXIT.fine;
 }
 
-async function load(paths: readonly string[], options: CheckOptions): Promise<{ inputs: Input[]; synthesis: readonly Finding[] }> {
+async function load(
+  paths: readonly string[],
+  options: CheckOptions,
+): Promise<{ inputs: Input[]; synthesis: readonly Finding[] }> {
   if (paths.length > 0) {
     const inputs = loadInputs(paths, options);
     if (inputs.some(({ objects }) => objects.length > 0)) return { inputs, synthesis: [] };

@@ -32,7 +32,10 @@ export function run(folder: string, options: InitOptions): ExitCode {
   writeAll(folder, { ...texts, [tarballPath(own)]: pack(own) });
   printTable(paths.map((path) => [`+ ${shown(path)}`]));
   for (const path of skipped)
-    complain('warning', `${shown(path)} was not written, as its place is taken. Copy it from a project in a new folder.`);
+    complain(
+      'warning',
+      `${shown(path)} was not written, as its place is taken. Copy it from a project in a new folder.`,
+    );
   tell(`\nNext, in ${resolve(folder)}:\n  npm install\n  npm test\n  ${flavour.synth}`);
   return EXIT.fine;
 }

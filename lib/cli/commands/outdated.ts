@@ -41,7 +41,9 @@ export async function run(options: OutdatedOptions): Promise<ExitCode> {
   else {
     const cells = rows.map(({ name, requested, locked, wanted, latest, error, usedBy }) => [
       name,
-      ...[requested, locked, wanted, latest].map((it) => (it && isCommit(it) ? it.slice(0, 12) : it) ?? (error ? '?' : '-')),
+      ...[requested, locked, wanted, latest].map(
+        (it) => (it && isCommit(it) ? it.slice(0, 12) : it) ?? (error ? '?' : '-'),
+      ),
       fewOf(usedBy),
     ]);
     printTable([['CHART', 'REQUESTED', 'LOCKED', 'IN RANGE', 'NEWEST', 'USED BY'], ...cells]);

@@ -19,7 +19,9 @@ export interface RolloutOptions extends RenderingOptions {
 }
 
 export async function run(paths: readonly string[], options: RolloutOptions): Promise<ExitCode> {
-  const input = usesApp(paths, options) ? inputFromTarget(onlyTarget(inspectTargets(options, await runAppWithCharts(options)))) : inputFromPaths(paths);
+  const input = usesApp(paths, options)
+    ? inputFromTarget(onlyTarget(inspectTargets(options, await runAppWithCharts(options))))
+    : inputFromPaths(paths);
   const { objects, target } = input;
   const report = hideSecrets({
     ...(target ? { order: target.order, deadlocks: [] } : orderOfManifests(objects, (each) => folderOf(input, each))),

@@ -62,7 +62,10 @@ function itemsOf({ target, renderedCharts }: Draft, { units }: Plan): Map<Step, 
 
 function describeChart({ objects, needs, assumes = [] }: RenderedChart): ChartWaits {
   const awaited = objects.filter(({ placement }) => placement?.until);
-  const assumed = assumes.map((title) => ({ title, reason: 'its chart fails to render unless the cluster serves that' }));
+  const assumed = assumes.map((title) => ({
+    title,
+    reason: 'its chart fails to render unless the cluster serves that',
+  }));
   return { waitsFor: awaited.map(({ object }) => titleOf(object)), needs: [...needs, ...assumed] };
 }
 
@@ -86,7 +89,12 @@ function reasonFor(step: Step, other: Step): string {
  * Reports names that look like slips, and an order that cannot finish. Returns the units that are stuck.
  * @param ofCharts The needs that only the charts' rendered objects show.
  */
-export function checkInstall(draft: Draft, plan: Plan, { needs, slips }: References, ofCharts: readonly OwnerNeed<Unit>[] = []): Unit[] {
+export function checkInstall(
+  draft: Draft,
+  plan: Plan,
+  { needs, slips }: References,
+  ofCharts: readonly OwnerNeed<Unit>[] = [],
+): Unit[] {
   // An outline repeats a setting of its target, such as the name of the secret store, for many units.
   for (const slip of distinctBy(slips, describeSlip)) {
     const { construct } = slip.from.owner;
@@ -100,10 +108,7 @@ export function checkInstall(draft: Draft, plan: Plan, { needs, slips }: Referen
   // A sync moves a CRD before the first object of its kind by itself.
   const isMovedUp = (unit: Unit | undefined): boolean =>
     unit?.type === 'object' && unit.destination === LOCAL && isCrd(unit.object) && items.get(unit)?.wave !== undefined;
-  addNeeds<Step>(
-    [...ofCharts, ...needs.filter(({ anyOf }) => !isMovedUp(anyOf[0]))],
-    items,
-  );
+  addNeeds<Step>([...ofCharts, ...needs.filter(({ anyOf }) => !isMovedUp(anyOf[0]))], items);
   const deadlocks = findDeadlocks([...items.values()]);
   const unitOf = new Map<Item, Step>(deadlocks.length > 0 ? Array.from(items, ([step, item]) => [item, step]) : []);
   return deadlocks.map((deadlock) => {

@@ -8,7 +8,15 @@ import { lazy } from '../../values/lazy';
 import type { Plan } from '../fleet/plan';
 import type { Draft } from '../model/draft';
 import { originIn } from '../model/origin';
-import type { Planned, PlannedAddon, PlannedObject, Rule, RuleContext, SynthesisContext, TargetView } from '../model/rules';
+import type {
+  Planned,
+  PlannedAddon,
+  PlannedObject,
+  Rule,
+  RuleContext,
+  SynthesisContext,
+  TargetView,
+} from '../model/rules';
 import { asOneStep } from '../model/soft-edges';
 import type { Unit } from '../model/units';
 import { copyTree } from '../validation/capture';
@@ -67,7 +75,10 @@ function isProblem(value: unknown): boolean {
 }
 
 function runTeamRule(draft: Draft, check: CheckName, rule: Rule, context: RuleContext): void {
-  const objects: PlannedObject[] = context.objects.map((object) => ({ ...object, manifest: copyTree(object.manifest) }));
+  const objects: PlannedObject[] = context.objects.map((object) => ({
+    ...object,
+    manifest: copyTree(object.manifest),
+  }));
   const titles = new Map<unknown, string>();
   for (const [{ construct }, chart] of draft.renderedCharts) {
     for (const { object, source: template } of chart.objects) {
@@ -90,7 +101,10 @@ function runTeamRule(draft: Draft, check: CheckName, rule: Rule, context: RuleCo
       throw new Error("`report` takes what has the problem, and then { message, fix, severity?: 'error' | 'warning' }");
     // The finding is on the addon, so it has to say which of the chart's objects it means.
     const title = titles.get(subject);
-    context.report(subject, [problems].flat().map((each) => (title ? { ...each, message: `${title}: ${each.message}` } : each)));
+    context.report(
+      subject,
+      [problems].flat().map((each) => (title ? { ...each, message: `${title}: ${each.message}` } : each)),
+    );
   };
   try {
     const result: unknown = rule({ ...context, objects, report });

@@ -71,7 +71,9 @@ export function describeDeadlock({ stops, waits, fix }: Deadlock): {
   return {
     severity: stops ? 'error' : 'warning',
     message: `${start}:${waits.map((wait) => `\n    ${wait}`).join('')}`,
-    fix: fix ?? 'Remove one of these waits: change a dependency, a sync wave or a hook, or create what is needed by hand first.',
+    fix:
+      fix ??
+      'Remove one of these waits: change a dependency, a sync wave or a hook, or create what is needed by hand first.',
   };
 }
 
@@ -105,7 +107,12 @@ function milestonesOf(items: readonly Item[]): { all: Milestone[]; eventOf: Reco
   for (const item of items) {
     addWait(eventOf.ready(item), { on: eventOf.applied(item) });
     for (const need of item.needs)
-      addWait(eventOf[need.blocks](item), { on: anyOne(need), needOf: item, fix: need.fix, say: () => sayNeed(item, need) });
+      addWait(eventOf[need.blocks](item), {
+        on: anyOne(need),
+        needOf: item,
+        fix: need.fix,
+        say: () => sayNeed(item, need),
+      });
     if (item.wave) append(waves, `${item.wave.sync}\n${item.wave.rank}`, item);
     else
       for (const edge of item.after)

@@ -17,7 +17,12 @@ export class ChartRegistry {
     const { host } = new URL(server.url);
     const folder = await rig.tempDir();
     await writeFiles(folder, { 'config.json': { auths: login ? { [host]: { auth: btoa(login) } } : {} } });
-    return new ChartRegistry(rig, `oci://${host}/charts`, { HELM_REGISTRY_CONFIG: join(folder, 'config.json') }, server.close);
+    return new ChartRegistry(
+      rig,
+      `oci://${host}/charts`,
+      { HELM_REGISTRY_CONFIG: join(folder, 'config.json') },
+      server.close,
+    );
   }
 
   private constructor(
@@ -39,7 +44,11 @@ export class ChartRegistry {
   }
 }
 
-async function answer(contents: Map<string, Buffer>, request: IncomingMessage, response: ServerResponse): Promise<unknown> {
+async function answer(
+  contents: Map<string, Buffer>,
+  request: IncomingMessage,
+  response: ServerResponse,
+): Promise<unknown> {
   const { pathname, searchParams } = new URL(request.url ?? '', 'http://127.0.0.1');
   const [, name, kind] = /^\/v2\/(.+)\/(blobs\/uploads|blobs|manifests|tags)\/[^/]*$/.exec(pathname) ?? [];
   const body = await buffer(request);

@@ -17,7 +17,8 @@ const LOGIN =
   /\b40[13] (?:Unauthorized|Forbidden)|(?:code|error:) 40[13]\b|\bunauthorized\b|credentials? not found|no basic auth credentials|access denied|authorization failed|authentication failed|could not read (?:Username|Password)|unable to get password|permission denied \([a-z,-]+\)|error getting credentials/i;
 const UNREACHABLE =
   /connection (?:refused|reset|timed out)|no such host|could(?: not|n't) (?:resolve (?:host|proxy)|connect to server)|failed to connect|(?:network|host) is unreachable|no route to host|server misbehaving|temporary failure in name resolution|i\/o timeout|deadline exceeded|handshake timeout|operation too slow|empty reply from server|\bEOF\b|(?<=: |code )(?:429|50[0234])\b[ A-Za-z]*|dial tcp/i;
-const MISSING = /\b404\b|not found|does not appear to be a git repository|unable to locate any tags|could not locate a/i;
+const MISSING =
+  /\b404\b|not found|does not appear to be a git repository|unable to locate any tags|could not locate a/i;
 export const PLAIN_HTTP = /server gave HTTP response to HTTPS client|first record does not look like a TLS/;
 
 export function pullFailure({ stdout, stderr, timedOut }: HelmResult, url: string, advice: Advice): PullError {

@@ -41,7 +41,10 @@ async function helmPackage(folder: string, isBuilt = false): Promise<string | un
   const { ok, stderr } = await runBounded('helm', ['package', `--destination=${into}`, '--', folder]);
   if (ok) return join(into, fs.readdirSync(into)[0] as string);
   if (!isBuilt && MISSING_DEPENDENCY.test(stderr)) return undefined;
-  throw new PullError(`Helm cannot load the chart: ${errorLine(stderr)}`, 'Run `helm lint` in its folder, and mend it.');
+  throw new PullError(
+    `Helm cannot load the chart: ${errorLine(stderr)}`,
+    'Run `helm lint` in its folder, and mend it.',
+  );
 }
 
 /** `helm dependency build` would write into the folder, and would need every repository added to the user's Helm. */
@@ -60,7 +63,8 @@ async function withDependencies(folder: string, context: FolderContext): Promise
     const version = versionOf(dependency, lock && (listAt(lock, 'dependencies')[index] ?? {}));
     try {
       const key = `${name} ${version}`;
-      if (url.startsWith('file://')) built.set(key, await sibling(resolve(folder, url.slice('file://'.length)), context));
+      if (url.startsWith('file://'))
+        built.set(key, await sibling(resolve(folder, url.slice('file://'.length)), context));
       else built.set(key, (await context.sourceOf(url, name).pull(version)).file);
     } catch (error) {
       if (!(error instanceof PullError)) throw error;

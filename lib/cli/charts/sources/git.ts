@@ -71,7 +71,15 @@ export class GitRemote {
     const name = isTag ? `refs/tags/${version}` : version;
     // Submodules may have URLs that are relative to this one.
     await this.run(folder, 'remote', 'add', '--', 'origin', this.url);
-    const shallow = await git(folder, 'fetch', '--progress', '--depth=1', '--', 'origin', isTag ? `${name}:${name}` : name);
+    const shallow = await git(
+      folder,
+      'fetch',
+      '--progress',
+      '--depth=1',
+      '--',
+      'origin',
+      isTag ? `${name}:${name}` : name,
+    );
     if (shallow.timedOut) throw this.failure(shallow);
     // Not every server gives a single commit, and none does for an abbreviated one.
     if (!shallow.ok) await this.run(folder, 'fetch', '--progress', '--tags', 'origin');
@@ -92,7 +100,9 @@ export class GitRemote {
 
   private async names(kind: 'tags' | 'heads'): Promise<string[]> {
     const prefix = `refs/${kind}/`;
-    return [...(await this.refs()).keys()].flatMap((name) => (name.startsWith(prefix) ? name.slice(prefix.length) : []));
+    return [...(await this.refs()).keys()].flatMap((name) =>
+      name.startsWith(prefix) ? name.slice(prefix.length) : [],
+    );
   }
 
   private async noRevision(wanted: string): Promise<PullError> {

@@ -72,7 +72,9 @@ export class Sources {
         throw new PullError(`${shown(path)} does not exist`, "A chart's folder is looked for from the current folder.");
       }
       const isPackaged = statSync(path).isDirectory();
-      const file = isPackaged ? await packageFolder(path, { sourceOf: this.packaged }) : join(workFolder(), 'chart.tgz');
+      const file = isPackaged
+        ? await packageFolder(path, { sourceOf: this.packaged })
+        : join(workFolder(), 'chart.tgz');
       if (!isPackaged) writingToCache(() => copyFileSync(path, file));
       return { version: readCharts([file])[0]?.version ?? '', file, isPackaged };
     };

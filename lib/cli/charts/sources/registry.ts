@@ -23,7 +23,8 @@ export function registrySource(url: string, chart: string): Source {
     resolve: (wanted) =>
       pull(wanted).then(
         ({ version }) => version,
-        (error: unknown) => (error instanceof PullError && error.kind === 'missing' ? undefined : Promise.reject(error)),
+        (error: unknown) =>
+          error instanceof PullError && error.kind === 'missing' ? undefined : Promise.reject(error),
       ),
   };
 }

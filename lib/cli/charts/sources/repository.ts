@@ -100,5 +100,8 @@ function rows(json: string): Json[] {
 /** Equal for two URLs of one repository. */
 function plainUrl(url: string): string {
   const parsed = unlessThrows(() => new URL(url));
-  return (parsed?.host ? `${parsed.protocol}//${parsed.host}${parsed.pathname}` : withoutCredentials(url)).replace(/\/+$/, '');
+  return (parsed?.host ? `${parsed.protocol}//${parsed.host}${parsed.pathname}` : withoutCredentials(url)).replace(
+    /\/+$/,
+    '',
+  );
 }

@@ -18,7 +18,9 @@ export { loadRenderings };
 /** Takes the place of `checkInstall` for a draft that has rendered charts. */
 export function checkRendered(draft: Draft, plan: Plan, references: References | undefined): void {
   const profile = draft.target._profile;
-  const doubts = new Map(Array.from(draft.renderedCharts, ([addon, chart]) => [addon, doubt(addon, chart, profile, plan)]));
+  const doubts = new Map(
+    Array.from(draft.renderedCharts, ([addon, chart]) => [addon, doubt(addon, chart, profile, plan)]),
+  );
   for (const [addon, chart] of draft.renderedCharts) {
     const ignored = plan.fleet.baseSpec(addon).backend.ignoreDifferences ?? [];
     const problems = [
@@ -42,7 +44,9 @@ function doubt(addon: ReleaseUnit, chart: RenderedChart, profile: TargetProfile,
   if (chart.hasStandIns) return 'its values hold stand-ins for what only Terraform knows';
   if (chart.lookup && profile.canLookUp) return `it reads ${chart.lookup.title} from the cluster with \`lookup\``;
   const readsCluster = fleet.reads(addon).length > 0 || addon.release.layers.some(({ select }) => select);
-  return profile.evaluatesConditions && readsCluster ? 'the operator reads some of its values from the cluster' : undefined;
+  return profile.evaluatesConditions && readsCluster
+    ? 'the operator reads some of its values from the cluster'
+    : undefined;
 }
 
 function failureProblem({ failure, unknowable }: RenderedChart, doubt: string | undefined): Problem | undefined {
@@ -52,7 +56,8 @@ function failureProblem({ failure, unknowable }: RenderedChart, doubt: string | 
   }
   if (failure === undefined) return undefined;
   const said = failure.trim().replace(/\n+/g, '\n    ');
-  if (!doubt) return { check: 'chart-render', message: `its chart fails to render: ${said}`, fix: "Mend the addon's values." };
+  if (!doubt)
+    return { check: 'chart-render', message: `its chart fails to render: ${said}`, fix: "Mend the addon's values." };
   return {
     check: 'chart-render',
     severity: 'warning',

@@ -30,7 +30,9 @@ export function loadRenderings(path: string, draft: Draft, addons: readonly Rele
     ...reports.flatMap(({ report }) => report.objects.map(({ object }) => file.objects[object])),
     ...draft.units.map((unit) => (unit.type === 'object' ? unit.object : undefined)),
   ];
-  const clusterKinds = new Set(everything.filter((each) => getPath(each, 'spec', 'scope') === 'Cluster').map(kindOfCrd));
+  const clusterKinds = new Set(
+    everything.filter((each) => getPath(each, 'spec', 'scope') === 'Cluster').map(kindOfCrd),
+  );
 
   for (const { addon, report } of reports) {
     const objects = report.objects.flatMap((entry): ChartObject | [] => {

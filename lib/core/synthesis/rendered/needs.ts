@@ -54,7 +54,8 @@ function subjectOf({ owner, object }: Member<Owner>): string {
 function prerequisites({ units, target }: Draft, plan: Plan, members: readonly Member<Owner>[]): ChartNeed[] {
   const makers = new Map<string, Owner[]>();
   const real = members.filter(({ outline }) => !outline);
-  for (const { cluster, object, owner } of crdsAmong(real)) append(makers, `${cluster} kind ${kindOfCrd(object)}`, owner);
+  for (const { cluster, object, owner } of crdsAmong(real))
+    append(makers, `${cluster} kind ${kindOfCrd(object)}`, owner);
   for (const { cluster, object, owner } of real)
     if (isKind(object, '', 'Namespace')) append(makers, `${cluster} namespace ${object.metadata.name}`, owner);
   for (const unit of units) {
@@ -78,7 +79,11 @@ function prerequisites({ units, target }: Draft, plan: Plan, members: readonly M
     const isElsewhere = from.type === 'rendered' && namespace !== from.addon.release.namespace;
     return [
       ...need('CRD', definers, `needs the CRD of ${object.kind}`),
-      ...need('namespace', isElsewhere ? makers.get(`${cluster} namespace ${namespace}`) : undefined, 'is in that namespace'),
+      ...need(
+        'namespace',
+        isElsewhere ? makers.get(`${cluster} namespace ${namespace}`) : undefined,
+        'is in that namespace',
+      ),
     ];
   });
 }

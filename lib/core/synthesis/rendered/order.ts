@@ -33,7 +33,11 @@ export function checkOrder(draft: Draft, plan: Plan, timing: Timing, references:
     if (others.includes(owner)) {
       const problem = others.length === 1 && innerProblem(need, profile.installsReleases);
       if (problem) draft.report(owner.construct, problem);
-    } else if (owner.type !== 'release' || !profile.evaluatesConditions || !owner.release.layers.some(({ when }) => when)) {
+    } else if (
+      owner.type !== 'release' ||
+      !profile.evaluatesConditions ||
+      !owner.release.layers.some(({ when }) => when)
+    ) {
       // The operator installs an addon without its conditional layers first, so the object may come only later.
       outer.push({ ...need, owner, others });
     }
@@ -85,7 +89,14 @@ function blockingNeed(need: OuterNeed, installsReleases: boolean): OwnerNeed<Uni
   const fix = fixFor(need);
   // A chart's objects are there before the chart is ready, so two charts may need each other's.
   const event = anyOf.some(({ type }) => type === 'release') ? 'applied' : 'ready';
-  return { owner, anyOf, blocks: isFatal && (lacks || isHook(objectOf(from))) ? 'applied' : 'ready', event, why: () => why, fix };
+  return {
+    owner,
+    anyOf,
+    blocks: isFatal && (lacks || isHook(objectOf(from))) ? 'applied' : 'ready',
+    event,
+    why: () => why,
+    fix,
+  };
 }
 
 function objectOf(owner: ChartNeed['from']): Parameters<typeof isHook>[0] {

@@ -95,7 +95,8 @@ function verdictOn(own: ChartObject, other: Owner, profile: TargetProfile, timin
     const isSure = when === 'before' && strict.type === 'rendered';
     return [isSure ? 'error' : 'warning', 'Once Helm has created the one in `crds/`, it refuses the other'];
   }
-  if (isSameChart) return installsReleases ? ['error', 'Helm cannot create it twice'] : ['warning', 'The last one wins'];
+  if (isSameChart)
+    return installsReleases ? ['error', 'Helm cannot create it twice'] : ['warning', 'The last one wins'];
   if (other.type !== 'rendered' && other.adopt) return ['warning', 'Each overwrites what the other has written'];
   // An implied namespace is only created if it is missing.
   if (installsReleases && other.type === 'object' && other.implied && timing.of(other, own.addon) !== 'before')

@@ -17,7 +17,9 @@ export function unstableProblem(
   const changing = objects
     .flatMap((each) => {
       const fields = (each.unstable ?? []).filter((path) => !ignored.some((entry) => covers(entry, each, path)));
-      return fields.length > 0 && (!isHook(each.object) || (isSecret(each) && outlivesSync(each))) ? { each, fields } : [];
+      return fields.length > 0 && (!isHook(each.object) || (isSecret(each) && outlivesSync(each)))
+        ? { each, fields }
+        : [];
     })
     .sort((a, b) => Number(isSecret(b.each)) - Number(isSecret(a.each)));
   if (!changing[0]) return undefined;
@@ -41,7 +43,9 @@ export function unstableProblem(
 
 /** Argo CD compares no hook, but pods may go on using a Secret that a hook has left behind. */
 function outlivesSync({ object: { metadata }, placement }: ChartObject): boolean {
-  const policies = ['helm.sh', 'argocd.argoproj.io'].map((tool) => metadata.annotations?.[`${tool}/hook-delete-policy`]);
+  const policies = ['helm.sh', 'argocd.argoproj.io'].map(
+    (tool) => metadata.annotations?.[`${tool}/hook-delete-policy`],
+  );
   return placement !== undefined && !/hook-?succeeded/i.test(policies.join());
 }
 

@@ -68,7 +68,9 @@ export function validateRendered(
     for (const violation of violations) {
       // The installer gives each object its namespace.
       if (violation.check === 'crd-scope') continue;
-      const options = profile.takesSyncOptions ? (fleet.baseSpec(addon).backend.syncPolicy?.syncOptions ?? []) : undefined;
+      const options = profile.takesSyncOptions
+        ? (fleet.baseSpec(addon).backend.syncPolicy?.syncOptions ?? [])
+        : undefined;
       draft.report(addon.construct, problemOf(violation, each, isStrict(object, options), isApproximate(addon)));
     }
   }
