@@ -55,7 +55,14 @@ test('follows keys through loops, includes and index', () => {
 
 test('only warns where the defaults are all it has', () => {
   expect(check({ replica: 2 })).toEqual(['warning replica "replicas"']);
-  expect(check({ replica: 2 }, { templates: ['{{ if }}'] })).toEqual(['warning replica "replicas"']);
+});
+
+test('says so when it cannot follow the templates', () => {
+  const release = { chart: 'web', version: '1.0.0', values: { replica: 2 } };
+  expect(checkValues(release, [{ ...BASE, templates: ['{{ if }}'] }])).toMatchObject([
+    { severity: 'warning', path: ['replica'] },
+    { severity: 'warning', message: expect.stringContaining('templates that keelson cannot follow') },
+  ]);
 });
 
 test('validates over the defaults, which a null deletes', () => {
@@ -73,13 +80,13 @@ test('reports a key that the schema forbids once', () => {
   expect(check({ replica: 1 }, { schema, defaults: {} })).toEqual(['error replica "replicas"']);
 });
 
-test('reads draft 2020 and local references, and leaves remote ones open', () => {
+test('reads draft 2020 and local references, and warns that remote ones stay open', () => {
   const schema = {
     $schema: 'https://json-schema.org/draft/2020-12/schema',
     $defs: { text: { type: 'string' } },
     properties: { list: { prefixItems: [{ $ref: '#/$defs/text' }] }, logs: { $ref: 'https://schemas.invalid/a#/b' } },
   };
-  expect(check({ list: [1], logs: { levels: 1 } }, { schema })).toEqual(['error list[0]']);
+  expect(check({ list: [1], logs: { levels: 1 } }, { schema })).toEqual(['error list[0]', 'warning ']);
 });
 
 test('checks a subchart under its alias, unless it is off', () => {
