@@ -105,7 +105,8 @@ export class ChartRepository {
   }
 }
 
-async function realCharts(): Promise<string[]> {
+/** The path of each chart folder and archive in the folder `KEELSON_CHARTS`, if that is set. */
+export async function realCharts(): Promise<string[]> {
   const folder = process.env.KEELSON_CHARTS;
   if (!folder) return [];
   const charts = (await readdir(folder))

@@ -1,4 +1,4 @@
-export { ChartRepository } from './charts';
+export { ChartRepository, realCharts } from './charts';
 export type { RunOptions, RunResult } from './child';
 export { CHECKOUT } from './paths';
 export { Rig, type KubeObject } from './rig';
