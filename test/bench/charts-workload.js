@@ -3,7 +3,7 @@ const { execFileSync } = require('node:child_process');
 const { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } = require('node:fs');
 const { join, resolve } = require('node:path');
 const semver = require('semver');
-const { parse } = require('yaml');
+const { parse, stringify } = require('yaml');
 
 /** The values of each chart, with labels for the pods of one of its workloads. */
 const CHARTS = {
@@ -78,7 +78,7 @@ function writePeers(folder, releases) {
     ...{ name: chart, namespace: chart, kubeContext: cluster },
     ...{ chart: archive, values: [values] },
   }));
-  writeFileSync(join(folder, 'helmfile.yaml'), JSON.stringify({ releases: entries }));
+  writeFileSync(join(folder, 'helmfile.yaml'), stringify({ releases: entries }));
 }
 
 module.exports = { gatherCharts, releasesOf, writePeers, writeProject };
