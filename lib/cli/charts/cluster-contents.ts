@@ -18,6 +18,7 @@ import { complain } from '../output';
 import { readLock } from './lock';
 import { lockedCrds } from './locked-crds';
 import { renderAll } from './render';
+import { localPath } from './sources';
 import { chartStore } from './store';
 
 export interface ContentOptions extends AppOptions {
@@ -101,7 +102,9 @@ function chosen(deliveries: readonly Delivery[], wanted: string | undefined): re
 
 function warnOfUnlocked(releases: readonly ReleaseDelivery[], lock: Lock | undefined): void {
   const locked = new Set(lock?.charts.map(refKey));
-  const charts = releases.map(({ installation }) => installation.chart).filter((chart) => !locked.has(refKey(chart)));
+  const charts = releases
+    .map(({ installation }) => installation.chart)
+    .filter((chart) => !locked.has(refKey(chart)) && localPath(chart) === undefined);
   const names = [...new Set(charts.map((chart) => `${nameOf(chart)} ${chart.version}`))];
   if (names.length === 0) return;
   const which = lock ? `${LOCK_FILE} lacks ${names.join(', ')}, so these` : `There is no ${LOCK_FILE} here, so the`;

@@ -1,5 +1,5 @@
 import { existsSync, statSync } from 'node:fs';
-import { basename, join, relative, sep } from 'node:path';
+import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { diff } from '../../inspect/diff';
 import { toMarkdown } from '../../inspect/diff/markdown';
 import type { Output } from '../../inspect/diff/read-output';
@@ -78,7 +78,7 @@ function readPipe(path: string): Output {
 
 function stacksIn(path: string, text: string): Output['stacks'] {
   const value = /^\s*\{/.test(text) ? withReadErrors(path, () => parseDocuments(text))[0]?.value : undefined;
-  return isStack(value) ? [value] : [];
+  return isStack(value) ? [{ json: value, folder: resolve(dirname(path)) }] : [];
 }
 
 function readPath(root: string): Output {

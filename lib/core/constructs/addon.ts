@@ -9,9 +9,10 @@ import type { Delivery, Layer, Metadata, Release, Values } from '../model/releas
 import {
   CHART_VERSION,
   DELIVERY_FIELDS,
+  LOCAL_FOLDER,
   RELEASE_FIELDS,
   RELEASE_NAME,
-  repoUrl,
+  repoUrlOrFolder,
   SOURCE_NAME,
 } from '../model/release-shapes';
 import type { PlannedTarget } from '../model/target';
@@ -49,7 +50,10 @@ export interface AddonProps<V = Values> extends Delivery {
   readonly chart?: string;
   /** The chart's folder in a Git repository. Only Argo CD can install from there. */
   readonly path?: string;
-  /** A Helm repository, a Git repository, or `oci://` and the registry's path without the chart's name. */
+  /**
+   * A Helm repository, a Git repository, or `oci://` and the registry's path without the chart's name. Under Terraform,
+   * it can also be a folder of charts, such as `./charts`.
+   */
   readonly repoUrl: string;
   /** The chart's version, or a Git revision. */
   readonly version: string;
@@ -100,7 +104,7 @@ const PROPS = object<AddonProps>({
   name: labelName,
   waitFor: listOf(CONDITION_SHAPE),
   sources: mapOf(SOURCE_NAME, FIELD_REF),
-  repoUrl: required(repoUrl),
+  repoUrl: required(repoUrlOrFolder),
   version: required(textOrToken(CHART_VERSION)),
   namespace: required(labelName),
   namespaceLabels: labels,
@@ -220,6 +224,12 @@ export class Addon<
     const release = this.releaseUnder(draft.target);
     draft.units.push({ type: 'release', construct: this, destination, after: [], release });
     declareTokens(draft, this, release);
+    if (LOCAL_FOLDER.test(release.repoUrl) && !draft.target._profile.installsReleases) {
+      draft.report(this, {
+        message: `\`repoUrl\` is the folder ${release.repoUrl}, which Argo CD cannot read.`,
+        fix: "Commit the chart, and give its Git repository in `repoUrl` and the chart's folder in `path`.",
+      });
+    }
     if (!namespaceLabels) return;
     const { tree, placeholders } = capture(namespaceLabels, 'namespaceLabels', (problem) =>
       draft.report(this, problem),
@@ -234,7 +244,7 @@ export class Addon<
       name,
       releaseName,
       unnamed: props.releaseName === null,
-      mirror: target._settings.chartMirror,
+      mirror: LOCAL_FOLDER.test(props.repoUrl) ? undefined : target._settings.chartMirror,
       apiGroups: props.apiGroups ?? [],
       layers: this._layersUnder(target._profile),
     });

@@ -3,7 +3,7 @@ import type { TreeMap } from '../../values/json';
 import { byPriority, mergeAll } from '../../values/merge';
 import { suggest } from '../../values/suggest';
 import type { Delivery, Layer, Values } from '../model/release';
-import { CHART_VERSION, DELIVERY_FIELDS, RELEASE_NAME, repoUrl } from '../model/release-shapes';
+import { CHART_VERSION, DELIVERY_FIELDS, RELEASE_NAME, repoUrlOrFolder } from '../model/release-shapes';
 import { anyMap, asShape, flag, labelName, object, textOrToken, type Fields, type Shape } from '../validation/shapes';
 import { Addon, type AddonProps } from './addon';
 import { Component, constructs, dependsOn, readProps } from './component';
@@ -47,7 +47,7 @@ export const CHART_FIELDS: Fields<ChartProps> = {
   name: labelName,
   releaseName: RELEASE_NAME,
   version: textOrToken(CHART_VERSION),
-  repoUrl,
+  repoUrl: repoUrlOrFolder,
   namespace: labelName,
   values: anyMap,
   dependsOn: constructs,

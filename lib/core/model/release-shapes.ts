@@ -38,6 +38,15 @@ export const CHART_VERSION: Format = {
 
 export const repoUrl = textOrToken(REPO_URL);
 
+/** A `repoUrl` that is a folder of the project. */
+export const LOCAL_FOLDER = /^\.\.?(\/[^$%\\]*)?$/;
+
+export const repoUrlOrFolder = textOrToken({
+  ...REPO_URL,
+  pattern: new RegExp(`${REPO_URL.pattern.source}|${LOCAL_FOLDER.source}`),
+  expected: `${REPO_URL.expected}, or a folder such as ./charts`,
+});
+
 const ANY_LABELS = mapOf(LABEL_KEY, text(LABEL_VALUE));
 
 /** Labels that the operator can select by. */

@@ -74,7 +74,7 @@ export function outputDeliveries(output: Output, known: KnownOfClusters): Delive
 /** Orders a stack's resources by what they refer to, and manifests by their sync wave. */
 function ranking({ manifests, stacks }: Output): (item: AddonItem | ObjectItem) => number {
   const ranks = new Map<string, number>();
-  for (const stack of stacks) {
+  for (const { json: stack } of stacks) {
     const target = textAt(stack, '//', 'metadata', 'stackName');
     for (const address of applyOrder(stack)) ranks.set(`${target}\n${address}`, ranks.size);
   }

@@ -18,9 +18,15 @@ export interface Found {
   readonly path: string;
 }
 
+export interface Stack {
+  readonly json: JsonMap;
+  /** The folder that its paths start from. */
+  readonly folder: string;
+}
+
 export interface Output {
   readonly manifests: readonly Found[];
-  readonly stacks: readonly JsonMap[];
+  readonly stacks: readonly Stack[];
 }
 
 const REMOTE = /^(.+)\.remote\/([^/]+)\//;
@@ -88,7 +94,10 @@ function readSide({ manifests, stacks }: Output, byTopFolder: boolean): Side {
     if (target && destination) remote.push(itemOf(object, target, destination));
     else append(hubs, targetAbove(path) || (byTopFolder ? topFolder(path) : ''), object);
   }
-  const parts = [...[...hubs].map(([target, objects]) => readHub(target, objects)), ...stacks.map(readStack)];
+  const parts = [
+    ...[...hubs].map(([target, objects]) => readHub(target, objects)),
+    ...stacks.map(({ json, folder }) => readStack(json, folder)),
+  ];
   return {
     addons: parts.flatMap(({ addons }) => addons),
     objects: [...parts.flatMap(({ objects }) => objects), ...remote],

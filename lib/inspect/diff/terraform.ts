@@ -1,4 +1,5 @@
 // A stack's Terraform JSON, read back into releases and Kubernetes objects.
+import { posix } from 'node:path';
 import { ACCOUNTS_AS_USERS, RBAC_GROUP } from '../../kubernetes/kinds';
 import { mapValues } from '../../values/collections';
 import { getPath, isMap, listAt, mapAt, textAt, without, type Json, type JsonMap } from '../../values/json';
@@ -39,7 +40,7 @@ export function isStack(value: unknown): value is JsonMap {
   return isMap(value) && !('kind' in value) && ['//', 'resource', 'terraform'].some((key) => isMap(value[key]));
 }
 
-export function readStack(stack: JsonMap): Side {
+export function readStack(stack: JsonMap, folder: string): Side {
   const target = textAt(stack, '//', 'metadata', 'stackName');
   const guards = Object.keys(mapAt(stack, 'resource', 'terraform_data')).filter((name) => name.endsWith(GUARD));
   const prefixes = guards.map((name) => name.slice(0, -GUARD.length)).filter(Boolean);
@@ -66,7 +67,11 @@ export function readStack(stack: JsonMap): Side {
         objects.push({ ...place, object, protected: place.protected || implied || isKept(object) });
       } else if (type === 'helm_release') {
         const prefix = prefixes.find((each) => name.startsWith(each)) ?? '';
-        addons.push({ ...place, name: name.slice(prefix.length).replace(/^_/, ''), ...release(name, resource) });
+        addons.push({
+          ...place,
+          name: name.slice(prefix.length).replace(/^_/, ''),
+          ...release(name, resource, folder),
+        });
       } else if (type !== 'terraform_data' || !guards.includes(name)) {
         foreign(type, name, { attributes: without(resource, '//') });
       }
@@ -79,7 +84,7 @@ export function readStack(stack: JsonMap): Side {
   return { addons, objects };
 }
 
-function release(name: string, resource: JsonMap): Omit<AddonItem, keyof Placed | 'name'> {
+function release(name: string, resource: JsonMap, folder: string): Omit<AddonItem, keyof Placed | 'name'> {
   const documents = listAt(resource, 'values').map((text) => valuesFrom(yamlOf(textAt(text))));
   const problem = documents.find((each) => each.problem)?.problem;
   const rest = without(resource, '//', 'name', 'namespace', 'repository', 'chart', 'version', problem ? '' : 'values');
@@ -90,11 +95,15 @@ function release(name: string, resource: JsonMap): Omit<AddonItem, keyof Placed 
     address: `helm_release.${name}`,
   };
   const repository = textAt(resource, 'repository');
+  const [chart, version] = [textAt(resource, 'chart'), textAt(resource, 'version')];
+  const isLocal = /^\.\.?(\/|$)/.test(repository || chart);
   return {
-    chart: chartRefOf(repository, textAt(resource, 'chart'), '', textAt(resource, 'version')),
+    chart: isLocal
+      ? { repoUrl: posix.join(folder, repository, posix.dirname(chart)), chart: posix.basename(chart), version }
+      : chartRefOf(repository, chart, '', version),
     release: {
-      ...chartAt(repository, textAt(resource, 'chart')),
-      version: textAt(resource, 'version'),
+      ...chartAt(repository, chart),
+      version,
       namespace: textAt(resource, 'namespace') || 'default',
       releaseName: textAt(resource, 'name'),
     },

@@ -1,4 +1,5 @@
 import type { Release } from '../../core/model/release';
+import { LOCAL_FOLDER } from '../../core/model/release-shapes';
 import { LOCAL, type ObjectUnit, type ReleaseUnit, type SecretUnit, type Unit } from '../../core/model/units';
 import { Deferred, isDeferred } from '../../core/tokens/deferred';
 import { identityOf, isKind, titleOf, type KubeObject } from '../../kubernetes/kinds';
@@ -7,6 +8,7 @@ import type { Expressions } from '../hcl/expressions';
 import { interpolate, objectOf } from '../hcl/syntax';
 import { adoptionByImport } from './adoption';
 import { carried, impliedNamespace, type Lowering } from './carried';
+import { readLocalChart } from './local-chart';
 import { translate } from './translate';
 import { SECRET, typedKindOf } from './typed-kinds';
 import type { Resource } from './types';
@@ -63,21 +65,30 @@ function helmRelease(unit: ReleaseUnit, { plan, expressions }: Lowering): Resour
       fix: 'Publish the chart to a Helm repository or an OCI registry and give `chart`, or use a GitOps target.',
     });
   }
+  const isLocal = release.chart !== undefined && LOCAL_FOLDER.test(release.repoUrl);
+  const localChart = isLocal ? readLocalChart(release, expressions.report) : undefined;
+  const version = localChart?.version ?? release.version;
+  const source = localChart
+    ? { chart: expressions.attribute(localChart.copy), description: localChart.digest }
+    : {
+        repository: repository({ ...release, repoUrl: registry ?? release.repoUrl }, expressions),
+        chart: name ? expressions.attribute(name) : release.chart,
+      };
   return {
     type: 'helm_release',
     nameParts: [release.name],
     title: `the release ${release.namespace}/${release.releaseName}`,
     identity: `release ${release.namespace}/${release.releaseName}`,
     releaseName: release.releaseName,
-    version: expressions.text(release.version),
+    version: expressions.text(version),
+    localChart,
     keep: release.holdsData,
     guarded: release.holdsData,
     attributes: {
       name: release.releaseName,
       namespace: release.namespace,
-      repository: repository({ ...release, repoUrl: registry ?? release.repoUrl }, expressions),
-      chart: name ? expressions.attribute(name) : release.chart,
-      version: expressions.attribute(release.version),
+      ...source,
+      version: expressions.attribute(version),
       ...(plan.leavesNamespaceTo(unit) && { create_namespace: true }),
       // `atomic` removes a failed first install, which would otherwise be missing from state and block the retry. It
       // must never uninstall or downgrade a release that holds data, so that one skips the wait and cannot time out.

@@ -1,4 +1,5 @@
 import type { IConstruct } from 'constructs';
+import type { LocalChart } from './local-chart';
 
 /** The Terraform resource for one unit of the plan. */
 export interface Resource {
@@ -13,6 +14,7 @@ export interface Resource {
   readonly releaseName?: string;
   /** An expression for the version of an addon's chart. */
   readonly version?: string;
+  readonly localChart?: LocalChart;
   /** The shell commands that move the object to this resource from a resource of another type. */
   readonly adoption?: (address: string) => string;
   /** Whether the resource has `prevent_destroy`. */

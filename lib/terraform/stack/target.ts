@@ -15,6 +15,7 @@ import type { Placement } from '../../kubernetes/readiness/install';
 import { append, remember } from '../../values/collections';
 import { writeCarrierChart } from '../resources/carrier';
 import type { ReadProps } from '../resources/cluster-reader';
+import { copyLocalChart } from '../resources/local-chart';
 import { lower, type Lowered } from '../resources/lower';
 import { addRetention, guardName, RETENTION_FIELDS, retentionProblems } from '../resources/retention';
 import type { RetentionProps } from '../resources/retention';
@@ -129,6 +130,7 @@ export class TerraformTarget extends Target<TerraformTargetProps> {
 
   private writeFiles(stackFolder: string): void {
     if (this.lowered?.resources.some(({ type }) => type === 'helm_release')) writeCarrierChart(stackFolder);
+    for (const { localChart } of this.lowered?.resources ?? []) if (localChart) copyLocalChart(localChart, stackFolder);
     const talos = join(stackFolder, ['talos', this._settings.addressPrefix].filter(Boolean).join('-'));
     rmSync(talos, { recursive: true, force: true });
     for (const [name, content] of this.lowered?.talosFiles ?? []) {

@@ -54,8 +54,10 @@ async function emptyCache(): Promise<RunOptions> {
 describe('a Helm repository', () => {
   test('a range is locked to one version, which stays until --update', async () => {
     const { repository, project } = await webProject();
-    const emitted = async (): Promise<string | undefined> =>
-      /targetRevision: (.*)/.exec((await project.keelson(['synth'])).stdout)?.[1];
+    const emitted = async (): Promise<string | undefined> => {
+      await project.keelson(['synth', '--into', 'out']);
+      return /targetRevision: "?([^"\n]*)/.exec(Object.values(await project.files()).join())?.[1];
+    };
     expect(await emitted()).toBe('1.x');
     const digest = await sha256(join(repository.dir, 'web-1.2.0.tgz'));
     const entry = { chart: 'web', repoUrl: repository.url, requested: '1.x', version: '1.2.0', sha256: digest };

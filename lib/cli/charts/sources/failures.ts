@@ -16,9 +16,10 @@ const CERTIFICATE =
 const LOGIN =
   /\b40[13] (?:Unauthorized|Forbidden)|(?:code|error:) 40[13]\b|\bunauthorized\b|credentials? not found|no basic auth credentials|access denied|authorization failed|authentication failed|could not read (?:Username|Password)|unable to get password|permission denied \([a-z,-]+\)|error getting credentials/i;
 const UNREACHABLE =
-  /connection (?:refused|reset|timed out)|no such host|could(?: not|n't) (?:resolve (?:host|proxy)|connect to server)|failed to connect|(?:network|host) is unreachable|no route to host|server misbehaving|temporary failure in name resolution|i\/o timeout|deadline exceeded|handshake timeout|operation too slow|empty reply from server|\bEOF\b|(?<=: |code )(?:429|50[0234])\b[ A-Za-z]*|dial tcp/i;
+  /connection (?:refused|reset|timed out)|no such host|could(?: not|n't) (?:resolve (?:host|proxy)|connect to server)|failed to connect|(?:network|host) is unreachable|no route to host|server misbehaving|temporary failure in name resolution|i\/o timeout|deadline exceeded|handshake timeout|operation too slow|empty reply from server|\bEOF\b|(?<=: |code )(?:429|50[0234])\b[ A-Za-z]*/i;
 const MISSING =
   /\b404\b|not found|does not appear to be a git repository|unable to locate any tags|could not locate a/i;
+const DIAL = /dial tcp/;
 export const PLAIN_HTTP = /server gave HTTP response to HTTPS client|first record does not look like a TLS/;
 
 export function pullFailure({ stdout, stderr, timedOut }: HelmResult, url: string, advice: Advice): PullError {
@@ -37,9 +38,10 @@ export function pullFailure({ stdout, stderr, timedOut }: HelmResult, url: strin
     return new PullError(`there is a certificate problem with ${url} (${found(CERTIFICATE)})`, advice.certificate);
   }
   if (found(LOGIN)) return new PullError(`the login for ${url} is missing or wrong (${found(LOGIN)})`, advice.login);
-  if (found(UNREACHABLE)) {
+  const cause = found(UNREACHABLE) ?? found(DIAL);
+  if (cause) {
     const fix = 'Check the URL and your network, and try again.';
-    return new PullError(`${url} is unreachable (${found(UNREACHABLE)})`, fix, 'unreachable');
+    return new PullError(`${url} is unreachable (${cause})`, fix, 'unreachable');
   }
   if (found(MISSING)) return new PullError(...advice.missing, 'missing');
   return new PullError(`${url} cannot be used: ${errorLine(stderr)}`, 'Check the URL, and try again.');
