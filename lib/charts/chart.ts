@@ -1,6 +1,6 @@
 // A Helm chart, and how Helm merges a release's values with the chart's defaults.
 import type { SchemaDocument } from '../kubernetes/schemas/json-schema-types';
-import { getKey, getPath, isMap, setKey, type JsonMap, type TreeMap } from '../values/json';
+import { getKey, getPath, isMap, nested, setKey, type JsonMap, type TreeMap } from '../values/json';
 import { merge, mergeAll } from '../values/merge';
 import { isUndecided } from '../values/unknown';
 
@@ -104,7 +104,7 @@ export function withImports(parent: ChartDefaults, dependencies = parent.depende
   const imported = dependencies.flatMap(({ key, chart, imports = [] }) =>
     imports.flatMap(({ child, parent: place }) => {
       const map = chart && getPath(merge(withImports(chart), mapIn(parent.defaults, key)), ...child);
-      return isMap(map) ? [place.reduceRight((inner, name) => ({ [name]: inner }), map) as JsonMap] : [];
+      return isMap(map) ? [nested(place, map as JsonMap)] : [];
     }),
   );
   return mergeAll([...imported.reverse(), parent.defaults]);

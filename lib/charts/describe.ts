@@ -3,7 +3,7 @@ import { readSchema } from '../kubernetes/schemas/json-schema-drafts';
 import type { SchemaDocument } from '../kubernetes/schemas/json-schema-types';
 import { remember, unlessEmpty } from '../values/collections';
 import { messageOf } from '../values/describe';
-import { formatPath, getPath, type Json, type JsonMap } from '../values/json';
+import { formatPath, getPath, nested, type Json, type JsonMap } from '../values/json';
 import { mergeAll } from '../values/merge';
 import { withImports, type Chart, type ChartRules } from './chart';
 import { commentedKeys } from './describe/comment-keys';
@@ -129,8 +129,4 @@ function switchesOf(chart: Chart, isTop: boolean): Source {
 function only(values: JsonMap, paths: readonly string[][]): JsonMap {
   const found = paths.filter((path) => getPath(values, ...path) !== undefined);
   return mergeAll(found.map((path) => nested(path, getPath(values, ...path) as Json)));
-}
-
-function nested(path: readonly string[], value: Json): JsonMap {
-  return path.reduceRight((inner, key) => ({ [key]: inner }), value) as JsonMap;
 }

@@ -2,7 +2,7 @@
 import { basename, dirname, resolve } from 'node:path';
 import { isFilled } from '../kubernetes/secret-fields';
 import { unlessThrows } from '../values/catch-error';
-import { getPath, isMap, textAt, type Json, type JsonMap } from '../values/json';
+import { getPath, isMap, textAt, type Json, textsIn, type JsonMap } from '../values/json';
 import { parseDocuments } from '../values/yaml/reader';
 import { readText, shown, type InputFile } from './files';
 
@@ -40,7 +40,7 @@ export function kustomizationsAmong(files: readonly InputFile[]): Kustomization[
     const content = unlessThrows(() => parseDocuments(readText(path)))?.find(({ value }) => value)?.value;
     // Flux's Kustomization, an object of the cluster, is often in a file of this name.
     if (!isMap(content) || (content.apiVersion !== undefined && !isLocalConfig(content))) return [];
-    const pathsIn = (key: string): string[] => textsIn(content[key]).map((text) => resolve(dirname(path), text));
+    const pathsIn = (key: string): string[] => fileNamesIn(content[key]).map((text) => resolve(dirname(path), text));
     const keys = Object.keys(content).filter((key) => !HARMLESS.includes(key) && isFilled(content[key]));
     const unapplied = keys.filter((key) => !LISTS.includes(key) || !pathsIn(key).every((each) => read.has(each)));
     const resources = new Set(LISTS.flatMap(pathsIn));
@@ -53,7 +53,6 @@ export function kustomizationsAmong(files: readonly InputFile[]): Kustomization[
 }
 
 /** Any text in a field may be a file's name. A generator can put `KEY=` before it. */
-function textsIn(value: Json | undefined): string[] {
-  if (typeof value === 'string') return [value.slice(value.indexOf('=') + 1)];
-  return typeof value === 'object' && value !== null ? Object.values(value).flatMap(textsIn) : [];
+function fileNamesIn(value: Json | undefined): string[] {
+  return textsIn(value).map((text) => text.slice(text.indexOf('=') + 1));
 }

@@ -70,8 +70,13 @@ function readFile(file: InputFile): Manifest[] {
   return parseManifests(text, file);
 }
 
+/** The two sides of a diff have most files in common. */
+const parsed = new Map<string, YamlDocument[]>();
+
 export function parseManifests(text: string, file: InputFile): Manifest[] {
-  const documents = withReadErrors(file.path, () => parseDocuments(text));
+  const again = parsed.get(text)?.map((document) => ({ ...document, value: structuredClone(document.value) }));
+  const documents = again ?? withReadErrors(file.path, () => parseDocuments(text));
+  parsed.set(text, documents);
   const manifests = documents.flatMap((document) => objectsIn(document.value, [], document, file));
   manifests.forEach(warnIfMisspelt);
   return manifests;

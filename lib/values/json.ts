@@ -120,3 +120,14 @@ export function parseJsonMap(text: string): JsonMap | undefined {
   const value = unlessThrows(() => JSON.parse(text) as Json);
   return isMap(value) ? value : undefined;
 }
+
+/** A map that has only `value`, at `path`. With an empty path, `value` must be a map. */
+export function nested(path: readonly string[], value: Json): JsonMap {
+  return path.reduceRight((inner, key) => ({ [key]: inner }), value) as JsonMap;
+}
+
+/** Every text in a value, at any depth, but not the keys. */
+export function textsIn(value: Tree | undefined): string[] {
+  if (typeof value === 'string') return [value];
+  return isMap(value) || Array.isArray(value) ? Object.values(value).flatMap(textsIn) : [];
+}

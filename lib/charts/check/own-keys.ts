@@ -1,5 +1,5 @@
 // Keys that a release's values hold for their own use, and not for the chart.
-import { isMap, valueAt, type Json, type Tree, type TreeMap } from '../../values/json';
+import { textsIn, valueAt, type Json, type TreeMap } from '../../values/json';
 import { lazy } from '../../values/lazy';
 import type { ValuesProblem } from './shape-problems';
 
@@ -24,14 +24,9 @@ export function ownKeyTest(values: TreeMap): (problem: ValuesProblem) => boolean
     if (check !== 'unknown-value') return false;
     if (words().has(key)) return true;
     if (path.length > 1 || meant?.length === 1) return false;
-    const held = textsIn(valueAt(values as Json, path) ?? null);
+    const held = textsIn(valueAt(values as Json, path)).filter(Boolean);
     const count = (all: readonly string[], text: string): number => all.filter((each) => each === text).length;
     const isRepeated = !meant && held.length > 0 && held.every((text) => count(texts(), text) > count(held, text));
     return isRepeated || HOLDER.test(key);
   };
-}
-
-function textsIn(value: Tree): string[] {
-  if (typeof value === 'string') return value ? [value] : [];
-  return isMap(value) || Array.isArray(value) ? Object.values(value).flatMap(textsIn) : [];
 }

@@ -1,6 +1,6 @@
 // Which values a chart's templates read. Every branch is followed, through variables, `with`, `range` and `include`.
 import { unlessThrows } from '../../values/catch-error';
-import { isMap, type Json } from '../../values/json';
+import { textsIn } from '../../values/json';
 import { fromBytes } from '../../values/template/bytes';
 import { findFunction } from '../../values/template/functions';
 import { resetMeter } from '../../values/template/limits';
@@ -37,7 +37,9 @@ export function usageOf(top: Chart): TemplateUsage {
     const context = Flow.text(ANY).set('Values', Flow.value(usage)).set('Subcharts', subcharts);
     const templates = (chart.templates ?? []).map(parsed);
     if (templates.includes(undefined)) unread.add(chart);
-    const forTpl = [...(chart.files ?? []), ...templatesIn(chart.defaults)].map(parsed);
+    const forTpl = [...(chart.files ?? []), ...textsIn(chart.defaults).filter((text) => text.includes('{{'))].map(
+      parsed,
+    );
     const programs = [...forTpl, ...templates].filter((program) => program !== undefined);
     // A parent comes after its subcharts, so its definitions replace theirs.
     for (const program of programs) for (const [name, body] of program.definitions) definitions.set(name, body);
@@ -56,11 +58,6 @@ function parsed(text: string): Program | undefined {
   resetMeter();
   // Nothing is executed, so one function can stand in for all of Helm's.
   return unlessThrows(() => parse(text, () => findFunction('print')));
-}
-
-function templatesIn(value: Json): string[] {
-  if (typeof value === 'string') return value.includes('{{') ? [value] : [];
-  return isMap(value) || Array.isArray(value) ? Object.values(value).flatMap(templatesIn) : [];
 }
 
 function isBetweenQuotes(body: readonly Statement[], index: number): boolean {

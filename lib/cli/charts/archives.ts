@@ -1,14 +1,14 @@
 // The cached archives. Each is named after its digest and put in place by a rename, so runs can share them unlocked.
-import { createHash } from 'node:crypto';
 import { existsSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { unlessThrows } from '../../values/catch-error';
-import { compareText, isMap, parseJsonMap, textAt } from '../../values/json';
+import { compareText, parseJsonMap, textAt } from '../../values/json';
 import { decodeText } from '../../values/text';
 import { parseValues } from '../../values/yaml/reader';
 import { shown } from '../files';
 import { complain } from '../output';
 import { cacheFolder, workFolder, writingToCache } from './cache';
+import { digestOf, sortedJson } from './digest';
 import { unpack } from './read';
 import { PullError, type Pulled } from './sources/source';
 
@@ -25,21 +25,15 @@ export const NO_CHART = 'keelson-no-chart';
 
 type Files = ReadonlyMap<string, () => Buffer>;
 
-function digestOf(content: string | Buffer): string {
-  return createHash('sha256').update(content).digest('hex');
-}
-
 /** The same for every checkout, and for every version of Helm that packages it. */
 export function digestOfFiles(files: Files): string {
-  const sortKeys = (_: string, value: unknown): unknown =>
-    isMap(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => compareText(a, b))) : value;
   const lines = [...files].flatMap(([path, read]) => {
     // The dependencies themselves are among the files, and these record only when they were resolved.
     if (/^(charts\/[^/]+\/)*(Chart|requirements)\.lock$/.test(path)) return [];
     const bytes = read();
     // Helm writes Chart.yaml anew, and Git may change the line ends of text.
     const content = /^(charts\/[^/]+\/)*Chart\.yaml$/.test(path)
-      ? JSON.stringify(parseValues(decodeText(bytes)), sortKeys)
+      ? sortedJson(parseValues(decodeText(bytes)))
       : Buffer.from(
           bytes.includes(0) ? bytes : Buffer.from(bytes.toString('latin1').replaceAll('\r\n', '\n'), 'latin1'),
         );

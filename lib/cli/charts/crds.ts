@@ -3,7 +3,7 @@ import type { Chart } from '../../charts/chart';
 import { crdSettings, crdsOf, type FoundCrds } from '../../charts/crds';
 import type { Setting } from '../../charts/facts';
 import type { Installation, Rendering } from '../../charts/rendering';
-import type { Json, JsonMap } from '../../values/json';
+import { nested, type JsonMap } from '../../values/json';
 import { merge } from '../../values/merge';
 import { renderAll } from './render';
 import type { ChartStore } from './store';
@@ -19,17 +19,16 @@ export async function findCrds(chart: Chart, use: Installation, store: ChartStor
     const [usual] = (await renderAll([base], store)) as [Rendering];
     if (usual.failure !== undefined) continue;
     const settings = crdSettings(chart);
-    const changed = settings.map((setting) => ({ ...base, values: merge(base.values, valuesOf(setting)) }));
+    const changed = settings.map((setting) => ({
+      ...base,
+      values: merge(base.values, nested(setting.path, setting.is)),
+    }));
     const trials = (await renderAll(changed, store)).flatMap((rendering, index) =>
       rendering.failure === undefined ? { setting: settings[index] as Setting, objects: objectsOf(rendering) } : [],
     );
     return crdsOf(objectsOf(usual), trials);
   }
   return { crds: [], definitions: [] };
-}
-
-function valuesOf({ path, is }: Setting): JsonMap {
-  return path.reduceRight<Json>((inner, key) => ({ [key]: inner }), is) as JsonMap;
 }
 
 function objectsOf({ objects }: Rendering): JsonMap[] {

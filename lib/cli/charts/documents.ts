@@ -5,7 +5,8 @@ import { remember } from '../../values/collections';
 import type { Json, JsonMap } from '../../values/json';
 import { parseDocuments, YamlError } from '../../values/yaml/reader';
 import { CliError, EXIT } from '../errors';
-import { digestOf, type RenderCache } from './render-cache';
+import { digestOf } from './digest';
+import type { RenderCache } from './render-cache';
 
 /** A document as a rendering's entry holds it. A large one has a file of its own. */
 export type StoredDocument = RenderedDocument | { readonly source: string; readonly digest: string };
@@ -19,6 +20,8 @@ export class Documents {
   private readonly digests = new Map<string, string>();
   private readonly texts = new Map<string, string | undefined>();
   private readonly parsed = new Map<string, JsonMap[]>();
+
+  private readonly areSingle = new Map<string, boolean>();
 
   constructor(private readonly cache: RenderCache) {}
 
@@ -46,7 +49,8 @@ export class Documents {
 
   /** Where it can, it leaves the parsing to the first use of `object`. */
   objectsOf(document: RenderedDocument): RenderedObject[] {
-    if (!isOneObject(document.text)) return this.parse(document).map((object) => ({ ...document, object }));
+    const isSingle = remember(this.areSingle, document.text, () => isOneObject(document.text));
+    if (!isSingle) return this.parse(document).map((object) => ({ ...document, object }));
     const parse = (): JsonMap => this.parse(document)[0] as JsonMap;
     return [
       {

@@ -1,5 +1,6 @@
 // Runs the user's `helm` and `git`.
 import { spawn } from 'node:child_process';
+import { lazy } from '../../values/lazy';
 import { causeOf, CliError } from '../errors';
 
 export interface HelmResult {
@@ -32,6 +33,8 @@ export class MissingProgram extends CliError {}
 export function helm(args: readonly string[], options?: RunOptions): Promise<HelmResult> {
   return runProgram('helm', args, options);
 }
+
+export const helmVersion = lazy(async () => (await helm(['version', '--short'])).stdout);
 
 export function runProgram(
   program: Program,

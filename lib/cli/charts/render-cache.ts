@@ -1,11 +1,11 @@
 // The cache of renderings. Each file is written whole and starts with its own checksum, so runs may share the folder,
 // and a damaged file counts as missing.
-import { createHash } from 'node:crypto';
 import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { unlessThrows } from '../../values/catch-error';
 import { compact } from '../../values/collections';
 import { cacheFolder } from './cache';
+import { digestOf } from './digest';
 
 /** Raise this whenever a key could come to stand for other content, such as after a change to the YAML reader. */
 const FORMAT = 1;
@@ -14,10 +14,6 @@ const LIMITS = { bytes: 512 * 2 ** 20, unusedFor: 30 * 24 * HOUR };
 const BLOCK = 4096;
 const LAST_PRUNED = 'pruned';
 const CHECKSUM_LENGTH = 64;
-
-export function digestOf(content: string | Buffer): string {
-  return createHash('sha256').update(content).digest('hex');
-}
 
 export class RenderCache {
   private readonly folder = cacheFolder('renderings');
@@ -58,6 +54,7 @@ export class RenderCache {
     const statOf = (name: string): fs.Stats | undefined => unlessThrows(() => fs.statSync(join(this.folder, name)));
     const isDue = Date.now() - (statOf(LAST_PRUNED)?.mtimeMs ?? 0) > HOUR;
     if (this.written === 0 || (!isDue && this.written < limits.bytes / 64)) return;
+    this.written = 0;
     unlessThrows(() => {
       fs.writeFileSync(join(this.folder, LAST_PRUNED), '');
       const files = fs.readdirSync(this.folder).map((name) => {

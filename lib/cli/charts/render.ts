@@ -9,12 +9,15 @@ import { servedByDefault } from '../../kubernetes/schemas/built-in/served-kinds'
 import { minorOf } from '../../kubernetes/versions';
 import { catching } from '../../values/catch-error';
 import { remember } from '../../values/collections';
-import { compareText, isMap, type Json } from '../../values/json';
+import { textsIn } from '../../values/json';
+import { lazy } from '../../values/lazy';
 import { isUnknown, UNKNOWN_NAME } from '../../values/unknown';
 import { archiveInputs } from './archive-inputs';
+import { sortedJson } from './digest';
 import { Documents, UnusableDocument, type StoredDocument } from './documents';
-import { helm } from './helm';
+import { helmVersion } from './helm';
 import { helmTemplate, type Outcome, type Request } from './helm-template';
+import { limitTo } from './limit';
 import { RenderCache } from './render-cache';
 import type { ChartStore, StoredChart } from './store';
 
@@ -33,6 +36,9 @@ interface Entry<Document = RenderedDocument> extends Omit<Outcome, 'output'> {
   readonly madeAt: number;
 }
 
+const renderer = lazy(() => new Renderer());
+const whenCoreIsFree = limitTo(availableParallelism());
+
 /** Gives one rendering for each installation, in their order. Throws only if Helm or a chart cannot be had. */
 export async function renderAll(
   installations: readonly Installation[],
@@ -42,10 +48,9 @@ export async function renderAll(
   if (installations.length === 0) return [];
   const pull = ({ chart, mirror }: Installation): Promise<StoredChart> | undefined =>
     Object.values(chart).some(isUnknown) ? undefined : store.get(chart, mirror);
-  const [version, charts] = await Promise.all([helm(['version', '--short']), Promise.all(installations.map(pull))]);
-  const renderer = new Renderer(version.stdout, options);
-  const renderings = await Promise.all(installations.map((each, index) => renderer.render(each, charts[index])));
-  renderer.cache.prune();
+  const [, charts] = await Promise.all([helmVersion(), Promise.all(installations.map(pull))]);
+  const renderings = await Promise.all(installations.map((each, at) => renderer().render(each, charts[at], options)));
+  renderer().cache.prune();
   return renderings;
 }
 
@@ -54,25 +59,21 @@ class Renderer {
   private readonly documents = new Documents(this.cache);
   private readonly entries = new Map<string, Promise<Entry>>();
   private readonly chartInputs = new Map<string, TemplateInputs>();
+  private readonly mayBeTests = new Map<string, boolean>();
   private readonly builtIn = new Map<number | undefined, string[]>();
 
-  constructor(
-    private readonly helmVersion: string,
-    private readonly options: RenderOptions,
-  ) {}
-
-  async render(installation: Installation, chart: StoredChart | undefined): Promise<Rendering> {
+  async render(installation: Installation, chart: StoredChart | undefined, options: RenderOptions): Promise<Rendering> {
     if (!chart) return { objects: [], lookups: [], unknowable: 'only Terraform will know its chart' };
     const inputs = this.inputsOf(chart, installation);
     const request = this.requestOf(installation, inputs);
-    const key = JSON.stringify([this.helmVersion, chart.sha256, request], sortKeys);
+    const key = sortedJson([await helmVersion(), chart.sha256, request]);
     const first = await this.entry(key, () => helmTemplate(chart.archive, inputs, request));
     const { failure, unknowable, assumes } = first;
     const { lookups } = inputs;
     if ((failure ?? unknowable) !== undefined) return { objects: [], failure, unknowable, lookups };
 
     let second: Entry | undefined;
-    if (this.options.findUnstable && (inputs.random || inputs.clock)) {
+    if (options.findUnstable && (inputs.random || inputs.clock)) {
       // A template can print the time to the second, or only the date, which differs in a distant time zone.
       if (inputs.clock) await secondAfter(first.madeAt);
       const zone = new Date(first.madeAt).getUTCHours() < 11 ? 'Etc/GMT+12' : 'Etc/GMT-14';
@@ -80,7 +81,7 @@ class Renderer {
         helmTemplate(chart.archive, inputs, request, inputs.clock ? zone : undefined),
       );
     }
-    const read = catching(UnusableDocument)(() => this.read(installation, first, second));
+    const read = catching(UnusableDocument)(() => this.read(installation, options, first, second));
     return read instanceof UnusableDocument
       ? { objects: [], failure: read.message, lookups }
       : { ...read, assumes, lookups };
@@ -127,13 +128,19 @@ class Renderer {
     });
   }
 
-  private read({ installer }: Installation, first: Entry, second?: Entry): Pick<Rendering, 'objects' | 'documents'> {
+  private read(
+    { installer }: Installation,
+    { parseOnUse }: RenderOptions,
+    first: Entry,
+    second?: Entry,
+  ): Pick<Rendering, 'objects' | 'documents'> {
     const isApplied = (document: RenderedDocument): boolean =>
-      !mayBeTest(document.text) || !this.documents.parse(document).every((object) => isTest(object, installer));
+      !remember(this.mayBeTests, document.text, () => mayBeTest(document.text)) ||
+      !this.documents.parse(document).every((object) => isTest(object, installer));
     const objectsOf = (documents: readonly RenderedDocument[]): RenderedObject[] =>
       documents.flatMap((document) => this.documents.objectsOf(document));
     const documents = first.documents.filter(isApplied);
-    if (!this.options.parseOnUse) for (const document of documents) this.documents.parse(document);
+    if (!parseOnUse) for (const document of documents) this.documents.parse(document);
     const objects = objectsOf(documents);
     if (second && second.failure === undefined) {
       const others = objectsOf(second.documents.filter(isApplied));
@@ -148,32 +155,4 @@ class Renderer {
 
 async function secondAfter(time: number): Promise<void> {
   while (Math.floor(Date.now() / 1000) === Math.floor(time / 1000)) await setTimeout(1000 - (Date.now() % 1000));
-}
-
-function sortKeys(_key: string, value: unknown): unknown {
-  return isMap(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => compareText(a, b))) : value;
-}
-
-function textsIn(value: Json): string[] {
-  if (typeof value === 'string') return value.includes('{{') ? [value] : [];
-  return isMap(value)
-    ? Object.entries(value).flat().flatMap(textsIn)
-    : Array.isArray(value)
-      ? value.flatMap(textsIn)
-      : [];
-}
-
-let freeCores = availableParallelism();
-const waiting: (() => void)[] = [];
-
-async function whenCoreIsFree<T>(work: () => Promise<T>): Promise<T> {
-  if (freeCores > 0) freeCores--;
-  else await new Promise<void>((resume) => waiting.push(resume));
-  try {
-    return await work();
-  } finally {
-    const next = waiting.shift();
-    if (next) next();
-    else freeCores++;
-  }
 }

@@ -28,6 +28,8 @@ export async function run(before: string, after: string, options: DiffOptions): 
   checkOption('--kubernetes-version', options.kubernetesVersion, KUBERNETES_VERSION);
   if (options.kubernetesVersion !== undefined && !options.rendered)
     throw new CliError('--kubernetes-version is the version to render charts for. Add --rendered.');
+  // Helm starts while the outputs are read. If it is missing, that is reported once there is something to render.
+  if (options.rendered) (await import('../charts/helm.js')).helmVersion().catch(() => undefined);
   const outputs = [readOutput(before), readOutput(after)] as const;
   const result = options.rendered
     ? await (await import('../charts/diff.js')).diffWithCharts(...outputs, options.kubernetesVersion)

@@ -2,6 +2,7 @@
 import { CliError } from '../../errors';
 import { numberOption } from '../../options';
 import { runProgram, type HelmResult, type Program, type RunOptions } from '../helm';
+import { limitTo } from '../limit';
 
 export interface Pulled {
   /** The exact version, Git tag or commit. */
@@ -31,23 +32,13 @@ export class PullError extends CliError {
   }
 }
 
-const MAX_PROGRAMS = 6;
-const waiting: (() => void)[] = [];
-let running = 0;
+const whenFree = limitTo(6);
 
 export function timeoutSeconds(): number {
   return numberOption('KEELSON_TIMEOUT', process.env.KEELSON_TIMEOUT || '60', 'seconds', 86_400);
 }
 
 /** Runs a program for a pull. Only a few run at once, and none waits for ever. */
-export async function runBounded(program: Program, args: readonly string[], options?: RunOptions): Promise<HelmResult> {
-  if (running < MAX_PROGRAMS) running++;
-  else await new Promise<void>((start) => waiting.push(start));
-  try {
-    return await runProgram(program, args, { timeoutSeconds: timeoutSeconds(), ...options });
-  } finally {
-    const next = waiting.shift();
-    if (next) next();
-    else running--;
-  }
+export function runBounded(program: Program, args: readonly string[], options?: RunOptions): Promise<HelmResult> {
+  return whenFree(() => runProgram(program, args, { timeoutSeconds: timeoutSeconds(), ...options }));
 }

@@ -2,17 +2,7 @@
 import type { RenderedObject } from '../../../charts/rendering';
 import { refOf } from '../../../conditions/objects';
 import { isClusterScoped, isCrd, isCustom, titleOf } from '../../../kubernetes/kinds';
-import {
-  formatPath,
-  getPath,
-  isMap,
-  mapAt,
-  same,
-  textAt,
-  without,
-  type Json,
-  type JsonMap,
-} from '../../../values/json';
+import { getPath, isMap, mapAt, same, textAt, without, type Json, type JsonMap } from '../../../values/json';
 import { contentOf, isKept } from '../objects';
 import type { Change, Content, ObjectDiff, ObjectItem } from '../types';
 import { schemaChanges, withoutSchemas } from './crds';
@@ -75,13 +65,8 @@ export function compareObjects(was: Owned, is: Owned): Comparison {
     if (schemas.reworded) hidden.push('descriptions in CRDs');
   }
   const isUnstable = was.rendered?.unstable?.length && is.rendered?.unstable?.length;
-  if (isUnstable) hidden.push(`what differs at every rendering (${unstableIn(is)})`);
+  if (isUnstable) hidden.push('fields that differ at every rendering');
   return { changes, hidden, compared: [a.real, b.real] };
-}
-
-function unstableIn({ object, rendered }: Owned): string {
-  const fields = (rendered?.unstable ?? []).map((path) => formatPath(path.slice(-1)));
-  return `${textAt(object, 'kind')} ${textAt(object, 'metadata', 'name')}: ${[...new Set(fields)].join(' ')}`;
 }
 
 /** A template that prints `key:` and nothing after it sets nothing. */

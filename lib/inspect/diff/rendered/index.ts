@@ -8,7 +8,8 @@ import type { Sides } from '../read-output';
 import type { AddonDiff, AddonItem, Callout, ClusterDiff, Danger, Diff, ObjectItem, Placed, Side } from '../types';
 import { chartChanges, type ChartChanges } from './cluster';
 import { changesByItem } from './items';
-import { changesChart, differs, renderPairs, type Pair, type Release, type Render, type Rendered } from './releases';
+import { changesChart, differs, type Pair, type Release, type Rendered } from './releases';
+import { renderPairs, type Render } from './render-pairs';
 import { maskFor, secretsOf } from './secrets';
 import { unreadValues, type Describe } from './unread-values';
 

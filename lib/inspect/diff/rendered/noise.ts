@@ -5,7 +5,7 @@ import { isSecret } from '../../../conditions/objects';
 import { mapAt, textAt, valueAt, type Json, type JsonMap, type KeyPath } from '../../../values/json';
 import type { Change } from '../types';
 
-const UNSTABLE = '(differs at every rendering)';
+export const UNSTABLE = '(differs at every rendering)';
 const VERSION_LABEL = /[lL]abels(\["(helm\.sh\/chart|app\.kubernetes\.io\/version)"\]|\.chart)$/;
 /** Here a label chooses other objects, or cannot be changed. */
 const LABELS_THAT_MATTER = /selector|matchLabels|volumeClaimTemplates/i;
@@ -13,7 +13,7 @@ const CHECKSUM = /annotations[.[].*(checksum|hash|sha256)/i;
 
 export function isVersionLabel({ path, before, after }: Change): boolean {
   const isVersion = (value: Json | undefined): boolean =>
-    value !== undefined && (!path.endsWith('.chart') || /\d\.\d/.test(textAt(value)));
+    value === undefined || !path.endsWith('.chart') || /\d\.\d/.test(textAt(value));
   return VERSION_LABEL.test(path) && !LABELS_THAT_MATTER.test(path) && isVersion(before) && isVersion(after);
 }
 
