@@ -116,7 +116,7 @@ test('a dangerous upgrade is called out, as text, as JSON and as a comment', asy
     'ClusterRole web: access',
     'CustomResourceDefinition sites.acme.example: removed-api',
     'Deployment web/web: immutable',
-    'PersistentVolumeClaim web/data: removed-object',
+    'PersistentVolumeClaim web/data: removed-data',
   ]);
   expect(cautions).toMatchObject([{ kind: 'unread-value', detail: 'workers' }]);
   expect(json.status).toBe(1);

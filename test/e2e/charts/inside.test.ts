@@ -183,7 +183,7 @@ test('a new password at each render and a lookup matter only under Argo CD', asy
 test("a team's rule sees the rendered objects, and its finding names the template", async () => {
   const rule = `
     web();
-    keelson.addRule(prod, 'acme/no-latest', ({ objects, report }) => {
+    require('keelson/extend').addRule(prod, 'acme/no-latest', ({ objects, report }) => {
       for (const each of objects)
         if (JSON.stringify(each.manifest).includes(':latest')) report(each, { message: 'it uses latest.', fix: 'Pin it.' });
     });`;
