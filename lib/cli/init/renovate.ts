@@ -10,7 +10,8 @@ const COMMON = { versioningTemplate: 'helm', depTypeTemplate: DEP_TYPE };
 const IN_CODE = {
   ...COMMON,
   customType: 'regex',
-  managerFilePatterns: ['/\\.[cm]?ts$/', '!**/*.d.ts'],
+  // One pattern, because Renovate takes a file that matches any of them, even a negated one.
+  managerFilePatterns: ['**/!(*.d).{ts,mts,cts}'],
   datasourceTemplate: '{{#if registry}}docker{{else}}helm{{/if}}',
   packageNameTemplate: '{{#if registry}}{{{registry}}}/{{/if}}{{{depName}}}',
 };
