@@ -4,6 +4,7 @@ import type { SchemaDocument } from '../kubernetes/schemas/json-schema-types';
 import { distinctBy, remember } from '../values/collections';
 import { formatPath, type KeyPath, type TreeMap } from '../values/json';
 import { mergeAll } from '../values/merge';
+import { derivedFrom } from '../values/shared-trees';
 import { coalesceAll } from './chart';
 import { ownKeyTest } from './check/own-keys';
 import { QuickCheck } from './check/quick-check';
@@ -20,9 +21,20 @@ const checkers = new WeakMap<ValuesFacts, Checker>();
  * must not change between calls. A `Placeholder`, or text for which `isUnknown` holds, fits anywhere.
  */
 export function valuesProblems(facts: ValuesFacts, layers: readonly TreeMap[]): ValuesProblem[] {
+  return layers.length > 0 && layers.every((layer) => isHarmless(facts, layer))
+    ? []
+    : checkerOf(facts).problems(mergeAll(layers));
+}
+
+/** Whether the layer can cause no problem, whatever other such layers it is merged with. It may be so and give false. */
+export function isHarmless(facts: ValuesFacts, layer: TreeMap): boolean {
+  return checkerOf(facts).passes(layer);
+}
+
+function checkerOf(facts: ValuesFacts): Checker {
   let checker = checkers.get(facts);
   if (!checker) checkers.set(facts, (checker = new Checker(facts)));
-  return checker.passes(layers) ? [] : checker.problems(mergeAll(layers));
+  return checker;
 }
 
 class Checker {
@@ -31,19 +43,16 @@ class Checker {
   private readonly quick: QuickCheck | undefined;
 
   constructor(private readonly facts: ValuesFacts) {
-    const { shape, rules } = facts;
+    const { shape, rules, needsValues } = facts;
     // Which subcharts are enabled, and so what the schemas see, depends on all layers together.
-    const isSeparable = !rules || (rules.dependencies.length === 0 && this.refusals({}).length === 0);
+    const isSeparable = !rules || (rules.dependencies.length === 0 && !needsValues);
     this.quick = isSeparable ? QuickCheck.of(shape, rules?.schema, rules?.defaults) : undefined;
   }
 
-  passes(layers: readonly TreeMap[]): boolean {
-    if (!this.quick) return false;
-    for (const layer of layers) {
-      if (this.passed.has(layer)) continue;
-      if (!this.quick.passes(layer)) return false;
-      this.passed.add(layer);
-    }
+  passes(layer: TreeMap): boolean {
+    if (this.passed.has(layer)) return true;
+    if (!this.quick?.passes(layer)) return false;
+    if (derivedFrom(layer)) this.passed.add(layer);
     return true;
   }
 

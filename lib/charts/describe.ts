@@ -1,11 +1,12 @@
 // Works out what values a chart takes, from its schema, its values.yaml and its templates.
+import { Validator } from '../kubernetes/schemas/json-schema';
 import { readSchema } from '../kubernetes/schemas/json-schema-drafts';
 import type { SchemaDocument } from '../kubernetes/schemas/json-schema-types';
 import { remember, unlessEmpty } from '../values/collections';
 import { messageOf } from '../values/describe';
 import { formatPath, getPath, nested, type Json, type JsonMap } from '../values/json';
 import { mergeAll } from '../values/merge';
-import { withImports, type Chart, type ChartRules } from './chart';
+import { coalesceAll, withImports, type Chart, type ChartRules, type Coalesced } from './chart';
 import { commentedKeys } from './describe/comment-keys';
 import { Usage } from './describe/flow';
 import { SchemaPlace } from './describe/schema-place';
@@ -20,9 +21,12 @@ export function describeValues(chart: Chart): ValuesFacts {
   const description = new Description(chart);
   const { shape } = description.of(chart, [], [{ defaults: [], usages: [description.usage.root] }]);
   const rules = description.rules(chart, false);
+  const isRefused = ({ chart: { schema }, values }: Coalesced<ChartRules>): boolean =>
+    schema !== undefined && new Validator(schema).violations(values).length > 0;
+  const needsValues = (rules && coalesceAll(rules, {}).some(isRefused)) || undefined;
   // This drops each field that is `undefined`, so that the facts are the same before and after they are saved.
   return JSON.parse(
-    JSON.stringify({ name, version, kubeVersion, unchecked: unlessEmpty(description.unchecked), shape, rules }),
+    JSON.stringify({ name, version, kubeVersion, unchecked: unlessEmpty(description.unchecked), shape, rules, needsValues }),
   ) as ValuesFacts;
 }
 

@@ -37,6 +37,8 @@ export interface ValuesFacts {
   readonly shape: ValueShape;
   /** The schemas that Helm enforces. It is not set if neither the chart nor a subchart has one. */
   readonly rules?: ChartRules;
+  /** Set if the schemas refuse the chart's own defaults, so that a release has to give some values. */
+  readonly needsValues?: true;
   /** The versions of Kubernetes that the chart installs on. */
   readonly kubeVersion?: string;
   /** Clauses that say why some or all of the values cannot be checked. */

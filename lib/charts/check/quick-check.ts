@@ -2,6 +2,7 @@
 // and nearly all of them are right, so this spares their merging and the validation of the chart's defaults.
 import { hasType, schemasOfKey, Validator } from '../../kubernetes/schemas/json-schema';
 import type { Keywords, Schema, SchemaDocument } from '../../kubernetes/schemas/json-schema-types';
+import { remember } from '../../values/collections';
 import { getKey, getPath, isMap, type Json, type KeyPath, type Tree, type TreeMap } from '../../values/json';
 import type { ValueShape } from '../facts';
 import { fitsType, shapeProblems } from './shape-problems';
@@ -24,6 +25,7 @@ interface Chart {
   readonly shape: ValueShape;
   readonly document: SchemaDocument;
   readonly validator: Validator;
+  readonly scalars: Map<string, QuickCheck | null>;
 }
 
 /** One position in the values. The positions below it are worked out when a layer first reaches them. */
@@ -39,7 +41,7 @@ export class QuickCheck {
   /** The defaults must pass the schema. */
   static of(shape: ValueShape, document: SchemaDocument = { root: true }, defaults?: Json): QuickCheck {
     return new QuickCheck(
-      { shape, document, validator: new Validator(document) },
+      { shape, document, validator: new Validator(document), scalars: new Map() },
       [],
       shape,
       [document.root],
@@ -109,9 +111,11 @@ export class QuickCheck {
     const isOther = (): boolean => !incomplete && slipOf(this.shape, key) === undefined;
     const shape = keys ? (getKey(keys, key) ?? (isOther() ? others : undefined)) : ANYTHING;
     const schemas = this.parts.flatMap((part) => schemasOfKey(part, key));
-    const child = shape
-      ? new QuickCheck(this.chart, [...this.path, key], shape, schemas, getPath(this.defaults, key))
-      : null;
+    const make = (): QuickCheck | null =>
+      shape ? new QuickCheck(this.chart, [...this.path, key], shape, schemas, getPath(this.defaults, key)) : null;
+    // Most positions hold a scalar, and most of those are alike.
+    const isScalar = shape?.types && !shape.types.includes('object') && !shape.types.includes('array');
+    const child = isScalar ? remember(this.chart.scalars, JSON.stringify([shape, schemas]), make) : make();
     this.children.set(key, child);
     return child;
   }

@@ -247,6 +247,8 @@ export class Addon<
       mirror: LOCAL_FOLDER.test(props.repoUrl) ? undefined : target._settings.chartMirror,
       apiGroups: props.apiGroups ?? [],
       layers: this._layersUnder(target._profile),
+      // Adding the field only later would give the object another hidden class, and so slow all code that reads it.
+      locked: undefined,
     });
   }
 

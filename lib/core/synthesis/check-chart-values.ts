@@ -1,6 +1,6 @@
 // Checks each addon's values against its locked chart, and traces each finding to the layer that set the value.
 import { relative } from 'node:path';
-import { valuesProblems, type ValuesProblem } from '../../charts/check-values';
+import { isHarmless, valuesProblems, type ValuesProblem } from '../../charts/check-values';
 import type { ValuesFacts } from '../../charts/facts';
 import { excludesKubernetes } from '../../charts/kube-version';
 import { valueAt, type JsonMap, type TreeMap } from '../../values/json';
@@ -18,8 +18,11 @@ export function checkValues(draft: Draft, plan: Plan): void {
     // A built-in service may have refused the same values, with a better message.
     if (!facts || (draft.hasError(construct.node.scope) && construct.node.scope !== draft.target)) continue;
     const report: Report = (problem) => draft.report(construct, problem);
-    checkChart(facts, draft.target._settings.kubernetesVersion, report);
-    checkLayers(facts, unit, plan, report);
+    if (facts.unchecked ?? facts.kubeVersion) checkChart(facts, draft.target._settings.kubernetesVersion, report);
+    // Most addons of a fleet have only layers that are right as they are written, and then nothing is merged.
+    const isRight = ({ content, select }: Layer): boolean =>
+      content.template === undefined && content.placeholders.length === 0 && !select && isHarmless(facts, content.tree);
+    if (release.layers.length === 0 || !release.layers.every(isRight)) checkLayers(facts, unit, plan, report);
   }
 }
 

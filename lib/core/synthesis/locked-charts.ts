@@ -33,16 +33,22 @@ export function applyLock(drafts: readonly Draft[]): void {
     return drafts[0]?.report(drafts[0].target, problem);
   }
   const charts = new Map(lock.charts.map((entry) => [requestKey(entry), filesOf(entry)]));
+  const asWritten = new Map<string, ChartFiles | undefined>();
   for (const draft of drafts) {
-    for (const unit of draft.units) if (unit.type === 'release') lockRelease(draft, unit, charts);
+    for (const unit of draft.units) {
+      if (unit.type !== 'release') continue;
+      const { repoUrl, chart, path, version } = unit.release;
+      const key = `${repoUrl} ${chart} ${path} ${version}`;
+      if (!asWritten.has(key)) asWritten.set(key, charts.get(refKey(unit.release)));
+      lockRelease(draft, unit, asWritten.get(key));
+    }
   }
 }
 
-function lockRelease(draft: Draft, unit: ReleaseUnit, charts: ReadonlyMap<string, ChartFiles>): void {
+function lockRelease(draft: Draft, unit: ReleaseUnit, files: ChartFiles | undefined): void {
   const { release, construct } = unit;
   const warn = (message: string, fix: string): void =>
     draft.report(construct, { check: 'chart-lock', severity: 'warning', message, fix });
-  const files = charts.get(refKey(release));
   if (!files) {
     const token = (['version', 'repoUrl'] as const).find((prop) => isDeferred(release[prop]));
     if (token) {
