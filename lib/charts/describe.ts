@@ -26,7 +26,15 @@ export function describeValues(chart: Chart): ValuesFacts {
   const needsValues = (rules && coalesceAll(rules, {}).some(isRefused)) || undefined;
   // This drops each field that is `undefined`, so that the facts are the same before and after they are saved.
   return JSON.parse(
-    JSON.stringify({ name, version, kubeVersion, unchecked: unlessEmpty(description.unchecked), shape, rules, needsValues }),
+    JSON.stringify({
+      name,
+      version,
+      kubeVersion,
+      unchecked: unlessEmpty(description.unchecked),
+      shape,
+      rules,
+      needsValues,
+    }),
   ) as ValuesFacts;
 }
 

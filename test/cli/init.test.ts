@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
+import { parse } from 'yaml';
 import { folderWith, keelson } from '../support/cli';
 
 test.each([
@@ -27,6 +28,16 @@ test('a clash names every file in the way, and nothing is written', () => {
   expect(stderr).toContain('\n  main.ts\n  README.md\n  vendor\n');
   expect(readdirSync(cwd).sort()).toEqual(['README.md', 'main.ts', 'vendor']);
   expect(readFileSync(join(cwd, 'README.md'), 'utf8')).toBe('mine');
+});
+
+test("a repository's own Renovate configuration is kept, and the workflow is still written", () => {
+  const cwd = folderWith({ 'renovate.json': '{}' });
+  const { status, stderr } = keelson(cwd, ['init', '--terraform']);
+  expect([status, readFileSync(join(cwd, 'renovate.json'), 'utf8')]).toEqual([0, '{}']);
+  expect(stderr).toContain('renovate.json was not written');
+  const { jobs } = parse(readFileSync(join(cwd, '.github/workflows/keelson.yaml'), 'utf8'));
+  expect(jobs.review.permissions).toEqual({ contents: 'read' });
+  expect(JSON.stringify(jobs.review.steps)).toContain('cdktf.out --rendered --markdown');
 });
 
 test('without npm it says so, and writes nothing', () => {

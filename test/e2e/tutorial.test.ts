@@ -15,6 +15,7 @@ const EXTRA_FLAGS: Readonly<Record<string, string>> = {
 
 /** Stands in for the real chart, with its names, its port and the value that the page sets. */
 const PODINFO = {
+  'values.yaml': { replicaCount: 1 },
   'templates/service.yaml': {
     apiVersion: 'v1',
     kind: 'Service',
@@ -23,13 +24,13 @@ const PODINFO = {
   },
   'templates/deployment.yaml': `apiVersion: apps/v1
 kind: Deployment
-metadata: { name: podinfo }
+metadata: { name: podinfo, labels: { helm.sh/chart: "podinfo-{{ .Chart.Version }}" } }
 spec:
   replicas: {{ .Values.replicaCount }}
   selector: { matchLabels: { app: podinfo } }
   template:
     metadata: { labels: { app: podinfo } }
-    spec: { containers: [{ name: podinfo, image: podinfo }] }
+    spec: { containers: [{ name: podinfo, image: "ghcr.io/stefanprodan/podinfo:{{ .Chart.Version }}" }] }
 `,
 };
 
@@ -39,7 +40,8 @@ let cwd: string;
 beforeAll(async () => {
   rig = await Rig.start();
   const charts = await ChartRepository.start(rig);
-  await charts.publish('podinfo', '6.7.1', PODINFO);
+  for (const version of ['6.7.1', '6.8.0']) await charts.publish('podinfo', version, PODINFO);
+  rig.env.KEELSON_CACHE = await rig.tempDir();
   rig.env.CHART_MIRROR = charts.url;
   // A project must get by on what it installs.
   const path = (rig.env.PATH ?? '').split(delimiter);
@@ -62,7 +64,7 @@ async function runCommands(lines: readonly string[]): Promise<void> {
       continue;
     }
     // Without the mirror, Terraform would fetch the charts from their public repositories.
-    if (line.includes('deploy')) expect(readFileSync(join(cwd, 'main.ts'), 'utf8')).toContain('CHART_MIRROR');
+    if (/deploy|lock/.test(line)) expect(readFileSync(join(cwd, 'main.ts'), 'utf8')).toContain('CHART_MIRROR');
     await rig.run('bash', ['-c', `${line} ${EXTRA_FLAGS[line] ?? ''}`], { cwd });
   }
 }
@@ -80,7 +82,7 @@ function applyDiff(file: string, lines: readonly string[]): void {
   writeFileSync(join(cwd, file), text.split(before).join(after));
 }
 
-test('a reader who follows the tutorial deploys the platform, and then the reviewed change', async () => {
+test('a reader who follows the tutorial deploys the platform, and then the reviewed change and upgrade', async () => {
   for (const { language, file, lines } of BLOCKS) {
     if (language === 'sh') await runCommands(lines);
     else if (language === 'console') await expectTranscript(lines);
@@ -96,7 +98,10 @@ test('a reader who follows the tutorial deploys the platform, and then the revie
   expect((await rig.get('service', 'traefik', 'traefik')).metadata.annotations).toMatchObject({
     'metallb.io/loadBalancerIPs': '192.0.2.30',
   });
-  expect((await rig.get('deployment', 'podinfo', 'demo')).spec).toMatchObject({ replicas: 2 });
+  expect((await rig.get('deployment', 'podinfo', 'demo')).spec).toMatchObject({
+    replicas: 2,
+    template: { spec: { containers: [{ image: 'ghcr.io/stefanprodan/podinfo:6.8.0' }] } },
+  });
   const proxy = await TraefikProxy.start(rig);
   await proxy.connectBackend('demo', 'podinfo');
   await proxy.waitFor(200, 'http://podinfo.example.lan/');

@@ -4,8 +4,8 @@ import { hasType, schemasOfKey, Validator } from '../../kubernetes/schemas/json-
 import type { Keywords, Schema, SchemaDocument } from '../../kubernetes/schemas/json-schema-types';
 import { remember } from '../../values/collections';
 import { getKey, getPath, isMap, type Json, type KeyPath, type Tree, type TreeMap } from '../../values/json';
-import type { ValueShape } from '../facts';
-import { fitsType, shapeProblems } from './shape-problems';
+import type { ValueShape, ValueType } from '../facts';
+import { shapeProblems } from './shape-problems';
 import { slipOf } from './suggestions';
 
 /** A layer can break these keywords only by itself. Others, such as `oneOf`, depend on what it is merged with. */
@@ -67,13 +67,14 @@ export class QuickCheck {
         for (const part of schema.allOf ?? []) all.add(part);
       }
     }
-    const takes = (sample: Tree): boolean =>
-      isSeparable && fitsType(shape, sample) && this.parts.every((part) => hasType(part, sample));
-    this.takesText = takes('text');
-    this.takesInteger = takes(1);
-    this.takesBoolean = takes(true);
+    const takes = (type: ValueType, sample: Tree): boolean =>
+      isSeparable && shape.types?.includes(type) !== false && this.parts.every((part) => hasType(part, sample));
+    this.takesText = !shape.textLike && takes('string', '');
+    this.takesInteger = takes('number', 1);
+    this.takesBoolean = takes('boolean', true);
     this.takesMap =
-      takes({}) && this.parts.every(({ required = [] }) => required.every((it) => getPath(defaults, it) !== undefined));
+      takes('object', {}) &&
+      this.parts.every(({ required = [] }) => required.every((it) => getPath(defaults, it) !== undefined));
   }
 
   passes(map: TreeMap): boolean {
