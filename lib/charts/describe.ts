@@ -13,6 +13,7 @@ import { SchemaPlace } from './describe/schema-place';
 import { shapeOf, sourceAt, type Source } from './describe/shape';
 import { usageOf } from './describe/template-usage';
 import type { ValuesFacts, ValueShape } from './facts';
+import { withoutSecrets } from './secret-defaults';
 
 const UNREAD: Source = { defaults: [], usages: [] };
 
@@ -109,7 +110,7 @@ class Description {
     if (!needsAll && dependencies.length === 0) return undefined;
     const paths = dependencies.flatMap(({ key, conditions }) => [[key], ...conditions.map((it) => it.split('.'))]);
     const defaults = needsAll ? chart.defaults : only(chart.defaults, [['global'], ['tags'], ['enabled'], ...paths]);
-    return { schema, defaults, dependencies };
+    return { schema, defaults: withoutSecrets(defaults), dependencies };
   }
 
   private schemaOf({ schema }: Chart, subject: string): SchemaDocument | undefined {

@@ -128,6 +128,13 @@ describe('values', () => {
     ]);
   });
 
+  test('a value that the schema requires, and that the defaults lack, must come from some layer', () => {
+    lockCharts(STRICT);
+    for (const values of [undefined, { replicas: 2 }])
+      expect(errors((cluster) => addon(cluster, { values }))).toEqual([expect.stringContaining('host is required')]);
+    expect(errors((cluster) => addon(cluster, { values: { host: 'a' } }))).toEqual([]);
+  });
+
   test('a layer that is off is checked too, and gives warnings', () => {
     lockCharts(STRICT);
     const found = warnings((cluster) => {

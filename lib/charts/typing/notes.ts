@@ -1,8 +1,7 @@
 // What a chart says about each of its values: comments, the schema's descriptions, and defaults.
 import { getKey, getPath, isMap, listAt, textAt, type Json, type JsonMap } from '../../values/json';
-import { isGeneratedSecret, namesASecret } from '../../values/secret-heuristics';
-import { holdsCredentials } from '../../values/url-credentials';
 import type { Chart } from '../chart';
+import { mayBeSecret } from '../secret-defaults';
 import { readComments, type Comments } from './comments';
 
 /** The notes on one position of the values, and the way to those below it. */
@@ -90,11 +89,8 @@ function expand(schemas: readonly (Json | undefined)[], chart: Chart): JsonMap[]
   return [...found];
 }
 
-/** The types are committed, and a private chart may hold a real password as a default. */
 function isShown(value: Json | undefined, key: string): boolean {
   if (value === undefined || value === null || isMap(value) || JSON.stringify(value).length > MAX_DEFAULT) return false;
   if (Array.isArray(value)) return value.every((item) => isShown(item, key));
-  if (typeof value === 'boolean' || value === '') return true;
-  const text = String(value);
-  return !namesASecret(key) && !/secret$/i.test(key) && !isGeneratedSecret(text) && !holdsCredentials(text, key);
+  return typeof value === 'boolean' || !mayBeSecret(value, key);
 }

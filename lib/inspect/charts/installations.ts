@@ -39,7 +39,7 @@ export function installationsOf({ addons, objects }: Side, known: KnownOfCluster
 }
 
 /** What the addon's own settings say of its cluster wins, as it does in Argo CD. */
-export function installationOf(
+function installationOf(
   { chart, release, values, installer, delivery: { real: settings } }: AddonItem,
   cluster: Pick<Installation, 'kubernetesVersion' | 'apiVersions'>,
 ): Installation {

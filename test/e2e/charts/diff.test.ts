@@ -145,6 +145,23 @@ test('a password that becomes random is a change', async () => {
   expect(stdout).toContain('~   Secret web/web');
 });
 
+test("an addon that is not edited is listed if another chart's CRD makes it render more", async () => {
+  const site = '{ apiVersion: acme.example/v1, kind: Site, metadata: { name: blog } }';
+  await repository.publish('blog', '1.0.0', {
+    'templates/site.yaml': `{{ if .Capabilities.APIVersions.Has "acme.example/v1" }}${site}{{ end }}`,
+  });
+  const addon = (name: string): string =>
+    `new Addon(prod, '${name}', { chart: '${name}', repoUrl: '${repository.url}', version: '1.0.0', namespace: 'web' });`;
+  const project = await bench.project(addon('blog'));
+  await project.keelson(['synth', '--into', 'before']);
+  await project.setApp(addon('blog') + addon('web'));
+  await project.keelson(['lock']);
+  await project.keelson(['synth', '--into', 'after']);
+  expect((await project.keelson(['diff', 'before', 'after', '--rendered'])).stdout).toMatch(
+    /~ addon blog\n\+ +Site blog/,
+  );
+});
+
 test('a new side that fails to render fails the command', async () => {
   const { stdout, status } = await diff([{}], [{ values: { broken: true } }]);
   expect(stdout).toMatch(/The new side fails to render.*it is broken/);

@@ -15,15 +15,16 @@ import { unreadValues, type Describe } from './unread-values';
 
 /** The work that needs Helm or a chart's archive. */
 export interface Charts {
-  readonly installationOf: (addon: AddonItem, side: Side) => Installation;
+  readonly installationsOf: (side: Side) => ReadonlyMap<AddonItem, Installation>;
   readonly render: Render;
   readonly describe: Describe;
 }
 
 export async function renderedDiff([before, after, formerName]: Sides, charts: Charts): Promise<Diff> {
-  const release = (addon: AddonItem | undefined, side: Side): Release | undefined =>
-    addon && { addon, installation: charts.installationOf(addon, side) };
-  const releases = pairedAddons(before, after).map(([was, is]) => [release(was, before), release(is, after)] as const);
+  const installations = new Map([...charts.installationsOf(before), ...charts.installationsOf(after)]);
+  const release = (addon: AddonItem | undefined): Release | undefined =>
+    addon && { addon, installation: installations.get(addon) as Installation };
+  const releases = pairedAddons(before, after).map(([was, is]) => [release(was), release(is)] as const);
   const pairs = await renderPairs(releases.filter(differs), charts.render);
 
   const plain = byCluster(
