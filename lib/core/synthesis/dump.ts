@@ -13,6 +13,8 @@ import { toValueObject } from '../fleet/value-document';
 import { isSkipped, skippedChecksOf } from '../model/construct-state';
 import type { Draft } from '../model/draft';
 import { DUMP_VERSION, type Dump, type ReleaseDump, type TargetDump } from '../model/dump-format';
+import { LOCAL_FOLDER } from '../model/release-shapes';
+import type { AddonObject } from '../../operator/types';
 import { Deferred, isDeferred, splitTokens } from '../tokens/deferred';
 import type { Finding } from '../validation/findings';
 import { apiVersionsOf } from './cluster-apis';
@@ -53,6 +55,12 @@ function withoutTokens(key: string, value: unknown): unknown {
     .join('');
 }
 
+/** The operator's schema, which `check` holds every target's addons to, has no local folders. */
+function withScheme(addon: AddonObject): AddonObject {
+  const { repoURL } = addon.spec;
+  return LOCAL_FOLDER.test(repoURL) ? { ...addon, spec: { ...addon.spec, repoURL: `https://${repoURL}` } } : addon;
+}
+
 function dumpTarget(draft: Draft, plan: Plan): TargetDump {
   const [{ target, cliData }, { fleet, units }] = [draft, plan];
   const { releases } = fleet;
@@ -72,7 +80,7 @@ function dumpTarget(draft: Draft, plan: Plan): TargetDump {
   return {
     name: target._name,
     profile: target._profile,
-    addons: releases.map((unit) => from(unit.construct, fleet.addon(unit))),
+    addons: releases.map((unit) => from(unit.construct, withScheme(fleet.addon(unit)))),
     values: fleet.documents().map((document) => from(document.construct, toValueObject(document))),
     phases: releases.flatMap((unit) => [fleet.phase(unit) ?? []].flat().map((phase) => from(unit.construct, phase))),
     releases: dumpReleases(draft, plan),

@@ -243,7 +243,8 @@ test('a local folder is rendered as it is now, and --check notices that it has c
   expect((await project.keelson(['template'])).stdout).toContain('says: second');
   expect(await refusal(project, ['lock', '--check'])).toMatch(/changed +web 0.1.0/);
   await locked(project);
-  expect(await project.keelson(['lock', '--check'])).toMatchObject({ status: 0 });
+  for (const args of [['lock', '--check'], ['check', '--strict'], ['rollout']])
+    expect(await project.keelson(args)).toMatchObject({ status: 0 });
 });
 
 test("a mirror must serve the same archive as the chart's own repository", async () => {
