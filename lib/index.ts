@@ -1,11 +1,13 @@
 export { Addon, type AddonProps } from './core/constructs/addon';
-export { dependsOn, skipChecks } from './core/constructs/component';
+export { adopt, dependsOn, skipChecks } from './core/constructs/component';
 export { Condition, type AddonLike, type ConditionOptions } from './core/constructs/condition';
 export type { ExistingAddonProps } from './core/constructs/existing';
 export type { LayerProps } from './core/constructs/layer';
 export type { ContentProps, LayerValue, PartialValues, TerraformToken } from './core/constructs/layer-content';
+export type { HelmSettings, InstallerSettings, Overrides } from './core/model/installer-settings';
 export type { AddonValues, LockedCharts, LockedValues } from './core/constructs/locked-values';
 export { ManagedSecret, type ManagedSecretProps } from './core/constructs/managed-secret';
+export { RepositoryLogin, type RepositoryLoginProps } from './core/constructs/repository-login';
 export type { Target } from './core/constructs/target';
 export { ValueLayer, type ValueLayerProps } from './core/constructs/value-layer';
 export type { AddonRef } from './core/model/conditions';

@@ -33,8 +33,15 @@ export function crdSettings(chart: Chart): Setting[] {
   return [...new Map([...named(coalesce(chart, {}), []), ...conditions].map((it) => [it.path.join(), it])).values()];
 }
 
-/** @param usual What the chart renders without any of the settings. */
-export function crdsOf(usual: readonly JsonMap[], trials: readonly Trial[]): FoundCrds {
+/**
+ * @param usual What the chart renders without any of the settings.
+ * @param skippable The names of the CRDs that are in a `crds/` folder.
+ */
+export function crdsOf(
+  usual: readonly JsonMap[],
+  trials: readonly Trial[],
+  skippable: ReadonlySet<string> = new Set(),
+): FoundCrds {
   const byName = (objects: readonly JsonMap[]): Map<string, JsonMap> =>
     new Map(objects.filter(isDefinition).map((crd) => [textAt(crd, 'metadata', 'name'), crd]));
   const [first, others] = [byName(usual), trials.map(({ setting, objects }) => ({ setting, crds: byName(objects) }))];
@@ -48,6 +55,7 @@ export function crdsOf(usual: readonly JsonMap[], trials: readonly Trial[]): Fou
         group: textAt(spec, 'group'),
         kind: textAt(spec, 'names', 'kind'),
         versions: listAt(spec, 'versions').flatMap((each) => (getPath(each, 'served') ? textAt(each, 'name') : [])),
+        isSkippable: skippable.has(name) || undefined,
         [first.has(name) ? 'unless' : 'onlyIf']: unlessEmpty(changing),
       };
     }),

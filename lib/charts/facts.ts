@@ -51,6 +51,8 @@ export interface ChartCrd {
   readonly kind: string;
   /** The versions that it serves. */
   readonly versions: readonly string[];
+  /** Set if it is in a `crds/` folder, which an installer can be told to skip. */
+  readonly isSkippable?: true;
   /** Set if the defaults do not install it: then one of these settings does. */
   readonly onlyIf?: readonly Setting[];
   /** Each of these settings leaves it out. */

@@ -30,7 +30,13 @@ export interface Dependency {
 
 export interface SyncPolicy {
   /** Leave it out to sync by hand. */
-  readonly automated?: { readonly prune?: boolean; readonly selfHeal?: boolean; readonly allowEmpty?: boolean };
+  readonly automated?: {
+    /** With false, Argo CD syncs only by hand, and the other settings stay for later. */
+    readonly enabled?: boolean;
+    readonly prune?: boolean;
+    readonly selfHeal?: boolean;
+    readonly allowEmpty?: boolean;
+  };
   readonly syncOptions?: readonly string[];
   readonly managedNamespaceMetadata?: { readonly labels?: Labels; readonly annotations?: Labels };
   /**

@@ -39,6 +39,17 @@ function mayBeMap(value: Tree): boolean {
   return value instanceof Placeholder ? value.mayBeMap : isMap(value);
 }
 
+/** A JSON merge patch (RFC 7386): like `merge`, but `null` removes a key. */
+export function mergePatch(target: TreeMap, patch: TreeMap): TreeMap {
+  const result = { ...target };
+  for (const [key, value] of Object.entries(patch)) {
+    const below = getKey(result, key);
+    if (value === null) Reflect.deleteProperty(result, key);
+    else setKey(result, key, isMap(value) ? mergePatch(isMap(below) ? below : {}, value) : value);
+  }
+  return result;
+}
+
 /** Sorts layers into merge order: by priority, and in the given order if priorities are equal. */
 export function byPriority<T extends { readonly priority: number }>(layers: readonly T[]): T[] {
   return layers.toSorted((a, b) => a.priority - b.priority);

@@ -52,7 +52,16 @@ const delivery = {
   syncPolicy: { automated: { prune: true }, syncOptions: ['Replace=true'], managedNamespaceMetadata: metadata },
   ignoreDifferences: [{ group: '', kind: 'A', jsonPointers: ['/a'] }],
 };
-const chart = { name: 'a', releaseName: 'a', namespace: 'a', repoUrl: CHART.repoUrl, values: {}, dependsOn: [] };
+const installer = { skipCrds: true, helm: { timeout: 600, wait: true, atomic: false, maxHistory: 5 } };
+const chart = {
+  ...installer,
+  name: 'a',
+  releaseName: 'a',
+  namespace: 'a',
+  repoUrl: CHART.repoUrl,
+  values: {},
+  dependsOn: [],
+};
 const target = { existingNamespaces: ['a'], allowNamespaceDeletion: true, stateFile: 'a.json', skipChecks: ['zone'] };
 const hub = { ...target, ...delivery, chartMirror: CHART.repoUrl, destination: 'a', argoCdNamespace: 'a', repository };
 const route = { host: 'a.example.com', basicAuth: secret, tls: { secretName: 'a' }, dependsOn: [] };
@@ -123,6 +132,12 @@ export const calls: Call[] = [
     args: [new Built(anAddon), new Built(aTraefik)],
     make: (_, later, earlier) => k.dependsOn(later, earlier),
   },
+  { name: 'adopt', args: [new Built(anAddon)], make: (_, construct) => k.adopt(construct) },
+  made(
+    k.RepositoryLogin,
+    [CLUSTER, 'it', { url: 'oci://registry.example.com', username: 'a', password: secret }],
+    TERRAFORM,
+  ),
   {
     name: 'skipChecks',
     args: [new Built(anAddon), 'dotted-key'],

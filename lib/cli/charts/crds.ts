@@ -3,7 +3,8 @@ import type { Chart } from '../../charts/chart';
 import { crdSettings, crdsOf, type FoundCrds } from '../../charts/crds';
 import type { Setting } from '../../charts/facts';
 import type { Installation, Rendering } from '../../charts/rendering';
-import { nested, type JsonMap } from '../../values/json';
+import { isInCrdsFolder } from '../../kubernetes/readiness/helm';
+import { nested, textAt, type JsonMap } from '../../values/json';
 import { merge } from '../../values/merge';
 import { renderAll } from './render';
 import type { ChartStore } from './store';
@@ -23,10 +24,14 @@ export async function findCrds(chart: Chart, use: Installation, store: ChartStor
       ...base,
       values: merge(base.values, nested(setting.path, setting.is)),
     }));
-    const trials = (await renderAll(changed, store)).flatMap((rendering, index) =>
+    const others = await renderAll(changed, store);
+    const trials = others.flatMap((rendering, index) =>
       rendering.failure === undefined ? { setting: settings[index] as Setting, objects: objectsOf(rendering) } : [],
     );
-    return crdsOf(objectsOf(usual), trials);
+    const skippable = [usual, ...others].flatMap(({ objects }) =>
+      objects.filter(({ source }) => isInCrdsFolder(source)),
+    );
+    return crdsOf(objectsOf(usual), trials, new Set(skippable.map(({ object }) => textAt(object, 'metadata', 'name'))));
   }
   return { crds: [], definitions: [] };
 }

@@ -1,9 +1,11 @@
 import type { Construct, IConstruct } from 'constructs';
 import type { Labels } from '../../operator/types';
-import { extend } from '../../values/collections';
+import { compact, extend, unlessEmpty } from '../../values/collections';
+import type { TreeMap } from '../../values/json';
 import type { AddonRef, Test } from '../model/conditions';
-import { contribute, inputReporter, reporter } from '../model/construct-state';
+import { contribute, inputReporter, isAdopted, reporter } from '../model/construct-state';
 import type { Draft } from '../model/draft';
+import { INSTALLER_FIELDS, type InstallerSettings } from '../model/installer-settings';
 import type { TargetProfile } from '../model/profile';
 import type { Delivery, Layer, Metadata, Release, Values } from '../model/release';
 import {
@@ -36,14 +38,14 @@ import {
 } from '../validation/shapes';
 import { addRule, Component, constructs, dependsOn, readProps } from './component';
 import { ADDON, CONDITION_SHAPE, type Condition } from './condition';
-import { checkDelivery } from './delivery-rules';
+import { checkDelivery, ignoredProps } from './delivery-rules';
 import { ExistingAddon, type ExistingAddonProps } from './existing';
 import { readLayer, type LayerProps } from './layer';
 import type { PartialValues } from './layer-content';
 import type { AddonValues } from './locked-values';
 import { chartSourceRequirements, checkChartSource, checkDottedKeys, declareTokens } from './release-rules';
 
-export interface AddonProps<V = Values> extends Delivery {
+export interface AddonProps<V = Values> extends Delivery, InstallerSettings {
   /** @default the construct's id */
   readonly name?: string;
   /** The chart's name in a Helm repository or an OCI registry. Give this or `path`. */
@@ -66,7 +68,7 @@ export interface AddonProps<V = Values> extends Delivery {
    * @default the addon's name
    */
   readonly releaseName?: string | null;
-  /** The metadata of the Addon object. `name` also names the Application, and gets no prefix for the destination. */
+  /** The metadata of the Application, or of the operator's Addon. `name` gets no prefix for the destination. */
   readonly metadata?: Metadata & { readonly name?: string };
   /** The metadata of the AddonPhase object. */
   readonly phaseMetadata?: Metadata;
@@ -101,6 +103,7 @@ const FIELD_REF = matching('a ValueRef.field(...)', (value) => value instanceof 
 const PROPS = object<AddonProps>({
   ...DELIVERY_FIELDS,
   ...RELEASE_FIELDS,
+  ...INSTALLER_FIELDS,
   name: labelName,
   waitFor: listOf(CONDITION_SHAPE),
   sources: mapOf(SOURCE_NAME, FIELD_REF),
@@ -141,6 +144,8 @@ export class Addon<
   readonly releaseName: string;
   /** Set by a `ChartComponent`, which knows that its chart has no keys with dots. @internal */
   _knowsChart = false;
+  /** Set by a `ChartComponent`: the props that its user gave, without its own defaults. @internal */
+  _givenProps?: object;
   private readonly props: Settings;
   /** @internal */
   readonly _layers: Layer[] = [];
@@ -224,6 +229,8 @@ export class Addon<
     const release = this.releaseUnder(draft.target);
     draft.units.push({ type: 'release', construct: this, destination, after: [], release });
     declareTokens(draft, this, release);
+    for (const problem of ignoredProps(this._givenProps ?? this.props, draft.target._profile))
+      draft.report(this, problem);
     if (LOCAL_FOLDER.test(release.repoUrl) && !draft.target._profile.installsReleases) {
       draft.report(this, {
         message: `\`repoUrl\` is the folder ${release.repoUrl}, which Argo CD cannot read.`,
@@ -240,6 +247,11 @@ export class Addon<
 
   private releaseUnder(target: PlannedTarget): Release {
     const { name, releaseName, props } = this;
+    const { overridesKey: key, ignoredProps: ignored } = target._profile;
+    const patches =
+      key &&
+      (target._settings.overrides ?? props.overrides) &&
+      compact([target._settings.overrides?.[key], props.overrides?.[key]]);
     return extend(props, {
       name,
       releaseName,
@@ -247,6 +259,9 @@ export class Addon<
       mirror: LOCAL_FOLDER.test(props.repoUrl) ? undefined : target._settings.chartMirror,
       apiGroups: props.apiGroups ?? [],
       layers: this._layersUnder(target._profile),
+      skipCrds: 'skipCrds' in ignored ? undefined : props.skipCrds,
+      adopt: target._profile.installsReleases && isAdopted(this),
+      patches: unlessEmpty(patches as TreeMap[] | undefined),
       // Adding the field only later would give the object another hidden class, and so slow all code that reads it.
       locked: undefined,
     });

@@ -2,8 +2,15 @@ import type { Construct, IConstruct } from 'constructs';
 import type { TreeMap } from '../../values/json';
 import { byPriority, mergeAll } from '../../values/merge';
 import { suggest } from '../../values/suggest';
-import type { Delivery, Layer, Values } from '../model/release';
-import { CHART_VERSION, DELIVERY_FIELDS, RELEASE_NAME, repoUrlOrFolder } from '../model/release-shapes';
+import { INSTALLER_FIELDS, type InstallerSettings } from '../model/installer-settings';
+import type { Delivery, Layer, Metadata, Values } from '../model/release';
+import {
+  CHART_VERSION,
+  DELIVERY_FIELDS,
+  METADATA_FIELDS,
+  RELEASE_NAME,
+  repoUrlOrFolder,
+} from '../model/release-shapes';
 import { anyMap, asShape, flag, labelName, object, textOrToken, type Fields, type Shape } from '../validation/shapes';
 import { Addon, type AddonProps } from './addon';
 import { Component, constructs, dependsOn, readProps } from './component';
@@ -19,7 +26,8 @@ export type OpenValues<V> = V extends readonly (infer Item)[]
     : V;
 
 /** The props of every construct that installs a chart. */
-export interface ChartProps<V = Values> extends Omit<Delivery, 'destination'>, Pick<AddonProps, 'upgradeCrds'> {
+export interface ChartProps<V = Values>
+  extends Omit<Delivery, 'destination'>, InstallerSettings, Pick<AddonProps, 'upgradeCrds'> {
   /**
    * The addon's name.
    * @default the construct's id
@@ -33,6 +41,8 @@ export interface ChartProps<V = Values> extends Omit<Delivery, 'destination'>, P
   readonly repoUrl?: string;
   /** @default the namespace that the chart's makers use */
   readonly namespace?: string;
+  /** The labels and annotations of the Application, or of the operator's Addon. */
+  readonly metadata?: Metadata;
   /** The layer "values", at priority 1: just above the built-in layer "default". */
   readonly values?: PartialValues<V>;
   /** Deploys everything in this construct after these constructs and everything in them. */
@@ -51,7 +61,9 @@ export const CHART_FIELDS: Fields<ChartProps> = {
   namespace: labelName,
   values: anyMap,
   dependsOn: constructs,
+  metadata: object<Metadata>(METADATA_FIELDS),
   ...CHART_DELIVERY,
+  ...INSTALLER_FIELDS,
   upgradeCrds: flag,
 };
 
@@ -110,10 +122,15 @@ export abstract class ChartComponent<V = Values, Props extends ChartProps<V> = C
       project: given.project,
       syncPolicy: given.syncPolicy,
       finalizer: given.finalizer,
+      metadata: given.metadata,
+      skipCrds: given.skipCrds,
+      helm: given.helm,
+      overrides: given.overrides,
       upgradeCrds: given.upgradeCrds ?? builtIn.upgradeCrds,
       ignoreDifferences: ignored.length > 0 ? ignored : undefined,
     });
     this.addon._knowsChart = true;
+    this.addon._givenProps = given;
     if (given.values) this.addLayer('values', { priority: 1, values: given.values });
     dependsOn(this, ...(given.dependsOn ?? []));
   }

@@ -56,6 +56,14 @@ export function dependsOn(dependent: IConstruct, ...others: IConstruct[]): void 
   (state.dependencies ??= []).push(...read(constructs, others, 'dependsOn', inputReporter(dependent)));
 }
 
+/**
+ * Lets Terraform take over the releases and objects of these constructs, and of everything in them, if they are in the
+ * cluster already. Without it, the apply fails and leaves them alone. Argo CD always takes over what it finds.
+ */
+export function adopt(...existing: IConstruct[]): void {
+  for (const each of existing) stateOfArgument(each, 'adopt takes constructs: adopt(addon, object).').adopted = true;
+}
+
 const TEAM_CHECK = text({ pattern: /^[\w.@-]+\/[\w.-]+$/, expected: 'a name such as acme/two-replicas' });
 
 export const CHECK_NAMES = listOf(

@@ -1,8 +1,9 @@
-// Finds settings that Argo CD accepts in an Application and then ignores.
+// Finds settings that an installer accepts and then ignores.
 import { lazy } from '../../values/lazy';
 import type { IgnoredDifference } from '../../operator/types';
-import { getKey } from '../../values/json';
+import { getKey, getPath, type TreeMap } from '../../values/json';
 import { didYouMean } from '../../values/suggest';
+import type { TargetProfile } from '../model/profile';
 import type { Delivery } from '../model/release';
 import type { Problem, Report } from '../validation/findings';
 
@@ -32,6 +33,33 @@ export function checkDelivery({ destination, syncPolicy, ignoreDifferences }: De
   if (destination !== undefined) checkDestination(destination, report);
   syncPolicy?.syncOptions?.forEach((option) => checkSyncOption(option, report));
   ignoreDifferences?.forEach((entry, index) => checkIgnored(entry, `ignoreDifferences[${index}]`, report));
+}
+
+/** @param props The props of an addon or of a target, as the user gave them. */
+export function ignoredProps(props: object, profile: TargetProfile): Problem[] {
+  const problems: Problem[] = [];
+  for (const path in profile.ignoredProps) {
+    const value = path.includes('.') ? getPath(props, ...path.split('.')) : (props as Record<string, unknown>)[path];
+    if (value === undefined) continue;
+    const message = `\`${path}\` has no effect here, because ${profile.ignoredProps[path]}.`;
+    problems.push({
+      check: 'ignored-prop',
+      message,
+      fix: 'Remove it, unless the same code serves another target too.',
+    });
+  }
+  return problems;
+}
+
+/** @param props The prop for each path in the patches that has one. */
+export function overriddenProps(patches: readonly TreeMap[], at: string, props: Record<string, string>): Problem[] {
+  return Object.entries(props)
+    .filter(([path]) => patches.some((patch) => getPath(patch, ...path.split('.')) !== undefined))
+    .map(([path, prop]) => ({
+      check: 'overridden-prop',
+      message: `\`${at}\` sets \`${path}\`, which keelson's checks, its lock and its guards do not see there.`,
+      fix: `Use the addon's \`${prop}\`.`,
+    }));
 }
 
 export function retryIsIgnored(policy: string): Problem {

@@ -1,14 +1,18 @@
 import { messageOf } from '../../values/describe';
+import { formatPath } from '../../values/json';
 import { checkTemplate } from '../../values/template';
 import { callerOrigin } from '../model/origin';
 import { NO_CONTENT, type Content, type Values } from '../model/release';
 import { isDeferred } from '../tokens/deferred';
+import type { SecretRef } from '../tokens/secret-ref';
+import { secretPathsIn, SecretValue } from '../tokens/secret-value';
 import { ValueRef } from '../tokens/value-ref';
 import type { Captured } from '../validation/capture';
 import { captureShared } from '../validation/capture-shared';
 import type { Report } from '../validation/findings';
 import { checkReference } from '../validation/references';
 import { anyMap, anyText, filePath, type Fields } from '../validation/shapes';
+import { secretText } from './managed-secret';
 import { checkDottedKeys } from './release-rules';
 import { readValuesFile } from './values-file';
 
@@ -19,7 +23,9 @@ export type PartialValues<V> = V extends readonly (infer Item)[]
     ? { readonly [K in keyof V]?: LayerValue<V[K]> }
     : V;
 
-export type LayerValue<V> = unknown extends V ? unknown : PartialValues<V> | null | ValueRef | TerraformToken;
+export type LayerValue<V> = unknown extends V
+  ? unknown
+  : PartialValues<V> | null | ValueRef | TerraformToken | (string extends V ? SecretRef : never);
 
 /** A Terraform token that CDKTF cannot encode as text or as a number, such as a boolean. */
 export interface TerraformToken {
@@ -43,8 +49,10 @@ export function readContent({ values, file, template }: ContentProps<unknown>, l
   if (template !== undefined) return { ...NO_CONTENT, origin, template: checkedTemplate(template, label, report) };
   const given = file === undefined ? values : readValuesFile(file, label, report);
   const content = captureShared(given ?? {}, label, report);
-  const broken = content.placeholders.filter(
-    ([path, ref]) => ref instanceof ValueRef && !checkReference(ref, `${label}: ${path}`, report),
+  const broken = content.placeholders.filter(([path, ref]) =>
+    ref instanceof SecretValue
+      ? secretText.read(ref.token, path, report) === undefined
+      : ref instanceof ValueRef && !checkReference(ref, `${label}: ${path}`, report),
   );
   if (broken.length > 0) return NO_CONTENT;
   return origin ? { ...content, origin } : content;
@@ -68,5 +76,11 @@ function checkedTemplate(template: string, label: string, report: Report): strin
 export function readValues(name: string, source: Omit<ContentProps, 'template'>, report: Report): Captured {
   const content = readContent(source, `layer "${name}"`, report);
   checkDottedKeys({ name, content }, 'error', report);
-  return content;
+  const [secret] = secretPathsIn(content.tree);
+  if (!secret) return content;
+  report({
+    message: `layer "${name}": ${formatPath(secret)} holds a SecretRef, and would show the secret in plans, state or Git.`,
+    fix: 'Put it in a ManagedSecret, and refer to that Secret by name.',
+  });
+  return NO_CONTENT;
 }

@@ -1,10 +1,13 @@
 // Finds the mistakes in a release that the shape of a single prop cannot find.
 import type { IConstruct } from 'constructs';
+import { isMap, type Tree } from '../../values/json';
 import type { Draft } from '../model/draft';
 import type { Layer, Release } from '../model/release';
 import { CHART_VERSION, REPO_URL } from '../model/release-shapes';
 import { Deferred, isDeferred } from '../tokens/deferred';
+import { SecretValue } from '../tokens/secret-value';
 import { formatted, type Report, type Requirement } from '../validation/findings';
+import { secretValueProblems } from './secret-values';
 
 const PLAIN_VERSION = /^v?\d+\.\d+\.\d+$/;
 /** One term of a constraint, as Helm's semver library reads it. A registry's tags have "_" for "+". */
@@ -80,14 +83,24 @@ export function checkDottedKeys(
   }
 }
 
-/** Tells the draft of each Terraform token in a release. */
-export function declareTokens(draft: Draft, addon: IConstruct, { mirror, version, repoUrl, layers }: Release): void {
+/** Tells the draft of each Terraform token and each secret in a release. */
+export function declareTokens(draft: Draft, addon: IConstruct, release: Release): void {
+  const { mirror, version, repoUrl, layers, patches } = release;
+  if (patches?.some(holdsToken)) draft.useToken(addon, 'a value in `overrides`');
   if (isDeferred(mirror)) draft.useToken(draft.target, '`chartMirror`');
   if (isDeferred(version)) draft.useToken(addon, '`version`');
   if (isDeferred(repoUrl)) draft.useToken(addon, '`repoUrl`');
-  layers.forEach(({ name, content }) =>
-    content.placeholders.forEach(([path, value]) => {
-      if (value instanceof Deferred) draft.useToken(addon, `layer "${name}": ${path}`);
-    }),
-  );
+  for (const layer of layers) {
+    for (const [path, value] of layer.content.placeholders) {
+      if (!(value instanceof Deferred)) continue;
+      if (!(value instanceof SecretValue)) draft.useToken(addon, `layer "${layer.name}": ${path}`);
+      // Hooks run once the lock is read, which knows the chart's keys.
+      else if (!draft.target._profile.takesTokens)
+        draft.hooks.add(() => secretValueProblems(release, layer).forEach((problem) => draft.report(addon, problem)));
+    }
+  }
+}
+
+function holdsToken(value: Tree): boolean {
+  return isMap(value) || Array.isArray(value) ? Object.values(value).some(holdsToken) : value instanceof Deferred;
 }

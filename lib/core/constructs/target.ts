@@ -4,6 +4,7 @@ import type { Placement } from '../../kubernetes/readiness/install';
 import { KUBERNETES_VERSION } from '../../kubernetes/versions';
 import type { Plan } from '../fleet/plan';
 import { reporter } from '../model/construct-state';
+import { OVERRIDES } from '../model/installer-settings';
 import type { TargetProfile } from '../model/profile';
 import { repoUrl } from '../model/release-shapes';
 import type { HubSettings, TargetProps } from '../model/target';
@@ -21,6 +22,7 @@ export const TARGET_FIELDS: Fields<TargetProps> = {
   existingNamespaces: listOf(labelName),
   allowNamespaceDeletion: flag,
   chartMirror: repoUrl,
+  overrides: OVERRIDES,
   stateFile: text({
     pattern: /^(?!.*\.tfstate$).*\S/,
     expected: "the file for `keelson snapshot`, such as prod.state.json. It is not Terraform's state",

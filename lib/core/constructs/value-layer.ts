@@ -3,10 +3,12 @@ import type { Labels } from '../../operator/types';
 import { contribute, inputReporter, ensureState } from '../model/construct-state';
 import type { Content, Values } from '../model/release';
 import { METADATA_FIELDS, SELECTOR_LABELS } from '../model/release-shapes';
+import type { Draft } from '../model/draft';
 import { joinSynthesis } from '../synthesis/session';
 import { checkOneOf, matching, object, objectName, read } from '../validation/shapes';
 import { checkScope, readProps } from './component';
 import { CONTENT_FIELDS, readContent, type ContentProps } from './layer-content';
+import { secretValueProblems } from './secret-values';
 import { targetOf } from './target';
 
 export interface ValueLayerProps<V = Values> extends ContentProps<V> {
@@ -55,7 +57,15 @@ export class ValueLayer<V = Values> extends Construct {
     this._labels = labels;
     this._annotations = annotations;
     this._content = readContent(content, `layer "${this.name}"`, report);
-    if (targetOf(this)) contribute(this, (draft) => draft.valueLayers.push(this));
+    if (targetOf(this)) contribute(this, (draft) => this.addTo(draft));
     else ensureState(this).portable = true;
+  }
+
+  private addTo(draft: Draft): void {
+    draft.valueLayers.push(this);
+    // Only the operator's target writes a layer that no addon uses.
+    if (!draft.target._profile.evaluatesConditions) return;
+    for (const problem of secretValueProblems({}, { name: this.name, content: this._content }))
+      draft.report(this, problem);
   }
 }

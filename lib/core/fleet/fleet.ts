@@ -14,7 +14,7 @@ import type { ClusterRead } from '../model/dump-format';
 import type { Layer, SharedLayer } from '../model/release';
 import { isUnit, startsAfter, stepsBefore, type ReleaseUnit, type Step, type Unit } from '../model/units';
 import { isField, type FieldUse } from '../tokens/value-ref';
-import { baseSpec, hubName, withoutRetry } from './hub';
+import { baseSpec, hubName, operatorPolicy } from './hub';
 import { fieldKey, toSources, usesIn } from './sources';
 import type { NamedContent, ValueDocument } from './value-document';
 
@@ -84,7 +84,7 @@ export class FleetModel {
     const { layers, variables } = unit.release;
     const base = this.baseSpec(unit);
     const spec = extend(base, {
-      backend: extend(base.backend, { syncPolicy: withoutRetry(base.backend.syncPolicy) }),
+      backend: extend(base.backend, { syncPolicy: operatorPolicy(base.backend.syncPolicy) }),
       variables: unlessEmpty(variables),
       valuesSelectors: unlessEmpty(layers.filter(({ when }) => !when).map((layer) => this.selector(unit, layer))),
       valuesSources: unlessEmpty(toSources(this.fieldsOf(unit))),

@@ -28,9 +28,10 @@ export function folderPolicy(policy: SyncPolicy = { automated: AUTOMATED }): Syn
   return policy.automated ? { ...policy, retry: policy.retry ?? FOLDER_RETRY } : policy;
 }
 
-/** The operator's Addon has no `retry`. Its Applications get Argo CD's own default. */
-export function withoutRetry({ retry, ...policy }: SyncPolicy = {}): SyncPolicy | undefined {
-  return unlessEmpty(policy);
+/** The operator's Addon has no `retry`, so its Applications get Argo CD's own default. Nor has it `automated.enabled`. */
+export function operatorPolicy({ retry, automated, ...policy }: SyncPolicy = {}): SyncPolicy | undefined {
+  const { enabled, ...rest } = automated ?? { enabled: false };
+  return unlessEmpty(enabled === false ? policy : { automated: rest, ...policy });
 }
 
 export function hubNamespace(settings: HubSettings): string {

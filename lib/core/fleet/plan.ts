@@ -12,6 +12,7 @@ export interface Plan {
   readonly units: readonly Unit[];
   readonly outsideEdges: readonly OutsideEdge[];
   readonly requirements: Draft['requirements'];
+  readonly logins: Draft['logins'];
   /** Files for Talos nodes, by name. They are not manifests. */
   readonly talosFiles: ReadonlyMap<string, string>;
   /** Whether the addon's installer should create its namespace. */

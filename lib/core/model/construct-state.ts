@@ -23,6 +23,8 @@ export interface ConstructState {
   /** Set if a required prop is missing or wrong. Synthesis then reports `inputProblems`, and ignores all else in it. */
   incomplete?: boolean;
   skippedChecks?: readonly string[];
+  /** Set by `adopt`. It holds for everything below the construct too. */
+  adopted?: boolean;
   dependencies?: IConstruct[];
   /** Set on a Component. Each adds units to the draft of its target. */
   contributions?: ((draft: Draft) => void)[];
@@ -74,6 +76,10 @@ export function isComplete(construct: IConstruct): boolean {
 
 export function skippedChecksOf(construct: IConstruct): string[] {
   return construct.node.scopes.flatMap((scope) => peekState(scope)?.skippedChecks ?? []);
+}
+
+export function isAdopted(construct: IConstruct): boolean {
+  return construct.node.scopes.some((scope) => peekState(scope)?.adopted);
 }
 
 export function isSkipped(construct: IConstruct, check: CheckName | undefined): boolean {

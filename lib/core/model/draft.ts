@@ -21,6 +21,14 @@ export interface NamespaceRequest {
   readonly labels: TreeMap | 'existing';
 }
 
+/** A repository's login, for an installer that is given it directly. The texts may hold secret references. */
+export interface Login {
+  readonly construct: IConstruct;
+  readonly url: string;
+  readonly username: string;
+  readonly password: string;
+}
+
 /** A target's plan while its constructs are still adding to it. */
 export class Draft {
   readonly units: Unit[] = [];
@@ -35,6 +43,7 @@ export class Draft {
   readonly renderedCharts = new Map<ReleaseUnit, RenderedChart>();
   /** The requirements that could not be decided at synthesis. */
   readonly requirements: { readonly construct: IConstruct; readonly requirement: Requirement }[] = [];
+  readonly logins: Login[] = [];
   readonly talosFiles = new Map<string, string>();
   readonly valueLayers: SharedLayer[] = [];
   readonly existingAddons: AddonRef[] = [];

@@ -29,6 +29,10 @@ export interface TargetProfile {
   readonly takesSyncOptions: boolean;
   /** Whether the installer waits without end for a paused Deployment or a suspended Job. */
   readonly waitsForSuspended: boolean;
+  /** The key of `overrides` whose patch it applies. */
+  readonly overridesKey?: 'argoCd' | 'terraform';
+  /** The props of an addon that it cannot honour, as paths such as `overrides.argoCd`. Each has a clause that says why. */
+  readonly ignoredProps: Readonly<Record<string, string>>;
   /** The API groups of the installer's own CRDs, which its cluster has before the first sync. */
   readonly servedGroups?: readonly string[];
   /** The program that rewrites the values on their way to Helm, if there is one. */

@@ -103,7 +103,12 @@ export const DELIVERY_FIELDS: Fields<Delivery> = {
   }),
   project: objectName,
   syncPolicy: object<SyncPolicy>({
-    automated: object<NonNullable<SyncPolicy['automated']>>({ prune: flag, selfHeal: flag, allowEmpty: flag }),
+    automated: object<NonNullable<SyncPolicy['automated']>>({
+      enabled: flag,
+      prune: flag,
+      selfHeal: flag,
+      allowEmpty: flag,
+    }),
     syncOptions: listOf(text({ pattern: /^\w+=\S+$/, expected: 'an option such as CreateNamespace=true' })),
     managedNamespaceMetadata: object<NonNullable<SyncPolicy['managedNamespaceMetadata']>>({ labels, annotations }),
     retry: object<SyncRetry>({

@@ -6,6 +6,7 @@ import type { FieldUse } from '../tokens/value-ref';
 import type { Captured } from '../validation/capture';
 import type { Test } from './conditions';
 import type { Origin } from './dump-format';
+import type { InstallerSettings } from './installer-settings';
 import type { Installer } from './profile';
 
 /** Any Helm values. */
@@ -77,7 +78,7 @@ export interface LockedRelease {
 }
 
 /** An addon with its defaults filled in, as targets see it. */
-export interface Release extends Delivery {
+export interface Release extends Delivery, Pick<InstallerSettings, 'helm' | 'skipCrds'> {
   readonly name: string;
   readonly releaseName: string;
   /** Whether the release's name is left out of what Argo CD gets. */
@@ -99,6 +100,10 @@ export interface Release extends Delivery {
   readonly locked?: LockedRelease;
   readonly apiGroups: readonly string[];
   readonly holdsData?: boolean;
+  /** Whether its release, or objects of its chart, may be in the cluster already. */
+  readonly adopt?: boolean;
   readonly upgradeCrds?: boolean;
   readonly layers: readonly Layer[];
+  /** The `overrides` for this installer: the target's, and then the addon's. It is not set if there are none. */
+  readonly patches?: readonly TreeMap[];
 }

@@ -2,6 +2,7 @@ import type { IConstruct } from 'constructs';
 import type { Placement } from '../../kubernetes/readiness/install';
 import type { Member } from '../../kubernetes/references/types';
 import type { CheckName } from '../validation/checks';
+import type { Overrides } from './installer-settings';
 import type { TargetProfile } from './profile';
 import type { Delivery } from './release';
 import type { Unit } from './units';
@@ -21,6 +22,8 @@ export interface TargetProps {
   readonly allowNamespaceDeletion?: boolean;
   /** One Helm repository to take every chart from, in place of each addon's own. */
   readonly chartMirror?: string;
+  /** Patches for every addon of the target. */
+  readonly overrides?: Overrides;
   /**
    * Where `keelson snapshot` records what conditions and references read from the cluster.
    * @default `keelson.<id>.state.json`, with the stack's id under Terraform

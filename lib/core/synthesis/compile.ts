@@ -50,13 +50,23 @@ export function compile(root: IConstruct): Compilation {
   const outputs = new Map<IConstruct, unknown>();
   const plans = new Map<Draft, Plan>();
   drafts.forEach((draft, index) => {
-    const { target, requirements, talosFiles, report, hasError } = draft;
+    const { target, requirements, logins, talosFiles, report, hasError } = draft;
     const { units, outsideEdges, cyclic, references } = orders[index] as Order;
     const { leavesNamespaceTo } = namespaces[index] as Pick<Plan, 'leavesNamespaceTo'>;
     const fleet = new FleetModel(draft, units, leavesNamespaceTo);
     const fleetIsValid = checkFleet(draft, fleet) && !cyclic;
     const values = converge(draft, fleet, units, fleetIsValid);
-    const plan = { requirements, talosFiles, report, hasError, outsideEdges, leavesNamespaceTo, fleet, ...values };
+    const plan = {
+      requirements,
+      logins,
+      talosFiles,
+      report,
+      hasError,
+      outsideEdges,
+      leavesNamespaceTo,
+      fleet,
+      ...values,
+    };
     const renderings = process.env[RENDERINGS_VARIABLE];
     if (renderings && fleetIsValid) rendered().loadRenderings(renderings, draft, fleet.releases);
     runRules(draft, plan, fleetIsValid);

@@ -1,10 +1,12 @@
 import type { IConstruct } from 'constructs';
 import { writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { helmFlags } from '../../charts/installer-flags';
 import { refKey, refOf } from '../../conditions/objects';
 import { isKind } from '../../kubernetes/kinds';
 import { distinctBy, remember } from '../../values/collections';
-import type { JsonMap } from '../../values/json';
+import { mapAt, type JsonMap } from '../../values/json';
+import { mergePatch } from '../../values/merge';
 import { lazy } from '../../values/lazy';
 import { UNKNOWN } from '../../values/unknown';
 import type { Plan } from '../fleet/plan';
@@ -13,6 +15,7 @@ import { toValueObject } from '../fleet/value-document';
 import { isSkipped, skippedChecksOf } from '../model/construct-state';
 import type { Draft } from '../model/draft';
 import { DUMP_VERSION, type Dump, type ReleaseDump, type TargetDump } from '../model/dump-format';
+import { skipsCrds } from '../model/installer-settings';
 import { LOCAL_FOLDER } from '../model/release-shapes';
 import type { AddonObject } from '../../operator/types';
 import { Deferred, isDeferred, splitTokens } from '../tokens/deferred';
@@ -105,6 +108,7 @@ function dumpReleases({ target }: Draft, plan: Plan): ReleaseDump[] {
     if (unit.type !== 'release') return [];
     const { construct, destination, release } = unit;
     const { name, releaseName, namespace, repoUrl, chart, path, version, mirror, plugin, locked } = release;
+    const patch = JSON.parse(JSON.stringify((release.patches ?? []).reduce(mergePatch, {}), withoutTokens)) as JsonMap;
     return {
       name,
       path: construct.node.path,
@@ -117,6 +121,8 @@ function dumpReleases({ target }: Draft, plan: Plan): ReleaseDump[] {
       namespace,
       values: plan.valuesOf(unit) as JsonMap,
       installer: target._profile.installer,
+      flags: helmFlags({ ...patch, helm: mapAt(patch, 'spec', 'source', 'helm') }),
+      skipCrds: skipsCrds(release),
       kubernetesVersion: target._settings.kubernetesVersion,
       apiVersions: remember(apiVersions, destination, () => apiVersionsOf(plan.units, destination)),
     };

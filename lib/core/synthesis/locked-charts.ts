@@ -9,6 +9,7 @@ import { lazy } from '../../values/lazy';
 import { byPriority } from '../../values/merge';
 import { decodeText } from '../../values/text';
 import type { Draft } from '../model/draft';
+import { skipsCrds } from '../model/installer-settings';
 import type { Layer, LockedRelease } from '../model/release';
 import type { ReleaseUnit } from '../model/units';
 import { isDeferred } from '../tokens/deferred';
@@ -60,7 +61,7 @@ function lockRelease(draft: Draft, unit: ReleaseUnit, files: ChartFiles | undefi
   const facts = files.facts();
   if (facts instanceof LockError) warn(`its values are not checked: ${facts.message}.`, RUN_LOCK);
   const { values, crds: all } = facts instanceof LockError ? { values: undefined, crds: [] } : facts;
-  const crds = all.filter((crd) => mayInstall(crd, release.layers));
+  const crds = all.filter((crd) => !(crd.isSkippable && skipsCrds(release)) && mayInstall(crd, release.layers));
   const definitions = (): readonly TreeMap[] => {
     const found = files.definitions();
     if (!(found instanceof LockError)) return found.filter((crd) => crds.some((each) => defines(crd, each)));

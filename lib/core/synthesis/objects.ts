@@ -49,7 +49,7 @@ export function addObject(draft: Draft, construct: ApiObject): boolean {
 
 function captured(draft: Draft, construct: ApiObject, json: object, report: Report): TreeMap {
   // cdk8s turns a null in a list into undefined.
-  const { tree, placeholders } = capture(json, construct.kind, report, true);
+  const { tree, placeholders } = capture(json, construct.kind, report, { holesAreNull: true });
   for (const [path, value] of placeholders) {
     if (value instanceof Deferred) draft.useToken(construct, path);
     else

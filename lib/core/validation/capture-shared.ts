@@ -9,6 +9,8 @@ interface Copy {
   outline?: readonly unknown[];
 }
 
+const TAKES_SECRETS = { takesSecrets: true };
+
 const COPIES = new WeakMap<object, Copy>();
 
 /**
@@ -24,7 +26,7 @@ export function captureShared(map: object, label: string, report: Report): Captu
 
 function captureAnew(map: object, label: string, report: Report): Captured {
   const problems: Problem[] = [];
-  const captured = capture(map, label, (problem) => problems.push(problem));
+  const captured = capture(map, label, (problem) => problems.push(problem), TAKES_SECRETS);
   reportAll(problems, report);
   if (problems.length === 0 && captured.placeholders.length === 0) COPIES.set(map, { captured });
   return captured;

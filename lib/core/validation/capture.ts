@@ -4,6 +4,7 @@ import { findExcess, MAX_DEPTH, type Excess } from '../../values/size-limits';
 import { hasExampleUrls, holdsCredentials } from '../../values/url-credentials';
 import { Deferred, isDeferred } from '../tokens/deferred';
 import { holdsSecretRef, SecretRef } from '../tokens/secret-ref';
+import { SecretValue } from '../tokens/secret-value';
 import { FOREIGN_VALUE_REF, isForeignValueRef, ValueRef } from '../tokens/value-ref';
 import { credentialsIn, type Problem, type Report } from './findings';
 
@@ -25,6 +26,13 @@ export interface Captured {
   readonly roughSize?: number;
 }
 
+export interface CaptureOptions {
+  /** Whether an `undefined` in a list stands for `null`. */
+  readonly holesAreNull?: boolean;
+  /** Whether text may hold a `SecretRef`. */
+  readonly takesSecrets?: boolean;
+}
+
 const NONE: Captured['placeholders'] = [];
 
 /** What one value adds to a rough size, without what it holds. */
@@ -39,8 +47,8 @@ export function isOrdinary(value: unknown): boolean {
 }
 
 /** Copies a user's map, leaving out what is `undefined` and reporting what JSON cannot hold. */
-export function capture(map: object, label: string, report: Report, holesAreNull = false): Captured {
-  const copier = new Copier(map, label, holesAreNull);
+export function capture(map: object, label: string, report: Report, options: CaptureOptions = {}): Captured {
+  const copier = new Copier(map, label, options);
   const tree = copier.map(map as Record<string, unknown>);
   if (copier.excess) {
     report({ message: `${label}: ${copier.excess.what}.`, fix: copier.excess.fix });
@@ -63,7 +71,7 @@ class Copier {
   constructor(
     private readonly root: object,
     private readonly label: string,
-    private readonly holesAreNull: boolean,
+    private readonly options: CaptureOptions,
   ) {}
 
   map(source: Record<string, unknown>): TreeMap {
@@ -95,7 +103,7 @@ class Copier {
     this.parents.push(source);
     const copy = Array.from(source, (item, index) => {
       this.path.push(index);
-      const value = item === undefined && this.holesAreNull ? null : this.value(item);
+      const value = item === undefined && this.options.holesAreNull ? null : this.value(item);
       this.path.pop();
       return value;
     });
@@ -127,7 +135,10 @@ class Copier {
 
   private text(text: string): Tree {
     this.checkUrls(text);
+    // A key is checked with its own name at the end of the path.
+    const takesSecret = this.options.takesSecrets && this.path.at(-1) !== text && !ValueRef._fromText(text);
     if (holdsSecretRef(text)) {
+      if (takesSecret) return this.placeholder(new SecretValue(text));
       return this.refuse(
         'holds a SecretRef, and would show the secret in plans, state or Git',
         'Put it in a ManagedSecret, and refer to that Secret by name.',

@@ -5,6 +5,7 @@ export type Check = readonly [severity: 'error' | 'warning' | 'either', finds: s
 
 /** Checks of an app's model. Synthesis, `findings()` and `keelson check` all run them. */
 export const MODEL_CHECKS = {
+  adoption: ['warning', 'An object that `adopt` names, and that Terraform cannot take over by itself.'],
   'argo-cd-namespace': ['error', 'A `RootApplication` outside the namespace of the Argo CD beside it.'],
   'chart-key': ['either', 'A top-level key that the chart of a built-in service lacks.'],
   'chart-lock': ['either', 'A chart that is not locked, or cannot be checked. An error for a damaged lock file.'],
@@ -25,6 +26,7 @@ export const MODEL_CHECKS = {
   'helm-metadata': ['warning', 'A label or an annotation of a plain object that Helm overwrites.'],
   'helm-wait': ['warning', 'A workload that Helm takes for ready too early, while something depends on it.'],
   'ignore-differences': ['error', 'An entry of `ignoreDifferences` that can match nothing.'],
+  'ignored-prop': ['warning', 'A prop that the target cannot honour, such as `syncPolicy` under Terraform.'],
   'kube-version': ['error', "A locked chart whose `kubeVersion` excludes the target's `kubernetesVersion`."],
   'literal-secret': ['error', 'A secret that would be written to the output.'],
   'machine-shape': ['error', 'A machine that Yandex Cloud does not offer.'],
@@ -32,6 +34,7 @@ export const MODEL_CHECKS = {
   'never-true': ['error', 'A condition that no object can meet.'],
   'object-schema': ['either', 'An object that the API server refuses. A warning if only some versions do.'],
   'open-dashboard': ['error', "Values or an Ingress that serve Longhorn's dashboard without a login."],
+  'overridden-prop': ['warning', "A field in `overrides` that has a prop, from which keelson's checks read it."],
   'plain-http-login': ['warning', 'A route with a login and without TLS.'],
   'pod-security': ['either', 'A pod that breaks the Pod Security level of its namespace, or a wrong label.'],
   'pool-use': ['either', 'An unusable pool of MetalLB or of a CNI, or a Service that would get no address.'],
@@ -39,9 +42,14 @@ export const MODEL_CHECKS = {
   reference: ['warning', 'A name or a key that is a near miss of one in the model.'],
   'role-name': ['either', 'A role in a grant that looks misspelt.'],
   'route-namespace': ['error', 'A route whose Service, middleware or certificate Traefik would not find.'],
+  'secret-in-state': ['error', "The password of a Helm repository, which Terraform's provider keeps in state."],
   'secret-source': ['warning', 'A value that the operator copies from a Secret into an Application.'],
   'secret-type': ['error', "A Secret's `type` that looks like a misspelt built-in one, such as `tls`."],
   'shared-hub': ['error', 'One object or release that two targets deliver to the same cluster.'],
+  'shared-state': [
+    'warning',
+    'Two stacks whose backends have the same settings. Workspaces may still keep them apart.',
+  ],
   'similar-names': ['either', 'A misspelt clusterctl variable, or Yandex clusters whose names overlap.'],
   sops: ['either', 'An encrypted object that SOPS could not decrypt or verify once it is written.'],
   'sync-option': ['error', 'A sync option that Argo CD does not have.'],

@@ -5,10 +5,23 @@ import type { Problem } from '../../core/validation/findings';
 import type { KubeObject } from '../../kubernetes/kinds';
 import { addonApplication } from '../../operator/application';
 import type { AddonSpec } from '../../operator/types';
+import type { TreeMap } from '../../values/json';
+import { lazy } from '../../values/lazy';
 import { mergeAll } from '../../values/merge';
 import { EmbeddedYaml } from '../../values/yaml/writer';
 import { ARGO_CD_PROFILE, GitOpsTarget } from './gitops-target';
 import type { GitOpsTargetProps } from './target-props';
+
+const overrides = lazy(() => require('./overrides') as typeof import('./overrides'));
+
+const NO_PATCHES: readonly TreeMap[] = [];
+const SKIP_CRDS = { spec: { source: { helm: { skipCrds: true } } } };
+
+const PLUGIN_DECIDES: Problem = {
+  check: 'ignored-prop',
+  message: '`skipCrds` has no effect here, because a plugin renders the chart.',
+  fix: 'Remove it, and let the plugin leave the CRDs out.',
+};
 
 const ENDLESS_RETRY: Problem = {
   check: 'sync-retry',
@@ -33,8 +46,13 @@ export class ArgoCdTarget extends GitOpsTarget {
     const layers = layersOf(unit);
     const values = new EmbeddedYaml(() => mergeAll(layers));
     const application = addonApplication(fleet.nameOf(unit), withBareRegistry(spec), values);
-    const { metadata } = unit.release;
-    return [metadata ? { ...application, metadata: { ...application.metadata, ...metadata } } : application];
+    const { metadata, skipCrds, patches = NO_PATCHES, plugin } = unit.release;
+    const named = metadata ? { ...application, metadata: { ...application.metadata, ...metadata } } : application;
+    if (skipCrds && plugin) report(unit.construct, PLUGIN_DECIDES);
+    const all = skipCrds && !plugin ? [SKIP_CRDS, ...patches] : patches;
+    return [
+      all.length > 0 ? overrides().withOverrides(named, all, (problem) => report(unit.construct, problem)) : named,
+    ];
   }
 }
 

@@ -1,5 +1,5 @@
 import type { Construct } from 'constructs';
-import { checkDelivery } from '../../core/constructs/delivery-rules';
+import { checkDelivery, ignoredProps } from '../../core/constructs/delivery-rules';
 import { Target } from '../../core/constructs/target';
 import type { Plan } from '../../core/fleet/plan';
 import { reporter } from '../../core/model/construct-state';
@@ -29,6 +29,11 @@ export const ARGO_CD_PROFILE: TargetProfile = {
   takesSyncOptions: true,
   waitsForSuspended: true,
   servedGroups: ['argoproj.io'],
+  overridesKey: 'argoCd',
+  ignoredProps: {
+    helm: 'Argo CD applies what Helm renders, and makes no Helm release',
+    phaseMetadata: 'only the addon operator has an AddonPhase',
+  },
 };
 
 /** A target whose output is a folder of manifests for Argo CD. */
@@ -68,6 +73,8 @@ export abstract class GitOpsTarget<Props extends GitOpsTargetProps = GitOpsTarge
 
   /** @internal */
   _lower(plan: Plan): GitOpsOutput {
+    const { overrides } = this._settings;
+    for (const problem of overrides ? ignoredProps({ overrides }, this._profile) : []) plan.report(this, problem);
     const units = [...(this._shared?.(plan) ?? []), ...plan.units];
     if (units.length === 0 && this.node.children.length === 0) {
       plan.report(this, {

@@ -39,7 +39,8 @@ export function layOut(
 
   const delivery = remoteSettings(remote, plan, hubFolder, settings);
   if (delivery) {
-    const prunes = !settings.syncPolicy || settings.syncPolicy.automated?.prune === true;
+    const { prune, enabled } = settings.syncPolicy?.automated ?? {};
+    const prunes = !settings.syncPolicy || (prune === true && enabled !== false);
     const hostOf = hookHostsOf(remote, plan.report);
     for (const [unit, object] of remote) {
       const host = hostOf.get(unit) ?? object;
@@ -72,6 +73,7 @@ function handlingOf(unit: Unit, object: KubeObject, { report }: Plan): Handling 
 
 function roughSizeOf(unit: Unit): number {
   if (unit.type !== 'release') return unit.type === 'object' ? (unit.roughSize ?? Infinity) : Infinity;
+  if (unit.release.patches) return Infinity;
   return unit.release.layers.reduce(
     (sum, { content }) => sum + (content.template?.length ?? content.roughSize ?? 0),
     0,

@@ -23,6 +23,12 @@ export class AddonOperatorTarget extends GitOpsTarget {
     evaluatesConditions: true,
     servedGroups: ['argoproj.io', OPERATOR_GROUP],
     valuesWriter: OPERATOR_WRITER,
+    overridesKey: undefined,
+    ignoredProps: {
+      helm: ARGO_CD_PROFILE.ignoredProps.helm as string,
+      skipCrds: 'the addon operator cannot pass it on to Argo CD',
+      'overrides.argoCd': 'the addon operator writes the Application',
+    },
   };
 
   constructor(scope: Construct, id: string, props?: GitOpsTargetProps) {

@@ -127,7 +127,10 @@ export class AddonOperator extends ChartComponent<Values, AddonOperatorProps> {
       backend: {
         namespace,
         project: project ?? hub.project,
-        syncPolicy: { ...DEFAULT_POLICY, automated: syncPolicy?.automated && { selfHeal: true } },
+        syncPolicy: {
+          ...DEFAULT_POLICY,
+          automated: syncPolicy?.automated && { enabled: syncPolicy.automated.enabled, selfHeal: true },
+        },
       },
     });
     const crds = new PlainObject(this, 'crds', { apiVersion, kind, name, namespace, hub: true, body: () => body });

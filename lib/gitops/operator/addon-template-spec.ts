@@ -1,6 +1,6 @@
 // Turns a typed addon, whose fields may be a claim's variables, into the text of an AddonTemplate.
 import { retryIsIgnored } from '../../core/constructs/delivery-rules';
-import { creatingNamespace, DEFAULT_POLICY, hubNamespace, ociSource, withoutRetry } from '../../core/fleet/hub';
+import { creatingNamespace, DEFAULT_POLICY, hubNamespace, ociSource, operatorPolicy } from '../../core/fleet/hub';
 import type { Delivery } from '../../core/model/release';
 import {
   CHART_VERSION,
@@ -156,7 +156,7 @@ function toSpec(addon: TemplatedAddon, report: Report): object {
       type: 'argocd',
       namespace: addon.argoCdNamespace ?? hubNamespace({}),
       project: addon.project ?? 'default',
-      syncPolicy: addon.syncPolicy ?? withoutRetry(creatingNamespace(DEFAULT_POLICY)),
+      syncPolicy: addon.syncPolicy ?? operatorPolicy(creatingNamespace(DEFAULT_POLICY)),
       ignoreDifferences: addon.ignoreDifferences,
       finalizer: addon.finalizer ?? true,
     },
@@ -177,10 +177,18 @@ function toSource({ repoUrl, chart, path }: TemplatedAddon, report: Report): obj
   return {};
 }
 
-const OPERATOR_POLICY = screened(DELIVERY_FIELDS.syncPolicy, (name, value, at, report) => {
+const WITHOUT_RETRY = screened(DELIVERY_FIELDS.syncPolicy, (name, value, at, report) => {
   if (name === 'retry' && value !== undefined) report(retryIsIgnored(at));
   return name === 'retry';
 });
+
+const OPERATOR_POLICY: Shape = {
+  ...WITHOUT_RETRY,
+  read(value, at, report) {
+    const policy = WITHOUT_RETRY.read(value, at, report) as Delivery['syncPolicy'];
+    return policy && (operatorPolicy(policy) ?? {});
+  },
+};
 
 function addonShape(uses: VariableUse[]): Shape {
   const orVariable = (shape: Shape, print = 'quote'): Shape => ({

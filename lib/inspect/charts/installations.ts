@@ -1,5 +1,6 @@
 // The releases of an output, as Helm would be given them.
 import type { ChartCrd, Setting } from '../../charts/facts';
+import { helmFlags } from '../../charts/installer-flags';
 import type { ChartRef } from '../../charts/lock-file';
 import type { Installation } from '../../charts/rendering';
 import { isCrd, isCustom } from '../../kubernetes/kinds';
@@ -46,7 +47,6 @@ function installationOf(
   const isTerraform = installer.format === 'terraform';
   const known = <T>(value: T): T => (isTerraform ? (withStandIns(value as Json) as T) : value);
   const helm = mapAt(settings, 'helm');
-  const parameters = known([...listAt(helm, 'parameters'), ...listAt(settings, 'set')]);
   const apiVersions = listAt(helm, 'apiVersions').map((version) => textAt(version));
   return {
     chart: known(chart),
@@ -56,11 +56,7 @@ function installationOf(
     installer: isTerraform ? 'helm' : 'argocd',
     kubernetesVersion: textAt(helm, 'kubeVersion') || cluster.kubernetesVersion,
     apiVersions: apiVersions.length > 0 ? apiVersions : cluster.apiVersions,
-    flags: [
-      ...parameters.map((parameter) => flagFor(parameter, isTerraform)),
-      ...(helm.skipSchemaValidation === true ? ['--skip-schema-validation'] : []),
-      ...(settings.disable_webhooks === true ? ['--no-hooks'] : []),
-    ],
+    flags: helmFlags(known(settings)),
     skipCrds: helm.skipCrds === true || settings.skip_crds === true,
   };
 }
@@ -74,22 +70,12 @@ export function ignoredSettings({ delivery: { real: settings } }: AddonItem): st
     sources: listAt(settings, 'otherSources').filter((source) => textAt(source, 'chart') || textAt(source, 'path')),
     set_list: listAt(settings, 'set_list'),
     set_sensitive: listAt(settings, 'set_sensitive'),
-    set_wo: listAt(settings, 'set_wo'),
   };
   return [
     ...Object.entries(lists).flatMap(([name, list]) => (list.length > 0 ? name : [])),
     ...(textAt(settings, 'plugin', 'name') || textAt(settings, 'pluginName') ? ['plugin'] : []),
     ...(settings.postrender ? ['postrender'] : []),
   ];
-}
-
-function flagFor(parameter: Json, isTerraform: boolean): string {
-  const { forceString, type } = mapAt(parameter);
-  const value = textAt(parameter, 'value');
-  // Argo CD escapes each comma, except in a list such as {a,b}.
-  const escaped = isTerraform || /^\{.*\}$/s.test(value) ? value : value.replace(/(?<!\\),/g, '\\,');
-  const flag = type === 'literal' ? 'set-literal' : forceString === true || type === 'string' ? 'set-string' : 'set';
-  return `--${flag}=${textAt(parameter, 'name')}=${escaped}`;
 }
 
 function withStandIns(value: Json): Json {

@@ -1,6 +1,10 @@
 // How Terraform comes to manage an object that is in the cluster already.
-import type { KubeObject } from '../../kubernetes/kinds';
-import { interpolate, quote } from '../hcl/syntax';
+import { peekState } from '../../core/model/construct-state';
+import type { ObjectUnit, SecretUnit } from '../../core/model/units';
+import type { Problem } from '../../core/validation/findings';
+import { identityOf, isKind, titleOf, type KubeObject } from '../../kubernetes/kinds';
+import type { Blocks } from '../hcl/blocks';
+import { escapeTemplate, interpolate, quote } from '../hcl/syntax';
 import { carrierNamespace, carrierReleaseName } from './addresses';
 import type { ClusterReader } from './cluster-reader';
 
@@ -13,6 +17,35 @@ export function adoptNamespace(name: string, address: string, reader: ClusterRea
     to: address,
     id: '${each.value}',
   });
+}
+
+/** Imports the object of a typed resource if it exists already. Returns a problem if it cannot. */
+export function adoptObject(
+  { construct, object }: ObjectUnit | SecretUnit,
+  address: string,
+  blocks: Blocks,
+  reader: ClusterReader | undefined,
+): Problem | undefined {
+  const { apiVersion, kind, metadata } = object;
+  const id = [metadata.namespace, metadata.name].filter(Boolean).join('/');
+  const cannot = (why: string, fix: string): Problem => ({
+    check: 'adoption',
+    message: `${titleOf(object)} is not adopted, because ${why}.`,
+    fix,
+  });
+  if (isKind(object, '', 'Secret')) {
+    if (peekState(construct)?.adopted)
+      return void blocks.add(['import', address], { to: address, id: escapeTemplate(id) });
+    return cannot('looking for it would put its data in the state', 'If it exists, pass the Secret itself to `adopt`.');
+  }
+  if (!reader?.readsDuringPlan)
+    return cannot('the plan does not read the cluster', 'If the cluster exists, give the target `readCluster: true`.');
+  const found = reader.read('kubernetes_resources', 'adopted', identityOf(object), {
+    ...{ api_version: apiVersion, kind, namespace: metadata.namespace },
+    field_selector: escapeTemplate(`metadata.name=${metadata.name.replace(/[\\,=]/g, '\\$&')}`),
+  });
+  const ids = `toset([for found in ${found}.objects : ${quote(id)}])`;
+  return void blocks.add(['import', address], { for_each: interpolate(ids), to: address, id: '${each.value}' });
 }
 
 function shellWord(text: string): string {

@@ -1,5 +1,6 @@
 // Deploys an object that has no typed resource as a release of the carrier chart (see carrier.ts).
 import type { Plan } from '../../core/fleet/plan';
+import { isAdopted } from '../../core/model/construct-state';
 import type { ObjectUnit } from '../../core/model/units';
 import type { Problem } from '../../core/validation/findings';
 import { identityOf, isKind, titleOf, type KubeObject } from '../../kubernetes/kinds';
@@ -44,7 +45,7 @@ export function carried(unit: ObjectUnit, { plan, expressions, awaited, reader }
   for (const problem of problems) plan.report(unit.construct, problem);
 
   // Helm does not label an object that it ran as a hook as its own, so the release has to adopt it.
-  const adopt = unit.adopt || 'helm.sh/hook' in annotations;
+  const adopt = unit.adopt || isAdopted(unit.construct) || 'helm.sh/hook' in annotations;
   const wait = helmWaitsUntil(object, awaited) !== undefined;
   const waitsForJob = wait && isJob(object);
   // Both `atomic` and `replace` allow a retry of a failed first install. `replace` could take over another stack's

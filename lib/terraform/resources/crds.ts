@@ -1,13 +1,19 @@
 // Helm installs a chart's `crds/` and never upgrades them, so the cluster drops each field that a later version adds.
 // So each addon waits for an extra release that upgrades its CRDs.
+import { skipsCrds } from '../../core/model/installer-settings';
 import type { Release } from '../../core/model/release';
 import { shortHash } from '../../kubernetes/names';
+import { listAt } from '../../values/json';
 import { blockName } from '../hcl/blocks';
 import { inlineYaml, interpolate, quote } from '../hcl/syntax';
 import { referencesIn } from '../hcl/templates';
 import { CARRIER_CHART, CARRIER_VERSION } from './carrier';
 import type { ClusterReader } from './cluster-reader';
+import { settingBlocks } from './secret-values';
 import type { NamedResource } from './types';
+
+/** The arguments from `overrides` that pulling or rendering the chart may need. */
+const ALSO_RENDERED_WITH = /^(repository_\w+|pass_credentials|devel|dependency_update|set|set_list|set_sensitive)$/;
 
 export interface Installation {
   readonly release: Release;
@@ -16,7 +22,7 @@ export interface Installation {
 }
 
 export function upgradeCrds(installations: readonly Installation[], reader: ClusterReader): void {
-  const wanted = installations.filter(({ release }) => release.upgradeCrds !== false);
+  const wanted = installations.filter(({ release }) => release.upgradeCrds !== false && !skipsCrds(release));
   if (wanted.length === 0) return;
   // Listing APIs needs an extra permission, so a plain addon does not do it until it is upgraded.
   const needsApisAtOnce = wanted.some(({ release }) => release.apiGroups.length > 0 || release.upgradeCrds);
@@ -59,6 +65,11 @@ function isDue({ release, resource }: Installation, apis: string, reader: Cluste
   return interpolate(`!can(length([{ (${current}) = true }[${first}.input]]))`);
 }
 
+/** The rendering is kept in state, so it gets no secret. */
+function standIns({ secretSettings = [] }: NamedResource): unknown[] {
+  return settingBlocks(secretSettings, 'stand-in-for-a-secret');
+}
+
 function isKnownDuringPlan(expressions: readonly string[]): boolean {
   return expressions.flatMap(referencesIn).every((reference) => reference.startsWith('var.'));
 }
@@ -75,6 +86,8 @@ function addRelease(
     ...provider,
     count: interpolate(`${inputs.due} ? 1 : 0`),
     ...{ name: releaseName, namespace, repository, chart, version, values },
+    ...Object.fromEntries(Object.entries(resource.attributes).filter(([key]) => ALSO_RENDERED_WITH.test(key))),
+    ...(resource.secretSettings && { set: [...listAt(resource.attributes, 'set'), ...standIns(resource)] }),
     kube_version: interpolate(inputs.version),
     api_versions: interpolate(inputs.apis),
   });

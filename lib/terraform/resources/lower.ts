@@ -1,5 +1,6 @@
 import type { IConstruct } from 'constructs';
 import type { Plan } from '../../core/fleet/plan';
+import { isAdopted } from '../../core/model/construct-state';
 import type { Unit } from '../../core/model/units';
 import { severityOf } from '../../core/validation/findings';
 import { Blocks } from '../hcl/blocks';
@@ -11,11 +12,13 @@ import type { StackContents } from '../stack/contents';
 import { providerTypeOf, type Providers } from '../stack/providers';
 import { followTeamNamespaces, orderWithTeam, type TeamOrder } from '../stack/team-order';
 import { resourceName } from './addresses';
-import { adoptNamespace } from './adoption';
+import { adoptNamespace, adoptObject } from './adoption';
 import { ClusterReader, type ReadProps } from './cluster-reader';
 import { upgradeCrds, type Installation } from './crds';
 import { Dependencies } from './dependencies';
+import { isRegistry, registryOf, type Registry } from './logins';
 import { toResource } from './resources';
+import { addRevision } from './secret-values';
 import type { NamedResource } from './types';
 import { awaitedAmong } from './waits';
 
@@ -27,6 +30,7 @@ export interface Lowered extends TeamOrder {
   readonly namespaces: ReadonlySet<string>;
   /** The names of the secrets, each of which is a variable. */
   readonly secrets: ReadonlySet<string>;
+  readonly registries: readonly Registry[];
   readonly validations: readonly { variable: string; condition: string; message: string }[];
   readonly talosFiles: Plan['talosFiles'];
 }
@@ -96,6 +100,23 @@ export function lower(plan: Plan, contents: StackContents, settings: Settings): 
     addSecrets(construct, expressions.secrets);
   }
 
+  const registries = plan.logins.filter(isRegistry).map((login) => {
+    const expressions = expressionsFor(login.construct);
+    const registry = registryOf(login, expressions);
+    addSecrets(login.construct, expressions.secrets);
+    return registry;
+  });
+  for (const [unit, resource] of byUnit) {
+    if (resource.secretSettings) addRevision(resource, blocks);
+    const isImported = resource.type !== 'helm_release' && resource.type !== 'kubernetes_namespace';
+    const problem =
+      unit.type !== 'release' &&
+      isImported &&
+      isAdopted(unit.construct) &&
+      adoptObject(unit, resource.address, blocks, reader);
+    if (problem) plan.report(unit.construct, problem);
+  }
+
   followTeamNamespaces(byUnit, contents, settings.kubernetesProvider?.alias, plan.report);
   const order = orderWithTeam(plan, byUnit, contents, dependencies.groups);
   if (reader) addReads(byUnit, reader, settings);
@@ -103,7 +124,17 @@ export function lower(plan: Plan, contents: StackContents, settings: Settings): 
     plan.units.flatMap((unit) => (unit.type === 'release' ? unit.release : unit.object.metadata).namespace ?? []),
   );
   const resources = [...byUnit.values()];
-  return { ...order, contents, resources, blocks, namespaces, secrets, validations, talosFiles: plan.talosFiles };
+  return {
+    ...order,
+    contents,
+    resources,
+    blocks,
+    namespaces,
+    secrets,
+    registries,
+    validations,
+    talosFiles: plan.talosFiles,
+  };
 }
 
 function addReads(byUnit: ReadonlyMap<Unit, NamedResource>, reader: ClusterReader, { helmProvider }: Settings): void {

@@ -1,17 +1,25 @@
+import { helmWaitsFor, isAtomic } from '../../core/model/installer-settings';
+import type { Report } from '../../core/validation/findings';
 import type { Release } from '../../core/model/release';
 import { LOCAL_FOLDER } from '../../core/model/release-shapes';
 import { LOCAL, type ObjectUnit, type ReleaseUnit, type SecretUnit, type Unit } from '../../core/model/units';
 import { Deferred, isDeferred } from '../../core/tokens/deferred';
 import { identityOf, isKind, titleOf, type KubeObject } from '../../kubernetes/kinds';
+import { unlessEmpty } from '../../values/collections';
 import { isMap, type Tree } from '../../values/json';
+import { lazy } from '../../values/lazy';
 import type { Expressions } from '../hcl/expressions';
 import { interpolate, objectOf } from '../hcl/syntax';
 import { adoptionByImport } from './adoption';
 import { carried, impliedNamespace, type Lowering } from './carried';
 import { readLocalChart } from './local-chart';
+import { loginArguments } from './logins';
+import { settingBlocks, splitSecrets } from './secret-values';
 import { translate } from './translate';
 import { SECRET, typedKindOf } from './typed-kinds';
 import type { Resource } from './types';
+
+const overrides = lazy(() => require('./overrides') as typeof import('./overrides'));
 
 export function toResource(unit: Unit, lowering: Lowering): Resource {
   if (unit.type === 'release') return helmRelease(unit, lowering);
@@ -74,6 +82,20 @@ function helmRelease(unit: ReleaseUnit, { plan, expressions }: Lowering): Resour
         repository: repository({ ...release, repoUrl: registry ?? release.repoUrl }, expressions),
         chart: name ? expressions.attribute(name) : release.chart,
       };
+  const values = plan.valuesOf(unit);
+  const hasSecrets = release.layers.some(({ content }) => content.placeholders.length > 0);
+  const { plain, settings } = hasSecrets ? splitSecrets(values, expressions) : { plain: values, settings: [] };
+  const attributes = {
+    name: release.releaseName,
+    namespace: release.namespace,
+    ...source,
+    version: expressions.attribute(version),
+    ...(plan.leavesNamespaceTo(unit) && { create_namespace: true }),
+    ...helmSettings(release, expressions.report),
+    ...(!isLocal && loginArguments(release, plan, expressions)),
+    values: [expressions.yaml(plain)],
+    ...(settings.length > 0 && { set_wo: settingBlocks(settings) }),
+  };
   return {
     type: 'helm_release',
     nameParts: [release.name],
@@ -82,19 +104,33 @@ function helmRelease(unit: ReleaseUnit, { plan, expressions }: Lowering): Resour
     releaseName: release.releaseName,
     version: expressions.text(version),
     localChart,
+    secretSettings: unlessEmpty(settings),
     keep: release.holdsData,
     guarded: release.holdsData,
-    attributes: {
-      name: release.releaseName,
-      namespace: release.namespace,
-      ...source,
-      version: expressions.attribute(version),
-      ...(plan.leavesNamespaceTo(unit) && { create_namespace: true }),
-      // `atomic` removes a failed first install, which would otherwise be missing from state and block the retry. It
-      // must never uninstall or downgrade a release that holds data, so that one skips the wait and cannot time out.
-      ...(release.holdsData ? { wait: false } : { atomic: true }),
-      values: [expressions.yaml(plan.valuesOf(unit))],
-    },
+    attributes: release.patches ? overrides().withOverrides(attributes, release.patches, expressions) : attributes,
+  };
+}
+
+function helmSettings(release: Release, report: Report): Record<string, unknown> {
+  const { timeout, maxHistory } = release.helm ?? {};
+  const [atomic, wait] = [isAtomic(release), helmWaitsFor(release)];
+  if (atomic && (release.holdsData || release.adopt)) {
+    report({
+      message: `it ${release.adopt ? 'is adopted' : 'holds data'}, and with \`atomic\` Helm would delete its objects after a failed first install.`,
+      fix: 'Set `helm: { atomic: false }`, and remove `atomic` from the `overrides` of the addon and its target.',
+    });
+  }
+  return {
+    // A failed first install is missing from state, and would block the retry. `atomic` removes it, and `replace` takes
+    // its place.
+    ...(atomic ? { atomic } : { wait, ...((wait || !release.holdsData) && { replace: true }) }),
+    ...(release.adopt && { upgrade_install: true, take_ownership: true }),
+    ...(timeout !== undefined && { timeout }),
+    // The provider has a limit of its own, of 20 minutes. It allows for the wait, the hooks and a rollback.
+    ...(timeout !== undefined &&
+      timeout > 300 && { timeouts: { create: `${timeout * 4}s`, update: `${timeout * 4}s` } }),
+    ...(maxHistory !== undefined && { max_history: maxHistory }),
+    ...(release.skipCrds && { skip_crds: true }),
   };
 }
 

@@ -1,5 +1,6 @@
 import type { IConstruct } from 'constructs';
 import type { LocalChart } from './local-chart';
+import type { Setting } from './secret-values';
 
 /** The Terraform resource for one unit of the plan. */
 export interface Resource {
@@ -15,6 +16,8 @@ export interface Resource {
   /** An expression for the version of an addon's chart. */
   readonly version?: string;
   readonly localChart?: LocalChart;
+  /** The values that reach Helm through `set_wo`. */
+  readonly secretSettings?: readonly Setting[];
   /** The shell commands that move the object to this resource from a resource of another type. */
   readonly adoption?: (address: string) => string;
   /** Whether the resource has `prevent_destroy`. */

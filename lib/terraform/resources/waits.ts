@@ -1,4 +1,5 @@
 // What an apply waits for before it goes on to the resources that follow.
+import { helmWaitsFor } from '../../core/model/installer-settings';
 import { stepsWaitedFor, unitsOf, type Unit } from '../../core/model/units';
 import type { KubeObject } from '../../kubernetes/kinds';
 import type { Placement } from '../../kubernetes/readiness/install';
@@ -18,7 +19,7 @@ export function helmWaitsUntil(object: KubeObject, awaited: boolean): string | u
 export function placeUnits(units: readonly Unit[]): (unit: Unit) => Placement {
   const awaited = awaitedAmong(units);
   return (unit) => {
-    if (unit.type === 'release') return { until: unit.release.holdsData ? undefined : 'is ready' };
+    if (unit.type === 'release') return { until: helmWaitsFor(unit.release) ? 'is ready' : undefined };
     return { until: helmWaitsUntil(unit.object, awaited.has(unit)) };
   };
 }

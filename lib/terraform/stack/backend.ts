@@ -1,6 +1,8 @@
-import { ConsulBackend, LocalBackend, type ConsulBackendConfig, type TerraformStack } from 'cdktf';
+import { ConsulBackend, LocalBackend, TerraformBackend, type ConsulBackendConfig, type TerraformStack } from 'cdktf';
 import type { Report } from '../../core/validation/findings';
-import { flag, object, oneOf, screened, text } from '../../core/validation/shapes';
+import { either, flag, matching, object, oneOf, screened, text } from '../../core/validation/shapes';
+import { getPath, isMap } from '../../values/json';
+import { holdsCredentials } from '../../values/url-credentials';
 
 /** Where the state lives in Consul. The ACL token comes from `CONSUL_HTTP_TOKEN`, and is never written to a file. */
 export interface ConsulProps {
@@ -78,4 +80,46 @@ export function addConsulBackend(stack: TerraformStack, consul: ConsulProps, rep
 /** CDKTF's own path is absolute: once the project had moved, Terraform would look for the state in the old place. */
 export function addLocalBackend(stack: TerraformStack, projectFolder: string): void {
   new LocalBackend(stack, { path: `${projectFolder}/terraform.${stack.node.id}.tfstate` });
+}
+
+export const BACKEND = either(
+  (value) => typeof value === 'string',
+  oneOf('consul', 'local'),
+  matching(
+    "'consul', 'local', or a function that creates a backend in the stack",
+    (value) => typeof value === 'function',
+  ),
+);
+
+/** The settings in which Terraform's backends take a credential. */
+const CREDENTIAL =
+  /^(.*_)?(password|token|secret|http_auth|secret_key|private_key(_pem)?|encryption_key|customer_key)$/;
+
+export function addOwnBackend(stack: TerraformStack, create: (stack: TerraformStack) => unknown, report: Report): void {
+  create(stack);
+  const [type, settings] = backendOf(stack) ?? [];
+  if (!settings) {
+    const fix = 'Create it in the stack that the function is given: (stack) => new S3Backend(stack, { ... }).';
+    return report({ message: '`backend` has not created a backend in the stack.', fix });
+  }
+  for (const [name, value] of Object.entries(settings)) {
+    if (typeof value !== 'string' || value === '') continue;
+    const isKey = (type === 'azurerm' && name === 'access_key') || value.includes('PRIVATE KEY');
+    if (!CREDENTIAL.test(name) && !isKey && !holdsCredentials(value)) continue;
+    report({
+      check: 'literal-secret',
+      message: `the \`${name}\` of its backend would write a credential to cdk.tf.json.`,
+      fix: 'Remove it, and give it to the backend in the environment in which Terraform runs.',
+    });
+  }
+}
+
+/** The type and the settings of a stack's backend. */
+export function backendOf(stack: TerraformStack): [type: string, settings: Record<string, unknown>] | undefined {
+  const backend = stack.node.tryFindChild('backend');
+  if (!TerraformBackend.isBackend(backend)) return undefined;
+  const terraform = getPath(backend.toTerraform(), 'terraform');
+  const byType = getPath(terraform, 'backend') ?? terraform;
+  const [type, settings] = Object.entries(isMap(byType) ? byType : {})[0] ?? [];
+  return type !== undefined && isMap(settings) ? [type, settings] : undefined;
 }

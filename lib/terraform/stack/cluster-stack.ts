@@ -1,6 +1,6 @@
 import { HelmProvider } from '@cdktf/provider-helm/lib/provider';
 import { KubernetesProvider } from '@cdktf/provider-kubernetes/lib/provider';
-import { App, TerraformStack } from 'cdktf';
+import { App, TerraformStack, type TerraformBackend } from 'cdktf';
 import type { Construct } from 'constructs';
 import { realpathSync } from 'node:fs';
 import { join, relative, sep } from 'node:path';
@@ -8,10 +8,12 @@ import { checkScope } from '../../core/constructs/component';
 import { TARGET_FIELDS } from '../../core/constructs/target';
 import { reporter } from '../../core/model/construct-state';
 import type { TargetProps } from '../../core/model/target';
-import { flag, object, oneOf, read, required, textOrToken, type Fields } from '../../core/validation/shapes';
+import { either, flag, object, read, required, textOrToken, type Fields } from '../../core/validation/shapes';
+import { getPath } from '../../values/json';
 import type { ReadProps } from '../resources/cluster-reader';
 import { RETENTION_FIELDS, type RetentionProps } from '../resources/retention';
-import { addConsulBackend, addLocalBackend, CONSUL, type ConsulProps } from './backend';
+import { addConsulBackend, addLocalBackend, addOwnBackend, BACKEND, CONSUL, type ConsulProps } from './backend';
+import { CREDENTIALS, credentialSettings, type ClusterCredentials } from './credentials';
 import { KUBECONFIG_PATH, providerSettings } from './kubeconfig';
 import { TerraformTarget } from './target';
 
@@ -21,13 +23,21 @@ export interface ClusterStackProps extends TargetProps, RetentionProps, ReadProp
   /** @default the kubeconfig's current context */
   readonly kubeconfigContext?: string;
   /**
-   * `'local'` keeps the state in the project's `terraform.<stack id>.tfstate`, for trying things without Consul.
+   * `'local'` keeps the state in the project's `terraform.<stack id>.tfstate`, for trying things without Consul. For any
+   * other backend, give a function that creates it: `(stack) => new S3Backend(stack, { ... })`.
    * @default 'consul'
    */
-  readonly backend?: 'consul' | 'local';
-  /** Where in Consul the state is. Not used with `backend: 'local'`. */
+  readonly backend?: 'consul' | 'local' | ((stack: TerraformStack) => TerraformBackend);
+  /** Where in Consul the state is. Not used with another `backend`. */
   readonly consul?: ConsulProps;
 }
+
+/** The props of a stack that has no kubeconfig file, such as one for a cluster that another stack creates. */
+export interface ClusterStackCredentialProps extends Omit<ClusterStackProps, 'kubeconfigPath' | 'kubeconfigContext'> {
+  readonly credentials: ClusterCredentials;
+}
+
+type Props = ClusterStackProps | ClusterStackCredentialProps;
 
 /** @internal */
 export const STACK_FIELDS: Fields<ClusterStackProps> = {
@@ -36,10 +46,15 @@ export const STACK_FIELDS: Fields<ClusterStackProps> = {
   readCluster: flag,
   kubeconfigPath: required(KUBECONFIG_PATH),
   kubeconfigContext: textOrToken(),
-  backend: oneOf('consul', 'local'),
+  backend: BACKEND,
   consul: CONSUL,
 };
-const PROPS = object(STACK_FIELDS);
+const { kubeconfigPath, kubeconfigContext, ...WITHOUT_FILE } = STACK_FIELDS;
+const PROPS = either(
+  (props) => getPath(props, 'credentials') !== undefined,
+  object<ClusterStackCredentialProps>({ ...WITHOUT_FILE, credentials: required(CREDENTIALS) }),
+  object(STACK_FIELDS),
+);
 
 /** A TerraformStack for one cluster, with its state in Consul, both providers and a `target` for your constructs. */
 export class ClusterStack extends TerraformStack {
@@ -47,22 +62,32 @@ export class ClusterStack extends TerraformStack {
   readonly target: TerraformTarget;
 
   /** Props may be a function of the stack, so that they can use variables which it declares. */
-  constructor(scope: Construct, id: string, props: ClusterStackProps | ((stack: TerraformStack) => ClusterStackProps)) {
+  constructor(scope: Construct, id: string, props: Props | ((stack: TerraformStack) => Props)) {
     super(checkScope(scope, id, new.target.name), id);
     const report = reporter(this);
     const given = typeof props === 'function' ? props(this) : props;
-    const checked = read(PROPS, given ?? {}, '', report) as ClusterStackProps;
-    const { kubeconfigPath, kubeconfigContext, backend, consul = {}, ...targetProps } = checked;
+    const checked = read(PROPS, given ?? {}, '', report) as ClusterStackProps & Partial<ClusterStackCredentialProps>;
+    const {
+      kubeconfigPath: path,
+      kubeconfigContext: context,
+      credentials,
+      backend,
+      consul = {},
+      ...targetProps
+    } = checked;
 
     const project = projectFolder(this);
     if (backend === 'local') addLocalBackend(this, project);
+    else if (typeof backend === 'function') addOwnBackend(this, backend, report);
     else addConsulBackend(this, consul, report);
     // Write-only attributes, which keep secrets out of state, arrived in 1.11.
     this.addOverride('terraform.required_version', '>= 1.11');
 
-    const cluster = providerSettings(this, project, kubeconfigPath, kubeconfigContext);
-    new KubernetesProvider(this, 'kubernetes', cluster);
-    new HelmProvider(this, 'helm', { kubernetes: cluster });
+    const { common, exec } = credentials
+      ? credentialSettings(credentials)
+      : { common: providerSettings(this, project, path ?? '', context), exec: undefined };
+    new KubernetesProvider(this, 'kubernetes', { ...common, exec: exec && [exec] });
+    new HelmProvider(this, 'helm', { kubernetes: { ...common, exec } });
     this.target = new TerraformTarget(this, 'cluster', targetProps);
   }
 }

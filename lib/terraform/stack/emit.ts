@@ -4,7 +4,7 @@ import { escapeTemplate, interpolate } from '../hcl/syntax';
 import type { Lowered } from '../resources/lower';
 import type { NamedResource } from '../resources/types';
 import { GENERATED, StackContents } from './contents';
-import { providerTypeOf, type Providers } from './providers';
+import { addRegistries, providerTypeOf, type Providers } from './providers';
 import { addValidation, declareVariable } from './variables';
 
 /** A resource whose attributes are already Terraform JSON. It avoids the providers' classes, which load for seconds. */
@@ -23,6 +23,7 @@ class RawResource extends TerraformResource {
     this.overrideLogicalId(resource.name);
     if (resource.dependsOn.size > 0) this.dependsOn = [...resource.dependsOn].sort();
     // These are overrides, because CDKTF would overwrite a `lifecycle` attribute with its own empty one.
+    if (resource.attributes.lifecycle) this.addOverride('lifecycle', resource.attributes.lifecycle);
     if (resource.keep) this.addOverride('lifecycle.prevent_destroy', true);
     const preconditions = resource.preconditions.map(({ condition, message }) => ({
       condition: interpolate(condition),
@@ -45,6 +46,7 @@ export function emit(target: Construct, lowered: Lowered, providers: Providers):
   const scope = new Construct(target, GENERATED);
   for (const resource of lowered.resources) new RawResource(scope, resource, providers);
   emitVariables(scope, lowered);
+  addRegistries(lowered.registries, lowered.contents, providers);
   for (const [resource, addresses] of lowered.dependents) {
     resource.dependsOn = [...new Set([...(resource.dependsOn ?? []), ...addresses])];
   }

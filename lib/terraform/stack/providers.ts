@@ -1,8 +1,9 @@
 import type { TerraformProvider } from 'cdktf';
 import type { Problem } from '../../core/validation/findings';
 import { pairs } from '../../values/collections';
-import { getPath } from '../../values/json';
+import { getPath, listAt } from '../../values/json';
 import { resolve } from '../hcl/tokens';
+import type { Registry } from '../resources/logins';
 import type { Resource } from '../resources/types';
 import type { StackContents } from './contents';
 
@@ -46,6 +47,18 @@ export function providerProblems(contents: StackContents, given: Providers, reso
 export function readingProvider(contents: StackContents, given: Providers): TerraformProvider | undefined {
   const [helm, kubernetes] = (['helm', 'kubernetes'] as const).map((type) => providerOf(type, contents, given));
   return helm && kubernetes && mayDiffer(helm, kubernetes, given) ? undefined : kubernetes;
+}
+
+const ADDED = new WeakMap<TerraformProvider, Map<string, Registry>>();
+
+/** Several targets may share the provider, and it may have registries of its own. */
+export function addRegistries(registries: readonly Registry[], contents: StackContents, given: Providers): void {
+  const provider = registries.length > 0 && providerOf('helm', contents, given);
+  if (!provider) return;
+  const added = ADDED.get(provider) ?? new Map<string, Registry>();
+  for (const registry of registries) added.set(registry.url, registry);
+  ADDED.set(provider, added);
+  provider.addOverride('registries', [...listAt((provider as { registries?: unknown }).registries), ...added.values()]);
 }
 
 function providerOf(type: ProviderType, { providers }: StackContents, given: Providers): TerraformProvider | undefined {

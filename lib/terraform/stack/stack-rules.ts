@@ -1,9 +1,9 @@
 // Two stacks that share a folder or a state would each destroy the other's resources.
-import { TerraformBackend, TerraformStack } from 'cdktf';
+import { TerraformStack } from 'cdktf';
 import type { IConstruct } from 'constructs';
 import type { Plan } from '../../core/fleet/plan';
 import { append, pairs, remember } from '../../values/collections';
-import { getPath } from '../../values/json';
+import { backendOf } from './backend';
 
 interface ConsulState {
   readonly stack: TerraformStack;
@@ -15,6 +15,7 @@ interface ConsulState {
 /** Checks all stacks of an app against each other, including those that do not use keelson. */
 export function checkStacks(app: IConstruct, report: Plan['report']): void {
   const byId = new Map<string, TerraformStack>();
+  const bySettings = new Map<string, TerraformStack>();
   const byPath = new Map<string, ConsulState[]>();
   for (const stack of app.node.findAll().filter(TerraformStack.isStack)) {
     const firstWithId = remember(byId, stack.node.id, () => stack);
@@ -24,8 +25,18 @@ export function checkStacks(app: IConstruct, report: Plan['report']): void {
         fix: 'Give each stack an id of its own, whatever its scope.',
       });
     }
-    const state = consulStateOf(stack);
-    if (state) append(byPath, state.path, state);
+    const [type, settings] = backendOf(stack) ?? [];
+    if (type === 'consul') append(byPath, String(settings?.path), { ...(settings as object), stack } as ConsulState);
+    // An empty backend gets its settings from `terraform init`.
+    const text = type !== 'consul' && JSON.stringify(settings ?? {}) !== '{}' && JSON.stringify([type, settings]);
+    const firstWithState = text ? remember(bySettings, text, () => stack) : stack;
+    if (firstWithState !== stack && firstWithId === stack) {
+      report(stack, {
+        check: 'shared-state',
+        message: `the stack ${firstWithState.node.path} has a backend with the same settings, so the two would share one state.`,
+        fix: "Put the stack's id in the backend's key, path or prefix.",
+      });
+    }
   }
   for (const [earlier, later] of [...byPath.values()].flatMap(pairs)) {
     if (differ(earlier.address, later.address) || differ(earlier.datacenter, later.datacenter)) continue;
@@ -34,13 +45,6 @@ export function checkStacks(app: IConstruct, report: Plan['report']): void {
       fix: 'Give each stack its own `consul.path`. If they use different Consuls, give both an `address` or a `datacenter`.',
     });
   }
-}
-
-function consulStateOf(stack: TerraformStack): ConsulState | undefined {
-  const backend = stack.node.tryFindChild('backend');
-  if (!TerraformBackend.isBackend(backend)) return undefined;
-  const settings = getPath(backend.toTerraform(), 'terraform', 'backend', 'consul');
-  return settings ? { ...(settings as Omit<ConsulState, 'stack'>), stack } : undefined;
 }
 
 /** A setting that is left to the environment could have any value, so it does not count as different. */

@@ -50,6 +50,15 @@ const PROPS = object<TerraformTargetProps>({
   addressPrefix: labelName,
 });
 
+const ARGO_CD_PROPS = [
+  'project',
+  'syncPolicy',
+  'ignoreDifferences',
+  'finalizer',
+  'metadata.labels',
+  'metadata.annotations',
+];
+
 const PROFILE: TargetProfile = {
   installer: 'helm',
   takesTokens: true,
@@ -61,6 +70,11 @@ const PROFILE: TargetProfile = {
   installsReleases: true,
   takesSyncOptions: false,
   waitsForSuspended: false,
+  overridesKey: 'terraform',
+  ignoredProps: {
+    ...Object.fromEntries(ARGO_CD_PROPS.map((prop) => [prop, 'Terraform makes no Argo CD Application'])),
+    phaseMetadata: 'only the addon operator has an AddonPhase',
+  },
   // The provider rewrites the values but installs the originals, so only characters that fail the rewriting matter.
   valuesWriter: { name: "Terraform's Helm provider", refusedCharacters: /[\x7f-\x84\x86-\x9f\ufffe\uffff]/ },
 };

@@ -7,6 +7,7 @@ import type { Placement } from '../../../kubernetes/readiness/install';
 import { remember } from '../../../values/collections';
 import { getPath, isMap, mapAt, textAt, type JsonMap } from '../../../values/json';
 import type { Draft } from '../../model/draft';
+import { helmWaitsFor } from '../../model/installer-settings';
 import type { Installer } from '../../model/profile';
 import { addonKey, type ChartObject, type RenderingsFile } from '../../model/renderings';
 import type { ReleaseUnit } from '../../model/units';
@@ -15,7 +16,7 @@ const files = new Map<string, RenderingsFile>();
 
 const PLACES: Record<Installer, (object: KubeObject, source: string, addon: ReleaseUnit) => Placement | undefined> = {
   argocd: (object) => placeInSync(object, ''),
-  helm: (object, source, { release }) => placeInRelease(object, source, !release.holdsData),
+  helm: (object, source, { release }) => placeInRelease(object, source, helmWaitsFor(release)),
 };
 
 /** Fills in the draft's `renderedCharts`. */
