@@ -35,7 +35,7 @@ export interface Lock {
 export class LockError extends Error {
   constructor(
     message: string,
-    readonly fix = 'Restore it from version control, or delete it and run `keelson lock`.',
+    readonly fix = 'Restore it from version control. Deleting it and running `keelson lock` works too, but moves every range.',
   ) {
     super(message);
   }
@@ -85,8 +85,17 @@ export function parseVersioned(text: string, version: number): Record<string, un
   throw new LockError(`it has format version ${json.version}, and this keelson reads ${version}`, 'Upgrade keelson.');
 }
 
+export function hasConflictMarkers(text: string): boolean {
+  return /^<{7} /m.test(text);
+}
+
 /** Throws a `LockError`. */
 export function parseLock(text: string): Lock {
+  if (hasConflictMarkers(text))
+    throw new LockError(
+      'it has merge conflicts',
+      'Settle those in the app, and run `keelson lock`, which keeps both sides.',
+    );
   const { charts } = parseVersioned(text, LOCK_VERSION);
   if (!Array.isArray(charts)) throw new LockError('it has no list `charts`');
   const keys = new Set<string>();

@@ -1,8 +1,8 @@
 // Finds out whether a chart runs a `lookup` that matters. `helm template` gives every `lookup` an empty result without
 // a word, so a copy of the chart is rendered in which such a call fails, and says what it looked for.
 import { titleOf } from '../kubernetes/kinds';
-import { textAt } from '../values/json';
-import type { Rendering } from './rendering';
+import { textAt, textsIn } from '../values/json';
+import type { Installation, Rendering } from './rendering';
 
 const HELPER = 'keelson.lookup';
 const MARK = /keelson-lookup<([^|>]*)\|([^|>]*)\|([^|>]*)>/;
@@ -20,10 +20,17 @@ export function ownObjects({ objects }: Rendering): string[] {
   return [...new Set(objects.map(({ object }) => `${textAt(object, 'kind')}/${textAt(object, 'metadata', 'name')}`))];
 }
 
-/** The text of a file to add to the chart's templates. */
-export function probeHelper(own: readonly string[]): string {
-  const allowed = `(list ${own.map((each) => JSON.stringify(each)).join(' ')})`;
-  return `{{- define "${HELPER}" }}{{ if not (has (printf "%v/%v" (index . 1) (index . 3)) ${allowed}) }}
+/**
+ * The text of a file to add to the chart's templates. A name that starts with the release's is that of an object which
+ * the chart makes under other values, unless the values give that name.
+ */
+export function probeHelper(own: readonly string[], { releaseName, values }: Installation): string {
+  const list = (items: readonly string[]): string => `(list ${items.map((each) => JSON.stringify(each)).join(' ')})`;
+  const prefix = `${releaseName}-`;
+  const given = textsIn(values).filter((text) => text.startsWith(prefix) && /^[\w.-]+$/.test(text));
+  const isDerived = `(and (hasPrefix ${JSON.stringify(prefix)} $name) (not (has $name ${list(given)})))`;
+  return `{{- define "${HELPER}" }}{{ $name := toString (index . 3) }}
+    {{- if not (or (has (printf "%v/%v" (index . 1) $name) ${list(own)}) ${isDerived}) }}
     {{ fail (printf "keelson-lookup<%v|%v|%v>" (index . 1) (index . 2) (index . 3)) }}{{ end }}{}{{ end }}`;
 }
 

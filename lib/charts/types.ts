@@ -24,10 +24,10 @@ export function typeFiles(charts: readonly TypedChart[]): Map<string, string> {
     const path = `${CHARTS_FOLDER}/${fileStem(locked)}.d.ts`;
     if (!files.has(path)) files.set(path, `${HEADER}\n${declareValues(facts.shape, notesOf(chart))}`);
   }
-  return files.set(TYPES_FILE, index(charts.map(({ locked }) => locked)));
+  return files.set(TYPES_FILE, indexFile(charts.map(({ locked }) => locked)));
 }
 
-function index(charts: readonly LockedChart[]): string {
+export function indexFile(charts: readonly LockedChart[]): string {
   const byVersion = charts.toSorted((a, b) => compareText(padded(a.version), padded(b.version)));
   const newest = new Map(byVersion.map((locked) => [typeName(locked), valuesType(locked)]));
   const aliases = [...newest].map(([name, type]) => `export type ${name} = ${type};`);

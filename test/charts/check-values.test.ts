@@ -14,6 +14,8 @@ persistence:
   # storageClass: fast
 podAnnotations: {}
 banner: ''
+interval: 15m
+namespaces: ALL
 db:
   # Only the parent reads this.
   database: shop
@@ -28,7 +30,8 @@ const WEB = chart({
   defaults: parseValues(VALUES),
   templates: [
     `{{ .Values.replicas }}{{ if .Values.debug }}-v{{ end }}{{ toYaml .Values.podAnnotations }}{{ .Values.db.database }}
-     {{ if .Values.persistence.enabled }}{{ end }}{{ with .Values.unlisted }}{{ .port }}{{ end }}{{ tpl .Values.banner . }}`,
+     {{ if .Values.persistence.enabled }}{{ end }}{{ with .Values.unlisted }}{{ .port }}{{ end }}{{ tpl .Values.banner . }}
+     {{ .Values.interval }}{{ join "," .Values.namespaces }}`,
   ],
   dependencies: [
     {
@@ -52,6 +55,8 @@ test.each<[string, JsonMap]>([
   ['a key that another value reads through tpl', { team: 'a', banner: '{{ .Values.team }}' }],
   ['a key that holds YAML anchors', { 'x-defaults': { a: 1 } }],
   ['a global that other charts may read', { global: { region: 'eu' } }],
+  ['a list for a text that is joined', { namespaces: ['a', 'b'] }],
+  ['0 for a duration', { interval: 0 }],
   ['a null that deletes a default', { persistence: null }],
 ])('%s raises nothing', (_, values) => {
   expect(problems(values)).toEqual([]);

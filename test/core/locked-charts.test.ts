@@ -135,6 +135,13 @@ describe('values', () => {
     expect(errors((cluster) => addon(cluster, { values: { host: 'a' } }))).toEqual([]);
   });
 
+  test('a key with a dot is right if the chart has it', () => {
+    lockCharts({ ...WEB, defaults: { ...WEB.defaults, 'web.ini': {} } });
+    expect(warnings((cluster) => addon(cluster, { values: { 'web.ini': { a: 1 }, 'metrics.enabled': true } }))).toEqual(
+      [expect.stringContaining('has the key "metrics.enabled"')],
+    );
+  });
+
   test('a layer that is off is checked too, and gives warnings', () => {
     lockCharts(STRICT);
     const found = warnings((cluster) => {

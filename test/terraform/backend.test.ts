@@ -1,7 +1,7 @@
-import { App, Testing } from 'cdktf';
+import { App, S3Backend, Testing, type TerraformStack } from 'cdktf';
 import { mkdirSync, realpathSync, symlinkSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { ClusterStack, type ConsulProps } from 'keelson/terraform';
+import { ClusterStack, type ClusterStackProps, type ConsulProps } from 'keelson/terraform';
 import { messages, tempDir, terraform } from '../support';
 
 /** The errors of the last of several stacks in one app. */
@@ -80,4 +80,34 @@ test('local state and a relative kubeconfig are in the project folder, also when
     resolve('terraform.lab.tfstate'),
     resolve('config'),
   ]);
+});
+
+describe('a backend of your own', () => {
+  const findings = (...backends: ClusterStackProps['backend'][]): string[] => {
+    const app = new App({ outdir: tempDir() });
+    const stacks = backends.map(
+      (backend, at) => new ClusterStack(app, `s${at}`, { kubeconfigPath: '/config', backend }),
+    );
+    return stacks[0]!.target.findings().map(({ severity, message }) => `${severity} ${message}`);
+  };
+  const bucket = (more?: object) => (stack: TerraformStack) => new S3Backend(stack, { bucket: 'a', key: 'b', ...more });
+
+  test('must be created in the stack, and without a credential', () => {
+    expect(findings(bucket())).toEqual([]);
+    expect(findings((() => undefined) as never)).toEqual([expect.stringMatching(/^error .*has not created a backend/)]);
+    expect(findings(bucket({ secretKey: 'opensesame' }))).toEqual([
+      expect.stringMatching(/^error (?![^]*opensesame).*`secret_key` of its backend/),
+    ]);
+  });
+
+  test('is not shared by two stacks without a warning', () => {
+    expect(findings(bucket(), bucket())).toEqual([expect.stringMatching(/^warning .*share one state/)]);
+    expect(findings(bucket(), bucket({ key: 'c' }))).toEqual([]);
+  });
+});
+
+test('a literal credential for the cluster is refused without being shown', () => {
+  const credentials = { host: 'https://192.0.2.1', token: 'opensesame' };
+  const stack = new ClusterStack(new App({ outdir: tempDir() }), 'prod', { credentials });
+  expect(messages(stack.target, 'error')).toEqual([expect.stringMatching(/^(?![^]*opensesame).*credentials.token/)]);
 });

@@ -14,6 +14,8 @@ export type Use =
   | 'compared with text'
   | 'converted to a number'
   | 'tpl'
+  /** Given to `join`, which takes a list, and also a single text. */
+  | 'joined'
   | 'looped over'
   | 'looped over with keys'
   /** Asked whether it is of a type. */

@@ -116,6 +116,7 @@ const EFFECTS: Readonly<Record<string, Effect>> = {
   'quote squote toString': (args) => textFrom(args, 'quoted'),
   'indent nindent trim trimAll trimPrefix trimSuffix trunc replace lower upper title b64enc cat': (args) =>
     textFrom(args),
+  join: (args) => (at(args, -1).mark('joined').passOn(), unknown()),
   'not empty': marking('tested'),
   'int int64 float64 atoi add add1 sub mul div mod max min addf subf mulf divf': marking('converted to a number'),
   'eq ne has': compare,

@@ -34,6 +34,7 @@ export function typesOf(evidence: TypeEvidence): Types {
   if (given.length === 0) return withoutDefault(evidence);
   const types = new Set([...given, ...examples].map(nameOfType));
   if (hasFields) types.add('object');
+  if (uses.has('joined')) types.add('array');
   let textLike: Types['textLike'];
   for (const value of given) {
     const more = alternatives(value, path.join('.'), uses);
@@ -88,12 +89,14 @@ function besideText(text: string, path: string, uses: ReadonlySet<Use>): ValueTy
   const isFree = text === '' && !TEXT.test(path);
   const isNumber =
     /^-?[\d.]+([kKMGT]i?|%)?$/.test(text) || /cpu$/i.test(path) || /(port|tag|version|id|password)$/i.test(path);
+  // `0` is a duration too, and switches many things off.
+  const isDuration = /^(\d+(ms|[smhdwy]))+$/.test(text);
   const isStructure = uses.has('whole') || uses.has('looped over') || uses.has('looped over with keys');
   const mayBeSwitch = SWITCH.test(path) || uses.has('compared with text') || isOnlyTested(uses);
   const isOnlyQuoted = uses.has('quoted') && uses.size === 1;
   const allowed: Partial<Record<ValueType, boolean>> = {
     boolean: (isFree && mayBeSwitch) || /^(true|false|-|auto|on|off|yes|no)$/i.test(text),
-    number: isFree || isNumber || isOnlyQuoted || uses.has('converted to a number'),
+    number: isFree || isNumber || isDuration || isOnlyQuoted || uses.has('converted to a number'),
     array: uses.has('is string') || (isFree && isStructure),
     object: uses.has('is string') || (isFree && isStructure),
   };

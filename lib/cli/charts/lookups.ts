@@ -1,5 +1,4 @@
 // Renders the copies of charts that tell which `lookup` they run.
-import { createHash } from 'node:crypto';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
@@ -10,6 +9,7 @@ import type { ChartReport } from '../../core/model/renderings';
 import { remember } from '../../values/collections';
 import { lazy } from '../../values/lazy';
 import { withWriteErrors } from '../write-files';
+import { digestOf } from './digest';
 import { unpack } from './read';
 import { renderAll } from './render';
 import type { ChartStore, StoredChart } from './store';
@@ -27,8 +27,8 @@ export async function findLookups(
   const probes = await Promise.all(
     suspects.map(async ([installation, rendering]): Promise<Installation> => {
       const chart = await store.get(installation.chart, installation.mirror);
-      const [helper, hasFailed] = [probeHelper(ownObjects(rendering)), rendering.failure !== undefined];
-      const sha256 = createHash('sha256').update([chart.sha256, helper, hasFailed].join()).digest('hex');
+      const [helper, hasFailed] = [probeHelper(ownObjects(rendering), installation), rendering.failure !== undefined];
+      const sha256 = digestOf([chart.sha256, helper, hasFailed].join());
       remember(copies, sha256, () => {
         // A rendering that is in the cache needs no archive.
         const write = lazy(() => {

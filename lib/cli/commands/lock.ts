@@ -7,6 +7,7 @@ import { allOrErrors, appCharts, usersOf, type AppChart } from '../charts/app-ch
 import { chartFiles, type UsedChart } from '../charts/chart-files';
 import { readLock } from '../charts/lock';
 import { committedText, fileChanges, writeLock, type FileChanges } from '../charts/lock-output';
+import { mergedLock, settleTypes } from '../charts/merge-conflicts';
 import { labelOf } from '../charts/pull';
 import { Relocker } from '../charts/relock';
 import { chartStore } from '../charts/store';
@@ -29,7 +30,8 @@ interface Entry extends LockedChart {
 
 export async function run(options: LockOptions): Promise<ExitCode> {
   const original = committedText(LOCK_FILE);
-  const lock = readLock();
+  const lock = (options.check ? undefined : mergedLock()) ?? readLock();
+  if (!options.check) settleTypes(lock);
   const old = new Map((lock?.charts ?? []).map((entry) => [requestKey(entry), entry]));
   const relocker = new Relocker([...old.values()]);
   const { charts, skipped, hasErrors } = appCharts(options);

@@ -1,7 +1,7 @@
 import type { Construct, IConstruct } from 'constructs';
 import type { Labels } from '../../operator/types';
 import { compact, extend, unlessEmpty } from '../../values/collections';
-import type { TreeMap } from '../../values/json';
+import { getPath, type TreeMap } from '../../values/json';
 import type { AddonRef, Test } from '../model/conditions';
 import { contribute, inputReporter, isAdopted, reporter } from '../model/construct-state';
 import type { Draft } from '../model/draft';
@@ -21,6 +21,7 @@ import type { PlannedTarget } from '../model/target';
 import { isDeferred } from '../tokens/deferred';
 import { isField, ValueRef, type FieldUse } from '../tokens/value-ref';
 import { capture } from '../validation/capture';
+import type { Problem } from '../validation/findings';
 import { checkReference } from '../validation/references';
 import {
   anyMap,
@@ -147,6 +148,7 @@ export class Addon<
   /** Set by a `ChartComponent`: the props that its user gave, without its own defaults. @internal */
   _givenProps?: object;
   private readonly props: Settings;
+  private dottedKeys?: { readonly problem: Problem; readonly key: string }[];
   /** @internal */
   readonly _layers: Layer[] = [];
   /** Never set. Without it, TypeScript would give a list of addons the values of its first chart. */
@@ -194,7 +196,8 @@ export class Addon<
       report({ message: `it already has a rule "${layer.rule}".`, fix: 'Give the new layer another `rule`.' });
     } else {
       this._layers.push(layer);
-      checkDottedKeys(layer, this._knowsChart ? 'error' : 'warning', report);
+      if (this._knowsChart) checkDottedKeys(layer, 'error', (problem) => report(problem));
+      else checkDottedKeys(layer, 'warning', (problem, key) => (this.dottedKeys ??= []).push({ problem, key }));
     }
   }
 
@@ -229,6 +232,10 @@ export class Addon<
     const release = this.releaseUnder(draft.target);
     draft.units.push({ type: 'release', construct: this, destination, after: [], release });
     declareTokens(draft, this, release);
+    // Hooks run once the lock is read. A chart may well have such a key, as Grafana has `grafana.ini`.
+    for (const { problem, key } of this.dottedKeys ?? []) {
+      draft.hooks.add(() => void (getPath(release.locked?.values?.shape.keys, key) ?? draft.report(this, problem)));
+    }
     for (const problem of ignoredProps(this._givenProps ?? this.props, draft.target._profile))
       draft.report(this, problem);
     if (LOCAL_FOLDER.test(release.repoUrl) && !draft.target._profile.installsReleases) {

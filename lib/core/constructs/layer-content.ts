@@ -75,7 +75,7 @@ function checkedTemplate(template: string, label: string, report: Report): strin
 /** Reads a layer's `values` or `file`, for a chart that something other than the target installs. */
 export function readValues(name: string, source: Omit<ContentProps, 'template'>, report: Report): Captured {
   const content = readContent(source, `layer "${name}"`, report);
-  checkDottedKeys({ name, content }, 'error', report);
+  checkDottedKeys({ name, content }, 'error', (problem) => report(problem));
   const [secret] = secretPathsIn(content.tree);
   if (!secret) return content;
   report({

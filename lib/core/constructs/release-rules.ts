@@ -6,7 +6,7 @@ import type { Layer, Release } from '../model/release';
 import { CHART_VERSION, REPO_URL } from '../model/release-shapes';
 import { Deferred, isDeferred } from '../tokens/deferred';
 import { SecretValue } from '../tokens/secret-value';
-import { formatted, type Report, type Requirement } from '../validation/findings';
+import { formatted, type Problem, type Report, type Requirement } from '../validation/findings';
 import { secretValueProblems } from './secret-values';
 
 const PLAIN_VERSION = /^v?\d+\.\d+\.\d+$/;
@@ -69,17 +69,20 @@ export function checkChartSource({ chart, repoUrl, version }: ChartSource, repor
 export function checkDottedKeys(
   { name, content }: Pick<Layer, 'name' | 'content'>,
   severity: 'error' | 'warning',
-  report: Report,
+  report: (problem: Problem, key: string) => void,
 ): void {
   for (const key in content.tree) {
     if (!key.includes('.') || !/^[A-Za-z]\w*(\.[A-Za-z]\w*)+$/.test(key)) continue;
     const nested = key.split('.').reduceRight((inner, step) => `{ ${step}: ${inner} }`, '...');
-    report({
-      severity,
-      check: 'dotted-key',
-      message: `layer "${name}" has the key "${key}", which Helm takes as one key and not as a path.`,
-      fix: `Nest it: ${nested}.`,
-    });
+    report(
+      {
+        severity,
+        check: 'dotted-key',
+        message: `layer "${name}" has the key "${key}", which Helm takes as one key and not as a path.`,
+        fix: `Nest it: ${nested}.`,
+      },
+      key,
+    );
   }
 }
 

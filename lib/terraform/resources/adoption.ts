@@ -1,9 +1,7 @@
 // How Terraform comes to manage an object that is in the cluster already.
-import { peekState } from '../../core/model/construct-state';
 import type { ObjectUnit, SecretUnit } from '../../core/model/units';
 import type { Problem } from '../../core/validation/findings';
 import { identityOf, isKind, titleOf, type KubeObject } from '../../kubernetes/kinds';
-import type { Blocks } from '../hcl/blocks';
 import { escapeTemplate, interpolate, quote } from '../hcl/syntax';
 import { carrierNamespace, carrierReleaseName } from './addresses';
 import type { ClusterReader } from './cluster-reader';
@@ -21,9 +19,8 @@ export function adoptNamespace(name: string, address: string, reader: ClusterRea
 
 /** Imports the object of a typed resource if it exists already. Returns a problem if it cannot. */
 export function adoptObject(
-  { construct, object }: ObjectUnit | SecretUnit,
+  { object }: ObjectUnit | SecretUnit,
   address: string,
-  blocks: Blocks,
   reader: ClusterReader | undefined,
 ): Problem | undefined {
   const { apiVersion, kind, metadata } = object;
@@ -34,9 +31,8 @@ export function adoptObject(
     fix,
   });
   if (isKind(object, '', 'Secret')) {
-    if (peekState(construct)?.adopted)
-      return void blocks.add(['import', address], { to: address, id: escapeTemplate(id) });
-    return cannot('looking for it would put its data in the state', 'If it exists, pass the Secret itself to `adopt`.');
+    const fix = 'If it exists, delete it just before you deploy. Pods that run keep what they have read.';
+    return cannot('an import would leave its data in the state', fix);
   }
   if (!reader?.readsDuringPlan)
     return cannot('the plan does not read the cluster', 'If the cluster exists, give the target `readCluster: true`.');
@@ -45,7 +41,7 @@ export function adoptObject(
     field_selector: escapeTemplate(`metadata.name=${metadata.name.replace(/[\\,=]/g, '\\$&')}`),
   });
   const ids = `toset([for found in ${found}.objects : ${quote(id)}])`;
-  return void blocks.add(['import', address], { for_each: interpolate(ids), to: address, id: '${each.value}' });
+  return void reader.blocks.add(['import', address], { for_each: interpolate(ids), to: address, id: '${each.value}' });
 }
 
 function shellWord(text: string): string {

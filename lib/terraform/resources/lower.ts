@@ -110,10 +110,7 @@ export function lower(plan: Plan, contents: StackContents, settings: Settings): 
     if (resource.secretSettings) addRevision(resource, blocks);
     const isImported = resource.type !== 'helm_release' && resource.type !== 'kubernetes_namespace';
     const problem =
-      unit.type !== 'release' &&
-      isImported &&
-      isAdopted(unit.construct) &&
-      adoptObject(unit, resource.address, blocks, reader);
+      unit.type !== 'release' && isImported && isAdopted(unit.construct) && adoptObject(unit, resource.address, reader);
     if (problem) plan.report(unit.construct, problem);
   }
 

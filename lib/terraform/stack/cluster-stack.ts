@@ -37,8 +37,6 @@ export interface ClusterStackCredentialProps extends Omit<ClusterStackProps, 'ku
   readonly credentials: ClusterCredentials;
 }
 
-type Props = ClusterStackProps | ClusterStackCredentialProps;
-
 /** @internal */
 export const STACK_FIELDS: Fields<ClusterStackProps> = {
   ...TARGET_FIELDS,
@@ -62,7 +60,14 @@ export class ClusterStack extends TerraformStack {
   readonly target: TerraformTarget;
 
   /** Props may be a function of the stack, so that they can use variables which it declares. */
-  constructor(scope: Construct, id: string, props: Props | ((stack: TerraformStack) => Props)) {
+  constructor(
+    scope: Construct,
+    id: string,
+    props:
+      | ClusterStackProps
+      | ClusterStackCredentialProps
+      | ((stack: TerraformStack) => ClusterStackProps | ClusterStackCredentialProps),
+  ) {
     super(checkScope(scope, id, new.target.name), id);
     const report = reporter(this);
     const given = typeof props === 'function' ? props(this) : props;

@@ -140,6 +140,32 @@ test('a changed password is listed and masked, also beside a cluster whose passw
   for (const text of ['hunter', btoa(old), btoa(current)]) expect(printed).not.toContain(text);
 });
 
+test('tokens in headers and webhooks are masked, and the routine settings in a Secret are not', async () => {
+  await repository.publish('web', '4.0.0', {
+    'templates/open.yaml':
+      '{ apiVersion: v1, kind: ConfigMap, metadata: { name: a }, data: { file: {{ toYaml .Values.open | quote }} } }',
+    'templates/kept.yaml':
+      '{ apiVersion: v1, kind: Secret, metadata: { name: a }, data: { file: {{ toYaml .Values.kept | b64enc }} } }',
+  });
+  const side = (mark: string): object[] => {
+    const open = {
+      secureJsonData: { anyName: `Zq8${mark}` },
+      headers: { 'X-Auth': `Bearer glsa_Zq8${mark}_5b1e9c21`, Authorization: `Token Zq8${mark}` },
+      url: `https://chat.example.com/hooks/Zq8${mark}r2LmX9vT4kYw7NpBs1Hd1`,
+    };
+    return [
+      {
+        version: '4.0.0',
+        values: { open, kept: { target: `${mark}:9100`, channel: `#${mark}-alerts`, other: `Zq8-${mark}` } },
+      },
+    ];
+  };
+  const { stdout } = await diff(side('old'), side('new'));
+  expect(stdout).not.toContain('Zq8');
+  expect(stdout).toContain('kept.target: "old:9100" -> "new:9100"');
+  expect(stdout).toContain('kept.channel: "#old-alerts" -> "#new-alerts"');
+});
+
 test('a password that becomes random is a change', async () => {
   const { stdout } = await diff([{ values: { auth: { password: 'a-password-of-24-letters' } } }], [{}]);
   expect(stdout).toContain('~   Secret web/web');
@@ -155,8 +181,8 @@ test("an addon that is not edited is listed if another chart's CRD makes it rend
   const project = await bench.project(addon('blog'));
   await project.keelson(['synth', '--into', 'before']);
   await project.setApp(addon('blog') + addon('web'));
-  await project.keelson(['lock']);
-  await project.keelson(['synth', '--into', 'after']);
+  for (const args of [['lock'], ['synth', '--into', 'after', '--no-render']])
+    expect(await project.keelson(args)).toMatchObject({ status: 0 });
   expect((await project.keelson(['diff', 'before', 'after', '--rendered'])).stdout).toMatch(
     /~ addon blog\n\+ +Site blog/,
   );

@@ -43,6 +43,8 @@ spec:
     'generate',
     '{ apiVersion: v1, kind: Secret, metadata: { name: login }, data: { password: {{ randAlphaNum 16 | b64enc }} } }',
   ),
+  // The chart would make this object itself under other values.
+  'templates/ports.yaml': '{{ $_ := lookup "v1" "ConfigMap" .Release.Namespace (print .Release.Name "-ports") }}',
   'templates/discovered.yaml': when(
     'discover',
     `{ apiVersion: v1, kind: ConfigMap, metadata: { name: found },

@@ -90,6 +90,38 @@ describe('a Helm repository', () => {
     expect(await refusal(project, ['lock', '--check'])).toMatch(/added +web 2.0.0\nremoved +web 1.2.0/);
   });
 
+  test('after a Git merge, lock keeps the versions of both branches', async () => {
+    const { repository, project } = await webProject();
+    await repository.publish('api', '1.0.0');
+    await repository.publish('db', '1.0.0');
+    const git = (...args: string[]) =>
+      bench.run(
+        'git',
+        ['-c', 'user.name=test', '-c', 'user.email=test@example.com', '-c', 'merge.conflictStyle=diff3', ...args],
+        { cwd: project.dir, allowFailure: true },
+      );
+    const use = (...charts: string[]) =>
+      project.setApp(
+        charts.map((chart) => addon({ chart, repoUrl: repository.url, version: '1.x' }, chart)).join('\n'),
+      );
+    await git('init');
+    for (const [branch, ...charts] of [['base'], ['ours', 'api'], ['theirs', 'db']]) {
+      await git('switch', '--create', branch!, ...(charts.length > 0 ? ['base'] : []));
+      await use('web', ...charts);
+      await locked(project);
+      await git('add', '--all');
+      await git('commit', '--message=Change');
+    }
+    expect((await git('merge', 'ours')).stdout).toMatch(
+      /conflict in keelson.lock.d.ts[^]*conflict in keelson.lock.json/,
+    );
+    await use('web', 'api', 'db');
+    for (const name of ['web', 'api', 'db']) await repository.publish(name, '1.9.0');
+    expect((await project.keelson(['lock', '--check'])).stderr).toContain('it has merge conflicts');
+    expect(await locked(project)).toMatchObject([{ version: '1.0.0' }, { version: '1.0.0' }, { version: '1.2.0' }]);
+    expect(await project.keelson(['lock', '--check'])).toMatchObject({ status: 0 });
+  });
+
   test('an archive that was published again is named, by lock and by a fresh cache', async () => {
     const { repository, project } = await webProject();
     await locked(project);

@@ -1,4 +1,4 @@
-import { adopt, ManagedSecret, SecretRef } from 'keelson';
+import { adopt } from 'keelson';
 import { printed } from '../support';
 import { plain, shareRig, Site, type Model } from './site';
 
@@ -30,15 +30,8 @@ test('releases and objects that were installed by hand are taken over only by sa
   const apply = (input: string) => rig.run('kubectl', ['apply', '--namespace', namespace, '--filename=-'], { input });
   await apply((await rig.run('helm', ['template', 'applied', ...chart])).stdout);
   await apply(JSON.stringify({ apiVersion: 'v1', kind: 'List', items: objects }));
-  await site.kubectl('create', 'secret', 'generic', 'login', '--from-literal=password=the-old-password');
   await site.kubectl('rollout', 'status', 'deployment/applied');
-  const names = [
-    'configmap/settings',
-    'serviceaccount/robot',
-    'service/shop',
-    'clusterrole/by-hand:reader',
-    'secret/login',
-  ];
+  const names = ['configmap/settings', 'serviceaccount/robot', 'service/shop', 'clusterrole/by-hand:reader'];
   const uids = async (): Promise<string> =>
     (await site.kubectl('get', ...names, '--output=jsonpath={..uid}')) +
     (await site.kubectl('get', 'deployments,pods', '--output=jsonpath={.items[*].metadata.uid}'));
@@ -50,22 +43,15 @@ test('releases and objects that were installed by hand are taken over only by sa
       for (const id of ['released', 'applied', 'new'])
         site.addon(cluster, id, { chart: 'web', ...(id === 'new' && { chart: 'echo' }) });
       for (const object of [...objects, site.manifest('v1', 'ConfigMap', 'new-settings')]) plain(cluster, object);
-      const login = new ManagedSecret(cluster, 'login', { namespace, data: { password: SecretRef.named('password') } });
-      if (adopts) adopt(cluster, login);
+      if (adopts) adopt(cluster);
     };
-  const variables = { password: 'the-new-password' };
   await site.synth(model(false));
-  expect(printed(await site.project.apply({ variables, allowFailure: true }))).toMatch(/already exists/);
+  expect(printed(await site.project.apply({ allowFailure: true }))).toMatch(/already exists/);
   expect(await uids()).toBe(before);
 
-  await site.synth(model(true));
-  const output = printed(await site.project.apply({ variables }));
-  expect(await uids()).toBe(before);
-  expect(output + (await site.project.state())).not.toMatch(/the-(old|new)-password|dGhlLW9sZC1wYXNzd29yZA/);
-  expect((await site.get('secret', 'login')).data).toEqual({ password: btoa(variables.password) });
-  expect(await site.project.changes({ variables })).toEqual([]);
-
-  await site.synth(model(false));
-  await site.project.apply({ variables });
-  expect(await uids()).toBe(before);
+  for (const adopts of [true, false]) {
+    await site.deploy(model(adopts));
+    expect(await uids()).toBe(before);
+    await site.expectEmptyPlan();
+  }
 });

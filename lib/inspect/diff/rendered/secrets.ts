@@ -7,7 +7,7 @@ import { maskMessage } from '../../../values/quoting';
 import { isGeneratedSecret, looksLikeToken, MASK, SECRET_NAME } from '../../../values/secret-heuristics';
 import type { Change, Content } from '../types';
 
-const NAME = `(?:${SECRET_NAME}|[-_.](?:pass|pwd)|(?:license|encryption|signing|master)[-_]?key)`;
+const NAME = `(?:${SECRET_NAME}|[-_.](?:pass|pwd)|(?:license|encryption|signing|master|routing|service)[-_]?key|authorization|httpHeaderValue\\d*)`;
 const SECRET_KEY = new RegExp(`${NAME}s?$|^(?:pass|pwd)$`, 'i');
 /** These hold a secret in one chart, and the name of a Secret in another. */
 const DOUBTFUL_KEY = /(secret|credentials?|key)$/i;
@@ -20,6 +20,11 @@ const SETTING = new RegExp(
 const NO_SECRET =
   /^["']?(true|false|null|\$\{.*\}|\$\(\w+\)|\$__\w+\{.*\}|\$[A-Z_]+|\{\{.*\}\}|(\/[\w.-]+){2,}|[|>{[][-+\]}]?|)["']?,?$/;
 const ADDRESS = /^[a-z\d-]+(\.[a-z\d-]+)+(:\d+)?$|:\/\//;
+/** The value of an Authorization header. */
+const HEADER = /\b(Bearer|Basic) [\w+/=.~-]{8,}/;
+/** What a configuration file holds beside its secrets: a host and a port, a channel, a duration or a mail address. */
+const ROUTINE =
+  /^([a-z\d.-]+:\d+|[a-z\d-]+(\.[a-z\d-]+)*\.[a-z]+|[#@][\w.-]+|(\d+(ms|[smhdwy]))+|[\w.+-]+@[a-z\d.-]+\.[a-z]+)$/;
 const BASE64 = /[A-Za-z\d+/]{8,}={0,2}/g;
 const MIN_LENGTH = 4;
 
@@ -34,6 +39,7 @@ export function secretsOf({ real, shown }: Content, objects: readonly RenderedOb
   const goesIntoSecret = (text: string): boolean => {
     if (text.length < 6 || !(stored.includes(text) || entries.some((entry) => entry.includes(text)))) return false;
     if (entries.includes(text) && looksLikeToken(text) && !ADDRESS.test(text)) return true;
+    if (!entries.includes(text) && ROUTINE.test(text)) return false;
     return !objects.some((each) => !kept.includes(each) && textOf(each).includes(text));
   };
   const secrets: string[] = [];
@@ -50,16 +56,29 @@ export function secretsOf({ real, shown }: Content, objects: readonly RenderedOb
 
 /** The `value` of a variable, or of `password: { value }`, goes by the name that it is given. */
 function keyFor(map: JsonMap, key: string, above: string): string {
+  // Grafana keeps a data source's secrets under keys of any name.
+  if (above === 'secureJsonData') return 'password';
   return key === 'value' ? textAt(map, 'name') || above : key;
 }
 
 function holdsSecret(key: string, text: string): boolean {
   if (text.includes('PRIVATE KEY-----')) return true;
   if (NO_SECRET.test(text) || /^existing/i.test(key)) return false;
-  if (SECRET_KEY.test(key)) return true;
+  if (SECRET_KEY.test(key) || HEADER.test(text) || isSecretUrl(text)) return true;
   // Hex digits alone are more often a commit or a digest.
   if (!DOUBTFUL_KEY.test(key)) return isGeneratedSecret(text) && !/^[\da-f]+$/.test(text);
   return isGeneratedSecret(text) || (!/key$/i.test(key) && !/^[a-z]+([-.][a-z]+|[-.]v?\d+)*$/.test(text));
+}
+
+/** The URL of a webhook is all that it takes to use it, and has a generated word in its path or its query. */
+function isSecretUrl(text: string): boolean {
+  const [, rest = ''] = /^https?:\/\/[^/\s]+(\/\S*)$/.exec(text) ?? [];
+  const isRandom = (word: string): boolean =>
+    word.length >= 20 && [/[a-z]/, /[A-Z]/, /\d/].every((kind) => kind.test(word)) && !/[a-z]{7}/.test(word);
+  return (
+    rest.split(/[^a-z\d]+/i).some(isRandom) ||
+    /^https?:\/\/(hooks\.slack\.com|[\w.-]*webhook\.office\.com|discord\.com\/api\/webhooks)\/./.test(text)
+  );
 }
 
 function decoded(base64: string): string {
