@@ -28,6 +28,8 @@ export type { ExistingLonghorn, ExistingLonghornProps } from './platform/longhor
 export { MetalLb, type MetalLbProps, type MetalLbValues, type PoolProps } from './platform/metallb/metallb';
 export type { ExistingMetalLb, ExistingMetalLbProps } from './platform/metallb/metallb';
 export type { Reservation } from './platform/metallb/reservation';
+export type { ExistingTraefik, ExistingTraefikProps } from './platform/traefik/existing-traefik';
+export type { RouteMiddleware, TypedMiddleware } from './platform/traefik/middlewares';
 export type { RouteProps, RouteTls } from './platform/traefik/route';
 export type { RouteService } from './platform/traefik/route-rules';
 export { Traefik, type TraefikProps, type TraefikValues } from './platform/traefik/traefik';

@@ -89,7 +89,7 @@ describe('the committed files', () => {
     lockCharts(WEB);
     writeFileSync('keelson.lock.json', '{\n<<<<<<< HEAD\n');
     expect(errors((cluster) => addon(cluster))).toEqual([
-      expect.stringMatching(/keelson.lock.json cannot be used: .*line 2 has an unresolved merge conflict/),
+      expect.stringMatching(/keelson.lock.json cannot be used: it has merge conflicts/),
     ]);
   });
 

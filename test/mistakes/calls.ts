@@ -64,7 +64,23 @@ const chart = {
 };
 const target = { existingNamespaces: ['a'], allowNamespaceDeletion: true, stateFile: 'a.json', skipChecks: ['zone'] };
 const hub = { ...target, ...delivery, chartMirror: CHART.repoUrl, destination: 'a', argoCdNamespace: 'a', repository };
-const route = { host: 'a.example.com', basicAuth: secret, tls: { secretName: 'a' }, dependsOn: [] };
+const route = {
+  host: 'a.example.com',
+  basicAuth: secret,
+  tls: { secretName: 'a' },
+  dependsOn: [],
+  additionalHosts: ['b.example.com'],
+  path: '/a',
+  annotations: labels,
+  middlewares: [
+    { allowList: addresses },
+    { headers: { request: labels } },
+    { forwardAuth: { address: 'http://a', responseHeaders: ['a'] } },
+    { stripPrefix: '/a' },
+    { rateLimit: { average: 1, period: '1s' } },
+    { existing: { name: 'a' } },
+  ],
+};
 const service = { name: 'a', namespace: 'a', port: 80 };
 const consul = { path: 'a', address: '127.0.0.1:8500', scheme: 'http', gzip: true, caFile: '/a' };
 const traefikValues = {
@@ -105,6 +121,11 @@ export const calls: Call[] = [
   made(k.Addon, [CLUSTER, 'it', addon], { ...OPERATOR, alsoTakes: /releaseName as null/ }),
   made(k.Addon, [CLUSTER, 'it', { ...CHART, namespaceLabels: labels, values: { a: [1] } }], TERRAFORM),
   existing(k.Addon, { name: 'a' }),
+  existing(k.Traefik, { ingressClass: 'a', namespace: 'a', values: {} }),
+  method('ExistingTraefik.expose', (cluster) => k.Traefik.existing(cluster, 'traefik'), [
+    'a',
+    { host: route.host, service },
+  ]),
   method('Addon.addLayer', anAddon, ['a', { template: 'a: 1', rule: 'a' }]),
   method('Addon.addLayer', anAddon, ['a', { select: { 'addons.in-cloud.io/a': 'b' } }], OPERATOR),
   method('Addon.addLayer', anAddon, ['a', { layer: new Built((c) => new k.ValueLayer(c, 'shared', { values: {} })) }]),

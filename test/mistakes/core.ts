@@ -28,7 +28,7 @@ const addons: Row<object>[] = [
   ['values as YAML text', { values: 'a: 1' }, '`values` is text.'],
   ['values as a list', { values: [{ a: 1 }] }, '`values` is a list'],
   ['values that were not awaited', { values: Promise.resolve({}) }, 'instance of Promise'],
-  ['a secret in values', { values: { a: SecretRef.named('a') } }, 'holds a SecretRef'],
+  ['a secret in a key of values', { values: { [`${SecretRef.named('a')}`]: 'a' } }, 'holds a SecretRef'],
   ['a label that is a boolean', { namespaceLabels: { a: true } }, '`namespaceLabels["a"]` is true'],
   ['a repository on GitHub with a chart', { repoUrl: 'https://github.com/acme/charts' }, 'is a Git repository'],
   ["a catalogue's page", { repoUrl: 'https://artifacthub.io/packages/helm/acme/echo' }, "is a catalogue's page"],

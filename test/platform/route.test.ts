@@ -109,3 +109,58 @@ test.each([
 ])('%j is htpasswd text: %s', (value, expected) => {
   expect(holds({ is: 'formatted', value, format: HTPASSWD })).toBe(expected);
 });
+
+test('middlewares run in their order, before the login, on both Ingresses', () => {
+  const middlewares = [
+    { allowList: ['192.0.2.0/24'] },
+    'sso@file',
+    { existing: { name: 'a', namespace: 'edge' } },
+  ] as const;
+  const { find } = synth(exposed({ basicAuth, tls: true, middlewares }));
+  const chain = 'shop-web-allow-list@kubernetescrd,sso@file,edge-a@kubernetescrd,shop-web-auth@kubernetescrd';
+  expect(annotation(find('Ingress', 'web'), `${ROUTER}.middlewares`)).toBe(chain);
+  expect(annotation(find('Ingress', 'web-redirect'), `${ROUTER}.middlewares`)).toBe(
+    `shop-web-redirect@kubernetescrd,${chain}`,
+  );
+});
+
+test.each<[Partial<RouteProps>, string]>([
+  [{ path: 'api' }, 'a path such as /api'],
+  [{ middlewares: [{ allowList: ['192.0.2.0/33'] }] }, 'a range such as'],
+  [{ middlewares: [{ stripPrefix: '/a', rateLimit: { average: 1 } }] }, 'Give exactly one of'],
+  [{ annotations: { [`${ROUTER}.middlewares`]: 'a@file' } }, 'List them in `middlewares`'],
+])('%j is refused', (route, message) => {
+  expect(errors(exposed(route))).toEqual([expect.stringContaining(message)]);
+});
+
+describe('an existing Traefik', () => {
+  const host = 'shop.example.lan';
+
+  test('gets routes of its class, and nothing is installed for it', () => {
+    const { objects, find, warnings } = synth((cluster) =>
+      Traefik.existing(cluster, 'traefik', { ingressClass: 'public' }).expose('web', {
+        service,
+        host,
+        tls: { certResolver: 'any' },
+      }),
+    );
+    expect(find('Ingress', 'web').spec.ingressClassName).toBe('public');
+    expect(objects.map(({ kind }) => kind).sort()).toEqual(['Ingress', 'Ingress', 'Middleware', 'Namespace']);
+    expect(warnings).toEqual([]);
+  });
+
+  test('has the checks of one that is installed, on the values that it is given', () => {
+    const values = { providers: { kubernetesIngress: { namespaces: ['edge'] } }, certificatesResolvers: { acme: {} } };
+    const found = errors((cluster) => {
+      const traefik = Traefik.existing(cluster, 'traefik', { values });
+      traefik.expose('a', { service, host, path: '/a', tls: { certResolver: 'acne' } });
+      traefik.expose('b', { service, host: 'b.example.lan', additionalHosts: [host], path: '/a' });
+      traefik.expose('c', { service, host });
+    });
+    expect(found).toEqual([
+      expect.stringContaining('lacks "shop"'),
+      expect.stringContaining('Did you mean "acme"'),
+      expect.stringContaining(`host ${host}/a is served by`),
+    ]);
+  });
+});

@@ -29,6 +29,7 @@ import {
   TALOS_VERSION,
   userVolumeAt,
 } from '../talos/machine-config';
+import { ExistingTraefik } from '../traefik/existing-traefik';
 import { ROUTE_FIELDS, ROUTE_NAME, type RouteProps } from '../traefik/route';
 import { Traefik } from '../traefik/traefik';
 import { objectsOf } from '../value-lookup';
@@ -80,7 +81,10 @@ export interface DashboardProps extends Omit<RouteProps, 'service' | 'basicAuth'
 const NAMESPACE = 'longhorn-system';
 const ONE_INSTALL = singleInstall('Longhorn', 'Keep one.', (other) => other instanceof Longhorn);
 const EXISTING = object<ExistingLonghornProps>({ namespace: labelName });
-const TRAEFIK = matching('a Traefik construct', (value) => value instanceof Traefik);
+const TRAEFIK = matching(
+  'a Traefik construct',
+  (value) => value instanceof Traefik || value instanceof ExistingTraefik,
+);
 const DASHBOARD = object<DashboardProps>({
   ...ROUTE_FIELDS,
   basicAuth: required(ROUTE_FIELDS.basicAuth),
@@ -136,7 +140,7 @@ export class Longhorn extends ChartComponent<Values, LonghornProps> {
   }
 
   /** Serves the dashboard through Traefik, behind a login. Returns the route, for others to depend on. */
-  exposeDashboard(traefik: Traefik, props: DashboardProps): Construct {
+  exposeDashboard(traefik: Traefik | ExistingTraefik, props: DashboardProps): Construct {
     return exposeDashboard(this, traefik, props);
   }
 
@@ -172,7 +176,7 @@ export class ExistingLonghorn extends ExistingComponent {
   }
 
   /** Serves the dashboard through Traefik, behind a login. Returns the route, for others to depend on. */
-  exposeDashboard(traefik: Traefik, props: DashboardProps): Construct {
+  exposeDashboard(traefik: Traefik | ExistingTraefik, props: DashboardProps): Construct {
     return exposeDashboard(this, traefik, props);
   }
 }
@@ -185,7 +189,11 @@ function checkDashboards(context: RuleContext): void {
     context.report(ingress, dashboardIngressProblems(ingress.manifest, namespaces));
 }
 
-function exposeDashboard(longhorn: Longhorn | ExistingLonghorn, traefik: Traefik, props: DashboardProps): Construct {
+function exposeDashboard(
+  longhorn: Longhorn | ExistingLonghorn,
+  traefik: Traefik | ExistingTraefik,
+  props: DashboardProps,
+): Construct {
   const { name = 'longhorn', dependsOn = [], ...route } = readProps(longhorn, DASHBOARD, props, 'dashboard');
   if (!readProps(longhorn, TRAEFIK, traefik, 'traefik') || !isComplete(longhorn)) return longhorn;
   const service = { ...DASHBOARD_SERVICE, namespace: longhorn.namespace };

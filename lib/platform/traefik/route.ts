@@ -1,6 +1,8 @@
+import { ApiObject } from 'cdk8s';
 import type { Construct, IConstruct } from 'constructs';
 import {
   addRule,
+  anyText,
   checkOneOf,
   Component,
   constructs,
@@ -11,20 +13,24 @@ import {
   integer,
   isDeferred,
   labelName,
+  listOf,
   ManagedSecret,
+  mapOf,
   object,
   objectName,
   PlainObject,
   readProps,
+  refined,
   reporter,
   required,
   text,
   textOrToken,
 } from '../../extend';
 import type { Fields, SecretRef, Shape } from '../../extend';
-import { DNS_LABEL, dnsLabel, HOST } from '../../kubernetes/names';
+import { ANNOTATION_KEY, DNS_LABEL, dnsLabel, HOST } from '../../kubernetes/names';
 import { unlessEmpty } from '../../values/collections';
 import { basicAuthText, HTPASSWD } from './basic-auth';
+import { MIDDLEWARE, PATH, specOf, type RouteMiddleware } from './middlewares';
 import { backendProblems, type RouteNeeds, type RouteService } from './route-rules';
 import { middlewareName, ROUTER, type TraefikSettings } from './settings';
 
@@ -41,6 +47,17 @@ export interface RouteProps {
   readonly service: RouteService;
   /** A DNS name such as `app.example.com`, which may start with `*.`. */
   readonly host: string;
+  /** More names at which the same route is served. */
+  readonly additionalHosts?: readonly string[];
+  /**
+   * Only requests whose path starts with this are served. The Service sees the whole path, unless a middleware strips it.
+   * @default '/'
+   */
+  readonly path?: string;
+  /** The annotations of the Ingress, such as those for cert-manager or ExternalDNS. */
+  readonly annotations?: Readonly<Record<string, string>>;
+  /** They run in this order, and before the login. */
+  readonly middlewares?: readonly RouteMiddleware[];
   /**
    * Lines as `htpasswd -nB USER` prints them.
    * @default no login
@@ -68,9 +85,25 @@ const TLS: Shape = {
   },
 };
 
+const ANNOTATIONS = refined<Record<string, string>>(
+  mapOf(ANNOTATION_KEY, anyText),
+  (given, at) =>
+    `${ROUTER}.middlewares` in given && {
+      message: `\`${at}\` has ${ROUTER}.middlewares, which would replace the route's own.`,
+      fix: 'List them in `middlewares`.',
+    },
+);
+
+/** A middleware in a route's chain: its full name, or its object. */
+type Link = string | { readonly name: string; readonly namespace?: string; readonly construct?: IConstruct };
+
 /** @internal */
 export const ROUTE_FIELDS: Fields<Omit<RouteProps, 'service'>> = {
   host: required(textOrToken(HOST)),
+  additionalHosts: listOf(textOrToken(HOST)),
+  path: PATH,
+  annotations: ANNOTATIONS,
+  middlewares: listOf(MIDDLEWARE),
   basicAuth: basicAuthText,
   tls: either((value) => typeof value === 'boolean', flag, TLS),
   dependsOn: constructs,
@@ -93,9 +126,10 @@ const PROPS = object<RouteProps>({
   ),
 });
 
-/** An Ingress for one Service, with what its login and its redirect need. */
+/** An Ingress for one Service, with what its middlewares, its login and its redirect need. */
 export class Route extends Component implements RouteNeeds {
-  readonly host: string;
+  readonly hosts: readonly string[];
+  readonly path: string;
   readonly namespace: string;
   readonly usesMiddlewares: boolean;
   readonly usesTls: boolean;
@@ -111,23 +145,26 @@ export class Route extends Component implements RouteNeeds {
   ) {
     super(scope, id);
     const name = readProps(this, ROUTE_NAME, givenName, 'route id');
-    const { service, host, basicAuth, tls, dependsOn: dependencies = [] } = readProps(this, PROPS, props);
+    const checked = readProps(this, PROPS, props);
+    const { service, host, additionalHosts = [], path = '/', annotations, middlewares = [], basicAuth, tls } = checked;
     const certificate = typeof tls === 'object' ? tls : {};
-    this.host = host;
+    this.hosts = [...new Set([host, ...additionalHosts])];
+    this.path = path;
     this.namespace = service.namespace;
     this.service = service;
-    this.usesMiddlewares = Boolean(basicAuth ?? tls);
+    this.usesMiddlewares = Boolean(basicAuth ?? tls) || middlewares.some((each) => typeof each !== 'string');
     this.usesTls = Boolean(tls);
     this.certResolver = certificate.certResolver;
-    dependsOn(this, ...dependencies);
+    dependsOn(this, ...(checked.dependsOn ?? []));
     addRule(this, (context) => {
-      if (isDeferred(host)) context.require(this, formatted('`host`', host, HOST));
+      for (const each of this.hosts.filter(isDeferred)) context.require(this, formatted('`host`', each, HOST));
       context.report(this, backendProblems(context, service, certificate.secretName));
     });
 
     const login = basicAuth === undefined ? [] : [this.addLogin(name, String(basicAuth))];
-    if (tls) this.addTlsIngresses(name, login, certificate);
-    else this.addIngress('ingress', name, login);
+    const chain = [...middlewares.map((each) => this.link(name, each)), ...login.map(linkTo)];
+    if (tls) this.addTlsIngresses(name, chain, certificate, annotations);
+    else this.addIngress('ingress', name, chain, annotations);
     if (login.length > 0 && !tls) {
       reporter(this)({
         check: 'plain-http-login',
@@ -135,6 +172,17 @@ export class Route extends Component implements RouteNeeds {
         fix: 'Set `tls`, which also redirects HTTP to HTTPS.',
       });
     }
+  }
+
+  private link(route: string, middleware: RouteMiddleware): Link {
+    if (typeof middleware === 'string') return middleware;
+    if (ApiObject.isApiObject(middleware))
+      return { name: middleware.name, namespace: middleware.metadata.namespace ?? 'default', construct: middleware };
+    if (middleware.existing) return middleware.existing;
+    const [suffix, spec] = specOf(middleware);
+    let id = suffix;
+    for (let count = 2; this.node.tryFindChild(id); count++) id = `${suffix}-${count}`;
+    return linkTo(this.addMiddleware(id, `${route}-${id}`, () => spec));
   }
 
   private addLogin(name: string, users: string): PlainObject {
@@ -156,18 +204,25 @@ export class Route extends Component implements RouteNeeds {
     return middleware;
   }
 
-  private addTlsIngresses(name: string, login: readonly PlainObject[], { secretName, certResolver }: RouteTls): void {
+  private addTlsIngresses(
+    name: string,
+    chain: readonly Link[],
+    { secretName, certResolver }: RouteTls,
+    annotations?: object,
+  ): void {
     const secure = {
       [`${ROUTER}.entrypoints`]: 'websecure',
       [`${ROUTER}.tls`]: 'true',
       ...(certResolver && { [`${ROUTER}.tls.certresolver`]: certResolver }),
     };
-    this.addIngress('ingress', name, login, secure, secretName);
+    this.addIngress('ingress', name, chain, { ...secure, ...annotations }, secretName);
     const redirect = this.addMiddleware('redirect', `${name}-redirect`, () => ({
       redirectScheme: { scheme: 'https', permanent: true, port: this.settings().httpsPort },
     }));
-    // The redirect lets a request through if a trusted proxy calls it HTTPS, so the login has to be here too.
-    this.addIngress('redirect-ingress', `${name}-redirect`, [redirect, ...login], { [`${ROUTER}.entrypoints`]: 'web' });
+    // The redirect lets a request through if a trusted proxy calls it HTTPS, so the whole chain has to be here too.
+    this.addIngress('redirect-ingress', `${name}-redirect`, [linkTo(redirect), ...chain], {
+      [`${ROUTER}.entrypoints`]: 'web',
+    });
   }
 
   private addMiddleware(id: string, name: string, spec: () => object): PlainObject {
@@ -178,11 +233,11 @@ export class Route extends Component implements RouteNeeds {
   private addIngress(
     id: string,
     name: string,
-    middlewares: readonly PlainObject[],
+    links: readonly Link[],
     annotations: object = {},
     secretName?: string,
   ): void {
-    const { host, namespace } = this;
+    const { hosts, path, namespace } = this;
     const { port } = this.service;
     const service = { name: this.service.name, port: typeof port === 'number' ? { number: port } : { name: port } };
     const ingress = new PlainObject(this, id, {
@@ -192,19 +247,30 @@ export class Route extends Component implements RouteNeeds {
       namespace,
       body: () => {
         const { ingressClass, safeNaming } = this.settings();
-        const chain = middlewares.map((middleware) => middlewareName(namespace, middleware.name, safeNaming)).join(',');
+        const chain = links
+          .map((link) =>
+            typeof link === 'string' ? link : middlewareName(link.namespace ?? namespace, link.name, safeNaming),
+          )
+          .join(',');
         return {
           metadata: {
             annotations: unlessEmpty({ ...annotations, ...(chain && { [`${ROUTER}.middlewares`]: chain }) }),
           },
           spec: {
             ingressClassName: ingressClass,
-            tls: secretName && [{ hosts: [host], secretName }],
-            rules: [{ host, http: { paths: [{ path: '/', pathType: 'Prefix', backend: { service } }] } }],
+            tls: secretName && [{ hosts, secretName }],
+            rules: hosts.map((host) => ({
+              host,
+              http: { paths: [{ path, pathType: 'Prefix', backend: { service } }] },
+            })),
           },
         };
       },
     });
-    dependsOn(ingress, ...middlewares);
+    dependsOn(ingress, ...links.flatMap((link) => (typeof link === 'string' ? [] : (link.construct ?? []))));
   }
+}
+
+function linkTo(construct: PlainObject): Link {
+  return { name: construct.name, construct };
 }

@@ -1,25 +1,17 @@
 import type { Construct } from 'constructs';
 import type { TraefikValues as GeneratedValues } from '../../../imports/traefik-values';
-import {
-  addRule,
-  CHART_FIELDS,
-  ChartComponent,
-  chartValues,
-  dependsOn,
-  isComplete,
-  object,
-  onSynthesis,
-} from '../../extend';
+import { addRule, CHART_FIELDS, ChartComponent, chartValues, dependsOn, object, onSynthesis } from '../../extend';
 import type { ChartDefinition, ChartProps, CheckedProps, OpenValues, RuleContext, Values } from '../../extend';
 import { DEFAULT_INGRESS_CLASS, type KubeObject } from '../../kubernetes/kinds';
-import { compact, repeats } from '../../values/collections';
+import { compact } from '../../values/collections';
 import { getPath, isMap, type TreeMap } from '../../values/json';
 import { checkAddresses } from '../metallb/address-rules';
 import { reservation, type Reservation } from '../metallb/reservation';
 import { annotationProblems, type Service } from '../metallb/service-rules';
+import { ExistingTraefik, type ExistingTraefikProps } from './existing-traefik';
 import { checkTraefikObjects } from './object-rules';
-import { Route, type RouteProps } from './route';
-import { changedSettingProblems, missingClassProblem, resolverProblem, routingProblems } from './route-rules';
+import type { RouteProps } from './route';
+import { Routes, type KnownValues } from './routes';
 import { podLabels, settingsOf, type TraefikSettings } from './settings';
 import { extraObjectProblems, lostAddressProblems, spreadProblems, whyNoLoadBalancer } from './value-rules';
 import { majorOf, TRAEFIK_VERSION, versionProblems, versionRequirements } from './versions';
@@ -70,28 +62,33 @@ function defaultValues({ name, releaseName, namespace, version, address }: Check
 
 /** Traefik as the cluster's default ingress controller. */
 export class Traefik extends ChartComponent<TraefikValues, TraefikProps> {
-  private readonly routes: Route[] = [];
+  /** Refers to a Traefik that someone else installed, to serve this target's routes. Nothing is deployed for it. */
+  static existing(scope: Construct, id: string, props?: ExistingTraefikProps): ExistingTraefik {
+    const traefik = new ExistingTraefik(scope, id, props);
+    addRule(traefik, Traefik.checkObjects);
+    return traefik;
+  }
+
+  private readonly routes = new Routes(
+    this,
+    () => this.knownValues(),
+    (values) => this.settings(values),
+  );
 
   constructor(scope: Construct, id: string, props?: TraefikProps) {
     super(scope, id, props, CHART);
     if (this.checkedProps.address) dependsOn(this, this.checkedProps.address.source);
     onSynthesis(this, ({ addChartObjects }) => addChartObjects(this.addon, this.chartObjects()));
     addRule(this, (context) => this.checkValues(context));
-    addRule(this, (context) => this.checkRoutes(context));
+    addRule(this, (context) => this.routes.check(context));
     addRule(this, Traefik.checkObjects);
     addRule(this, checkAddresses);
   }
 
   /** Serves a Service at a host. `id` names the Ingress. Returns the route, for others to depend on. */
   expose(id: string, props: RouteProps): Construct {
-    // The route is a sibling of Traefik, not a child: it waits for its Service, which may itself depend on Traefik.
-    const scope = this.node.scope as Construct;
-    const stem = `${this.node.id}-${typeof id === 'string' ? id : 'route'}`;
-    let routeId = stem;
-    for (let count = 2; scope.node.tryFindChild(routeId); count++) routeId = `${stem}-${count}`;
-    const route = new Route(scope, routeId, id, props, () => this.settings());
+    const route = this.routes.add(id, props);
     dependsOn(route, this.addon);
-    this.routes.push(route);
     return route;
   }
 
@@ -158,6 +155,7 @@ export class Traefik extends ChartComponent<TraefikValues, TraefikProps> {
 
   private static checkObjects(context: RuleContext): void {
     const controllers = context.components.flatMap((construct) => {
+      if (construct instanceof ExistingTraefik) return construct._controller();
       if (!(construct instanceof Traefik)) return [];
       const values = chartValues(construct.addon).merged;
       return { construct, values, ...construct.settings(values) };
@@ -165,23 +163,9 @@ export class Traefik extends ChartComponent<TraefikValues, TraefikProps> {
     checkTraefikObjects(context, controllers);
   }
 
-  private checkRoutes(context: RuleContext): void {
-    const routes = this.routes.filter(isComplete);
-    if (routes.length === 0) return;
+  private knownValues(): KnownValues {
     const { layers, merged, possible } = chartValues(this.addon);
-    const settings = this.settings(merged);
-    for (const values of possible) {
-      context.report(this, routingProblems(values, settings, routes));
-      context.report(this, changedSettingProblems(settings, this.settings(values)));
-    }
-    context.report(this, missingClassProblem(context, merged, settings));
-
     // A template or someone else's values may define a resolver too.
-    for (const route of layers.every(({ values }) => values) ? routes : [])
-      if (route.certResolver) context.report(route, resolverProblem(route.certResolver, possible));
-    for (const [route, first] of repeats(routes, ({ host }) => host)) {
-      const message = `host ${route.host} is served by ${first.node.path} too, and only one of them would answer.`;
-      context.report(route, { message, fix: 'Give each route a host of its own.' });
-    }
+    return { merged, possible, hasAllResolvers: layers.every(({ values }) => values) };
   }
 }
