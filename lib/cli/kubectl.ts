@@ -2,7 +2,7 @@
 import { execFile, type ExecFileException } from 'node:child_process';
 import type { ObjectRef } from '../conditions/types';
 import { remember } from '../values/collections';
-import { isMap, listAt, parseJsonMap, type JsonMap } from '../values/json';
+import { isMap, listAt, mapAt, parseJsonMap, type JsonMap } from '../values/json';
 import { CliError } from './errors';
 
 export interface KubectlOptions {
@@ -19,9 +19,20 @@ interface Resource {
   readonly namespaced: boolean;
 }
 
+interface Result {
+  readonly error: ExecFileException | null;
+  readonly stdout: string;
+  readonly stderr: string;
+}
+
+const FROM_INPUT = ['--filename=-', '--output=json'];
+/** The server objects to an object, and not to the account or the connection. */
+const REFUSAL =
+  /\bis invalid\b|\((Invalid|BadRequest)\)|denied the request|failed to create typed|only dynamically provisioned/;
+
 /**
- * Requests API paths instead of `kind name`. That way a name cannot be taken for a flag, a missing kind is a plain
- * 404, and the answer depends neither on kubectl's discovery cache nor on the context's namespace.
+ * To read one object, it requests an API path instead of `kind name`. That way a name cannot be taken for a flag, a
+ * missing kind is a plain 404, and the answer depends neither on kubectl's discovery cache nor on the context's namespace.
  */
 export class Kubectl {
   private readonly answers = new Map<string, Promise<JsonMap | undefined>>();
@@ -43,6 +54,44 @@ export class Kubectl {
     }
     const scope = resource.namespaced ? `/namespaces/${segment(ref.namespace ?? '')}` : '';
     return this.request(`${resource.root}${scope}/${resource.plural}/${segment(ref.name)}`);
+  }
+
+  /** `undefined` if the cluster does not serve the kind. */
+  async isNamespaced(kind: Kind): Promise<boolean | undefined> {
+    return (await this.resource(kind))?.namespaced;
+  }
+
+  /** Those of the objects that exist, as the cluster has them. It must serve all their kinds. */
+  async getAll(objects: readonly JsonMap[]): Promise<JsonMap[]> {
+    if (objects.length === 0) return [];
+    const names = objects.map(({ apiVersion, kind, metadata }) => {
+      const { name, namespace } = mapAt(metadata);
+      return { apiVersion, kind, metadata: { name, namespace } };
+    });
+    const { error, stdout, stderr } = await this.execute(['get', '--ignore-not-found', ...FROM_INPUT], names);
+    if (error) throw new CliError(`kubectl cannot read the app's objects: ${this.explain(error, stderr)}`);
+    return itemsIn(stdout);
+  }
+
+  /** What a server-side apply would make of each object, or the server's reason for refusing it. */
+  async dryRun(objects: readonly JsonMap[], manager: string): Promise<(JsonMap | string)[]> {
+    if (objects.length === 0) return [];
+    const flags = ['--server-side', '--force-conflicts', '--dry-run=server', `--field-manager=${manager}`];
+    const { error, stdout, stderr } = await this.execute(['apply', ...flags, ...FROM_INPUT], objects);
+    if (!error) return itemsIn(stdout);
+    if (!REFUSAL.test(stderr)) throw new CliError(`kubectl cannot make a dry run: ${this.explain(error, stderr)}`);
+    if (objects.length === 1)
+      return [
+        stderr
+          .replace(/^Warning: .*\n/gm, '')
+          .trim()
+          .replace(/\s*\n\s*/g, ' '),
+      ];
+    // kubectl prints no result if any object is refused.
+    const half = objects.length >> 1;
+    return (
+      await Promise.all([objects.slice(0, half), objects.slice(half)].map((part) => this.dryRun(part, manager)))
+    ).flat();
   }
 
   /** Lists the objects in all namespaces. */
@@ -74,18 +123,23 @@ export class Kubectl {
     });
   }
 
-  private run(what: string, args: readonly string[]): Promise<string | undefined> {
+  private async run(what: string, args: readonly string[]): Promise<string | undefined> {
+    const { error, stdout, stderr } = await this.execute(['get', ...args]);
+    if (!error) return stdout;
+    if (/^Error from server \(NotFound\)/m.test(stderr)) return undefined;
+    throw new CliError(`kubectl cannot read ${what}: ${this.explain(error, stderr)}`);
+  }
+
+  private execute(args: readonly string[], items?: readonly object[]): Promise<Result> {
     const { kubeconfig, context, timeoutSeconds } = this.options;
     const flags = Object.entries({ kubeconfig, context }).flatMap(([name, value]) =>
       value === undefined ? [] : `--${name}=${value}`,
     );
     const limits = { timeout: Math.ceil(timeoutSeconds * 1000), killSignal: 'SIGKILL', maxBuffer: 2 ** 28 } as const;
-    return new Promise((resolve, reject) => {
-      execFile('kubectl', ['get', ...args, ...flags], limits, (error, stdout, stderr) => {
-        if (!error) resolve(stdout);
-        else if (/^Error from server \(NotFound\)/m.test(stderr)) resolve(undefined);
-        else reject(new CliError(`kubectl cannot read ${what}: ${this.explain(error, stderr)}`));
-      }).stdin?.end();
+    return new Promise((resolve) => {
+      execFile('kubectl', [...args, ...flags], limits, (error, stdout, stderr) => resolve({ error, stdout, stderr }))
+        .stdin?.on('error', () => undefined)
+        .end(items && JSON.stringify({ apiVersion: 'v1', kind: 'List', items }));
     });
   }
 
@@ -123,6 +177,12 @@ function segment(name: string): string {
 
 function mapsIn(object: JsonMap | undefined, key: string): JsonMap[] {
   return listAt(object, key).filter((item) => isMap(item));
+}
+
+/** kubectl prints nothing for no object, and a List only for several. */
+function itemsIn(text: string): JsonMap[] {
+  const answer = text.trim() === '' ? undefined : parse(text, "the app's objects");
+  return answer?.kind === 'List' ? mapsIn(answer, 'items') : answer ? [answer] : [];
 }
 
 function parse(text: string, what: string): JsonMap {

@@ -175,11 +175,20 @@ export function createProgram(version: string, finish: (code: ExitCode) => void)
       finish((await import('./commands/rbac-list.js')).run(options));
     });
 
-  program
-    .command('diff')
-    .description('Show what changes between two outputs, by cluster and addon, and what is destructive')
-    .argument('<old>', 'a folder or file of manifests, a cdktf.out, a cdk.tf.json, or - for standard input')
-    .argument('<new>', 'the same, from any target')
+  withApp(program.command('diff'))
+    .description('Show what changes between two outputs, or between a cluster and the app, and what is destructive')
+    .argument('[old]', 'a folder or file of manifests, a cdktf.out, a cdk.tf.json, or - for standard input')
+    .argument('[new]', 'the same, from any target')
+    .addOption(
+      new Option('--live', "compare the app and its charts' objects with a cluster, by a dry run").conflicts([
+        'rendered',
+        'kubernetesVersion',
+      ]),
+    )
+    .option('--cluster <name>', "with --live, the target's remote destination that the context leads to")
+    .option('--kubeconfig <path>', 'with --live, passed to kubectl')
+    .option('--context <name>', 'with --live, passed to kubectl')
+    .option('--timeout <seconds>', 'with --live, how long to wait for each call of kubectl; 120 by default')
     .option('--rendered', 'also compare the objects that the charts render, through helm, and group equal changes')
     .option('--kubernetes-version <version>', 'render the charts for this version, such as 1.31')
     .addOption(new Option('--markdown', 'print Markdown for a pull request').conflicts('json'))
@@ -191,9 +200,13 @@ export function createProgram(version: string, finish: (code: ExitCode) => void)
     .option('--fail-on-destructive', 'exit 1 if a change is destructive')
     .addHelpText(
       'after',
-      examples('keelson diff ../fleet/clusters dist', 'keelson diff old.out cdktf.out --rendered --markdown'),
+      examples(
+        'keelson diff ../fleet/clusters dist',
+        'keelson diff old.out cdktf.out --rendered --markdown',
+        'keelson diff --live --target prod --context prod-admin',
+      ),
     )
-    .action(async (before: string, after: string, options: DiffOptions) => {
+    .action(async (before: string | undefined, after: string | undefined, options: DiffOptions) => {
       finish(await (await import('./commands/diff.js')).run(before, after, options));
     });
 

@@ -122,10 +122,12 @@ export const calls: Call[] = [
   made(k.Addon, [CLUSTER, 'it', { ...CHART, namespaceLabels: labels, values: { a: [1] } }], TERRAFORM),
   existing(k.Addon, { name: 'a' }),
   existing(k.Traefik, { ingressClass: 'a', namespace: 'a', values: {} }),
-  method('ExistingTraefik.expose', (cluster) => k.Traefik.existing(cluster, 'traefik'), [
-    'a',
-    { host: route.host, service },
-  ]),
+  method(
+    'ExistingTraefik.expose',
+    (cluster) => k.Traefik.existing(cluster, 'traefik'),
+    ['a', { host: route.host, service }],
+    { alsoTakes: /port as text/ },
+  ),
   method('Addon.addLayer', anAddon, ['a', { template: 'a: 1', rule: 'a' }]),
   method('Addon.addLayer', anAddon, ['a', { select: { 'addons.in-cloud.io/a': 'b' } }], OPERATOR),
   method('Addon.addLayer', anAddon, ['a', { layer: new Built((c) => new k.ValueLayer(c, 'shared', { values: {} })) }]),

@@ -1,7 +1,8 @@
 // The input of `template` and `images`: everything that the clusters get, with each chart rendered.
 import { posix } from 'node:path';
 import { LOCK_FILE, nameOf, refKey, type Lock } from '../../charts/lock-file';
-import type { Rendering } from '../../charts/rendering';
+import type { Installation, Rendering } from '../../charts/rendering';
+import type { TargetDump } from '../../core/model/dump-format';
 import { isRelease, outputDeliveries, targetDeliveries } from '../../inspect/charts/deliveries';
 import type { Delivery, ObjectDelivery, Place, ReleaseDelivery } from '../../inspect/charts/deliveries';
 import type { Output } from '../../inspect/diff/read-output';
@@ -28,19 +29,34 @@ export interface ContentOptions extends AppOptions {
 
 export interface Contents {
   /** In deployment order. */
-  readonly parts: readonly (ObjectDelivery | (Place & { readonly rendering: Rendering }))[];
+  readonly parts: readonly (
+    ObjectDelivery | (Place & { readonly installation: Installation; readonly rendering: Rendering })
+  )[];
   readonly failures: readonly (Place & { readonly message: string })[];
 }
 
 /** It has told the user of each failure, and of whatever makes a rendering differ from the installer's. */
-export async function clusterContents(paths: readonly string[], options: ContentOptions): Promise<Contents> {
+export function clusterContents(paths: readonly string[], options: ContentOptions): Promise<Contents> {
   const lock = readLock();
-  const deliveries = chosen(readDeliveries(paths, options, lock), options.addon);
+  return contentsOf(chosen(readDeliveries(paths, options, lock), options.addon), lock, { isOutput: paths.length > 0 });
+}
+
+/** The same for one of a target's clusters, with the fields that differ at every rendering. */
+export function targetContents(target: TargetDump, cluster: string): Promise<Contents> {
+  const deliveries = targetDeliveries(target).filter((each) => each.cluster === cluster);
+  return contentsOf(deliveries, readLock(), { findUnstable: true });
+}
+
+async function contentsOf(
+  deliveries: readonly Delivery[],
+  lock: Lock | undefined,
+  { isOutput, findUnstable }: { isOutput?: boolean; findUnstable?: boolean },
+): Promise<Contents> {
   const releases = deliveries.filter(isRelease).filter(({ problem }) => problem === undefined);
   // With a lock file, the app itself warns of a chart that the file lacks.
-  if (!lock || paths.length > 0) warnOfUnlocked(releases, lock);
+  if (!lock || isOutput) warnOfUnlocked(releases, lock);
   const installations = releases.map(({ installation }) => installation);
-  const rendered = await renderAll(installations, chartStore(lock), { parseOnUse: true });
+  const rendered = await renderAll(installations, chartStore(lock), { parseOnUse: true, findUnstable });
   const renderings = new Map(releases.map((release, index) => [release, rendered[index]]));
 
   const failures: Contents['failures'][number][] = [];
@@ -50,7 +66,7 @@ export async function clusterContents(paths: readonly string[], options: Content
     const rendering = renderings.get(delivery);
     if (rendering && rendering.failure === undefined) {
       for (const caveat of caveatsOf(delivery, rendering)) complain('warning', `${titleOf(delivery)}: ${caveat}`);
-      return [{ target, cluster, addon, rendering }];
+      return [{ target, cluster, addon, installation, rendering }];
     }
     const chart = `${nameOf(installation.chart)} ${installation.chart.version}`;
     const message = rendering

@@ -8,13 +8,15 @@ import { isStack } from '../../inspect/diff/terraform';
 import type { Diff } from '../../inspect/diff/types';
 import { KUBERNETES_VERSION } from '../../kubernetes/versions';
 import { parseDocuments } from '../../values/yaml/reader';
+import type { LiveOptions } from '../charts/live-diff';
 import { CliError, EXIT, type ExitCode } from '../errors';
 import { listFiles, withReadErrors, readText, shown, STDIN } from '../files';
 import { parseManifests, readManifests } from '../manifests';
 import { checkOption } from '../options';
 import { colorsFor, complain, print, printJson, printLines } from '../output';
 
-export interface DiffOptions {
+export interface DiffOptions extends LiveOptions {
+  readonly live?: boolean;
   readonly rendered?: boolean;
   readonly kubernetesVersion?: string;
   readonly json?: boolean;
@@ -23,7 +25,32 @@ export interface DiffOptions {
   readonly failOnDestructive?: boolean;
 }
 
-export async function run(before: string, after: string, options: DiffOptions): Promise<ExitCode> {
+const LIVE_OPTIONS = ['app', 'target', 'cluster', 'kubeconfig', 'context', 'timeout'] as const;
+
+export async function run(
+  before: string | undefined,
+  after: string | undefined,
+  options: DiffOptions,
+): Promise<ExitCode> {
+  if (options.live && before !== undefined)
+    throw new CliError('--live compares the app with its cluster, and takes no path.');
+  const result = options.live
+    ? await (await import('../charts/live-diff.js')).diffWithCluster(options)
+    : await diffOutputs(before, after, options);
+  for (const warning of result.warnings) complain('warning', warning);
+  if (options.json) printJson(result);
+  else if (options.markdown) print(toMarkdown(result));
+  else printLines(toLines(result).map(lineColorizer()));
+  return fails(result, options) ? EXIT.findings : EXIT.fine;
+}
+
+async function diffOutputs(before: string | undefined, after: string | undefined, options: DiffOptions): Promise<Diff> {
+  if (before === undefined || after === undefined)
+    throw new CliError(
+      `missing required argument '${before === undefined ? 'old' : 'new'}'\n  Give two outputs, or --live.`,
+    );
+  const misplaced = LIVE_OPTIONS.find((name) => options[name] !== undefined);
+  if (misplaced) throw new CliError(`--${misplaced} goes with --live.`);
   if (before === STDIN && after === STDIN) throw new CliError('Only one of OLD and NEW can be standard input.');
   checkOption('--kubernetes-version', options.kubernetesVersion, KUBERNETES_VERSION);
   if (options.kubernetesVersion !== undefined && !options.rendered)
@@ -31,14 +58,9 @@ export async function run(before: string, after: string, options: DiffOptions): 
   // Helm starts while the outputs are read. If it is missing, that is reported once there is something to render.
   if (options.rendered) (await import('../charts/helm.js')).helmVersion().catch(() => undefined);
   const outputs = [readOutput(before), readOutput(after)] as const;
-  const result = options.rendered
-    ? await (await import('../charts/diff.js')).diffWithCharts(...outputs, options.kubernetesVersion)
+  return options.rendered
+    ? (await import('../charts/diff.js')).diffWithCharts(...outputs, options.kubernetesVersion)
     : diff(...outputs);
-  for (const warning of result.warnings) complain('warning', warning);
-  if (options.json) printJson(result);
-  else if (options.markdown) print(toMarkdown(result));
-  else printLines(toLines(result).map(lineColorizer()));
-  return fails(result, options) ? EXIT.findings : EXIT.fine;
 }
 
 function fails({ different, destructive, notRendered = [] }: Diff, options: DiffOptions): boolean {

@@ -39,18 +39,22 @@ export class Workbench {
   }
 
   /** A new project. See `ChartProject.setApp` for `body`. */
-  async project(body: string): Promise<ChartProject> {
-    const project = new ChartProject(this.sandbox, await this.tempDir());
-    await mkdir(join(project.dir, 'node_modules'));
-    await symlink(CHECKOUT, join(project.dir, 'node_modules/keelson'));
-    await project.write({ 'cdk8s.yaml': 'app: node main.js\n' });
-    await project.setApp(body);
-    return project;
+  project(body: string): Promise<ChartProject> {
+    return projectIn(this, body);
   }
 
   stop(): Promise<void> {
     return this.sandbox.dispose();
   }
+}
+
+export async function projectIn(place: Workplace, body: string): Promise<ChartProject> {
+  const project = new ChartProject(place.sandbox, await place.tempDir());
+  await mkdir(join(project.dir, 'node_modules'));
+  await symlink(CHECKOUT, join(project.dir, 'node_modules/keelson'));
+  await project.write({ 'cdk8s.yaml': 'app: node main.js\n' });
+  await project.setApp(body);
+  return project;
 }
 
 export class ChartProject {
