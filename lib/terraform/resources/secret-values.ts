@@ -15,16 +15,7 @@ import {
 import { blockName, type Blocks } from '../hcl/blocks';
 import type { Expressions } from '../hcl/expressions';
 import { escapeTemplate, interpolate, quote } from '../hcl/syntax';
-import type { NamedResource } from './types';
-
-/** One `--set` of Helm. */
-export interface Setting {
-  readonly name: string;
-  readonly type: 'string' | 'auto';
-  /** An expression for the value, as `--set` reads it. */
-  readonly expression: string;
-  readonly isSecret: boolean;
-}
+import type { NamedResource, Setting } from './types';
 
 /** Returns the values that are left, and the settings for the rest. */
 export function splitSecrets(values: TreeMap, expressions: Expressions): { plain: TreeMap; settings: Setting[] } {

@@ -1,6 +1,14 @@
 import type { IConstruct } from 'constructs';
 import type { LocalChart } from './local-chart';
-import type { Setting } from './secret-values';
+
+/** One `--set` of Helm. */
+export interface Setting {
+  readonly name: string;
+  readonly type: 'string' | 'auto';
+  /** An expression for the value, as `--set` reads it. */
+  readonly expression: string;
+  readonly isSecret: boolean;
+}
 
 /** The Terraform resource for one unit of the plan. */
 export interface Resource {
