@@ -1,5 +1,6 @@
 // What is given to `helm template`, and what comes out.
 import type { JsonMap, KeyPath } from '../values/json';
+import type { FolderOptions } from './folder-build';
 import type { ChartRef } from './lock-file';
 
 /** One release, with all that its installer tells the chart. */
@@ -18,6 +19,8 @@ export interface Installation {
   readonly apiVersions: readonly string[];
   /** More flags for `helm template`, from settings of the installer, such as `--set=a=b`. */
   readonly flags?: readonly string[];
+  /** Set for a folder that holds no chart. */
+  readonly folder?: FolderOptions;
   /** Set if the installer leaves out the chart's `crds/`. */
   readonly skipCrds?: boolean;
 }

@@ -1,12 +1,13 @@
-// Tells kustomize's own files from the objects of a cluster. keelson reads a folder as it is, and runs no kustomize.
+// Tells kustomize's own files from the objects of a cluster. A folder that a command is given is read as it is.
+import { existsSync } from 'node:fs';
 import { basename, dirname, resolve } from 'node:path';
+import { KUSTOMIZATION_FILES } from '../charts/folder-build';
 import { isFilled } from '../kubernetes/secret-fields';
 import { unlessThrows } from '../values/catch-error';
 import { getPath, isMap, textAt, type Json, textsIn, type JsonMap } from '../values/json';
 import { parseDocuments } from '../values/yaml/reader';
 import { readText, shown, type InputFile } from './files';
 
-export const FILE_NAMES = ['kustomization.yaml', 'kustomization.yml', 'Kustomization'];
 const OWN_API = /^(kustomize\.config\.k8s\.io\/|builtin$)/;
 /** The fields that list further files or folders of objects. */
 const LISTS = ['resources', 'bases', 'components'];
@@ -33,7 +34,7 @@ export function isLocalConfig(object: JsonMap): boolean {
 }
 
 export function kustomizationsAmong(files: readonly InputFile[]): Kustomization[] {
-  const named = files.filter(({ path }) => FILE_NAMES.includes(basename(path)));
+  const named = files.filter(({ path }) => KUSTOMIZATION_FILES.includes(basename(path)));
   const read = new Set(named.length > 0 ? files.flatMap(({ path }) => [resolve(path), resolve(dirname(path))]) : []);
   return named.flatMap(({ path }) => {
     // A file that cannot be read is reported with the others.
@@ -50,6 +51,18 @@ export function kustomizationsAmong(files: readonly InputFile[]): Kustomization[
       `Give it the output of \`kubectl kustomize ${shown(dirname(path))}\`, as a file or with the path "-".`;
     return { content, resources, ownFiles: [resolve(path), ...inputs], ...(unapplied.length > 0 && { problem }) };
   });
+}
+
+/** The folder, and every local folder that its kustomization builds on. */
+export function withBases(folder: string): string[] {
+  const folders = new Set([resolve(folder)]);
+  for (const each of folders) {
+    const files = KUSTOMIZATION_FILES.map((name) => ({ path: resolve(each, name), named: true }));
+    const named = kustomizationsAmong(files).flatMap(({ resources, ownFiles }) => [...resources, ...ownFiles]);
+    for (const path of named)
+      if (KUSTOMIZATION_FILES.some((name) => existsSync(resolve(path, name)))) folders.add(path);
+  }
+  return [...folders];
 }
 
 /** Any text in a field may be a file's name. A generator can put `KEY=` before it. */

@@ -1,6 +1,7 @@
 // Finds what the kustomization files beside and above a set of manifests do to them.
 import { statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
+import { KUSTOMIZATION_FILES } from '../charts/folder-build';
 import type { Overlays } from '../inspect/check/patches';
 import { unlessThrows } from '../values/catch-error';
 import { append } from '../values/collections';
@@ -8,7 +9,7 @@ import { without, type Json, type JsonMap } from '../values/json';
 import { parseDocuments } from '../values/yaml/reader';
 import { listFiles, readText, STDIN } from './files';
 import type { Input } from './input';
-import { FILE_NAMES, kustomizationsAmong, type Kustomization } from './kustomize';
+import { kustomizationsAmong, type Kustomization } from './kustomize';
 
 const isFile = (path: string): boolean =>
   unlessThrows(() => statSync(path, { throwIfNoEntry: false })?.isFile()) === true;
@@ -24,7 +25,7 @@ export function readOverlays(paths: readonly string[], input: Input): Overlays {
   for (const { path } of listFiles(paths.filter((each) => each !== STDIN))) {
     for (let folder = dirname(resolve(path)); !folders.has(folder); folder = dirname(folder)) folders.add(folder);
   }
-  const found = [...folders].flatMap((folder) => FILE_NAMES.map((name) => join(folder, name))).filter(isFile);
+  const found = [...folders].flatMap((folder) => KUSTOMIZATION_FILES.map((name) => join(folder, name))).filter(isFile);
   const kustomizations = kustomizationsAmong(found.map((path) => ({ path, named: false })));
   const including = new Map<string, Kustomization[]>();
   for (const each of kustomizations) for (const path of each.resources) append(including, path, each);

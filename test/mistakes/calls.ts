@@ -155,6 +155,26 @@ export const calls: Call[] = [
     args: [new Built(anAddon), new Built(aTraefik)],
     make: (_, later, earlier) => k.dependsOn(later, earlier),
   },
+  made(
+    k.Manifests,
+    [
+      CLUSTER,
+      'it',
+      {
+        ...delivery,
+        name: 'a',
+        repoUrl: repository.url,
+        version: 'v1',
+        path: 'a',
+        namespace: 'a',
+        recurse: true,
+        images: [{ name: 'a', newTag: 'b' }],
+        patches: [{ target: { kind: 'A' }, patch: 'a: b' }],
+        dependsOn: [],
+      },
+    ],
+    { alsoTakes: /\.patch as (an object|a list)/ },
+  ),
   { name: 'adopt', args: [new Built(anAddon)], make: (_, construct) => k.adopt(construct) },
   made(
     k.RepositoryLogin,

@@ -32,7 +32,7 @@ export function appCharts(options: AppOptions): AppCharts {
   }
   const byChart = new Map<string, ReleaseDump[]>();
   const skipped: string[] = [];
-  for (const release of targets.flatMap(({ releases }) => releases)) {
+  for (const release of targets.flatMap(({ releases, folderBuilds }) => [...releases, ...folderBuilds])) {
     const { repoUrl, version, chart, path } = release.chart;
     const token = (['version', 'repoUrl'] as const).find((prop) => isUnknown(release.chart[prop]));
     if (token) complain('warning', `${release.path}: its chart cannot be locked: \`${token}\` is a Terraform token.`);

@@ -1,6 +1,7 @@
 // What the templates in a chart's archive can read, with those of its subcharts.
 import { readFileSync } from 'node:fs';
 import { posix } from 'node:path';
+import { isFolder } from '../../charts/folder-build';
 import { templateInputs, type TemplateInputs } from '../../charts/template-inputs';
 import { unlessThrows } from '../../values/catch-error';
 import { withReadErrors } from '../files';
@@ -11,7 +12,8 @@ const NEVER_A_TEMPLATE = /(^|\/)(README\.md[^/]*|CHANGELOG\.md|values\.schema\.j
 
 export function archiveInputs(archive: string): TemplateInputs {
   const files = withReadErrors(archive, () => textsIn(readFileSync(archive), ''));
-  const inputs = templateInputs(files);
+  // The objects of a folder are printed as they are.
+  const inputs = templateInputs(files.filter(([path]) => !isFolder(path.split('/')[0] ?? '')));
   // Helm itself compares the cluster's version with the one that the chart asks for.
   const isCompared = files.some(([path, text]) => path.endsWith('/Chart.yaml') && text.includes('kubeVersion'));
   return { ...inputs, kubeVersion: inputs.kubeVersion || isCompared };

@@ -20,9 +20,6 @@ export interface StoredChart {
   readonly archive: string;
 }
 
-/** The name of the empty chart that stands in for a folder without a Chart.yaml. */
-export const NO_CHART = 'keelson-no-chart';
-
 type Files = ReadonlyMap<string, () => Buffer>;
 
 /** The same for every checkout, and for every version of Helm that packages it. */

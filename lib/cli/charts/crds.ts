@@ -14,6 +14,7 @@ export async function findCrds(chart: Chart, use: Installation, store: ChartStor
   // The result should not depend on the app, or every edit to the app would outdate the committed files.
   const neutral: Installation = {
     ...{ chart: use.chart, mirror: use.mirror, installer: 'argocd' },
+    folder: use.folder && { recurse: use.folder.recurse },
     ...{ releaseName: 'release', namespace: 'default', values: {}, apiVersions: [] },
   };
   for (const base of [neutral, use]) {

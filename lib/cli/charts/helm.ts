@@ -1,4 +1,4 @@
-// Runs the user's `helm` and `git`.
+// Runs the user's `helm`, `git` and `kubectl`.
 import { spawn } from 'node:child_process';
 import { lazy } from '../../values/lazy';
 import { causeOf, CliError } from '../errors';
@@ -22,6 +22,7 @@ export interface RunOptions {
 
 const INSTALL = {
   helm: 'Install Helm 3 or 4 (https://helm.sh/docs/intro/install/), which keelson runs to pull and render charts.',
+  kubectl: 'Install kubectl, whose kustomize keelson runs to build a kustomization.',
   git: 'Install Git, which keelson runs to pull a chart that has a `path`.',
 };
 

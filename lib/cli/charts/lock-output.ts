@@ -15,8 +15,8 @@ export interface FileChanges {
   readonly removed: readonly string[];
 }
 
-const CHART_FILE = /^(.+-[\da-f]{8})\.(json|crds\.json|d\.ts)$/;
-const OUR_CONTENT = /^(\{\s*"version": ?\d+,\s*"(values|definitions)":|\/\/ Written by `keelson lock`)/;
+const CHART_FILE = /^(.+-[\da-f]{8})\.(json|crds\.json|d\.ts|[\da-f]{8}\.objects\.json)$/;
+const OUR_CONTENT = /^(\{\s*"version": ?\d+,\s*"(values|definitions|sources)":|\/\/ Written by `keelson lock`)/;
 const TEMPORARY = /^\..+\.keelson\.tmp$/;
 
 /** As Git had it, whatever line ends the checkout has. */

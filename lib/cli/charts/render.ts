@@ -1,6 +1,7 @@
 // Renders releases with the user's `helm`, in parallel, and each at most once.
 import { availableParallelism } from 'node:os';
 import { setTimeout } from 'node:timers/promises';
+import { changesObjects } from '../../charts/folder-build';
 import { isTest, mayBeTest, splitDocuments } from '../../charts/helm-output';
 import type { Installation, RenderedDocument, RenderedObject, Rendering } from '../../charts/rendering';
 import { bothInputs, templateInputs, type TemplateInputs } from '../../charts/template-inputs';
@@ -17,6 +18,7 @@ import { sortedJson } from './digest';
 import { Documents, UnusableDocument, type StoredDocument } from './documents';
 import { helmVersion } from './helm';
 import { helmTemplate, type Outcome, type Request } from './helm-template';
+import { withChanges } from './kustomize';
 import { limitTo } from './limit';
 import { RenderCache } from './render-cache';
 import type { ChartStore, StoredChart } from './store';
@@ -67,7 +69,10 @@ class Renderer {
     const inputs = this.inputsOf(chart, installation);
     const request = this.requestOf(installation, inputs);
     const key = sortedJson([await helmVersion(), chart.sha256, request]);
-    const first = await this.entry(key, () => helmTemplate(chart.archive, inputs, request));
+    const first = await this.entry(key, async () => {
+      const outcome = await helmTemplate(chart.archive, inputs, request);
+      return request.folder && changesObjects(request.folder) ? withChanges(outcome, request.folder) : outcome;
+    });
     const { failure, unknowable, assumes } = first;
     const { lookups } = inputs;
     if ((failure ?? unknowable) !== undefined) return { objects: [], failure, unknowable, lookups };
@@ -97,13 +102,23 @@ class Renderer {
 
   /** Leaves out what the chart cannot see, so that clusters which differ only in that share a rendering. */
   private requestOf(installation: Installation, inputs: TemplateInputs): Request {
-    const { releaseName, namespace, values, kubernetesVersion, apiVersions, flags = [], skipCrds } = installation;
+    const {
+      releaseName,
+      namespace,
+      values,
+      kubernetesVersion,
+      apiVersions,
+      flags = [],
+      skipCrds,
+      folder,
+    } = installation;
     const minor = minorOf(kubernetesVersion);
     const served = new Set([...remember(this.builtIn, minor, () => servedByDefault(minor)), ...apiVersions]);
     return {
       releaseName: isUnknown(releaseName) ? UNKNOWN_NAME : releaseName,
       namespace: isUnknown(namespace) ? UNKNOWN_NAME : namespace || 'default',
-      values,
+      values: folder ? { recurse: folder.recurse === true } : values,
+      folder,
       flags,
       skipCrds: skipCrds === true,
       kubernetesVersion: inputs.kubeVersion ? kubernetesVersion?.replace(/^v/, '') : undefined,

@@ -13,7 +13,7 @@ export type { StoredChart };
 export interface ChartStore {
   /**
    * Pulls a chart at most once, and not at all if the cache has that exact version. If the lock has the chart, its digest
-   * must match. Throws a `CliError` that says what to do. A folder that holds no chart gives a chart without templates.
+   * must match. Throws a `CliError` that says what to do. A folder that holds no chart gives a chart that prints its objects.
    */
   get(chart: ChartRef, mirror?: string): Promise<StoredChart>;
 }

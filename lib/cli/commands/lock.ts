@@ -44,7 +44,7 @@ export async function run(options: LockOptions): Promise<ExitCode> {
   const pulls = charts.map(async (chart): Promise<UsedChart> => {
     const { locked, stored } = await relocker.relock(chart, updated.includes(chart));
     tell(`[${++done}/${charts.length}] ${labelOf(locked)}`);
-    return { locked, stored, use: chart.releases[0] };
+    return { locked, stored, use: chart.releases[0], builds: chart.releases.filter(({ isBuilt }) => isBuilt) };
   });
   // An addon that has an error may be missing from the model, and its version must not be lost.
   const store = chartStore(lock);

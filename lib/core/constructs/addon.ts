@@ -1,4 +1,5 @@
 import type { Construct, IConstruct } from 'constructs';
+import type { FolderOptions } from '../../charts/folder-build';
 import type { Labels } from '../../operator/types';
 import { compact, extend, unlessEmpty } from '../../values/collections';
 import { getPath, type TreeMap } from '../../values/json';
@@ -147,6 +148,8 @@ export class Addon<
   _knowsChart = false;
   /** Set by a `ChartComponent`: the props that its user gave, without its own defaults. @internal */
   _givenProps?: object;
+  /** Set by `Manifests`, whose folder holds no chart. @internal */
+  _folder?: FolderOptions;
   private readonly props: Settings;
   private dottedKeys?: { readonly problem: Problem; readonly key: string }[];
   /** @internal */
@@ -268,6 +271,7 @@ export class Addon<
       layers: this._layersUnder(target._profile),
       skipCrds: 'skipCrds' in ignored ? undefined : props.skipCrds,
       adopt: target._profile.installsReleases && isAdopted(this),
+      folder: this._folder,
       patches: unlessEmpty(patches as TreeMap[] | undefined),
       // Adding the field only later would give the object another hidden class, and so slow all code that reads it.
       locked: undefined,

@@ -36,7 +36,7 @@ export function checkDelivery({ destination, syncPolicy, ignoreDifferences }: De
 }
 
 /** @param props The props of an addon or of a target, as the user gave them. */
-export function ignoredProps(props: object, profile: TargetProfile): Problem[] {
+export function ignoredProps(props: object, profile: Pick<TargetProfile, 'ignoredProps'>): Problem[] {
   const problems: Problem[] = [];
   for (const path in profile.ignoredProps) {
     const value = path.includes('.') ? getPath(props, ...path.split('.')) : (props as Record<string, unknown>)[path];

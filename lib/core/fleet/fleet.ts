@@ -198,7 +198,9 @@ export class FleetModel {
       const names = stepsBefore(each)
         .filter((other) => startsAfter(each, other) && (each.type !== 'release' || !each.gates?.has(other)))
         .flatMap((other) =>
-          other.type === 'release' ? this.nameOf(other) : [...(this.prerequisites.get(other) ?? [])],
+          other.type === 'release' && !other.release.folder
+            ? this.nameOf(other)
+            : [...(this.prerequisites.get(other) ?? [])],
         );
       this.prerequisites.set(each, new Set([...existing.map(({ name }) => name), ...names]));
     }

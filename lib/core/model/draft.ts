@@ -1,4 +1,6 @@
 import type { IConstruct } from 'constructs';
+import type { FolderOptions } from '../../charts/folder-build';
+import type { ChartRef } from '../../charts/lock-file';
 import type { KubeObject } from '../../kubernetes/kinds';
 import type { Reference } from '../../kubernetes/references/types';
 import type { TreeMap } from '../../values/json';
@@ -43,6 +45,8 @@ export class Draft {
   readonly renderedCharts = new Map<ReleaseUnit, RenderedChart>();
   /** The requirements that could not be decided at synthesis. */
   readonly requirements: { readonly construct: IConstruct; readonly requirement: Requirement }[] = [];
+  /** The folders whose objects come from the lock, each with its construct's path. */
+  readonly folderBuilds: { readonly path: string; readonly chart: ChartRef; readonly folder: FolderOptions }[] = [];
   readonly logins: Login[] = [];
   readonly talosFiles = new Map<string, string>();
   readonly valueLayers: SharedLayer[] = [];

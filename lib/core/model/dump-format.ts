@@ -34,6 +34,8 @@ export interface ReleaseDump extends Installation {
   readonly destination: string;
   /** Whether the lock file has its chart. */
   readonly isLocked: boolean;
+  /** Set for a folder whose objects `keelson lock` has to build for synthesis. */
+  readonly isBuilt?: boolean;
   /** The Argo CD plugin that renders the chart in place of Helm. */
   readonly plugin?: string;
 }
@@ -58,6 +60,8 @@ export interface TargetDump {
   readonly phases: readonly PhaseObject[];
   /** The addons in deployment order. */
   readonly releases: readonly ReleaseDump[];
+  /** The folders whose objects are among `objects`. */
+  readonly folderBuilds: readonly ReleaseDump[];
   /** Where each AddonValue was written, by its name. */
   readonly origins: Readonly<Record<string, Origin>>;
   /** The plain objects, with Secrets that have no data. */

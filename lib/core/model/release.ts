@@ -1,5 +1,6 @@
 import type { IConstruct } from 'constructs';
 import type { ChartCrd, ValuesFacts } from '../../charts/facts';
+import type { FolderOptions } from '../../charts/folder-build';
 import type { IgnoredDifference, Labels, SyncPolicy } from '../../operator/types';
 import type { TreeMap } from '../../values/json';
 import type { FieldUse } from '../tokens/value-ref';
@@ -92,6 +93,8 @@ export interface Release extends Delivery, Pick<InstallerSettings, 'helm' | 'ski
   readonly chart?: string;
   readonly path?: string;
   readonly plugin?: string;
+  /** Set if `path` holds plain YAML or a kustomization, and no chart. */
+  readonly folder?: FolderOptions;
   readonly variables?: Labels;
   readonly sources?: ReadonlyMap<string, FieldUse>;
   readonly waitFor?: readonly Test[];

@@ -87,6 +87,10 @@ function dumpTarget(draft: Draft, plan: Plan): TargetDump {
     values: fleet.documents().map((document) => from(document.construct, toValueObject(document))),
     phases: releases.flatMap((unit) => [fleet.phase(unit) ?? []].flat().map((phase) => from(unit.construct, phase))),
     releases: dumpReleases(draft, plan),
+    folderBuilds: draft.folderBuilds.map((build) => ({
+      ...{ name: build.path, destination: target._destination, isLocked: true, isBuilt: true, ...build },
+      ...{ releaseName: 'folder', namespace: 'default', values: {}, installer: 'argocd', apiVersions: [] },
+    })),
     skippedChecks,
     origins: Object.fromEntries(
       fleet.documents().flatMap(({ name, content }) => (content.origin ? [[name, content.origin]] : [])),
@@ -117,12 +121,13 @@ function dumpReleases({ target }: Draft, plan: Plan): ReleaseDump[] {
       plugin,
       chart: { repoUrl, chart, path, version },
       mirror: path === undefined && !isDeferred(mirror) ? mirror : undefined,
-      releaseName: release.unnamed ? plan.fleet.nameOf(unit) : releaseName,
+      releaseName: release.folder ? 'folder' : release.unnamed ? plan.fleet.nameOf(unit) : releaseName,
       namespace,
       values: plan.valuesOf(unit) as JsonMap,
       installer: target._profile.installer,
       flags: helmFlags({ ...patch, helm: mapAt(patch, 'spec', 'source', 'helm') }),
       skipCrds: skipsCrds(release),
+      folder: release.folder,
       kubernetesVersion: target._settings.kubernetesVersion,
       apiVersions: remember(apiVersions, destination, () => apiVersionsOf(plan.units, destination)),
     };

@@ -9,6 +9,7 @@ import type { TreeMap } from '../../values/json';
 import { lazy } from '../../values/lazy';
 import { mergeAll } from '../../values/merge';
 import { EmbeddedYaml } from '../../values/yaml/writer';
+import { folderApplication } from './folder-source';
 import { ARGO_CD_PROFILE, GitOpsTarget } from './gitops-target';
 import type { GitOpsTargetProps } from './target-props';
 
@@ -43,9 +44,12 @@ export class ArgoCdTarget extends GitOpsTarget {
     const spec = fleet.baseSpec(unit);
     if (spec.backend.syncPolicy?.retry?.limit === -1)
       report(unit.release.syncPolicy ? unit.construct : this, ENDLESS_RETRY);
+    const { folder } = unit.release;
     const layers = layersOf(unit);
     const values = new EmbeddedYaml(() => mergeAll(layers));
-    const application = addonApplication(fleet.nameOf(unit), withBareRegistry(spec), values);
+    const application = folder
+      ? folderApplication(fleet.nameOf(unit), spec, folder)
+      : addonApplication(fleet.nameOf(unit), withBareRegistry(spec), values);
     const { metadata, skipCrds, patches = NO_PATCHES, plugin } = unit.release;
     const named = metadata ? { ...application, metadata: { ...application.metadata, ...metadata } } : application;
     if (skipCrds && plugin) report(unit.construct, PLUGIN_DECIDES);

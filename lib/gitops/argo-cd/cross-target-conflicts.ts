@@ -87,7 +87,7 @@ export function checkCrossTargetConflicts(target: Target, plan: Plan, files: rea
   for (const unit of plan.fleet.releases) {
     inCluster(unit, addonTitle(unit));
     inCluster(unit, releaseTitle(unit));
-    if (!target._profile.evaluatesConditions) continue;
+    if (!target._profile.evaluatesConditions || unit.release.folder) continue;
     const metadata = { name: plan.fleet.nameOf(unit), namespace: hubNamespace(target._settings) };
     onHub(unit, { apiVersion: 'argoproj.io/v1alpha1', kind: 'Application', metadata }, true);
   }

@@ -12,6 +12,7 @@ import type { KubeObject } from '../../kubernetes/kinds';
 import type { Member } from '../../kubernetes/references/types';
 import { OPERATOR_API, OPERATOR_GROUP, type AddonObject } from '../../operator/types';
 import { same } from '../../values/json';
+import { folderApplication } from '../argo-cd/folder-source';
 import { ARGO_CD_PROFILE, GitOpsTarget } from '../argo-cd/gitops-target';
 import type { GitOpsTargetProps } from '../argo-cd/target-props';
 
@@ -37,6 +38,9 @@ export class AddonOperatorTarget extends GitOpsTarget {
 
   /** @internal */
   _install(unit: ReleaseUnit, { fleet, report }: Plan): KubeObject[] {
+    // The operator installs only charts.
+    const { folder } = unit.release;
+    if (folder) return [folderApplication(fleet.nameOf(unit), fleet.baseSpec(unit), folder)];
     const { retry = CHART_RETRY } = fleet.baseSpec(unit).backend.syncPolicy ?? {};
     const owner = unit.release.syncPolicy ? unit.construct : this;
     if (!same(retry, CHART_RETRY)) report(owner, retryIsIgnored('syncPolicy'));

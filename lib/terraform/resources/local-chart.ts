@@ -1,9 +1,9 @@
 // A chart in a folder of the project. It is copied beside the stack, so that the output can be applied from anywhere.
-import { createHash } from 'node:crypto';
-import { cpSync, existsSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { cpSync, readFileSync, rmSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { fits } from '../../charts/versions';
 import type { Release } from '../../core/model/release';
+import { filesIn, folderDigest } from '../../core/synthesis/files/folder-files';
 import type { Report } from '../../core/validation/findings';
 import { shortHash } from '../../kubernetes/names';
 import { messageOf } from '../../values/describe';
@@ -34,10 +34,8 @@ export function readLocalChart({ repoUrl, chart = '', version }: Release, report
       const fix = `Run \`helm dependency build ${folder}\`.`;
       report({ message: `its chart depends on ${name}, which is not in ${folder}/charts.`, fix });
     }
-    const hash = createHash('sha256');
-    for (const file of files) hash.update(`${file}\0`).update(readFileSync(join(folder, file)));
     const copy = `./keelson-charts/${shortHash(folder)}/${posix.basename(folder)}`;
-    return { folder, copy, version: own, digest: `sha256:${hash.digest('hex')}` };
+    return { folder, copy, version: own, digest: `sha256:${folderDigest(folder)}` };
   } catch (error) {
     const fix = '`repoUrl` is a path from the folder in which the app runs, and `chart` names a folder in it.';
     report({ message: `its chart ${folder} cannot be read: ${messageOf(error).replace(/\.$/, '')}.`, fix });
@@ -48,15 +46,6 @@ export function readLocalChart({ repoUrl, chart = '', version }: Release, report
 export function copyLocalChart({ folder, copy }: LocalChart, stackFolder: string): void {
   rmSync(join(stackFolder, copy), { recursive: true, force: true });
   for (const file of filesIn(folder)) cpSync(join(folder, file), join(stackFolder, copy, file), { dereference: true });
-}
-
-/** It follows links, as Helm does. */
-function filesIn(folder: string): string[] {
-  const names = readdirSync(folder).filter((name) => name !== '.git' && existsSync(join(folder, name)));
-  return names.sort().flatMap((name) => {
-    const path = join(folder, name);
-    return statSync(path).isDirectory() ? filesIn(path).map((inner) => `${name}/${inner}`) : name;
-  });
 }
 
 function missingDependencies(manifest: JsonMap, files: readonly string[]): string[] {

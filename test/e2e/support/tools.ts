@@ -13,7 +13,7 @@ const TOOLSETS = {
     'terraform-provider-kubernetes=2.38.0',
     'traefik=3.7.1',
   ],
-  'argo-cd': ['argocd-cli=3.4.3', 'redis-server=8.8.0'],
+  'argo-cd': ['argocd-cli=3.4.3', 'kustomize=5.8.1', 'redis-server=8.8.0'],
   opentofu: ['opentofu=1.11.5'],
   'helm-provider-2': ['terraform-provider-helm=2.17.0'],
   'kubernetes-1.34': ['kubernetes-server=1.34.3'],

@@ -5,10 +5,10 @@ import { fits } from '../../../charts/versions';
 import { listAt, textAt, type Json, type JsonMap } from '../../../values/json';
 import { parseValues } from '../../../values/yaml/reader';
 import { readText } from '../../files';
-import { digestOfFiles, NO_CHART } from '../archives';
 import { workFolder, writingToCache } from '../cache';
 import { errorLine } from './failures';
 import { PullError, runBounded, type Source } from './source';
+import { standInFor } from './stand-in';
 
 export interface FolderContext {
   /** Nothing outside this checkout may be read, or another's repository could put the user's files into the lock. */
@@ -24,13 +24,8 @@ export async function packageFolder(folder: string, context: FolderContext): Pro
     checkInside(folder, context);
     return (await helmPackage(folder)) ?? (await helmPackage(await withDependencies(folder, context), true));
   }
-  // Such a folder is locked too, as a chart that installs nothing and that has a digest of the folder's files.
   const files = filesBelow(folder).filter((path) => fs.lstatSync(join(folder, path)).isFile());
-  const description = digestOfFiles(new Map(files.map((path) => [path, () => fs.readFileSync(join(folder, path))])));
-  const standIn = workFolder();
-  const manifest = { apiVersion: 'v2', name: NO_CHART, version: '0.0.0', description };
-  writingToCache(() => fs.writeFileSync(join(standIn, 'Chart.yaml'), JSON.stringify(manifest)));
-  return helmPackage(standIn, true);
+  return helmPackage(await standInFor(folder, files), true);
 }
 
 /** Gives `undefined` if a dependency is missing, unless the folder `isBuilt`. */

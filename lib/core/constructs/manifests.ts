@@ -1,0 +1,200 @@
+import type { Construct, IConstruct } from 'constructs';
+import {
+  changesObjects,
+  PLAIN_FOLDER,
+  type FolderOptions,
+  type ImageChange,
+  type ObjectSelector,
+} from '../../charts/folder-build';
+import { isClusterScoped, isCrd, qualifiedKind, type KubeObject } from '../../kubernetes/kinds';
+import { getPath, isMap, mapAt, without, type JsonMap } from '../../values/json';
+import { toYaml } from '../../values/yaml/writer';
+import { contribute, isComplete, reporter } from '../model/construct-state';
+import { OVERRIDES, type Overrides } from '../model/installer-settings';
+import type { Delivery } from '../model/release';
+import { CHART_VERSION, DELIVERY_FIELDS, RELEASE_FIELDS, REPO_URL } from '../model/release-shapes';
+import { capture } from '../validation/capture';
+import {
+  either,
+  filePath,
+  flag,
+  labelName,
+  listOf,
+  matching,
+  object,
+  required,
+  text,
+  type Shape,
+} from '../validation/shapes';
+import { Addon } from './addon';
+import { Component, constructs, dependsOn, readProps } from './component';
+import { ignoredProps } from './delivery-rules';
+import { folderObjects } from './folder-objects';
+import { PlainObject } from './plain-object';
+import { targetOf } from './target';
+
+export interface ManifestPatch {
+  /** @default the object whose kind and name the patch has */
+  readonly target?: ObjectSelector;
+  /** A strategic merge patch or a list of JSON Patch operations, as data or as YAML. */
+  readonly patch: string | object;
+}
+
+export interface ManifestsProps extends Omit<Delivery, 'destination'> {
+  /**
+   * The name of its Application.
+   * @default the construct's id
+   */
+  readonly name?: string;
+  /** A Git repository. Without it, `path` is a folder of your project. */
+  readonly repoUrl?: string;
+  /** A branch, a tag or a commit of that repository. */
+  readonly version?: string;
+  /** The folder, which holds plain YAML or a kustomization. */
+  readonly path: string;
+  /**
+   * The namespace of the objects that name none.
+   * @default 'default'
+   */
+  readonly namespace?: string;
+  /**
+   * Whether the plain YAML in the folders below is read too.
+   * @default false
+   */
+  readonly recurse?: boolean;
+  /** Changes to the images of containers, as in a kustomization. */
+  readonly images?: readonly ImageChange[];
+  /** Changes to objects, as in a kustomization. */
+  readonly patches?: readonly ManifestPatch[];
+  /** Deploys the objects after these constructs and everything in them. */
+  readonly dependsOn?: readonly IConstruct[];
+  /** A patch on its Application. */
+  readonly overrides?: Pick<Overrides, 'argoCd'>;
+}
+
+const AS_YAML: Shape = {
+  expected: 'a map, a list of operations, or either as YAML',
+  empty: '',
+  read(value, at, report) {
+    if (!matching(AS_YAML.expected, (it) => (isMap(it) || Array.isArray(it)) && Object.keys(it).length > 0).read(value, at, report)) return undefined;
+    const { tree, placeholders } = capture({ patch: value }, `\`${at}\``, report);
+    if (placeholders.length === 0) return toYaml(tree.patch ?? null);
+    return void report({
+      message: `\`${at}\` holds a token or a reference, which kustomize cannot take.`,
+      fix: 'Give the value.',
+    });
+  },
+};
+
+const word = text({ pattern: /^\S+$/, expected: 'text without spaces' });
+const { destination, ...DELIVERY } = DELIVERY_FIELDS;
+
+const COMMON = {
+  ...DELIVERY,
+  name: labelName,
+  namespace: labelName,
+  recurse: flag,
+  images: listOf(object<ImageChange>({ name: required(word), newName: word, newTag: word, digest: word })),
+  patches: listOf(
+    object<ManifestPatch>({
+      target: object<ObjectSelector>({
+        ...{ group: word, version: word, kind: word, name: word, namespace: word },
+        ...{ labelSelector: text(), annotationSelector: text() },
+      }),
+      patch: required(either((value) => typeof value === 'string', text(), AS_YAML)),
+    }),
+  ),
+  dependsOn: constructs,
+  overrides: OVERRIDES,
+};
+
+const PROPS = either(
+  (props) => (getPath(props, 'repoUrl') ?? getPath(props, 'version')) !== undefined,
+  object<ManifestsProps>({
+    ...COMMON,
+    repoUrl: required(text(REPO_URL)),
+    version: required(text(CHART_VERSION)),
+    path: required(RELEASE_FIELDS.path),
+  }),
+  object<Omit<ManifestsProps, 'repoUrl' | 'version'>>({ ...COMMON, path: required(filePath) }),
+);
+
+const WITHOUT_APPLICATION = Object.fromEntries(
+  [...Object.keys(DELIVERY), 'overrides'].map((prop) => [
+    prop,
+    'its objects are deployed one by one, and not by an Application of their own',
+  ]),
+);
+
+/**
+ * A folder of plain YAML or a kustomization. Argo CD syncs a folder in Git through an Application. A local folder, and
+ * any folder under Terraform, becomes plain objects of the target.
+ */
+export class Manifests extends Component {
+  constructor(scope: Construct, id: string, props: ManifestsProps) {
+    super(scope, id);
+    const checked = readProps(this, PROPS, props);
+    const { name, repoUrl, version = '', path, namespace = 'default', recurse, images, patches, ...rest } = checked;
+    const { dependsOn: dependencies = [], ...delivery } = rest;
+    const options = { recurse, images, patches } as FolderOptions;
+    const target = targetOf(this);
+    dependsOn(this, ...dependencies);
+    if (!target || !isComplete(this)) return;
+
+    if (repoUrl !== undefined && target._profile.writesManifests) {
+      const named = name ?? readProps(this, labelName, id, 'id');
+      const addon = new Addon(this, 'application', {
+        ...delivery,
+        name: named,
+        releaseName: null,
+        repoUrl,
+        version,
+        path,
+        namespace,
+      });
+      addon._folder = options;
+      contribute(this, (draft) =>
+        draft.hooks.add(() => {
+          const unit = draft.units.find(({ construct }) => construct === addon);
+          if (
+            unit?.type !== 'release' ||
+            unit.release.locked?.values?.name !== PLAIN_FOLDER ||
+            !changesObjects(options)
+          )
+            return;
+          draft.report(this, {
+            message: `${path} has no kustomization, and without one Argo CD refuses \`images\` and \`patches\`.`,
+            fix: 'Write a local kustomization that lists those files by URL, and give its folder as `path`.',
+          });
+        }),
+      );
+      return;
+    }
+    ignoredProps(delivery, { ignoredProps: WITHOUT_APPLICATION }).forEach(reporter(this));
+    const { objects, build } = folderObjects({ repoUrl, version, path }, options, reporter(this));
+    if (build)
+      contribute(this, (draft) => draft.folderBuilds.push({ path: this.node.path, chart: build, folder: options }));
+    this.addObjects(objects, namespace);
+  }
+
+  private addObjects(objects: readonly JsonMap[], fallback: string): void {
+    const clusterKinds = new Set(
+      (objects as unknown as KubeObject[])
+        .filter((each) => isCrd(each) && getPath(each.spec, 'scope') === 'Cluster')
+        .map(({ spec }) => `${getPath(spec, 'names', 'kind')}.${getPath(spec, 'group')}`),
+    );
+    for (const given of objects) {
+      const { apiVersion, kind, metadata } = given as unknown as KubeObject;
+      const isGlobal = isClusterScoped({ apiVersion, kind }) || clusterKinds.has(qualifiedKind({ apiVersion, kind }));
+      const namespace = isGlobal ? undefined : (metadata?.namespace ?? fallback);
+      const stem = [kind, namespace, metadata?.name].filter(Boolean).join('-');
+      let id = stem;
+      for (let count = 2; this.node.tryFindChild(id); count++) id = `${stem}-${count}`;
+      const body = {
+        ...without(given, 'apiVersion', 'kind', 'status'),
+        metadata: without(mapAt(given, 'metadata'), 'namespace', 'creationTimestamp'),
+      };
+      new PlainObject(this, id, { apiVersion, kind, name: metadata?.name ?? '', namespace, body: () => body });
+    }
+  }
+}

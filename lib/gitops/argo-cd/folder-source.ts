@@ -1,0 +1,24 @@
+import { changesObjects, type FolderOptions, type ImageChange } from '../../charts/folder-build';
+import { application, type Application } from '../../operator/application';
+import type { AddonSpec } from '../../operator/types';
+import { unlessEmpty } from '../../values/collections';
+
+/** The Application that syncs a folder of plain YAML or a kustomization. Argo CD finds out which it is. */
+export function folderApplication(name: string, spec: AddonSpec, options: FolderOptions): Application {
+  const { repoURL, path, version, targetCluster: destination, targetNamespace: namespace, backend } = spec;
+  const tool = changesObjects(options)
+    ? { kustomize: { images: unlessEmpty(options.images?.map(imageText)), patches: unlessEmpty(options.patches) } }
+    : options.recurse && { directory: { recurse: true } };
+  return application({
+    name,
+    source: { repoURL, path, targetRevision: version, ...tool },
+    destination,
+    namespace,
+    backend,
+  });
+}
+
+/** As `kustomize edit set image` takes it. */
+function imageText({ name, newName, newTag, digest }: ImageChange): string {
+  return `${name}${newName ? `=${newName}` : ''}${newTag ? `:${newTag}` : ''}${digest ? `@${digest}` : ''}`;
+}
