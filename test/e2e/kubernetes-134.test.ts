@@ -6,6 +6,8 @@ import { applyFolder, CHECKOUT, Rig, type KubeObject } from './support';
 
 const APPS = [
   ...readdirSync(join(CHECKOUT, 'examples'))
+    // That example writes only Terraform JSON.
+    .filter((name) => name !== 'app-team')
     .map((name) => `examples/${name}/main`)
     .filter((app) => existsSync(join(CHECKOUT, `${app}.ts`))),
   'stacks/cdk8s-app',
