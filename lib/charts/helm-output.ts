@@ -70,7 +70,7 @@ export function causeIn(stderr: string, values: JsonMap): string {
   return short.length > MAX_CAUSE ? `${short.slice(0, MAX_CAUSE)}...` : short || 'Helm failed without a message.';
 }
 
-function secretsIn(value: Json, isSecret: boolean): string[] {
+export function secretsIn(value: Json, isSecret: boolean): string[] {
   if (Array.isArray(value)) return value.flatMap((item) => secretsIn(item, isSecret));
   if (isMap(value)) {
     const holdsOne = (key: string): boolean => namesASecret(key) || /(secrets?|credentials?|stringData)$/i.test(key);

@@ -40,7 +40,7 @@ export function withReadErrors<T>(path: string, read: () => T): T {
 }
 
 /** Lists the files at or below the paths. A file appears once, even if several links lead to it. */
-export function listFiles(paths: readonly string[]): InputFile[] {
+export function listFiles(paths: readonly string[], skipsBrokenLinks = false): InputFile[] {
   const files: InputFile[] = [];
   const seen = new Set<string>();
   const visit = (path: string, named: boolean): void => {
@@ -56,7 +56,7 @@ export function listFiles(paths: readonly string[]): InputFile[] {
       const wanted = kind?.isDirectory()
         ? !SKIPPED_FOLDERS.includes(entry.name)
         : // A broken link with a manifest's name is visited, and so reported.
-          (kind?.isFile() ?? true) && MANIFEST_NAME.test(entry.name);
+          (kind?.isFile() ?? !skipsBrokenLinks) && MANIFEST_NAME.test(entry.name);
       if (wanted) visit(child, false);
     }
   };

@@ -62,7 +62,7 @@ function warnIfMisspelt(manifest: Manifest): void {
   }
 }
 
-function readFile(file: InputFile): Manifest[] {
+export function readFile(file: InputFile): Manifest[] {
   if (!file.named && isChartTemplate(file.path)) return [];
   const text = readText(file.path);
   // Other tools' files, such as a tsconfig.json with comments, need not be valid YAML.

@@ -1,16 +1,42 @@
 // Reads the output of any target: manifests, or Terraform stacks.
 import { existsSync, statSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
-import type { Output } from '../inspect/diff/read-output';
+import { isSynthesized, type Output } from '../inspect/diff/read-output';
 import { isStack } from '../inspect/diff/terraform';
+import { unlessThrows } from '../values/catch-error';
 import { parseDocuments } from '../values/yaml/reader';
-import { listFiles, withReadErrors, readText, shown, STDIN } from './files';
-import { parseManifests, readManifests } from './manifests';
+import { listFiles, withReadErrors, readText, shown, STDIN, type InputFile } from './files';
+import { parseManifests, readFile, readManifests } from './manifests';
 import { complain } from './output';
 
+/** Manifests that were written by hand, and are compared with keelson's output, are read as `import` reads them. */
+export async function readOutputs(before: string, after: string): Promise<readonly [Output, Output]> {
+  if (isPipe(before) || listFiles([before], true).some(isOurFile)) return [readOutput(before), readOutput(after)];
+  const is = readOutput(after);
+  if (!is.manifests.some(isSynthesized)) return [readOutput(before), is];
+  const { checkoutAt } = await import('./read-checkout.js');
+  const { comparable } = await import('../inspect/import/checkout/comparable.js');
+  const checkout = checkoutAt(before);
+  return comparable(
+    checkout ? { manifests: [], stacks: [] } : readOutput(before),
+    is,
+    (message) => complain('warning', message),
+    checkout,
+  );
+}
+
+function isOurFile(file: InputFile): boolean {
+  const path = basename(file.path);
+  const objects = path.split('.').length > 2 ? unlessThrows(() => readFile(file)) : [];
+  return path === 'cdk.tf.json' || (objects ?? []).some(({ object }) => isSynthesized({ object, path }));
+}
+
+function isPipe(root: string): boolean {
+  return root === STDIN || withReadErrors(root, () => statSync(root).isFIFO());
+}
+
 export function readOutput(root: string): Output {
-  const isPipe = root === STDIN || withReadErrors(root, () => statSync(root).isFIFO());
-  const output = isPipe ? readPipe(root) : readPath(root);
+  const output = isPipe(root) ? readPipe(root) : readPath(root);
   if (output.manifests.length + output.stacks.length === 0) {
     complain('warning', `${shown(root)} holds no manifest and no stack.`);
   }

@@ -21,8 +21,15 @@ const shop = (props: ManifestsProps) => (cluster: Construct) => void new Manifes
 
 describe('a local folder of plain YAML', () => {
   const files = {
-    'a.yaml': `\ufeff# first\n---\n${configMap('a')}---\n---\n${configMap('b', 'namespace: kube-system')}`.replaceAll('\n', '\r\n'),
-    'role.json': JSON.stringify({ apiVersion: 'rbac.authorization.k8s.io/v1', kind: 'ClusterRole', metadata: { name: 'c' } }),
+    'a.yaml': `\ufeff# first\n---\n${configMap('a')}---\n---\n${configMap('b', 'namespace: kube-system')}`.replaceAll(
+      '\n',
+      '\r\n',
+    ),
+    'role.json': JSON.stringify({
+      apiVersion: 'rbac.authorization.k8s.io/v1',
+      kind: 'ClusterRole',
+      metadata: { name: 'c' },
+    }),
     'values.yaml': 'replicas: 2\n',
     'README.md': '# kind: of a manual',
     'more/d.yml': configMap('d'),

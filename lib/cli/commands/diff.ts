@@ -8,7 +8,7 @@ import { CliError, EXIT, type ExitCode } from '../errors';
 import { STDIN } from '../files';
 import { checkOption } from '../options';
 import { colorsFor, complain, print, printJson, printLines } from '../output';
-import { readOutput } from '../read-output';
+import { readOutputs } from '../read-output';
 
 export interface DiffOptions extends LiveOptions {
   readonly live?: boolean;
@@ -52,7 +52,7 @@ async function diffOutputs(before: string | undefined, after: string | undefined
     throw new CliError('--kubernetes-version is the version to render charts for. Add --rendered.');
   // Helm starts while the outputs are read. If it is missing, that is reported once there is something to render.
   if (options.rendered) (await import('../charts/helm.js')).helmVersion().catch(() => undefined);
-  const outputs = [readOutput(before), readOutput(after)] as const;
+  const outputs = await readOutputs(before, after);
   return options.rendered
     ? (await import('../charts/diff.js')).diffWithCharts(...outputs, options.kubernetesVersion)
     : diff(...outputs);

@@ -26,6 +26,7 @@ import type { Problem } from '../validation/findings';
 import { checkReference } from '../validation/references';
 import {
   anyMap,
+  filePath,
   checkOneOf,
   flag,
   labelName,
@@ -74,6 +75,8 @@ export interface AddonProps<V = Values> extends Delivery, InstallerSettings {
   readonly metadata?: Metadata & { readonly name?: string };
   /** The metadata of the AddonPhase object. */
   readonly phaseMetadata?: Metadata;
+  /** YAML files of values, from the folder in which the app runs. They are layers at priority 0, below `values`. */
+  readonly valueFiles?: readonly string[];
   /** The layer "default", at priority 0. */
   readonly values?: PartialValues<V>;
   /** Deploys the addon after these constructs and everything in them. */
@@ -114,6 +117,7 @@ const PROPS = object<AddonProps>({
   namespace: required(labelName),
   namespaceLabels: labels,
   values: anyMap,
+  valueFiles: listOf(filePath),
   dependsOn: constructs,
   apiGroups: listOf(objectName),
   holdsData: flag,
@@ -121,7 +125,8 @@ const PROPS = object<AddonProps>({
 });
 
 /** The props that are kept, once they are checked. */
-type Settings = Omit<AddonProps, 'values' | 'dependsOn' | 'waitFor' | 'sources'> & Pick<Release, 'waitFor' | 'sources'>;
+type Settings = Omit<AddonProps, 'values' | 'valueFiles' | 'dependsOn' | 'waitFor' | 'sources'> &
+  Pick<Release, 'waitFor' | 'sources'>;
 
 /**
  * A Helm release whose values are merged from named layers. Once `keelson lock` has run, the values have the types of
@@ -172,12 +177,13 @@ export class Addon<
   ) {
     super(scope, id);
     (this as Record<symbol, unknown>)[ADDON] = true;
-    const { values, dependsOn: dependencies, ...rest } = readProps(this, PROPS, props);
+    const { values, valueFiles, dependsOn: dependencies, ...rest } = readProps(this, PROPS, props);
     checkOneOf(props, ['chart', 'path'], 'it', inputReporter(this));
     this.props = this.checkSettings(rest);
     this.name = rest.name ?? readProps(this, labelName, id, 'id');
     this.namespace = rest.namespace;
     this.releaseName = this.nameRelease();
+    valueFiles?.forEach((file, index) => this.addLayer(`file-${index + 1}`, { priority: 0, file }));
     if (values) this.addLayer('default', { priority: 0, values });
     if (dependencies) dependsOn(this, ...dependencies);
     contribute(this, (draft) => this.addTo(draft));

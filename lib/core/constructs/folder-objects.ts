@@ -55,10 +55,17 @@ export function folderObjects(
 
 function whyUnusable(path: string): Problem | undefined {
   if (!existsSync(path))
-    return { message: `the folder ${path} does not exist.`, fix: 'A relative path starts at the folder in which the app runs.' };
-  if (existsSync(join(path, 'Chart.yaml'))) return { message: `${path} is a Helm chart.`, fix: 'Install it with an Addon.' };
+    return {
+      message: `the folder ${path} does not exist.`,
+      fix: 'A relative path starts at the folder in which the app runs.',
+    };
+  if (existsSync(join(path, 'Chart.yaml')))
+    return { message: `${path} is a Helm chart.`, fix: 'Install it with an Addon.' };
   if (!relative(path, '.').startsWith('..'))
-    return { message: `${path} holds the app itself, and its output.`, fix: 'Move the objects to a folder of their own.' };
+    return {
+      message: `${path} holds the app itself, and its output.`,
+      fix: 'Move the objects to a folder of their own.',
+    };
   return undefined;
 }
 

@@ -26,7 +26,7 @@ import {
   text,
   type Shape,
 } from '../validation/shapes';
-import { Addon } from './addon';
+import { Addon, type AddonProps } from './addon';
 import { Component, constructs, dependsOn, readProps } from './component';
 import { ignoredProps } from './delivery-rules';
 import { folderObjects } from './folder-objects';
@@ -40,7 +40,7 @@ export interface ManifestPatch {
   readonly patch: string | object;
 }
 
-export interface ManifestsProps extends Omit<Delivery, 'destination'> {
+export interface ManifestsProps extends Delivery, Pick<AddonProps, 'metadata'> {
   /**
    * The name of its Application.
    * @default the construct's id
@@ -76,7 +76,14 @@ const AS_YAML: Shape = {
   expected: 'a map, a list of operations, or either as YAML',
   empty: '',
   read(value, at, report) {
-    if (!matching(AS_YAML.expected, (it) => (isMap(it) || Array.isArray(it)) && Object.keys(it).length > 0).read(value, at, report)) return undefined;
+    if (
+      !matching(AS_YAML.expected, (it) => (isMap(it) || Array.isArray(it)) && Object.keys(it).length > 0).read(
+        value,
+        at,
+        report,
+      )
+    )
+      return undefined;
     const { tree, placeholders } = capture({ patch: value }, `\`${at}\``, report);
     if (placeholders.length === 0) return toYaml(tree.patch ?? null);
     return void report({
@@ -87,12 +94,8 @@ const AS_YAML: Shape = {
 };
 
 const word = text({ pattern: /^\S+$/, expected: 'text without spaces' });
-const { destination, ...DELIVERY } = DELIVERY_FIELDS;
 
-const COMMON = {
-  ...DELIVERY,
-  name: labelName,
-  namespace: labelName,
+export const FOLDER_FIELDS = {
   recurse: flag,
   images: listOf(object<ImageChange>({ name: required(word), newName: word, newTag: word, digest: word })),
   patches: listOf(
@@ -104,6 +107,14 @@ const COMMON = {
       patch: required(either((value) => typeof value === 'string', text(), AS_YAML)),
     }),
   ),
+};
+
+const COMMON = {
+  ...DELIVERY_FIELDS,
+  ...FOLDER_FIELDS,
+  name: labelName,
+  namespace: labelName,
+  metadata: RELEASE_FIELDS.metadata,
   dependsOn: constructs,
   overrides: OVERRIDES,
 };
@@ -120,7 +131,7 @@ const PROPS = either(
 );
 
 const WITHOUT_APPLICATION = Object.fromEntries(
-  [...Object.keys(DELIVERY), 'overrides'].map((prop) => [
+  [...Object.keys(DELIVERY_FIELDS), 'metadata', 'overrides'].map((prop) => [
     prop,
     'its objects are deployed one by one, and not by an Application of their own',
   ]),
@@ -170,7 +181,13 @@ export class Manifests extends Component {
       );
       return;
     }
-    ignoredProps(delivery, { ignoredProps: WITHOUT_APPLICATION }).forEach(reporter(this));
+    const { destination, ...ignored } = delivery;
+    if (destination !== undefined)
+      reporter(this)({
+        message: 'its objects go to the cluster of its target, and not to its `destination`.',
+        fix: 'Put it in a target for that cluster.',
+      });
+    ignoredProps(ignored, { ignoredProps: WITHOUT_APPLICATION }).forEach(reporter(this));
     const { objects, build } = folderObjects({ repoUrl, version, path }, options, reporter(this));
     if (build)
       contribute(this, (draft) => draft.folderBuilds.push({ path: this.node.path, chart: build, folder: options }));

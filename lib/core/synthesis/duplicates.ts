@@ -9,6 +9,8 @@ export function addonTitle({ release }: ReleaseUnit): string {
 }
 
 export function releaseTitle({ release }: ReleaseUnit): string {
+  // A folder is no Helm release, and has only its own name.
+  if (release.folder) return `folder "${release.name}"`;
   return `Helm release ${release.namespace}/${release.releaseName}`;
 }
 

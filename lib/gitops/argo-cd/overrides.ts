@@ -4,7 +4,7 @@ import type { Report } from '../../core/validation/findings';
 import { titleOf, type KubeObject } from '../../kubernetes/kinds';
 import { objectValidator } from '../../kubernetes/validate';
 import { describeViolation } from '../../kubernetes/violation';
-import type { TreeMap } from '../../values/json';
+import { isMap, type TreeMap } from '../../values/json';
 import { mergePatch } from '../../values/merge';
 
 /** The fields that keelson's checks read from a prop, and that prop. */
@@ -18,13 +18,20 @@ const PROPS = {
   'spec.source.helm.releaseName': 'releaseName',
   'spec.source.helm.values': 'values',
   'spec.source.helm.valuesObject': 'values',
-  'spec.sources': 'repoUrl',
 };
+
+/** Argo CD ignores `source` once there are `sources`. */
+function withOwnSourceFirst(application: TreeMap): TreeMap {
+  const { source, sources, ...spec } = isMap(application.spec) ? application.spec : {};
+  return source && Array.isArray(sources)
+    ? { ...application, spec: { ...spec, sources: [source, ...sources] } }
+    : application;
+}
 
 export function withOverrides(application: KubeObject, patches: readonly TreeMap[], report: Report): KubeObject {
   // This also turns the values into text.
   const plain = JSON.parse(JSON.stringify(application)) as TreeMap;
-  const patched = patches.reduce(mergePatch, plain);
+  const patched = withOwnSourceFirst(patches.reduce(mergePatch, plain));
   overriddenProps(patches, 'overrides.argoCd', PROPS).forEach(report);
   const isSame = patched.apiVersion === plain.apiVersion && patched.kind === plain.kind;
   if (!isSame) report({ message: '`overrides.argoCd` changes the kind of the Application.', fix: 'Remove that.' });

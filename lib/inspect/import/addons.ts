@@ -33,6 +33,10 @@ export interface Release {
   /** Only for an Application: its Helm values, and its Helm parameters converted to values. */
   readonly values?: JsonMap;
   readonly parameters?: JsonMap;
+  /** Set for an Application that syncs a folder: the props that say how. */
+  readonly folder?: object;
+  /** The props for Argo CD alone. */
+  readonly more?: object;
   phase?: Phase;
 }
 

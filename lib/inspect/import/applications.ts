@@ -1,39 +1,80 @@
-// Imports Argo CD's Helm Applications as addons.
+// Reads an Application as the props of an addon, or of `Manifests`.
+import { FOLDER_FIELDS } from '../../core/constructs/manifests';
+import { flag, object as objectShape } from '../../core/validation/shapes';
 import { IN_CLUSTER, IN_CLUSTER_SERVER } from '../../operator/application';
 import type { AddonSpec } from '../../operator/types';
 import { unlessEmpty } from '../../values/collections';
-import { getKey, getPath, isMap, same, setKey, textAt, type Json, type JsonMap } from '../../values/json';
+import {
+  getKey,
+  getPath,
+  isMap,
+  listAt,
+  same,
+  setKey,
+  textAt,
+  without,
+  type Json,
+  type JsonMap,
+} from '../../values/json';
 import { parseValues } from '../../values/yaml/reader';
 import { readRelease, type Release } from './addons';
-import type { Item } from './objects';
-import { demandLiteral, demandOnly, refuse } from './refusal';
+import { demandValid, type Item } from './objects';
+import { attempt, demand, demandLiteral, demandOnly, Refusal, refuse } from './refusal';
 import { orRefuse } from './values';
 
-const FINALIZER = 'resources-finalizer.argocd.argoproj.io';
+export const FINALIZER = 'resources-finalizer.argocd.argoproj.io';
 
-function section(parent: JsonMap, key: string, keys: readonly string[]): JsonMap {
-  const map = parent[key] ?? {};
-  demandOnly(map, keys, key);
-  return Object.fromEntries(Object.entries(map).filter(([, value]) => value !== null && value !== ''));
+const SPEC_FIELDS = ['project', 'source', 'sources', 'destination', 'syncPolicy', 'ignoreDifferences'];
+const SOURCE_FIELDS = ['repoURL', 'chart', 'path', 'targetRevision'];
+
+function filled(map: Json | undefined, at: string): JsonMap {
+  if (!isMap(map ?? {})) refuse(`\`${at}\` is not a map`);
+  return Object.fromEntries(Object.entries(map ?? {}).filter(([, value]) => value !== null && value !== ''));
 }
 
+function section(parent: JsonMap, key: string, keys: readonly string[]): JsonMap {
+  demandOnly(parent[key] ?? {}, keys, key);
+  return filled(parent[key], key);
+}
+
+export function chartSourceOf(sources: readonly JsonMap[]): JsonMap | undefined {
+  return sources.find(({ chart, helm }) => chart ?? helm);
+}
+
+/** `rest` is what is left of `helm`. It keeps the parameters if one of them has no exact form as a value. */
+export function helmValues(helm: JsonMap): { values: JsonMap; parameters: JsonMap; rest: JsonMap } {
+  const given = filled(helm, 'helm');
+  const parameters = attempt(() => parametersOf(given.parameters ?? []));
+  const rest = without(given, 'values', 'valuesObject');
+  return parameters instanceof Refusal
+    ? { values: valuesOf(given), parameters: {}, rest }
+    : { values: valuesOf(given), parameters, rest: without(rest, 'parameters') };
+}
+
+/** What has no prop goes into `overrides`, so the Application stays as it is. */
 export function readApplication(item: Item): Release {
-  const { object } = item;
+  const { object, origin } = item;
+  if (origin?.resolved.refusal) refuse(origin.resolved.refusal);
   demandOnly(object, ['apiVersion', 'kind', 'metadata', 'spec'], 'Application');
-  const spec = section(object, 'spec', ['project', 'source', 'destination', 'syncPolicy', 'ignoreDifferences']);
-  const source = section(spec, 'source', ['repoURL', 'chart', 'path', 'targetRevision', 'helm']);
-  const helm = section(source, 'helm', ['releaseName', 'values', 'valuesObject', 'parameters']);
-  const { server, name, namespace } = section(spec, 'destination', ['server', 'name', 'namespace']);
+  const spec = filled(object.spec, 'spec');
+  const listed = listAt(spec, 'sources');
+  const sources = (listed.length > 0 ? listed : [spec.source]).map((each) => filled(each, 'source'));
+  const chartSource = chartSourceOf(sources);
+  const source = chartSource ?? (sources[0] as JsonMap);
   const { chart, path, repoURL } = source;
-  if (!(chart ?? source.helm) || !chart === !path) refuse('it does not name one Helm chart');
+  if (!chart === !path || typeof repoURL !== 'string') refuse('it does not name one chart or one folder');
+  if (chart && repoURL.startsWith('oci://')) refuse('keelson would write its `repoURL` in another form');
+  if (source.plugin) refuse('a plugin renders it');
+  if (source !== sources[0] && sources.slice(0, sources.indexOf(source)).some((each) => each.path ?? each.chart))
+    refuse('a source comes before its chart, which can then replace objects of that source');
+  const { server, name, namespace } = section(spec, 'destination', ['server', 'name', 'namespace']);
   const metadata = section(object, 'metadata', ['name', 'namespace', 'labels', 'annotations', 'finalizers']);
-  if (metadata.finalizers && !same(metadata.finalizers, [FINALIZER])) refuse('it has finalizers of its own');
   if (!server === !name || /^https?:\/\//.test(textAt(server ?? name)) !== Boolean(server)) {
     refuse('its destination is not one server or one name');
   }
-  if (typeof repoURL !== 'string' || (chart && repoURL.startsWith('oci://'))) {
-    refuse('keelson would write its `repoURL` in another form');
-  }
+  const { values, parameters, rest } = helmValues(filled(source.helm, 'helm'));
+  const { releaseName, skipCrds, ...helm } = rest;
+  const folder = chartSource ? undefined : folderOf(source);
   // The shapes in `readRelease` check each of these fields.
   const addonSpec = {
     chart,
@@ -41,13 +82,46 @@ export function readApplication(item: Item): Release {
     repoURL: chart && !repoURL.includes('://') ? `oci://${repoURL}` : repoURL,
     version: source.targetRevision ?? (path ? 'HEAD' : null),
     targetCluster: server === IN_CLUSTER_SERVER ? IN_CLUSTER : (server ?? name),
-    targetNamespace: namespace ?? null,
-    releaseName: helm.releaseName,
+    targetNamespace: namespace ?? refuse('its destination has no namespace'),
+    releaseName,
     backend: { ...spec, namespace: metadata.namespace, finalizer: metadata.finalizers !== undefined },
   } as unknown as AddonSpec;
-  const [values, parameters] = [valuesOf(helm), parametersOf(helm.parameters ?? [])];
-  demandLiteral({ values, parameters });
-  return { ...readRelease(item, addonSpec), values: unlessEmpty(values), parameters: unlessEmpty(parameters) };
+  const argoCd = pruned({
+    metadata: same(metadata.finalizers, [FINALIZER]) ? undefined : pruned({ finalizers: metadata.finalizers }),
+    spec: pruned({
+      ...without(spec, ...SPEC_FIELDS),
+      source: pruned({
+        ...(!folder && without(source, ...SOURCE_FIELDS, 'helm')),
+        helm: unlessEmpty(helm),
+      }),
+      sources: unlessEmpty(sources.filter((other) => other !== source)),
+    }),
+  });
+  demandLiteral({ values, parameters, argoCd, folder });
+  if (argoCd) demandValid(object);
+  const more = { skipCrds: demand(flag, skipCrds, 'helm.skipCrds') || undefined, overrides: argoCd && { argoCd } };
+  return { ...readRelease(item, addonSpec), values, parameters, folder, more };
+}
+
+function pruned(map: Record<string, unknown>): object | undefined {
+  return unlessEmpty(Object.fromEntries(Object.entries(map).filter(([, value]) => value !== undefined)));
+}
+
+/** The props of `Manifests`. It has no overrides for its source, since keelson would then check other objects. */
+function folderOf(source: JsonMap): object {
+  demandOnly(source, [...SOURCE_FIELDS, 'directory', 'kustomize'], 'source');
+  const { recurse } = section(source, 'directory', ['recurse']);
+  const { images, patches } = section(source, 'kustomize', ['images', 'patches']);
+  if (source.directory && recurse !== true) refuse('its `directory` keeps Argo CD from running kustomize');
+  const changes = listAt(images).map((image) => {
+    const [, name, newName, newTag, digest] =
+      /^([^=:@]+)(?:=((?:[^/]+\/)?[^:@]+))?(?::([^@/]+))?(?:@(.+))?$/.exec(textAt(image)) ??
+      refuse(`keelson would write the image ${JSON.stringify(image)} in another form`);
+    return { name, newName, newTag, digest };
+  });
+  const options = { recurse, images: unlessEmpty(changes), patches };
+  demand(objectShape(FOLDER_FIELDS), options, '');
+  return options;
 }
 
 function holdsNull(value: Json): boolean {

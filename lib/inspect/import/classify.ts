@@ -5,12 +5,12 @@ import { labelKey } from '../../operator/selectors';
 import { ownKind } from '../../operator/types';
 import { isAuthConfigMap } from '../../rbac/binding-rules';
 import { append } from '../../values/collections';
-import { same, type JsonMap } from '../../values/json';
+import { same } from '../../values/json';
 import { bindingsClash, readGrant, type Grant } from './access';
 import { readAddon, readPhase, type Release } from './addons';
 import { readApplication } from './applications';
 import { demandTemplates, rejectCycles, rejectStuck } from './fleet-rules';
-import { namespaceOf, toItem, type Item } from './objects';
+import { namespaceOf, toItem, type Item, type Origin } from './objects';
 import { attempt, Refusal, refuse } from './refusal';
 import { holdsSecretData } from './secrets';
 import { lacksCreateNamespaceOption, mostCommon } from './settings';
@@ -34,8 +34,8 @@ export class Classification {
   /** Whether the input has an Application that the operator made, which trips the check `shared-hub`. */
   sharesHub = false;
 
-  constructor(objects: readonly JsonMap[]) {
-    const all = objects.map(toItem);
+  constructor(entries: readonly Origin[]) {
+    const all = entries.map((entry) => toItem(entry.resolved.object, entry));
     this.scrubbed = all.filter(({ losses }) => losses.length > 0);
     const items = this.firstOfEachName(all);
     const named = (test: (item: Item) => boolean): Set<string> =>
@@ -108,7 +108,7 @@ export class Classification {
     } else if (holdsSecretData(object)) {
       this.secrets.push(item);
     } else if (!kind) {
-      this.kept.set(item, undefined);
+      this.kept.set(item, item.origin?.resolved.refusal);
     }
   }
 
@@ -119,7 +119,11 @@ export class Classification {
       for (const release of [...group.values()]) {
         const { name, props, spec } = release;
         const cluster = spec.targetCluster.replace(/\/+$/, '').replace(IN_CLUSTER_SERVER, IN_CLUSTER);
-        const claim = JSON.stringify([cluster, spec.targetNamespace, spec.releaseName ?? name]);
+        const claim = JSON.stringify([
+          cluster,
+          spec.targetNamespace,
+          release.folder ? [name] : (spec.releaseName ?? name),
+        ]);
         if (spec.backend.namespace !== hub) reject(release, `its Argo CD is not in "${hub}", as that of the others is`);
         else if (claimed.has(claim)) reject(release, 'another addon installs the same Helm release');
         else if (

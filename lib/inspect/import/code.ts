@@ -20,6 +20,11 @@ export function statement(code: Code, constant?: string): string {
   return `${start}${format(code, '', start.length + 1)};`;
 }
 
+/** @param pattern It must not come from the input. */
+export function loop(pattern: string, rows: readonly object[], body: Code): string {
+  return `for (const ${pattern} of ${format(rows, '', WIDTH)}) {\n  ${format(body, '  ', 1)};\n}`;
+}
+
 export function comment(text: string): string {
   // A comment that starts with "@" or "/" could be a directive to the compiler.
   const words = text
@@ -53,6 +58,11 @@ function literal(text: string): string {
   return `\`${body}\``;
 }
 
+/** Code under the empty key stands by itself, as a spread does. */
+function labelOf(key: string, item: unknown): string {
+  return key === '' && item instanceof Code ? '' : `${keyOf(key)}: `;
+}
+
 function keyOf(key: string): string {
   // Written without brackets, this key would set the object's prototype.
   if (key === '__proto__') return "['__proto__']";
@@ -76,7 +86,7 @@ function flat(value: unknown): string {
     return `[${value.map(flat).join(table ? ',\n' : ', ')}]`;
   }
   if (!isRecord(value)) return Object.is(value, -0) ? '-0' : String(value).replace('e+', 'e');
-  const fields = entriesOf(value).map(([key, item]) => `${keyOf(key)}: ${flat(item)}`);
+  const fields = entriesOf(value).map(([key, item]) => labelOf(key, item) + flat(item));
   return fields.length === 0 ? '{}' : `{ ${fields.join(', ')} }`;
 }
 
@@ -91,7 +101,7 @@ function format(value: unknown, indent: string, taken: number): string {
   if (Array.isArray(value)) return `[${block(value.map((item) => format(item, inner, 1)))}]`;
   if (!(value instanceof Code)) {
     const fields = entriesOf(value).map(
-      ([key, item]) => `${keyOf(key)}: ${format(item, inner, keyOf(key).length + 3)}`,
+      ([key, item]) => labelOf(key, item) + format(item, inner, keyOf(key).length + 3),
     );
     return `{${block(fields)}}`;
   }

@@ -1,4 +1,4 @@
-// Writes one target's addons, values and rules.
+// Writes an AddonOperatorTarget's addons, values and rules.
 import { awaitedLayer, isDeployed, isExistence, isReady } from '../../conditions/criteria';
 import { whyNeverTrue } from '../../conditions/never-true';
 import type { Criterion } from '../../conditions/types';
@@ -85,7 +85,7 @@ export class FleetWriter {
   }
 
   private addon(release: Release, id: string): void {
-    const { name, spec, props, values, parameters, phase } = release;
+    const { name, spec, props, phase } = release;
     const { tolerate } = this.program;
     checkChartSource({ chart: spec.chart, repoUrl: spec.repoURL, version: spec.version }, tolerate);
     checkDelivery(props, tolerate);
@@ -102,10 +102,8 @@ export class FleetWriter {
       phaseMetadata: phase?.metadata,
       sources: unlessEmpty(Object.fromEntries(sources)),
       ...this.dependencies(release),
-      values,
     };
     this.declare(this.constants.get(name) as string, this.program.use('new Addon', this.scope, id, all));
-    if (parameters) this.addLayer(release, 'parameters', { values: parameters });
     for (const selector of spec.valuesSelectors ?? []) this.layer(release, selector);
   }
 

@@ -3,27 +3,30 @@ import { SYNC_WAVE } from '../../kubernetes/kinds';
 import { DNS_LABEL, fits } from '../../kubernetes/names';
 import { podSecurityValidator } from '../../kubernetes/pod-security';
 import { describeViolation } from '../../kubernetes/violation';
-import { getPath, type JsonMap } from '../../values/json';
+import { getPath } from '../../values/json';
 import { skipFailingNameChecks, writeGrants } from './access';
 import { Classification } from './classify';
 import { Code, comment, statement } from './code';
-import { apiObject, demandPlain, namespaceOf, type Item } from './objects';
-import { Program, type Note } from './program';
+import { apiObject, demandPlain, namespaceOf, toItem, type Item, type Origin } from './objects';
+import { Program, type Block, type ImportOptions, type Note } from './program';
 import { asSentence, attempt, Refusal } from './refusal';
 import { holdsSecretData, managedSecret } from './secrets';
+import { assemble } from './split';
 import { writeTarget } from './target';
 import { noteWaves } from './waves';
 
 export interface Imported {
   readonly code: string;
+  /** The files to write beside it, by name. */
+  readonly files: ReadonlyMap<string, string>;
   /** A note for each object that did not become the construct for its kind, or that lost something. */
   readonly notes: readonly Note[];
 }
 
-/** @param folder The folder that a target wrote the objects to. The new target gets that name if possible. */
-export function importManifests(objects: readonly JsonMap[], folder = ''): Imported {
-  const program = new Program();
-  const classified = new Classification(objects);
+export function importEntries(entries: readonly Origin[], options: ImportOptions = {}): Imported {
+  const { folder = '' } = options;
+  const program = new Program(options);
+  const classified = new Classification(entries);
   const { addons, applications, values, grants, forOperator } = classified;
   const app = statement(program.use('new GitOpsApp'), 'app');
   if (classified.sharesHub) program.skipChecks.add('shared-hub');
@@ -38,17 +41,18 @@ export function importManifests(objects: readonly JsonMap[], folder = ''): Impor
   const id = fits(folder, DNS_LABEL) && !['applications', 'unchecked'].includes(folder) ? folder : undefined;
   const main = { name: 'cluster', id, values, others } as const;
   const argoCd = { kind: 'ArgoCdTarget', releases: applications } as const;
-  const blocks = [
+  const blocks: Block[] = [
+    { text: app },
     ...writeTarget(program, { ...main, ...(forOperator ? { kind: 'AddonOperatorTarget', releases: addons } : argoCd) }),
-    ...writeGrants(program, grants),
-    ...secrets.map((item) => managedSecret(program, item)),
+    ...writeGrants(program, grants).map((text) => ({ text })),
+    ...secrets.map((item) => ({ text: managedSecret(program, item), about: item })),
     ...writeInside(program, inside),
     ...(forOperator && applications.size > 0 ? writeTarget(program, { name: 'applications', ...argoCd }) : []),
-    ...writeOutside(program, outside),
+    ...writeOutside(program, outside).map((text) => ({ text })),
   ];
   noteLosses(program, classified, trials);
   noteWaves(program, forOperator ? addons : applications, [...inside.keys(), ...grants.map(({ item }) => item)]);
-  return { code: `${[program.importLines(), app, ...blocks, 'app.synth();'].join('\n\n')}\n`, notes: program.notes };
+  return { code: assemble(program, blocks), files: program.files, notes: program.notes };
 }
 
 /** A cluster may exempt such pods, or mend them with a webhook, so they stay in the target. */
@@ -85,22 +89,25 @@ function placeKept({ kept, conflicting }: Classification): {
 } {
   const inside = new Map<Item, string | undefined>();
   const outside = new Map<Item, string>();
-  for (const [item, why] of kept) {
+  const asWritten = (item: Item): Item =>
+    item.origin && item.origin.object !== item.given ? toItem(item.origin.object, item.origin) : item;
+  for (const [resolved, why] of kept) {
+    const item = asWritten(resolved);
     const refusal = attempt(() => demandPlain(item.object));
     if (refusal instanceof Refusal) outside.set(item, refusal.message);
     else inside.set(item, why);
   }
   for (const item of conflicting)
-    if (!holdsSecretData(item.object)) outside.set(item, 'an earlier object has its name');
+    if (!holdsSecretData(item.object)) outside.set(asWritten(item), 'an earlier object has its name');
   return { inside, outside };
 }
 
-function writeInside(program: Program, inside: ReadonlyMap<Item, string | undefined>): string[] {
+function writeInside(program: Program, inside: ReadonlyMap<Item, string | undefined>): Block[] {
   return Array.from(inside, ([item, why]) => {
     const defaulted = !item.object.metadata.namespace && namespaceOf(item.object);
     const placed = defaulted ? ' It names no namespace, so it goes to "default".' : '';
     program.note(item.given, `is kept as an ApiObject${why ? `: ${why}` : ''}.${placed}`);
-    return apiObject(program, 'cluster', item, why);
+    return { text: apiObject(program, 'cluster', item, why), about: item };
   });
 }
 

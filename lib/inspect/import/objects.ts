@@ -25,11 +25,31 @@ export interface Item {
   readonly object: KubeObject & JsonMap & { readonly metadata: JsonMap };
   /** One note for each secret that was removed from the object. */
   readonly losses: readonly string[];
+  readonly origin?: Origin;
+}
+
+/** What the reader of a checkout knows about an object. */
+export interface Origin {
+  /** The object as it is written. */
+  readonly object: JsonMap;
+  readonly file: string;
+  /** The name of the ApplicationSet that makes it. */
+  readonly set?: string;
+  readonly resolved: Resolved;
+}
+
+export interface Resolved {
+  /** It no longer names the files in `valueFiles`. */
+  readonly object: JsonMap;
+  readonly valueFiles: readonly string[];
+  readonly notes: readonly string[];
+  /** Why it has to be kept as it is. */
+  readonly refusal?: string;
 }
 
 export const PLAIN_METADATA = ['name', 'namespace', 'labels', 'annotations'];
 
-export function toItem(given: JsonMap): Item {
+export function toItem(given: JsonMap, origin?: Origin): Item {
   const { object: scrubbed, losses } = scrub({ ...without(given, 'status'), metadata: appliedMetadata(given) });
   const metadata = mapAt(scrubbed, 'metadata');
   const type = { apiVersion: textAt(given, 'apiVersion'), kind: textAt(given, 'kind') };
@@ -38,7 +58,7 @@ export function toItem(given: JsonMap): Item {
   }
   const empty = Object.entries(metadata).filter(([, value]) => typeof value === 'object' && !unlessEmpty(value ?? {}));
   const object = { ...scrubbed, ...type, metadata: without(metadata, ...empty.map(([key]) => key)) };
-  return { given, losses, object: object as unknown as Item['object'] };
+  return { given, losses, origin, object: object as unknown as Item['object'] };
 }
 
 export function labelsAndAnnotations(object: KubeObject): Metadata {

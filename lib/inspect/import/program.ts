@@ -6,11 +6,29 @@ import { remember } from '../../values/collections';
 import { compareText, type JsonMap } from '../../values/json';
 import { maskMessage } from '../../values/quoting';
 import { call, type Code } from './code';
+import type { Item } from './objects';
 
 export interface Note {
   /** The input object itself, not a copy. */
   readonly object: JsonMap;
   readonly message: string;
+}
+
+/** One statement, or several that belong together. */
+export interface Block {
+  readonly text: string;
+  /** Set if it needs nothing but the target, and so can go to another file. */
+  readonly about?: Item;
+}
+
+export interface ImportOptions {
+  /** The folder that a target wrote the objects to. The new target gets that name if possible. */
+  readonly folder?: string;
+  /** The path by which the app finds a file of the checkout. */
+  readonly pathOf?: (file: string) => string;
+  /** The path by which the app finds a file beside its main file. Without it, no such file is written. */
+  readonly beside?: (file: string) => string;
+  readonly mainFile?: string;
 }
 
 const RESERVED = `abstract any app applications arguments as async await boolean break case catch class cluster const
@@ -58,6 +76,11 @@ export class Program {
   private readonly constants = new Names('_', RESERVED);
   private readonly imports = new Map<string, Set<string>>();
 
+  /** The files to write beside the main one. */
+  readonly files = new Map<string, string>();
+
+  constructor(readonly options: ImportOptions = {}) {}
+
   /** Switches off the check that reported the problem. */
   readonly tolerate: Report = ({ check }) => check && this.skipChecks.add(check);
 
@@ -81,10 +104,12 @@ export class Program {
     this.notes.push({ object, message: maskMessage(`${describeRef(refOf(object))} ${message}`) });
   }
 
-  importLines(): string {
+  importLines(code: string): string[] {
+    const isUsed = (symbol: string): boolean => code.includes(`new ${symbol}(`) || code.includes(`${symbol}.`);
     return [...this.imports]
+      .map(([module, symbols]) => [module, [...symbols].filter(isUsed)] as const)
+      .filter(([, symbols]) => symbols.length > 0)
       .sort(([a], [b]) => compareText(a, b))
-      .map(([module, symbols]) => `import { ${[...symbols].sort(compareText).join(', ')} } from '${module}';`)
-      .join('\n');
+      .map(([module, symbols]) => `import { ${symbols.sort(compareText).join(', ')} } from '${module}';`);
   }
 }

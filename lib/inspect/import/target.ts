@@ -2,10 +2,11 @@ import { BUILT_IN_NAMESPACES, isKind } from '../../kubernetes/kinds';
 import { unlessEmpty } from '../../values/collections';
 import { compareText } from '../../values/json';
 import type { Release } from './addons';
+import { writeApplications } from './application-code';
 import { Code, statement } from './code';
 import { FleetWriter } from './fleet';
 import { namespaceOf, type Item } from './objects';
-import type { Program } from './program';
+import type { Block, Program } from './program';
 import { lacksCreateNamespaceOption, ownSettings, sharedSettings } from './settings';
 import type { Value } from './values';
 
@@ -21,7 +22,7 @@ export interface TargetParts {
   readonly others?: readonly Item[];
 }
 
-export function writeTarget(program: Program, parts: TargetParts): string[] {
+export function writeTarget(program: Program, parts: TargetParts): Block[] {
   const { name, id = name, kind, releases, values = new Map(), others = [] } = parts;
   const own = new Set(others.flatMap(({ object }) => (isKind(object, '', 'Namespace') ? object.metadata.name : [])));
   const list = [...releases.values()];
@@ -34,7 +35,10 @@ export function writeTarget(program: Program, parts: TargetParts): string[] {
   const foreign = used.filter((each) => !BUILT_IN_NAMESPACES.includes(each) && !own.has(each));
   const hub = list[0]?.spec.backend.namespace;
   // The addons are written before the target's props, because writing them finds the checks to skip.
-  const fleet = new FleetWriter(program, new Code(name), settings, releases, values).write();
+  const fleet =
+    kind === 'ArgoCdTarget'
+      ? writeApplications(program, new Code(name), settings, list)
+      : new FleetWriter(program, new Code(name), settings, releases, values).write().map((text) => ({ text }));
   const props = {
     argoCdNamespace: hub === 'argocd' ? undefined : hub,
     ...settings,
@@ -44,5 +48,5 @@ export function writeTarget(program: Program, parts: TargetParts): string[] {
   };
   const given = Object.values(props).some((value) => value !== undefined);
   const created = program.use(`new ${kind}`, new Code('app'), id, given ? props : undefined);
-  return [statement(created, fleet.length + others.length > 0 ? name : undefined), ...fleet];
+  return [{ text: statement(created, fleet.length + others.length > 0 ? name : undefined) }, ...fleet];
 }

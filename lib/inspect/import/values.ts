@@ -42,12 +42,12 @@ export function demandCarried(values: JsonMap): void {
   if (lost) refuse(lost.message);
 }
 
-export function orRefuse<T>(parse: () => T): T {
+export function orRefuse<T>(parse: () => T, what = 'its values'): T {
   try {
     return parse();
   } catch (error) {
     if (!(error instanceof TemplateError || error instanceof YamlError)) throw error;
-    refuse(`line ${error.line} of its values does not parse: ${error.message}`);
+    refuse(`line ${error.line} of ${what} does not parse: ${error.message}`);
   }
 }
 

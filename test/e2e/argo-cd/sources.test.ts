@@ -23,7 +23,13 @@ test.concurrent('a kustomization and a plain folder are synced, and an edit foll
     const cluster = new ArgoCdTarget(app, 'prod');
     const source = { repoUrl: fleet.git.url, version: 'main' };
     const dependsOn = [new Manifests(cluster, 'plain', { ...source, path: 'plain' })];
-    new Manifests(cluster, 'shop', { ...source, ...PATCHED, path: 'overlay', images: [{ name: 'web', newTag }], dependsOn });
+    new Manifests(cluster, 'shop', {
+      ...source,
+      ...PATCHED,
+      path: 'overlay',
+      images: [{ name: 'web', newTag }],
+      dependsOn,
+    });
   };
   const web = async () => {
     const { spec } = await rig.get('deployment', 'prod-web');
@@ -43,7 +49,8 @@ test.concurrent('a chart behind a login is installed, without its CRDs and with 
   const charts = await ChartRepository.empty(rig, 'robot:hunter2');
   await charts.publish('workload', '1.0.0', {
     'crds/widget.yaml': widgetCrd('skipped.example.com', {}),
-    'templates/a.yaml': '{ apiVersion: v1, kind: ConfigMap, metadata: { name: private }, data: { a: {{ .Values.a }} } }',
+    'templates/a.yaml':
+      '{ apiVersion: v1, kind: ConfigMap, metadata: { name: private }, data: { a: {{ .Values.a }} } }',
   });
   const fleet = await Fleet.create(rig, 'private-root');
   let cluster!: ArgoCdTarget;

@@ -17,7 +17,8 @@ beforeAll(async () => {
 });
 afterAll(() => rig.stop());
 
-const manifests = (props: object, scope = 'prod') => `new keelson.Manifests(${scope}, 'shop', ${JSON.stringify(props)});`;
+const manifests = (props: object, scope = 'prod') =>
+  `new keelson.Manifests(${scope}, 'shop', ${JSON.stringify(props)});`;
 const inGit = (path: string) => ({ repoUrl: git.url, version: 'main', path, namespace: 'default' });
 
 async function run(project: ChartProject, status: number, ...args: string[]): Promise<string> {
@@ -72,7 +73,11 @@ test('a local kustomization is built by `lock`, and an edit to it or to its base
 });
 
 test.each([
-  ['a generated Secret', { secretGenerator: [{ name: 'a', literals: ['password=hunter2'] }] }, /literal data \(password\)/],
+  [
+    'a generated Secret',
+    { secretGenerator: [{ name: 'a', literals: ['password=hunter2'] }] },
+    /literal data \(password\)/,
+  ],
   ['a missing file', { resources: ['gone.yaml'] }, /gone\.yaml/],
 ])('`lock` refuses a kustomization with %s, and writes nothing', async (_, kustomization, message) => {
   const project = await projectIn(rig, manifests({ path: 'app' }));

@@ -1,5 +1,10 @@
 // A kustomization with a base, and a folder of plain YAML.
-const configMap = (name: string, content: object) => ({ apiVersion: 'v1', kind: 'ConfigMap', metadata: { name }, ...content });
+const configMap = (name: string, content: object) => ({
+  apiVersion: 'v1',
+  kind: 'ConfigMap',
+  metadata: { name },
+  ...content,
+});
 
 export const SHOP = {
   'base/kustomization.yaml': { resources: ['web.yaml'] },

@@ -77,7 +77,7 @@ test('a cycle and a phase without its addon are kept as they are, with notes', (
   ]);
 });
 
-test('a Helm Application becomes an addon, unless that would change it', () => {
+test('a Helm Application becomes an addon, and keeps what has no prop', () => {
   const parameters = [
     { name: 'image.tag', value: '1.10' },
     { name: 'replicas', value: '3' },
@@ -94,8 +94,8 @@ test('a Helm Application becomes an addon, unless that would change it', () => {
     undefined,
     undefined,
   ]);
-  expect(find('Application', 'files').spec.source.helm).toEqual({ valueFiles: ['prod.yaml'] });
-  expect(notes).toEqual([expect.stringContaining('helm.valueFiles')]);
+  expect(find('Application', 'files').spec.source.helm).toMatchObject({ valueFiles: ['prod.yaml'], values: '{}\n' });
+  expect(notes).toEqual([expect.stringContaining('values files that are not in the checkout')]);
 });
 
 test.each(['admins', 'tke-auth-admins'])('the TKE ConfigMap %s becomes a grant and keeps its names', (name) => {

@@ -2,7 +2,8 @@ import * as cdk8s from 'cdk8s';
 import { transpileModule, ModuleKind, ScriptTarget } from 'typescript';
 import * as keelson from '../../../lib';
 import * as gitops from '../../../lib/gitops';
-import { importManifests } from '../../../lib/inspect/import';
+import { importEntries } from '../../../lib/inspect/import';
+import { withoutRepository } from '../../../lib/inspect/import/checkout';
 import type { Rendered } from '../../../lib/inspect/render';
 import { mapValues } from '../../../lib/values/collections';
 import type { JsonMap } from '../../../lib/values/json';
@@ -13,7 +14,9 @@ beforeEach(() => void jest.spyOn(console, 'warn').mockImplementation(() => undef
 
 /** Imports the objects, and runs the code up to the point where it would write files. */
 export function roundTrip(input: readonly object[]) {
-  const { code, notes } = importManifests(input as JsonMap[]);
+  const { code, notes } = importEntries(
+    withoutRepository(input.map((object) => ({ object: object as JsonMap, file: '' }))).entries,
+  );
   let objects: Loose[] = [];
   class GitOpsApp extends gitops.GitOpsApp {
     override synth(): void {

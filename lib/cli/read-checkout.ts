@@ -1,0 +1,57 @@
+// The files of the repository around a folder, for the reader of GitOps checkouts.
+import { spawnSync } from 'node:child_process';
+import { existsSync, statSync } from 'node:fs';
+import { dirname, join, posix, relative, resolve, sep } from 'node:path';
+import { isSynthesized } from '../inspect/diff/read-output';
+import { readCheckout, type Checkout } from '../inspect/import/checkout';
+import type { Found, Repository } from '../inspect/import/checkout/repository';
+import { unlessThrows } from '../values/catch-error';
+import { remember } from '../values/collections';
+import { CliError } from './errors';
+import { listFiles, readText } from './files';
+import { parseManifests, readFile } from './manifests';
+
+/** Gives nothing for a folder of manifests that refer to no file of their repository, and for keelson's own output. */
+export function checkoutAt(path: string): (Checkout & { readonly root: string }) | undefined {
+  if (!unlessThrows(() => statSync(path).isDirectory())) return undefined;
+  const top = resolve(path);
+  for (const root of new Set([top, gitRootOf(top) ?? top])) {
+    const repository = repositoryAt(root);
+    const checkout = readCheckout(repository, relative(root, top).split(sep).join('/') || '.');
+    if (checkout?.entries.some(({ object, file }) => isSynthesized({ object, path: file }))) return undefined;
+    if (checkout) return { ...checkout, root };
+  }
+  return undefined;
+}
+
+function gitRootOf(folder: string): string | undefined {
+  if (existsSync(join(folder, '.git'))) return folder;
+  return dirname(folder) === folder ? undefined : gitRootOf(dirname(folder));
+}
+
+function repositoryAt(root: string): Repository {
+  const files = new Set(listFiles([root], true).map(({ path }) => relative(root, path).split(sep).join('/')));
+  const folders = new Set([...files].map((file) => posix.dirname(file)));
+  for (const folder of folders) folders.add(posix.dirname(folder));
+  const [texts, objects] = [new Map<string, string>(), new Map<string, readonly Found[] | string>()];
+  const objectsIn = (file: string): readonly Found[] | string => {
+    try {
+      const manifests = readFile({ path: join(root, file), named: false });
+      return manifests.map((manifest) => ({ object: manifest.object, file, line: manifest.lineOf() }));
+    } catch (error) {
+      if (!(error instanceof CliError)) throw error;
+      return error.message;
+    }
+  };
+  return {
+    files,
+    folders,
+    read: (file) => remember(texts, file, () => unlessThrows(() => readText(join(root, file))) ?? ''),
+    objectsIn: (file) => remember(objects, file, () => objectsIn(file)),
+    build(folder) {
+      const path = join(root, folder);
+      const { status, stdout } = spawnSync('kubectl', ['kustomize', path], { encoding: 'utf8', maxBuffer: 2 ** 28 });
+      return status === 0 ? parseManifests(stdout, { path, named: false }).map(({ object }) => object) : undefined;
+    },
+  };
+}

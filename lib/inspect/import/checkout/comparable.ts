@@ -1,0 +1,61 @@
+// Prepares what was written by hand, and the output of the app that was imported from it, for `diff`.
+import { posix } from 'node:path';
+import { SYNC_WAVE } from '../../../kubernetes/kinds';
+import { NO_DEPENDENTS } from '../../../kubernetes/readiness/argo-cd';
+import { IN_CLUSTER, IN_CLUSTER_SERVER } from '../../../operator/application';
+import { mapAt, textAt, type JsonMap } from '../../../values/json';
+import { merge, mergePatch } from '../../../values/merge';
+import type { Output } from '../../diff/read-output';
+import { identityKey } from '../../identity';
+import type { Resolved } from '../objects';
+import { withoutRepository, type Checkout } from './index';
+import { resolveSources, withFinalValues } from './chart-sources';
+
+/** These change nothing in a cluster, so they count only for an object that had its own. */
+const ADDED_BY_A_TARGET = [
+  SYNC_WAVE,
+  NO_DEPENDENTS,
+  'argocd.argoproj.io/sync-options',
+  'argocd.argoproj.io/compare-options',
+];
+
+/** Gives both sides' Applications one form: with their final values, and without their ApplicationSets. */
+export function comparable(
+  was: Output,
+  is: Output,
+  warn: (message: string) => void,
+  checkout?: Checkout,
+): [Output, Output] {
+  const { entries, around } =
+    checkout ?? withoutRepository(was.manifests.map(({ object, path }) => ({ object, file: path })));
+  const sets = new Set(entries.flatMap(({ set }) => set ?? []));
+  if (sets.size > 0)
+    warn(
+      `These ApplicationSets are compared by the Applications that they make: ${[...sets].join(', ')}. If Argo CD prunes one, it deletes those too.`,
+    );
+  const final = (resolved: Resolved): JsonMap => withLocalServer(withFinalValues(resolved, around.repository));
+  const now = is.manifests.map(({ object, path }) => ({
+    object: final(resolveSources(object, around)),
+    path: checkout && !path.includes('.remote/') ? '' : path,
+  }));
+  const orderOf = new Map(now.map(({ object }) => [identityKey(object), mapAt(object, 'metadata', 'annotations')]));
+  const withOrder = (object: JsonMap): JsonMap => {
+    const added = Object.entries(orderOf.get(identityKey(object)) ?? {}).filter(([key]) =>
+      ADDED_BY_A_TARGET.includes(key),
+    );
+    return merge({ metadata: { annotations: Object.fromEntries(added) } }, object);
+  };
+  const manifests = entries.map(({ resolved, file }) => ({
+    object: withOrder(final(resolved)),
+    path: checkout ? '' : posix.join(posix.dirname(file), 'by-hand'),
+  }));
+  return [
+    { ...was, manifests },
+    { ...is, manifests: now },
+  ];
+}
+
+function withLocalServer(object: JsonMap): JsonMap {
+  const local = { spec: { destination: { name: null, server: IN_CLUSTER_SERVER } } };
+  return textAt(object, 'spec', 'destination', 'name') === IN_CLUSTER ? (mergePatch(object, local) as JsonMap) : object;
+}

@@ -1,0 +1,113 @@
+// The files of a GitOps checkout. Every path is from its top folder, with forward slashes.
+import { posix } from 'node:path';
+import { KUSTOMIZATION_FILES } from '../../../charts/folder-build';
+import { isKind } from '../../../kubernetes/kinds';
+import { unlessThrows } from '../../../values/catch-error';
+import { isMap, listAt, mapAt, textAt, textsIn, type JsonMap } from '../../../values/json';
+import { parseDocuments } from '../../../values/yaml/reader';
+
+export interface Found {
+  readonly object: JsonMap;
+  readonly file: string;
+  readonly line?: number;
+}
+
+export interface Repository {
+  /** Its YAML and JSON files. */
+  readonly files: ReadonlySet<string>;
+  readonly folders: ReadonlySet<string>;
+  read(file: string): string;
+  /** The Kubernetes objects in a file, or why it cannot be read. */
+  objectsIn(file: string): readonly Found[] | string;
+  /** What kustomize builds from a folder, or nothing if it cannot. */
+  build(folder: string): readonly JsonMap[] | undefined;
+}
+
+export const NO_REPOSITORY: Repository = {
+  ...{ files: new Set(), folders: new Set() },
+  ...{ read: () => '', objectsIn: () => [], build: () => undefined },
+};
+
+export function isArgo(object: JsonMap, ...kinds: string[]): boolean {
+  const wanted = kinds.length > 0 ? kinds : ['Application', 'ApplicationSet', 'AppProject'];
+  return wanted.some((kind) =>
+    isKind({ apiVersion: textAt(object, 'apiVersion'), kind: textAt(object, 'kind') }, 'argoproj.io', kind),
+  );
+}
+
+export function sourcesOf(spec: JsonMap): JsonMap[] {
+  const listed = listAt(spec, 'sources');
+  return (listed.length > 0 ? listed : [spec.source]).filter((each) => isMap(each));
+}
+
+export function pathIn(folder: string, path: string): string {
+  return posix.join(path.startsWith('/') ? '.' : folder, `./${path}`).replace(/\/$/, '');
+}
+
+export function isBelow(folder: string, path: string): boolean {
+  return folder === '.' || path === folder || path.startsWith(`${folder}/`);
+}
+
+/** One form for the HTTPS and the SSH address of a repository. */
+export function repositoryKey(url: string): string {
+  return url
+    .toLowerCase()
+    .replace(/^(\w+:\/\/)?([^/@]+@)?|(\/?\.git)?\/*$/g, '')
+    .replace(/:(\d+\/)?/, '/');
+}
+
+/** @param deep Whether "*" matches a slash too. */
+export function matchesGlob(pattern: string, path: string, deep: boolean): boolean {
+  const one = deep ? '.' : '[^/]';
+  const parts: Record<string, string> = { '**/': '(.*/)?', '*': `${one}*`, '?': one, '{': '(', '}': ')', ',': '|' };
+  const source = pattern.replace(/\*\*\/|[*?{},.+^$()|\\]/g, (found) => parts[found] ?? `\\${found}`);
+  return unlessThrows(() => new RegExp(`^(${source})$`).test(path)) === true;
+}
+
+export function kustomizationIn(
+  repository: Repository,
+  folder: string,
+): { file: string; content: JsonMap } | undefined {
+  const file = KUSTOMIZATION_FILES.map((name) => pathIn(folder, name)).find((each) => repository.files.has(each));
+  if (file === undefined) return undefined;
+  const content = unlessThrows(() => parseDocuments(repository.read(file)))?.find(({ value }) => value)?.value;
+  return { file, content: mapAt(content) };
+}
+
+export const RESOURCE_LISTS = ['resources', 'bases', 'components'];
+
+export interface Reach {
+  /** The files of objects that it lists. */
+  readonly files: readonly string[];
+  /** The kustomization's own folder, and those of its bases. */
+  readonly folders: readonly string[];
+  /** Whether it can be built from the checkout alone. */
+  readonly isLocal: boolean;
+}
+
+export function reachOf(repository: Repository, folder: string): Reach {
+  const [files, folders] = [new Set<string>(), new Set([folder])];
+  let isLocal = true;
+  for (const each of folders) {
+    const { content = {} } = kustomizationIn(repository, each) ?? {};
+    isLocal &&=
+      !content.helmCharts && !textsIn(content).some((text) => /^(https?|ssh):\/\/\S+\.(ya?ml|json)$/.test(text));
+    for (const path of RESOURCE_LISTS.flatMap((key) => textsIn(content[key])).map((text) => pathIn(each, text))) {
+      if (repository.files.has(path)) files.add(path);
+      else if (repository.folders.has(path)) folders.add(path);
+      else isLocal = false;
+    }
+  }
+  return { files: [...files], folders: [...folders], isLocal };
+}
+
+/** The files that Argo CD reads for a source that is neither a chart nor a kustomization. */
+export function plainFilesOf(repository: Repository, source: JsonMap): string[] {
+  const folder = pathIn('.', textAt(source, 'path'));
+  const { recurse, include, exclude } = mapAt(source, 'directory');
+  return [...repository.files].filter((file) => {
+    const name = posix.relative(folder, file);
+    if (!isBelow(folder, file) || (recurse !== true && name.includes('/'))) return false;
+    return (!include || matchesGlob(textAt(include), name, true)) && !matchesGlob(textAt(exclude), name, true);
+  });
+}
