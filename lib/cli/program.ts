@@ -272,12 +272,12 @@ export function createProgram(version: string, finish: (code: ExitCode) => void)
 
   program
     .command('import')
-    .description('Turn existing manifests into a TypeScript app')
+    .description('Turn existing manifests, or a GitOps checkout, into a TypeScript app')
     .argument('<path...>', PATHS)
-    .option('--out <file>', 'write the app to this file, and not to standard output')
-    .option('--force', 'overwrite the file if it exists')
+    .option('--out <file>', 'write the app to this file, and parts of it beside that')
+    .option('--force', 'overwrite files that exist')
     .option('--json', 'print the code and the notes as JSON')
-    .addHelpText('after', examples('keelson import addons/ --out main.ts'))
+    .addHelpText('after', examples('keelson import ../fleet --out main.ts'))
     .action(async (paths: string[], options: ImportOptions) => {
       finish((await import('./commands/import.js')).run(paths, options));
     });

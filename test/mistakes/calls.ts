@@ -163,6 +163,7 @@ export const calls: Call[] = [
       {
         ...delivery,
         name: 'a',
+        metadata: { labels: { a: 'b' } },
         repoUrl: repository.url,
         version: 'v1',
         path: 'a',

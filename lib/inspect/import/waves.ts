@@ -43,8 +43,7 @@ function predecessors(releases: ReadonlyMap<string, Release>, others: readonly I
     before.set(item, [...(namespace ?? []), ...(needed ?? [])]);
   }
   for (const item of others) {
-    const definers =
-      isCustom(item.object) && groupOf(item.object) !== 'argoproj.io' ? (crds.get(groupOf(item.object)) ?? local) : [];
+    const definers = isCustom(item.object) ? (crds.get(groupOf(item.object)) ?? local) : [];
     before.set(item, [...(namespaces.get(namespaceOf(item.object)) ?? []), ...definers]);
   }
   return before;
