@@ -119,7 +119,7 @@ const dashboard = [new Built(aTraefik), { ...route, name: 'a' }];
 
 export const calls: Call[] = [
   made(k.Addon, [CLUSTER, 'it', addon], { ...OPERATOR, alsoTakes: /releaseName as null/ }),
-  made(k.Addon, [CLUSTER, 'it', { ...CHART, namespaceLabels: labels, values: { a: [1] } }], TERRAFORM),
+  made(k.Addon, [CLUSTER, 'it', { ...CHART, namespaceLabels: labels, values: { a: [1] }, valueFiles: [] }], TERRAFORM),
   existing(k.Addon, { name: 'a' }),
   existing(k.Traefik, { ingressClass: 'a', namespace: 'a', values: {} }),
   method(

@@ -6,7 +6,6 @@ import { remember } from '../../values/collections';
 import { compareText, type JsonMap } from '../../values/json';
 import { maskMessage } from '../../values/quoting';
 import { call, type Code } from './code';
-import type { Item } from './objects';
 
 export interface Note {
   /** The input object itself, not a copy. */
@@ -18,7 +17,12 @@ export interface Note {
 export interface Block {
   readonly text: string;
   /** Set if it needs nothing but the target, and so can go to another file. */
-  readonly about?: Item;
+  readonly about?: Subject;
+}
+
+export interface Subject {
+  readonly object: JsonMap;
+  readonly origin?: { readonly file: string };
 }
 
 export interface ImportOptions {

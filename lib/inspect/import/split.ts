@@ -3,13 +3,12 @@ import { posix } from 'node:path';
 import { slug } from '../../kubernetes/names';
 import { append } from '../../values/collections';
 import { textAt } from '../../values/json';
-import type { Item } from './objects';
-import { Names, type Block, type Program } from './program';
+import { Names, type Block, type Program, type Subject } from './program';
 
 const MAX_LINES = 300;
 
 /** The first of these that tells the Applications apart names the files. */
-const AREAS: readonly ((item: Item) => string)[] = [
+const AREAS: readonly ((subject: Subject) => string)[] = [
   ({ object }) =>
     (textAt(object, 'spec', 'destination', 'name') || textAt(object, 'spec', 'destination', 'server')).replace(
       /^https:\/\/(kubernetes\.default\.svc)?\/?/,
