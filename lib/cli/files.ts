@@ -10,7 +10,7 @@ import { causeOf, CliError } from './errors';
 export const STDIN = '-';
 
 const MAX_BYTES = YAML_LIMITS.characters;
-const SKIPPED_FOLDERS = ['.git', 'node_modules'];
+export const SKIPPED_FOLDERS = ['.git', 'node_modules'];
 /** `._name` is where macOS keeps a file's attributes in archives and on shared drives. */
 const MANIFEST_NAME = /^(?!\._).*\.(ya?ml|json)$|^Kustomization$/i;
 

@@ -1,6 +1,6 @@
 // The files of the repository around a folder, for the reader of GitOps checkouts.
 import { spawnSync } from 'node:child_process';
-import { existsSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, statSync } from 'node:fs';
 import { dirname, join, posix, relative, resolve, sep } from 'node:path';
 import { isSynthesized } from '../inspect/diff/read-output';
 import { readCheckout, type Checkout } from '../inspect/import/checkout';
@@ -8,7 +8,7 @@ import type { Found, Repository } from '../inspect/import/checkout/repository';
 import { unlessThrows } from '../values/catch-error';
 import { remember } from '../values/collections';
 import { CliError } from './errors';
-import { listFiles, readText } from './files';
+import { listFiles, readText, SKIPPED_FOLDERS, withReadErrors } from './files';
 import { parseManifests, readFile } from './manifests';
 
 /** Gives nothing for a folder of manifests that refer to no file of their repository, and for keelson's own output. */
@@ -31,8 +31,12 @@ function gitRootOf(folder: string): string | undefined {
 
 function repositoryAt(root: string): Repository {
   const files = new Set(listFiles([root], true).map(({ path }) => relative(root, path).split(sep).join('/')));
-  const folders = new Set([...files].map((file) => posix.dirname(file)));
-  for (const folder of folders) folders.add(posix.dirname(folder));
+  const folders = new Set(['.']);
+  for (const folder of folders) {
+    const entries = withReadErrors(folder, () => readdirSync(join(root, folder), { withFileTypes: true }));
+    for (const entry of entries)
+      if (entry.isDirectory() && !SKIPPED_FOLDERS.includes(entry.name)) folders.add(posix.join(folder, entry.name));
+  }
   const [texts, objects] = [new Map<string, string>(), new Map<string, readonly Found[] | string>()];
   const objectsIn = (file: string): readonly Found[] | string => {
     try {

@@ -191,3 +191,63 @@ test('values with a secret go to a file, and a long app is split by project', ()
   expect(keelson(folder, ['import', 'fleet', '--out', 'other.ts']).stderr).toMatch(/exists\. Add --force/);
   expect(readdirSync(folder)).not.toContain('other.ts');
 });
+
+test('children stay with a parent that changes them or sends them elsewhere, and other doubts are named', () => {
+  const edge = { server: 'https://edge.example.com', namespace: 'argocd' };
+  const { names, notes, spec } = moveIn({
+    'root.yaml': application('root', {
+      source: { repoURL: GIT, path: 'apps', targetRevision: 'v1', directory: { recurse: true, exclude: 'off/*' } },
+    }),
+    'apps/edge.yaml': application('edge', { source: { repoURL: GIT, path: 'edge' }, destination: edge }),
+    'apps/renamed.yaml': application('renamed', { source: { ...OWN, path: 'base', kustomize: { namePrefix: 'a-' } } }),
+    'apps/own.yaml': application('own', { source: { ...OWN, path: 'chart', helm: { valueFiles: ['prod.yaml'] } } }),
+    'apps/off/old.yaml': application('old', { source: CHART }),
+    'apps/set.yaml': applicationSet(
+      'set',
+      [
+        {
+          matrix: {
+            generators: [
+              { list: { elements: [{ a: 'x' }] } },
+              { git: { repoURL: GIT, directories: [{ path: 'code/*' }], values: { id: '{{a}}-{{path.basename}}' } } },
+            ],
+          },
+        },
+      ],
+      '{{values.id}}',
+      { source: { ...OWN, path: '{{path}}' } },
+    ),
+    'code/y/main.jsonnet': '[]',
+    'edge/db.yaml': application('edge-db', { source: CHART }),
+    'base/kustomization.yaml': { resources: ['web.yaml'] },
+    'base/web.yaml': application('web', { source: CHART }),
+    'chart/Chart.yaml': { name: 'own' },
+    'chart/prod.yaml': { a: 1 },
+    'chart/.argocd-source-own.yaml': { helm: { valueFiles: [] } },
+  });
+  expect(names).toEqual(['edge', 'old', 'own', 'renamed', 'x-y']);
+  expect(spec('own').source.helm).toEqual({ valueFiles: ['prod.yaml'] });
+  for (const note of [
+    'edge keeps the Applications',
+    'root reads apps at the revision v1',
+    'old is synced by no other',
+    'a checkout of git.example.com/fleet',
+  ])
+    expect(notes).toContain(note);
+});
+
+test('a secret in parameters, in a further source or in a kept Application stays out of the code', () => {
+  const parameters = [
+    { name: 'auth.password', value: 'hunter2' },
+    { name: 'hosts[0]', value: 'a' },
+  ];
+  const { code, notes, spec } = moveIn({
+    'a.yaml': application('a', { source: { ...CHART, helm: { parameters } } }),
+    'b.yaml': application('b', { sources: [CHART, { ...CHART, helm: { values: 'password: hunter2' } }] }),
+    'c.yaml': application('c', {
+      source: { ...OWN, path: 'c', plugin: { env: [{ name: 'DB_PASSWORD', value: 'hunter2' }] } },
+    }),
+  });
+  expect(code + notes).not.toContain('hunter2');
+  expect(spec('a').source.helm.parameters).toEqual(parameters);
+});

@@ -1,13 +1,13 @@
 // Writes the addons and folders of an ArgoCdTarget. Those that one ApplicationSet made become a loop.
-import { secretsIn } from '../../charts/helm-output';
 import { checkDelivery } from '../../core/constructs/delivery-rules';
 import { checkChartSource } from '../../core/constructs/release-rules';
 import { append, unlessEmpty } from '../../values/collections';
-import { same, type Json } from '../../values/json';
+import { same } from '../../values/json';
 import { mergeAll } from '../../values/merge';
 import { toYaml } from '../../values/yaml/writer';
 import type { Release } from './addons';
 import { call, Code, comment, loop, statement } from './code';
+import { mayHoldSecret } from './inline-secrets';
 import type { Block, Program } from './program';
 import { ownSettings, type Settings } from './settings';
 
@@ -68,7 +68,7 @@ function propsOf(program: Program, release: Release, settings: Settings, merged:
   const { pathOf = (file: string): string => file, beside } = program.options;
   const valueFiles = item.origin?.resolved.valueFiles.map(pathOf) ?? [];
   const all = mergeAll([values, parameters]);
-  const hasSecret = secretsIn(all as Json, false).length > 0;
+  const hasSecret = mayHoldSecret(all);
   if (hasSecret && beside) {
     const file = `values/${id}.yaml`;
     program.files.set(file, toYaml(all));

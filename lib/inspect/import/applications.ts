@@ -18,6 +18,7 @@ import {
 } from '../../values/json';
 import { parseValues } from '../../values/yaml/reader';
 import { readRelease, type Release } from './addons';
+import { mayHoldSecret } from './inline-secrets';
 import { demandValid, type Item } from './objects';
 import { attempt, demand, demandLiteral, demandOnly, Refusal, refuse } from './refusal';
 import { orRefuse } from './values';
@@ -99,6 +100,7 @@ export function readApplication(item: Item): Release {
   });
   demandLiteral({ values, parameters, argoCd, folder });
   if (argoCd) demandValid(object);
+  if (argoCd && mayHoldSecret(JSON.parse(JSON.stringify(argoCd)) as Json)) refuse('its `overrides` may hold a secret');
   const more = { skipCrds: demand(flag, skipCrds, 'helm.skipCrds') || undefined, overrides: argoCd && { argoCd } };
   return { ...readRelease(item, addonSpec), values, parameters, folder, more };
 }

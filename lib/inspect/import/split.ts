@@ -43,7 +43,7 @@ export function assemble(program: Program, blocks: readonly Block[]): string {
       about?.object.kind === 'Application' ? slug(areaOf?.(about) ?? '') || 'applications' : 'objects',
       text,
     );
-  const names = new Names('-', [(program.options.mainFile ?? '').replace(/\.\w+$/, ''), 'values']);
+  const names = new Names('-', [(program.options.mainFile ?? '').replace(/\.\w+$/, ''), 'values', 'kept']);
   const shared = names.take('cluster');
   program.files.set(`${shared}.ts`, fileOf([`export ${app.text}`, `export ${target.text}`]));
   const imports = [...areas].map(([area, parts]) => {

@@ -61,12 +61,13 @@ function flatten(value: Json, name = ''): [string, string][] {
   return Object.entries(value).flatMap(([key, item]) => flatten(item, name ? `${name}.${key}` : key));
 }
 
-function parametersOf(generator: Json, around: Surroundings, render: Render): JsonMap[] {
+/** @param known The parameters of a matrix's first generator. */
+function parametersOf(generator: Json, around: Surroundings, render: Render, known: JsonMap = {}): JsonMap[] {
   const [type = '', ...others] = Object.keys(mapAt(generator));
   if (others.length > 0) refuse('a generator has a `selector`');
   const settings = mapAt(generator, type);
   const withValues = (parameters: JsonMap): JsonMap =>
-    settings.values ? { ...parameters, values: render(settings.values, parameters) } : parameters;
+    settings.values ? { ...parameters, values: render(settings.values, merge(parameters, known)) } : parameters;
   switch (type) {
     case 'list':
       demandOnly(settings, ['elements'], type);
@@ -83,7 +84,9 @@ function parametersOf(generator: Json, around: Surroundings, render: Render): Js
       const [first = {}, second = {}] = listAt(settings, 'generators');
       const isFixed = !/\{\{/.test(JSON.stringify(mapValues(mapAt(second), (each) => without(mapAt(each), 'values'))));
       return parametersOf(first, around, render).flatMap((outer) =>
-        parametersOf(isFixed ? second : render(second, outer), around, render).map((inner) => merge(inner, outer)),
+        parametersOf(isFixed ? second : render(second, outer), around, render, outer).map((inner) =>
+          merge(inner, outer),
+        ),
       );
     }
     default:

@@ -9,7 +9,7 @@ import type { Resolved } from '../objects';
 import { attempt, Refusal, refuse } from '../refusal';
 import type { Surroundings } from './application-sets';
 import { chartIn, hasHelmCharts } from './helm-charts';
-import { isArgo, pathIn, sourcesOf, type Repository } from './repository';
+import { isArgo, pathIn, revisionNotes, sourcesOf, type Repository } from './repository';
 
 export function resolveSources(object: JsonMap, around: Surroundings): Resolved {
   const result = isArgo(object, 'Application') ? attempt(() => resolve(object, around)) : undefined;
@@ -35,6 +35,10 @@ function resolve(object: JsonMap, { repository, isOwn }: Surroundings): Resolved
     const isChart = folder !== undefined && repository.files.has(pathIn(folder, 'Chart.yaml'));
     return isChart && !source.plugin && !source.kustomize && !source.directory ? { helm: {}, ...source } : source;
   });
+  const overriding = ['.argocd-source.yaml', `.argocd-source-${textAt(object, 'metadata', 'name')}.yaml`];
+  for (const folder of sources.flatMap((source) => (source.path ? (folderOf(source) ?? []) : [])))
+    for (const name of overriding)
+      if (repository.files.has(pathIn(folder, name))) refuse(`${pathIn(folder, name)} changes its source`);
   const chart = chartSourceOf(sources);
   if (!chart) {
     const folder = sources.length === 1 ? folderOf(sources[0]) : undefined;
@@ -50,11 +54,7 @@ function resolve(object: JsonMap, { repository, isOwn }: Surroundings): Resolved
     const holder = ref === undefined ? chart : sources.find((source) => source.ref === ref);
     const folder = folderOf(holder);
     if (folder === undefined || /[$*]|:\/\//.test(path)) return undefined;
-    const revision = textAt(holder, 'targetRevision');
-    if (!/^(|HEAD|main|master)$/.test(revision))
-      notes.push(
-        `reads ${path} at the revision ${revision}. Make sure that the checkout has that version of the file.`,
-      );
+    notes.push(...revisionNotes(path, textAt(holder, 'targetRevision')));
     const file = pathIn(ref === undefined ? folder : '.', path);
     if (helm.ignoreMissingValueFiles === true && !repository.files.has(file)) return [];
     return valuesIn(repository, file) && file;

@@ -10,6 +10,7 @@ import { identityKey } from '../../identity';
 import type { Resolved } from '../objects';
 import { withoutRepository, type Checkout } from './index';
 import { resolveSources, withFinalValues } from './chart-sources';
+import { isArgo } from './repository';
 
 /** These change nothing in a cluster, so they count only for an object that had its own. */
 const ADDED_BY_A_TARGET = [
@@ -33,7 +34,7 @@ export function comparable(
     warn(
       `These ApplicationSets are compared by the Applications that they make: ${[...sets].join(', ')}. If Argo CD prunes one, it deletes those too.`,
     );
-  const final = (resolved: Resolved): JsonMap => withLocalServer(withFinalValues(resolved, around.repository));
+  const final = (resolved: Resolved): JsonMap => withDefaults(withFinalValues(resolved, around.repository));
   const now = is.manifests.map(({ object, path }) => ({
     object: final(resolveSources(object, around)),
     path: checkout && !path.includes('.remote/') ? '' : path,
@@ -55,7 +56,13 @@ export function comparable(
   ];
 }
 
-function withLocalServer(object: JsonMap): JsonMap {
-  const local = { spec: { destination: { name: null, server: IN_CLUSTER_SERVER } } };
-  return textAt(object, 'spec', 'destination', 'name') === IN_CLUSTER ? (mergePatch(object, local) as JsonMap) : object;
+/** Spells out what an Application may leave out or say in two ways. */
+function withDefaults(object: JsonMap): JsonMap {
+  const isLocal = textAt(object, 'spec', 'destination', 'name') === IN_CLUSTER;
+  const { path, targetRevision } = mapAt(object, 'spec', 'source');
+  const spec = {
+    ...(isLocal && { destination: { name: null, server: IN_CLUSTER_SERVER } }),
+    ...(path && !targetRevision && { source: { targetRevision: 'HEAD' } }),
+  };
+  return isArgo(object, 'Application') ? (mergePatch(object, { spec }) as JsonMap) : object;
 }

@@ -1,23 +1,26 @@
 // Reads a GitOps checkout as Argo CD does, and gives the objects that belong in Argo CD's own cluster and folder.
 import { posix } from 'node:path';
 import { isClusterScoped, type KubeObject } from '../../../kubernetes/kinds';
-import { append, remember } from '../../../values/collections';
-import { listAt, mapAt, textAt, textsIn, without, type JsonMap } from '../../../values/json';
+import { isFilled } from '../../../kubernetes/secret-fields';
+import { IN_CLUSTER, IN_CLUSTER_SERVER } from '../../../operator/application';
+import { remember } from '../../../values/collections';
+import { listAt, mapAt, textAt, without, type JsonMap } from '../../../values/json';
 import type { Origin } from '../objects';
 import { attempt, Refusal } from '../refusal';
 import { mostCommon } from '../settings';
 import { generate, type Surroundings } from './application-sets';
 import { resolveSources } from './chart-sources';
+import { Folders, isHubFolder, isSame, type Folder } from './folders';
+import { ownRepository } from './own-repository';
 import {
   isArgo,
   isBelow,
   kustomizationIn,
   NO_REPOSITORY,
-  pathIn,
-  plainFilesOf,
-  reachOf,
+  objectsIn,
   repositoryKey,
   RESOURCE_LISTS,
+  revisionNotes,
   sourcesOf,
   type Found,
   type Repository,
@@ -30,14 +33,6 @@ export interface Checkout {
   readonly around: Surroundings;
   /** What became of the things that are not among the entries. */
   readonly notes: readonly (Omit<Found, 'object'> & { readonly message: string })[];
-}
-
-/** The objects of a kustomization, or of a plain folder. */
-interface Folder {
-  readonly objects: readonly Found[];
-  readonly files: readonly string[];
-  /** Whether `objects` has all that Argo CD would make of it. */
-  readonly isWhole: boolean;
 }
 
 const isCluster = (object: JsonMap): boolean =>
@@ -55,10 +50,8 @@ export function withoutRepository(found: readonly Found[]): Checkout {
 export function readCheckout(repository: Repository, top: string): Checkout | undefined {
   const mentioning = (word: string, folder: string): string[] =>
     [...repository.files].filter((file) => isBelow(folder, file) && repository.read(file).includes(word));
-  const objectsIn = (files: readonly string[]): Found[] =>
-    files.map((file) => repository.objectsIn(file)).flatMap((found) => (typeof found === 'string' ? [] : found));
   const files = mentioning('argoproj.io/v1alpha1', top);
-  const argo = objectsIn(files)
+  const argo = objectsIn(repository, files)
     .map(({ object }) => object)
     .filter((object) => isArgo(object));
   const own = ownRepository(argo, repository);
@@ -67,45 +60,24 @@ export function readCheckout(repository: Repository, top: string): Checkout | un
       .length > 0;
   const needsKustomize = [...repository.folders].some((folder) => isBelow(top, folder) && isChanged(folder));
   if (argo.length === 0 || (own === undefined && !needsKustomize)) return undefined;
-  const clusters = objectsIn(mentioning('argocd.argoproj.io/secret-type', '.'))
+  const clusters = objectsIn(repository, mentioning('argocd.argoproj.io/secret-type', '.'))
     .map(({ object }) => object)
     .filter(isCluster);
-  return new Reader({ repository, isOwn: (url) => repositoryKey(url) === own, clusters }).read(top, files);
-}
-
-/** A checkout may be a fork or have no remote, so its address is the one whose paths it has. */
-function ownRepository(objects: readonly JsonMap[], { files, folders }: Repository): string | undefined {
-  const exists = (path: string): boolean => path !== '.' && (files.has(path) || folders.has(path));
-  const urls: string[] = [];
-  const visit = (value: JsonMap): void => {
-    const sources = sourcesOf(value);
-    const valueFiles = sources.flatMap((source) => textsIn(mapAt(source, 'helm').valueFiles));
-    const git = mapAt(value, 'git');
-    for (const source of [...sources, git]) {
-      const prefix = `$${textAt(source, 'ref')}/`;
-      const paths = [
-        textAt(source, 'path'),
-        ...valueFiles.flatMap((file) => (file.startsWith(prefix) ? file.slice(prefix.length) : [])),
-        ...[...listAt(source, 'directories'), ...listAt(source, 'files')].map((entry) => textAt(entry, 'path')),
-      ];
-      // A pattern or a template counts by the folder that it starts with.
-      if (paths.some((path) => exists(pathIn('.', path.replace(/[^/]*[*{].*/s, '')))))
-        urls.push(textAt(source, 'repoURL'));
-    }
-    for (const inner of [...listAt(value, 'generators'), value.matrix, mapAt(value, 'template').spec])
-      if (inner) visit(mapAt(inner));
-  };
-  for (const object of objects) visit(mapAt(object, 'spec'));
-  return mostCommon(urls.map(repositoryKey));
+  const reader = new Reader({ repository, isOwn: (url) => repositoryKey(url) === own, clusters });
+  if (own !== undefined)
+    reader.notes.push({ file: top, message: `It is read as a checkout of ${own}, whose paths it has.` });
+  return reader.read(top, files);
 }
 
 class Reader {
   readonly notes: Checkout['notes'][number][] = [];
-  private readonly kustomizations = new Map<string, Folder>();
+  private readonly folders: Folders;
   private readonly entries = new Map<Found, Entry[]>();
   private namespace = 'argocd';
 
-  constructor(readonly around: Surroundings) {}
+  constructor(readonly around: Surroundings) {
+    this.folders = new Folders(around, (file, message) => this.notes.push({ file, message }));
+  }
 
   private note({ file, line, object }: Found, message: string): void {
     this.notes.push({ file, line, message: `${textAt(object, 'kind')} ${nameOf(object)} ${message}` });
@@ -126,12 +98,15 @@ class Reader {
       found,
       'is replaced by the Applications that it makes today. Delete it with `kubectl delete --cascade=orphan`, or they are deleted with it.',
     );
+    for (const generator of listAt(found.object, 'spec', 'generators'))
+      for (const each of [generator, ...listAt(generator, 'matrix', 'generators')])
+        for (const note of revisionNotes('the repository', textAt(each, 'git', 'revision'))) this.note(found, note);
     return generated.map((object) => entry(object, nameOf(found.object)));
   }
 
   read(top: string, files: readonly string[]): Checkout {
     const { repository } = this.around;
-    const roots = this.rootsBelow(top, files);
+    const roots = this.folders.rootsBelow(top, files);
     const stated = roots
       .flatMap(({ objects }) => objects)
       .flatMap(({ object }) => (isArgo(object) && textAt(object, 'metadata', 'namespace')) || []);
@@ -141,17 +116,25 @@ class Reader {
       if (typeof problem === 'string') this.notes.push({ file, message: `It is passed over: ${problem}` });
     }
 
-    const [synced, parents] = [new Set<string>(), new Set<Entry>()];
-    for (const { objects } of roots) for (const found of objects) if (isArgo(found.object)) this.add(found);
+    const held = this.heldFiles(roots);
+    const isFree = ({ object, file }: Found): boolean => isArgo(object) && !held.has(file);
+    const [synced, parents, reached] = [new Set(held), new Set<Entry>(), new Set<Found>()];
+    for (const { objects } of roots) for (const found of objects.filter(isFree)) this.add(found);
     // The loop also visits the entries that it adds.
     for (const entries of this.entries.values()) {
       for (const entry of entries.filter(({ object }) => isArgo(object, 'Application'))) {
-        const folders = this.foldersOf(entry.object);
+        const folders = this.folders.syncedBy(entry.object);
         const children = folders
           .flatMap(({ objects }) => objects)
-          .filter(({ object }) => isArgo(object) && !isSame(object, entry.object));
+          .filter((found) => isFree(found) && !isSame(found.object, entry.object));
         const [only] = sourcesOf(mapAt(entry.object, 'spec')).length === 1 ? folders : [];
-        for (const child of children) this.add(child);
+        for (const child of children) {
+          reached.add(child);
+          this.add(child);
+        }
+        for (const source of children.length > 0 ? sourcesOf(mapAt(entry.object, 'spec')) : [])
+          for (const note of revisionNotes(textAt(source, 'path'), textAt(source, 'targetRevision')))
+            this.note(entry, note);
         if (only && isHubFolder(only, children.length)) {
           parents.add(entry);
           for (const found of only.objects) this.add(found, textAt(entry.object, 'spec', 'destination', 'namespace'));
@@ -173,6 +156,15 @@ class Reader {
       if (!isHubFolder(root, root.objects.filter(({ object }) => isArgo(object)).length)) continue;
       if (!root.files.some((file) => synced.has(file))) for (const found of root.objects) this.add(found);
     }
+    for (const [found, entries] of parents.size > 0 ? this.entries : []) {
+      if (
+        reached.has(found) ||
+        !isArgo(found.object, 'Application', 'ApplicationSet') ||
+        entries.some((entry) => parents.has(entry))
+      )
+        continue;
+      this.note(found, 'is synced by no other Application. If it is not in the cluster, remove it from the app.');
+    }
     this.noteUnused(
       top,
       new Set([
@@ -187,6 +179,35 @@ class Reader {
     };
   }
 
+  /** The files of the Applications that a parent sends to another Argo CD, or changes on the way, and of theirs. */
+  private heldFiles(roots: readonly Folder[]): Set<string> {
+    const silent = new Reader(this.around);
+    const all = roots.flatMap(({ objects }) =>
+      objects.filter(({ object }) => isArgo(object)).flatMap((found) => silent.expand(found)),
+    );
+    const keepsChildren = ({ object }: Entry): boolean => {
+      const { server, name } = mapAt(object, 'spec', 'destination');
+      const isLocal = [IN_CLUSTER, IN_CLUSTER_SERVER].includes(textAt(server ?? name).replace(/\/$/, ''));
+      return (
+        !isLocal ||
+        sourcesOf(mapAt(object, 'spec')).some(({ kustomize, plugin }) => isFilled(kustomize) || isFilled(plugin))
+      );
+    };
+    const [held, holders] = [new Set<string>(), new Set(all.filter(keepsChildren))];
+    for (const holder of holders) {
+      const objects = this.folders.syncedBy(holder.object).flatMap((folder) => folder.objects);
+      const children = objects.filter(({ object }) => isArgo(object) && !isSame(object, holder.object));
+      if (children.length > 0 && !held.has(holder.file))
+        this.note(
+          holder,
+          'keeps the Applications that it syncs, since it changes them or sends them to another cluster. To import them, give their folder.',
+        );
+      for (const { file } of children) held.add(file);
+      for (const entry of all) if (held.has(entry.file)) holders.add(entry);
+    }
+    return held;
+  }
+
   private add(found: Found, fallback?: string): void {
     const { object } = found;
     const namespace = isArgo(object) ? this.namespace : !isClusterScoped(object as unknown as KubeObject) && fallback;
@@ -194,99 +215,13 @@ class Reader {
     remember(this.entries, found, () => this.expand({ ...found, object: placed }));
   }
 
-  /** The outermost kustomizations that hold Argo CD's objects, and the folders of those that none lists. */
-  private rootsBelow(top: string, argoFiles: readonly string[]): Folder[] {
-    const { repository } = this.around;
-    const all = [...repository.folders].filter((folder) => isBelow(top, folder) && kustomizationIn(repository, folder));
-    const reaches = new Map(all.map((folder) => [folder, reachOf(repository, folder)]));
-    const bases = new Set([...reaches.values()].flatMap(({ folders }) => folders.slice(1)));
-    const hasArgo = (file: string): boolean =>
-      repository.read(file).includes('argoproj.io/') && this.objectsIn([file]).some(({ object }) => isArgo(object));
-    const outermost = all.filter((folder) => !bases.has(folder) && reaches.get(folder)?.files.some(hasArgo));
-    const patches = all.flatMap((folder) =>
-      textsIn(kustomizationIn(repository, folder)?.content).map((text) => pathIn(folder, text)),
-    );
-    const listed = new Set(patches);
-    const loose = new Map<string, string[]>();
-    for (const file of argoFiles) if (!listed.has(file) && hasArgo(file)) append(loose, posix.dirname(file), file);
-    const plain = [...loose].map(([path, own]) =>
-      this.plain(kustomizationIn(repository, path) ? own : plainFilesOf(repository, { path })),
-    );
-    return [...outermost.map((folder) => this.kustomization(folder)), ...plain];
-  }
-
-  private foldersOf(application: JsonMap): Folder[] {
-    const { repository, isOwn } = this.around;
-    const sources = sourcesOf(mapAt(application, 'spec')).filter(({ path, repoURL }) => path && isOwn(textAt(repoURL)));
-    return sources.map((source) => {
-      const folder = pathIn('.', textAt(source, 'path'));
-      if (repository.files.has(pathIn(folder, 'Chart.yaml')))
-        return { objects: [], files: [...repository.files].filter((file) => isBelow(folder, file)), isWhole: false };
-      const found = kustomizationIn(repository, folder)
-        ? this.kustomization(folder)
-        : this.plain(plainFilesOf(repository, source));
-      return source.plugin || source.kustomize ? { ...found, isWhole: false } : found;
-    });
-  }
-
-  private objectsIn(files: readonly string[]): Found[] {
-    return files
-      .map((file) => this.around.repository.objectsIn(file))
-      .flatMap((found) => (typeof found === 'string' ? [] : found));
-  }
-
-  private plain(files: readonly string[]): Folder {
-    return {
-      objects: this.objectsIn(files),
-      files,
-      isWhole: files.every((file) => typeof this.around.repository.objectsIn(file) !== 'string'),
-    };
-  }
-
-  private kustomization(folder: string): Folder {
-    return remember(this.kustomizations, folder, () => {
-      const { repository } = this.around;
-      const { files: listed, folders, isLocal } = reachOf(repository, folder);
-      const contents = folders.flatMap((each) =>
-        textsIn(kustomizationIn(repository, each)?.content).map((text) => pathIn(each, text)),
-      );
-      const [objects, files] = [this.objectsIn(listed), contents.filter((file) => repository.files.has(file))];
-      if (!objects.some(({ object }) => isArgo(object))) return { objects, files, isWhole: false };
-      const file = kustomizationIn(repository, folder)?.file ?? folder;
-      const built = isLocal ? repository.build(folder) : undefined;
-      if (built)
-        return {
-          objects: built.map((object) => ({
-            ...(objects.find((each) => isSame(each.object, object)) ?? { file }),
-            object,
-          })),
-          files,
-          isWhole: true,
-        };
-      const why = isLocal
-        ? '`kubectl kustomize` fails on it, or kubectl is not installed'
-        : 'it needs files from elsewhere';
-      this.notes.push({ file, message: `Its Applications are read without its changes, since ${why}.` });
-      return { objects, files, isWhole: false };
-    });
-  }
-
   private noteUnused(top: string, used: ReadonlySet<string>): void {
     const { repository } = this.around;
     const taken = new Set([...this.entries.keys()].map(({ file }) => file));
     const unused = [...repository.files].filter(
-      (file) => isBelow(top, file) && !used.has(file) && !taken.has(file) && this.objectsIn([file]).length > 0,
+      (file) => isBelow(top, file) && !used.has(file) && !taken.has(file) && objectsIn(repository, [file]).length > 0,
     );
     for (const file of new Set(unused.map((each) => posix.dirname(each))))
       this.notes.push({ file, message: 'It has objects that no Application syncs. They are left out.' });
   }
-}
-
-function isSame(a: JsonMap, b: JsonMap): boolean {
-  return a.kind === b.kind && nameOf(a) === nameOf(b);
-}
-
-/** Whether it is there to hold Argo CD's objects, so that the app can take its place. */
-function isHubFolder({ objects, isWhole }: Folder, argoObjects: number): boolean {
-  return isWhole && argoObjects > objects.filter(({ object }) => !isArgo(object) && object.kind !== 'Namespace').length;
 }

@@ -35,6 +35,18 @@ export function isArgo(object: JsonMap, ...kinds: string[]): boolean {
   );
 }
 
+/** It passes over the files that cannot be read. */
+export function objectsIn(repository: Repository, files: readonly string[]): Found[] {
+  return files.map((file) => repository.objectsIn(file)).flatMap((found) => (typeof found === 'string' ? [] : found));
+}
+
+/** The checkout is taken to be at the main branch. */
+export function revisionNotes(path: string, revision: string): string[] {
+  return /^(|HEAD|main|master)$/.test(revision)
+    ? []
+    : [`reads ${path} at the revision ${revision}. Make sure that the checkout has that version of it.`];
+}
+
 export function sourcesOf(spec: JsonMap): JsonMap[] {
   const listed = listAt(spec, 'sources');
   return (listed.length > 0 ? listed : [spec.source]).filter((each) => isMap(each));
