@@ -2,6 +2,7 @@
 import { shortHash } from '../kubernetes/names';
 import type { JsonMap } from '../values/json';
 import { CHARTS_FOLDER, fileStem, type LockedChart } from './lock-file';
+import type { ObjectPatch } from './object-patches';
 
 /** The names of the charts that stand in for such folders. */
 export const PLAIN_FOLDER = 'keelson-no-chart';
@@ -22,22 +23,11 @@ export interface ImageChange {
   readonly digest?: string;
 }
 
-/** Chooses objects, as the `target` of a kustomization's patch does. A name is a regular expression. */
-export interface ObjectSelector {
-  readonly group?: string;
-  readonly version?: string;
-  readonly kind?: string;
-  readonly name?: string;
-  readonly namespace?: string;
-  readonly labelSelector?: string;
-  readonly annotationSelector?: string;
-}
-
 /** How a folder's objects are read and changed. */
 export interface FolderOptions {
   readonly recurse?: boolean;
   readonly images?: readonly ImageChange[];
-  readonly patches?: readonly { readonly target?: ObjectSelector; readonly patch: string }[];
+  readonly patches?: readonly ObjectPatch[];
 }
 
 export function changesObjects({ images = [], patches = [] }: FolderOptions): boolean {

@@ -2,6 +2,7 @@
 import type { JsonMap, KeyPath } from '../values/json';
 import type { FolderOptions } from './folder-build';
 import type { ChartRef } from './lock-file';
+import type { ObjectPatch } from './object-patches';
 
 /** One release, with all that its installer tells the chart. */
 export interface Installation {
@@ -21,6 +22,8 @@ export interface Installation {
   readonly flags?: readonly string[];
   /** Set for a folder that holds no chart. */
   readonly folder?: FolderOptions;
+  /** They are applied to what the chart renders. */
+  readonly patches?: readonly ObjectPatch[];
   /** Set if the installer leaves out the chart's `crds/`. */
   readonly skipCrds?: boolean;
 }
@@ -45,6 +48,11 @@ export interface RenderedObject {
   readonly again?: JsonMap;
 }
 
+export interface UnmatchedPatch extends Pick<ObjectPatch, 'target'> {
+  /** Whether it selects a hook or a file of `crds/`, which Helm gives to no post-renderer. */
+  readonly isBypassed: boolean;
+}
+
 /** It has either `failure`, `unknowable` or objects. */
 export interface Rendering {
   /** Everything that the installer applies, with hooks and CRDs. */
@@ -57,6 +65,7 @@ export interface Rendering {
   readonly unknowable?: string;
   /** Set if the chart renders only where the cluster serves these API versions, which the model does not define. */
   readonly assumes?: readonly string[];
+  readonly unmatched?: readonly UnmatchedPatch[];
   /** The templates that call `lookup`. */
   readonly lookups: readonly string[];
 }

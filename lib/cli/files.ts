@@ -1,5 +1,6 @@
 import * as fs from 'node:fs';
 import { join, relative } from 'node:path';
+import { CHART_FOLDER } from '../gitops/output/files';
 import { unlessThrows } from '../values/catch-error';
 import { remember } from '../values/collections';
 import { compareText } from '../values/json';
@@ -54,7 +55,7 @@ export function listFiles(paths: readonly string[], skipsBrokenLinks = false): I
       const child = entry.name === STDIN && path === '.' ? `./${STDIN}` : join(path, entry.name);
       const kind = entry.isSymbolicLink() ? unlessThrows(() => fs.statSync(child)) : entry;
       const wanted = kind?.isDirectory()
-        ? !SKIPPED_FOLDERS.includes(entry.name)
+        ? !SKIPPED_FOLDERS.includes(entry.name) && !CHART_FOLDER.test(child)
         : // A broken link with a manifest's name is visited, and so reported.
           (kind?.isFile() ?? !skipsBrokenLinks) && MANIFEST_NAME.test(entry.name);
       if (wanted) visit(child, false);

@@ -5,6 +5,7 @@ import { isSynthesized, type Output } from '../inspect/diff/read-output';
 import { isStack } from '../inspect/diff/terraform';
 import { unlessThrows } from '../values/catch-error';
 import { parseDocuments } from '../values/yaml/reader';
+import { withChartOfFolder } from './chart-folders';
 import { listFiles, withReadErrors, readText, shown, STDIN, type InputFile } from './files';
 import { parseManifests, readFile, readManifests } from './manifests';
 import { complain } from './output';
@@ -65,5 +66,11 @@ function readPath(root: string): Output {
   // The other files of a cdktf.out are charts, modules and Talos patches.
   if (stacks.length > 0 && (files[0]?.named || isCdktfOutput)) return { manifests: [], stacks };
   const pathOf = (file: string): string => relative(root, file).split(sep).join('/');
-  return { manifests: readManifests([root]).map(({ object, file }) => ({ object, path: pathOf(file) })), stacks };
+  return {
+    manifests: readManifests([root]).map(({ object, file }) => ({
+      object: withChartOfFolder(object, file),
+      path: pathOf(file),
+    })),
+    stacks,
+  };
 }

@@ -28,7 +28,8 @@ export async function withRenderings<T>(
   run: (env: NodeJS.ProcessEnv) => T,
   { asItIs, only = () => true }: { asItIs?: (dump: Dump) => T; only?: (target: TargetDump) => boolean },
 ): Promise<T> {
-  if (options.render === false || !existsSync(LOCK_FILE)) return run({});
+  // Without a lock only patched charts are rendered, and only where finding them takes no further run of the app.
+  if (options.render === false || !(asItIs || existsSync(LOCK_FILE))) return run({});
   return inTempFolder(async (folder) => {
     // What the app prints is held back, since a second run prints it again.
     const log = join(folder, 'log');
@@ -43,7 +44,9 @@ export async function withRenderings<T>(
     // A model with errors is incomplete, and so are its values.
     const isBroken = [...dump.findings, ...dump.pending].some(({ severity }) => severity === 'error');
     const targets = isBroken ? [] : chooseTargets(dump.targets, options.target).filter(only);
-    const releases = targets.flatMap((target) => target.releases.filter(({ isLocked, plugin }) => isLocked && !plugin));
+    const releases = targets.flatMap((target) =>
+      target.releases.filter(({ isLocked, patches, plugin }) => (isLocked || patches) && !plugin),
+    );
     if (releases.length === 0) {
       if (asItIs) showLog();
       return asItIs ? asItIs(dump) : run({});

@@ -8,7 +8,7 @@ describe('ArgoCd', () => {
   test("keeps its health checks beside the user's own settings", () => {
     const values = { configs: { cm: { 'exec.enabled': true } } };
     const { cm } = synth((cluster) => new ArgoCd(cluster, 'argocd', { values })).values('argocd').configs;
-    expect(cm).toEqual({ 'exec.enabled': true, ...ARGO_CD_HEALTH_CHECKS });
+    expect(cm).toEqual({ 'exec.enabled': true, 'kustomize.buildOptions': '--enable-helm', ...ARGO_CD_HEALTH_CHECKS });
   });
 });
 

@@ -16,6 +16,7 @@ type Options = Pick<Call, 'under' | 'alsoTakes'>;
 const CLUSTER = new Built((cluster) => cluster);
 const APP = new Built((cluster) => cluster.node.root);
 const TERRAFORM: Options = { under: 'terraform' };
+const PATCHING: Options = { ...TERRAFORM, alsoTakes: /as an object/ };
 const OPERATOR: Options = { under: 'operator' };
 
 function made(type: Class, args: unknown[], options?: Options): Call {
@@ -131,6 +132,8 @@ export const calls: Call[] = [
   method('Addon.addLayer', anAddon, ['a', { template: 'a: 1', rule: 'a' }]),
   method('Addon.addLayer', anAddon, ['a', { select: { 'addons.in-cloud.io/a': 'b' } }], OPERATOR),
   method('Addon.addLayer', anAddon, ['a', { layer: new Built((c) => new k.ValueLayer(c, 'shared', { values: {} })) }]),
+  method('Addon.patch', anAddon, [{ kind: 'Deployment', name: 'a' }, 'spec: { replicas: 2 }'], PATCHING),
+  method('ChartComponent.patch', aTraefik, [{ kind: 'Service' }, 'spec: { type: NodePort }'], PATCHING),
   method('ChartComponent.addLayer', aTraefik, ['a', { values: traefikValues }]),
   made(
     k.ManagedSecret,

@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { Addon } from 'keelson';
-import { errors, tempDir, terraform } from '../support';
+import { tempDir, terraform } from '../support';
 
 function localChart(manifest = ''): { chart: string; repoUrl: string; version: string; namespace: string } {
   const folder = tempDir();
@@ -24,10 +24,4 @@ test.each([
   expect(() => terraform((cluster) => new Addon(cluster, 'web', { ...localChart(manifest), ...props }))).toThrow(
     message,
   );
-});
-
-test('a GitOps target refuses a folder, and names the way through Git', () => {
-  expect(errors((cluster) => new Addon(cluster, 'web', localChart()))).toEqual([
-    expect.stringContaining('which Argo CD cannot read'),
-  ]);
 });

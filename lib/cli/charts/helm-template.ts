@@ -14,7 +14,7 @@ import { helm } from './helm';
 /** All that decides Helm's output, but for the chart. `apiVersions` includes the built-in ones. */
 export type Request = Omit<Installation, 'chart' | 'mirror' | 'installer'>;
 
-export interface Outcome extends Pick<Rendering, 'failure' | 'unknowable' | 'assumes'> {
+export interface Outcome extends Pick<Rendering, 'failure' | 'unknowable' | 'assumes' | 'unmatched'> {
   readonly output: string;
 }
 

@@ -18,7 +18,7 @@ import { sortedJson } from './digest';
 import { Documents, UnusableDocument, type StoredDocument } from './documents';
 import { helmVersion } from './helm';
 import { helmTemplate, type Outcome, type Request } from './helm-template';
-import { withChanges } from './kustomize';
+import { withChanges, withPatches } from './kustomize';
 import { limitTo } from './limit';
 import { RenderCache } from './render-cache';
 import type { ChartStore, StoredChart } from './store';
@@ -68,12 +68,15 @@ class Renderer {
     if (!chart) return { objects: [], lookups: [], unknowable: 'only Terraform will know its chart' };
     const inputs = this.inputsOf(chart, installation);
     const request = this.requestOf(installation, inputs);
-    const key = sortedJson([await helmVersion(), chart.sha256, request]);
-    const first = await this.entry(key, async () => {
-      const outcome = await helmTemplate(chart.archive, inputs, request);
+    const { patches, installer } = installation;
+    const key = sortedJson([await helmVersion(), chart.sha256, request, ...(patches ? [patches, installer] : [])]);
+    const run = async (timeZone?: string): Promise<Outcome> => {
+      const outcome = await helmTemplate(chart.archive, inputs, request, timeZone);
+      if (patches) return withPatches(outcome, patches, installer);
       return request.folder && changesObjects(request.folder) ? withChanges(outcome, request.folder) : outcome;
-    });
-    const { failure, unknowable, assumes } = first;
+    };
+    const first = await this.entry(key, run);
+    const { failure, unknowable, assumes, unmatched } = first;
     const { lookups } = inputs;
     if ((failure ?? unknowable) !== undefined) return { objects: [], failure, unknowable, lookups };
 
@@ -82,14 +85,12 @@ class Renderer {
       // A template can print the time to the second, or only the date, which differs in a distant time zone.
       if (inputs.clock) await secondAfter(first.madeAt);
       const zone = new Date(first.madeAt).getUTCHours() < 11 ? 'Etc/GMT+12' : 'Etc/GMT-14';
-      second = await this.entry(`again ${first.madeAt} ${key}`, () =>
-        helmTemplate(chart.archive, inputs, request, inputs.clock ? zone : undefined),
-      );
+      second = await this.entry(`again ${first.madeAt} ${key}`, () => run(inputs.clock ? zone : undefined));
     }
     const read = catching(UnusableDocument)(() => this.read(installation, options, first, second));
     return read instanceof UnusableDocument
       ? { objects: [], failure: read.message, lookups }
-      : { ...read, assumes, lookups };
+      : { ...read, assumes, unmatched, lookups };
   }
 
   private inputsOf({ sha256, archive }: StoredChart, { values, flags = [] }: Installation): TemplateInputs {

@@ -41,7 +41,7 @@ export async function chartReports(
     return existingSecretKey(coalesce(chart, release.values), secret);
   };
   const reports = rendered.map(async (each): Promise<[string, ChartReport]> => {
-    const [release, { objects, failure, unknowable, assumes }] = each;
+    const [release, { objects, failure, unknowable, assumes, unmatched }] = each;
     const kept = withoutCrds.get(release);
     return [
       addonKey(release),
@@ -53,6 +53,7 @@ export async function chartReports(
         failure,
         unknowable,
         assumes,
+        unmatched,
         hasStandIns: isUnknown(JSON.stringify([release.values, release.releaseName, release.namespace])),
         lookup: lookups.get(release),
         secretKey: await secretKeyOf(each),

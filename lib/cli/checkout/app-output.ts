@@ -10,10 +10,10 @@ import {
   type Owner,
   type Receipt,
 } from '../../gitops/output/cli-protocol';
+import { isSafePath, SAFE_PATH } from '../../gitops/output/files';
 import { checkVersion, execute, inTempFolder, noTarget, runApp } from '../app';
 import { CliError, EXIT } from '../errors';
 import { withReadErrors, shown } from '../files';
-import { isSafePath, SAFE_PATH } from './paths';
 
 export interface OutputFile {
   readonly content: Buffer;

@@ -4,13 +4,6 @@ import { basename, dirname, join, resolve, sep } from 'node:path';
 import { CliError } from '../errors';
 import { withReadErrors, shown } from '../files';
 
-export const SAFE_PATH = 'a relative path whose names are letters, digits, "-", "_" and ".", with no "." in front';
-
-/** Uses an allowlist, because file systems accept many spellings of ".." and ".git". */
-export function isSafePath(path: string): boolean {
-  return path.split('/').every((name) => /^[\w-][\w.-]*$/.test(name));
-}
-
 /** Also checks the content, because Git's folder can have any name if `.git` points to it. */
 function isGitFolder(folder: string): boolean {
   return (

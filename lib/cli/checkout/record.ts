@@ -1,10 +1,11 @@
 // The list of the files that keelson owns in a checkout. Anyone who can commit can edit it, so it is not trusted.
 import { join } from 'node:path';
 import type { Owner } from '../../gitops/output/cli-protocol';
+import { isSafePath, SAFE_PATH } from '../../gitops/output/files';
 import { compareText } from '../../values/json';
 import { CliError } from '../errors';
 import { readText, shown } from '../files';
-import { isSafePath, plainFile, SAFE_PATH } from './paths';
+import { plainFile } from './paths';
 
 export const RECORD = '.keelson-files';
 

@@ -1,5 +1,6 @@
 import type { Construct, IConstruct } from 'constructs';
 import type { FolderOptions } from '../../charts/folder-build';
+import type { ObjectPatch, ObjectSelector } from '../../charts/object-patches';
 import type { Labels } from '../../operator/types';
 import { compact, extend, unlessEmpty } from '../../values/collections';
 import { getPath, type TreeMap } from '../../values/json';
@@ -46,6 +47,7 @@ import { ExistingAddon, type ExistingAddonProps } from './existing';
 import { readLayer, type LayerProps } from './layer';
 import type { PartialValues } from './layer-content';
 import type { AddonValues } from './locked-values';
+import { readPatch, SELECTOR } from './patch-shapes';
 import { chartSourceRequirements, checkChartSource, checkDottedKeys, declareTokens } from './release-rules';
 
 export interface AddonProps<V = Values> extends Delivery, InstallerSettings {
@@ -56,8 +58,8 @@ export interface AddonProps<V = Values> extends Delivery, InstallerSettings {
   /** The chart's folder in a Git repository. Only Argo CD can install from there. */
   readonly path?: string;
   /**
-   * A Helm repository, a Git repository, or `oci://` and the registry's path without the chart's name. Under Terraform,
-   * it can also be a folder of charts, such as `./charts`.
+   * A Helm repository, a Git repository, or `oci://` and the registry's path without the chart's name. It can
+   * also be a folder of charts, such as `./charts`.
    */
   readonly repoUrl: string;
   /** The chart's version, or a Git revision. */
@@ -156,6 +158,7 @@ export class Addon<
   /** Set by `Manifests`, whose folder holds no chart. @internal */
   _folder?: FolderOptions;
   private readonly props: Settings;
+  private objectPatches?: ObjectPatch[];
   private dottedKeys?: { readonly problem: Problem; readonly key: string }[];
   /** @internal */
   readonly _layers: Layer[] = [];
@@ -210,6 +213,17 @@ export class Addon<
     }
   }
 
+  /**
+   * Changes the objects that the chart renders and the selector finds, for what the chart has no value for.
+   * @param patch A strategic merge patch or a list of JSON Patch operations, as data or as YAML.
+   */
+  patch(selector: ObjectSelector, patch: string | object): void {
+    const report = inputReporter(this);
+    const target = SELECTOR.read(selector, 'selector', report) as ObjectSelector | undefined;
+    const read = target && readPatch(target, patch, 'patch', report);
+    if (read) (this.objectPatches ??= []).push(read);
+  }
+
   private checkSettings(props: Omit<AddonProps, 'values' | 'dependsOn'>): Settings {
     checkChartSource(props, reporter(this));
     if (isDeferred(props.version) || isDeferred(props.repoUrl))
@@ -245,14 +259,9 @@ export class Addon<
     for (const { problem, key } of this.dottedKeys ?? []) {
       draft.hooks.add(() => void (getPath(release.locked?.values?.shape.keys, key) ?? draft.report(this, problem)));
     }
-    for (const problem of ignoredProps(this._givenProps ?? this.props, draft.target._profile))
+    const given = this._givenProps ?? this.props;
+    for (const problem of ignoredProps(this.objectPatches ? { ...given, patch: true } : given, draft.target._profile))
       draft.report(this, problem);
-    if (LOCAL_FOLDER.test(release.repoUrl) && !draft.target._profile.installsReleases) {
-      draft.report(this, {
-        message: `\`repoUrl\` is the folder ${release.repoUrl}, which Argo CD cannot read.`,
-        fix: "Commit the chart, and give its Git repository in `repoUrl` and the chart's folder in `path`.",
-      });
-    }
     if (!namespaceLabels) return;
     const { tree, placeholders } = capture(namespaceLabels, 'namespaceLabels', (problem) =>
       draft.report(this, problem),
@@ -279,6 +288,7 @@ export class Addon<
       adopt: target._profile.installsReleases && isAdopted(this),
       folder: this._folder,
       patches: unlessEmpty(patches as TreeMap[] | undefined),
+      objectPatches: 'patch' in ignored ? undefined : this.objectPatches,
       // Adding the field only later would give the object another hidden class, and so slow all code that reads it.
       locked: undefined,
     });

@@ -1,4 +1,5 @@
 import type { Construct, IConstruct } from 'constructs';
+import type { ObjectSelector } from '../../charts/object-patches';
 import type { TreeMap } from '../../values/json';
 import { byPriority, mergeAll } from '../../values/merge';
 import { suggest } from '../../values/suggest';
@@ -138,6 +139,11 @@ export abstract class ChartComponent<V = Values, Props extends ChartProps<V> = C
   /** Adds values on top of the lower layers: maps merge, and everything else replaces. */
   addLayer(name: string, props: LayerProps<V>): void {
     this.addon.addLayer(name, props);
+  }
+
+  /** Changes the objects that the chart renders and the selector finds, as `Addon.patch` does. */
+  patch(selector: ObjectSelector, patch: string | object): void {
+    this.addon.patch(selector, patch);
   }
 }
 

@@ -1,35 +1,18 @@
 import type { Construct, IConstruct } from 'constructs';
-import {
-  changesObjects,
-  PLAIN_FOLDER,
-  type FolderOptions,
-  type ImageChange,
-  type ObjectSelector,
-} from '../../charts/folder-build';
+import { changesObjects, PLAIN_FOLDER, type FolderOptions, type ImageChange } from '../../charts/folder-build';
+import type { ObjectSelector } from '../../charts/object-patches';
 import { isClusterScoped, isCrd, qualifiedKind, type KubeObject } from '../../kubernetes/kinds';
-import { getPath, isMap, mapAt, without, type JsonMap } from '../../values/json';
-import { toYaml } from '../../values/yaml/writer';
+import { getPath, mapAt, without, type JsonMap } from '../../values/json';
 import { contribute, isComplete, reporter } from '../model/construct-state';
 import { OVERRIDES, type Overrides } from '../model/installer-settings';
 import type { Delivery } from '../model/release';
 import { CHART_VERSION, DELIVERY_FIELDS, RELEASE_FIELDS, REPO_URL } from '../model/release-shapes';
-import { capture } from '../validation/capture';
-import {
-  either,
-  filePath,
-  flag,
-  labelName,
-  listOf,
-  matching,
-  object,
-  required,
-  text,
-  type Shape,
-} from '../validation/shapes';
+import { either, filePath, labelName, object, required, text } from '../validation/shapes';
 import { Addon, type AddonProps } from './addon';
 import { Component, constructs, dependsOn, readProps } from './component';
 import { ignoredProps } from './delivery-rules';
 import { folderObjects } from './folder-objects';
+import { FOLDER_FIELDS } from './patch-shapes';
 import { PlainObject } from './plain-object';
 import { targetOf } from './target';
 
@@ -71,43 +54,6 @@ export interface ManifestsProps extends Delivery, Pick<AddonProps, 'metadata'> {
   /** A patch on its Application. */
   readonly overrides?: Pick<Overrides, 'argoCd'>;
 }
-
-const AS_YAML: Shape = {
-  expected: 'a map, a list of operations, or either as YAML',
-  empty: '',
-  read(value, at, report) {
-    if (
-      !matching(AS_YAML.expected, (it) => (isMap(it) || Array.isArray(it)) && Object.keys(it).length > 0).read(
-        value,
-        at,
-        report,
-      )
-    )
-      return undefined;
-    const { tree, placeholders } = capture({ patch: value }, `\`${at}\``, report);
-    if (placeholders.length === 0) return toYaml(tree.patch ?? null);
-    return void report({
-      message: `\`${at}\` holds a token or a reference, which kustomize cannot take.`,
-      fix: 'Give the value.',
-    });
-  },
-};
-
-const word = text({ pattern: /^\S+$/, expected: 'text without spaces' });
-
-export const FOLDER_FIELDS = {
-  recurse: flag,
-  images: listOf(object<ImageChange>({ name: required(word), newName: word, newTag: word, digest: word })),
-  patches: listOf(
-    object<ManifestPatch>({
-      target: object<ObjectSelector>({
-        ...{ group: word, version: word, kind: word, name: word, namespace: word },
-        ...{ labelSelector: text(), annotationSelector: text() },
-      }),
-      patch: required(either((value) => typeof value === 'string', text(), AS_YAML)),
-    }),
-  ),
-};
 
 const COMMON = {
   ...DELIVERY_FIELDS,

@@ -37,8 +37,8 @@ export class RepositoryLogin extends Component {
     };
     contribute(this, (draft) => {
       if (isDeferred(login.username + login.password)) draft.useToken(this, 'its login');
-      if (draft.target._profile.installsReleases) draft.logins.push({ construct: this, ...login });
-      else this.addSecret(draft, login);
+      draft.logins.push({ construct: this, ...login });
+      if (!draft.target._profile.installsReleases) this.addSecret(draft, login);
     });
   }
 

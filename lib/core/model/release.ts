@@ -1,6 +1,7 @@
 import type { IConstruct } from 'constructs';
 import type { ChartCrd, ValuesFacts } from '../../charts/facts';
 import type { FolderOptions } from '../../charts/folder-build';
+import type { ObjectPatch } from '../../charts/object-patches';
 import type { IgnoredDifference, Labels, SyncPolicy } from '../../operator/types';
 import type { TreeMap } from '../../values/json';
 import type { FieldUse } from '../tokens/value-ref';
@@ -109,4 +110,6 @@ export interface Release extends Delivery, Pick<InstallerSettings, 'helm' | 'ski
   readonly layers: readonly Layer[];
   /** The `overrides` for this installer: the target's, and then the addon's. It is not set if there are none. */
   readonly patches?: readonly TreeMap[];
+  /** The patches on the objects that its chart renders. It is not set if there are none. */
+  readonly objectPatches?: readonly ObjectPatch[];
 }

@@ -12,7 +12,10 @@ export interface ObjectReport extends Pick<RenderedObject, 'object' | 'source' |
 }
 
 /** What the CLI has found out about one release. */
-export interface ChartReport<Entry = ObjectReport> extends Pick<Rendering, 'failure' | 'unknowable' | 'assumes'> {
+export interface ChartReport<Entry = ObjectReport> extends Pick<
+  Rendering,
+  'failure' | 'unknowable' | 'assumes' | 'unmatched'
+> {
   readonly objects: readonly Entry[];
   /** Set if the values hold stand-ins for Terraform tokens. */
   readonly hasStandIns?: boolean;

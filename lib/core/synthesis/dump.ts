@@ -128,6 +128,7 @@ function dumpReleases({ target }: Draft, plan: Plan): ReleaseDump[] {
       flags: helmFlags({ ...patch, helm: mapAt(patch, 'spec', 'source', 'helm') }),
       skipCrds: skipsCrds(release),
       folder: release.folder,
+      patches: release.objectPatches,
       kubernetesVersion: target._settings.kubernetesVersion,
       apiVersions: remember(apiVersions, destination, () => apiVersionsOf(plan.units, destination)),
     };

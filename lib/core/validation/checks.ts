@@ -115,6 +115,7 @@ export const RENDERED_CHECKS = {
   'chart-order': ['warning', "A CRD, a Secret or another object that may arrive after a chart's object needs it."],
   'chart-render': ['either', 'A chart that fails to render. A warning if its values are not all known yet.'],
   'shared-object': ['either', 'An object that a chart and something else both define. A warning if both install.'],
+  'unmatched-patch': ['either', "A patch that matches no object. A warning if the chart's values are not all known."],
   'unstable-render': ['warning', 'A password, a certificate or another field that each render by Argo CD changes.'],
 } as const satisfies Record<string, Check>;
 

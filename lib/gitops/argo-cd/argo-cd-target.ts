@@ -9,6 +9,7 @@ import type { TreeMap } from '../../values/json';
 import { lazy } from '../../values/lazy';
 import { mergeAll } from '../../values/merge';
 import { EmbeddedYaml } from '../../values/yaml/writer';
+import type { ChartInGit } from './chart-folder';
 import { folderApplication } from './folder-source';
 import { ARGO_CD_PROFILE, GitOpsTarget } from './gitops-target';
 import type { GitOpsTargetProps } from './target-props';
@@ -40,11 +41,11 @@ export class ArgoCdTarget extends GitOpsTarget {
   }
 
   /** @internal */
-  _install(unit: ReleaseUnit, { fleet, layersOf, report }: Plan): KubeObject[] {
-    const spec = fleet.baseSpec(unit);
+  _install(unit: ReleaseUnit, { fleet, layersOf, report }: Plan, chart?: ChartInGit): KubeObject[] {
+    const spec = chart ? { ...fleet.baseSpec(unit), ...chart.source } : fleet.baseSpec(unit);
     if (spec.backend.syncPolicy?.retry?.limit === -1)
       report(unit.release.syncPolicy ? unit.construct : this, ENDLESS_RETRY);
-    const { folder } = unit.release;
+    const folder = unit.release.objectPatches ? {} : unit.release.folder;
     const layers = layersOf(unit);
     const values = new EmbeddedYaml(() => mergeAll(layers));
     const application = folder
@@ -53,7 +54,7 @@ export class ArgoCdTarget extends GitOpsTarget {
     const { metadata, skipCrds, patches = NO_PATCHES, plugin } = unit.release;
     const named = metadata ? { ...application, metadata: { ...application.metadata, ...metadata } } : application;
     if (skipCrds && plugin) report(unit.construct, PLUGIN_DECIDES);
-    const all = skipCrds && !plugin ? [SKIP_CRDS, ...patches] : patches;
+    const all = skipCrds && !plugin && !folder ? [SKIP_CRDS, ...patches] : patches;
     return [
       all.length > 0 ? overrides().withOverrides(named, all, (problem) => report(unit.construct, problem)) : named,
     ];

@@ -8,6 +8,9 @@ export type ArgoCdProps = ChartProps;
 // By default a sync waits forever for a hook or for pods that never start, and ignores newer commits while it waits.
 const PARAMETERS = { 'controller.sync.timeout.seconds': '3600' };
 
+// An addon with a patch is a kustomization that renders its chart.
+const SETTINGS = { ...ARGO_CD_HEALTH_CHECKS, 'kustomize.buildOptions': '--enable-helm' };
+
 const CHART: ChartDefinition<ArgoCdProps> = {
   chart: 'argo-cd',
   repoUrl: 'https://argoproj.github.io/argo-helm',
@@ -17,7 +20,7 @@ const CHART: ChartDefinition<ArgoCdProps> = {
     apiGroups: ['argoproj.io'],
     // The chart has its CRDs among its templates, so Helm upgrades them.
     upgradeCrds: false,
-    values: { configs: { cm: ARGO_CD_HEALTH_CHECKS, params: PARAMETERS } },
+    values: { configs: { cm: SETTINGS, params: PARAMETERS } },
   }),
 };
 

@@ -11,6 +11,7 @@ import type { Placement } from '../../kubernetes/readiness/install';
 import type { Member } from '../../kubernetes/references/types';
 import { registerOutputFolder } from '../output/app-synthesis';
 import type { GitOpsOutput } from '../output/files';
+import { chartInGit, needsChartFolder, type ChartInGit } from './chart-folder';
 import { checkCrossTargetConflicts, forgetDefinitions } from './cross-target-conflicts';
 import { layOut } from './layout';
 import { outlinesOf, placeUnits } from './outlines';
@@ -56,7 +57,7 @@ export abstract class GitOpsTarget<Props extends GitOpsTargetProps = GitOpsTarge
   }
 
   /** The objects on the hub that install an addon. @internal */
-  abstract _install(unit: ReleaseUnit, plan: Plan): KubeObject[];
+  abstract _install(unit: ReleaseUnit, plan: Plan, chart: ChartInGit | undefined): KubeObject[];
 
   /** The objects on the hub that belong to no one addon. @internal */
   _shared?(plan: Plan): ObjectUnit[];
@@ -73,7 +74,7 @@ export abstract class GitOpsTarget<Props extends GitOpsTargetProps = GitOpsTarge
 
   /** @internal */
   _lower(plan: Plan): GitOpsOutput {
-    const { overrides } = this._settings;
+    const { overrides, repository } = this._settings;
     for (const problem of overrides ? ignoredProps({ overrides }, this._profile) : []) plan.report(this, problem);
     const units = [...(this._shared?.(plan) ?? []), ...plan.units];
     if (units.length === 0 && this.node.children.length === 0) {
@@ -83,8 +84,13 @@ export abstract class GitOpsTarget<Props extends GitOpsTargetProps = GitOpsTarge
         fix: 'Pass the target as the scope of your constructs.',
       });
     }
-    const output = layOut({ ...plan, units }, this.node.id, this._settings, (unit) => this._install(unit, plan));
-    checkCrossTargetConflicts(this, plan, output.files);
-    return output;
+    const chartFolders: ChartInGit[] = [];
+    const files = layOut({ ...plan, units }, this.node.id, this._settings, (unit) => {
+      const chart = needsChartFolder(unit.release) ? chartInGit(unit, plan, this.node.id, repository) : undefined;
+      if (chart) chartFolders.push(chart);
+      return this._install(unit, plan, chart);
+    });
+    checkCrossTargetConflicts(this, plan, files);
+    return { files, chartFolders, talosFiles: plan.talosFiles };
   }
 }

@@ -8,7 +8,7 @@ import { needsServerSideApply, sizeViolations } from '../../kubernetes/sizes';
 import { distinctBy, repeats } from '../../values/collections';
 import { compareText } from '../../values/json';
 import { externalSecret, missingSecret } from '../external-secret';
-import type { GitOpsOutput, ManifestFile } from '../output/files';
+import type { ManifestFile } from '../output/files';
 import { isArgoCdNamespace } from './outlines';
 import { isRemoteObject, objectApplication, objectFolder, hookHostsOf } from './remote';
 import type { RemoteSettings, RemoteUnit } from './remote';
@@ -23,7 +23,7 @@ export function layOut(
   hubFolder: string,
   settings: GitOpsTargetProps,
   install: (unit: ReleaseUnit) => KubeObject[],
-): GitOpsOutput {
+): ManifestFile[] {
   const { slotOf, last } = schedule(plan.units, hubFolder);
   const placed: ManifestFile[] = [];
   const remote = new Map<RemoteUnit, KubeObject>();
@@ -53,7 +53,7 @@ export function layOut(
     for (const [application, unit] of settings.retireBatches === false ? [] : retiredBatches(remote.keys(), delivery))
       placed.push(fileFor(withSyncAnnotations(application, last, {}), hubFolder, unit));
   }
-  return { files: withDistinctNames(placed, plan).sort(byPath), talosFiles: plan.talosFiles };
+  return withDistinctNames(placed, plan).sort(byPath);
 }
 
 /** Below this rough size, an object is far from every limit, and is not measured. */

@@ -6,6 +6,7 @@ import { isHook, placeInSync } from '../../kubernetes/readiness/argo-cd';
 import type { Placement } from '../../kubernetes/readiness/install';
 import type { Member } from '../../kubernetes/references/types';
 import { externalSecret } from '../external-secret';
+import { needsChartFolder } from './chart-folder';
 import { isRemoteObject } from './remote';
 import { schedule } from './schedule';
 import type { GitOpsTargetProps } from './target-props';
@@ -36,7 +37,8 @@ export function outlinesOf(units: readonly Unit[], settings: GitOpsTargetProps):
 function applicationOf(unit: Unit, settings: GitOpsTargetProps): KubeObject {
   const { project = settings.project ?? 'default', metadata = {} } = unit.type === 'release' ? unit.release : {};
   const { annotations } = metadata;
-  const repoURL = unit.type === 'release' ? repositoryOf(unit.release) : undefined;
+  const repoURL =
+    unit.type === 'release' && !needsChartFolder(unit.release) ? repositoryOf(unit.release) : settings.repository?.url;
   return {
     apiVersion: 'argoproj.io/v1alpha1',
     kind: 'Application',

@@ -14,7 +14,7 @@ export interface GitOpsTargetProps extends TargetProps, Delivery {
   readonly argoCdNamespace?: string;
   /** The External Secrets store that holds every `SecretRef`. Without one, you create the Secrets yourself. */
   readonly secretStore?: SecretStore;
-  /** Where the output folder is committed. Needed to deliver plain objects to a remote destination. */
+  /** Where the output folder is committed. Needed for local charts, patches, and plain objects of remote clusters. */
   readonly repository?: GitRepository;
   /**
    * Keeps the Applications `<cluster>.<target>.objects*` in the output, emptied. A remote cluster that got its plain

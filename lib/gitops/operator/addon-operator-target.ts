@@ -5,6 +5,7 @@ import type { Plan } from '../../core/fleet/plan';
 import { usesIn } from '../../core/fleet/sources';
 import { toValueObject } from '../../core/fleet/value-document';
 import type { TargetProfile } from '../../core/model/profile';
+import { REPO_URL } from '../../core/model/release-shapes';
 import { LOCAL, type ObjectUnit, type ReleaseUnit, type Unit } from '../../core/model/units';
 import { OPERATOR_WRITER } from '../../core/model/unwritable-values';
 import { isField } from '../../core/tokens/value-ref';
@@ -12,6 +13,7 @@ import type { KubeObject } from '../../kubernetes/kinds';
 import type { Member } from '../../kubernetes/references/types';
 import { OPERATOR_API, OPERATOR_GROUP, type AddonObject } from '../../operator/types';
 import { same } from '../../values/json';
+import type { ChartInGit } from '../argo-cd/chart-folder';
 import { folderApplication } from '../argo-cd/folder-source';
 import { ARGO_CD_PROFILE, GitOpsTarget } from '../argo-cd/gitops-target';
 import type { GitOpsTargetProps } from '../argo-cd/target-props';
@@ -28,6 +30,7 @@ export class AddonOperatorTarget extends GitOpsTarget {
     ignoredProps: {
       helm: ARGO_CD_PROFILE.ignoredProps.helm as string,
       skipCrds: 'the addon operator cannot pass it on to Argo CD',
+      patch: 'the addon operator writes the Application, and gives it a chart',
       'overrides.argoCd': 'the addon operator writes the Application',
     },
   };
@@ -37,7 +40,7 @@ export class AddonOperatorTarget extends GitOpsTarget {
   }
 
   /** @internal */
-  _install(unit: ReleaseUnit, { fleet, report }: Plan): KubeObject[] {
+  _install(unit: ReleaseUnit, { fleet, report }: Plan, chart?: ChartInGit): KubeObject[] {
     // The operator installs only charts.
     const { folder } = unit.release;
     if (folder) return [folderApplication(fleet.nameOf(unit), fleet.baseSpec(unit), folder)];
@@ -45,7 +48,19 @@ export class AddonOperatorTarget extends GitOpsTarget {
     const owner = unit.release.syncPolicy ? unit.construct : this;
     if (!same(retry, CHART_RETRY)) report(owner, retryIsIgnored('syncPolicy'));
     const values = fleet.ownDocuments(unit).map(toValueObject);
-    return [withOciPath(fleet.addon(unit)), fleet.phase(unit) ?? [], values].flat().map((each) => ({ ...each }));
+    if (chart && !REPO_URL.pattern.test(chart.source.repoURL)) {
+      const message =
+        "the addon operator takes only an https:// repository, and the chart is in the target's `repository`.";
+      report(unit.construct, { message, fix: 'Give `repository.url` in that form.' });
+    }
+    const addon = fleet.addon(unit);
+    return [
+      chart ? { ...addon, spec: { ...addon.spec, ...chart.source } } : withOciPath(addon),
+      fleet.phase(unit) ?? [],
+      values,
+    ]
+      .flat()
+      .map((each) => ({ ...each }));
   }
 
   /** @internal */

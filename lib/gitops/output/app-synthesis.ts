@@ -12,7 +12,7 @@ import { inSession, outputsOf, synthesize } from '../../core/synthesis/session';
 import type { Report } from '../../core/validation/findings';
 import { toYamlStream } from '../../values/yaml/writer';
 import { withCliProtocol } from './cli-protocol';
-import type { GitOpsOutput } from './files';
+import { chartsFolder, type GitOpsOutput } from './files';
 import { writeFolders } from './folders';
 
 const FOLDERS = Symbol.for('keelson.folders');
@@ -44,11 +44,12 @@ export function registerOutputFolder(target: Target, report: Report): void {
 
   const folders = (root[FOLDERS] ??= takeOverSynthesis(root));
   // Some file systems ignore case.
-  const other = folders.get(id.toLowerCase());
+  const own = id.toLowerCase();
+  const other = folders.get(own) ?? folders.get(chartsFolder(own)) ?? folders.get(own.replace(/\.charts$/, ''));
   if (other && isAttached(other)) {
     report({ message: `${other.node.path} writes to the folder "${id}" too.`, fix: 'Give each target its own id.' });
   }
-  folders.set(id.toLowerCase(), target);
+  folders.set(own, target);
 }
 
 function isCdk8sApp(root: IConstruct): root is AppWithFolders {

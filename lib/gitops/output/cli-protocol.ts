@@ -42,9 +42,12 @@ export function withCliProtocol(app: App, write: () => ReadonlyMap<string, GitOp
   try {
     const outputs = [...writingTo(app.outdir, write)];
     writeReceipt({
-      owners: outputs.flatMap(([target, { files }]) =>
-        files.map(({ folder: path, name, destination }) => [`${path}/${name}`, { target, destination }] as const),
-      ),
+      owners: outputs.flatMap(([target, { files, chartFolders }]) => [
+        ...files.map(({ folder: path, name, destination }) => [`${path}/${name}`, { target, destination }] as const),
+        ...chartFolders.flatMap(({ path, files: contents, destination }) =>
+          Array.from(contents.keys(), (name) => [`${path}/${name}`, { target, destination }] as const),
+        ),
+      ]),
       talos: outputs.filter(([, { talosFiles }]) => talosFiles.size > 0).map(([target]) => target),
     });
   } catch (error) {

@@ -12,9 +12,18 @@ export interface ManifestFile {
   readonly construct: IConstruct;
 }
 
+/** A folder with a chart, or with a kustomization of one, that an Application syncs. */
+export interface ChartFolder {
+  /** The path from the output folder. */
+  readonly path: string;
+  readonly destination: string;
+  readonly files: ReadonlyMap<string, string | Buffer>;
+}
+
 export interface GitOpsOutput {
   /** The files, sorted by path. */
   readonly files: readonly ManifestFile[];
+  readonly chartFolders: readonly ChartFolder[];
   readonly talosFiles: Plan['talosFiles'];
 }
 
@@ -24,4 +33,18 @@ export const FILE_NAME = /^(0[01]-)?[a-z0-9]+\.[-a-z0-9.]+\.yaml$/;
 /** Remote objects go beside the target's folder, so that a sync of that folder never applies them to the hub. */
 export function remoteFolder(hubFolder: string): string {
   return `${hubFolder}.remote`;
+}
+
+export function chartsFolder(hubFolder: string): string {
+  return `${hubFolder}.charts`;
+}
+
+/** Finds the path of a `ChartFolder` in a longer path. */
+export const CHART_FOLDER = /[^/\\]+\.charts[/\\][^/\\]+-[0-9a-f]{8}(?=$|[/\\])/;
+
+export const SAFE_PATH = 'a relative path whose names are letters, digits, "-", "_" and ".", with no "." in front';
+
+/** Uses an allowlist, because file systems accept many spellings of ".." and ".git". */
+export function isSafePath(path: string): boolean {
+  return path.split('/').every((name) => /^[\w-][\w.-]*$/.test(name) || name === '.helmignore');
 }

@@ -1,8 +1,8 @@
 import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import { replaceFile } from '../../core/synthesis/files/replace-file';
 import { toYaml } from '../../values/yaml/writer';
-import { remoteFolder, type GitOpsOutput } from './files';
+import { chartsFolder, remoteFolder, type GitOpsOutput } from './files';
 import { refuseForeignFiles } from './foreign-files';
 
 type Outputs = ReadonlyMap<string, GitOpsOutput>;
@@ -18,7 +18,7 @@ export function writeFolders(outdir: string, outputs: Outputs): void {
     // A killed run leaves the staging folder behind until the next run, and Git must not pick it up.
     writeFileSync(`${staging}/.gitignore`, '*\n');
     for (const [id, output] of outputs) writeFiles(fresh, id, output);
-    const owned = [...outputs.keys()].flatMap((id) => [id, remoteFolder(id)]);
+    const owned = [...outputs.keys()].flatMap((id) => [id, remoteFolder(id), chartsFolder(id)]);
     const moves = owned.flatMap((folder) => [
       { from: `${outdir}/${folder}`, to: `${retired}/${folder}` },
       { from: `${fresh}/${folder}`, to: `${outdir}/${folder}` },
@@ -30,10 +30,16 @@ export function writeFolders(outdir: string, outputs: Outputs): void {
   writeTalosFiles(`${resolve(outdir)}.talos`, outputs);
 }
 
-function writeFiles(root: string, id: string, { files }: GitOpsOutput): void {
+function writeFiles(root: string, id: string, { files, chartFolders }: GitOpsOutput): void {
   for (const folder of new Set([id, ...files.map((file) => file.folder)]))
     mkdirSync(`${root}/${folder}`, { recursive: true });
   files.forEach(({ folder, name, object }) => writeFileSync(`${root}/${folder}/${name}`, `---\n${toYaml(object)}`));
+  for (const { path, files: contents } of chartFolders) {
+    for (const [name, content] of contents) {
+      mkdirSync(dirname(`${root}/${path}/${name}`), { recursive: true });
+      writeFileSync(`${root}/${path}/${name}`, content);
+    }
+  }
 }
 
 /** Makes every move. If one fails, it undoes the moves before it. */

@@ -2,11 +2,17 @@
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { SynthesisError, type Finding } from '../../core/validation/findings';
 import { SYNC_WAVE } from '../../kubernetes/kinds';
-import { FILE_NAME, remoteFolder, type GitOpsOutput } from './files';
+import { CHART_FOLDER, chartsFolder, FILE_NAME, remoteFolder, type GitOpsOutput } from './files';
 
 export function refuseForeignFiles(outdir: string, outputs: ReadonlyMap<string, GitOpsOutput>): void {
   const findings = [...outputs].flatMap(([id, { files }]): Finding[] => {
-    const present = [...filesIn(`${outdir}/${id}`, 0), ...filesIn(`${outdir}/${remoteFolder(id)}`, 2)];
+    const present = [
+      ...filesIn(`${outdir}/${id}`, 0),
+      ...filesIn(`${outdir}/${remoteFolder(id)}`, 2),
+      ...filesIn(`${outdir}/${chartsFolder(id)}`, 0).flatMap(({ path }) =>
+        CHART_FOLDER.test(path) ? [] : { path, isManifest: false },
+      ),
+    ];
     if (present.length === 0) return [];
     const fresh = new Set(files.map(({ folder, name }) => `${outdir}/${folder}/${name}`));
     const foreign = present.find(({ path, isManifest }) => !isManifest || !(fresh.has(path) || hasWave(path)));

@@ -2,10 +2,11 @@
 import type { ChartCrd, Setting } from '../../charts/facts';
 import { helmFlags } from '../../charts/installer-flags';
 import type { ChartRef } from '../../charts/lock-file';
+import type { ObjectPatch } from '../../charts/object-patches';
 import type { Installation } from '../../charts/rendering';
 import { isCrd, isCustom } from '../../kubernetes/kinds';
 import { ownKind } from '../../operator/types';
-import { append, mapValues } from '../../values/collections';
+import { append, mapValues, unlessEmpty } from '../../values/collections';
 import { getPath, isMap, listAt, mapAt, textAt, type Json, type JsonMap } from '../../values/json';
 import { UNKNOWN } from '../../values/unknown';
 import type { AddonItem, Placed, Side } from '../diff/types';
@@ -57,6 +58,7 @@ function installationOf(
     kubernetesVersion: textAt(helm, 'kubeVersion') || cluster.kubernetesVersion,
     apiVersions: apiVersions.length > 0 ? apiVersions : cluster.apiVersions,
     flags: helmFlags(known(settings)),
+    patches: unlessEmpty(listAt(settings, 'kustomize', 'patches') as unknown as ObjectPatch[]),
     skipCrds: helm.skipCrds === true || settings.skip_crds === true,
   };
 }

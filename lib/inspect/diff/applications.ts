@@ -30,6 +30,7 @@ export function placeOfAddon(hubName: string, cluster: string): Pick<AddonItem, 
 
 /** Gives a chart one form, because each installer writes a chart in an OCI registry differently. */
 export function chartAt(url: string, chart: string, path = ''): { repository: string; chart: string } {
+  if (chart && url.startsWith('file:')) return { repository: 'a local folder', chart };
   const repository = url.replace(/^oci:\/\/|\/$/g, '');
   if (chart || !url.startsWith('oci://') || path !== '.') return { repository, chart: chart || path };
   const cut = repository.lastIndexOf('/');

@@ -1,5 +1,6 @@
 // A stack's Terraform JSON, read back into releases and Kubernetes objects.
 import { posix } from 'node:path';
+import { patchesOf } from '../../charts/object-patches';
 import { ACCOUNTS_AS_USERS, RBAC_GROUP } from '../../kubernetes/kinds';
 import { mapValues } from '../../values/collections';
 import { getPath, isMap, listAt, mapAt, textAt, without, type Json, type JsonMap } from '../../values/json';
@@ -89,8 +90,10 @@ function release(name: string, resource: JsonMap, folder: string): Omit<AddonIte
   const problem = documents.find((each) => each.problem)?.problem;
   const rest = without(resource, '//', 'name', 'namespace', 'repository', 'chart', 'version', problem ? '' : 'values');
   const waits = listAt(resource, 'depends_on').filter((address) => !textAt(address).includes(`.${HELPER}crds_`));
+  const patches = patchesOf(JSON.parse(unescape(JSON.stringify(resource.postrender ?? null))) as Json);
   const real = {
-    ...without(rest, 'depends_on'),
+    ...without(rest, 'depends_on', patches ? 'postrender' : ''),
+    ...(patches && { kustomize: { patches } }),
     ...(waits.length > 0 && { depends_on: waits }),
     address: `helm_release.${name}`,
   };

@@ -1,5 +1,5 @@
 // Reads an Application as the props of an addon, or of `Manifests`.
-import { FOLDER_FIELDS } from '../../core/constructs/manifests';
+import { FOLDER_FIELDS } from '../../core/constructs/patch-shapes';
 import { flag, object as objectShape } from '../../core/validation/shapes';
 import { IN_CLUSTER, IN_CLUSTER_SERVER } from '../../operator/application';
 import type { AddonSpec } from '../../operator/types';

@@ -1,57 +1,17 @@
-// A chart in a folder of the project. It is copied beside the stack, so that the output can be applied from anywhere.
-import { cpSync, readFileSync, rmSync } from 'node:fs';
+// The copy of a local chart beside the stack.
+import { cpSync, rmSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import { fits } from '../../charts/versions';
-import type { Release } from '../../core/model/release';
-import { filesIn, folderDigest } from '../../core/synthesis/files/folder-files';
-import type { Report } from '../../core/validation/findings';
+import { filesIn } from '../../core/synthesis/files/folder-files';
+import type { LocalChart } from '../../core/synthesis/files/local-chart';
 import { shortHash } from '../../kubernetes/names';
-import { messageOf } from '../../values/describe';
-import { listAt, textAt, type JsonMap } from '../../values/json';
-import { decodeText } from '../../values/text';
-import { parseValues } from '../../values/yaml/reader';
 
-export interface LocalChart {
-  readonly folder: string;
-  /** The path of its copy, from the stack's folder. */
-  readonly copy: string;
-  readonly version: string;
-  /** Terraform does not notice a change to a chart's files, so the release gets their digest as its description. */
-  readonly digest: string;
+/** The copy's path from the stack's folder. */
+export function copyOf({ folder }: LocalChart): string {
+  return `./keelson-charts/${shortHash(folder)}/${posix.basename(folder)}`;
 }
 
-export function readLocalChart({ repoUrl, chart = '', version }: Release, report: Report): LocalChart | undefined {
-  const folder = posix.join(repoUrl, chart);
-  try {
-    const manifest = parseValues(decodeText(readFileSync(join(folder, 'Chart.yaml'))));
-    const files = filesIn(folder);
-    const own = String(manifest.version);
-    if (own !== version && !fits(own, version)) {
-      const fix = 'Change `version`, and run `keelson lock` if the app has a lock file.';
-      report({ message: `it asks for version ${version}, and ${folder}/Chart.yaml has ${own}.`, fix });
-    }
-    for (const name of missingDependencies(manifest, files)) {
-      const fix = `Run \`helm dependency build ${folder}\`.`;
-      report({ message: `its chart depends on ${name}, which is not in ${folder}/charts.`, fix });
-    }
-    const copy = `./keelson-charts/${shortHash(folder)}/${posix.basename(folder)}`;
-    return { folder, copy, version: own, digest: `sha256:${folderDigest(folder)}` };
-  } catch (error) {
-    const fix = '`repoUrl` is a path from the folder in which the app runs, and `chart` names a folder in it.';
-    report({ message: `its chart ${folder} cannot be read: ${messageOf(error).replace(/\.$/, '')}.`, fix });
-    return undefined;
-  }
-}
-
-export function copyLocalChart({ folder, copy }: LocalChart, stackFolder: string): void {
-  rmSync(join(stackFolder, copy), { recursive: true, force: true });
-  for (const file of filesIn(folder)) cpSync(join(folder, file), join(stackFolder, copy, file), { dereference: true });
-}
-
-function missingDependencies(manifest: JsonMap, files: readonly string[]): string[] {
-  // Helm goes by the name in a subchart's Chart.yaml, so a folder of another name may hold any of them.
-  const names = listAt(manifest, 'dependencies').map((dependency) => textAt(dependency, 'name'));
-  const present = files.flatMap((file) => /^charts\/([^/]+)(?:\/Chart\.yaml|\.tgz)$/.exec(file)?.[1] ?? []);
-  if (!present.every((entry) => names.some((name) => entry.startsWith(name)))) return [];
-  return names.filter((name) => !present.some((entry) => entry.startsWith(name)));
+export function copyLocalChart(chart: LocalChart, stackFolder: string): void {
+  const copy = join(stackFolder, copyOf(chart));
+  rmSync(copy, { recursive: true, force: true });
+  for (const file of filesIn(chart.folder)) cpSync(join(chart.folder, file), join(copy, file), { dereference: true });
 }

@@ -75,6 +75,10 @@ export function withOverrides(
     const message = '`overrides.terraform` changes `set_wo`, which carries the secrets in its values.';
     expressions.report({ message, fix: 'Put every secret in the values, as a SecretRef.' });
   }
+  if (attributes.postrender && patches.some((patch) => 'postrender' in patch)) {
+    const message = "`overrides.terraform` changes `postrender`, which applies the addon's patches.";
+    expressions.report({ message, fix: 'Helm takes one post-renderer, so use either that or `patch`.' });
+  }
   for (const name of ['repository_password', 'set_sensitive', 'set_wo'].filter((key) => holdsText(added[key]))) {
     const message = `\`overrides.terraform.${name}\` would write a secret to cdk.tf.json.`;
     expressions.report({ check: 'literal-secret', message, fix: 'Give a Terraform variable in its place.' });

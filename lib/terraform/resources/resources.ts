@@ -1,8 +1,10 @@
+import { postRenderer } from '../../charts/object-patches';
 import { helmWaitsFor, isAtomic } from '../../core/model/installer-settings';
 import type { Report } from '../../core/validation/findings';
 import type { Release } from '../../core/model/release';
 import { LOCAL_FOLDER } from '../../core/model/release-shapes';
 import { LOCAL, type ObjectUnit, type ReleaseUnit, type SecretUnit, type Unit } from '../../core/model/units';
+import { readLocalChart } from '../../core/synthesis/files/local-chart';
 import { Deferred, isDeferred } from '../../core/tokens/deferred';
 import { identityOf, isKind, titleOf, type KubeObject } from '../../kubernetes/kinds';
 import { unlessEmpty } from '../../values/collections';
@@ -12,7 +14,7 @@ import type { Expressions } from '../hcl/expressions';
 import { interpolate, objectOf } from '../hcl/syntax';
 import { adoptionByImport } from './adoption';
 import { carried, impliedNamespace, type Lowering } from './carried';
-import { readLocalChart } from './local-chart';
+import { copyOf } from './local-chart';
 import { loginArguments } from './logins';
 import { settingBlocks, splitSecrets } from './secret-values';
 import { translate } from './translate';
@@ -76,8 +78,9 @@ function helmRelease(unit: ReleaseUnit, { plan, expressions }: Lowering): Resour
   const isLocal = release.chart !== undefined && LOCAL_FOLDER.test(release.repoUrl);
   const localChart = isLocal ? readLocalChart(release, expressions.report) : undefined;
   const version = localChart?.version ?? release.version;
+  // Terraform does not notice a change to a chart's files, so the release gets their digest as its description.
   const source = localChart
-    ? { chart: expressions.attribute(localChart.copy), description: localChart.digest }
+    ? { chart: expressions.attribute(copyOf(localChart)), description: localChart.digest }
     : {
         repository: repository({ ...release, repoUrl: registry ?? release.repoUrl }, expressions),
         chart: name ? expressions.attribute(name) : release.chart,
@@ -93,6 +96,7 @@ function helmRelease(unit: ReleaseUnit, { plan, expressions }: Lowering): Resour
     ...(plan.leavesNamespaceTo(unit) && { create_namespace: true }),
     ...helmSettings(release, expressions.report),
     ...(!isLocal && loginArguments(release, plan, expressions)),
+    ...(release.objectPatches && { postrender: expressions.attribute(postRenderer(release.objectPatches)) }),
     values: [expressions.yaml(plain)],
     ...(settings.length > 0 && { set_wo: settingBlocks(settings) }),
   };

@@ -1,5 +1,5 @@
 import type { IConstruct } from 'constructs';
-import type { LocalChart } from './local-chart';
+import type { LocalChart } from '../../core/synthesis/files/local-chart';
 
 /** One `--set` of Helm. */
 export interface Setting {

@@ -1,13 +1,14 @@
 // What an Application can be made from: folders in Git, and charts behind a login.
+import { join, relative } from 'node:path';
 import type { App } from 'cdk8s';
 import { Manifests, RepositoryLogin, SecretRef } from 'keelson';
 import { ArgoCdTarget } from 'keelson/gitops';
 import { PATCHED, SHOP } from '../charts/shop';
 import { widgetCrd } from '../day-two/site';
-import { ChartRepository, writeFiles, type Rig } from '../support';
+import { ChartRepository, writeChart, writeFiles, type Rig } from '../support';
 import { apply, startArgoCd, type Loose } from '../support/argo-cd';
 import { Fleet } from '../support/fleet';
-import { workload } from './charts';
+import { publishWorkload, workload } from './charts';
 
 let rig: Rig;
 
@@ -74,3 +75,51 @@ test.concurrent('a chart behind a login is installed, without its CRDs and with 
   await fleet.until(async () => expect((await rig.get('configmap', 'private')).data).toEqual({ a: 'overridden' }));
   expect(await rig.kubectl('get', 'crd')).not.toContain('skipped.example.com');
 });
+
+test.concurrent(
+  'a patch comes and goes without replacing the object, and a local chart follows its files',
+  async () => {
+    const charts = await ChartRepository.empty(rig);
+    await publishWorkload(charts, 'workload', '1.0.0');
+    const folder = await rig.tempDir();
+    const write = (text: string) =>
+      writeChart(join(folder, 'notice'), 'notice', '0.1.0', {
+        '.helmignore': 'ignored.yaml',
+        'values.yaml': { gone: 'default' },
+        'templates/ignored.yaml': '{{ fail "Helm ignores this" }}',
+        'templates/a.yaml': `{ apiVersion: v1, kind: ConfigMap, metadata: { name: {{ .Release.Name }} },
+        data: { says: ${text}, gone: "{{ .Values.gone }}" } }`,
+      });
+    const fleet = await Fleet.create(rig, 'patches-root');
+    const model = (zone?: string) => (app: App) => {
+      const cluster = new ArgoCdTarget(app, 'prod', { repository: fleet.repository });
+      const web = workload(cluster, 'patched', { repoUrl: charts.url, values: { replicas: 2 } });
+      if (zone) web.patch({ kind: 'Deployment' }, { spec: { template: { spec: { nodeSelector: { zone } } } } });
+      const local = {
+        chart: 'notice',
+        repoUrl: `./${relative('.', folder)}`,
+        version: '0.1.0',
+        values: { gone: null },
+      };
+      workload(cluster, 'local', local);
+      workload(cluster, 'both', local).patch({ name: 'both' }, [
+        { op: 'add', path: '/data/more', value: '${a} {{ b }}' },
+      ]);
+    };
+    const deploy = async (text: string, zone?: string) => {
+      await write(text);
+      await fleet.push(model(zone));
+      if (text === 'first') await fleet.bootstrap('prod');
+      await fleet.until(async () => {
+        const { spec } = await rig.get('deployment', 'patched');
+        expect([spec.replicas, spec.template.spec.nodeSelector?.zone]).toEqual([2, zone]);
+        expect((await rig.get('configmap', 'local')).data).toEqual({ says: text, gone: '' });
+        expect((await rig.get('configmap', 'both')).data).toEqual({ says: text, gone: '', more: '${a} {{ b }}' });
+      }, [fleet.root]);
+      await fleet.settled([fleet.root]);
+      return (await rig.get('deployment', 'patched')).metadata.uid;
+    };
+    const uid = await deploy('first');
+    expect([await deploy('second', 'a'), await deploy('third', 'b'), await deploy('last')]).toEqual([uid, uid, uid]);
+  },
+);

@@ -1,4 +1,6 @@
 // Judges what an app's charts render. Only the CLI has the renderings, so an app that runs by itself loads none of this.
+import { describeSelector } from '../../../charts/object-patches';
+import type { UnmatchedPatch } from '../../../charts/rendering';
 import type { Plan } from '../../fleet/plan';
 import type { Draft } from '../../model/draft';
 import type { TargetProfile } from '../../model/profile';
@@ -25,6 +27,7 @@ export function checkRendered(draft: Draft, plan: Plan, references: References |
     const ignored = plan.fleet.baseSpec(addon).backend.ignoreDifferences ?? [];
     const problems = [
       failureProblem(chart, doubts.get(addon)),
+      ...(chart.unmatched ?? []).map((patch) => unmatchedProblem(patch, doubts.get(addon))),
       profile.rendersAtEachSync && unstableProblem(chart, ignored),
       !profile.canLookUp && lookupProblem(chart),
     ];
@@ -63,6 +66,20 @@ function failureProblem({ failure, unknowable }: RenderedChart, doubt: string | 
     severity: 'warning',
     message: `its chart fails to render here, so its objects are not checked: ${said}`,
     fix: `Mend the addon's values, unless it fails only because ${doubt}.`,
+  };
+}
+
+function unmatchedProblem({ target, isBypassed }: UnmatchedPatch, doubt: string | undefined): Problem {
+  const found = isBypassed
+    ? 'only hooks or files of `crds/`, which Helm does not let anyone patch'
+    : 'no object of its chart';
+  return {
+    check: 'unmatched-patch',
+    severity: doubt ? 'warning' : 'error',
+    message: `its patch for ${describeSelector(target)} matches ${found}.`,
+    fix: isBypassed
+      ? "Make that change through the chart's values."
+      : 'Run `keelson template` to see the objects. A selector with a `namespace` finds only those that name theirs.',
   };
 }
 

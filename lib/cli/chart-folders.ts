@@ -1,0 +1,52 @@
+// Reads an Application that syncs a chart folder of the output as one that names the chart itself.
+import { existsSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { folderDigest } from '../core/synthesis/files/folder-files';
+import { CHART_FOLDER } from '../gitops/output/files';
+import { listAt, mapAt, textAt, without, type JsonMap } from '../values/json';
+import { parseValues } from '../values/yaml/reader';
+import { readText, withReadErrors } from './files';
+
+/** @param file The Application's file, in a target's folder. */
+export function withChartOfFolder(object: JsonMap, file: string): JsonMap {
+  const spec = mapAt(object, 'spec');
+  const resolved = (source: JsonMap): JsonMap => {
+    const path = textAt(source, 'path');
+    const start = path.search(CHART_FOLDER);
+    const folder = resolve(dirname(file), '..', path.slice(start));
+    if (start < 0 || !existsSync(folder)) return source;
+    return { ...without(source, 'repoURL', 'path', 'targetRevision'), ...chartSourceIn(folder) };
+  };
+  if (object.kind === 'Addon') {
+    const { targetRevision: version, ...source } = resolved(spec);
+    return version === undefined ? object : { ...object, spec: { ...source, version } };
+  }
+  if (object.kind !== 'Application') return object;
+  const sources = listAt(spec, 'sources').map((each) => resolved(mapAt(each)));
+  return {
+    ...object,
+    spec: { ...spec, ...(sources.length > 0 ? { sources } : { source: resolved(mapAt(spec, 'source')) }) },
+  };
+}
+
+function read(file: string): JsonMap {
+  return withReadErrors(file, () => parseValues(readText(file)));
+}
+
+function localChart(folder: string): JsonMap {
+  const { version = '' } = read(join(folder, 'Chart.yaml'));
+  const [repoURL, files] = [pathToFileURL(dirname(folder)).href, folderDigest(folder).slice(0, 12)];
+  return { repoURL, chart: basename(folder), targetRevision: String(version), files };
+}
+
+function chartSourceIn(folder: string): JsonMap {
+  if (existsSync(join(folder, 'Chart.yaml'))) return localChart(folder);
+  const { helmCharts, patches = [] } = read(join(folder, 'kustomization.yaml'));
+  const { name = '', repo, version = '', releaseName = '', includeCRDs } = mapAt(listAt(helmCharts)[0]);
+  const chart = repo
+    ? { repoURL: textAt(repo).replace(/^oci:\/\//, ''), chart: name, targetRevision: version }
+    : localChart(join(folder, 'charts', textAt(name)));
+  const helm = { releaseName, values: readText(join(folder, 'values.yaml')), ...(!includeCRDs && { skipCrds: true }) };
+  return { ...chart, helm, kustomize: { patches } };
+}

@@ -1,0 +1,107 @@
+// Argo CD can read a local chart, or patch what a chart renders, only from a folder in Git. So the output has one.
+import { readFileSync } from 'node:fs';
+import { join, posix } from 'node:path';
+import { repositoryOf } from '../../core/fleet/hub';
+import type { Plan } from '../../core/fleet/plan';
+import { skipsCrds } from '../../core/model/installer-settings';
+import type { Release } from '../../core/model/release';
+import { LOCAL_FOLDER } from '../../core/model/release-shapes';
+import type { ReleaseUnit } from '../../core/model/units';
+import { filesIn } from '../../core/synthesis/files/folder-files';
+import { readLocalChart, type LocalChart } from '../../core/synthesis/files/local-chart';
+import { isDeferred } from '../../core/tokens/deferred';
+import type { Report } from '../../core/validation/findings';
+import { shortHash } from '../../kubernetes/names';
+import type { AddonSpec } from '../../operator/types';
+import { getPath } from '../../values/json';
+import { toYaml } from '../../values/yaml/writer';
+import { chartsFolder, isSafePath, SAFE_PATH, type ChartFolder } from '../output/files';
+import type { GitRepository } from '../repository';
+
+export interface ChartInGit extends ChartFolder {
+  /** The fields that take the place of the addon's own. They lead to its kustomization, or else to its chart. */
+  readonly source: Pick<AddonSpec, 'repoURL' | 'chart' | 'path' | 'version'>;
+}
+
+export function needsChartFolder({ objectPatches, repoUrl }: Release): boolean {
+  return objectPatches !== undefined || LOCAL_FOLDER.test(repoUrl);
+}
+
+/** Returns `undefined` after reporting an error. */
+export function chartInGit(
+  unit: ReleaseUnit,
+  plan: Plan,
+  hubFolder: string,
+  repository: GitRepository | undefined,
+): ChartInGit | undefined {
+  const { release, construct, destination } = unit;
+  const report: Report = (problem) => plan.report(construct, problem);
+  const isLocal = LOCAL_FOLDER.test(release.repoUrl);
+  if (!repository || isDeferred(repository.url) || isDeferred(repository.revision)) {
+    return void report({
+      message: `Argo CD can ${isLocal ? 'read a local chart' : 'patch a chart'} only from a folder of the output in Git.`,
+      fix: 'Give the target `repository: { url, path }`, as plain text: where the output folder is committed.',
+    });
+  }
+  if (isLocal && release.path !== undefined)
+    return void report({
+      message: 'it has a local `repoUrl` and a `path`.',
+      fix: "Give the folder's name as `chart`.",
+    });
+  const local = isLocal ? readLocalChart(release, report) : undefined;
+  if (isLocal && !local) return undefined;
+  const isKustomization = release.objectPatches !== undefined;
+  if (isKustomization) checkPatchable(release, plan, report);
+  const own = isKustomization ? kustomizationFiles(unit, plan) : [];
+  const chart = `charts/${release.chart}`;
+  const copied = local ? chartFiles(local, chart, report) : [];
+  // The name changes with the content, and so does the Application. That way an edit waits for its sync wave.
+  const hash = shortHash(JSON.stringify([own, local?.digest]), 8);
+  const path = `${chartsFolder(hubFolder)}/${isKustomization ? plan.fleet.nameOf(unit) : release.chart}-${hash}`;
+  const { url: repoURL, revision: version = 'HEAD' } = repository;
+  const source = {
+    repoURL,
+    chart: undefined,
+    path: posix.join(repository.path, path, isKustomization ? '' : chart),
+    version,
+  };
+  return { path, destination, files: new Map<string, string | Buffer>([...own, ...copied]), source };
+}
+
+function kustomizationFiles(unit: ReleaseUnit, plan: Plan): [string, string][] {
+  const { release } = unit;
+  const chart = {
+    name: release.chart,
+    ...(!LOCAL_FOLDER.test(release.repoUrl) && { repo: repositoryOf(release), version: release.version }),
+    releaseName: release.unnamed ? plan.fleet.nameOf(unit) : release.releaseName,
+    namespace: release.namespace,
+    includeCRDs: !skipsCrds(release),
+    // Not `valuesInline`: kustomize drops its nulls, and Helm needs them to delete a default.
+    valuesFile: 'values.yaml',
+  };
+  const type = { apiVersion: 'kustomize.config.k8s.io/v1beta1', kind: 'Kustomization' };
+  return [
+    ['kustomization.yaml', toYaml({ ...type, helmCharts: [chart], patches: release.objectPatches })],
+    ['values.yaml', toYaml(plan.valuesOf(unit))],
+  ];
+}
+
+function chartFiles({ folder }: LocalChart, copy: string, report: Report): [string, Buffer][] {
+  const isHidden = (file: string): boolean => /(^|\/)\.(?!helmignore$)/.test(file);
+  const files = filesIn(folder).filter((file) => !isHidden(file));
+  for (const file of files.filter((each) => !isSafePath(each)))
+    report({ message: `${folder}/${file} cannot be copied to the output.`, fix: `Give it ${SAFE_PATH}.` });
+  return files.map((file) => [`${copy}/${file}`, readFileSync(join(folder, file))]);
+}
+
+function checkPatchable(release: Release, { logins }: Plan, report: Report): void {
+  const refuse = (why: string, fix: string): void =>
+    report({ message: `Argo CD patches a chart through kustomize, which ${why}.`, fix });
+  const copyIt = 'Put the chart in a folder of your project, and give that as `repoUrl`.';
+  if (release.plugin) refuse('runs no `plugin`', 'Let the plugin make the change.');
+  else if (release.path !== undefined) refuse('cannot take a chart from a `path`', copyIt);
+  else if (logins.some(({ url }) => `${repositoryOf(release)}/`.startsWith(`${url}/`)))
+    refuse("does not get the login of the chart's repository", copyIt);
+  if (release.patches?.some((patch) => getPath(patch, 'spec', 'source', 'helm')))
+    refuse('takes no `spec.source.helm` from `overrides`', "Use the addon's props and values for those settings.");
+}
