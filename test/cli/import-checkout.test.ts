@@ -33,7 +33,7 @@ function moveIn(files: Record<string, object | string>) {
   expect(spawnSync(process.execPath, ['main.js'], { cwd: folder, encoding: 'utf8' })).toMatchObject({ status: 0 });
   expect(keelson(folder, ['diff', 'fleet', 'dist', '--check'])).toMatchObject({ status: 0 });
   const objects: Loose[] = Object.entries(readTree(join(folder, 'dist'))).flatMap(([path, text]) =>
-    path.endsWith('.yaml') ? parse(text) : [],
+    path.endsWith('.yaml') && !path.includes('.charts/') ? parse(text) : [],
   );
   const spec = (name: string): Loose => objects.find(({ metadata }) => metadata.name === name).spec;
   return {
@@ -153,10 +153,18 @@ test("a kustomization's chart becomes an addon, unless kustomize changes its obj
   const folders = {
     alone: { helmCharts },
     more: { helmCharts: [{ ...helmCharts[0], releaseName: 'more', includeCRDs: true }], resources: ['a.yaml'] },
-    patched: { helmCharts, patches: [{ path: 'a.yaml' }] },
+    patched: {
+      helmCharts: [{ ...helmCharts[0], releaseName: 'patched' }],
+      patches: [{ path: 'a.yaml' }],
+      labels: [{ pairs: { team: 'a' } }],
+    },
+    overlay: { resources: ['../bases/two'] },
+    prefixed: { helmCharts, namePrefix: 'a-' },
   };
-  const { spec, notes } = moveIn(
-    Object.fromEntries(
+  const two = ['first', 'second'].map((releaseName) => ({ ...helmCharts[0], valuesFile: undefined, releaseName }));
+  const { spec, notes, code } = moveIn({
+    'bases/two/kustomization.yaml': { helmCharts: two },
+    ...Object.fromEntries(
       Object.entries(folders).flatMap(([name, kustomization]) => [
         [`apps/${name}.yaml`, application(name, { source: { ...OWN, path: name } })],
         [`${name}/kustomization.yaml`, kustomization],
@@ -164,14 +172,19 @@ test("a kustomization's chart becomes an addon, unless kustomize changes its obj
         [`${name}/a.yaml`, configMap(name)],
       ]),
     ),
-  );
+  });
   expect(spec('alone').source).toEqual({
     ...CHART,
     helm: { releaseName: 'r', skipCrds: true, values: 'a: 2\nb: 1\n' },
   });
   expect(spec('more').sources).toMatchObject([CHART, { path: 'more' }]);
-  expect(spec('patched').source).toEqual({ ...OWN, path: 'patched' });
-  expect(notes).toMatch(/remove `helmCharts` there[^]*the `patches` of its kustomization/);
+  expect(spec('overlay').sources).toMatchObject([{ ...CHART, helm: { releaseName: 'first' } }, { path: 'overlay' }]);
+  expect(spec('patched').source.path).toMatch(/^clusters\/cluster\.charts\/patched-/);
+  expect(code).toMatch(
+    /patched\.patch\(\s*\{ kind: 'ConfigMap', name: 'patched' \}[^]*patched\.patch\(\{\}, .*team: 'a'/,
+  );
+  expect(spec('prefixed').source).toEqual({ ...OWN, path: 'prefixed' });
+  expect(notes).toMatch(/`helmCharts` of bases\/two\/kustomization.yaml[^]*the `namePrefix` of its kustomization/);
 });
 
 test('values with a secret go to a file, and a long app is split by project', () => {

@@ -1,5 +1,6 @@
 // Orders each custom resource after what defines its kind.
 import { groupOf, isCrd, isCustom } from '../../kubernetes/kinds';
+import { isPlacedByHand } from '../../kubernetes/readiness/argo-cd';
 import type { OwnerNeed } from '../../kubernetes/readiness/needs';
 import type { Link, Member } from '../../kubernetes/references/types';
 import { append, remember } from '../../values/collections';
@@ -45,6 +46,8 @@ export function definitionEdges(
     const { isKnown, isServed, steps, inference, definers } = originOf(member);
     // An AppProject must not wait for addons, since that would hold back all the addons in it.
     if (isServed && named().has(member)) return;
+    // An Application that has been given a wave is placed by its author, and needs no addon's CRD.
+    if (isServed && !isKnown && isPlacedByHand(object)) return;
     if (isKnown) steps.forEach((to) => found.known.push({ from, to, inference, dropped }));
     else if (!outline && !followsAddon(from)) steps.forEach((to) => found.guessed.push({ from, to, inference }));
     if (definers.length > 0 && !isServed)

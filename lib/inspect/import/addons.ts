@@ -1,4 +1,5 @@
 // Reads an Addon object and its AddonPhase, and refuses what the Addon construct cannot express.
+import type { ObjectPatch } from '../../charts/object-patches';
 import type { Criterion, ObjectRef } from '../../conditions/types';
 import type { Delivery, Metadata } from '../../core/model/release';
 import {
@@ -35,6 +36,7 @@ export interface Release {
   readonly parameters?: JsonMap;
   /** Set for an Application that syncs a folder: the props that say how. */
   readonly folder?: object;
+  readonly patches?: readonly ObjectPatch[];
   /** The props for Argo CD alone. */
   readonly more?: object;
   phase?: Phase;

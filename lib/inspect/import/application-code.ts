@@ -4,6 +4,7 @@ import { checkChartSource } from '../../core/constructs/release-rules';
 import { append, unlessEmpty } from '../../values/collections';
 import { same } from '../../values/json';
 import { mergeAll } from '../../values/merge';
+import { parseDocuments } from '../../values/yaml/reader';
 import { toYaml } from '../../values/yaml/writer';
 import type { Release } from './addons';
 import { call, Code, comment, loop, statement } from './code';
@@ -22,7 +23,7 @@ export function writeApplications(
   const groups = new Map<unknown, Release[]>();
   for (const release of releases) {
     const { set } = release.item.origin ?? {};
-    append(groups, set === undefined ? release : `${constructOf(release)} ${set}`, release);
+    append(groups, set === undefined || release.patches ? release : `${constructOf(release)} ${set}`, release);
   }
   return [...groups.values()].map((group) => {
     const [first] = group as [Release];
@@ -45,9 +46,15 @@ export function writeApplications(
       };
     }
     const { id, parameters, ...props } = rows[0] as Props;
-    const constant = parameters ? program.constant(first.name, 'addon') : undefined;
-    const layer = constant ? [statement(call(`${constant}.addLayer`, 'parameters', { values: parameters }))] : [];
-    return { about: first.item, text: [statement(create(id as string, props), constant), ...layer].join('\n\n') };
+    const constant = parameters || first.patches ? program.constant(first.name, 'addon') : undefined;
+    const layer = parameters ? [statement(call(`${constant}.addLayer`, 'parameters', { values: parameters }))] : [];
+    const patches = (first.patches ?? []).map(({ target, patch }) =>
+      statement(call(`${constant}.patch`, target, parseDocuments(patch)[0]?.value)),
+    );
+    return {
+      about: first.item,
+      text: [statement(create(id as string, props), constant), ...layer, ...patches].join('\n\n'),
+    };
   });
 }
 

@@ -1,4 +1,5 @@
 // Reads an Application as the props of an addon, or of `Manifests`.
+import type { ObjectPatch } from '../../charts/object-patches';
 import { FOLDER_FIELDS } from '../../core/constructs/patch-shapes';
 import { flag, object as objectShape } from '../../core/validation/shapes';
 import { IN_CLUSTER, IN_CLUSTER_SERVER } from '../../operator/application';
@@ -76,6 +77,9 @@ export function readApplication(item: Item): Release {
   const { values, parameters, rest } = helmValues(filled(source.helm, 'helm'));
   const { releaseName, skipCrds, ...helm } = rest;
   const folder = chartSource ? undefined : folderOf(source);
+  const patches = origin?.resolved.repositoryUrl
+    ? (getPath(source, 'kustomize', 'patches') as ObjectPatch[] | undefined)
+    : undefined;
   // The shapes in `readRelease` check each of these fields.
   const addonSpec = {
     chart,
@@ -92,17 +96,17 @@ export function readApplication(item: Item): Release {
     spec: pruned({
       ...without(spec, ...SPEC_FIELDS),
       source: pruned({
-        ...(!folder && without(source, ...SOURCE_FIELDS, 'helm')),
+        ...(!folder && without(source, ...SOURCE_FIELDS, 'helm', patches ? 'kustomize' : '')),
         helm: unlessEmpty(helm),
       }),
       sources: unlessEmpty(sources.filter((other) => other !== source)),
     }),
   });
-  demandLiteral({ values, parameters, argoCd, folder });
+  demandLiteral({ values, parameters, argoCd, folder, patches });
   if (argoCd) demandValid(object);
   if (argoCd && mayHoldSecret(JSON.parse(JSON.stringify(argoCd)) as Json)) refuse('its `overrides` may hold a secret');
   const more = { skipCrds: demand(flag, skipCrds, 'helm.skipCrds') || undefined, overrides: argoCd && { argoCd } };
-  return { ...readRelease(item, addonSpec), values, parameters, folder, more };
+  return { ...readRelease(item, addonSpec), values, parameters, folder, patches, more };
 }
 
 function pruned(map: Record<string, unknown>): object | undefined {

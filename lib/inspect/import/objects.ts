@@ -43,6 +43,8 @@ export interface Resolved {
   readonly object: JsonMap;
   readonly valueFiles: readonly string[];
   readonly notes: readonly string[];
+  /** For the chart of a kustomization, the checkout's address. */
+  readonly repositoryUrl?: string;
   /** Why it has to be kept as it is. */
   readonly refusal?: string;
 }

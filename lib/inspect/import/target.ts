@@ -41,6 +41,7 @@ export function writeTarget(program: Program, parts: TargetParts): Block[] {
       : new FleetWriter(program, new Code(name), settings, releases, values).write().map((text) => ({ text }));
   const props = {
     argoCdNamespace: hub === 'argocd' ? undefined : hub,
+    repository: repositoryFor(program, list),
     ...settings,
     ...ownSettings(settings, { project: 'default', finalizer: true }),
     existingNamespaces: unlessEmpty([...new Set(foreign)].sort(compareText)),
@@ -49,4 +50,15 @@ export function writeTarget(program: Program, parts: TargetParts): Block[] {
   const given = Object.values(props).some((value) => value !== undefined);
   const created = program.use(`new ${kind}`, new Code('app'), id, given ? props : undefined);
   return [{ text: statement(created, fleet.length + others.length > 0 ? name : undefined) }, ...fleet];
+}
+
+/** A patched chart is synced from the output in Git. */
+function repositoryFor(program: Program, releases: readonly Release[]): object | undefined {
+  const { item } = releases.find(({ patches }) => patches) ?? {};
+  if (!item) return undefined;
+  program.note(
+    item.given,
+    "has patches, so Argo CD needs `--enable-helm`. The target's `repository` supposes that you commit the output to clusters/ in the checkout.",
+  );
+  return { url: item.origin?.resolved.repositoryUrl, path: 'clusters' };
 }

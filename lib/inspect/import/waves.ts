@@ -1,7 +1,7 @@
 // A target treats an object's sync wave as a minimum. This file finds the objects that would get a later wave.
 import { earliestWave } from '../../gitops/argo-cd/waves';
 import { groupOf, isCrd, isCustom, isKind, titleOf } from '../../kubernetes/kinds';
-import { ownWave } from '../../kubernetes/readiness/argo-cd';
+import { isPlacedByHand, ownWave } from '../../kubernetes/readiness/argo-cd';
 import { append } from '../../values/collections';
 import { components } from '../../values/graph';
 import { textAt } from '../../values/json';
@@ -43,7 +43,9 @@ function predecessors(releases: ReadonlyMap<string, Release>, others: readonly I
     before.set(item, [...(namespace ?? []), ...(needed ?? [])]);
   }
   for (const item of others) {
-    const definers = isCustom(item.object) ? (crds.get(groupOf(item.object)) ?? local) : [];
+    const definers = isCustom(item.object)
+      ? (crds.get(groupOf(item.object)) ?? (isPlacedByHand(item.object) ? [] : local))
+      : [];
     before.set(item, [...(namespaces.get(namespaceOf(item.object)) ?? []), ...definers]);
   }
   return before;

@@ -1,5 +1,5 @@
 // Where Argo CD puts an object in a sync, and whether it waits for it.
-import { SYNC_WAVE, type KubeObject } from '../kinds';
+import { isKind, SYNC_WAVE, type KubeObject } from '../kinds';
 import type { Placement } from './install';
 import { readinessOf } from './table';
 
@@ -47,4 +47,10 @@ function awaitedUntil(object: KubeObject): string | undefined {
   const { argocd, until } = readinessOf(object) ?? {};
   const isAwaited = typeof argocd === 'function' ? argocd(object) : argocd;
   return isAwaited ? until : undefined;
+}
+
+/** Whether it is one of Argo CD's own objects, with a sync wave. Other kinds of that API group come from addons. */
+export function isPlacedByHand(object: KubeObject): boolean {
+  const isOwn = ['Application', 'ApplicationSet', 'AppProject'].some((kind) => isKind(object, 'argoproj.io', kind));
+  return isOwn && ownWave(object.metadata) !== undefined;
 }

@@ -11,6 +11,9 @@ import { demandOnly, refuse } from '../refusal';
 import { orRefuse } from '../values';
 import { matchesGlob, type Repository } from './repository';
 
+/** The fields with which an ApplicationSet lets people change its Applications in the cluster. */
+export const LEFT_TO_PEOPLE = ['ignoreApplicationDifferences', 'preservedFields'];
+
 export interface Surroundings {
   readonly repository: Repository;
   isOwn(url: string): boolean;
@@ -22,7 +25,11 @@ type Render = (value: Json, parameters: JsonMap) => Json;
 
 export function generate(set: JsonMap, around: Surroundings): JsonMap[] {
   const spec = mapAt(set, 'spec');
-  demandOnly(spec, ['generators', 'template', 'goTemplate', 'goTemplateOptions', 'syncPolicy'], 'spec');
+  demandOnly(
+    spec,
+    ['generators', 'template', 'goTemplate', 'goTemplateOptions', 'syncPolicy', ...LEFT_TO_PEOPLE],
+    'spec',
+  );
   const render = renderer(spec.goTemplate === true);
   const keeps = mapAt(spec, 'syncPolicy').preserveResourcesOnDeletion === true;
   const namespace = mapAt(set, 'metadata').namespace;

@@ -74,14 +74,19 @@ function resolve(object: JsonMap, { repository, isOwn }: Surroundings): Resolved
 function fromKustomization(object: JsonMap, repository: Repository): Resolved {
   const [folder = {}] = sourcesOf(mapAt(object, 'spec'));
   const destination = mapAt(object, 'spec', 'destination');
-  const { source, valueFiles, namespace, hasMore } = chartIn(repository, folder, textAt(destination, 'namespace'));
+  const { source, valueFiles, namespace, file, hasMore } = chartIn(
+    repository,
+    folder,
+    textAt(destination, 'namespace'),
+  );
   const unread = valueFiles.find((file) => !valuesIn(repository, file));
   if (unread) refuse(`its values file ${unread} cannot be read`);
-  const note = `also syncs ${textAt(folder, 'path')}, whose chart wins over the addon's. After the switch, remove \`helmCharts\` there.`;
+  const note = `also syncs ${textAt(folder, 'path')}, whose chart wins over the addon's. After the switch, remove ${textAt(source, 'chart')} from the \`helmCharts\` of ${file}, and any patches for it. Other charts stay there.`;
   return {
     object: withSources(object, hasMore ? [source, folder] : [source], { destination: { ...destination, namespace } }),
     valueFiles,
     notes: hasMore ? [note] : [],
+    repositoryUrl: textAt(folder, 'repoURL'),
   };
 }
 

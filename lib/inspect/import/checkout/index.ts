@@ -8,7 +8,7 @@ import { listAt, mapAt, textAt, without, type JsonMap } from '../../../values/js
 import type { Origin } from '../objects';
 import { attempt, Refusal } from '../refusal';
 import { mostCommon } from '../settings';
-import { generate, type Surroundings } from './application-sets';
+import { generate, LEFT_TO_PEOPLE, type Surroundings } from './application-sets';
 import { resolveSources } from './chart-sources';
 import { Folders, isHubFolder, isSame, type Folder } from './folders';
 import { ownRepository } from './own-repository';
@@ -98,6 +98,11 @@ class Reader {
       found,
       'is replaced by the Applications that it makes today. Delete it with `kubectl delete --cascade=orphan`, or they are deleted with it.',
     );
+    if (LEFT_TO_PEOPLE.some((key) => key in mapAt(found.object, 'spec')))
+      this.note(
+        found,
+        'lets people change its Applications in the cluster. The app undoes such changes, which `diff --live` shows.',
+      );
     for (const generator of listAt(found.object, 'spec', 'generators'))
       for (const each of [generator, ...listAt(generator, 'matrix', 'generators')])
         for (const note of revisionNotes('the repository', textAt(each, 'git', 'revision'))) this.note(found, note);
