@@ -33,7 +33,7 @@ export default tseslint.config(
         {
           allow: [
             '^(yaml|semver|ipaddr\\.js|json-p3|re2js|cdk8s-plus-28|node:zlib)(/|$)',
-            '^\\./(interpreter|parser|infer-order|install|objects|rendered|locked-charts|overrides)$',
+            '^\\./(interpreter|parser|infer-order|install|objects|rendered|locked-charts|overrides|disk-selector)$',
             '/operator/play$',
             '/kubernetes/(validate|schemas/built-in/served-kinds)$',
             '^\\./(bound-crds|cel/rules|cel/rule-mistakes|schemas/custom/crd-rules)$',

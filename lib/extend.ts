@@ -8,6 +8,7 @@ export { readProps, setLifecycle } from './core/constructs/component';
 export { ExistingComponent, leaveNamespace, refuseChange } from './core/constructs/existing';
 export { readValues } from './core/constructs/layer-content';
 export { ManagedSecret, secretText } from './core/constructs/managed-secret';
+export { Manifests } from './core/constructs/manifests';
 export { PlainObject, type PlainObjectBody, type PlainObjectProps } from './core/constructs/plain-object';
 export { addReferences } from './core/constructs/references';
 export { chartSourceRequirements, checkChartSource, type ChartSource } from './core/constructs/release-rules';

@@ -92,8 +92,25 @@ const TEST_CRDS = {
   'gateway-api': {
     repo: 'kubernetes-sigs/gateway-api',
     ref: 'v1.6.1',
-    paths: files('config/crd/standard/gateway.networking.k8s.io_', ['gateways', 'httproutes', 'grpcroutes']),
-    only: 'v1',
+    paths: files(
+      'config/crd/standard/gateway.networking.k8s.io_',
+      'gatewayclasses gateways httproutes grpcroutes tlsroutes referencegrants backendtlspolicies'.split(' '),
+    ),
+  },
+  'cert-manager': {
+    repo: 'cert-manager/cert-manager',
+    ref: 'v1.21.1',
+    paths: files('deploy/crds/cert-manager.io_', ['certificates', 'issuers', 'clusterissuers']),
+  },
+  'external-secrets-stores': {
+    ...CRDS['external-secrets'],
+    paths: files('config/crds/bases/external-secrets.io_', ['secretstores', 'clustersecretstores']),
+  },
+  longhorn: {
+    repo: 'longhorn/longhorn',
+    ref: 'v1.12.1',
+    paths: ['chart/templates/crds.yaml'],
+    helmTemplate: true,
   },
 };
 
@@ -106,7 +123,8 @@ export const CHART_SCHEMAS = {
 export async function downloadUpstream(dir) {
   for (const [name, source] of Object.entries({ ...CRDS, ...TEST_CRDS })) {
     const texts = await Promise.all(source.paths.map((path) => download(source, path)));
-    const documents = texts.map((text) => stringify(reduceCrd(text, source), { version: '1.1' }));
+    const crds = texts.flatMap((text) => text.split(/^---\n/m)).filter((text) => /^kind: /m.test(text));
+    const documents = crds.map((text) => stringify(reduceCrd(text, source), { version: '1.1' }));
     await write(join(dir, 'crds', `${name}.yaml`), documents.join('---\n'));
   }
   for (const source of Object.values(CHART_SCHEMAS)) {
@@ -125,8 +143,8 @@ async function download({ repo, ref }, path) {
 }
 
 function reduceCrd(text, { helmTemplate, only }) {
-  // Argo CD's template actions stand on lines of their own and touch only metadata, which is dropped below.
-  const { apiVersion, kind, metadata, spec } = parse(helmTemplate ? text.replace(/^\s*\{\{.*\}\}$/gm, '') : text);
+  // Template actions end their lines and touch only metadata, which is dropped below.
+  const { apiVersion, kind, metadata, spec } = parse(helmTemplate ? text.replace(/(^\s*| )\{\{.*\}\}$/gm, '') : text);
   const versions = spec.versions.filter(({ name }) => only === undefined || name === only);
   // The API server asks for this annotation on a CRD of a k8s.io group.
   const annotations = spec.group.endsWith('.k8s.io') ? { [APPROVAL]: metadata.annotations[APPROVAL] } : undefined;

@@ -1,13 +1,7 @@
 import type { Construct } from 'constructs';
-import {
-  Longhorn,
-  MetalLb,
-  SecretRef,
-  Traefik,
-  type DashboardProps,
-  type ExistingLonghorn,
-  type ExistingMetalLb,
-} from '../lib';
+import { CertManager, Cilium, ExternalSecrets, GatewayApi, Longhorn, MetalLb, SecretRef, Traefik } from '../lib';
+import type { AcmeIssuerProps, BackupProps, CiliumProps, DashboardProps, ExistingLonghorn } from '../lib';
+import type { ExistingMetalLb, ExternalSecretsProps, GatewayApiProps, Issuer, PeerProps } from '../lib';
 
 export const DEFAULT_LONGHORN_HOST = 'longhorn.boday.lan';
 
@@ -25,15 +19,30 @@ export interface PlatformOptions {
    * @default false
    */
   readonly allowDeletion?: boolean;
-  /** TLS for Longhorn's dashboard, with a redirect from HTTP. */
+  /**
+   * TLS for Longhorn's dashboard, with a redirect from HTTP.
+   * @default a certificate from `issuer`, if that is given
+   */
   readonly tls?: DashboardProps['tls'];
-  /** @default 1.10 or later */
+  /** @default 1.10 to 1.13 */
   readonly talosVersion?: string;
   /**
    * The disk that Talos gives to Longhorn.
    * @default '!system_disk'
    */
   readonly diskSelector?: string;
+  /** Installs Cilium as the cluster's network. */
+  readonly cilium?: boolean | CiliumProps;
+  /** Installs cert-manager, with the ClusterIssuer "platform": an ACME issuer, or a private CA. */
+  readonly issuer?: AcmeIssuerProps | 'private-ca';
+  /** Installs External Secrets. */
+  readonly externalSecrets?: boolean | ExternalSecretsProps;
+  /** Installs Gateway API, and gives Traefik its Gateway. Under Terraform that needs `keelson lock`. */
+  readonly gateway?: boolean | GatewayApiProps;
+  /** MetalLB's BGP peers, by name. */
+  readonly peers?: Readonly<Record<string, PeerProps>>;
+  /** Longhorn's backups. */
+  readonly backup?: BackupProps;
 }
 
 /** What Terraform takes as variables. */
@@ -49,13 +58,22 @@ export interface Platform {
   readonly metallb: MetalLb | ExistingMetalLb;
   readonly traefik: Traefik;
   readonly longhorn: Longhorn | ExistingLonghorn;
+  /** Set if the options have an `issuer`. */
+  readonly issuer?: Issuer;
 }
 
 /** The one model behind both the Terraform stack and the YAML app. */
 export function addPlatform(cluster: Construct, inputs: PlatformInputs, options: PlatformOptions = {}): Platform {
   const { traefikAddress, traefikVersion, longhornHost } = inputs;
-  const { existing = [], addresses, allowDeletion, tls, talosVersion, diskSelector } = options;
+  const { existing = [], addresses, allowDeletion, talosVersion, diskSelector } = options;
+  const { cilium, externalSecrets, gateway, peers = {}, backup } = options;
   const pool = addresses ?? [`${traefikAddress}/${inputs.addressBits}`];
+
+  if (cilium) new Cilium(cluster, 'cilium', { talosVersion, ...propsOf(cilium) });
+  if (gateway) new GatewayApi(cluster, 'gateway-api', propsOf(gateway));
+  if (externalSecrets) new ExternalSecrets(cluster, 'external-secrets', propsOf(externalSecrets));
+  const issuer = options.issuer && addIssuer(new CertManager(cluster, 'cert-manager'), options.issuer);
+  const { tls = issuer && { issuer } } = options;
 
   const metallb = existing.includes('metallb')
     ? MetalLb.existing(cluster, 'metallb', { addresses })
@@ -63,10 +81,22 @@ export function addPlatform(cluster: Construct, inputs: PlatformInputs, options:
   const traefik = new Traefik(cluster, 'traefik', {
     version: traefikVersion,
     address: metallb.reserve(traefikAddress),
+    gateway: gateway ? true : undefined,
   });
   const longhorn = existing.includes('longhorn')
     ? Longhorn.existing(cluster, 'longhorn')
     : new Longhorn(cluster, 'longhorn', { allowDeletion, talosVersion, diskSelector });
   longhorn.exposeDashboard(traefik, { host: longhornHost, basicAuth: SecretRef.named('longhorn_basic_auth'), tls });
-  return { metallb, traefik, longhorn };
+  // The existing ones report these calls.
+  for (const [name, peer] of Object.entries(peers)) (metallb as MetalLb).addPeer(name, peer);
+  if (backup) (longhorn as Longhorn).backUp(backup);
+  return { metallb, traefik, longhorn, issuer };
+}
+
+function propsOf<T extends object>(option: true | T): T | undefined {
+  return option === true ? undefined : option;
+}
+
+function addIssuer(certManager: CertManager, issuer: NonNullable<PlatformOptions['issuer']>): Issuer {
+  return issuer === 'private-ca' ? certManager.addCaIssuer('platform') : certManager.addAcmeIssuer('platform', issuer);
 }

@@ -2,7 +2,8 @@ import { conditional, Fn, TerraformOutput, Token } from 'cdktf';
 import type { Construct } from 'constructs';
 import { reporter } from '../lib/core/model/construct-state';
 import type { Problem } from '../lib/core/validation/findings';
-import { anyText, flag, listOf, matching, object, oneOf, read, screened } from '../lib/core/validation/shapes';
+import { anyMap, anyText, either, flag, listOf, matching, object, oneOf } from '../lib/core/validation/shapes';
+import { read, screened, type Fields } from '../lib/core/validation/shapes';
 import { TRAEFIK_VERSION } from '../lib/platform/traefik/versions';
 import type { ConsulProps } from '../lib/terraform/stack/backend';
 import { ClusterStack, STACK_FIELDS, type ClusterStackProps } from '../lib/terraform/stack/cluster-stack';
@@ -29,16 +30,23 @@ const VARIABLES = {
 };
 
 const { kubeconfigPath, chartMirror, ...INHERITED } = STACK_FIELDS;
-const checkedByLonghorn = matching('anything', () => true);
-const KNOWN = object<TalosPlatformStackProps>({
+const checkedByService = matching('anything', () => true);
+const switchOrProps = either((value) => typeof value === 'boolean', flag, anyMap);
+const OPTIONS: Fields<PlatformOptions> = {
   existing: listOf(oneOf('metallb', 'longhorn')),
   addresses: listOf(anyText, 1),
   allowDeletion: flag,
-  tls: checkedByLonghorn,
-  talosVersion: checkedByLonghorn,
-  diskSelector: checkedByLonghorn,
-  ...INHERITED,
-});
+  tls: checkedByService,
+  talosVersion: checkedByService,
+  diskSelector: checkedByService,
+  cilium: switchOrProps,
+  issuer: either((value) => typeof value === 'string', oneOf('private-ca'), anyMap),
+  externalSecrets: switchOrProps,
+  gateway: switchOrProps,
+  peers: anyMap,
+  backup: anyMap,
+};
+const KNOWN = object<TalosPlatformStackProps>({ ...OPTIONS, ...INHERITED });
 
 const PROPS = screened(KNOWN, (name, value, _, report) => {
   const variable = getKey(VARIABLES, name.toLowerCase().replaceAll('_', ''));
@@ -47,17 +55,19 @@ const PROPS = screened(KNOWN, (name, value, _, report) => {
   return variable !== undefined;
 });
 
-/** MetalLB, Traefik and Longhorn on a Talos cluster, set through Terraform variables. */
+/** MetalLB, Traefik and Longhorn on a Talos cluster, set through Terraform variables. Props add further services. */
 export class TalosPlatformStack extends ClusterStack implements Platform {
   readonly metallb: Platform['metallb'];
   readonly traefik: Platform['traefik'];
   readonly longhorn: Platform['longhorn'];
+  readonly issuer: Platform['issuer'];
 
   constructor(scope: Construct, id: string, props: TalosPlatformStackProps = {}) {
     // There is no stack to report to before `super`.
     const problems: Problem[] = [];
     const options = read(PROPS, props, '', (problem) => problems.push(problem));
-    const { existing, addresses, allowDeletion, tls, talosVersion, diskSelector, consul, ...cluster } = options;
+    const { existing, allowDeletion, consul } = options;
+    const cluster = Object.fromEntries(Object.entries(options).filter(([name]) => !(name in OPTIONS)));
     super(scope, id, (stack) => ({
       allowNamespaceDeletion: allowDeletion,
       ...cluster,
@@ -91,6 +101,7 @@ export class TalosPlatformStack extends ClusterStack implements Platform {
     this.metallb = platform.metallb;
     this.traefik = platform.traefik;
     this.longhorn = platform.longhorn;
+    this.issuer = platform.issuer;
 
     new TerraformOutput(this, 'traefik_lb_ip', { value: traefikAddress });
   }

@@ -7,7 +7,7 @@ import { ClusterStack } from 'keelson/terraform';
 import { ExternalDns } from './external-dns';
 import { addHouseRules } from './house-rules';
 
-function addServices(cluster: Construct, clusterName: string): void {
+function addServices(cluster: Construct, clusterName: string, sandboxVersion: string): void {
   new ExternalDns(cluster, 'external-dns', {
     domains: ['example.com'],
     token: SecretRef.named('cloudflare_token'),
@@ -16,7 +16,7 @@ function addServices(cluster: Construct, clusterName: string): void {
   const sandbox = new Addon(cluster, 'sandbox', {
     chart: 'podinfo',
     repoUrl: 'https://stefanprodan.github.io/podinfo',
-    version: '6.x',
+    version: sandboxVersion,
     namespace: 'sandbox',
   });
   skipChecks(sandbox, 'acme/pinned-versions');
@@ -24,10 +24,10 @@ function addServices(cluster: Construct, clusterName: string): void {
 
 const gitops = new GitOpsApp();
 addHouseRules(gitops);
-addServices(new ArgoCdTarget(gitops, 'prod', { secretStore: { name: 'vault' } }), 'prod');
+addServices(new ArgoCdTarget(gitops, 'prod', { secretStore: { name: 'vault' } }), 'prod', '6.x');
 gitops.synth();
 
 const app = new App();
 addHouseRules(app);
-addServices(new ClusterStack(app, 'lab', { kubeconfigPath: '~/.kube/config' }).target, 'lab');
+addServices(new ClusterStack(app, 'lab', { kubeconfigPath: '~/.kube/config' }).target, 'lab', '6.9.2');
 app.synth();

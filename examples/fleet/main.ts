@@ -6,9 +6,9 @@ const repository = { url: 'https://git.example.com/fleet.git', path: 'clusters',
 
 // Each name is the one under which the cluster is registered in Argo CD.
 const CLUSTERS = [
-  { name: 'staging', environment: 'staging', pool: '192.0.2.0/28', ingress: '192.0.2.10' },
-  { name: 'prod-eu', environment: 'prod', pool: '198.51.100.0/28', ingress: '198.51.100.10' },
-  { name: 'prod-us', environment: 'prod', pool: '203.0.113.0/28', ingress: '203.0.113.10' },
+  { name: 'staging', environment: 'staging', pool: '192.0.2.10-192.0.2.19', ingress: '192.0.2.10' },
+  { name: 'prod-eu', environment: 'prod', pool: '198.51.100.10-198.51.100.19', ingress: '198.51.100.10' },
+  { name: 'prod-us', environment: 'prod', pool: '203.0.113.10-203.0.113.19', ingress: '203.0.113.10' },
 ] as const;
 
 const app = new GitOpsApp();

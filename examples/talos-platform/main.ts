@@ -5,7 +5,7 @@ import { ArgoCdTarget, GitOpsApp } from 'keelson/gitops';
 const app = new GitOpsApp();
 const cluster = new ArgoCdTarget(app, 'homelab');
 
-const metallb = new MetalLb(cluster, 'metallb', { addresses: ['192.0.2.0/28'] });
+const metallb = new MetalLb(cluster, 'metallb', { addresses: ['192.0.2.10-192.0.2.19'] });
 metallb.addPool('fixed', { addresses: ['192.0.2.20-192.0.2.29'], autoAssign: false });
 
 const traefik = new Traefik(cluster, 'traefik', { address: metallb.reserve('192.0.2.20') });

@@ -216,7 +216,8 @@ export function createProgram(version: string, finish: (code: ExitCode) => void)
     .argument('[dir]', 'the folder, created if need be; nothing in it is overwritten', '.')
     .addOption(new Option('--gitops', 'write YAML for Argo CD (the default)').conflicts('terraform'))
     .option('--terraform', 'write Terraform JSON, with its state in Consul')
-    .addHelpText('after', examples('keelson init platform', 'keelson init platform --terraform'))
+    .option('--with <parts>', 'add all, or some of: cilium,cert-manager,external-secrets,gateway,bgp,longhorn,backups')
+    .addHelpText('after', examples('keelson init platform', 'keelson init platform --terraform --with cilium,bgp'))
     .action(async (folder: string, options: InitOptions) => {
       finish((await import('./commands/init.js')).run(folder, options));
     });

@@ -15,7 +15,11 @@ export interface SecretStore {
   readonly refreshInterval?: string;
 }
 
-export function externalSecret({ object, data }: SecretUnit, store: SecretStore): KubeObject {
+/** Returns `undefined` if neither the target nor the model has a store. */
+export function externalSecret(unit: SecretUnit, ofTarget: SecretStore | undefined): KubeObject | undefined {
+  const { object, data } = unit;
+  const store: SecretStore | undefined = ofTarget ?? unit.store;
+  if (!store) return undefined;
   const { name, namespace, labels, annotations } = object.metadata;
   const fetched = new Map<string, { secretKey: string; remoteRef: object }>();
   const action = ({ name: refName, key = refName, property, base64 }: SecretUse): string => {
@@ -64,6 +68,6 @@ export function missingSecret({ object, data }: SecretUnit): Problem {
   return {
     check: 'missing-secret',
     message: `${titleOf(object)} is not in the output: you must create it, of type ${object.type}, with ${keys.join(', ')}.`,
-    fix: 'Create it by hand, or give the target a `secretStore` to get an ExternalSecret.',
+    fix: 'Create it by hand. For an ExternalSecret, give the target a `secretStore`, or add `ExternalSecrets` with a `store`.',
   };
 }

@@ -47,6 +47,15 @@ test('without npm it says so, and writes nothing', () => {
   expect(stderr).toContain('Put npm on your PATH');
 });
 
+test('--with adds only the parts that it names, and refuses one that it does not know', () => {
+  const cwd = folderWith({});
+  expect(keelson(cwd, ['init', '--with', 'bgp,cilum']).stderr).toContain('Did you mean "cilium"?');
+  expect(keelson(cwd, ['init', '--with', 'bgp, cert-manager']).status).toBe(0);
+  const model = readFileSync(join(cwd, 'platform.ts'), 'utf8');
+  expect(model).toContain("import { CertManager, MetalLb, Traefik } from 'keelson';");
+  expect(model).toContain('addPeer');
+});
+
 test('a project is of one kind', () => {
   expect(keelson(folderWith({}), ['init', '--gitops', '--terraform']).stderr).toContain('cannot be used with');
 });

@@ -16,7 +16,7 @@ beforeAll(async () => {
   const copy = join(sandbox.dir, 'copy');
   for (const path of ['package.json', 'build']) cpSync(join(CHECKOUT, path), join(copy, path), { recursive: true });
   symlinkSync(join(CHECKOUT, 'node_modules'), join(copy, 'node_modules'));
-  const args = [join(copy, 'build/lib/cli/main.js'), 'init', 'My platform', '--gitops'];
+  const args = [join(copy, 'build/lib/cli/main.js'), 'init', 'My platform', '--gitops', '--with', 'all'];
   execFileSync(process.execPath, args, { cwd: sandbox.dir, stdio: 'pipe' });
   rmSync(copy, { recursive: true });
 });
@@ -24,7 +24,7 @@ beforeAll(async () => {
 afterAll(() => sandbox.dispose());
 
 // tutorial.test.ts covers a new Terraform project.
-test('a new GitOps project installs, passes its test, synthesizes and can be inspected', async () => {
+test('a new GitOps project with every part installs, passes its test, synthesizes and can be inspected', async () => {
   const cwd = join(sandbox.dir, 'My platform');
   const run = async (command: string, ...args: string[]) => (await sandbox.run(command, args, { cwd })).stdout;
 
@@ -40,6 +40,6 @@ test('a new GitOps project installs, passes its test, synthesizes and can be ins
   await run('npx', '--no', 'cdk8s', 'synth');
   expect(readFileSync(join(cwd, 'dist/prod/application.argocd.traefik.yaml'), 'utf8')).toContain('replicas: 3');
   expect(readdirSync(join(cwd, 'build'))).toContain('platform.js.map');
-  expect(await run('npx', '--no', 'keelson', 'explain', 'traefik', 'deployment.replicas')).toContain('platform.ts:10');
-  await run('npx', '--no', 'keelson', 'check');
+  expect(await run('npx', '--no', 'keelson', 'explain', 'traefik', 'deployment.replicas')).toContain('platform.ts:27');
+  expect(await run('npx', '--no', 'keelson', 'check')).toContain('No findings');
 });

@@ -20,6 +20,7 @@ beforeAll(async () => {
   await rig.installCrds(
     ...(['addons-operator', 'argo-cd', 'external-secrets', 'metallb', 'traefik'] as const),
     ...(['cluster-api', 'cluster-api-addon-helm', 'cluster-api-yandex'] as const),
+    ...(['cert-manager', 'external-secrets-stores', 'gateway-api', 'longhorn'] as const),
   );
 });
 

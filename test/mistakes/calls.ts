@@ -116,6 +116,16 @@ const aMetalLb = (cluster: Construct) => new k.MetalLb(cluster, 'it', { addresse
 const aTraefik = (cluster: Construct) => new k.Traefik(cluster, 'traefik');
 const OTHER = new Built((cluster) => k.Addon.existing(cluster, 'other'));
 const TLS_FLAG = /\.tls as a boolean/;
+const job = { schedule: '0 3 * * *', retain: 3, concurrency: 2, groups: ['a'] };
+const VOLUME_CALLS = {
+  addRecurringJob: { ...job, task: 'snapshot' },
+  addStorageClass: { replicas: 2, reclaimPolicy: 'Retain', isDefault: true, groups: ['a'] },
+};
+const ISSUER_CALLS = {
+  addAcmeIssuer: { email: 'a@example.com', staging: true, ingressClass: 'a' },
+  addCaIssuer: { commonName: 'a' },
+};
+const store = { name: 'a', provider: { fake: { data: [] } } };
 const dashboard = [new Built(aTraefik), { ...route, name: 'a' }];
 
 export const calls: Call[] = [
@@ -234,6 +244,30 @@ export const calls: Call[] = [
     { ...chart, allowDeletion: true, talosVersion: '1.10', diskSelector: '!system_disk', values: longhornValues },
   ]),
   existing(k.Longhorn, { namespace: 'a' }),
+  method('Longhorn.backUp', (c) => new k.Longhorn(c, 'it'), [{ url: 'nfs://192.0.2.5:/a', ...job }]),
+  ...[k.Longhorn, k.CertManager].flatMap((type) =>
+    [type.name, `Existing${type.name}`].flatMap((name) => {
+      const on = (cluster: Construct) => (name === type.name ? new type(cluster, 'it') : type.existing(cluster, 'it'));
+      return Object.entries(type === k.Longhorn ? VOLUME_CALLS : ISSUER_CALLS).map(([member, props]) =>
+        method(`${name}.${member}`, on, ['a', props]),
+      );
+    }),
+  ),
+  method('MetalLb.addPeer', aMetalLb, [
+    'a',
+    { address: '192.0.2.1', asn: 1, localAsn: 2, port: 179, holdTime: 9, multiHop: true },
+  ]),
+  made(k.CertManager, [CLUSTER, 'it', { ...chart, version: 'v1.21.1' }]),
+  existing(k.CertManager, { namespace: 'a' }),
+  made(k.Cilium, [CLUSTER, 'it', { replaceKubeProxy: true, talosVersion: '1.14' }]),
+  made(k.ExternalSecrets, [CLUSTER, 'it', { store }], { alsoTakes: /provider/ }),
+  { ...existing(k.ExternalSecrets, { namespace: 'a', store }), alsoTakes: /provider/ },
+  made(k.GatewayApi, [
+    CLUSTER,
+    'it',
+    { version: 'v1.6.1', channel: 'experimental', repoUrl: 'https://git.example.com/a.git' },
+  ]),
+  ...[k.Cilium, k.GatewayApi].map((type) => method(`${type.name}.existing`, () => type, [CLUSTER, 'it'])),
   method('Longhorn.exposeDashboard', (c) => new k.Longhorn(c, 'it'), dashboard, { alsoTakes: TLS_FLAG }),
   method('ExistingLonghorn.exposeDashboard', (c) => k.Longhorn.existing(c, 'it'), dashboard, { alsoTakes: TLS_FLAG }),
 

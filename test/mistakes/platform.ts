@@ -305,15 +305,17 @@ const longhornWith =
     new Longhorn(cluster, 'longhorn', props);
 
 export const nearMisses: NearMiss[] = [
-  { name: 'a resolver in values', make: routeWith(RESOLVER, RESOLVERS) },
+  { name: 'a resolver in values', make: routeWith(RESOLVER, RESOLVERS), warns: 'each replica' },
   { name: 'a resolver in a template', make: routeWith(RESOLVER, {}, { template: JSON.stringify(RESOLVERS, null, 1) }) },
   {
     name: 'a resolver in arguments',
     make: routeWith(RESOLVER, { additionalArguments: ['--certificatesResolvers.le.acme.tlsChallenge=true'] }),
+    warns: 'each replica',
   },
   {
     name: 'a resolver in the environment',
     make: routeWith(RESOLVER, { env: [{ name: 'TRAEFIK_CERTIFICATESRESOLVERS_LE_ACME_EMAIL', value: 'a' }] }),
+    warns: 'each replica',
   },
   { name: 'a resolver in a file', make: routeWith(RESOLVER, { additionalArguments: ['--configFile=/a.yaml'] }) },
   { name: 'HTTPS alone', make: routeWith({ tls: true }, { ports: { web: null } }) },

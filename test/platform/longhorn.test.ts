@@ -27,6 +27,7 @@ test('under Argo CD the pre-upgrade hook is off, and uninstalling is refused unt
   expect(synth((cluster) => new Longhorn(cluster, 'longhorn')).values('longhorn')).toEqual({
     defaultSettings: { defaultDataPath: '/var/mnt/longhorn', deletingConfirmationFlag: false },
     preUpgradeChecker: { jobEnabled: false },
+    extraObjects: [expect.objectContaining({ items: [expect.objectContaining({ kind: 'Job' })] })],
   });
   const allowed = synth((cluster) => new Longhorn(cluster, 'longhorn', { allowDeletion: true }));
   expect(allowed.values('longhorn')).toHaveProperty('defaultSettings.deletingConfirmationFlag', true);

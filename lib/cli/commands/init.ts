@@ -4,6 +4,7 @@ import { messageOf } from '../../values/describe';
 import { CliError, EXIT, type ExitCode } from '../errors';
 import { withReadErrors, shown } from '../files';
 import { GITOPS, TERRAFORM } from '../init/flavours';
+import { partsIn } from '../init/model';
 import { ownPackage, pack } from '../init/own-package';
 import { repositoryFiles, scaffold, tarballPath } from '../init/scaffold';
 import { complain, printTable, tell } from '../output';
@@ -11,12 +12,14 @@ import { createFile } from '../write-files';
 
 export interface InitOptions {
   readonly terraform?: boolean;
+  readonly with?: string;
 }
 
 export function run(folder: string, options: InitOptions): ExitCode {
   const flavour = options.terraform ? TERRAFORM : GITOPS;
+  const parts = partsIn(options.with);
   const own = ownPackage();
-  const texts = scaffold(basename(resolve(folder)), flavour, own);
+  const texts = scaffold(basename(resolve(folder)), flavour, own, parts);
   const skipped: string[] = [];
   for (const [name, text] of Object.entries(repositoryFiles(flavour))) {
     const path = join(folder, name);
@@ -36,7 +39,9 @@ export function run(folder: string, options: InitOptions): ExitCode {
       'warning',
       `${shown(path)} was not written, as its place is taken. Copy it from a project in a new folder.`,
     );
-  tell(`\nNext, in ${resolve(folder)}:\n  npm install\n  npm test\n  ${flavour.synth}`);
+  // Terraform gets Gateway API's CRDs from the lock.
+  const lock = options.terraform && parts.includes('gateway') ? '  npx keelson lock\n' : '';
+  tell(`\nNext, in ${resolve(folder)}:\n  npm install\n${lock}  npm test\n  ${flavour.synth}`);
   return EXIT.fine;
 }
 

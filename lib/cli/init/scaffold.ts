@@ -2,24 +2,12 @@ import { CHARTS_FOLDER, LOCK_FILE } from '../../charts/lock-file';
 import { TYPES_FILE } from '../../charts/types';
 import { asJson } from '../output';
 import type { Flavour } from './flavours';
+import { modelWith, type Part } from './model';
 import { tarballName, type OwnPackage } from './own-package';
 import { RENOVATE } from './renovate';
 import { reviewWorkflow } from './workflow';
 
 const APP = 'npm run --silent build && node --enable-source-maps build/main.js';
-
-const MODEL = `import type { Construct } from 'constructs';
-import { MetalLb, Traefik } from 'keelson';
-
-/** What runs on a cluster. It is the same under every target. */
-export function platform(cluster: Construct): void {
-  // These addresses are reserved for documentation. Replace them with free ones of your network.
-  const metallb = new MetalLb(cluster, 'metallb', { addresses: ['192.0.2.0/28'] });
-  const traefik = new Traefik(cluster, 'traefik', { address: metallb.reserve('192.0.2.10') });
-
-  traefik.addLayer('prod', { priority: 50, values: { deployment: { replicas: 3 } } });
-}
-`;
 
 const TSCONFIG = {
   compilerOptions: {
@@ -57,7 +45,12 @@ export function tarballPath(own: OwnPackage): string {
 }
 
 /** The text of each file of the project itself, except the tarball, by its path. */
-export function scaffold(folderName: string, flavour: Flavour, own: OwnPackage): Record<string, string> {
+export function scaffold(
+  folderName: string,
+  flavour: Flavour,
+  own: OwnPackage,
+  parts: readonly Part[],
+): Record<string, string> {
   const pinned = (names: readonly string[]): object =>
     Object.fromEntries(names.toSorted().map((name) => [name, own.devDependencies[name]]));
   const dependencies = {
@@ -80,7 +73,7 @@ export function scaffold(folderName: string, flavour: Flavour, own: OwnPackage):
     'tsconfig.json': asJson(TSCONFIG),
     ...flavour.settings(APP),
     'main.ts': flavour.main,
-    'platform.ts': MODEL,
+    'platform.ts': modelWith(parts),
     'platform.test.ts': flavour.test,
     'README.md': readme(name, flavour, own),
     '.gitignore': ['node_modules/', '/build/', ...flavour.ignored, `!/${tarballPath(own)}`, ''].join('\n'),

@@ -24,7 +24,7 @@ export interface HelmSettings {
   readonly timeout?: number;
   /**
    * Whether Helm waits until the release's objects are ready.
-   * @default true, except for an addon that holds data
+   * @default true, except for an addon that holds data and whose CRDs no object of the model needs
    */
   readonly wait?: boolean;
   /**
@@ -77,6 +77,7 @@ export const INSTALLER_FIELDS: Fields<InstallerSettings> = { skipCrds: flag, hel
 interface Settled extends Pick<InstallerSettings, 'helm' | 'skipCrds'> {
   readonly holdsData?: boolean;
   readonly adopt?: boolean;
+  readonly definesObjects?: boolean;
   /** The merge patches for this release's installer, in their order. */
   readonly patches?: readonly TreeMap[];
 }
@@ -95,7 +96,10 @@ export function isAtomic(release: Settled): boolean {
 
 /** Whether Helm waits until the release's objects are ready. */
 export function helmWaitsFor(release: Settled): boolean {
-  return isAtomic(release) || patched(release, release.helm?.wait ?? !release.holdsData, 'wait') !== false;
+  return (
+    isAtomic(release) ||
+    patched(release, release.helm?.wait ?? (!release.holdsData || release.definesObjects === true), 'wait') !== false
+  );
 }
 
 export function skipsCrds(release: Settled): boolean {

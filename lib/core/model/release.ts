@@ -104,6 +104,8 @@ export interface Release extends Delivery, Pick<InstallerSettings, 'helm' | 'ski
   readonly locked?: LockedRelease;
   readonly apiGroups: readonly string[];
   readonly holdsData?: boolean;
+  /** Set for an addon that holds data, once the order shows that an object of the model needs one of its CRDs. */
+  definesObjects?: boolean;
   /** Whether its release, or objects of its chart, may be in the cluster already. */
   readonly adopt?: boolean;
   readonly upgradeCrds?: boolean;

@@ -28,6 +28,8 @@ export interface PlannedAddon extends Planned {
 export interface PlannedObject extends Planned {
   /** The object as plain data. For a `ManagedSecret`, it is the Secret without its data. */
   readonly manifest: KubeObject;
+  /** The keys of a `ManagedSecret`. */
+  readonly keys?: readonly string[];
   /**
    * Set for an object that a chart renders, such as `web/templates/service.yaml`. The construct is then the addon. Only
    * a rule with a name gets these, and only from `keelson check`, `rollout` and `synth` once the chart is locked.
@@ -63,6 +65,8 @@ export interface SynthesisContext extends TargetView {
    * need only the fields that references read.
    */
   addChartObjects(addon: IConstruct, objects: readonly KubeObject[]): void;
+  /** Under GitOps, fills the cluster's `ManagedSecret`s from this ClusterSecretStore, unless the target names a store. */
+  useSecretStore(name: string): void;
   /** Writes a file for Talos nodes beside the target's output. */
   addTalosFile(name: string, content: string): void;
   /** Hands data to one of keelson's own commands. @internal */

@@ -68,6 +68,8 @@ export interface SecretUnit extends ManifestUnit {
   readonly object: KubeObject & { readonly type: string };
   /** Text with `SecretRef` markers in it. */
   readonly data: Readonly<Record<string, string>>;
+  /** The ClusterSecretStore that the model has in the unit's cluster. */
+  store?: { readonly name: string };
 }
 
 /** One thing that is deployed. */

@@ -50,6 +50,9 @@ export function definitionEdges(
     if (isServed && !isKnown && isPlacedByHand(object)) return;
     if (isKnown) steps.forEach((to) => found.known.push({ from, to, inference, dropped }));
     else if (!outline && !followsAddon(from)) steps.forEach((to) => found.guessed.push({ from, to, inference }));
+    // The object can be applied only once the CRD is established, and its webhook answers.
+    for (const unit of definers)
+      if (unit.type === 'release' && unit.release.holdsData) unit.release.definesObjects = true;
     if (definers.length > 0 && !isServed)
       found.needs.push({ owner: from, blocks: 'applied', event: 'ready', anyOf: definers, why: inference.why });
   });

@@ -35,6 +35,10 @@ export function runHooks(draft: Draft): void {
       for (const from of unitsFor(later)) for (const to of steps) draft.softEdges.push({ from, to, inference });
     },
     addChartObjects: (addon, objects) => objects.forEach((object) => append(draft.chartObjects, addon, object)),
+    useSecretStore(name) {
+      for (const unit of draft.units)
+        if (unit.type === 'secret' && unit.destination === draft.target._destination) unit.store ??= { name };
+    },
     addTalosFile: (name, content) => draft.talosFiles.set(name, content),
     addCliData: (name, data) => append(draft.cliData, name, data),
   };
@@ -118,8 +122,10 @@ function runTeamRule(draft: Draft, check: CheckName, rule: Rule, context: RuleCo
 }
 
 function viewOf({ target, units, components }: Draft): TargetView {
-  const objects = units.flatMap((unit) =>
-    unit.type === 'release' ? [] : { construct: unit.construct, path: unit.construct.node.path, manifest: unit.object },
-  );
+  const objects = units.flatMap((unit): PlannedObject | [] => {
+    if (unit.type === 'release') return [];
+    const planned = { construct: unit.construct, path: unit.construct.node.path, manifest: unit.object };
+    return unit.type === 'secret' ? { ...planned, keys: Object.keys(unit.data) } : planned;
+  });
   return { profile: target._profile, objects, components };
 }

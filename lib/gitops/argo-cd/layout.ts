@@ -102,7 +102,8 @@ function remoteSettings(
 
 function plainObjects(unit: Exclude<Unit, ReleaseUnit>, plan: Plan, settings: GitOpsTargetProps): KubeObject[] {
   if (unit.type === 'object') return isArgoCdNamespace(unit, settings) ? [] : [unit.object];
-  if (settings.secretStore) return [externalSecret(unit, settings.secretStore)];
+  const external = externalSecret(unit, settings.secretStore);
+  if (external) return [external];
   plan.report(unit.construct, missingSecret(unit));
   return [];
 }

@@ -24,9 +24,9 @@ export function outlinesOf(units: readonly Unit[], settings: GitOpsTargetProps):
   const hasSettings = units.some((unit) => unit.type !== 'release' && canBeNamed(unit));
   const members: Member<Unit>[] = [];
   for (const owner of units) {
-    if (owner.type === 'secret' && settings.secretStore) {
+    if (owner.type === 'secret') {
       const object = externalSecret(owner, settings.secretStore);
-      members.push({ owner, cluster: owner.destination, object, data: owner.data, outline: true });
+      if (object) members.push({ owner, cluster: owner.destination, object, data: owner.data, outline: true });
     }
     if (hasSettings && (owner.type === 'release' || isRemoteObject(owner)))
       members.push({ owner, cluster: LOCAL, object: applicationOf(owner, settings), outline: true });
@@ -55,7 +55,7 @@ export function placeUnits(
   const { slotOf } = schedule(units, hubFolder);
   const objectOf = (unit: Unit): KubeObject | undefined => {
     if (unit.type === 'release') return applicationOf(unit, settings);
-    if (unit.type === 'secret') return settings.secretStore && externalSecret(unit, settings.secretStore);
+    if (unit.type === 'secret') return externalSecret(unit, settings.secretStore);
     // A remote hook runs in the Application of another object.
     return isArgoCdNamespace(unit, settings) || (isRemoteObject(unit) && isHook(unit.object)) ? undefined : unit.object;
   };

@@ -12,7 +12,10 @@ export interface GitOpsTargetProps extends TargetProps, Delivery {
    * @default 'argocd'
    */
   readonly argoCdNamespace?: string;
-  /** The External Secrets store that holds every `SecretRef`. Without one, you create the Secrets yourself. */
+  /**
+   * The External Secrets store that holds every `SecretRef`. Without one, you create the Secrets yourself.
+   * @default the `store` of the target's `ExternalSecrets`
+   */
   readonly secretStore?: SecretStore;
   /** Where the output folder is committed. Needed for local charts, patches, and plain objects of remote clusters. */
   readonly repository?: GitRepository;

@@ -1,4 +1,5 @@
 // Changes that delete data, replace machines, or that a cluster refuses.
+import { unsupportedUpgrade } from '../../charts/known-charts';
 import { getKey, getPath, listAt, mapAt, same, textAt, type Json, type JsonMap } from '../../values/json';
 import type { AddonItem, Danger, ObjectItem, Placed } from './types';
 
@@ -78,7 +79,11 @@ export function addonDangers(before: AddonItem, after: AddonItem | undefined, ot
       ? []
       : [{ kind: 'moved', message: `Its ${what} changes, so ${result}`, detail: `${textAt(was)} -> ${textAt(is)}` }];
   const address = before.installer === after.installer && before.installer.address;
+  const [from, to] = [textAt(before.release.version), textAt(after.release.version)];
+  const unsupported =
+    before.release.chart === after.release.chart && unsupportedUpgrade(textAt(after.release.chart), from, to);
   return [
+    ...(unsupported ? [{ kind: 'upgrade-path', message: unsupported, detail: `${from} -> ${to}` } as const] : []),
     ...moved('namespace', reinstall, before.release.namespace, after.release.namespace),
     ...moved('release name', reinstall, before.release.releaseName, after.release.releaseName),
     ...(address ? moved(...address, before.delivery.real.address, after.delivery.real.address) : []),

@@ -90,6 +90,7 @@ export interface Danger {
     | 'access'
     | 'removed-api'
     | 'unread-value'
+    | 'upgrade-path'
     | 'old-side'
     | 'new-side'
     | 'unknown-side';

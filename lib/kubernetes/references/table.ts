@@ -240,6 +240,8 @@ const ROUTING = [
     ['L2Advertisement.metallb.io', 'BGPAdvertisement.metallb.io'],
     names('spec.ipAddressPools[]', POOL, ONLY_THE_NAME),
   ),
+  ...of('BGPAdvertisement.metallb.io', names('spec.peers[]', 'BGPPeer.metallb.io', ONLY_THE_NAME)),
+  ...of('BGPPeer.metallb.io', names('spec.passwordSecret.name', 'Secret', HARMLESS)),
   ...of(
     'IngressRoute.traefik.io',
     names('spec.routes[].services[].name', TRAEFIK_SERVICES, HARMLESS),

@@ -7,8 +7,12 @@ import {
   ExistingComponent,
   flag,
   isComplete,
+  formatted,
+  isDeferred,
   labelName,
   leaveNamespace,
+  ManagedSecret,
+  refuseChange,
   matching,
   object,
   onSynthesis,
@@ -33,10 +37,14 @@ import { ExistingTraefik } from '../traefik/existing-traefik';
 import { ROUTE_FIELDS, ROUTE_NAME, type RouteProps } from '../traefik/route';
 import { Traefik } from '../traefik/traefik';
 import { objectsOf } from '../value-lookup';
+import { BACKUP, BACKUP_URL, isSecret, type BackupProps } from './backups';
 import { DASHBOARD_SERVICE, dashboardIngressProblems, openDashboardProblems } from './dashboard-rules';
-import { storageObjects } from './storage-objects';
+import { checkVolumeObjects, storageObjects } from './storage-objects';
+import { lostGuardProblem, withoutUninstaller } from './uninstall-guard';
 import {
   argoCdHookProblem,
+  hasBackupStore,
+  settingProblems,
   CHART_DATA_PATH,
   dataPathOf,
   dataPathProblem,
@@ -44,6 +52,7 @@ import {
   longhornValueProblems,
   talosProblems,
 } from './value-rules';
+import { Volumes, type RecurringJobProps, type StorageClassProps } from './volumes';
 
 export interface LonghornProps extends ChartProps {
   /**
@@ -52,8 +61,8 @@ export interface LonghornProps extends ChartProps {
    */
   readonly allowDeletion?: boolean;
   /**
-   * The version that the nodes run. It decides the data path and the machine patch.
-   * @default 1.10 or later
+   * The version of Talos for which the machine configuration was generated. It decides the data path and the patch.
+   * @default 1.10 to 1.13
    */
   readonly talosVersion?: string;
   /**
@@ -100,7 +109,7 @@ const CHART: ChartDefinition<LonghornProps> = {
     ...CHART_FIELDS,
     allowDeletion: flag,
     talosVersion: text(TALOS_VERSION),
-    diskSelector: text(DISK_SELECTOR),
+    diskSelector: DISK_SELECTOR,
   }),
   configure: ({ allowDeletion = false, talosVersion }) => ({
     namespaceLabels: PRIVILEGED,
@@ -125,16 +134,21 @@ export class Longhorn extends ChartComponent<Values, LonghornProps> {
     return new ExistingLonghorn(scope, id, props);
   }
 
+  private readonly volumes = new Volumes(this, this.namespace, [this.addon]);
+
   constructor(scope: Construct, id: string, props?: LonghornProps) {
     super(scope, id, props, CHART);
     // Argo CD runs the pre-upgrade hook on a first install too, where it never ends.
-    this.addLayer('argocd', { priority: 0, installer: 'argocd', values: { preUpgradeChecker: { jobEnabled: false } } });
+    const guard = this.checkedProps.allowDeletion ? {} : withoutUninstaller(this.namespace);
+    const values = { preUpgradeChecker: { jobEnabled: false }, ...guard };
+    this.addLayer('argocd', { priority: 0, installer: 'argocd', values });
     talosProblems(this.checkedProps).forEach(reporter(this));
     onSynthesis(this, (context) => this.addTalosFiles(context));
     onSynthesis(this, ({ addChartObjects }) =>
       addChartObjects(this.addon, storageObjects(chartValues(this.addon).merged)),
     );
     addRule(this, (context) => this.check(context));
+    addRule(this, (context) => checkVolumeObjects(context, chartValues(this.addon).merged));
     addRule(this, ONE_INSTALL);
     addRule(this, checkDashboards);
   }
@@ -144,13 +158,55 @@ export class Longhorn extends ChartComponent<Values, LonghornProps> {
     return exposeDashboard(this, traefik, props);
   }
 
+  /** Sets the backup target, and adds the recurring job "backup" that backs every volume up to it. */
+  backUp(props: BackupProps): void {
+    const { url, credentials = {}, ...schedule } = readProps(this, BACKUP, props, 'backup');
+    if (!isComplete(this)) return;
+    const isRepeated = this.node.tryFindChild('job-backup') !== undefined;
+    this.volumes.addJob('backup', { ...schedule, task: 'backup' });
+    if (isRepeated) return;
+    const entries = Object.entries(credentials);
+    const [data, plainData] = [true, false].map((secret) =>
+      Object.fromEntries(entries.filter(([, value]) => isSecret(value) === secret)),
+    );
+    const name = `${this.checkedProps.name}-backup`;
+    if (entries.length > 0)
+      new ManagedSecret(this, 'backup-credentials', {
+        name,
+        namespace: this.namespace,
+        data: data ?? {},
+        plainData: plainData as Record<string, string>,
+      });
+    const target = { backupTarget: url, backupTargetCredentialSecret: entries.length > 0 ? name : '' };
+    this.addLayer('backup', {
+      priority: 0,
+      values: { [hasBackupStore(this.version) ? 'defaultBackupStore' : 'defaultSettings']: target },
+    });
+    if (isDeferred(url)) addRule(this, ({ require }) => require(this, formatted('`backup.url`', url, BACKUP_URL)));
+  }
+
+  /** Adds a job that runs on each volume by a schedule. By default it takes snapshots. */
+  addRecurringJob(name: string, props: RecurringJobProps): void {
+    this.volumes.addJob(name, props);
+  }
+
+  /** Adds a storage class beside the chart's own, "longhorn". */
+  addStorageClass(name: string, props?: StorageClassProps): void {
+    const hasLayer = chartValues(this.addon).layers.some((layer) => layer.name === 'default-class');
+    if (this.volumes.addStorageClass(name, props) && !hasLayer)
+      this.addLayer('default-class', { priority: 0, values: { persistence: { defaultClass: false } } });
+  }
+
   private check({ profile, report }: RuleContext): void {
     const { layers, merged, possible } = chartValues(this.addon);
     report(this, unknownKeyProblems(layers, LONGHORN_KEYS));
     report(this, dataPathProblem(possible, this.checkedProps));
     for (const values of possible) report(this, longhornValueProblems(values, this.checkedProps));
     report(this, possible.flatMap(openDashboardProblems));
-    if (profile.installer === 'argocd') report(this, argoCdHookProblem(merged));
+    for (const values of possible) report(this, settingProblems(values, this.version));
+    if (profile.installer !== 'argocd') return;
+    report(this, argoCdHookProblem(merged));
+    if (!this.checkedProps.allowDeletion) report(this, lostGuardProblem(merged));
   }
 
   private addTalosFiles({ addTalosFile }: SynthesisContext): void {
@@ -158,7 +214,8 @@ export class Longhorn extends ChartComponent<Values, LonghornProps> {
     const path = dataPathOf(chartValues(this.addon).merged);
     if (path === undefined) return;
     const volume = hasUserVolumes(talosVersion) ? userVolumeAt(path) : undefined;
-    addTalosFile(`${name}-patch.yaml`, longhornPatch(path, volume ? { name: volume, diskSelector } : undefined));
+    const patch = longhornPatch(talosVersion, path, volume ? { name: volume, diskSelector } : undefined);
+    if (patch) addTalosFile(`${name}-patch.yaml`, patch);
     addTalosFile(`${name}-schematic.yaml`, longhornSchematic());
   }
 }
@@ -166,13 +223,30 @@ export class Longhorn extends ChartComponent<Values, LonghornProps> {
 /** A Longhorn that someone else installed. */
 export class ExistingLonghorn extends ExistingComponent {
   readonly namespace: string;
+  private readonly volumes: Volumes;
 
   /** @internal */
   constructor(scope: Construct, id: string, props: ExistingLonghornProps = {}) {
     super(scope, id);
     this.namespace = readProps(this, EXISTING, props).namespace ?? NAMESPACE;
+    this.volumes = new Volumes(this, this.namespace, []);
     leaveNamespace(this, this.namespace);
     addRule(this, checkDashboards);
+  }
+
+  /** @internal */
+  backUp(): void {
+    refuseChange(this, 'backUp');
+  }
+
+  /** Adds a job that runs on each volume by a schedule. By default it takes snapshots. */
+  addRecurringJob(name: string, props: RecurringJobProps): void {
+    this.volumes.addJob(name, props);
+  }
+
+  /** Adds a storage class. */
+  addStorageClass(name: string, props?: StorageClassProps): void {
+    this.volumes.addStorageClass(name, props);
   }
 
   /** Serves the dashboard through Traefik, behind a login. Returns the route, for others to depend on. */

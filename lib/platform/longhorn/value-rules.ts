@@ -1,9 +1,10 @@
 // Finds props and values with which Longhorn would not install on Talos, or would lose a guard against deletion.
 import type { Problem } from '../../extend';
 import { compact } from '../../values/collections';
-import { getPath, type TreeMap } from '../../values/json';
+import { getPath, listAt, type TreeMap } from '../../values/json';
 import type { ChartKeys } from '../chart-keys';
-import { hasUserVolumes, minorOf, userVolumeAt } from '../talos/machine-config';
+import { isOlderThan } from '../chart-versions';
+import { hasKubernetesDocuments, hasUserVolumes, talosVersionProblems, userVolumeAt } from '../talos/machine-config';
 import { literalAt } from '../value-lookup';
 
 /** The props of `Longhorn` that its values have to agree with. */
@@ -23,20 +24,9 @@ export const LONGHORN_KEYS: ChartKeys = {
     openshift persistence preUpgradeChecker privateRegistry service serviceAccount`.split(/\s+/),
 };
 
-/** Talos will not reach this minor version for years, so a version from here on is probably one of Kubernetes. */
-const KUBERNETES_MINOR = 24;
-
 export function talosProblems({ talosVersion, diskSelector }: Settings): Problem[] {
   return compact<Problem>([
-    talosVersion === '1.1' && {
-      message: '`talosVersion` is "1.1", which is also what YAML and JSON make of the number 1.10.',
-      fix: 'Write "1.10" in quotes, or "1.1.0" if that is meant.',
-    },
-    minorOf(talosVersion ?? '') >= KUBERNETES_MINOR && {
-      check: 'version-support',
-      message: `\`talosVersion\` is ${talosVersion}, which looks like a version of Kubernetes.`,
-      fix: 'Give the version that `talosctl version` prints.',
-    },
+    ...talosVersionProblems(talosVersion),
     diskSelector !== undefined &&
       !hasUserVolumes(talosVersion) && {
         message: `\`diskSelector\` needs Talos 1.10 or later, and \`talosVersion\` is ${talosVersion}.`,
@@ -70,6 +60,10 @@ export function dataPathProblem(values: readonly TreeMap[], { talosVersion, disk
     const message = `the Talos machine patch provisions no volume for the data path ${path}.`;
     return { severity: 'warning', message, fix: 'Use /var/mnt/NAME, with at most 34 letters, digits and "-".' };
   }
+  if (hasKubernetesDocuments(talosVersion) && path.startsWith('/var/') && !userVolumeAt(path)) {
+    const message = `Talos ${talosVersion} cannot mount ${path} into the kubelet, so there is no machine patch for it.`;
+    return { severity: 'warning', message, fix: 'Use the default data path, which is a user volume.' };
+  }
   if (path.startsWith('/var/')) return [];
   return {
     // Without a Talos version, the nodes may run something else.
@@ -92,6 +86,51 @@ export function longhornValueProblems(values: TreeMap, { allowDeletion = false, 
       fix: 'Remove it, and set `namespace`.',
     },
   ]);
+}
+
+/** The settings that chart 1.8 moved to `defaultBackupStore`, with their names there. */
+const MOVED = {
+  backupTarget: 'backupTarget',
+  backupTargetCredentialSecret: 'backupTargetCredentialSecret',
+  backupstorePollInterval: 'pollInterval',
+};
+const TOLERATION = /^[^:]*:(NoSchedule|PreferNoSchedule|NoExecute)?$/;
+
+/** Settings that Longhorn ignores or refuses. */
+export function settingProblems(values: TreeMap, version: string): Problem[] {
+  const moved = Object.entries(hasBackupStore(version) ? MOVED : {})
+    .filter(([key]) => getPath(values, 'defaultSettings', key))
+    .map(([key, name]): Problem => ({
+      check: 'service-value',
+      message: `a layer sets defaultSettings.${key}, which this chart ignores, so backups would not use it.`,
+      fix: `Call \`backUp\`, or set defaultBackupStore.${name}.`,
+    }));
+  const tolerations = literalAt(values, 'defaultSettings', 'taintToleration');
+  const wrong = tolerations
+    ?.replaceAll(' ', '')
+    .split(';')
+    .find((each) => !TOLERATION.test(each));
+  const managerTolerates = ['global', 'longhornManager'].some((key) => listAt(values, key, 'tolerations').length > 0);
+  return compact<Problem>([
+    ...moved,
+    wrong !== undefined && {
+      check: 'service-value',
+      message: `defaultSettings.taintToleration has "${wrong}", which Longhorn refuses.`,
+      fix: 'Write each as key=value:NoSchedule or key:NoSchedule, with ";" between them.',
+    },
+    managerTolerates &&
+      !getPath(values, 'defaultSettings', 'taintToleration') && {
+        check: 'service-value',
+        severity: 'warning',
+        message:
+          'its manager tolerates a taint, and the pods that it starts do not, so such a node could not mount volumes.',
+        fix: 'Give the same tolerations in defaultSettings.taintToleration.',
+      },
+  ]);
+}
+
+export function hasBackupStore(version: string): boolean {
+  return !isOlderThan(version, '1.8.0');
 }
 
 /** Argo CD runs the pre-upgrade hook on a first install too, where it waits for ever. */

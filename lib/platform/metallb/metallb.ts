@@ -1,27 +1,7 @@
-import { Construct } from 'constructs';
+import type { Construct } from 'constructs';
 import type { MetalLbValues as GeneratedValues } from '../../../imports/metallb-values';
-import {
-  addRule,
-  CHART_FIELDS,
-  ChartComponent,
-  chartValues,
-  dependsOn,
-  ExistingComponent,
-  flag,
-  isComplete,
-  labelName,
-  labels,
-  leaveNamespace,
-  listOf,
-  object,
-  PlainObject,
-  readProps,
-  refuseChange,
-  reporter,
-  required,
-  text,
-  textOrToken,
-} from '../../extend';
+import { addRule, CHART_FIELDS, ChartComponent, chartValues, ExistingComponent, labelName } from '../../extend';
+import { leaveNamespace, object, readProps, refuseChange, reporter, text } from '../../extend';
 import type { ChartDefinition, ChartProps, OpenValues } from '../../extend';
 import { getPath } from '../../values/json';
 import { unknownKeyProblems } from '../chart-keys';
@@ -29,6 +9,8 @@ import { singleInstall } from '../single-install';
 import { PRIVILEGED } from '../talos/machine-config';
 import { valueTextAt } from '../value-lookup';
 import { checkAddresses, type AddressUse } from './address-rules';
+import { checkBgp } from './bgp-rules';
+import { Pools, RANGES, type PeerProps, type PoolProps } from './pools';
 import { reserve, type Reservation } from './reservation';
 import { METALLB_KEYS, metalLbValueProblems, metalLbVersionProblems } from './value-rules';
 
@@ -42,26 +24,6 @@ export interface MetalLbProps extends ChartProps<MetalLbValues> {
   readonly addresses?: readonly string[];
 }
 
-export interface PoolProps {
-  /** CIDRs, or ranges such as `192.0.2.10-192.0.2.20`. */
-  readonly addresses: readonly string[];
-  /**
-   * Whether a Service that asks for no address may get one from this pool.
-   * @default true
-   */
-  readonly autoAssign?: boolean;
-  /**
-   * The network interfaces to announce on.
-   * @default all
-   */
-  readonly interfaces?: readonly string[];
-  /**
-   * The labels of the nodes that announce.
-   * @default every node
-   */
-  readonly nodeSelector?: Readonly<Record<string, string>>;
-}
-
 export interface ExistingMetalLbProps {
   /** @default 'metallb-system' */
   readonly namespace?: string;
@@ -72,16 +34,8 @@ export interface ExistingMetalLbProps {
 }
 
 const NAMESPACE = 'metallb-system';
-const RANGES = listOf(textOrToken({ pattern: /\S/, expected: 'a CIDR or a range, as text' }), 1);
 const VERSION = text({ pattern: /^v?\d+\.\d+(\.\S+)?$/, expected: 'a version such as "0.14.8"' });
-const INTERFACE = text({ pattern: /^[^\s,/]+$/, expected: 'the name of one network interface, such as "eth0"' });
 const EXISTING = object<ExistingMetalLbProps>({ namespace: labelName, addresses: RANGES, version: VERSION });
-const POOL = object<PoolProps>({
-  addresses: required(RANGES),
-  autoAssign: flag,
-  interfaces: listOf(INTERFACE, 1),
-  nodeSelector: labels,
-});
 
 const ONE_INSTALL = singleInstall(
   'MetalLB',
@@ -102,7 +56,7 @@ const CHART: ChartDefinition<MetalLbProps> = {
     upgradeCrds: false,
     values: {
       // Talos marks control-plane nodes as excluded from load balancers. In a small cluster nobody would announce.
-      // Layer 2 needs neither BGP back end, and each chart version turns one of them on.
+      // Layer 2 and plain BGP over IPv4 need neither FRR back end, and each chart version turns one of them on.
       speaker: { ignoreExcludeLB: true, frr: { enabled: false } },
       frrk8s: { enabled: false },
     },
@@ -117,7 +71,7 @@ const CHART: ChartDefinition<MetalLbProps> = {
   }),
 };
 
-/** MetalLB in layer 2 mode, set up for Talos. */
+/** MetalLB, set up for Talos. It announces addresses in layer 2, and to BGP peers. */
 export class MetalLb extends ChartComponent<MetalLbValues, MetalLbProps> {
   /** Refers to a MetalLB that someone else installed. Nothing is deployed. */
   static existing(scope: Construct, id: string, props?: ExistingMetalLbProps): ExistingMetalLb {
@@ -125,6 +79,7 @@ export class MetalLb extends ChartComponent<MetalLbValues, MetalLbProps> {
   }
 
   private readonly reserved: string[] = [];
+  private readonly pools = new Pools(this, this.namespace, this.addon);
 
   constructor(scope: Construct, id: string, props?: MetalLbProps) {
     super(scope, id, props, CHART);
@@ -134,26 +89,19 @@ export class MetalLb extends ChartComponent<MetalLbValues, MetalLbProps> {
       const { layers, possible } = chartValues(this.addon);
       report(this, [...unknownKeyProblems(layers, METALLB_KEYS), ...possible.flatMap(metalLbValueProblems)]);
     });
+    addRule(this, (context) => checkBgp(context, chartValues(this.addon).merged));
     addRule(this, ONE_INSTALL);
     addRule(this, checkAddresses);
   }
 
-  /** Adds an IPAddressPool, and the L2Advertisement without which its addresses would be unreachable. */
+  /** Adds an IPAddressPool, and the advertisements without which its addresses would be unreachable. */
   addPool(name: string, props: PoolProps): void {
-    const checked = readProps(this, labelName, name, 'pool name');
-    const { addresses, autoAssign, interfaces, nodeSelector } = readProps(this, POOL, props, `pool ${checked}`);
-    if (!isComplete(this)) return;
-    if (this.node.tryFindChild(`pool-${checked}`)) {
-      return reporter(this)({ message: `it already has a pool "${checked}".`, fix: 'Give the new pool another name.' });
-    }
-    const scope = new Construct(this, `pool-${checked}`);
-    const common = { apiVersion: 'metallb.io/v1beta1', name: checked, namespace: this.namespace };
-    const nodeSelectors = nodeSelector && [{ matchLabels: nodeSelector }];
-    const add = (id: string, kind: string, spec: object): PlainObject =>
-      new PlainObject(scope, id, { ...common, kind, body: () => ({ spec }) });
-    add('addresses', 'IPAddressPool', { addresses, autoAssign });
-    add('advertisement', 'L2Advertisement', { ipAddressPools: [checked], interfaces, nodeSelectors });
-    dependsOn(scope, this.addon);
+    this.pools.addPool(name, props);
+  }
+
+  /** Adds a BGP router. Every pool is then announced to it, unless the pool's `bgp` says otherwise. */
+  addPeer(name: string, props: PeerProps): void {
+    this.pools.addPeer(name, props);
   }
 
   /** Claims an address for one Service. Synthesis checks that it is in a pool, and claimed once. */
@@ -191,6 +139,11 @@ export class ExistingMetalLb extends ExistingComponent {
   /** @internal */
   addPool(): void {
     refuseChange(this, 'addPool');
+  }
+
+  /** @internal */
+  addPeer(): void {
+    refuseChange(this, 'addPeer');
   }
 
   /** Claims an address for one Service. Synthesis checks that it is claimed once, and in `addresses` if given. */

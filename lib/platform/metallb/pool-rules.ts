@@ -25,21 +25,22 @@ export function declaredPools(view: TargetView): Pool[] {
   }));
 }
 
+/** An advertisement that names no pool applies to every pool, or to those that its selectors match. */
+export function isAdvertisedBy(spec: unknown, pool: string): boolean {
+  const names = listAt(spec, 'ipAddressPools');
+  return names.length === 0 || names.includes(pool) || !!getPath(spec, 'ipAddressPoolSelectors');
+}
+
 export function checkAdvertised(context: RuleContext, pools: readonly Pool[]): void {
   const advertisements = ['L2Advertisement', 'BGPAdvertisement'].flatMap((kind) =>
     objectsOf(context, 'metallb.io', kind),
   );
-  const covers = (spec: unknown, name: string): boolean => {
-    const names = listAt(spec, 'ipAddressPools');
-    // An advertisement that names no pool applies to every pool, or to those that its selectors match.
-    return names.length === 0 || names.includes(name) || !!getPath(spec, 'ipAddressPoolSelectors');
-  };
   for (const { construct, name } of pools) {
-    if (advertisements.some(({ manifest }) => covers(manifest.spec, name))) continue;
+    if (advertisements.some(({ manifest }) => isAdvertisedBy(manifest.spec, name))) continue;
     context.report(construct, {
       check: 'pool-use',
       message: `pool "${name}" has no advertisement, so its addresses would be unreachable.`,
-      fix: 'Use `addPool`, or add an L2Advertisement for it.',
+      fix: 'Use `addPool` with `layer2` or a BGP peer, or add an L2Advertisement for it.',
     });
   }
 }

@@ -12,6 +12,7 @@ import {
 import { readValues, reporter, type Values } from '../../extend';
 import type { TreeMap } from '../../values/json';
 import { merge } from '../../values/merge';
+import { GATEWAY, GATEWAY_VALUES, sharedGatewayOf, type GatewayProps } from './gateway';
 import type { Controller } from './object-rules';
 import type { RouteProps } from './route';
 import { Routes } from './routes';
@@ -27,9 +28,19 @@ export interface ExistingTraefikProps {
    * @default those of a `Traefik` without layers, with any certificate resolver
    */
   readonly values?: Values;
+  /**
+   * The `gateway` that the platform has given it.
+   * @default false
+   */
+  readonly gateway?: boolean | GatewayProps;
 }
 
-const PROPS = object<ExistingTraefikProps>({ ingressClass: objectName, namespace: labelName, values: anyMap });
+const PROPS = object<ExistingTraefikProps>({
+  ingressClass: objectName,
+  namespace: labelName,
+  values: anyMap,
+  gateway: GATEWAY,
+});
 
 const PROVIDERS = { kubernetesIngress: { enabled: true }, kubernetesCRD: { enabled: true } };
 
@@ -42,10 +53,10 @@ export class ExistingTraefik extends ExistingComponent {
   /** @internal */
   constructor(scope: Construct, id: string, props: ExistingTraefikProps = {}) {
     super(scope, id);
-    const { ingressClass, namespace = 'traefik', values = {} } = readProps(this, PROPS, props);
+    const { ingressClass, namespace = 'traefik', values = {}, gateway } = readProps(this, PROPS, props);
     const name = ingressClass ?? readProps(this, objectName, id, 'id');
     const merged = merge(
-      { ingressClass: { name }, providers: PROVIDERS },
+      { ingressClass: { name }, providers: { ...PROVIDERS, ...(gateway && GATEWAY_VALUES.providers) } },
       readValues('values', { values }, reporter(this)).tree,
     );
     const known = { merged, possible: [merged], hasAllResolvers: 'certificatesResolvers' in merged };
@@ -55,12 +66,13 @@ export class ExistingTraefik extends ExistingComponent {
       this,
       () => known,
       (each) => settingsOf(each, name),
+      sharedGatewayOf(gateway, namespace),
     );
     leaveNamespace(this, namespace);
     addRule(this, (context) => this.routes.check(context));
   }
 
-  /** Serves a Service at a host. `id` names the Ingress. Returns the route, for others to depend on. */
+  /** Serves a Service at a host. `id` names the route's objects. Returns the route, for others to depend on. */
   expose(id: string, props: RouteProps): Construct {
     return this.routes.add(id, props);
   }

@@ -1,7 +1,7 @@
 // Objects that a target's Traefiks would ignore or confuse.
 import type { IConstruct } from 'constructs';
 import { duplicate, type Problem, type RuleContext } from '../../extend';
-import { DEFAULT_INGRESS_CLASS, groupOf, titleOf, type KubeObject } from '../../kubernetes/kinds';
+import { DEFAULT_INGRESS_CLASS, groupOf, isKind, titleOf, type KubeObject } from '../../kubernetes/kinds';
 import { pairs, remember } from '../../values/collections';
 import { getPath, listAt, type TreeMap } from '../../values/json';
 import { literalAt, objectsOf } from '../value-lookup';
@@ -27,6 +27,7 @@ export function checkTraefikObjects(context: RuleContext, controllers: readonly 
   for (const { construct, manifest } of context.objects) {
     context.report(construct, [
       ...oldGroupProblems(manifest),
+      ...loginProblems(context, manifest),
       ...chainProblems(manifest, middlewares, namings),
       ...(mayCross ? [] : crossNamespaceProblems(manifest)),
     ]);
@@ -79,6 +80,28 @@ function checkMiddlewareNames(context: RuleContext): void {
       fix: "Rename one of them, or set providers.kubernetesCRD.safeNaming in Traefik's values.",
     });
   }
+}
+
+/** Traefik drops a login whose Secret it cannot read, and its routes then answer 404. */
+function loginProblems(context: RuleContext, middleware: KubeObject): Problem[] {
+  if (!isKind(middleware, 'traefik.io', 'Middleware')) return [];
+  const names = ['basicAuth', 'digestAuth'].map((key) => getPath(middleware.spec, key, 'secret'));
+  const secret = objectsOf(context, '', 'Secret').find(
+    ({ manifest: { metadata } }) =>
+      names.includes(metadata.name) && metadata.namespace === middleware.metadata.namespace,
+  );
+  if (!secret) return [];
+  const { manifest, keys = ['data', 'stringData'].flatMap((key) => Object.keys(manifest[key] ?? {})) } = secret;
+  const isPair = manifest.type === 'kubernetes.io/basic-auth';
+  if (keys.length === 0 || (isPair ? ['username', 'password'].every((key) => keys.includes(key)) : keys.length === 1))
+    return [];
+  return [
+    {
+      check: 'route-backend',
+      message: `${titleOf(middleware)} cannot use ${titleOf(manifest)}, which has the keys ${keys.join(', ')}.`,
+      fix: 'Give it one key with htpasswd lines, or the type kubernetes.io/basic-auth with `username` and `password`.',
+    },
+  ];
 }
 
 function oldGroupProblems(object: KubeObject): Problem[] {

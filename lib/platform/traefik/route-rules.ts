@@ -1,10 +1,10 @@
 // Finds the reasons why Traefik would start but not serve a route.
-import { Deferred, type Problem, type TargetView } from '../../extend';
+import { Deferred, type Problem, type RuleContext, type TargetView } from '../../extend';
 import { titleOf, type KubeObject } from '../../kubernetes/kinds';
 import { compact } from '../../values/collections';
 import { getPath, isMap, listAt, type TreeMap } from '../../values/json';
 import { suggest } from '../../values/suggest';
-import { holdsPlaceholder, literalAt, objectsOf } from '../value-lookup';
+import { holdsPlaceholder, leavesOf, literalAt, objectsOf } from '../value-lookup';
 import { optionsOf, setsOption, type TraefikSettings } from './settings';
 
 export interface RouteService {
@@ -18,6 +18,7 @@ export interface RouteService {
 
 /** What a route asks of its Traefik. */
 export interface RouteNeeds {
+  readonly kind: 'Ingress' | 'HTTPRoute';
   readonly namespace: string;
   readonly usesMiddlewares: boolean;
   readonly usesTls: boolean;
@@ -25,6 +26,7 @@ export interface RouteNeeds {
 
 /** Finds values with which the routes are not served. `settings` are those that the routes were written for. */
 export function routingProblems(values: TreeMap, settings: TraefikSettings, routes: readonly RouteNeeds[]): Problem[] {
+  const ingresses = routes.filter(({ kind }) => kind === 'Ingress');
   const withMiddlewares = routes.filter(({ usesMiddlewares }) => usesMiddlewares);
   const watched = literalAt(values, 'providers', 'kubernetesIngress', 'ingressClass') ?? settings.ingressClass;
   const safeNaming = getPath(values, 'providers', 'kubernetesCRD', 'safeNaming');
@@ -33,12 +35,18 @@ export function routingProblems(values: TreeMap, settings: TraefikSettings, rout
     getPath(values, 'ports', 'websecure') !== null || setsOption(values, 'entrypoints.websecure.address');
   const lacksHttps = !hasHttps && routes.some(({ usesTls }) => usesTls);
   return compact<Problem>([
-    ...providerProblems(values, 'kubernetesIngress', routes),
+    ...providerProblems(values, 'kubernetesIngress', ingresses),
+    ...providerProblems(
+      values,
+      'kubernetesGateway',
+      routes.filter(({ kind }) => kind === 'HTTPRoute'),
+    ),
     ...providerProblems(values, 'kubernetesCRD', withMiddlewares),
-    watched !== settings.ingressClass && {
-      message: `providers.kubernetesIngress.ingressClass is "${watched}", so the routes, of class "${settings.ingressClass}", are ignored.`,
-      fix: 'Set ingressClass.name to the same name.',
-    },
+    ingresses.length > 0 &&
+      watched !== settings.ingressClass && {
+        message: `providers.kubernetesIngress.ingressClass is "${watched}", so the routes, of class "${settings.ingressClass}", are ignored.`,
+        fix: 'Set ingressClass.name to the same name.',
+      },
     getPath(values, 'rbac', 'namespaced') === true && {
       message: 'with rbac.namespaced Traefik cannot read ingress classes, so the routes, which name one, are ignored.',
       fix: 'Remove it. To limit Traefik to some namespaces, list them in providers.kubernetesIngress.namespaces.',
@@ -158,4 +166,26 @@ export function backendProblems(view: TargetView, service: RouteService, secretN
     });
   }
   return problems;
+}
+
+/** Traefik speaks plain HTTP to a backend. Unless told otherwise, Argo CD answers that with a redirect to HTTPS. */
+export function redirectLoopProblem({ addons }: RuleContext, { name, namespace, port }: RouteService): Problem | [] {
+  if (!/argocd(-\w+)?-server$/.test(name) || /(repo|dex|commit)-server$/.test(name) || (port !== 80 && port !== 'http'))
+    return [];
+  const { values } = addons.find((addon) => addon.chart === 'argo-cd' && addon.namespace === namespace) ?? {};
+  const settings = [
+    getPath(values, 'configs', 'params', 'server.insecure'),
+    getPath(values, 'configs', 'params', 'server', 'insecure'),
+  ];
+  const options = leavesOf([getPath(values, 'server', 'extraArgs'), getPath(values, 'server', 'env')]);
+  const isInsecure =
+    settings.some((each) => each && each !== 'false') || options.some((each) => /insecure/i.test(String(each)));
+  if (!values || isInsecure) return [];
+  return {
+    check: 'route-backend',
+    severity: 'warning',
+    message:
+      'Argo CD redirects the plain HTTP that it gets from Traefik to HTTPS, so a browser would be redirected without end.',
+    fix: "Give Argo CD the values `{ configs: { params: { 'server.insecure': true } } }`.",
+  };
 }

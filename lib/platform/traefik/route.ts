@@ -11,14 +11,16 @@ import {
   flag,
   formatted,
   integer,
+  isComplete,
   isDeferred,
+  matching,
+  oneOf,
   labelName,
   listOf,
   ManagedSecret,
   mapOf,
   object,
   objectName,
-  PlainObject,
   readProps,
   refined,
   reporter,
@@ -28,14 +30,21 @@ import {
 } from '../../extend';
 import type { Fields, SecretRef, Shape } from '../../extend';
 import { ANNOTATION_KEY, DNS_LABEL, dnsLabel, HOST } from '../../kubernetes/names';
-import { unlessEmpty } from '../../values/collections';
+import { checkCertificates } from '../cert-manager/certificate-rules';
+import { addCertificate, ISSUER, type Issuer } from '../cert-manager/issuers';
 import { basicAuthText, HTPASSWD } from './basic-auth';
+import type { SharedGateway } from './gateway';
+import { addHttpRoutes, httpRouteProblems } from './http-route';
+import { addIngresses } from './ingress';
 import { MIDDLEWARE, PATH, specOf, type RouteMiddleware } from './middlewares';
-import { backendProblems, type RouteNeeds, type RouteService } from './route-rules';
-import { middlewareName, ROUTER, type TraefikSettings } from './settings';
+import { addMiddleware, type Link } from './route-parts';
+import { backendProblems, redirectLoopProblem, type RouteNeeds, type RouteService } from './route-rules';
+import { ROUTER, type TraefikSettings } from './settings';
 
-/** Where the certificate comes from. Give one of the two. */
+/** Where the certificate comes from. Give one of the three. */
 export interface RouteTls {
+  /** An issuer of `CertManager`, or the name of a ClusterIssuer that the cluster has. */
+  readonly issuer?: Issuer | string;
   /** A Secret of type kubernetes.io/tls in the Service's namespace. */
   readonly secretName?: string;
   /** One of `certificatesResolvers` in Traefik's values. */
@@ -43,6 +52,11 @@ export interface RouteTls {
 }
 
 export interface RouteProps {
+  /**
+   * An HTTPRoute needs a Traefik with `gateway`.
+   * @default 'Ingress'
+   */
+  readonly kind?: 'Ingress' | 'HTTPRoute';
   /** Where the requests go. */
   readonly service: RouteService;
   /** A DNS name such as `app.example.com`, which may start with `*.`. */
@@ -54,7 +68,7 @@ export interface RouteProps {
    * @default '/'
    */
   readonly path?: string;
-  /** The annotations of the Ingress, such as those for cert-manager or ExternalDNS. */
+  /** The annotations of the Ingress or the HTTPRoute, such as those for ExternalDNS. */
   readonly annotations?: Readonly<Record<string, string>>;
   /** They run in this order, and before the login. */
   readonly middlewares?: readonly RouteMiddleware[];
@@ -75,7 +89,18 @@ export interface RouteProps {
 /** Leaves room for "-basic-auth" in a label. @internal */
 export const ROUTE_NAME = text(dnsLabel(52));
 
-const TLS_FIELDS: Fields<RouteTls> = { secretName: objectName, certResolver: text() };
+const TLS_FIELDS: Fields<RouteTls> = {
+  secretName: objectName,
+  certResolver: text(),
+  issuer: either(
+    (value) => typeof value === 'string',
+    objectName,
+    matching(
+      'an issuer from `addAcmeIssuer` or `addCaIssuer`',
+      (value) => typeof value === 'object' && value !== null && ISSUER in value,
+    ),
+  ),
+};
 const TLS_OBJECT = object<RouteTls>(TLS_FIELDS);
 const TLS: Shape = {
   ...TLS_OBJECT,
@@ -94,11 +119,9 @@ const ANNOTATIONS = refined<Record<string, string>>(
     },
 );
 
-/** A middleware in a route's chain: its full name, or its object. */
-type Link = string | { readonly name: string; readonly namespace?: string; readonly construct?: IConstruct };
-
 /** @internal */
 export const ROUTE_FIELDS: Fields<Omit<RouteProps, 'service'>> = {
+  kind: oneOf('Ingress', 'HTTPRoute'),
   host: required(textOrToken(HOST)),
   additionalHosts: listOf(textOrToken(HOST)),
   path: PATH,
@@ -126,45 +149,67 @@ const PROPS = object<RouteProps>({
   ),
 });
 
-/** An Ingress for one Service, with what its middlewares, its login and its redirect need. */
+/** An Ingress or an HTTPRoute for one Service, with what its middlewares, its login, its certificate and its redirect need. */
 export class Route extends Component implements RouteNeeds {
+  readonly kind: 'Ingress' | 'HTTPRoute';
   readonly hosts: readonly string[];
   readonly path: string;
   readonly namespace: string;
   readonly usesMiddlewares: boolean;
   readonly usesTls: boolean;
   readonly certResolver?: string;
-  private readonly service: RouteService;
 
   constructor(
     scope: Construct,
     id: string,
     givenName: string,
     props: RouteProps,
-    private readonly settings: () => TraefikSettings,
+    settings: () => TraefikSettings,
+    gateway: SharedGateway | undefined,
   ) {
     super(scope, id);
     const name = readProps(this, ROUTE_NAME, givenName, 'route id');
     const checked = readProps(this, PROPS, props);
     const { service, host, additionalHosts = [], path = '/', annotations, middlewares = [], basicAuth, tls } = checked;
-    const certificate = typeof tls === 'object' ? tls : {};
+    const { issuer, ...certificate } = typeof tls === 'object' ? tls : ({} as RouteTls);
     this.hosts = [...new Set([host, ...additionalHosts])];
     this.path = path;
     this.namespace = service.namespace;
-    this.service = service;
-    this.usesMiddlewares = Boolean(basicAuth ?? tls) || middlewares.some((each) => typeof each !== 'string');
+    this.kind = checked.kind ?? 'Ingress';
+    this.usesMiddlewares =
+      Boolean(basicAuth ?? (tls && this.kind === 'Ingress')) || middlewares.some((each) => typeof each !== 'string');
     this.usesTls = Boolean(tls);
     this.certResolver = certificate.certResolver;
     dependsOn(this, ...(checked.dependsOn ?? []));
     addRule(this, (context) => {
       for (const each of this.hosts.filter(isDeferred)) context.require(this, formatted('`host`', each, HOST));
       context.report(this, backendProblems(context, service, certificate.secretName));
+      context.report(this, redirectLoopProblem(context, service));
     });
 
     const login = basicAuth === undefined ? [] : [this.addLogin(name, String(basicAuth))];
-    const chain = [...middlewares.map((each) => this.link(name, each)), ...login.map(linkTo)];
-    if (tls) this.addTlsIngresses(name, chain, certificate, annotations);
-    else this.addIngress('ingress', name, chain, annotations);
+    const chain = [...middlewares.map((each) => this.link(name, each)), ...login];
+    const { hosts, namespace } = this;
+    const secretName = issuer
+      ? addCertificate(this, issuer, { name: `${name}-tls`, namespace, hosts }).name
+      : certificate.secretName;
+    if (issuer) addRule(this, checkCertificates);
+    const parts = {
+      name,
+      hosts,
+      path,
+      service,
+      chain,
+      annotations,
+      settings,
+      ...(tls && { tls: { ...certificate, secretName } }),
+    };
+    if (this.kind === 'Ingress') addIngresses(this, parts);
+    else {
+      const problems = isComplete(this) ? httpRouteProblems(parts, gateway) : [];
+      problems.forEach(reporter(this));
+      if (gateway && problems.length === 0) addHttpRoutes(this, parts, gateway);
+    }
     if (login.length > 0 && !tls) {
       reporter(this)({
         check: 'plain-http-login',
@@ -182,16 +227,16 @@ export class Route extends Component implements RouteNeeds {
     const [suffix, spec] = specOf(middleware);
     let id = suffix;
     for (let count = 2; this.node.tryFindChild(id); count++) id = `${suffix}-${count}`;
-    return linkTo(this.addMiddleware(id, `${route}-${id}`, () => spec));
+    return addMiddleware(this, id, { name: `${route}-${id}`, namespace: this.namespace }, () => spec);
   }
 
-  private addLogin(name: string, users: string): PlainObject {
+  private addLogin(name: string, users: string): Link {
     const { namespace } = this;
     const secret = new ManagedSecret(this, 'users', { name: `${name}-basic-auth`, namespace, data: { users } });
-    const middleware = this.addMiddleware('auth', `${name}-auth`, () => ({
+    const middleware = addMiddleware(this, 'auth', { name: `${name}-auth`, namespace }, () => ({
       basicAuth: { secret: secret.name, removeHeader: true },
     }));
-    dependsOn(middleware, secret);
+    dependsOn(middleware.construct, secret);
     addRule(this, (context) =>
       context.require(this, {
         is: 'formatted',
@@ -203,74 +248,4 @@ export class Route extends Component implements RouteNeeds {
     );
     return middleware;
   }
-
-  private addTlsIngresses(
-    name: string,
-    chain: readonly Link[],
-    { secretName, certResolver }: RouteTls,
-    annotations?: object,
-  ): void {
-    const secure = {
-      [`${ROUTER}.entrypoints`]: 'websecure',
-      [`${ROUTER}.tls`]: 'true',
-      ...(certResolver && { [`${ROUTER}.tls.certresolver`]: certResolver }),
-    };
-    this.addIngress('ingress', name, chain, { ...secure, ...annotations }, secretName);
-    const redirect = this.addMiddleware('redirect', `${name}-redirect`, () => ({
-      redirectScheme: { scheme: 'https', permanent: true, port: this.settings().httpsPort },
-    }));
-    // The redirect lets a request through if a trusted proxy calls it HTTPS, so the whole chain has to be here too.
-    this.addIngress('redirect-ingress', `${name}-redirect`, [linkTo(redirect), ...chain], {
-      [`${ROUTER}.entrypoints`]: 'web',
-    });
-  }
-
-  private addMiddleware(id: string, name: string, spec: () => object): PlainObject {
-    const type = { apiVersion: 'traefik.io/v1alpha1', kind: 'Middleware' };
-    return new PlainObject(this, id, { ...type, name, namespace: this.namespace, body: () => ({ spec: spec() }) });
-  }
-
-  private addIngress(
-    id: string,
-    name: string,
-    links: readonly Link[],
-    annotations: object = {},
-    secretName?: string,
-  ): void {
-    const { hosts, path, namespace } = this;
-    const { port } = this.service;
-    const service = { name: this.service.name, port: typeof port === 'number' ? { number: port } : { name: port } };
-    const ingress = new PlainObject(this, id, {
-      apiVersion: 'networking.k8s.io/v1',
-      kind: 'Ingress',
-      name,
-      namespace,
-      body: () => {
-        const { ingressClass, safeNaming } = this.settings();
-        const chain = links
-          .map((link) =>
-            typeof link === 'string' ? link : middlewareName(link.namespace ?? namespace, link.name, safeNaming),
-          )
-          .join(',');
-        return {
-          metadata: {
-            annotations: unlessEmpty({ ...annotations, ...(chain && { [`${ROUTER}.middlewares`]: chain }) }),
-          },
-          spec: {
-            ingressClassName: ingressClass,
-            tls: secretName && [{ hosts, secretName }],
-            rules: hosts.map((host) => ({
-              host,
-              http: { paths: [{ path, pathType: 'Prefix', backend: { service } }] },
-            })),
-          },
-        };
-      },
-    });
-    dependsOn(ingress, ...links.flatMap((link) => (typeof link === 'string' ? [] : (link.construct ?? []))));
-  }
-}
-
-function linkTo(construct: PlainObject): Link {
-  return { name: construct.name, construct };
 }

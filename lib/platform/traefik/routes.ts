@@ -3,6 +3,7 @@ import type { Construct } from 'constructs';
 import { isComplete, type RuleContext } from '../../extend';
 import { repeats } from '../../values/collections';
 import type { TreeMap } from '../../values/json';
+import type { SharedGateway } from './gateway';
 import { Route, type RouteProps } from './route';
 import { changedSettingProblems, missingClassProblem, resolverProblem, routingProblems } from './route-rules';
 import type { TraefikSettings } from './settings';
@@ -22,6 +23,7 @@ export class Routes {
     private readonly traefik: Construct,
     private readonly values: () => KnownValues,
     private readonly settingsOf: (values: TreeMap) => TraefikSettings,
+    private readonly gateway: SharedGateway | undefined,
   ) {}
 
   add(id: string, props: RouteProps): Route {
@@ -30,7 +32,7 @@ export class Routes {
     const stem = `${this.traefik.node.id}-${typeof id === 'string' ? id : 'route'}`;
     let routeId = stem;
     for (let count = 2; scope.node.tryFindChild(routeId); count++) routeId = `${stem}-${count}`;
-    const route = new Route(scope, routeId, id, props, () => this.settingsOf(this.values().merged));
+    const route = new Route(scope, routeId, id, props, () => this.settingsOf(this.values().merged), this.gateway);
     this.all.push(route);
     return route;
   }
@@ -44,7 +46,8 @@ export class Routes {
       context.report(this.traefik, routingProblems(values, settings, routes));
       context.report(this.traefik, changedSettingProblems(settings, this.settingsOf(values)));
     }
-    context.report(this.traefik, missingClassProblem(context, merged, settings));
+    if (routes.some(({ kind }) => kind === 'Ingress'))
+      context.report(this.traefik, missingClassProblem(context, merged, settings));
 
     for (const route of hasAllResolvers ? routes : [])
       if (route.certResolver) context.report(route, resolverProblem(route.certResolver, possible));

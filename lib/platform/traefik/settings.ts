@@ -1,4 +1,5 @@
 // What a route has to know about the Traefik that serves it. Layers can change all of it.
+import { Deferred } from '../../extend';
 import { getPath, listAt, type TreeMap } from '../../values/json';
 import { leavesOf, valueTextAt } from '../value-lookup';
 
@@ -7,6 +8,9 @@ export interface TraefikSettings {
   readonly safeNaming: boolean;
   /** The exposed HTTPS port, unless it is 443. */
   readonly httpsPort?: string;
+  readonly gatewayClass: string;
+  /** The ports on which Traefik itself listens, which a Gateway's listeners have to name. */
+  readonly entryPorts: { readonly web: unknown; readonly websecure: unknown };
 }
 
 export const ROUTER = 'traefik.ingress.kubernetes.io/router';
@@ -15,10 +19,16 @@ export function settingsOf(values: TreeMap, releaseName: string): TraefikSetting
   const chartName = valueTextAt(values, 'nameOverride') ?? 'traefik';
   const ownName = releaseName.includes(chartName) ? releaseName : `${releaseName}-${chartName}`;
   const port = valueTextAt(values, 'ports', 'websecure', 'exposedPort');
+  const entryPort = (name: string, fallback: number): unknown => {
+    const given = getPath(values, 'ports', name, 'port') ?? fallback;
+    return given instanceof Deferred ? given.token : given;
+  };
   return {
     ingressClass: valueTextAt(values, 'ingressClass', 'name') ?? valueTextAt(values, 'fullnameOverride') ?? ownName,
     safeNaming: getPath(values, 'providers', 'kubernetesCRD', 'safeNaming') === true,
     httpsPort: port === '443' ? undefined : port,
+    gatewayClass: valueTextAt(values, 'gatewayClass', 'name') ?? 'traefik',
+    entryPorts: { web: entryPort('web', 8000), websecure: entryPort('websecure', 8443) },
   };
 }
 

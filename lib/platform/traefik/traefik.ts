@@ -5,15 +5,31 @@ import type { ChartDefinition, ChartProps, CheckedProps, OpenValues, RuleContext
 import { DEFAULT_INGRESS_CLASS, type KubeObject } from '../../kubernetes/kinds';
 import { compact } from '../../values/collections';
 import { getPath, isMap, type TreeMap } from '../../values/json';
+import { deployAfterGatewayApi } from '../gateway-api/gateway-api';
 import { checkAddresses } from '../metallb/address-rules';
 import { reservation, type Reservation } from '../metallb/reservation';
 import { annotationProblems, type Service } from '../metallb/service-rules';
 import { ExistingTraefik, type ExistingTraefikProps } from './existing-traefik';
+import {
+  addSharedGateway,
+  GATEWAY,
+  GATEWAY_VALUES,
+  gatewayProblems,
+  sharedGatewayOf,
+  type GatewayProps,
+} from './gateway';
 import { checkTraefikObjects } from './object-rules';
 import type { RouteProps } from './route';
 import { Routes, type KnownValues } from './routes';
 import { podLabels, settingsOf, type TraefikSettings } from './settings';
-import { extraObjectProblems, lostAddressProblems, spreadProblems, whyNoLoadBalancer } from './value-rules';
+import {
+  acmeProblems,
+  extraObjectProblems,
+  lostAddressProblems,
+  spreadProblems,
+  trafficPolicyProblem,
+  whyNoLoadBalancer,
+} from './value-rules';
 import { majorOf, TRAEFIK_VERSION, versionProblems, versionRequirements } from './versions';
 
 export type TraefikValues = OpenValues<GeneratedValues>;
@@ -24,6 +40,11 @@ export interface TraefikProps extends ChartProps<TraefikValues> {
    * @default whichever the load balancer assigns
    */
   readonly address?: Reservation;
+  /**
+   * Serves Gateway API beside Ingresses, with a Gateway that takes routes from every namespace.
+   * @default false
+   */
+  readonly gateway?: boolean | GatewayProps;
 }
 
 const CHART: ChartDefinition<TraefikProps> = {
@@ -31,7 +52,7 @@ const CHART: ChartDefinition<TraefikProps> = {
   repoUrl: 'https://traefik.github.io/charts',
   version: TRAEFIK_VERSION,
   namespace: 'traefik',
-  props: object<TraefikProps>({ ...CHART_FIELDS, address: reservation }),
+  props: object<TraefikProps>({ ...CHART_FIELDS, address: reservation, gateway: GATEWAY }),
   configure: (props) => ({
     namespaceLabels: {},
     apiGroups: ['traefik.io', 'hub.traefik.io'],
@@ -73,19 +94,30 @@ export class Traefik extends ChartComponent<TraefikValues, TraefikProps> {
     this,
     () => this.knownValues(),
     (values) => this.settings(values),
+    sharedGatewayOf(this.checkedProps.gateway, this.namespace),
   );
 
   constructor(scope: Construct, id: string, props?: TraefikProps) {
     super(scope, id, props, CHART);
     if (this.checkedProps.address) dependsOn(this, this.checkedProps.address.source);
-    onSynthesis(this, ({ addChartObjects }) => addChartObjects(this.addon, this.chartObjects()));
+    const { gateway } = this.checkedProps;
+    if (gateway) {
+      this.addLayer('gateway', { priority: 0, values: GATEWAY_VALUES });
+      for (const each of addSharedGateway(this, this.namespace, gateway === true ? {} : gateway, () => this.settings()))
+        dependsOn(each, this.addon);
+    }
+    onSynthesis(this, (context) => {
+      context.addChartObjects(this.addon, this.chartObjects());
+      const { merged } = chartValues(this.addon);
+      if (getPath(merged, 'providers', 'kubernetesGateway', 'enabled')) deployAfterGatewayApi(context, this.addon);
+    });
     addRule(this, (context) => this.checkValues(context));
     addRule(this, (context) => this.routes.check(context));
     addRule(this, Traefik.checkObjects);
     addRule(this, checkAddresses);
   }
 
-  /** Serves a Service at a host. `id` names the Ingress. Returns the route, for others to depend on. */
+  /** Serves a Service at a host. `id` names the route's objects. Returns the route, for others to depend on. */
   expose(id: string, props: RouteProps): Construct {
     const route = this.routes.add(id, props);
     dependsOn(route, this.addon);
@@ -138,7 +170,8 @@ export class Traefik extends ChartComponent<TraefikValues, TraefikProps> {
     };
   }
 
-  private checkValues({ report, require }: RuleContext): void {
+  private checkValues(context: RuleContext): void {
+    const { report, require } = context;
     const { version, namespace, addon } = this;
     const { layers, possible } = chartValues(addon);
     require(this, versionRequirements(version, layers));
@@ -148,6 +181,9 @@ export class Traefik extends ChartComponent<TraefikValues, TraefikProps> {
         ...annotationProblems(this.service(values), []),
         ...lostAddressProblems(values, this.checkedProps.address),
         ...extraObjectProblems(values),
+        ...acmeProblems(values),
+        ...[trafficPolicyProblem(values)].flat(),
+        ...gatewayProblems(context, values, Boolean(this.checkedProps.gateway)),
         ...spreadProblems(values, podLabels(values, addon.releaseName, namespace)),
       ]);
     }

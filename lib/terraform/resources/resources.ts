@@ -1,4 +1,6 @@
 import { postRenderer } from '../../charts/object-patches';
+import { isExact } from '../../charts/versions';
+import { IGNORE_LOCK_VARIABLE } from '../../core/model/dump-format';
 import { helmWaitsFor, isAtomic } from '../../core/model/installer-settings';
 import type { Report } from '../../core/validation/findings';
 import type { Release } from '../../core/model/release';
@@ -78,6 +80,20 @@ function helmRelease(unit: ReleaseUnit, { plan, expressions }: Lowering): Resour
   const isLocal = release.chart !== undefined && LOCAL_FOLDER.test(release.repoUrl);
   const localChart = isLocal ? readLocalChart(release, expressions.report) : undefined;
   const version = localChart?.version ?? release.version;
+  // `keelson lock` has to see the range, in order to resolve it.
+  if (
+    !isExact(version) &&
+    !isDeferred(version) &&
+    release.path === undefined &&
+    !isLocal &&
+    !process.env[IGNORE_LOCK_VARIABLE]
+  ) {
+    expressions.report({
+      check: 'chart-version',
+      message: `\`version\` is the range "${version}", and the Helm provider fails when it finds another version than the one planned.`,
+      fix: 'Run `keelson lock`, which resolves the range, or give one version.',
+    });
+  }
   // Terraform does not notice a change to a chart's files, so the release gets their digest as its description.
   const source = localChart
     ? { chart: expressions.attribute(copyOf(localChart)), description: localChart.digest }

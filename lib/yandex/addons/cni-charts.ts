@@ -1,9 +1,10 @@
+import { CILIUM_CHART } from '../../charts/known-charts';
 import type { TreeMap } from '../../values/json';
 
 export type CniType = 'cilium' | 'calico';
 
 interface CniChart {
-  readonly chartName: string;
+  readonly chart: string;
   readonly repoUrl: string;
   readonly version: string;
   readonly namespace: string;
@@ -23,10 +24,8 @@ const NEW_NODE_TAINTS = [
 // Both use VXLAN: a Yandex VPC drops packets from addresses that it did not hand out, and has no BGP to learn them by.
 export const CNI_CHARTS: Readonly<Record<CniType, CniChart>> = {
   cilium: {
-    chartName: 'cilium',
-    repoUrl: 'https://helm.cilium.io',
+    ...CILIUM_CHART,
     version: '1.18.2',
-    namespace: 'kube-system',
     values: (podCidr) => ({
       routingMode: 'tunnel',
       tunnelProtocol: 'vxlan',
@@ -35,7 +34,7 @@ export const CNI_CHARTS: Readonly<Record<CniType, CniChart>> = {
     }),
   },
   calico: {
-    chartName: 'tigera-operator',
+    chart: 'tigera-operator',
     repoUrl: 'https://docs.tigera.io/calico/charts',
     version: 'v3.30.4',
     namespace: 'tigera-operator',

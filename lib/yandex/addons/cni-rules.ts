@@ -26,7 +26,7 @@ export function versionProblem(type: CniType, version: string): Problem | [] {
 
 /** What is wrong with the merged values, in a cluster that has at least this many nodes. */
 export function valueProblems(type: CniType, values: TreeMap, podCidr: string, nodes: number): Problem[] {
-  const { chartName } = CNI_CHARTS[type];
+  const { chart: chartName } = CNI_CHARTS[type];
   const pods = parseCidr(podCidr);
   const cidrs = podCidrs(type, values);
   const ranges = cidrs.flatMap((cidr) => parseCidr(cidr) ?? []);

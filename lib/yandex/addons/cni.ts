@@ -84,7 +84,7 @@ export class Cni extends Component {
   constructor(scope: Construct, id: string, cluster: ClusterFacts, props: CniProps = {}) {
     super(scope, id);
     const { type = 'cilium', values, ...given } = props;
-    const { chartName, repoUrl, version, namespace, values: defaults } = { ...CNI_CHARTS[type], ...given };
+    const { chart: chartName, repoUrl, version, namespace, values: defaults } = { ...CNI_CHARTS[type], ...given };
     checkChartSource({ chart: chartName, repoUrl, version }, (problem) => {
       // The usual advice speaks of charts in Git, which Cluster API cannot install.
       const fix = problem.check === 'chart-version' ? `Give one such as ${CNI_CHARTS[type].version}.` : problem.fix;

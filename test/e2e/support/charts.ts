@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { copyFile, cp, mkdir, readFile, readdir, writeFile } from 'node:fs/promises';
+import { copyFile, cp, mkdir, readFile, readdir } from 'node:fs/promises';
 import { basename, join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parse } from 'yaml';
@@ -13,15 +13,22 @@ interface Fixture {
   readonly name: string;
   readonly versions: readonly string[];
   /** Real CRDs, and the folder of the chart that the real one keeps them in. */
-  readonly crds?: { readonly set: CrdSet; readonly folder: 'crds' | 'templates' };
+  readonly crds?: { readonly sets: readonly CrdSet[]; readonly folder: 'crds' | 'templates' };
 }
 
 const FIXTURES: readonly Fixture[] = [
   { name: 'argo-cd', versions: ['10.1.1'] },
   { name: 'echo', versions: ['1.0.0'] },
-  { name: 'longhorn', versions: ['1.12.1'] },
-  { name: 'metallb', versions: ['0.16.1'], crds: { set: 'metallb', folder: 'templates' } },
-  { name: 'traefik', versions: ['34.5.0', '41.3.0'], crds: { set: 'traefik', folder: 'crds' } },
+  { name: 'cert-manager', versions: ['v1.21.1'], crds: { sets: ['cert-manager'], folder: 'templates' } },
+  { name: 'cilium', versions: ['1.20.0'] },
+  {
+    name: 'external-secrets',
+    versions: ['2.9.0'],
+    crds: { sets: ['external-secrets', 'external-secrets-stores'], folder: 'templates' },
+  },
+  { name: 'longhorn', versions: ['1.12.1'], crds: { sets: ['longhorn'], folder: 'templates' } },
+  { name: 'metallb', versions: ['0.16.1'], crds: { sets: ['metallb'], folder: 'templates' } },
+  { name: 'traefik', versions: ['34.5.0', '41.3.0'], crds: { sets: ['traefik'], folder: 'crds' } },
 ];
 
 /** A Helm repository on loopback, which ends with the rig. */
@@ -93,7 +100,7 @@ export class ChartRepository {
     await cp(join(CHECKOUT, 'test/e2e/fixtures/charts', name), chart, { recursive: true });
     if (crds) {
       await mkdir(join(chart, crds.folder), { recursive: true });
-      await writeFile(join(chart, crds.folder, 'crds.yaml'), await readFile(await crdFile(crds.set)));
+      for (const set of crds.sets) await copyFile(await crdFile(set), join(chart, crds.folder, `${set}.yaml`));
     }
     for (const version of versions) {
       await this.rig.run('helm', ['package', chart, '--version', version, '--destination', this.dir]);

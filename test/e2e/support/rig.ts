@@ -23,7 +23,7 @@ export interface RigOptions {
   /** Gives a LoadBalancer Service its address only once a MetalLB pool exists, and then each Ingress too. */
   readonly addressesNeedPool?: boolean;
   /** Puts `tofu` or Argo CD on PATH, or Helm provider 2.17 in the mirror. */
-  readonly tools?: readonly Exclude<Toolset, 'main' | 'kubernetes-1.34'>[];
+  readonly tools?: readonly Exclude<Toolset, 'main' | 'kubernetes-1.34' | 'talos'>[];
 }
 
 export interface KubeObject {

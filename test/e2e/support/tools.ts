@@ -14,6 +14,7 @@ const TOOLSETS = {
     'traefik=3.7.1',
   ],
   'argo-cd': ['argocd-cli=3.4.3', 'kustomize=5.8.1', 'redis-server=8.8.0'],
+  talos: ['talosctl=1.12.6'],
   opentofu: ['opentofu=1.11.5'],
   'helm-provider-2': ['terraform-provider-helm=2.17.0'],
   'kubernetes-1.34': ['kubernetes-server=1.34.3'],

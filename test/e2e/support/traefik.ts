@@ -15,16 +15,24 @@ export interface Echo {
   readonly headers: IncomingHttpHeaders;
 }
 
+export type EntryPorts = Readonly<Record<'web' | 'websecure', number>>;
+
+export async function freeEntryPorts({ sandbox }: Rig): Promise<EntryPorts> {
+  return { web: await sandbox.ports.next(), websecure: await sandbox.ports.next() };
+}
+
 /** The real Traefik binary, routing for a rig and ending with it. Its CRDs have to be installed first. */
 export class TraefikProxy {
-  static async start(rig: Rig, extraArgs: readonly string[] = []): Promise<TraefikProxy> {
+  static async start(rig: Rig, extraArgs: readonly string[] = [], ports?: EntryPorts): Promise<TraefikProxy> {
     const backend = await serve(({ headers }, response) => {
       response.setHeader('content-type', 'application/json').end(JSON.stringify({ headers } satisfies Echo));
     });
     rig.sandbox.defer(backend.close);
 
     const address = async () => `127.0.0.1:${String(await rig.sandbox.ports.next())}`;
-    const [web, websecure, ping] = [await address(), await address(), await address()];
+    const entryPorts = ports ?? (await freeEntryPorts(rig));
+    const [web, websecure] = [`127.0.0.1:${entryPorts.web}`, `127.0.0.1:${entryPorts.websecure}`];
+    const ping = await address();
     const args = [
       '--global.checknewversion=false',
       '--global.sendanonymoususage=false',
@@ -63,6 +71,18 @@ export class TraefikProxy {
     // Not 127.0.0.1 or plain localhost, for which Go skips the proxy.
     const patch = JSON.stringify({ spec: { type: 'ExternalName', externalName: 'backend.localhost' } });
     await this.rig.kubectl('patch', 'service', service, '--namespace', namespace, '--type=merge', '--patch', patch);
+  }
+
+  /** The same for an HTTPRoute, which refuses an ExternalName. Traefik then dials the Service's own address. */
+  async connectGatewayBackend(namespace: string, service: string): Promise<void> {
+    await this.rig.kubectl(
+      'annotate',
+      'service',
+      service,
+      '--namespace',
+      namespace,
+      'traefik.io/service.nativelb=true',
+    );
   }
 
   /** Sends `http://host/path` to the entry point `web`, and `https://` to `websecure`. The host is never resolved. */

@@ -8,11 +8,14 @@ import { CHECKOUT } from './paths';
 export type CrdSet =
   | 'addons-operator'
   | 'argo-cd'
+  | 'cert-manager'
   | 'cluster-api'
   | 'cluster-api-addon-helm'
   | 'cluster-api-yandex'
   | 'external-secrets'
+  | 'external-secrets-stores'
   | 'gateway-api'
+  | 'longhorn'
   | 'metallb'
   | 'traefik';
 

@@ -22,6 +22,22 @@ spec:
           deletingConfirmationFlag: false
         preUpgradeChecker:
           jobEnabled: false
+        extraObjects:
+          - apiVersion: v1
+            kind: List
+            metadata:
+              name: longhorn-uninstall
+              annotations:
+                helm.sh/hook: test
+            items:
+              - apiVersion: batch/v1
+                kind: Job
+                metadata:
+                  name: longhorn-uninstall
+                  namespace: longhorn-system
+                  annotations:
+                    argocd.argoproj.io/hook: Skip
+                    helm.sh/hook: test
   destination:
     server: https://kubernetes.default.svc
     namespace: longhorn-system

@@ -9,4 +9,4 @@ metadata:
     argocd.argoproj.io/sync-options: SkipDryRunOnMissingResource=true
 spec:
   addresses:
-    - "192.0.2.0/28"
+    - "192.0.2.10-192.0.2.19"

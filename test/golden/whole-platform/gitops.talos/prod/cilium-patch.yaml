@@ -1,0 +1,7 @@
+---
+cluster:
+  network:
+    cni:
+      name: none
+  proxy:
+    disabled: true
