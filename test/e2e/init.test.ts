@@ -40,6 +40,6 @@ test('a new GitOps project with every part installs, passes its test, synthesize
   await run('npx', '--no', 'cdk8s', 'synth');
   expect(readFileSync(join(cwd, 'dist/prod/application.argocd.traefik.yaml'), 'utf8')).toContain('replicas: 3');
   expect(readdirSync(join(cwd, 'build'))).toContain('platform.js.map');
-  expect(await run('npx', '--no', 'keelson', 'explain', 'traefik', 'deployment.replicas')).toContain('platform.ts:27');
+  expect(await run('npx', '--no', 'keelson', 'explain', 'traefik', 'deployment.replicas')).toContain('platform.ts:26');
   expect(await run('npx', '--no', 'keelson', 'check')).toContain('No findings');
 });
