@@ -32,7 +32,7 @@ export default tseslint.config(
         'error',
         {
           allow: [
-            '^(yaml|semver|ipaddr\\.js|json-p3|re2js|cdk8s-plus-28|node:zlib)(/|$)',
+            '^(yaml|ignore|semver|ipaddr\\.js|json-p3|re2js|cdk8s-plus-28|node:zlib)(/|$)',
             '^\\./(interpreter|parser|infer-order|install|objects|rendered|locked-charts|overrides|disk-selector)$',
             '/operator/play$',
             '/kubernetes/(validate|schemas/built-in/served-kinds)$',

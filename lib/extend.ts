@@ -27,7 +27,7 @@ export type { Captured } from './core/validation/capture';
 export { duplicate, formatted, type Problem, type Report, type Requirement } from './core/validation/findings';
 export { anyMap, anyText, checkOneOf, either, filePath, flag, integer, labelName } from './core/validation/shapes';
 export { labels, listOf, mapOf, matching, object, objectName, oneOf, problemsOf, read } from './core/validation/shapes';
-export { refined, required, screened, text, textOrToken, unsupported } from './core/validation/shapes';
+export { refined, required, screened, text, textOrToken, unsupported, withoutFallback } from './core/validation/shapes';
 export type { Fields, Shape } from './core/validation/shapes';
 export type { Format } from './kubernetes/names';
 export type { IfMissing, Reference } from './kubernetes/references/types';

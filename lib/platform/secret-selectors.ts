@@ -12,6 +12,9 @@ export const PROVIDER: Shape = refined<object>(anyMap, (settings, at) => {
     const fix = "Give the provider's settings under its name, such as { cloudflare: { ... } } or { vault: { ... } }.";
     return { message: `\`${at}\` names no provider.`, fix };
   }
+  const literal = literalSelectorIn(settings);
+  if (literal)
+    return { message: `\`${at}\` has text in ${literal}, where it would be written out.`, fix: 'Give a SecretRef.' };
   return (
     leavesOf(settings).some((leaf) => typeof leaf === 'string' && holdsSecretRef(leaf)) && {
       message: `\`${at}\` has a SecretRef inside text.`,
@@ -19,6 +22,15 @@ export const PROVIDER: Shape = refined<object>(anyMap, (settings, at) => {
     }
   );
 });
+
+function literalSelectorIn(value: unknown): string | undefined {
+  if (!Array.isArray(value) && !isMap(value)) return undefined;
+  return Object.entries(value)
+    .map(([key, item]) =>
+      /secretRef$/i.test(key) && typeof item === 'string' && !holdsSecretRef(item) ? key : literalSelectorIn(item),
+    )
+    .find(Boolean);
+}
 
 /** Replaces each SecretRef with a selector of the given Secret. `data` is what that Secret has to hold. */
 export function withSelectors(

@@ -2,7 +2,17 @@ import { App } from 'cdktf';
 import type { Construct } from 'constructs';
 import { readFileSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
-import { Addon, ClusterAccess, Condition, Longhorn, MetalLb, Principal, SecretRef, Traefik } from '../../lib';
+import {
+  Addon,
+  ClusterAccess,
+  Condition,
+  GatewayApi,
+  Longhorn,
+  MetalLb,
+  Principal,
+  SecretRef,
+  Traefik,
+} from '../../lib';
 import { AddonOperatorTarget, ArgoCdTarget, GitOpsApp } from '../../lib/gitops';
 import { ClusterStack } from '../../lib/terraform';
 import { CHART, tempDir, type Loose } from '../support';
@@ -46,6 +56,27 @@ function model({ replicas = 2, login = true, groups = ['sre'] } = {}) {
     new ClusterAccess(cluster, 'access').grant('admins', { role: 'admin', to });
   };
 }
+
+test.each([
+  ['HTTPRoute', false, ['HTTPRoute apps/web']],
+  ['Ingress', false, ['HTTPRoute apps/web']],
+  ['Ingress', true, []],
+] as const)('an %s that becomes an HTTPRoute with login %s is called out as %j', (from, keeps, subjects) => {
+  const routed = (kind, guarded) =>
+    output('argocd', (cluster) => {
+      GatewayApi.existing(cluster, 'gateway-api');
+      const middlewares = guarded ? [{ allowList: ['192.0.2.0/24'] }] : [];
+      const service = { name: 'web', namespace: 'apps', port: 80 };
+      new Traefik(cluster, 'traefik', { gateway: true }).expose('web', {
+        kind,
+        host: 'a.example',
+        service,
+        middlewares,
+      });
+    });
+  const { destructive } = diff(routed(from, true), routed('HTTPRoute', keeps));
+  expect(destructive.filter(({ kind }) => kind === 'access').map(({ subject }) => subject)).toEqual(subjects);
+});
 
 describe.each(KINDS)('under %s', (kind) => {
   test('a changed value, a new subject and a removed login are found', () => {

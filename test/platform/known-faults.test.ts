@@ -2,6 +2,7 @@
 import type { Construct } from 'constructs';
 import { Addon, CertManager, Cilium, ExternalSecrets, GatewayApi, Longhorn, ManagedSecret, MetalLb } from 'keelson';
 import { SecretRef, Traefik } from 'keelson';
+import { isComplete } from 'keelson/extend';
 import { ArgoCd, ArgoCdTarget, GitOpsApp } from 'keelson/gitops';
 import { unsupportedUpgrade } from '../../lib/charts/known-charts';
 import { addObject } from '../mistakes/mistake';
@@ -92,6 +93,64 @@ const backUp =
   (props: object): Model =>
   (cluster) =>
     new Longhorn(cluster, 'it').backUp({ url: 'nfs://192.0.2.5:/a', schedule: '@daily', ...props });
+const twoRoutes =
+  (first: object, second: object): Model =>
+  (cluster) => {
+    new GatewayApi(cluster, 'gateway-api');
+    const ingress = new Traefik(cluster, 'traefik', { gateway: true });
+    ingress.expose('first', { ...ROUTE, kind: 'HTTPRoute', ...first });
+    ingress.expose('second', { ...ROUTE, ...second });
+  };
+const twoGateways =
+  (selects: boolean): Model =>
+  (cluster) => {
+    new GatewayApi(cluster, 'gateway-api');
+    for (const name of ['public', 'internal']) {
+      const kubernetesGateway = selects || name === 'internal' ? { labelSelector: `class=${name}` } : {};
+      const values = { ingressClass: { isDefaultClass: false }, providers: { kubernetesGateway } };
+      new Traefik(cluster, name, { gateway: true, namespace: name, values });
+    }
+  };
+const dashboardRoute =
+  (props: object): Model =>
+  (cluster) => {
+    new Longhorn(cluster, 'longhorn');
+    httpRoute({ service: { name: 'longhorn-frontend', namespace: 'longhorn-system', port: 80 }, ...props })(cluster);
+  };
+const reservedFrom =
+  (pool: object, address: string): Model =>
+  (cluster) => {
+    const metallb = new MetalLb(cluster, 'metallb');
+    metallb.addPool('a', { addresses: ['192.0.2.0/28'], ...pool });
+    new Traefik(cluster, 'traefik', { address: metallb.reserve(address) });
+  };
+const classIn =
+  (groups: string[]): Model =>
+  (cluster) => {
+    const storage = new Longhorn(cluster, 'it');
+    storage.backUp({ url: 'nfs://192.0.2.5:/a', schedule: '@daily' });
+    storage.addStorageClass('db', { groups });
+  };
+const job =
+  (task): Model =>
+  (cluster) =>
+    new Longhorn(cluster, 'it').addRecurringJob('a', { task, schedule: '@daily' });
+const onTalos =
+  (talosVersion?: string): Model =>
+  (cluster) => [new Cilium(cluster, 'cilium', { talosVersion: '1.14' }), new Longhorn(cluster, 'it', { talosVersion })];
+const gatewayApi =
+  (version: string): Model =>
+  (cluster) => [new GatewayApi(cluster, 'crds', { version }), new Traefik(cluster, 'traefik', { gateway: true })];
+const secretsIn =
+  (namespace: string): Model =>
+  (cluster) => {
+    const manager = new CertManager(cluster, 'cm', { values: { clusterResourceNamespace: 'pki' } });
+    manager.addCaIssuer('own');
+    new ManagedSecret(cluster, 'ca', { namespace, data: { 'tls.key': secret } });
+    manager.addCaIssuer('theirs', { secretName: 'ca' });
+  };
+const watching = (namespaces: string[]) =>
+  httpRoute({}, { gateway: true, values: { providers: { kubernetesGateway: { namespaces } } } });
 const taints = (taintToleration?: string) =>
   longhorn({ global: { tolerations: [{ key: 'a' }] }, defaultSettings: { taintToleration } });
 
@@ -163,7 +222,7 @@ test.each<[string, Model, RegExp, Model]>([
   ['a peer twice', bgp({}, [{}, {}]), /^error.*is the same as/, bgp({}, [{}, { address: '192.0.2.2' }])],
   [
     'two local AS numbers under FRR',
-    bgp({}, [{}, { localAsn: 7 }], FRR),
+    bgp({}, [{}, { localAsn: 7, address: '192.0.2.2' }], FRR),
     /^error.*another myASN/,
     bgp({}, [{}, { localAsn: 7 }]),
   ],
@@ -218,7 +277,7 @@ test.each<[string, Model, RegExp, Model]>([
     'a bucket without a key',
     backUp({ url: 's3://a@b/' }),
     /^error.*AWS_ACCESS_KEY_ID/,
-    backUp({ url: 's3://a@b/', credentials: { AWS_IAM_ROLE_ARN: 'arn:aws:iam::1:role/a' } }),
+    backUp({ url: 's3://a@b/', credentials: { AWS_IAM_ROLE_ARN: secret } }),
   ],
   [
     'a schedule with seconds',
@@ -270,6 +329,101 @@ test.each<[string, Model, RegExp, Model]>([
     /^error.*experimental/,
     httpRoute({}),
   ],
+  [
+    'an Ingress inside the path of an HTTPRoute',
+    twoRoutes({ path: '/api' }, { path: '/api/admin' }),
+    /^error.*prefer that HTTPRoute/,
+    twoRoutes({ path: '/api' }, { path: '/' }),
+  ],
+  [
+    'an HTTPRoute under a wildcard Ingress',
+    twoRoutes({}, { host: '*.example.com' }),
+    /^error.*prefer that Ingress/,
+    twoRoutes({}, { path: '/admin' }),
+  ],
+  [
+    'two Traefiks on one Gateway controller',
+    twoGateways(false),
+    /^warning.*also serve the HTTPRoutes/,
+    twoGateways(true),
+  ],
+  [
+    'a Gateway outside the watched namespaces',
+    watching(['shop']),
+    /^error.*where the Gateway is/,
+    watching(['shop', 'traefik']),
+  ],
+  [
+    'a Gateway without a class',
+    httpRoute({}, { gateway: true, values: { gatewayClass: { enabled: false } } }),
+    /^warning.*gatewayClass/,
+    httpRoute({}),
+  ],
+  ['an old Gateway API', gatewayApi('v1.2.1'), /^warning.*Gateway API 1.5/, gatewayApi('v1.5.1')],
+  [
+    'cert-manager without the CRDs of Gateway API',
+    certManager({ config: { gatewayAPI: { enabled: true } } }),
+    /^warning.*does not start/,
+    certManager({}),
+  ],
+  [
+    "a CA's Secret outside clusterResourceNamespace",
+    secretsIn('cert-manager'),
+    /^warning.*from "pki"/,
+    secretsIn('pki'),
+  ],
+  [
+    'a token as text',
+    certified('a.example.com', { dns01: { cloudflare: { apiTokenSecretRef: 'abc' } } }),
+    /^error.*text in apiTokenSecretRef/,
+    certified('a.example.com', { dns01: { cloudflare: { apiTokenSecretRef: secret } } }),
+  ],
+  [
+    'the dashboard as an open HTTPRoute',
+    dashboardRoute({}),
+    /^error.*without a login/,
+    dashboardRoute({ basicAuth: secret, tls: { issuer: 'a' } }),
+  ],
+  [
+    'a community over 16 bits',
+    bgp({ bgp: { communities: ['4200000000:1'] } }, [{}]),
+    /^error.*under 65536/,
+    bgp({ bgp: { communities: ['65535:1'] } }, [{}]),
+  ],
+  [
+    'an alias without a Community',
+    bgp({ bgp: { communities: ['no-export'] } }, [{}]),
+    /^warning.*alias/,
+    bgp({}, [{}]),
+  ],
+  ['BGP without a peer', bgp({ bgp: true }, []), /^warning.*needs a peer/, bgp({ bgp: true }, [{}])],
+  [
+    'a prefix wider than its range',
+    bgp({ addresses: ['192.0.2.10-192.0.2.19'], bgp: { aggregationLength: 29 } }, [{}]),
+    /^error.*wider prefix/,
+    bgp({ addresses: ['192.0.2.10-192.0.2.19'], bgp: { aggregationLength: 30 } }, [{}]),
+  ],
+  [
+    'one address twice under FRR',
+    bgp({}, [{}, { holdTime: 9 }], FRR),
+    /^error.*same address/,
+    bgp({}, [{}, { holdTime: 9 }]),
+  ],
+  [
+    'an address that the pool avoids',
+    reservedFrom({ avoidBuggyIPs: true }, '192.0.2.0'),
+    /^error.*avoidBuggyIPs/,
+    reservedFrom({ avoidBuggyIPs: true }, '192.0.2.1'),
+  ],
+  [
+    'a pool of other namespaces',
+    reservedFrom({ namespaces: ['shop'] }, '192.0.2.1'),
+    /^error.*other namespaces/,
+    reservedFrom({ namespaces: ['traefik'] }, '192.0.2.1'),
+  ],
+  ['a class outside the backups', classIn(['db']), /^warning.*out of the backups/, classIn(['db', 'default'])],
+  ['a backup job without a target', job('backup'), /^warning.*no backup target/, job('snapshot')],
+  ['patches for two forms of configuration', onTalos(), /^error.*same `talosVersion`/, onTalos('1.14')],
 ])('%s is found', (_, faulty, says, correct) => {
   const [found, control] = [faulty, correct].map((model) => {
     const cluster = new ArgoCdTarget(new GitOpsApp(), 'prod', { secretStore: { name: 'vault' } });
@@ -295,4 +449,10 @@ test.each([
   ['traefik', '41.1.0', '41.9.0', undefined],
 ])('%s from %s to %s is called out as %s', (chart, from, to, says) => {
   expect(unsupportedUpgrade(chart, from, to)).toEqual(says && expect.stringMatching(says));
+});
+
+test.each([Traefik, GatewayApi])('a wrong repoUrl of %p is not replaced by the default', (Service) => {
+  const cluster = new ArgoCdTarget(new GitOpsApp(), 'prod');
+  const service = new Service(cluster, 'it', { repoUrl: 'git://127.0.0.1/mirror' });
+  expect([isComplete(service), cluster.findings()]).toMatchObject([false, [{ severity: 'error' }]]);
 });

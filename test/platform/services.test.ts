@@ -112,7 +112,7 @@ describe('ExternalSecrets', () => {
     expect(terraform(build).variable).toHaveProperty('token');
     expect(synth(build).warnings).toEqual([
       expect.stringContaining(
-        'kubectl create secret generic default-store-credentials --namespace=external-secrets --from-file=token=FILE',
+        'kubectl create secret generic default-store-credentials --namespace=external-secrets --from-file=token`',
       ),
     ]);
   });

@@ -47,7 +47,8 @@ export async function withPatches(
   if ((outcome.failure ?? outcome.unknowable) !== undefined) return outcome;
   const documents = splitDocuments(outcome.output);
   const bypassing = documents.filter((document) => installer === 'helm' && bypassesPostRenderer(document));
-  const passing = documents.filter((document) => !bypassing.includes(document));
+  const lists = installer === 'argocd' ? unopenedLists(documents) : [];
+  const passing = documents.filter((document) => !bypassing.includes(document) && !lists.includes(document));
   const result = await changed(joined(passing), { patches });
   if (result.failure !== undefined)
     return { output: '', failure: `kustomize cannot apply its patches: ${result.failure}` };
@@ -63,7 +64,7 @@ export async function withPatches(
     ...each,
     source: sources.get(identityOf(each)) ?? 'kustomize',
   }));
-  return { ...outcome, output: joined([...bypassing, ...patched]), unmatched };
+  return { ...outcome, output: joined([...bypassing, ...patched, ...lists]), unmatched };
 }
 
 const MARK = 'keelson/selected';
@@ -87,6 +88,13 @@ function joined(documents: readonly RenderedDocument[]): string {
 
 function firstObjectOf({ text }: RenderedDocument): JsonMap | undefined {
   return unlessThrows(() => parseDocuments(text).flatMap(({ value }) => objectsIn(value))[0]);
+}
+
+/** kustomize opens the Lists in a chart's output, unless that would give it one object twice. */
+function unopenedLists(documents: readonly RenderedDocument[]): RenderedDocument[] {
+  const lists = documents.filter(({ text }) => /^kind: List$/m.test(text));
+  if (lists.length === 0) return [];
+  return new Set(documents.map(identityOf)).size < documents.length ? lists : [];
 }
 
 function bypassesPostRenderer(document: RenderedDocument): boolean {

@@ -12,7 +12,17 @@ import {
   RELEASE_NAME,
   repoUrlOrFolder,
 } from '../model/release-shapes';
-import { anyMap, asShape, flag, labelName, object, textOrToken, type Fields, type Shape } from '../validation/shapes';
+import {
+  anyMap,
+  asShape,
+  flag,
+  labelName,
+  object,
+  textOrToken,
+  withoutFallback,
+  type Fields,
+  type Shape,
+} from '../validation/shapes';
 import { Addon, type AddonProps } from './addon';
 import { Component, constructs, dependsOn, readProps } from './component';
 import type { LayerProps } from './layer';
@@ -58,7 +68,7 @@ export const CHART_FIELDS: Fields<ChartProps> = {
   name: labelName,
   releaseName: RELEASE_NAME,
   version: textOrToken(CHART_VERSION),
-  repoUrl: repoUrlOrFolder,
+  repoUrl: withoutFallback(repoUrlOrFolder),
   namespace: labelName,
   values: anyMap,
   dependsOn: constructs,

@@ -51,7 +51,9 @@ function documentsOf(patch: unknown, at: string, report: Report): Json[] | undef
 }
 
 function setsSecretData(patch: Json, selector: ObjectSelector | undefined): boolean {
-  if ((selector?.kind ?? getPath(patch, 'kind')) !== 'Secret') return false;
+  const isSecret =
+    (selector?.kind ?? getPath(patch, 'kind')) === 'Secret' || getPath(patch, 'stringData') !== undefined;
+  if (!isSecret) return false;
   if (!Array.isArray(patch)) return DATA_FIELDS.some((field) => holdsLiteral(getPath(patch, field) as Json));
   const isData = (path: string): boolean => DATA_FIELDS.some((field) => path.split('/')[1] === field);
   return patch.some((each) => isData(textAt(each, 'path')) && holdsLiteral(getPath(each, 'value') as Json));

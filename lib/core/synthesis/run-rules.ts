@@ -27,7 +27,7 @@ export function runHooks(draft: Draft): void {
   if (draft.hooks.size === 0) return;
   const byConstruct = new Map(draft.units.map((unit) => [unit.construct, unit]));
   const unitsFor = (constructs: readonly IConstruct[]): Unit[] => constructs.flatMap((of) => byConstruct.get(of) ?? []);
-  const inference = { why: () => 'a construct has called `deployAfter`' };
+  const inference = { why: () => 'one of their constructs asks for that order' };
   const context: SynthesisContext = {
     ...viewOf(draft),
     deployAfter(later, earlier) {

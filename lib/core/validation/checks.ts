@@ -7,7 +7,7 @@ export type Check = readonly [severity: 'error' | 'warning' | 'either', finds: s
 export const MODEL_CHECKS = {
   adoption: ['warning', 'An object that `adopt` names, and that Terraform cannot take over by itself.'],
   'argo-cd-namespace': ['error', 'A `RootApplication` outside the namespace of the Argo CD beside it.'],
-  bgp: ['error', 'A BGP peer or advertisement that MetalLB refuses.'],
+  bgp: ['either', 'A BGP peer or advertisement that MetalLB refuses.'],
   certificate: ['either', 'A certificate that its issuer cannot issue, such as a wildcard over HTTP-01.'],
   'chart-key': ['either', 'A top-level key that the chart of a built-in service lacks.'],
   'chart-lock': ['either', 'A chart that is not locked, or cannot be checked. An error for a damaged lock file.'],
@@ -38,7 +38,7 @@ export const MODEL_CHECKS = {
   'missing-secret': ['warning', 'A Secret that you have to create under GitOps, since no store can fill it.'],
   'never-true': ['error', 'A condition that no object can meet.'],
   'object-schema': ['either', 'An object that the API server refuses. A warning if only some versions do.'],
-  'open-dashboard': ['error', "Values or an Ingress that serve Longhorn's dashboard without a login."],
+  'open-dashboard': ['error', "Values or a route that serve Longhorn's dashboard without a login."],
   'overridden-prop': ['warning', "A field in `overrides` that has a prop, from which keelson's checks read it."],
   'plain-http-login': ['warning', 'A route with a login and without TLS.'],
   'pod-security': ['either', 'A pod that breaks the Pod Security level of its namespace, or a wrong label.'],

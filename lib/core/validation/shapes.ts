@@ -159,13 +159,17 @@ export function oneOf(...choices: readonly string[]): Shape {
 
 /** A property that must be given. */
 export function required(shape: Shape): Shape {
+  const read: Shape['read'] = (value, at, report) =>
+    value === undefined ? refuse(at, 'missing', shape.expected, report) : shape.read(value, at, report);
+  return withoutFallback({ ...asShape(shape), required: true, read });
+}
+
+/** An optional property whose default must not stand in for a wrong value, such as a URL that `lock` would contact. */
+export function withoutFallback(shape: Shape): Shape {
   return {
-    ...asShape(shape),
-    required: true,
-    read(value, at, report) {
-      const marking: Report = (problem) => report(problem.check ? problem : { ...problem, required: true });
-      return value === undefined ? refuse(at, 'missing', shape.expected, marking) : shape.read(value, at, marking);
-    },
+    ...shape,
+    read: (value, at, report) =>
+      shape.read(value, at, (problem) => report(problem.check ? problem : { ...problem, required: true })),
   };
 }
 

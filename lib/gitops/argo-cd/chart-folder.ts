@@ -7,7 +7,6 @@ import { skipsCrds } from '../../core/model/installer-settings';
 import type { Release } from '../../core/model/release';
 import { LOCAL_FOLDER } from '../../core/model/release-shapes';
 import type { ReleaseUnit } from '../../core/model/units';
-import { filesIn } from '../../core/synthesis/files/folder-files';
 import { readLocalChart, type LocalChart } from '../../core/synthesis/files/local-chart';
 import { isDeferred } from '../../core/tokens/deferred';
 import type { Report } from '../../core/validation/findings';
@@ -86,9 +85,9 @@ function kustomizationFiles(unit: ReleaseUnit, plan: Plan): [string, string][] {
   ];
 }
 
-function chartFiles({ folder }: LocalChart, copy: string, report: Report): [string, Buffer][] {
+function chartFiles({ folder, files: all }: LocalChart, copy: string, report: Report): [string, Buffer][] {
   const isHidden = (file: string): boolean => /(^|\/)\.(?!helmignore$)/.test(file);
-  const files = filesIn(folder).filter((file) => !isHidden(file));
+  const files = all.filter((file) => !isHidden(file));
   for (const file of files.filter((each) => !isSafePath(each)))
     report({ message: `${folder}/${file} cannot be copied to the output.`, fix: `Give it ${SAFE_PATH}.` });
   return files.map((file) => [`${copy}/${file}`, readFileSync(join(folder, file))]);

@@ -10,7 +10,7 @@ const MIDDLEWARES = 'traefik.ingress.kubernetes.io/router.middlewares';
 const LOGINS = ['basicAuth', 'digestAuth', 'forwardAuth', 'ipAllowList', 'ipWhiteList'];
 const NGINX_LOGINS = ['auth-type', 'auth-url'].map((name) => `nginx.ingress.kubernetes.io/${name}`);
 
-/** The names by which an Ingress can refer to the Middlewares that restrict access. */
+/** The names by which a route can refer to the Middlewares that restrict access. */
 export function loginNames(objects: readonly JsonMap[]): Set<string> {
   const logins = objects.filter((object) => object.kind === 'Middleware' && loginsOf(object).length > 0);
   return new Set(
@@ -27,6 +27,16 @@ function withoutSeparators(reference: string): string {
 
 function loginsOf(middleware: JsonMap): string[] {
   return LOGINS.filter((key) => getPath(middleware, 'spec', key));
+}
+
+export function isRoute(object: JsonMap): boolean {
+  return object.kind === 'Ingress' || object.kind === 'HTTPRoute';
+}
+
+/** The Ingress that a new HTTPRoute replaces, or the other way round. */
+export function replacedRoute(route: JsonMap, routes: readonly JsonMap[]): JsonMap | undefined {
+  const placeOf = ({ metadata }: JsonMap): string => `${textAt(metadata, 'namespace')}/${textAt(metadata, 'name')}`;
+  return isRoute(route) ? routes.find((each) => placeOf(each) === placeOf(route)) : undefined;
 }
 
 /** `before` is empty for a new object. */
@@ -50,8 +60,10 @@ export function widenedAccess(
     return report('tke-auth-controller grants access', added(tkeGrants(before), tkeGrants(after)));
   }
   if (kind === 'Middleware') return report('A login is removed', added(loginsOf(after), loginsOf(before)));
-  if (kind !== 'Ingress') return [];
-  return report('A login is removed', added(restrictionsOf(after, logins), restrictionsOf(before, logins)));
+  if (!isRoute(after)) return [];
+  const kept = restrictionsOf(after, logins).map(withoutSeparators);
+  const lost = restrictionsOf(before, logins).filter((name) => !kept.includes(withoutSeparators(name)));
+  return report('A login is removed', lost);
 }
 
 function added(before: readonly string[], after: readonly string[]): string[] {
@@ -126,10 +138,16 @@ function tkeGrants(configMap: JsonMap): string[] {
   );
 }
 
-/** The access restrictions of an Ingress. A Middleware that is not in the input is judged by its name. */
-function restrictionsOf(ingress: JsonMap, logins: ReadonlySet<string>): string[] {
-  const annotations = mapAt(ingress, 'metadata', 'annotations');
-  const chain = textAt(annotations, MIDDLEWARES).split(/\s*,\s*/);
+/** The access restrictions of a route. A Middleware that is not in the input is judged by its name. */
+function restrictionsOf(route: JsonMap, logins: ReadonlySet<string>): string[] {
+  const annotations = mapAt(route, 'metadata', 'annotations');
+  const filters = listAt(route, 'spec', 'rules')
+    .flatMap((rule) => listAt(rule, 'filters'))
+    .filter((filter) => textAt(filter, 'extensionRef', 'kind') === 'Middleware')
+    .map(
+      (filter) => `${textAt(route, 'metadata', 'namespace') || 'default'}/${textAt(filter, 'extensionRef', 'name')}`,
+    );
+  const chain = [...textAt(annotations, MIDDLEWARES).split(/\s*,\s*/), ...filters];
   return [
     ...chain.filter((name) => logins.has(withoutSeparators(name)) || /auth|login|sso/.test(name)),
     ...NGINX_LOGINS.filter((key) => annotations[key]),

@@ -7,7 +7,7 @@ import { remember } from '../../values/collections';
 import { compareText, type JsonMap } from '../../values/json';
 import { maskMessage } from '../../values/quoting';
 import { identityKey } from '../identity';
-import { loginNames, widenedAccess } from './access';
+import { isRoute, loginNames, replacedRoute, widenedAccess } from './access';
 import { addonDiff, changesBetween, paired, statusOf, type Compare } from './changes';
 import { addonDangers, changeDangers, removalDangers } from './destructive-changes';
 import { contentOf } from './objects';
@@ -46,6 +46,9 @@ export function diffSides([before, after, formerName]: Sides, compare: Compare):
   }
 
   const logins = loginNames(before.objects.map(({ object }) => object));
+  const routes = before.objects.filter(({ object }) => isRoute(object));
+  const routesBefore = (item: ObjectItem): JsonMap[] =>
+    routes.flatMap((each) => (clusterOf(each) === clusterOf(item) ? [each.object] : []));
   const switched = switchedTargets(before, after);
   for (const [was, is] of paired(before.objects, after.objects, keyOf)) {
     const item = (is ?? was) as ObjectItem;
@@ -53,9 +56,10 @@ export function diffSides([before, after, formerName]: Sides, compare: Compare):
     if (switched.has(item.target) && (item.foreign || ownKind(item.object))) continue;
     const edit = was && is && objectEdit(was, is, switched.has(item.target), compare);
     if (edit?.changes.length === 0) continue;
+    const earlier = was?.object ?? replacedRoute(item.object, routesBefore(item)) ?? {};
     const dangers = [
       ...(edit?.dangers ?? []),
-      ...(is ? widenedAccess(was?.object ?? {}, is.object, logins) : removalDangers(item)),
+      ...(is ? widenedAccess(earlier, is.object, logins) : removalDangers(item)),
     ];
     const { kind, namespace, name } = refOf(item.object);
     const found = { kind, namespace, name, status: statusOf(was, is), changes: edit?.changes ?? [] };

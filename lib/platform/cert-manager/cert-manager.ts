@@ -9,9 +9,9 @@ import {
   labelName,
 } from '../../extend';
 import { leaveNamespace, object, onSynthesis, readProps } from '../../extend';
-import type { ChartDefinition, ChartProps, RuleContext } from '../../extend';
+import type { ChartDefinition, ChartProps, RuleContext, TreeMap } from '../../extend';
 import { isOlderThan } from '../chart-versions';
-import { deployAfterGatewayApi } from '../gateway-api/gateway-api';
+import { deployAfterGatewayApi, hasGatewayApi } from '../gateway-api/gateway-api';
 import { singleInstall } from '../single-install';
 import { valueTextAt } from '../value-lookup';
 import { checkCertificates, checkIssuerSecrets } from './certificate-rules';
@@ -46,6 +46,10 @@ const CHART: ChartDefinition<CertManagerProps> = {
   }),
 };
 
+function servesGatewayApi({ config }: TreeMap): boolean {
+  return Boolean(getPath(config, 'gatewayAPI', 'enabled') ?? getPath(config, 'enableGatewayAPI'));
+}
+
 /** cert-manager with its CRDs, and the issuers from which routes get their certificates. */
 export class CertManager extends ChartComponent {
   /** Refers to a cert-manager that someone else installed. Only the issuers that you add are deployed. */
@@ -53,14 +57,12 @@ export class CertManager extends ChartComponent {
     return new ExistingCertManager(scope, id, props);
   }
 
-  private readonly issuers = new Issuers(this, this.namespace, [this.addon]);
+  private readonly issuers = new Issuers(this, this.secretsNamespace(), [this.addon]);
 
   constructor(scope: Construct, id: string, props?: CertManagerProps) {
     super(scope, id, props, CHART);
     onSynthesis(this, (context) => {
-      const { config } = chartValues(this.addon).merged;
-      if (getPath(config, 'gatewayAPI', 'enabled') ?? getPath(config, 'enableGatewayAPI'))
-        deployAfterGatewayApi(context, this.addon);
+      if (servesGatewayApi(chartValues(this.addon).merged)) deployAfterGatewayApi(context, this.addon);
     });
     addRule(this, (context) => this.check(context));
     addRule(this, checkCertificates);
@@ -77,9 +79,21 @@ export class CertManager extends ChartComponent {
     return this.issuers.addCa(name, props);
   }
 
+  private secretsNamespace(): string {
+    return valueTextAt(chartValues(this.addon).merged, 'clusterResourceNamespace') ?? this.namespace;
+  }
+
   private check(context: RuleContext): void {
     const { merged, possible } = chartValues(this.addon);
-    checkIssuerSecrets(context, valueTextAt(merged, 'clusterResourceNamespace') ?? this.namespace);
+    checkIssuerSecrets(context, this.secretsNamespace());
+    if (servesGatewayApi(merged) && !hasGatewayApi(context)) {
+      context.report(this, {
+        check: 'service-value',
+        severity: 'warning',
+        message: 'it is told to serve Gateway API, and does not start without those CRDs, which the model lacks.',
+        fix: 'Add `new GatewayApi(...)`, or `GatewayApi.existing(...)` if the cluster has them.',
+      });
+    }
     if (!possible.some((values) => values.installCRDs === true && getPath(values, 'crds', 'enabled') === true)) return;
     context.report(this, {
       message: 'the chart refuses installCRDs together with crds.enabled.',

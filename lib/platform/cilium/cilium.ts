@@ -65,6 +65,11 @@ export class Cilium extends ChartComponent<Values, CiliumProps> {
     addRule(this, ONE_INSTALL);
   }
 
+  /** @internal */
+  get _talos(): { version?: string } {
+    return { version: this.checkedProps.talosVersion };
+  }
+
   private addToPlan(context: SynthesisContext): void {
     const { merged } = chartValues(this.addon);
     const { name, talosVersion } = this.checkedProps;

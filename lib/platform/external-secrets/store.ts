@@ -37,16 +37,17 @@ export function addStore(service: Construct, namespace: string, props: StoreProp
 }
 
 function missingCredentials({ name, namespace }: { name: string; namespace: string }, keys: string[]): Problem {
-  const files = keys.map((key) => `--from-file=${key}=FILE`).join(' ');
+  const files = keys.map((key) => `--from-file=${key}`).join(' ');
   return {
     check: 'missing-secret',
     message: "the store's own credential cannot come from the store, so you must create that one Secret.",
-    fix: `Run \`kubectl create secret generic ${name} --namespace=${namespace} ${files}\`.`,
+    fix: `Run \`kubectl create secret generic ${name} --namespace=${namespace} ${files}\`, with each credential in a file of that name.`,
   };
 }
 
 /** Without a namespace, a ClusterSecretStore looks for its credential beside each ExternalSecret. */
 function inNamespace(value: unknown, namespace: string, key = ''): unknown {
+  if (Array.isArray(value)) return value.map((item) => inNamespace(item, namespace));
   if (!isMap(value)) return value;
   const isSelector = 'name' in value && ('key' in value || /^serviceAccount(Ref)?$/.test(key));
   return isSelector ? { namespace, ...value } : mapValues(value, (item, at) => inNamespace(item, namespace, at));

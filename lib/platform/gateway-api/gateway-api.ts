@@ -1,5 +1,5 @@
 import type { Construct } from 'constructs';
-import { addRule, CHART_VERSION, Component, isComplete, Manifests, object, oneOf } from '../../extend';
+import { addRule, CHART_VERSION, Component, isComplete, Manifests, object, oneOf, withoutFallback } from '../../extend';
 import { ExistingComponent, readProps, REPO_URL, text, type SynthesisContext, type TargetView } from '../../extend';
 import { singleInstall } from '../single-install';
 
@@ -20,7 +20,7 @@ export const GATEWAY_GROUP = 'gateway.networking.k8s.io';
 const PROPS = object<GatewayApiProps>({
   version: text(CHART_VERSION),
   channel: oneOf('standard', 'experimental'),
-  repoUrl: text(REPO_URL),
+  repoUrl: withoutFallback(text(REPO_URL)),
 });
 
 const ONE_INSTALL = singleInstall('Gateway API', 'Keep one.', (other) => other instanceof GatewayApi);
@@ -32,12 +32,14 @@ export class GatewayApi extends Component {
     return new ExistingGatewayApi(scope, id);
   }
 
+  readonly version: string;
   readonly channel: 'standard' | 'experimental';
 
-  constructor(scope: Construct, id: string, props?: GatewayApiProps) {
+  constructor(scope: Construct, id: string, props: GatewayApiProps = {}) {
     super(scope, id);
-    const { version = 'v1.6.1', channel = 'standard', ...given } = readProps(this, PROPS, props ?? {});
+    const { version = 'v1.6.1', channel = 'standard', ...given } = readProps(this, PROPS, props);
     const { repoUrl = 'https://github.com/kubernetes-sigs/gateway-api.git' } = given;
+    this.version = version;
     this.channel = channel;
     addRule(this, ONE_INSTALL);
     const path = channel === 'standard' ? 'config/crd' : 'config/crd/experimental';

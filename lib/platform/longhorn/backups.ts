@@ -1,6 +1,8 @@
 // Where Longhorn keeps backups, and what it needs to get in there.
+import type { Construct } from 'constructs';
 import {
   anyText,
+  ManagedSecret,
   object,
   refined,
   required,
@@ -30,7 +32,8 @@ const LOGINS: Readonly<Record<string, readonly (readonly string[])[]>> = {
   cifs: [['CIFS_USERNAME', 'CIFS_PASSWORD']],
   azblob: [['AZBLOB_ACCOUNT_NAME', 'AZBLOB_ACCOUNT_KEY']],
 };
-const SECRET_KEYS = ['AWS_SECRET_ACCESS_KEY', 'CIFS_PASSWORD', 'AZBLOB_ACCOUNT_KEY'];
+// The role is no secret, but a ManagedSecret needs one key that is.
+const SECRET_KEYS = ['AWS_SECRET_ACCESS_KEY', 'AWS_IAM_ROLE_ARN', 'CIFS_PASSWORD', 'AZBLOB_ACCOUNT_KEY'];
 const KEYS = [
   ...Object.values(LOGINS).flat(2),
   ...'AWS_ENDPOINTS AWS_CERT VIRTUAL_HOSTED_STYLE AZBLOB_ENDPOINT AZBLOB_CERT HTTP_PROXY HTTPS_PROXY NO_PROXY'.split(
@@ -48,7 +51,7 @@ const CREDENTIALS: Shape = object(
   Object.fromEntries(KEYS.map((key) => [key, SECRET_KEYS.includes(key) ? secretText : MAY_BE_PLAIN])),
 );
 
-export function isSecret(value: SecretRef | string): boolean {
+function isSecret(value: SecretRef | string): boolean {
   return holdsSecretRef(String(value)) || isDeferred(value);
 }
 
@@ -61,3 +64,14 @@ export const BACKUP = refined<BackupProps>(
     return { message, fix: `Give it ${logins[0]?.join(' and ')}, each as a SecretRef.` };
   },
 );
+
+export function addCredentials(
+  scope: Construct,
+  place: { readonly name: string; readonly namespace: string },
+  credentials: Readonly<Record<string, SecretRef | string>>,
+): Construct {
+  const entries = Object.entries(credentials);
+  const data = Object.fromEntries(entries.filter(([, value]) => isSecret(value)));
+  const plainData = Object.fromEntries(entries.flatMap(([key, value]) => (key in data ? [] : [[key, String(value)]])));
+  return new ManagedSecret(scope, 'backup-credentials', { ...place, data, plainData });
+}

@@ -30,18 +30,39 @@ export function openDashboardProblems(values: TreeMap): Problem[] {
   return Object.entries(ways).flatMap(([key, isOpen]) => (isOpen ? open(key) : []));
 }
 
+interface Backend {
+  readonly name: unknown;
+  readonly namespace: unknown;
+  readonly port: unknown;
+  readonly hasLogin: boolean;
+}
+
+/** Of an Ingress or an HTTPRoute. */
+function backendsOf({ metadata, spec }: KubeObject): Backend[] {
+  return listAt(spec, 'rules').flatMap((rule) => [
+    ...listAt(rule, 'http', 'paths').map((path) => ({
+      name: getPath(path, 'backend', 'service', 'name'),
+      namespace: metadata.namespace,
+      port: getPath(path, 'backend', 'service', 'port', 'number'),
+      hasLogin: hasLogin(metadata.annotations),
+    })),
+    ...listAt(rule, 'backendRefs').map((ref) => ({
+      name: getPath(ref, 'name'),
+      namespace: getPath(ref, 'namespace') ?? metadata.namespace,
+      port: getPath(ref, 'port'),
+      hasLogin: listAt(rule, 'filters').some((filter) => /Extension|Auth/.test(String(getPath(filter, 'type')))),
+    })),
+  ]);
+}
+
 /** @param namespaces The namespaces of the target's Longhorns. */
-export function dashboardIngressProblems(ingress: KubeObject, namespaces: readonly string[]): Problem[] {
+export function dashboardRouteProblems(route: KubeObject, namespaces: readonly unknown[]): Problem[] {
   const { name, port } = DASHBOARD_SERVICE;
-  const backend = listAt(ingress.spec, 'rules')
-    .flatMap((rule) => listAt(rule, 'http', 'paths'))
-    .map((path) => getPath(path, 'backend', 'service'))
-    .find((service) => getPath(service, 'name') === name);
+  const backend = backendsOf(route).find((each) => each.name === name);
   if (!backend) return [];
-  const number = getPath(backend, 'port', 'number');
-  if (!namespaces.includes(ingress.metadata.namespace ?? '') || (typeof number === 'number' && number !== port)) {
-    const message = `${titleOf(ingress)} misses Longhorn's dashboard, which is Service ${namespaces[0]}/${name}, port ${port}.`;
+  if (!namespaces.includes(backend.namespace) || (typeof backend.port === 'number' && backend.port !== port)) {
+    const message = `${titleOf(route)} misses Longhorn's dashboard, which is Service ${String(namespaces[0])}/${name}, port ${port}.`;
     return [{ check: 'route-namespace', message, fix: 'Call `exposeDashboard` instead.' }];
   }
-  return hasLogin(ingress.metadata.annotations) ? [] : [open(titleOf(ingress))];
+  return backend.hasLogin ? [] : [open(titleOf(route))];
 }

@@ -11,7 +11,6 @@ import {
   isDeferred,
   labelName,
   leaveNamespace,
-  ManagedSecret,
   refuseChange,
   matching,
   object,
@@ -22,7 +21,9 @@ import {
   text,
 } from '../../extend';
 import type { ChartDefinition, ChartProps, RuleContext, SecretRef, SynthesisContext, Values } from '../../extend';
+import { unlessEmpty } from '../../values/collections';
 import { unknownKeyProblems } from '../chart-keys';
+import { GATEWAY_GROUP } from '../gateway-api/gateway-api';
 import { singleInstall } from '../single-install';
 import {
   DISK_SELECTOR,
@@ -33,13 +34,14 @@ import {
   TALOS_VERSION,
   userVolumeAt,
 } from '../talos/machine-config';
+import { checkTalosVersions } from '../talos/version-rules';
 import { ExistingTraefik } from '../traefik/existing-traefik';
 import { ROUTE_FIELDS, ROUTE_NAME, type RouteProps } from '../traefik/route';
 import { Traefik } from '../traefik/traefik';
 import { objectsOf } from '../value-lookup';
-import { BACKUP, BACKUP_URL, isSecret, type BackupProps } from './backups';
-import { DASHBOARD_SERVICE, dashboardIngressProblems, openDashboardProblems } from './dashboard-rules';
-import { checkVolumeObjects, storageObjects } from './storage-objects';
+import { addCredentials, BACKUP, BACKUP_URL, type BackupProps } from './backups';
+import { DASHBOARD_SERVICE, dashboardRouteProblems, openDashboardProblems } from './dashboard-rules';
+import { checkBackups, checkVolumeObjects, storageObjects } from './storage-objects';
 import { lostGuardProblem, withoutUninstaller } from './uninstall-guard';
 import {
   argoCdHookProblem,
@@ -149,6 +151,8 @@ export class Longhorn extends ChartComponent<Values, LonghornProps> {
     );
     addRule(this, (context) => this.check(context));
     addRule(this, (context) => checkVolumeObjects(context, chartValues(this.addon).merged));
+    addRule(this, (context) => checkBackups(context, chartValues(this.addon).merged));
+    addRule(this, checkTalosVersions);
     addRule(this, ONE_INSTALL);
     addRule(this, checkDashboards);
   }
@@ -158,26 +162,16 @@ export class Longhorn extends ChartComponent<Values, LonghornProps> {
     return exposeDashboard(this, traefik, props);
   }
 
-  /** Sets the backup target, and adds the recurring job "backup" that backs every volume up to it. */
+  /** Sets the backup target, and adds the recurring job "backup" that backs up the volumes of its `groups`. */
   backUp(props: BackupProps): void {
     const { url, credentials = {}, ...schedule } = readProps(this, BACKUP, props, 'backup');
     if (!isComplete(this)) return;
     const isRepeated = this.node.tryFindChild('job-backup') !== undefined;
     this.volumes.addJob('backup', { ...schedule, task: 'backup' });
     if (isRepeated) return;
-    const entries = Object.entries(credentials);
-    const [data, plainData] = [true, false].map((secret) =>
-      Object.fromEntries(entries.filter(([, value]) => isSecret(value) === secret)),
-    );
     const name = `${this.checkedProps.name}-backup`;
-    if (entries.length > 0)
-      new ManagedSecret(this, 'backup-credentials', {
-        name,
-        namespace: this.namespace,
-        data: data ?? {},
-        plainData: plainData as Record<string, string>,
-      });
-    const target = { backupTarget: url, backupTargetCredentialSecret: entries.length > 0 ? name : '' };
+    const secret = unlessEmpty(credentials) && addCredentials(this, { name, namespace: this.namespace }, credentials);
+    const target = { backupTarget: url, backupTargetCredentialSecret: secret ? name : '' };
     this.addLayer('backup', {
       priority: 0,
       values: { [hasBackupStore(this.version) ? 'defaultBackupStore' : 'defaultSettings']: target },
@@ -195,6 +189,11 @@ export class Longhorn extends ChartComponent<Values, LonghornProps> {
     const hasLayer = chartValues(this.addon).layers.some((layer) => layer.name === 'default-class');
     if (this.volumes.addStorageClass(name, props) && !hasLayer)
       this.addLayer('default-class', { priority: 0, values: { persistence: { defaultClass: false } } });
+  }
+
+  /** @internal */
+  get _talos(): { version?: string } {
+    return { version: this.checkedProps.talosVersion };
   }
 
   private check({ profile, report }: RuleContext): void {
@@ -259,8 +258,11 @@ function checkDashboards(context: RuleContext): void {
   const namespaces = context.components.flatMap((each) =>
     each instanceof Longhorn || each instanceof ExistingLonghorn ? each.namespace : [],
   );
-  for (const ingress of objectsOf(context, 'networking.k8s.io', 'Ingress'))
-    context.report(ingress, dashboardIngressProblems(ingress.manifest, namespaces));
+  const routes = [
+    ...objectsOf(context, 'networking.k8s.io', 'Ingress'),
+    ...objectsOf(context, GATEWAY_GROUP, 'HTTPRoute'),
+  ];
+  for (const route of routes) context.report(route, dashboardRouteProblems(route.manifest, namespaces));
 }
 
 function exposeDashboard(

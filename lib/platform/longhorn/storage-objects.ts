@@ -1,7 +1,8 @@
 import type { Problem, RuleContext } from '../../extend';
 import { DEFAULT_STORAGE_CLASS, titleOf, type KubeObject } from '../../kubernetes/kinds';
-import { getPath, type TreeMap } from '../../values/json';
-import { objectsOf } from '../value-lookup';
+import { unlessThrows } from '../../values/catch-error';
+import { getPath, listAt, type TreeMap } from '../../values/json';
+import { literalAt, objectsOf } from '../value-lookup';
 import { DRIVER } from './volumes';
 
 const apiVersion = 'storage.k8s.io/v1';
@@ -37,5 +38,30 @@ export function checkVolumeObjects(context: RuleContext, values: TreeMap): void 
     if (!(Number(getPath(job.manifest.spec, 'retain')) > limit)) continue;
     const fix = 'Lower `retain`, or raise defaultSettings.recurringJobMaxRetention.';
     context.report(job, problem(`${titleOf(job.manifest)} keeps more than the ${limit} that Longhorn allows.`, fix));
+  }
+}
+
+/** Finds the backups that would silently not be made. */
+export function checkBackups(context: RuleContext, values: TreeMap): void {
+  const warning = (message: string, fix: string): Problem => ({
+    check: 'service-value',
+    severity: 'warning',
+    message,
+    fix,
+  });
+  const jobs = objectsOf(context, 'longhorn.io', 'RecurringJob').filter(({ manifest }) =>
+    /^backup/.test(String(getPath(manifest.spec, 'task'))),
+  );
+  if (!jobs[0]) return;
+  if (!['defaultBackupStore', 'defaultSettings'].some((key) => getPath(values, key, 'backupTarget')))
+    context.report(jobs[0], warning(`${titleOf(jobs[0].manifest)} has no backup target.`, 'Call `backUp`.'));
+  const covered = jobs.flatMap(({ manifest }) => [manifest.metadata.name, ...listAt(manifest.spec, 'groups')]);
+  for (const each of objectsOf(context, 'storage.k8s.io', 'StorageClass')) {
+    // A volume is in the group "default" only while it has no job or group of its own.
+    const selector = literalAt(each.manifest, 'parameters', 'recurringJobSelector') ?? '';
+    const names = listAt(unlessThrows((): unknown => JSON.parse(selector))).map((entry) => getPath(entry, 'name'));
+    if (names.length === 0 || !covered.includes('default') || names.some((name) => covered.includes(name))) continue;
+    const message = `the groups of ${titleOf(each.manifest)} take its volumes out of "default", and so out of the backups.`;
+    context.report(each, warning(message, 'Add "default" to its `groups`, or one of them to those of `backUp`.'));
   }
 }

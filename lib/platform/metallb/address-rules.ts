@@ -3,7 +3,7 @@ import type { IConstruct } from 'constructs';
 import { isDeferred, type RuleContext, type TargetView } from '../../extend';
 import { suggest } from '../../values/suggest';
 import { objectsOf, valueTextAt } from '../value-lookup';
-import { checkAdvertised, checkRanges, declaredPools, withinPools, type Pool } from './pool-rules';
+import { checkAdvertised, checkRanges, declaredPools, withheldProblem, withinPools, type Pool } from './pool-rules';
 import {
   annotationOf,
   annotationProblems,
@@ -61,7 +61,7 @@ function outsidePools({ construct, addresses }: AddressUse): Pool[] {
 
 function serviceObjects(view: TargetView): Service[] {
   return objectsOf(view, '', 'Service').map(({ construct, manifest: { metadata, spec } }) => {
-    return { construct, annotations: metadata.annotations, spec };
+    return { construct, namespace: metadata.namespace, annotations: metadata.annotations, spec };
   });
 }
 
@@ -133,6 +133,7 @@ function checkRequest(
     const message = `the Service asks for the pool "${poolName}", which MetalLB does not have.`;
     context.report(construct, { check: 'pool-use', message, fix: suggest(poolName, names) });
   } else {
+    for (const address of addresses) context.report(construct, withheldProblem(address, service.namespace, pools));
     // `checkReservations` has already checked each reserved address against all pools.
     const reserved = named.length > 0 ? [] : uses.flatMap((use) => use.reserved);
     const unchecked = addresses.filter((address) => !reserved.includes(address) && !isDeferred(address));

@@ -1,5 +1,6 @@
 // BGP settings that MetalLB's CRDs allow, and that its webhook refuses. The rules read objects, so a team's own count too.
 import { Deferred, type PlannedObject, type Problem, type RuleContext } from '../../extend';
+import { parseRange } from '../../kubernetes/ip-addresses';
 import { titleOf } from '../../kubernetes/kinds';
 import { compact, pairs } from '../../values/collections';
 import { getPath, isMap, listAt, same, type TreeMap } from '../../values/json';
@@ -74,6 +75,8 @@ function conflicts(earlier: PlannedObject, peer: PlannedObject, usesFrr: boolean
   const other = titleOf(earlier.manifest);
   if (same(a, b)) return [refusal(peer, `is the same as ${other}`, 'Remove one of them.')];
   const meet = !a.nodeSelectors || !b.nodeSelectors || same(a.nodeSelectors, b.nodeSelectors);
+  if (usesFrr && meet && ['peerAddress', 'interface', 'vrf'].every((field) => same(a[field], b[field])))
+    return [refusal(peer, `has the same address as ${other} on the same nodes`, 'Remove one of them.')];
   const differing = ['routerID', ...(a.vrf === b.vrf ? ['myASN'] : [])].find((field) => !same(a[field], b[field]));
   return usesFrr && meet && differing
     ? [refusal(peer, `has another ${differing} than ${other} on the same nodes`, 'Give both the same.')]
@@ -87,13 +90,43 @@ function advertisementProblems(context: RuleContext, advertisement: PlannedObjec
     : declaredPools(context).filter(({ name }) => isAdvertisedBy(spec, name));
   const ranges = pools.flatMap(({ addresses }) => addresses);
   const ipv6 = ranges.find((range) => /^[\da-f]*:/i.test(range));
-  const smaller = ranges.find((range) => Number(/^[\d.]+\/(\d+)$/.exec(range)?.[1]) > Number(spec.aggregationLength));
-  const isLarge = listAt(spec, 'communities').some((community) => String(community).startsWith('large:'));
+  const smaller = ranges.find((range) => lacksPrefix(range, spec.aggregationLength));
+  const communities = listAt(spec, 'communities').filter((each) => typeof each === 'string');
+  const isLarge = communities.some((community) => community.startsWith('large:'));
+  const tooHigh = communities.find(
+    (each) => /^\d+:\d+$/.test(each) && each.split(':').some((part) => Number(part) > 65535),
+  );
+  const aliases = objectsOf(context, 'metallb.io', 'Community').flatMap(({ manifest }) =>
+    listAt(manifest.spec, 'communities').map((each) => getPath(each, 'name')),
+  );
+  const unknown = communities.find((each) => !each.includes(':') && !aliases.includes(each));
+  const hasPeers = objectsOf(context, 'metallb.io', 'BGPPeer').length > 0;
+  // Peers and aliases may be added outside the model.
+  const lacks = (what: string, fix: string): Problem => {
+    return {
+      check: 'bgp',
+      severity: 'warning',
+      message: `${titleOf(advertisement.manifest)} needs ${what}, which the model lacks.`,
+      fix,
+    };
+  };
   return compact<Problem>([
     !usesFrr &&
       ipv6 &&
       refusal(advertisement, `announces ${ipv6} without FRR`, `${USE_FRR} Or give the pool \`bgp: false\`.`),
     !usesFrr && isLarge && refusal(advertisement, 'has a large community without FRR', USE_FRR),
+    tooHigh &&
+      refusal(advertisement, `has the community ${tooHigh}`, 'Keep each part under 65536, or write large:A:B:C.'),
+    unknown && lacks(`a Community with the alias "${unknown}"`, 'Give its number, such as 65535:65281 for no-export.'),
+    !hasPeers && lacks('a peer', 'Call `addPeer`.'),
     smaller && refusal(advertisement, `announces a wider prefix than ${smaller}`, 'Give a longer `aggregationLength`.'),
   ]);
+}
+
+/** Whether an IPv4 range holds no whole prefix of that length. */
+function lacksPrefix(text: string, length: unknown): boolean {
+  const range = typeof length === 'number' && length <= 32 && parseRange(text);
+  if (!range || range.bits !== 32) return false;
+  const size = 2n ** BigInt(32 - Math.trunc(length));
+  return ((range.first + size - 1n) / size + 1n) * size - 1n > range.last;
 }

@@ -1,6 +1,6 @@
 // Pools that MetalLB would refuse, or that hand out other addresses than were meant.
 import type { IConstruct } from 'constructs';
-import { Deferred, isDeferred, type Requirement, type RuleContext, type TargetView } from '../../extend';
+import { Deferred, isDeferred, type Problem, type Requirement, type RuleContext, type TargetView } from '../../extend';
 import { parseAddress, parseRange } from '../../kubernetes/ip-addresses';
 import { pairs } from '../../values/collections';
 import { getPath, listAt } from '../../values/json';
@@ -12,6 +12,7 @@ export interface Pool {
   readonly namespace?: string;
   readonly addresses: readonly string[];
   readonly autoAssign?: boolean;
+  readonly spec?: unknown;
 }
 
 /** Reads the pools from the target's objects, so that JSON patches and a team's own IPAddressPools count. */
@@ -22,6 +23,7 @@ export function declaredPools(view: TargetView): Pool[] {
     namespace: metadata.namespace,
     addresses: listAt(spec, 'addresses').map((entry) => String(entry instanceof Deferred ? entry.token : entry)),
     autoAssign: getPath(spec, 'autoAssign') !== false,
+    spec,
   }));
 }
 
@@ -95,4 +97,29 @@ export function withinPools(value: string, pools: readonly Pool[]): Requirement 
     message: `address ${value} is outside MetalLB ${pools.length === 1 ? 'pool' : 'pools'} ${listed}.`,
     fix: `Choose an address in a pool, or add ${value}/${value.includes(':') ? 128 : 32} to \`addresses\`.`,
   };
+}
+
+/** Says why the pool that holds the address would not give it to a Service of that namespace. */
+export function withheldProblem(value: string, namespace: string | undefined, pools: readonly Pool[]): Problem | [] {
+  const address = parseAddress(value);
+  const holds = (text: string): boolean => {
+    const range = parseRange(text);
+    return !!address && range?.bits === address.bits && range.first <= address.first && address.first <= range.last;
+  };
+  const pool = pools.find(({ addresses }) => addresses.some(holds));
+  if (!pool) return [];
+  const refuse = (why: string, fix: string): Problem => {
+    return {
+      check: 'pool-use',
+      message: `the Service would not get ${value}, because pool "${pool.name}" ${why}.`,
+      fix,
+    };
+  };
+  if (getPath(pool.spec, 'avoidBuggyIPs') === true && /\.(0|255)$/.test(value))
+    return refuse('has avoidBuggyIPs', 'Choose another address.');
+  const allocation = getPath(pool.spec, 'serviceAllocation');
+  const allowed = listAt(allocation, 'namespaces');
+  if (allowed.length === 0 || !namespace || allowed.includes(namespace) || getPath(allocation, 'namespaceSelectors'))
+    return [];
+  return refuse('is kept for other namespaces', `Add "${namespace}" to its \`namespaces\`.`);
 }

@@ -8,6 +8,7 @@ import { valueTextAt } from '../value-lookup';
 /** A Service object, or the values that become one. */
 export interface Service {
   readonly construct: IConstruct;
+  readonly namespace?: string;
   readonly annotations: unknown;
   readonly spec: unknown;
   /** Annotations that a chart adds to the Service's TCP half. */

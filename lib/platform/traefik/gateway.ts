@@ -3,8 +3,12 @@ import type { Construct } from 'constructs';
 import { either, flag, getPath, labelName, object, objectName, PlainObject, required } from '../../extend';
 import type { Problem, TargetView, TreeMap } from '../../extend';
 import { compact } from '../../values/collections';
+import { listAt } from '../../values/json';
+import { isOlderThan } from '../chart-versions';
 import { GATEWAY_GROUP, gatewayApiOf, hasGatewayApi } from '../gateway-api/gateway-api';
+import { holdsPlaceholder, objectsOf } from '../value-lookup';
 import type { TraefikSettings } from './settings';
+import { majorOf } from './versions';
 
 export interface GatewayProps {
   /** A Secret of type kubernetes.io/tls, for the HTTPRoutes with `tls: true`. It is usually a wildcard certificate. */
@@ -98,10 +102,44 @@ export function addSharedGateway(
   return [gateway, new PlainObject(traefik, 'grant', { ...type, ...place, body: () => ({ spec }) })];
 }
 
-export function gatewayProblems(view: TargetView, values: TreeMap, hasOwnGateway: boolean): Problem[] {
+export function gatewayProblems(
+  view: TargetView,
+  values: TreeMap,
+  own: SharedGateway | undefined,
+  chartVersion: string,
+): Problem[] {
+  const hasOwnGateway = own !== undefined;
   const provider = getPath(values, 'providers', 'kubernetesGateway');
   const refuse = (message: string, fix: string): Problem => ({ check: 'service-value', message, fix });
+  const watched = listAt(provider, 'namespaces');
+  const version = gatewayApiOf(view)?.version;
   return compact<Problem>([
+    own &&
+      watched.length > 0 &&
+      !holdsPlaceholder(watched) &&
+      !watched.includes(own.namespace) &&
+      refuse(
+        `providers.kubernetesGateway.namespaces lacks "${own.namespace}", where the Gateway is.`,
+        'Add it to that list.',
+      ),
+    hasOwnGateway &&
+      getPath(values, 'gatewayClass', 'enabled') === false &&
+      objectsOf(view, GATEWAY_GROUP, 'GatewayClass').length === 0 && {
+        ...refuse(
+          'a layer switches gatewayClass off, and a Gateway is not served without it.',
+          'Leave it on, unless the cluster has one.',
+        ),
+        severity: 'warning',
+      },
+    getPath(provider, 'enabled') === true &&
+      (majorOf(chartVersion) ?? 0) >= 41 &&
+      isOlderThan(version, '1.5.0') && {
+        ...refuse(
+          `this Traefik is built for Gateway API 1.5, and the model has ${version}.`,
+          'Give `GatewayApi` a later `version`.',
+        ),
+        severity: 'warning',
+      },
     getPath(provider, 'experimentalChannel') === true &&
       gatewayApiOf(view)?.channel === 'standard' &&
       refuse(

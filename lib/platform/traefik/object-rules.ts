@@ -15,6 +15,7 @@ export interface Controller extends TraefikSettings {
 /** @param controllers The target's Traefiks. */
 export function checkTraefikObjects(context: RuleContext, controllers: readonly Controller[]): void {
   checkClasses(context, controllers);
+  checkGatewayClasses(context, controllers);
   if (controllers.some(({ safeNaming }) => !safeNaming)) checkMiddlewareNames(context);
 
   const middlewares = objectsOf(context, 'traefik.io', 'Middleware').map(({ manifest }) => manifest);
@@ -31,6 +32,23 @@ export function checkTraefikObjects(context: RuleContext, controllers: readonly 
       ...chainProblems(manifest, middlewares, namings),
       ...(mayCross ? [] : crossNamespaceProblems(manifest)),
     ]);
+  }
+}
+
+/** A Traefik serves the Gateways of every Traefik's class, whatever its name, unless a selector limits it. */
+function checkGatewayClasses(context: RuleContext, controllers: readonly Controller[]): void {
+  const setting = ({ values }: Controller, key: string): unknown =>
+    getPath(values, 'providers', 'kubernetesGateway', key);
+  const serving = controllers.filter((each) => setting(each, 'enabled') === true);
+  for (const each of serving.filter((controller) => !setting(controller, 'labelSelector'))) {
+    const other = serving.find((controller) => controller !== each);
+    if (!other) continue;
+    context.report(each.construct, {
+      check: 'service-value',
+      severity: 'warning',
+      message: `it would also serve the HTTPRoutes of ${other.construct.node.path}, at its own address.`,
+      fix: 'Give each its own gatewayClass.name and gatewayClass.labels, and select those in providers.kubernetesGateway.labelSelector.',
+    });
   }
 }
 

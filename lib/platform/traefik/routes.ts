@@ -1,10 +1,10 @@
 // The routes of one Traefik, whether the model installs it or not.
 import type { Construct } from 'constructs';
 import { isComplete, type RuleContext } from '../../extend';
-import { repeats } from '../../values/collections';
 import type { TreeMap } from '../../values/json';
 import type { SharedGateway } from './gateway';
 import { Route, type RouteProps } from './route';
+import { overlapProblems } from './route-overlaps';
 import { changedSettingProblems, missingClassProblem, resolverProblem, routingProblems } from './route-rules';
 import type { TraefikSettings } from './settings';
 
@@ -42,8 +42,10 @@ export class Routes {
     if (routes.length === 0) return;
     const { merged, possible, hasAllResolvers } = this.values();
     const settings = this.settingsOf(merged);
+    // An HTTPRoute without a Gateway has reported that already.
+    const written = routes.filter(({ kind }) => kind === 'Ingress' || this.gateway);
     for (const values of possible) {
-      context.report(this.traefik, routingProblems(values, settings, routes));
+      context.report(this.traefik, routingProblems(values, settings, written));
       context.report(this.traefik, changedSettingProblems(settings, this.settingsOf(values)));
     }
     if (routes.some(({ kind }) => kind === 'Ingress'))
@@ -51,12 +53,6 @@ export class Routes {
 
     for (const route of hasAllResolvers ? routes : [])
       if (route.certResolver) context.report(route, resolverProblem(route.certResolver, possible));
-    const served = routes.flatMap((route) =>
-      route.hosts.map((host) => ({ route, place: host + route.path.replace(/^\/$/, '') })),
-    );
-    for (const [{ route, place }, first] of repeats(served, (each) => each.place)) {
-      const message = `host ${place} is served by ${first.route.node.path} too, and only one of them would answer.`;
-      context.report(route, { message, fix: 'Give each route a host or a `path` of its own.' });
-    }
+    for (const [route, problem] of overlapProblems(routes)) context.report(route, problem);
   }
 }

@@ -164,6 +164,7 @@ export class Traefik extends ChartComponent<TraefikValues, TraefikProps> {
     const loadBalancerClass = (majorOf(this.version) ?? 0) < 40 ? getPath(service, 'loadBalancerClass') : undefined;
     return {
       construct: this,
+      namespace: this.namespace,
       annotations: getPath(service, 'annotations'),
       tcpAnnotations: getPath(service, 'annotationsTCP'),
       spec: isMap(spec) ? { loadBalancerClass, ...spec } : { loadBalancerClass },
@@ -183,7 +184,7 @@ export class Traefik extends ChartComponent<TraefikValues, TraefikProps> {
         ...extraObjectProblems(values),
         ...acmeProblems(values),
         ...[trafficPolicyProblem(values)].flat(),
-        ...gatewayProblems(context, values, Boolean(this.checkedProps.gateway)),
+        ...gatewayProblems(context, values, sharedGatewayOf(this.checkedProps.gateway, namespace), version),
         ...spreadProblems(values, podLabels(values, addon.releaseName, namespace)),
       ]);
     }

@@ -1,7 +1,6 @@
 // The copy of a local chart beside the stack.
 import { cpSync, rmSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import { filesIn } from '../../core/synthesis/files/folder-files';
 import type { LocalChart } from '../../core/synthesis/files/local-chart';
 import { shortHash } from '../../kubernetes/names';
 
@@ -13,5 +12,5 @@ export function copyOf({ folder }: LocalChart): string {
 export function copyLocalChart(chart: LocalChart, stackFolder: string): void {
   const copy = join(stackFolder, copyOf(chart));
   rmSync(copy, { recursive: true, force: true });
-  for (const file of filesIn(chart.folder)) cpSync(join(chart.folder, file), join(copy, file), { dereference: true });
+  for (const file of chart.files) cpSync(join(chart.folder, file), join(copy, file), { dereference: true });
 }

@@ -84,6 +84,18 @@ test('a hook can be patched under Argo CD, and not under Terraform', async () =>
   expect(await run(await projectIn(rig, app(TERRAFORM, patches)), 1, 'check')).toContain('matches only hooks');
 });
 
+test("under Argo CD a chart can be patched whose List repeats an object, as Longhorn's uninstall guard does", async () => {
+  const project = await projectIn(rig, '');
+  const map = '{ apiVersion: v1, kind: ConfigMap, metadata: { name: notice } }';
+  await writeChart(join(project.dir, 'charts/notice'), 'notice', '0.1.0', {
+    'templates/a.yaml': map,
+    'templates/b.yaml': `apiVersion: v1\nkind: List\nitems: [${map}]`,
+  });
+  const local = { chart: 'notice', repoUrl: './charts', version: '0.1.0', namespace: 'default' };
+  await project.setApp(app(ARGO_CD, [[{ kind: 'ConfigMap' }, { data: { a: 'patched' } }]], local));
+  expect(await run(project, 0, 'template')).toContain('a: patched');
+});
+
 test('`diff`, `template` and `check` read a patched addon and a local chart back from the output', async () => {
   const local = { chart: 'notice', repoUrl: './charts', version: '0.1.0', namespace: 'default' };
   const project = await projectIn(rig, '');

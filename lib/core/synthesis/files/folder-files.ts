@@ -13,9 +13,9 @@ export function filesIn(folder: string): string[] {
 }
 
 /** It is the same whichever line ends Git has checked out. */
-export function folderDigest(folder: string): string {
+export function folderDigest(folder: string, files: readonly string[] = filesIn(folder)): string {
   const hash = createHash('sha256');
-  for (const file of filesIn(folder))
+  for (const file of files)
     hash.update(`${file}\0${readFileSync(join(folder, file), 'latin1').replaceAll('\r\n', '\n')}\0`, 'latin1');
   return hash.digest('hex');
 }

@@ -13,7 +13,9 @@ import { parseValues } from '../../../values/yaml/reader';
 export interface LocalChart {
   readonly folder: string;
   readonly version: string;
-  /** Of all its files. */
+  /** Paths from the folder, without those that `.helmignore` names, which may hold secrets. */
+  readonly files: readonly string[];
+  /** Of those files. */
   readonly digest: string;
 }
 
@@ -21,7 +23,7 @@ export function readLocalChart({ repoUrl, chart = '', version }: Release, report
   const folder = posix.join(repoUrl, chart);
   try {
     const manifest = parseValues(decodeText(readFileSync(join(folder, 'Chart.yaml'))));
-    const files = filesIn(folder);
+    const files = packagedFiles(folder);
     const own = String(manifest.version);
     if (own !== version && !fits(own, version)) {
       const fix = 'Change `version`, and run `keelson lock` if the app has a lock file.';
@@ -31,12 +33,20 @@ export function readLocalChart({ repoUrl, chart = '', version }: Release, report
       const fix = `Run \`helm dependency build ${folder}\`.`;
       report({ message: `its chart depends on ${name}, which is not in ${folder}/charts.`, fix });
     }
-    return { folder, version: own, digest: `sha256:${folderDigest(folder)}` };
+    return { folder, version: own, files, digest: `sha256:${folderDigest(folder, files)}` };
   } catch (error) {
     const fix = '`repoUrl` is a path from the folder in which the app runs, and `chart` names a folder in it.';
     report({ message: `its chart ${folder} cannot be read: ${messageOf(error).replace(/\.$/, '')}.`, fix });
     return undefined;
   }
+}
+
+function packagedFiles(folder: string): string[] {
+  const files = filesIn(folder);
+  if (!files.includes('.helmignore')) return files;
+  const ignore = require('ignore') as typeof import('ignore');
+  const rules = decodeText(readFileSync(join(folder, '.helmignore')));
+  return ignore({ ignorecase: false }).add(rules).filter(files);
 }
 
 function missingDependencies(manifest: JsonMap, files: readonly string[]): string[] {
