@@ -41,5 +41,5 @@ test('a new GitOps project with every part installs, passes its test, synthesize
   expect(readFileSync(join(cwd, 'dist/prod/application.argocd.traefik.yaml'), 'utf8')).toContain('replicas: 3');
   expect(readdirSync(join(cwd, 'build'))).toContain('platform.js.map');
   expect(await run('npx', '--no', 'keelson', 'explain', 'traefik', 'deployment.replicas')).toContain('platform.ts:26');
-  expect(await run('npx', '--no', 'keelson', 'check')).toContain('No findings');
+  expect((await sandbox.run('npx', ['--no', 'keelson', 'check'], { cwd })).stderr).toContain('No findings');
 });

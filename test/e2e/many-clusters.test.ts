@@ -84,7 +84,7 @@ test('the fleet example reaches a remote cluster from one root Application', asy
   await hub.run('node', ['build/lib/cli/main.js', 'synth', app, `--into=${checkout}/clusters`], { cwd: CHECKOUT });
   await sync(checkout, 'clusters/hub', hub, 'prod-eu');
 
-  await expectDelivered('198.51.100.0/28');
+  await expectDelivered('198.51.100.10-198.51.100.19');
   expect((await remote.get('externalsecret', 'database', 'shop')).spec).toMatchObject({
     data: [{ remoteRef: { key: 'prod-eu/database' } }],
   });
