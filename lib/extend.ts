@@ -4,7 +4,7 @@ export { CHART_FIELDS, ChartComponent, chartValues } from './core/constructs/cha
 export type { ChartDefinition, ChartLayer, ChartValues, CheckedProps } from './core/constructs/chart-component';
 export type { ChartProps, OpenValues } from './core/constructs/chart-component';
 export { addRule, Component, constructs, dependsOn, onSynthesis } from './core/constructs/component';
-export { readProps, setLifecycle } from './core/constructs/component';
+export { readProps, setLifecycle, skipChecks } from './core/constructs/component';
 export { ExistingComponent, leaveNamespace, refuseChange } from './core/constructs/existing';
 export { readValues } from './core/constructs/layer-content';
 export { ManagedSecret, secretText } from './core/constructs/managed-secret';

@@ -63,6 +63,8 @@ export type { DiskProps, MachineProps } from './yandex/cluster/machine';
 export type { SecurityGroupRule, YandexPrerequisites } from './yandex/cluster/prerequisites';
 export type { WorkerPool } from './yandex/cluster/worker-pool';
 export { YandexProviderCredentials, type YandexProviderCredentialsProps } from './yandex/provider/credentials';
+export type { ProviderRepositories } from './yandex/provider/parts';
+export { YandexProvider, type YandexProviderProps } from './yandex/provider/provider';
 
 export { ClusterAccess, type ClusterAccessProps } from './rbac/cluster-access';
 export type { GrantProps, RoleLike } from './rbac/grant';

@@ -14,7 +14,8 @@ const BASE = ['lib/values/', 'lib/conditions/', 'lib/operator/', 'lib/kubernetes
 const LEVELS = [
   ['imports/'],
   ...[...BASE, ...CORE, 'lib/extend.ts'].map((part) => [part]),
-  [...DOMAINS, 'lib/gitops/', 'lib/terraform/'],
+  ['lib/platform/', 'lib/rbac/', 'lib/gitops/', 'lib/terraform/'],
+  ['lib/yandex/'],
   ['lib/inspect/'],
   ['lib/cli/', 'lib/index.ts'],
   ['stacks/'],
@@ -24,7 +25,8 @@ function whyForbidden(from, to) {
   const [own, other] = [from, to].map((file) => LEVELS.flat().find((part) => file.startsWith(part)));
   if (!own || !other) return `${own ? to : from} is in no folder that scripts/lint-layout.mjs knows.`;
   if (own === other) return undefined;
-  if (DOMAINS.includes(own) && CORE.includes(other)) return 'A built-in service uses core through lib/extend.ts alone.';
+  if (DOMAINS.includes(own) && [...CORE, 'lib/gitops/'].includes(other))
+    return 'A built-in service uses core through lib/extend.ts alone.';
   if (other === 'lib/cli/' || (other === 'lib/terraform/' && own !== 'stacks/'))
     return `Importing ${other} would load its dependencies into every app.`;
   const level = (part) => LEVELS.findIndex((parts) => parts.includes(part));

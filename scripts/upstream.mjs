@@ -1,4 +1,4 @@
-// Downloads the pinned upstream CRDs and chart schemas: node scripts/upstream.mjs DIR
+// Downloads the pinned upstream CRDs, chart schemas and Terraform arguments: node scripts/upstream.mjs DIR
 import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -9,6 +9,18 @@ const files = (prefix, names) => names.map((name) => `${prefix}${name}.yaml`);
 const APPROVAL = 'api-approved.kubernetes.io';
 const METALLB = { repo: 'metallb/metallb', ref: 'v0.16.1' };
 const TRAEFIK = { repo: 'traefik/traefik-helm-chart', ref: 'v41.3.0' };
+
+const YANDEX = {
+  repo: 'yandex-cloud/terraform-provider-yandex',
+  ref: 'v0.222.0',
+  resource: [
+    ...['vpc_network', 'vpc_subnet', 'vpc_gateway', 'vpc_route_table'],
+    ...['vpc_security_group', 'vpc_default_security_group', 'vpc_security_group_rule'],
+    ...['iam_service_account', 'resourcemanager_folder_iam_member'],
+    ...['compute_image', 'compute_instance', 'kubernetes_cluster', 'kubernetes_node_group'],
+  ],
+  data: ['vpc_network', 'vpc_subnet', 'compute_image', 'kubernetes_cluster'],
+};
 
 /**
  * By file under `crds/`. `only` keeps one API version of each CRD. `wholeGroup` says that the paths hold every kind of
@@ -131,6 +143,25 @@ export async function downloadUpstream(dir) {
     const schema = withoutProse(JSON.parse(await download(source, source.path)));
     await write(join(dir, source.file), JSON.stringify(schema));
   }
+  const terraform = { resource: {}, data: {} };
+  for (const [mode, folder] of Object.entries({ resource: 'resources', data: 'data-sources' })) {
+    for (const type of YANDEX[mode])
+      terraform[mode][`yandex_${type}`] = argumentsIn(await download(YANDEX, `docs/${folder}/${type}.md`));
+  }
+  await write(join(dir, 'terraform-yandex.json'), JSON.stringify(terraform));
+}
+
+/** Reads the nested list of arguments on a page of a Terraform provider's documentation. */
+export function argumentsIn(page) {
+  const levels = [{}];
+  for (const [, indent, name, marks] of page.matchAll(/^( *)- `(\w+)` ((?:\([^)]*\) ?)*(?:\[Block\])?)/gm)) {
+    const depth = indent.length / 2;
+    const entry = { required: marks.includes('Required'), readOnly: marks.includes('Read-Only') };
+    if (marks === '' || !levels[depth]) continue;
+    levels[depth][name] = entry;
+    if (marks.includes('[Block]')) entry.block = levels[depth + 1] = {};
+  }
+  return levels[0];
 }
 
 async function download({ repo, ref }, path) {

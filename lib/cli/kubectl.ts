@@ -94,10 +94,11 @@ export class Kubectl {
     ).flat();
   }
 
-  /** Lists the objects in all namespaces. */
-  async list(kind: Kind, query: { labelSelector?: string; fieldSelector?: string }): Promise<JsonMap[]> {
+  /** Lists the objects in one namespace, or else in all. */
+  async list(kind: Kind, query: { labelSelector?: string; fieldSelector?: string }, namespace?: string): Promise<JsonMap[]> {
     const resource = await this.resource(kind);
-    const list = resource && (await this.request(`${resource.root}/${resource.plural}?${new URLSearchParams(query)}`));
+    const scope = namespace === undefined ? '' : `/namespaces/${segment(namespace)}`;
+    const list = resource && (await this.request(`${resource.root}${scope}/${resource.plural}?${new URLSearchParams(query)}`));
     return mapsIn(list, 'items');
   }
 

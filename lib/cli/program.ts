@@ -2,6 +2,8 @@
 import { Command, Option } from 'commander';
 import { maskMessage } from '../values/quoting';
 import type { CheckOptions } from './commands/check';
+import type { KubeconfigOptions } from './commands/cluster-kubeconfig';
+import type { StatusOptions } from './commands/cluster-status';
 import type { DiffOptions } from './commands/diff';
 import type { ExplainOptions } from './commands/explain';
 import type { ImportOptions } from './commands/import';
@@ -51,6 +53,14 @@ function withRenderings(command: Command): Command {
     .argument('[path...]', 'the output of any target, or - for standard input; without any, the app is run')
     .option('--addon <name>', "only this addon's objects")
     .option('--kubernetes-version <version>', 'the version to render paths for; a target has `kubernetesVersion`');
+}
+
+function withManagement(command: Command): Command {
+  return command
+    .argument('<name>', "the cluster's name")
+    .option('-n, --namespace <name>', 'its namespace; all are searched by default')
+    .option('--kubeconfig <file>', "kubectl's configuration file, for the management cluster")
+    .option('--context <name>', 'the kubeconfig context to use');
 }
 
 export function createProgram(version: string, finish: (code: ExitCode) => void): Command {
@@ -141,6 +151,30 @@ export function createProgram(version: string, finish: (code: ExitCode) => void)
     .addHelpText('after', examples('keelson snapshot --target prod --context prod-admin', 'keelson snapshot --check'))
     .action(async (options: SnapshotOptions) => {
       finish(await (await import('./commands/snapshot.js')).run(options));
+    });
+
+  const cluster = program
+    .command('cluster')
+    .description('Follow a YandexCluster, or connect to it, through its management cluster')
+    .addHelpText('after', examples('keelson cluster status shop --wait', 'keelson cluster kubeconfig shop'));
+
+  withManagement(cluster.command('status'))
+    .description('Print the balancer, the machines, the cloud controller and the CNI. Exit 1 unless all are ready')
+    .option('--wait', 'wait until it is ready or has failed, or, if it is being deleted, until it is gone')
+    .option('--timeout <seconds>', 'how long to wait', '1800')
+    .option('--json', 'print JSON with name, state, detail, hint and parts')
+    .addHelpText('after', examples('keelson cluster status shop --wait --context management'))
+    .action(async (name: string, options: StatusOptions) => {
+      finish(await (await import('./commands/cluster-status.js')).run(name, options));
+    });
+
+  withManagement(cluster.command('kubeconfig'))
+    .description("Write the cluster's admin kubeconfig with mode 600, and show the way through the jump host")
+    .option('--out <file>', 'where to write it; NAME.kubeconfig by default')
+    .option('--force', 'overwrite a file with other content')
+    .addHelpText('after', examples('keelson cluster kubeconfig shop --out ~/.kube/shop'))
+    .action(async (name: string, options: KubeconfigOptions) => {
+      finish(await (await import('./commands/cluster-kubeconfig.js')).run(name, options));
     });
 
   const rbac = program

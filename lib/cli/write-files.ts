@@ -49,7 +49,7 @@ export function beginUpdate(path: string): (text: string) => void {
           );
         }
         // Under the lock, all runs can use one temporary name, so the next run replaces what a killed run left.
-        replaceFile(real, text, join(dirname(real), `.${basename(real)}.keelson.tmp`));
+        replaceFile(real, text, { temporaryPath: join(dirname(real), `.${basename(real)}.keelson.tmp`) });
       });
     });
 }

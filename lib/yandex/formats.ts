@@ -1,4 +1,4 @@
-// What Yandex Cloud's API takes as an id and as a label.
+// The formats of the cloud's ids and labels, of an image, and of a cluster's jump host.
 import type { Format } from '../kubernetes/names';
 
 export const CLOUD_ID: Format = {
@@ -14,4 +14,18 @@ export const CLOUD_LABEL_KEY: Format = {
 export const CLOUD_LABEL_VALUE: Format = {
   pattern: /^[-_0-9a-z]{0,63}$/,
   expected: 'at most 63 lower-case letters, digits, "-" and "_"',
+};
+
+export const SSH_DESTINATION: Format = {
+  pattern: /^(\w[-\w.]*@)?\w[-\w.]*$/,
+  expected: 'a host as ssh takes it, such as ubuntu@192.0.2.1',
+};
+
+/** On a Cluster: the host through which a person reaches its API. */
+export const JUMP_HOST_ANNOTATION = 'keelson/jump-host';
+
+export const IMAGE: Format = {
+  // The pattern requires a registry or a tag, so that a version alone is refused.
+  pattern: /^[a-zA-Z0-9][-\w.]*((:\d+)?(\/[a-z0-9][-a-z0-9_.]*)+(:\w[-\w.]*)?|:\w[-\w.]*)(@sha\d+:[0-9a-f]+)?$/,
+  expected: 'an image such as registry.example.com/name:tag',
 };

@@ -1,4 +1,4 @@
-import { App } from 'cdktf';
+import { App, TerraformVariable } from 'cdktf';
 import type { Construct } from 'constructs';
 import { readFileSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
@@ -12,6 +12,7 @@ import {
   Principal,
   SecretRef,
   Traefik,
+  YandexCluster,
 } from '../../lib';
 import { AddonOperatorTarget, ArgoCdTarget, GitOpsApp } from '../../lib/gitops';
 import { ClusterStack } from '../../lib/terraform';
@@ -220,6 +221,7 @@ test('the three ways to give an Application its values are compared as values', 
 
 const rule = (...verbs: string[]) => ({ apiGroups: [''], resources: ['pods'], verbs });
 const machines = (name: string) => ({ spec: { template: { spec: { infrastructureRef: { name } } } } });
+const kubeadm = (clusterConfiguration?: object) => ({ spec: { kubeadmConfigSpec: { clusterConfiguration } } });
 const tke = (...ids: string[]) => ({
   metadata: { annotations: { 'tke-auth/binding': 'true' } },
   data: { roleName: 'view', users: JSON.stringify({ users: ids.map((value) => ({ type: 'subAccountId', value })) }) },
@@ -229,6 +231,18 @@ test.each([
   ['MachineDeployment', machines('a'), machines('b'), ['rollout']],
   ['MachineDeployment', { spec: { replicas: 1 } }, { spec: { replicas: 2 } }, []],
   ['KubeadmControlPlane', { spec: { version: 'v1.30.0' } }, { spec: { version: 'v1.31.0' } }, ['rollout']],
+  ['KubeadmControlPlane', { spec: { version: 'v1.30.9' } }, { spec: { version: 'v1.32.0' } }, ['rollout', 'upgrade-path']],
+  ['KubeadmControlPlane', { spec: { version: 'v1.31.0' } }, { spec: { version: 'v1.30.9' } }, ['rollout', 'upgrade-path']],
+  ['KubeadmControlPlane', kubeadm(), kubeadm({}), []],
+  ['KubeadmControlPlane', kubeadm({}), kubeadm(), ['immutable']],
+  ['KubeadmControlPlane', kubeadm({ apiServer: { certSANs: ['a'] } }), kubeadm({}), ['rollout']],
+  ['KubeadmControlPlane', kubeadm({}), kubeadm({ networking: { dnsDomain: 'a' } }), ['rollout', 'immutable']],
+  ['KubeadmControlPlane', kubeadm({}), kubeadm({ etcd: { external: { endpoints: [] } } }), ['rollout', 'immutable']],
+  ['YandexCluster', { spec: {} }, { spec: { controlPlaneEndpoint: { port: 1 } } }, []],
+  ['YandexCluster', { spec: { controlPlaneEndpoint: { port: 1 } } }, { spec: {} }, ['immutable']],
+  ['YandexCluster', { spec: { folderID: 'a' } }, { spec: { folderID: 'b' } }, ['moved']],
+  ['Cluster', { spec: { controlPlaneRef: { name: 'a' } } }, { spec: {} }, ['immutable']],
+  ['HelmChartProxy', { spec: {} }, { spec: { reconcileStrategy: 'InstallOnce' } }, ['immutable']],
   ['ClusterResourceSet', { spec: {} }, { spec: { strategy: 'Reconcile' } }, ['immutable']],
   ['ClusterResourceSet', { spec: {} }, { spec: { strategy: 'ApplyOnce' } }, []],
   ['Secret', {}, { type: 'kubernetes.io/tls' }, ['immutable']],
@@ -240,6 +254,18 @@ test.each([
   const api = kind === 'ClusterRole' ? 'rbac.authorization.k8s.io/v1' : 'v1';
   const result = diff(folder(object(api, kind, before)), folder(object(api, kind, after)));
   expect([result.different, result.destructive.map((each: Loose) => each.kind)]).toEqual([true, kinds]);
+});
+
+test('under Terraform, a template whose name holds a token is compared like any other', () => {
+  const withCores = (cores: number) =>
+    output('terraform', (target) => {
+      const imageId = new TerraformVariable(target, 'image', {}).stringValue;
+      const subnet = { id: 'e9b', zone: 'ru-central1-a' };
+      const props = { folderId: 'b1g', networkId: 'enp', subnet, imageId, version: 'v1.31.4' };
+      new YandexCluster(target, 'shop', props).addWorkerPool('a', { machine: { cores } });
+    });
+  expect(diff(withCores(2), withCores(2)).different).toBe(false);
+  expect(diff(withCores(2), withCores(4)).destructive).toMatchObject([{ kind: 'rollout' }]);
 });
 
 test('the exit code is 1 only where a flag asks for it', () => {

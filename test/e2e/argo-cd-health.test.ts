@@ -32,6 +32,13 @@ const crd = (...conditions: object[]) => ({
   metadata: { name: 'widgets.example.com' },
   status: { conditions },
 });
+const clusterApi = (kind: string, type: string, status: string, minutes: number, more: object = {}) => ({
+  apiVersion: `${kind === 'ClusterResourceSet' ? 'addons.' : ''}cluster.x-k8s.io/v1beta1`,
+  kind,
+  metadata: { name: 'shop' },
+  spec: {},
+  status: { conditions: [{ type, status, lastTransitionTime: ago(minutes) }], ...more },
+});
 
 let folder: string;
 let argocd: string;
@@ -51,6 +58,17 @@ afterAll(() => rm(folder, { recursive: true }));
 
 test.each<[string, string, object]>([
   ['an Application that is ready', 'Healthy', application({})],
+  ['a Cluster that is provisioning', 'Progressing', clusterApi('Cluster', 'Ready', 'False', 20)],
+  ['a Cluster that is stuck', 'Degraded', clusterApi('Cluster', 'Ready', 'False', 40)],
+  ['a Cluster that has failed', 'Degraded', clusterApi('Cluster', 'Ready', 'False', 1, { failureMessage: 'no' })],
+  ['a Cluster that is up', 'Healthy', clusterApi('Cluster', 'Ready', 'True', 40)],
+  ['a pool that is stuck', 'Degraded', clusterApi('MachineDeployment', 'Ready', 'False', 40)],
+  ['a resource set without its cluster', 'Progressing', clusterApi('ClusterResourceSet', 'ResourcesApplied', 'False', 1)],
+  [
+    'a health check whose machines are starting',
+    'Healthy',
+    clusterApi('MachineHealthCheck', 'RemediationAllowed', 'True', 1, { expectedMachines: 3, currentHealthy: 1 }),
+  ],
   ['a new one', 'Progressing', application({}, { status: undefined })],
   [
     'one whose new values are not rendered yet',

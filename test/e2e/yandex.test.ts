@@ -260,11 +260,11 @@ describe('under Terraform', () => {
       expect((await rig.get('namespace', namespace)).status).toEqual({ phase: 'Active' });
     });
 
-    test('with allowDeletion, destroy deletes all but the templates', async () => {
+    test('with allowDeletion, destroy leaves to Cluster API only what the Cluster owns', async () => {
       await deploy(model({ allowDeletion: true }));
       await project.destroy();
       expect(new Set((await stored(rig, namespace)).map(({ kind }) => kind))).toEqual(
-        new Set(['YandexMachineTemplate', 'KubeadmConfigTemplate']),
+        new Set(['YandexCluster', 'KubeadmControlPlane', 'YandexMachineTemplate', 'KubeadmConfigTemplate']),
       );
     });
   });
@@ -303,7 +303,7 @@ describe('under Terraform', () => {
     expect(JSON.parse(Buffer.from(read, 'base64').toString())).toMatchObject(values);
   });
 
-  test('takes over the objects that kubectl created, and changes no spec', async () => {
+  test('takes over the objects that kubectl created, and adds only an empty clusterConfiguration', async () => {
     const env = {
       YANDEX_FOLDER_ID: CLOUD.folderId,
       YANDEX_NETWORK_ID: CLOUD.networkId,
@@ -322,6 +322,9 @@ describe('under Terraform', () => {
     await project.apply();
 
     const after = await stored(rig, 'default');
+    const [plane] = ofKind(before, 'KubeadmControlPlane');
+    Object.assign(plane?.spec?.kubeadmConfigSpec as object, { clusterConfiguration: {} });
+    Object.assign(plane?.metadata as object, { generation: 2 });
     expect(after.map(({ spec }) => spec)).toEqual(before.map(({ spec }) => spec));
     expect(revisions(after)).toEqual(revisions(before));
     for (const { metadata } of after) expect(metadata.annotations).toMatchObject({ 'helm.sh/resource-policy': 'keep' });

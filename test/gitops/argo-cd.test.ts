@@ -24,6 +24,7 @@ describe('RootApplication', () => {
       syncPolicy: {
         automated: { prune: true, selfHeal: true },
         retry: { limit: -1, refresh: true, backoff: { duration: '5s', factor: 2, maxDuration: '1m' } },
+        syncOptions: ['PrunePropagationPolicy=background'],
       },
     });
   });

@@ -5,7 +5,7 @@ import * as k from '../../lib';
 import { addRule } from '../../lib/extend';
 import * as gitops from '../../lib/gitops';
 import { ClusterStack, TerraformTarget } from '../../lib/terraform';
-import { TalosPlatformStack } from '../../stacks';
+import { TalosPlatformStack, YandexCloudStack } from '../../stacks';
 import { CHART } from '../support';
 import { Built, type Call } from './sweep-calls';
 import { SHOP } from './yandex';
@@ -65,6 +65,12 @@ const chart = {
 };
 const target = { existingNamespaces: ['a'], allowNamespaceDeletion: true, stateFile: 'a.json', skipChecks: ['zone'] };
 const hub = { ...target, ...delivery, chartMirror: CHART.repoUrl, destination: 'a', argoCdNamespace: 'a', repository };
+const cloud = {
+  folderId: 'b1g',
+  zones: ['ru-central1-a'],
+};
+const images = { node: 'https://storage.yandexcloud.net/a/b' };
+const aCloud = (cluster: Construct) => new YandexCloudStack(cluster.node.root, 'cloud', { ...cloud, images });
 const route = {
   host: 'a.example.com',
   basicAuth: secret,
@@ -324,4 +330,26 @@ export const calls: Call[] = [
     ...TERRAFORM,
     alsoTakes: /consul.path as null/,
   }),
+  made(
+    YandexCloudStack,
+    [
+      APP,
+      'it',
+      {
+        ...cloud,
+        name: 'a',
+        subnetCidrs: { 'ru-central1-a': '10.0.0.0/24' },
+        apiPorts: [6443],
+        management: { version: '1.32', nodes: 1, machine: { cores: 4 }, publicApi: false, allowFrom: addresses },
+        jumpHost: { sshKeys: ['ssh-ed25519 AAAA me'], allowFrom: addresses },
+        existing: { networkId: 'enp', securityGroupRules: true, serviceAccountIds: { provider: 'aje' } },
+        allowDeletion: true,
+        consul,
+      },
+    ],
+    { ...TERRAFORM, alsoTakes: /management as a boolean|central1-a misspelt/ },
+  ),
+  method('YandexCloudStack.placement', aCloud, ['ru-central1-a'], TERRAFORM),
+  method('YandexCloudStack.imageId', aCloud, ['node'], TERRAFORM),
+  method('YandexCloudStack.managementStack', aCloud, ['management', { consul, credentials: { exec: { command: 'a' } } }], TERRAFORM),
 ];

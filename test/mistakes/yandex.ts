@@ -1,4 +1,4 @@
-import { SecretRef, YandexCluster, YandexProviderCredentials } from '../../lib';
+import { SecretRef, YandexCluster, YandexProvider, YandexProviderCredentials } from '../../lib';
 import { untyped, type Mistake } from './mistake';
 import { sweepCalls, type Call } from './sweep-calls';
 
@@ -54,6 +54,7 @@ export const calls: Call[] = [
         labels: { team: 'shop' },
         sshKeys: ['ssh-ed25519 AAAA me'],
         sshUser: 'me',
+        jumpHost: 'me@192.0.2.1',
         allowDeletion: true,
         loadBalancer: { type: 'ALB', address: '10.0.0.5' },
         controlPlane: { replicas: 1, kubeadm: { apiServerArgs: { v: '2' }, certSans: ['api.example.com'] } },
@@ -94,6 +95,19 @@ export const calls: Call[] = [
     name: "the CNI's addLayer",
     args: ['extra', { priority: 5, values: {} }],
     make: (cluster, name, props) => new YandexCluster(cluster, 'shop', SHOP).cni?.addLayer(name, props),
+  },
+  {
+    name: 'YandexProvider',
+    args: [
+      {
+        key: SecretRef.named('key'),
+        image: 'registry.example.com/capy:1',
+        imageRegistry: 'registry.example.com',
+        repoUrls: { clusterApi: 'https://git.example.com/a.git' },
+        allowDeletion: true,
+      },
+    ],
+    make: (cluster, props) => new YandexProvider(cluster, 'capi', props),
   },
   {
     name: 'YandexProviderCredentials',

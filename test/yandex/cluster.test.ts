@@ -227,13 +227,13 @@ describe('bad input', () => {
     }
   });
 
-  test('takes a token as the folder, and says why not as the image', () => {
+  test('takes a token as the folder, and says why not as the SSH user', () => {
     const withToken = (prop: string): Loose =>
       terraform(
         (scope, stack) =>
           new YandexCluster(scope, 'shop', { ...PROPS, [prop]: new TerraformVariable(stack, 'id', {}).stringValue }),
       );
     expect(JSON.stringify(withToken('folderId').resource.helm_release)).toContain('var.id');
-    expect(() => withToken('imageId')).toThrow('cannot be hashed');
+    expect(() => withToken('sshUser')).toThrow('a hash of its content');
   });
 });

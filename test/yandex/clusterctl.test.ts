@@ -97,11 +97,12 @@ describe('a takeover', () => {
     });
   });
 
-  test('adds nothing to the kubeadm spec', () => {
+  test('adds only an empty clusterConfiguration to the kubeadm spec', () => {
     const { plane } = generate({}, { adopt: true });
     const nodeRegistration = { name: '{{ v1.local_hostname }}', kubeletExtraArgs: { 'cloud-provider': 'external' } };
     const localAPIEndpoint = { bindPort: 8443 };
     expect(plane.kubeadmConfigSpec).toEqual({
+      clusterConfiguration: {},
       initConfiguration: { localAPIEndpoint, nodeRegistration },
       joinConfiguration: { controlPlane: { localAPIEndpoint }, nodeRegistration },
       preKubeadmCommands: Array(5).fill(expect.any(String)),
@@ -125,7 +126,8 @@ describe('a takeover', () => {
       YandexCluster.fromClusterctlEnv(scope, 'shop', ENV, { adopt: true }).addWorkerPool('extra'),
     );
     const releases = Object.entries<Loose>(resource.helm_release);
-    expect(releases.filter(([, release]) => release.take_ownership)).toHaveLength(7);
+    const fresh = releases.filter(([, release]) => !release.take_ownership).map(([name]) => name);
+    expect(fresh).toEqual(['machinedeployment_cluster-x-k8s-io_default_shop-extra']);
     expect(releases.filter(([name]) => /shop-extra-[0-9a-f]{8}$/.test(name))).toHaveLength(2);
   });
 });

@@ -63,7 +63,7 @@ test("names stay as they are between releases, since a new one replaces users' m
   });
 });
 
-test('Argo CD prunes nothing, and with allowDeletion all but the templates', () => {
+test('Argo CD prunes nothing, and with allowDeletion leaves to Cluster API what the Cluster owns', () => {
   const kinds = (props: Partial<YandexClusterProps>, kept: boolean): string[] =>
     synth(model(props, { healthCheck: true }))
       .objects.filter(
@@ -75,6 +75,8 @@ test('Argo CD prunes nothing, and with allowDeletion all but the templates', () 
   expect(kinds({}, false)).toEqual([]);
   expect(kinds({ allowDeletion: true }, true)).toEqual([
     'KubeadmConfigTemplate',
+    'KubeadmControlPlane',
+    'YandexCluster',
     'YandexMachineTemplate',
     'YandexMachineTemplate',
   ]);
@@ -92,4 +94,55 @@ test('Terraform may drop a template but leaves it in the cluster, and destroys t
   expect(guards({}, 'yandexmachinetemplate_')).toEqual({ stops: false, stays: true });
   expect(guards({}, 'cluster_')).toEqual({ stops: true, stays: true });
   expect(guards({ allowDeletion: true }, 'cluster_')).toEqual({ stops: false, stays: false });
+});
+
+test.each([
+  ['1.5Ti', '1536Gi'],
+  ['100.5Gi', '102912Mi'],
+  ['100.0Gi', '100Gi'],
+  ['100Ti', '102400Gi'],
+  ['100.1Gi', '107481556583'],
+  ['2Ti', '2Ti'],
+  ['100.5G', '100.5G'],
+])('a disk of %s is written as %s, which the provider can read', (size, written) => {
+  const { objects } = synth(model({ controlPlane: { machine: { disk: { size } } } }));
+  const template = objects.find(({ metadata }) => metadata.name.startsWith('shop-control-plane-'));
+  expect(template.spec.template.spec.bootDisk.size).toBe(written);
+});
+
+test('so is memory, and the template keeps the name that it has had', () => {
+  const { find } = synth(model({}, { machine: { coreFraction: 20, memory: '1.0Gi' } }));
+  expect(find('YandexMachineTemplate', 'shop-general-NAME').spec.template.spec.resources.memory).toBe('1Gi');
+});
+
+test('the control plane keeps clusterConfiguration when its last setting goes', () => {
+  const { find } = synth(model({ controlPlane: { kubeadm: { certSans: [] } } }));
+  expect(find('KubeadmControlPlane', 'shop-control-plane').spec.kubeadmConfigSpec.clusterConfiguration).toEqual({});
+});
+
+test.each<[Partial<YandexClusterProps>, WorkerPoolProps, RegExp[]]>([
+  [{ version: 'v1.33.4' }, {}, []],
+  [{ version: 'v1.36.0' }, {}, [/does not support Kubernetes v1.36.0 in a workload cluster/]],
+  [{ version: 'v1.26.0' }, {}, [/does not support Kubernetes v1.26.0/]],
+  [{ imageId: 'fd8a3kknu25826s8hbq3' }, {}, []],
+  [{ version: 'v1.32.1' }, { imageId: 'fd8a3kknu25826s8hbq3' }, [/pool-general: .*kubelet of v1.31.4/]],
+])('%j with the pool %j warns of %s', (props, pool, expected) => {
+  const { warnings } = synth(model(props, pool), { secretStore: { name: 'vault' } });
+  expect(warnings).toEqual(expected.map((each) => expect.stringMatching(each)));
+});
+
+test('one pool of a protected cluster can be deleted, and Terraform waits until it is gone', () => {
+  const releases = terraform(model({}, { allowDeletion: true, healthCheck: true })).resource.helm_release;
+  const deleted = Object.keys(releases).filter((name) => !/resource-policy|^namespace/.test(name + releases[name].values));
+  expect(deleted.map((name) => [name.split('_')[0], releases[name].wait])).toEqual([
+    ['machinedeployment', true],
+    ['machinehealthcheck', false],
+  ]);
+});
+
+test('on a remote cluster, the Applications of what owns machines delete it in the background', () => {
+  const repository = { url: 'https://git.example.com/fleet.git', path: 'clusters' };
+  const { objects } = synth(model({ allowDeletion: true }), { destination: 'edge', repository });
+  const inBackground = objects.filter(({ metadata }) => metadata.finalizers?.[0].endsWith('/background'));
+  expect(inBackground.map(({ metadata }) => metadata.name.split('.')[1]).sort()).toEqual(['cluster', 'machinedeployment']);
 });

@@ -18,7 +18,7 @@ const TEMPORARY = /^\.keelson-files\.\d+\.tmp$/;
 export function applyChanges(root: string, changes: Changes, { files }: AppOutput): void {
   const temporary = join(root, `${RECORD}.${process.pid}.tmp`);
   const write = (path: string, content: string | Buffer): void =>
-    withWriteErrors(join(root, path), () => replaceFile(join(root, path), content, temporary));
+    withWriteErrors(join(root, path), () => replaceFile(join(root, path), content, { temporaryPath: temporary }));
   try {
     for (const name of readdirSync(root)) if (TEMPORARY.test(name)) rmSync(join(root, name), { force: true });
     if (changes.upToDate) return;

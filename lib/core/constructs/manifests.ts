@@ -7,7 +7,7 @@ import { contribute, isComplete, reporter } from '../model/construct-state';
 import { OVERRIDES, type Overrides } from '../model/installer-settings';
 import type { Delivery } from '../model/release';
 import { CHART_VERSION, DELIVERY_FIELDS, RELEASE_FIELDS, REPO_URL } from '../model/release-shapes';
-import { either, filePath, labelName, object, required, text } from '../validation/shapes';
+import { either, filePath, flag, labelName, object, required, text } from '../validation/shapes';
 import { Addon, type AddonProps } from './addon';
 import { Component, constructs, dependsOn, readProps } from './component';
 import { ignoredProps } from './delivery-rules';
@@ -49,6 +49,11 @@ export interface ManifestsProps extends Delivery, Pick<AddonProps, 'metadata'> {
   readonly images?: readonly ImageChange[];
   /** Changes to objects, as in a kustomization. */
   readonly patches?: readonly ManifestPatch[];
+  /**
+   * Protects it from a prune and from `destroy`: its Application, or else its CRDs, claims and volumes.
+   * @default false
+   */
+  readonly holdsData?: boolean;
   /** Deploys the objects after these constructs and everything in them. */
   readonly dependsOn?: readonly IConstruct[];
   /** A patch on its Application. */
@@ -61,6 +66,7 @@ const COMMON = {
   name: labelName,
   namespace: labelName,
   metadata: RELEASE_FIELDS.metadata,
+  holdsData: flag,
   dependsOn: constructs,
   overrides: OVERRIDES,
 };
@@ -75,6 +81,8 @@ const PROPS = either(
   }),
   object<Omit<ManifestsProps, 'repoUrl' | 'version'>>({ ...COMMON, path: required(filePath) }),
 );
+
+const DATA_KINDS = ['CustomResourceDefinition', 'PersistentVolume', 'PersistentVolumeClaim'];
 
 const WITHOUT_APPLICATION = Object.fromEntries(
   [...Object.keys(DELIVERY_FIELDS), 'metadata', 'overrides'].map((prop) => [
@@ -127,7 +135,7 @@ export class Manifests extends Component {
       );
       return;
     }
-    const { destination, ...ignored } = delivery;
+    const { destination, holdsData = false, ...ignored } = delivery;
     if (destination !== undefined)
       reporter(this)({
         message: 'its objects go to the cluster of its target, and not to its `destination`.',
@@ -137,10 +145,10 @@ export class Manifests extends Component {
     const { objects, build } = folderObjects({ repoUrl, version, path }, options, reporter(this));
     if (build)
       contribute(this, (draft) => draft.folderBuilds.push({ path: this.node.path, chart: build, folder: options }));
-    this.addObjects(objects, namespace);
+    this.addObjects(objects, namespace, holdsData);
   }
 
-  private addObjects(objects: readonly JsonMap[], fallback: string): void {
+  private addObjects(objects: readonly JsonMap[], fallback: string, holdsData: boolean): void {
     const clusterKinds = new Set(
       (objects as unknown as KubeObject[])
         .filter((each) => isCrd(each) && getPath(each.spec, 'scope') === 'Cluster')
@@ -157,7 +165,8 @@ export class Manifests extends Component {
         ...without(given, 'apiVersion', 'kind', 'status'),
         metadata: without(mapAt(given, 'metadata'), 'namespace', 'creationTimestamp'),
       };
-      new PlainObject(this, id, { apiVersion, kind, name: metadata?.name ?? '', namespace, body: () => body });
+      const keep = holdsData && DATA_KINDS.includes(kind);
+      new PlainObject(this, id, { apiVersion, kind, name: metadata?.name ?? '', namespace, keep, body: () => body });
     }
   }
 }

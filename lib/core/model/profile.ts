@@ -13,6 +13,8 @@ export interface TargetProfile {
   readonly installer: Installer;
   /** Whether the output may hold Terraform tokens. */
   readonly takesTokens: boolean;
+  /** Gives a token for the start of a text's SHA-256, as it will be once the tokens in the text have their values. */
+  readonly hashTokens?: (text: string, length: number) => string;
   /** Whether the output is the addon operator's objects, whose conditions and references the cluster evaluates. */
   readonly evaluatesConditions: boolean;
   /** Whether the output is a folder of manifests, which `keelson synth` can write into a checkout. */

@@ -60,6 +60,8 @@ export type Rule = (context: RuleContext) => void;
 export interface SynthesisContext extends TargetView {
   /** Deploys the addons and objects in `later` after those in `earlier`, except where that would make a cycle. */
   deployAfter(later: readonly IConstruct[], earlier: readonly IConstruct[]): void;
+  /** As `deployAfter`, but nothing is waited for, so that both may share a sync wave. Removal goes the other way. */
+  deployNotBefore(later: readonly IConstruct[], earlier: readonly IConstruct[]): void;
   /**
    * Tells synthesis of objects that an addon's chart creates, so that references to and from them order the addon. They
    * need only the fields that references read.

@@ -2,6 +2,7 @@
 import type { IConstruct } from 'constructs';
 import type { KubeObject } from '../../kubernetes/kinds';
 import { IN_CLUSTER } from '../../operator/application';
+import type { Deferred } from '../tokens/deferred';
 import type { Release } from './release';
 
 /** The cluster that the installer itself talks to. */
@@ -56,6 +57,8 @@ export interface ObjectUnit extends ManifestUnit {
   readonly object: KubeObject;
   /** Set for a namespace that nobody declared, and that the target creates because an object is in it. */
   readonly implied?: boolean;
+  /** The name in the cluster, where only Terraform knows it. `object` then has the name that its construct was given. */
+  readonly deferredName?: Deferred;
   /** Its characters, and 64 more for each value, where that is known. */
   readonly roughSize?: number;
   /** Set if nothing in the model makes the object ready, as with a claim that waits for a pod and has none. */

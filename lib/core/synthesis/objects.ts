@@ -29,10 +29,11 @@ export function addObject(draft: Draft, construct: ApiObject): boolean {
   if (undecryptable) report(undecryptable);
   // A problem without a check's name cannot be switched off, and any further finding would only follow from it.
   if (undecryptable && !undecryptable.check) return false;
+  const { lifecycle, hub } = peekState(construct) ?? {};
+  const deferredName = lifecycle?.linger ? takeDeferredName(tree, construct.name) : undefined;
   const object = withCheckedIdentity(tree, report);
   checkLiteralSecrets(object, report);
   if (!object.apiVersion || !object.kind || !object.metadata.name) return false;
-  const { lifecycle, hub } = peekState(construct) ?? {};
   const destination = hub ? LOCAL : draft.target._destination;
   const unit: ObjectUnit = {
     type: 'object',
@@ -41,6 +42,7 @@ export function addObject(draft: Draft, construct: ApiObject): boolean {
     after: [],
     object,
     malformed,
+    deferredName,
     roughSize: rendered.roughSize,
   };
   draft.units.push(Object.assign(unit, lifecycle));
@@ -56,6 +58,14 @@ function captured(draft: Draft, construct: ApiObject, json: object, report: Repo
       report({ message: `${path} is a reference, which only an addon's values can hold.`, fix: 'Give a plain value.' });
   }
   return tree;
+}
+
+/** An object that is named after its content, and that outlives each change of name, may have a token in its name. */
+function takeDeferredName({ metadata }: TreeMap, knownName: string): Deferred | undefined {
+  if (!isMap(metadata) || !(metadata.name instanceof Deferred)) return undefined;
+  const { name } = metadata;
+  metadata.name = knownName;
+  return name;
 }
 
 /** Changes the tree in place. */

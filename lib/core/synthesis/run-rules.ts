@@ -18,7 +18,7 @@ import type {
   TargetView,
 } from '../model/rules';
 import { asOneStep } from '../model/soft-edges';
-import type { Unit } from '../model/units';
+import type { Inference, Unit } from '../model/units';
 import { copyTree } from '../validation/capture';
 import type { CheckName } from '../validation/checks';
 import type { Problem, Requirement } from '../validation/findings';
@@ -27,13 +27,17 @@ export function runHooks(draft: Draft): void {
   if (draft.hooks.size === 0) return;
   const byConstruct = new Map(draft.units.map((unit) => [unit.construct, unit]));
   const unitsFor = (constructs: readonly IConstruct[]): Unit[] => constructs.flatMap((of) => byConstruct.get(of) ?? []);
-  const inference = { why: () => 'one of their constructs asks for that order' };
-  const context: SynthesisContext = {
-    ...viewOf(draft),
-    deployAfter(later, earlier) {
+  const ordering =
+    (reference?: Inference['reference']): SynthesisContext['deployAfter'] =>
+    (later, earlier) => {
+      const inference = { why: () => 'one of their constructs asks for that order', reference };
       const steps = asOneStep(unitsFor(earlier));
       for (const from of unitsFor(later)) for (const to of steps) draft.softEdges.push({ from, to, inference });
-    },
+    };
+  const context: SynthesisContext = {
+    ...viewOf(draft),
+    deployAfter: ordering(),
+    deployNotBefore: ordering('not before'),
     addChartObjects: (addon, objects) => objects.forEach((object) => append(draft.chartObjects, addon, object)),
     useSecretStore(name) {
       for (const unit of draft.units)

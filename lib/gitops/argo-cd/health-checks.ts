@@ -3,7 +3,7 @@
 // retries.
 import { NO_DEPENDENTS } from '../../kubernetes/readiness/argo-cd';
 
-/** On an Application or an Addon: the seconds after which it counts as Degraded while it is still not ready. */
+/** On an object with one of these checks: the seconds after which it counts as Degraded while it is still not ready. */
 const DEADLINE = 'keelson/deadline-seconds';
 
 // Argo CD's Lua has no string library. Times in the same format compare correctly as text.
@@ -13,8 +13,8 @@ local status = obj.status or {}
 if annotations["${NO_DEPENDENTS}"] == "true" then
   return { status = "Healthy", message = "Nothing depends on it, so the sync does not wait for it" }
 end
-local function waiting(since, message)
-  local seconds = tonumber(annotations["${DEADLINE}"] or "") or 300
+local function waiting(since, message, usual)
+  local seconds = tonumber(annotations["${DEADLINE}"] or "") or usual or 300
   if since ~= nil and since < os.date("!%Y-%m-%dT%H:%M:%SZ", os.time() - seconds) then
     return { status = "Degraded", message = message .. " since " .. since }
   end
@@ -130,9 +130,34 @@ end
 return { status = "Healthy", message = "" }
 `;
 
+// Argo CD's own checks say Degraded all the while that Cluster API's objects wait for their machines.
+const clusterApi = (type: string): string => `${COMMON}local since = obj.metadata.creationTimestamp
+local message = "Waiting for Cluster API"
+if (obj.spec or {}).paused then
+  return { status = "Suspended", message = "It is paused" }
+end
+if status.failureMessage ~= nil then
+  return { status = "Degraded", message = status.failureMessage }
+end
+for _, condition in ipairs(status.conditions or {}) do
+  if condition.type == "${type}" then
+    if condition.status == "True" then
+      return { status = "Healthy", message = "" }
+    end
+    since = condition.lastTransitionTime or since
+    message = condition.message or condition.reason or message
+  end
+end
+return waiting(since, message, 1800)
+`;
+
 /** The entries of `argocd-cm` that make a sync wave wait for what is in it. `ArgoCd` installs them. */
 export const ARGO_CD_HEALTH_CHECKS: Readonly<Record<string, string>> = Object.freeze({
   'resource.customizations.health.argoproj.io_Application': APPLICATION,
   'resource.customizations.health.addons.in-cloud.io_Addon': ADDON,
   'resource.customizations.health.apiextensions.k8s.io_CustomResourceDefinition': CRD,
+  'resource.customizations.health.cluster.x-k8s.io_Cluster': clusterApi('Ready'),
+  'resource.customizations.health.cluster.x-k8s.io_MachineDeployment': clusterApi('Ready'),
+  'resource.customizations.health.cluster.x-k8s.io_MachineHealthCheck': clusterApi('RemediationAllowed'),
+  'resource.customizations.health.addons.cluster.x-k8s.io_ClusterResourceSet': clusterApi('ResourcesApplied'),
 });

@@ -8,6 +8,7 @@ import { LOCAL, stepsWaitedFor, unitsOf, type ReleaseUnit, type Step, type Unit 
 import { identityOf, isKind, titleOf, type KubeObject } from '../../kubernetes/kinds';
 import { shortHash, slug } from '../../kubernetes/names';
 import { isHook } from '../../kubernetes/readiness/argo-cd';
+import { isDeletedByController } from '../../kubernetes/readiness/table';
 import { application } from '../../operator/application';
 import type { Backend } from '../../operator/types';
 import { remoteFolder } from '../output/files';
@@ -54,7 +55,9 @@ export function objectApplication(object: KubeObject, destination: string, setti
   const name = prefix + nameWithin(63 - prefix.length, object);
   const folder = objectFolder(settings.hubFolder, destination, object);
   // The finalizer is what prunes the object, so it is set even if the target switches it off for addons.
-  return folderApplication(name, folder, destination, settings, { syncPolicy, finalizer: true });
+  const own = folderApplication(name, folder, destination, settings, { syncPolicy, finalizer: true });
+  if (!isDeletedByController(object)) return own;
+  return { ...own, metadata: { ...own.metadata, finalizers: ['resources-finalizer.argocd.argoproj.io/background'] } };
 }
 
 /** An Application that takes a folder of the output to a remote cluster. */

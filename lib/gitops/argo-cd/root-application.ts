@@ -24,7 +24,7 @@ export interface RootApplicationProps {
   readonly namespace?: string;
   /** @default 'default' */
   readonly project?: string;
-  /** @default automated, with pruning and self-healing, and retries without end from the newest commit */
+  /** @default automated, with pruning in the background and self-healing, and retries without end from the newest commit */
   readonly syncPolicy?: SyncPolicy;
   /**
    * Whether deleting the Application deletes everything in the folder from the cluster.
@@ -48,6 +48,13 @@ const PROPS = object<RootApplicationProps>({
 /** Matches the versions of the chart `argo-cd` that install an Argo CD older than 3.2. */
 const BEFORE_ARGO_CD_3_2 = /^v?([0-8]|9\.0)\.\d/;
 
+/** In the foreground, a prune deletes all that an object owns at once, and so strands the machines of a Cluster. */
+function pruningInBackground(policy: SyncPolicy): SyncPolicy {
+  const { syncOptions = [] } = policy;
+  if (syncOptions.some((option) => option.startsWith('PrunePropagationPolicy='))) return policy;
+  return { ...policy, syncOptions: [...syncOptions, 'PrunePropagationPolicy=background'] };
+}
+
 /** The Application that makes Argo CD sync a GitOps target's folder. */
 export class RootApplication extends Component {
   readonly name: string;
@@ -57,7 +64,7 @@ export class RootApplication extends Component {
     super(scope, id);
     const given = readProps(this, PROPS, props);
     const { repository, project, finalizer } = given;
-    const syncPolicy = folderPolicy(given.syncPolicy);
+    const syncPolicy = pruningInBackground(folderPolicy(given.syncPolicy));
     const name = (this.name = given.name ?? readProps(this, labelName, id, 'id'));
     const namespace = (this.namespace = given.namespace ?? hubNamespace(targetOf(this)?._settings ?? {}));
     const { apiVersion, kind, ...body } = application({

@@ -1,6 +1,7 @@
 // Changes that delete data, replace machines, or that a cluster refuses.
 import { unsupportedUpgrade } from '../../charts/known-charts';
 import { getKey, getPath, listAt, mapAt, same, textAt, type Json, type JsonMap } from '../../values/json';
+import { CLUSTER_CONFIGURATION, refusedByClusterApi, versionDangers, withoutEmptyConfiguration } from './cluster-api';
 import type { AddonItem, Danger, ObjectItem, Placed } from './types';
 
 const HOLDS_DATA = [
@@ -29,6 +30,12 @@ const IMMUTABLE: PathsByKind = {
   PriorityClass: ['value'],
   CustomResourceDefinition: inSpec('scope'),
   YandexCluster: inSpec('loadBalancer'),
+  KubeadmControlPlane: [
+    ...['networking', 'clusterName', 'controlPlaneEndpoint', 'certificatesDir', 'kubernetesVersion'].map(
+      (key) => `${CLUSTER_CONFIGURATION}.${key}`,
+    ),
+  ],
+  HelmChartProxy: inSpec('reconcileStrategy'),
   YandexMachineTemplate: ['spec'],
   MachineDeployment: inSpec('selector', 'clusterName'),
   MachineHealthCheck: inSpec('clusterName'),
@@ -42,6 +49,12 @@ const DEFAULTS: JsonMap = {
   'PersistentVolumeClaim spec.volumeMode': 'Filesystem',
   'StorageClass reclaimPolicy': 'Delete',
   'StorageClass volumeBindingMode': 'Immediate',
+};
+
+/** The cluster accepts a change to these, and what runs already is cut off by it. */
+const FIXED_AT_CREATION: PathsByKind = {
+  Cluster: inSpec('clusterNetwork'),
+  YandexCluster: inSpec('folderID', 'network'),
 };
 
 const ROLLS_MACHINES: PathsByKind = {
@@ -107,9 +120,10 @@ export function removalDangers(item: ObjectItem): Danger[] {
 /** `was` and `is` are the two objects in the form in which they are compared. */
 export function changeDangers(before: ObjectItem, after: ObjectItem, was: JsonMap, is: JsonMap): Danger[] {
   const kind = textAt(is, 'kind');
+  const compared = [was, is].map(withoutEmptyConfiguration);
   const differing = (paths: readonly string[] = []): string[] =>
     paths.filter((path) => {
-      const [a, b] = [was, is].map((side) => getPath(side, ...path.split('.')) ?? getKey(DEFAULTS, `${kind} ${path}`));
+      const [a, b] = compared.map((side) => getPath(side, ...path.split('.')) ?? getKey(DEFAULTS, `${kind} ${path}`));
       return !same(a, b);
     });
   const frozen = was.immutable === true ? ['data', 'binaryData', 'immutable'] : [];
@@ -117,12 +131,18 @@ export function changeDangers(before: ObjectItem, after: ObjectItem, was: JsonMa
     ...differing(getKey(IMMUTABLE, kind)),
     ...differing(frozen),
     ...(kind === 'AddonPhase' ? flippedKeeps(was, is) : []),
+    ...refusedByClusterApi(was, is),
   ];
   const found = (danger: Danger, paths: readonly string[]): Danger[] =>
     paths.length > 0 ? [{ ...danger, detail: paths.join(', ') }] : [];
   return [
     ...found({ kind: 'rollout', message: 'A rollout replaces its machines' }, differing(getKey(ROLLS_MACHINES, kind))),
     ...found({ kind: 'immutable', message: 'An immutable field changes, which the cluster refuses' }, immutable),
+    ...found(
+      { kind: 'moved', message: 'The cluster accepts this change, and its running machines do not follow it' },
+      differing(getKey(FIXED_AT_CREATION, kind)),
+    ),
+    ...(kind === 'KubeadmControlPlane' ? versionDangers(was, is) : []),
     ...lostProtection(before, after),
   ];
 }

@@ -64,3 +64,13 @@ export function readinessOf(object: KubeObject): Readiness | undefined {
   const readiness = BY_KIND.get(qualifiedKind(object));
   return readiness?.when?.(object) === false ? undefined : readiness;
 }
+
+const OWN_MACHINES = inGroup('cluster.x-k8s.io', 'Cluster', 'MachineDeployment');
+
+/**
+ * Whether the object's controller deletes what it owns, in order and over minutes. An installer has to wait for that,
+ * and must not delete in the foreground, where the garbage collector would delete all of it at once.
+ */
+export function isDeletedByController(object: KubeObject): boolean {
+  return OWN_MACHINES.includes(qualifiedKind(object));
+}

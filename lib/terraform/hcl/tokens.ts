@@ -1,11 +1,11 @@
-import { DefaultTokenResolver, StringConcat, Tokenization, type TerraformStack } from 'cdktf';
-import { isDeferred } from '../../core/tokens/deferred';
+import { DefaultTokenResolver, Lazy, StringConcat, Tokenization, type TerraformStack } from 'cdktf';
+import { isDeferred, splitTokens } from '../../core/tokens/deferred';
 import { holdsSecretRef } from '../../core/tokens/secret-ref';
 import { holdsValueRef } from '../../core/tokens/value-ref';
 import type { Problem, Report } from '../../core/validation/findings';
 import { messageOf } from '../../values/describe';
 import { isMap, type Tree } from '../../values/json';
-import { objectOf, quote } from './syntax';
+import { interpolate, objectOf, quote } from './syntax';
 import { badEscapeIn, quoteTemplate, referencesIn } from './templates';
 
 const RESOLVER = new DefaultTokenResolver(new StringConcat());
@@ -46,6 +46,12 @@ export function fromTemplates(value: Tree): string {
   return isMap(value)
     ? objectOf(Object.entries(value).map(([key, item]) => [key, fromTemplates(item)]))
     : JSON.stringify(value);
+}
+
+export function hashTokens(text: string, length: number): string {
+  const pieces = splitTokens(text).map((piece, index) => (index % 2 === 1 ? `"${piece}"` : quote(piece)));
+  const hash = interpolate(`substr(sha256(join("", [${pieces.join(', ')}])), 0, ${length})`);
+  return Lazy.stringValue({ produce: () => hash });
 }
 
 function problemIn(expression: string): Problem | undefined {

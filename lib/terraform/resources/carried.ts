@@ -4,7 +4,7 @@ import { isAdopted } from '../../core/model/construct-state';
 import type { ObjectUnit } from '../../core/model/units';
 import type { Problem } from '../../core/validation/findings';
 import { identityOf, isKind, titleOf, type KubeObject } from '../../kubernetes/kinds';
-import { readinessOf } from '../../kubernetes/readiness/table';
+import { isDeletedByController, readinessOf } from '../../kubernetes/readiness/table';
 import { getPath } from '../../values/json';
 import type { Expressions } from '../hcl/expressions';
 import { interpolate } from '../hcl/syntax';
@@ -37,10 +37,12 @@ export function impliedNamespace(namespace: KubeObject): Resource {
 }
 
 export function carried(unit: ObjectUnit, { plan, expressions, awaited, reader }: Lowering): Resource {
-  const { object, keep, linger } = unit;
+  const { object, keep, linger, deferredName } = unit;
   const annotations = { ...object.metadata.annotations, 'helm.sh/resource-policy': 'keep' };
   const manifest = keep || linger ? { ...object, metadata: { ...object.metadata, annotations } } : object;
-  const values = carrierValues(expressions.yaml(manifest));
+  // The release keeps its own name, and leaves the object of the earlier name in the cluster.
+  const named = deferredName ? { ...manifest, metadata: { ...manifest.metadata, name: deferredName } } : manifest;
+  const values = carrierValues(expressions.yaml(named));
   const problems = [...overwrittenByHelm(object), ...(awaited ? earlyReadinessWarnings(object) : [])];
   for (const problem of problems) plan.report(unit.construct, problem);
 
@@ -51,7 +53,8 @@ export function carried(unit: ObjectUnit, { plan, expressions, awaited, reader }
   // Both `atomic` and `replace` allow a retry of a failed first install. `replace` could take over another stack's
   // failed release, so it is used only where `atomic` is unsafe: `atomic` always waits, and deletes what it adopted.
   const atomic = !adopt && !waitsForJob && (wait || isReadyAtOnce(object));
-  const drift = reader && isWatched(object) ? watch(manifest, values, reader) : undefined;
+  const waitsUntilGone = !keep && !linger && isDeletedByController(object);
+  const drift = reader && isWatched(object) && !deferredName ? watch(manifest, values, reader) : undefined;
   return {
     type: 'helm_release',
     nameParts: carriedNameParts(object),
@@ -65,9 +68,10 @@ export function carried(unit: ObjectUnit, { plan, expressions, awaited, reader }
       ...(adopt && { take_ownership: true }),
       // The rollback of a failed repair would replace the object with one that lacks what controllers have set.
       ...(atomic ? { atomic: !drift || interpolate(`!${drift.repaired}`) } : { replace: true }),
-      wait,
+      wait: wait || waitsUntilGone,
       // The provider gives up after 20 minutes in any case.
-      ...(waitsForJob && { wait_for_jobs: true, timeout: 1140 }),
+      ...((waitsForJob || waitsUntilGone) && { timeout: 1140 }),
+      ...(waitsForJob && { wait_for_jobs: true }),
       values: [values],
       ...(drift && {
         set: [{ name: 'stamp', type: 'string', value: interpolate(drift.stamp) }],

@@ -1,4 +1,6 @@
-import { ConsulBackend, LocalBackend, TerraformBackend, type ConsulBackendConfig, type TerraformStack } from 'cdktf';
+import { App, ConsulBackend, LocalBackend, TerraformBackend, type ConsulBackendConfig, type TerraformStack } from 'cdktf';
+import { realpathSync } from 'node:fs';
+import { join, relative, sep } from 'node:path';
 import type { Report } from '../../core/validation/findings';
 import { either, flag, matching, object, oneOf, screened, text } from '../../core/validation/shapes';
 import { getPath, isMap } from '../../values/json';
@@ -65,7 +67,25 @@ export const CONSUL = screened(FIELDS, (name, given, at, report) => {
   return fix !== undefined;
 });
 
-export function addConsulBackend(stack: TerraformStack, consul: ConsulProps, report: Report): void {
+interface BackendProps {
+  readonly backend?: 'consul' | 'local' | ((stack: TerraformStack) => unknown);
+  readonly consul?: ConsulProps;
+}
+
+export function addBackend(stack: TerraformStack, { backend, consul = {} }: BackendProps, report: Report): void {
+  if (backend === 'local') addLocalBackend(stack);
+  else if (typeof backend === 'function') addOwnBackend(stack, backend, report);
+  else addConsulBackend(stack, consul, report);
+}
+
+/** The path from the stack's folder to the project's. It uses the real path, because `..` follows symbolic links. */
+export function projectFolder(stack: TerraformStack): string {
+  const { root } = stack.node;
+  const outdir = App.isApp(root) ? realpathSync(root.outdir) : 'cdktf.out';
+  return relative(join(outdir, 'stacks', stack.node.id), '.').replaceAll(sep, '/');
+}
+
+function addConsulBackend(stack: TerraformStack, consul: ConsulProps, report: Report): void {
   const { path = `terraform/states/${stack.node.id}`, address, scheme } = consul;
   if (scheme && address?.match(/^https?(?=:\/\/)/)?.some((other) => other !== scheme)) {
     report({
@@ -78,8 +98,8 @@ export function addConsulBackend(stack: TerraformStack, consul: ConsulProps, rep
 }
 
 /** CDKTF's own path is absolute: once the project had moved, Terraform would look for the state in the old place. */
-export function addLocalBackend(stack: TerraformStack, projectFolder: string): void {
-  new LocalBackend(stack, { path: `${projectFolder}/terraform.${stack.node.id}.tfstate` });
+function addLocalBackend(stack: TerraformStack): void {
+  new LocalBackend(stack, { path: `${projectFolder(stack)}/terraform.${stack.node.id}.tfstate` });
 }
 
 export const BACKEND = either(
@@ -95,7 +115,7 @@ export const BACKEND = either(
 const CREDENTIAL =
   /^(.*_)?(password|token|secret|http_auth|secret_key|private_key(_pem)?|encryption_key|customer_key)$/;
 
-export function addOwnBackend(stack: TerraformStack, create: (stack: TerraformStack) => unknown, report: Report): void {
+function addOwnBackend(stack: TerraformStack, create: (stack: TerraformStack) => unknown, report: Report): void {
   create(stack);
   const [type, settings] = backendOf(stack) ?? [];
   if (!settings) {

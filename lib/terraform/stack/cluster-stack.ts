@@ -1,9 +1,7 @@
 import { HelmProvider } from '@cdktf/provider-helm/lib/provider';
 import { KubernetesProvider } from '@cdktf/provider-kubernetes/lib/provider';
-import { App, TerraformStack, type TerraformBackend } from 'cdktf';
+import { TerraformStack, type TerraformBackend } from 'cdktf';
 import type { Construct } from 'constructs';
-import { realpathSync } from 'node:fs';
-import { join, relative, sep } from 'node:path';
 import { checkScope } from '../../core/constructs/component';
 import { TARGET_FIELDS } from '../../core/constructs/target';
 import { reporter } from '../../core/model/construct-state';
@@ -12,7 +10,7 @@ import { either, flag, object, read, required, textOrToken, type Fields } from '
 import { getPath } from '../../values/json';
 import type { ReadProps } from '../resources/cluster-reader';
 import { RETENTION_FIELDS, type RetentionProps } from '../resources/retention';
-import { addConsulBackend, addLocalBackend, addOwnBackend, BACKEND, CONSUL, type ConsulProps } from './backend';
+import { addBackend, BACKEND, CONSUL, projectFolder, type ConsulProps } from './backend';
 import { CREDENTIALS, credentialSettings, type ClusterCredentials } from './credentials';
 import { KUBECONFIG_PATH, providerSettings } from './kubeconfig';
 import { TerraformTarget } from './target';
@@ -77,29 +75,19 @@ export class ClusterStack extends TerraformStack {
       kubeconfigContext: context,
       credentials,
       backend,
-      consul = {},
+      consul,
       ...targetProps
     } = checked;
 
-    const project = projectFolder(this);
-    if (backend === 'local') addLocalBackend(this, project);
-    else if (typeof backend === 'function') addOwnBackend(this, backend, report);
-    else addConsulBackend(this, consul, report);
+    addBackend(this, { backend, consul }, report);
     // Write-only attributes, which keep secrets out of state, arrived in 1.11.
     this.addOverride('terraform.required_version', '>= 1.11');
 
     const { common, exec } = credentials
       ? credentialSettings(credentials)
-      : { common: providerSettings(this, project, path ?? '', context), exec: undefined };
+      : { common: providerSettings(this, projectFolder(this), path ?? '', context), exec: undefined };
     new KubernetesProvider(this, 'kubernetes', { ...common, exec: exec && [exec] });
     new HelmProvider(this, 'helm', { kubernetes: { ...common, exec } });
     this.target = new TerraformTarget(this, 'cluster', targetProps);
   }
-}
-
-/** The path from the stack's folder to the project's. It uses the real path, because `..` follows symbolic links. */
-function projectFolder(stack: TerraformStack): string {
-  const { root } = stack.node;
-  const outdir = App.isApp(root) ? realpathSync(root.outdir) : 'cdktf.out';
-  return relative(join(outdir, 'stacks', stack.node.id), '.').replaceAll(sep, '/');
 }

@@ -22,6 +22,7 @@ import type { RetentionProps } from '../resources/retention';
 import { placeUnits } from '../resources/waits';
 import { AddressOwners } from './address-owners';
 import { StackContents } from './contents';
+import { hashTokens } from '../hcl/tokens';
 import { clear, emit } from './emit';
 import { beforeOutput, appStateOf, type AppState } from './hooks';
 import { providerProblems } from './providers';
@@ -62,6 +63,7 @@ const ARGO_CD_PROPS = [
 const PROFILE: TargetProfile = {
   installer: 'helm',
   takesTokens: true,
+  hashTokens,
   evaluatesConditions: false,
   writesManifests: false,
   canLookUp: true,

@@ -15,8 +15,7 @@ import {
   textOrToken,
 } from '../../extend';
 import type { PlainObjectBody, Shape } from '../../extend';
-import type { Format } from '../../kubernetes/names';
-import { CLOUD_ID } from '../formats';
+import { CLOUD_ID, IMAGE } from '../formats';
 import { controllerManifests, keyManifest } from './cloud-controller-manifests';
 import type { ClusterFacts } from './workload-cluster';
 
@@ -46,11 +45,6 @@ export interface CloudControllerProps {
 }
 
 const DEFAULT_IMAGE = 'registry.deckhouse.io/yandex-cloud-controller-manager/yandex-cloud-controller-manager:v0.33.2';
-const IMAGE: Format = {
-  // The pattern requires a registry or a tag, so that a version alone is refused.
-  pattern: /^[a-zA-Z0-9][-\w.]*((:\d+)?(\/[a-z0-9][-a-z0-9_.]*)+(:\w[-\w.]*)?|:\w[-\w.]*)(@sha\d+:[0-9a-f]+)?$/,
-  expected: 'an image such as registry.example.com/name:tag',
-};
 
 const wholeSecret: Shape = {
   ...secretText,

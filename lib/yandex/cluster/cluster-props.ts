@@ -97,6 +97,8 @@ export interface WorkerPoolProps extends NodeGroupProps {
   readonly taints?: readonly NodeTaint[];
   /** A change replaces the machines. @default no additions */
   readonly kubeadm?: KubeadmProps;
+  /** Lets a prune or a `destroy` delete the pool and its machines. @default the cluster's */
+  readonly allowDeletion?: boolean;
 }
 
 export interface YandexClusterProps {
@@ -135,6 +137,8 @@ export interface YandexClusterProps {
   readonly sshKeys?: readonly string[];
   /** The user that is created for `sshKeys`. @default 'capi' */
   readonly sshUser?: string;
+  /** The host, such as `ubuntu@192.0.2.1`, that `keelson cluster kubeconfig` gives as the way to the API. @default none */
+  readonly jumpHost?: string;
   /** Nodes stay tainted until a cloud controller runs, so `false` is for bringing your own. @default on */
   readonly cloudController?: CloudControllerProps | false;
   /** The network plugin. Nodes are not Ready without one, so use `false` only to install your own. @default Cilium */

@@ -1,6 +1,7 @@
 import { formatted, isDeferred, type Problem, type Requirement } from '../../extend';
 import { compact } from '../../values/collections';
 import { CLOUD_ID, CLOUD_LABEL_VALUE } from '../formats';
+import { imageProblems, supportProblems } from '../versions';
 import { kubeadmProblems } from './kubeadm-rules';
 import { controlPlaneMachineProblems, zoneProblems } from './machine-rules';
 import { networkProblems } from './network-rules';
@@ -18,6 +19,8 @@ export function clusterProblems(cluster: ClusterSettings): Problem[] {
     ...controlPlaneMachineProblems(controlPlane.machine, subnet.zone),
     ...networkProblems(cluster),
     ...idProblems(cluster),
+    ...supportProblems(cluster.version),
+    ...imageProblems(controlPlane.imageId ?? cluster.imageId, cluster.version),
     ...kubeadmProblems(controlPlane.kubeadm, 'controlPlane.kubeadm'),
     replicas % 2 === 0 && {
       message: `the control plane has ${replicas} replicas, but etcd runs on it and needs an odd number.`,
@@ -52,7 +55,8 @@ function idProblems({ networkId, subnet, cloudController }: ClusterSettings): Pr
 }
 
 /** The formats that Terraform must check, for the props that are tokens. */
-export function tokenRequirements({ folderId, networkId, labels = {}, loadBalancer }: ClusterSettings): Requirement[] {
+export function tokenRequirements(cluster: ClusterSettings): Requirement[] {
+  const { folderId, networkId, labels = {}, loadBalancer, subnet, imageId, controlPlane } = cluster;
   const address = loadBalancer?.address ?? '';
   const requirements: Requirement[] = [
     formatted('`folderId`', folderId, CLOUD_ID),
@@ -65,5 +69,12 @@ export function tokenRequirements({ folderId, networkId, labels = {}, loadBalanc
       fix: 'It must be an IPv4 address.',
     },
   ];
-  return requirements.filter(({ value }) => isDeferred(value));
+  return [
+    ...requirements.filter(({ value }) => isDeferred(value)),
+    ...idRequirements({ 'subnet.id': subnet.id, imageId, 'controlPlane.imageId': controlPlane?.imageId }),
+  ];
+}
+
+export function idRequirements(ids: Readonly<Record<string, string | undefined>>): Requirement[] {
+  return Object.entries(ids).flatMap(([prop, id = '']) => (isDeferred(id) ? formatted(`\`${prop}\``, id, CLOUD_ID) : []));
 }

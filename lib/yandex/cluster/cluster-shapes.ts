@@ -17,7 +17,7 @@ import { parseAddress, parseCidr } from '../../kubernetes/ip-addresses';
 import { LABEL_KEY, LABEL_VALUE } from '../../kubernetes/names';
 import { CLOUD_CONTROLLER } from '../addons/cloud-controller';
 import { CNI } from '../addons/cni';
-import { CLOUD_ID, CLOUD_LABEL_KEY, CLOUD_LABEL_VALUE } from '../formats';
+import { CLOUD_ID, CLOUD_LABEL_KEY, CLOUD_LABEL_VALUE, SSH_DESTINATION } from '../formats';
 import type {
   ClusterctlOptions,
   ControlPlaneProps,
@@ -35,7 +35,7 @@ import { explainedObject } from './unsupported-props';
 /** For a value in a machine template. The shape already refuses a token, and this explains why in the fix. */
 function hashed(shape: Shape): Shape {
   const fix =
-    'Give a value that is known at synthesis. Machines are replaced when their template gets a new name, which is a hash of its content, and the value of a token cannot be hashed.';
+    'Give a value that is known at synthesis. Machines are replaced when their template gets a new name, which is a hash of its content, and only the ids of its subnet and image can be tokens.';
   return {
     ...shape,
     read: (value, at, report) =>
@@ -47,10 +47,10 @@ function hashed(shape: Shape): Shape {
 
 const isBoolean = (value: unknown): boolean => typeof value === 'boolean';
 const OFF = matching('false, or left out to have it on', (value) => value === false);
-const orOff = (shape: Shape): Shape => either(isBoolean, OFF, shape);
+export const orOff = (shape: Shape): Shape => either(isBoolean, OFF, shape);
 
 export const ID = textOrToken(CLOUD_ID);
-export const TEMPLATE_ID = hashed(text(CLOUD_ID));
+export const KNOWN_ID = hashed(text(CLOUD_ID));
 export const ZONE = hashed(text({ pattern: /^[a-z][-a-z0-9]*$/, expected: 'a zone such as ru-central1-a' }));
 export const VERSION = text({
   // Cluster API cannot write kubeadm's configuration for anything before v1.15.
@@ -76,10 +76,10 @@ export const NAME = text({
   expected: 'lower-case letters, digits and "-", starting with a letter and not ending with "-"',
 });
 
-const SUBNET: Shape = explainedObject<YandexSubnet>({ id: required(TEMPLATE_ID), zone: required(ZONE) });
+const SUBNET: Shape = explainedObject<YandexSubnet>({ id: required(ID), zone: required(ZONE) });
 const GROUP_FIELDS: Fields<NodeGroupProps> = {
   machine: hashed(MACHINE),
-  imageId: TEMPLATE_ID,
+  imageId: ID,
   publicIp: hashed(flag),
   healthCheck: either(
     isBoolean,
@@ -116,11 +116,12 @@ export const WORKER_POOL = explainedObject<WorkerPoolProps>({
     ),
   ),
   kubeadm: hashed(KUBEADM),
+  allowDeletion: flag,
 });
 
 const SETTINGS: Fields<Omit<ClusterctlOptions, 'adopt' | 'workers'>> = {
   namespace: labelName,
-  imageId: TEMPLATE_ID,
+  imageId: ID,
   version: VERSION,
   controlPlane: explainedObject<ControlPlaneProps>({
     ...GROUP_FIELDS,
@@ -140,6 +141,7 @@ const SETTINGS: Fields<Omit<ClusterctlOptions, 'adopt' | 'workers'>> = {
   labels: mapOf(CLOUD_LABEL_KEY, textOrToken(CLOUD_LABEL_VALUE)),
   sshKeys: hashed(SSH_KEYS),
   sshUser: hashed(text({ pattern: /^[a-z_][-a-z0-9_]{0,31}$/, expected: 'a Linux user name' })),
+  jumpHost: textOrToken(SSH_DESTINATION),
   cloudController: orOff(CLOUD_CONTROLLER),
   cni: orOff(CNI),
   allowDeletion: flag,
@@ -151,7 +153,7 @@ export const CLUSTER = explainedObject<YandexClusterProps>({
   folderId: required(ID),
   networkId: required(ID),
   subnet: required(SUBNET),
-  imageId: required(TEMPLATE_ID),
+  imageId: required(ID),
   version: required(VERSION),
 });
 

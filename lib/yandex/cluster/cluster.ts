@@ -1,10 +1,13 @@
 import type { Construct, IConstruct } from 'constructs';
-import { Addon, addRule, Component, dependsOn, isComplete, PlainObject, readProps, reporter } from '../../extend';
-import type { PlainObjectProps, RuleContext } from '../../extend';
-import { unlessEmpty } from '../../values/collections';
+import { Addon, addRule, Component, dependsOn, isComplete, onSynthesis, PlainObject, readProps, reporter } from '../../extend';
+import type { PlainObjectProps, RuleContext, SynthesisContext } from '../../extend';
+import { compact, unlessEmpty } from '../../values/collections';
 import { CloudController } from '../addons/cloud-controller';
 import { Cni } from '../addons/cni';
 import type { ClusterFacts } from '../addons/workload-cluster';
+import { JUMP_HOST_ANNOTATION } from '../formats';
+import { YandexProviderCredentials } from '../provider/credentials';
+import { YandexProvider } from '../provider/provider';
 import type { ClusterctlOptions, WorkerPoolProps, YandexClusterProps } from './cluster-props';
 import { clusterProblems, tokenRequirements } from './cluster-rules';
 import { CLUSTER, NAME } from './cluster-shapes';
@@ -44,7 +47,8 @@ export class YandexCluster extends Component {
   /** The network plugin. Not set if it is turned off. */
   readonly cni?: Cni;
 
-  private readonly settings: ClusterSettings;
+  /** @internal */
+  readonly _settings: ClusterSettings;
   private readonly facts: ClusterFacts;
   private readonly sharedDependencies: Construct[];
   private readonly adopt: boolean;
@@ -58,7 +62,7 @@ export class YandexCluster extends Component {
     const takeover = translation?.takeover;
     const checked = readProps(this, translation?.shape ?? CLUSTER, props);
     const name = checked.name ?? readProps(this, NAME, id, 'name');
-    const settings = (this.settings = { ...DEFAULTS, ...checked, name });
+    const settings = (this._settings = { ...DEFAULTS, ...checked, name });
     const { namespace, folderId, networkId, podCidr, controlPlane = {}, cloudController = {}, cni = {} } = settings;
     const { replicas = DEFAULT_REPLICAS.controlPlane } = controlPlane;
     const selector = { [CLUSTER_NAME_LABEL]: name };
@@ -94,13 +98,14 @@ export class YandexCluster extends Component {
     // Argo CD starts a wave when the one before is healthy. The cluster, its CNI and its cloud controller become
     // healthy only together, so they all depend on the same passive objects, and never on each other.
     this.sharedDependencies = [template, infrastructure, ...(controller?.resources ?? [])];
-    for (const object of [cluster, plane, ...healthChecks, controller?.resourceSet, this.cni?._proxy]) {
-      if (object) dependsOn(object, ...this.sharedDependencies);
-    }
+    const members = compact([plane, ...healthChecks, controller?.resourceSet, this.cni?._proxy]);
+    for (const object of [cluster, ...members]) dependsOn(object, ...this.sharedDependencies);
+    onSynthesis(this, (context) => this.order(context, cluster, members));
     addRule(this, YandexCluster.checkNames);
     addRule(this, (context) => {
       context.require(this, tokenRequirements(settings));
       this.warnOfAddons(context);
+      this.checkProvider(context);
     });
   }
 
@@ -119,13 +124,34 @@ export class YandexCluster extends Component {
       // The pool is created under a spare name, so that its props are still checked and its objects do not clash.
       return this.addPool(`taken-${this.node.children.length}`, props);
     }
-    const { settings, facts, sharedDependencies } = this;
+    const { _settings: settings, facts, sharedDependencies } = this;
     const subnets = [settings.subnet, ...this.pools().map((pool) => pool._subnet)];
     return new WorkerPool(this, id, { name, settings, facts, subnets, sharedDependencies, original }, props);
   }
 
   private pools(): WorkerPool[] {
     return this.node.children.filter((child) => child instanceof WorkerPool);
+  }
+
+  /** Removal runs in the opposite order: first the Cluster, then what is left of it, and then the provider. */
+  private order(context: SynthesisContext, cluster: Construct, members: readonly Construct[]): void {
+    const providers = context.components.filter(
+      (each) => each instanceof YandexProvider || each instanceof YandexProviderCredentials,
+    );
+    context.deployAfter(
+      this.node.findAll(),
+      providers.flatMap((each) => each.node.findAll()),
+    );
+    context.deployNotBefore([cluster], [...members, ...this.pools().flatMap((pool) => pool._members)]);
+  }
+
+  private checkProvider({ components, report }: RuleContext): void {
+    const deletable = components.find((each) => each instanceof YandexProvider && each._allowsDeletion);
+    if (!deletable || !this.facts.keep) return;
+    report(this, {
+      message: `it is protected, but ${deletable.node.path} may be deleted, and without its CRDs the cluster's machines would be stranded.`,
+      fix: 'Set `allowDeletion` on the cluster too, or remove it from the provider.',
+    });
   }
 
   private static checkNames({ components, report }: RuleContext): void {
@@ -146,16 +172,18 @@ export class YandexCluster extends Component {
     }
   }
 
+  /** Cluster API deletes the others itself, in order. Machines whose YandexCluster went first would run on, billed. */
   private addObject(id: string, ref: ObjectRef, body: PlainObjectProps['body']): PlainObject {
     const { namespace, keep } = this.facts;
-    return new PlainObject(this, id, { ...ref, namespace, keep, adopt: this.adopt, body });
+    const linger = ref.kind !== 'Cluster';
+    return new PlainObject(this, id, { ...ref, namespace, keep, linger, adopt: this.adopt, body });
   }
 
   private addInfrastructure(): PlainObject {
-    const { name, folderId, networkId, subnet, labels, loadBalancer } = this.settings;
+    const { name, folderId, networkId, subnet, labels, loadBalancer } = this._settings;
     // The port variable of the provider's template reaches kubeadm but not the balancer, so keelson sets both. An
     // adopted balancer keeps the template's default ports, because a balancer is immutable.
-    const port = this.adopt ? undefined : this.settings.port;
+    const port = this.adopt ? undefined : this._settings.port;
     // controlPlaneEndpoint is left out: the provider fills it in, and a wrong value can never be corrected.
     return this.addObject('infrastructure', { apiVersion: INFRASTRUCTURE_API, kind: 'YandexCluster', name }, () => ({
       spec: {
@@ -172,25 +200,28 @@ export class YandexCluster extends Component {
   }
 
   private addControlPlane(name: string, replicas: number, template: Template): PlainObject {
-    const { version, port, controlPlane: { kubeadm = {} } = {} } = this.settings;
+    const { version, port, controlPlane: { kubeadm = {} } = {} } = this._settings;
     const ref = { apiVersion: 'controlplane.cluster.x-k8s.io/v1beta1', kind: 'KubeadmControlPlane', name };
     return this.addObject('control-plane', ref, () => ({
       spec: {
         replicas,
         version,
         machineTemplate: { infrastructureRef: template.ref },
-        kubeadmConfigSpec: controlPlaneConfig(kubeadm, port, this.settings),
+        kubeadmConfigSpec: controlPlaneConfig(kubeadm, port, this._settings),
       },
     }));
   }
 
   private addCluster(infrastructure: PlainObject, controlPlane: PlainObject): PlainObject {
-    const { name, podCidr, serviceCidr } = this.settings;
+    const { name, podCidr, serviceCidr, jumpHost } = this._settings;
     const refTo = ({ apiVersion, kind, name }: PlainObject): ObjectRef => ({ apiVersion, kind, name });
     return this.addObject('cluster', { apiVersion: CLUSTER_API, kind: 'Cluster', name }, () => ({
       // The template's `cni` label is left out, because the CNI may be Calico. An adopted cluster keeps the label:
       // whatever installed its CNI may select the cluster by it, and would otherwise uninstall the CNI.
-      metadata: { labels: { ...this.facts.selector, ...(this.adopt && { cni: 'cilium' }) } },
+      metadata: {
+        labels: { ...this.facts.selector, ...(this.adopt && { cni: 'cilium' }) },
+        annotations: jumpHost === undefined ? {} : { [JUMP_HOST_ANNOTATION]: jumpHost },
+      },
       spec: {
         clusterNetwork: { pods: { cidrBlocks: [podCidr] }, services: { cidrBlocks: [serviceCidr] } },
         infrastructureRef: refTo(infrastructure),

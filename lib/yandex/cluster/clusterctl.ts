@@ -9,7 +9,7 @@ import {
   ID,
   PORT,
   REPLICAS,
-  TEMPLATE_ID,
+  KNOWN_ID,
   VERSION,
   ZONE,
 } from './cluster-shapes';
@@ -117,11 +117,11 @@ function readVariables(variables: Variables, givenImage: string | undefined, ado
     folderId: variables.required('YANDEX_FOLDER_ID', ID),
     networkId: variables.required('YANDEX_NETWORK_ID', ID),
     subnet: {
-      id: variables.required('YANDEX_SUBNET_ID', TEMPLATE_ID),
+      id: variables.required('YANDEX_SUBNET_ID', KNOWN_ID),
       zone: variables.required('YANDEX_ZONE_ID', ZONE),
     },
     // A takeover needs the image that is running, whatever replaces it.
-    imageId: variables.required(image, TEMPLATE_ID, adopt ? undefined : givenImage),
+    imageId: variables.required(image, KNOWN_ID, adopt ? undefined : givenImage),
     version: variables.optional<string>('KUBERNETES_VERSION', VERSION) ?? 'v1.31.4',
     port: variables.count('YANDEX_CONTROL_PLANE_ENDPOINT_PORT', PORT) ?? DEFAULTS.port,
     podCidr: variables.optional<string>('POD_CIDR', CIDR),
@@ -133,7 +133,7 @@ function readVariables(variables: Variables, givenImage: string | undefined, ado
   };
   const pool = {
     replicas: variables.count('WORKER_MACHINE_COUNT', REPLICAS),
-    imageId: variables.optional<string>('YANDEX_NODE_MACHINE_IMAGE_ID', TEMPLATE_ID),
+    imageId: variables.optional<string>('YANDEX_NODE_MACHINE_IMAGE_ID', KNOWN_ID),
     machine: variables.machine('YANDEX_NODE', 'YANDEX_NODE_MACHINE_PLATFORM_ID'),
   };
   return { cluster, pool };

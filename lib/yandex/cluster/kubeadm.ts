@@ -77,7 +77,8 @@ export function controlPlaneConfig(kubeadm: ControlPlaneKubeadmProps, port: numb
   const localAPIEndpoint = { bindPort: port };
   const nodeRegistration = registration(kubeadm.kubeletArgs);
   return {
-    clusterConfiguration: Object.values(components).some(Boolean) ? components : undefined,
+    // The webhook refuses an update that drops this field. Cluster API treats an empty one as none, and rolls nothing.
+    clusterConfiguration: components,
     initConfiguration: { localAPIEndpoint, nodeRegistration },
     joinConfiguration: { controlPlane: { localAPIEndpoint }, nodeRegistration },
     ...hostSetup(kubeadm, login),

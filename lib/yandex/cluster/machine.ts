@@ -56,6 +56,19 @@ export function toGib(quantity: string): number {
   return (Number(amount) * (binary ? 1024 : 1000) ** power) / GIB;
 }
 
+/** How many digits Kubernetes reads as an integer in each unit. With more, or with a fraction, it makes a decimal. */
+const INTEGER_DIGITS = { Ti: 2, Gi: 5, Mi: 8, Ki: 11 };
+
+/** The same size in a form that the provider can read. It uses `AsInt64`, which fails on a decimal such as 1.5Ti. */
+export function asInteger(quantity: string): string {
+  const isInteger = (text: string): boolean =>
+    Object.entries(INTEGER_DIGITS).some(([unit, digits]) => new RegExp(`^0*\\d{1,${digits}}${unit}$`).test(text));
+  const bytes = Number((toGib(quantity) * GIB).toPrecision(15));
+  if (Number.isNaN(bytes) || (quantity.endsWith('i') ? isInteger(quantity) : Number.isInteger(bytes))) return quantity;
+  const inUnits = Object.keys(INTEGER_DIGITS).map((unit) => `${bytes / (toGib(`1${unit}`) * GIB)}${unit}`);
+  return inUnits.find(isInteger) ?? String(Math.ceil(bytes));
+}
+
 const size = matching('a size with its unit, such as "8Gi"', (value) => typeof value === 'string' && toGib(value) > 0);
 const identifier = (example: string): Shape =>
   text({ pattern: /^[a-z][-a-z0-9]*$/, maxLength: 50, expected: `an id such as ${example}` });

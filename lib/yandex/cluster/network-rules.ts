@@ -3,7 +3,7 @@ import { overlap, parseAddress, parseCidr } from '../../kubernetes/ip-addresses'
 import { compact, pairs } from '../../values/collections';
 import { DEFAULTS, type ClusterSettings } from './settings';
 
-const PRIVATE_RANGES = ['10.0.0.0/8', '172.16.0.0/12', '192.168.0.0/16'];
+export const PRIVATE_RANGES = ['10.0.0.0/8', '172.16.0.0/12', '192.168.0.0/16'];
 
 /** The ports on which other programs listen on a control-plane node. */
 const TAKEN_PORTS = new Map([
@@ -13,6 +13,12 @@ const TAKEN_PORTS = new Map([
   [10257, 'the controller manager'],
   [10259, 'the scheduler'],
 ]);
+
+/** Whether an address, or all of a network, is private. */
+export function isPrivate(text: string): boolean {
+  const own = parseAddress(text) ?? parseCidr(text);
+  return PRIVATE_RANGES.map(parseCidr).some((range) => own && range && own.first >= range.first && own.last <= range.last);
+}
 
 export function networkProblems(cluster: ClusterSettings): Problem[] {
   return [...overlapProblems(cluster), ...sizeProblems(cluster), ...flagProblems(cluster), ...apiProblems(cluster)];
@@ -77,8 +83,7 @@ function flagProblems(cluster: ClusterSettings): Problem[] {
 }
 
 function apiProblems({ port, loadBalancer: { address = '' } = {} }: ClusterSettings): Problem[] {
-  const listener = parseAddress(address);
-  const isPublic = listener && !PRIVATE_RANGES.map(parseCidr).some((range) => range && overlap(range, listener));
+  const isPublic = parseAddress(address) !== undefined && !isPrivate(address);
   return compact<Problem>([
     isPublic && {
       message: `\`loadBalancer.address\` ${address} is not a private address, and the API's listener is always internal.`,

@@ -1,6 +1,6 @@
 import type { Problem } from '../../extend';
 import { compact, repeats } from '../../values/collections';
-import { minorOf } from '../versions';
+import { imageProblems, minorOf } from '../versions';
 import type { WorkerPoolProps, YandexSubnet } from './cluster-props';
 import { labelRoute } from './kubeadm';
 import { kubeadmProblems, reservedLabel } from './kubeadm-rules';
@@ -19,7 +19,9 @@ export function poolProblems(
     kubeadmProblems(pool.kubeadm, 'kubeadm'),
     nodeProblems(pool),
     skewProblem(pool, cluster),
+    (pool.imageId ?? pool.version) ? imageProblems(pool.imageId ?? cluster.imageId, pool.version ?? cluster.version) : [],
     scalingProblems(pool),
+    protectionProblem(pool, cluster),
     subnetProblem(subnet, earlier),
   ].flat();
 }
@@ -56,6 +58,14 @@ function skewProblem({ version = '', imageId }: WorkerPoolProps, cluster: Cluste
     severity: 'warning',
     message: `${against('a minor version or more behind')}. Its nodes run on, but Cluster API creates and replaces none, since kubeadm joins only at the control plane's minor version.`,
     fix: `Hold a pool back only during an upgrade${image}.`,
+  };
+}
+
+function protectionProblem(pool: WorkerPoolProps, cluster: ClusterSettings): Problem | [] {
+  if (pool.allowDeletion !== false || !cluster.allowDeletion) return [];
+  return {
+    message: 'it has `allowDeletion: false`, but its cluster may be deleted, and takes its pools with it.',
+    fix: "Remove the pool's `allowDeletion`, or the cluster's.",
   };
 }
 

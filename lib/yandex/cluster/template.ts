@@ -1,9 +1,9 @@
 import type { Construct } from 'constructs';
-import { PlainObject, type PlainObjectBody, type Problem } from '../../extend';
+import { isDeferred, PlainObject, targetOf, type PlainObjectBody, type Problem } from '../../extend';
 import { shortHash } from '../../kubernetes/names';
 import { compareText, getPath, isMap } from '../../values/json';
 import type { NodeGroupProps, YandexSubnet } from './cluster-props';
-import { toMachineSpec } from './machine';
+import { asInteger, toMachineSpec } from './machine';
 
 export const CLUSTER_API = 'cluster.x-k8s.io/v1beta1';
 export const INFRASTRUCTURE_API = 'infrastructure.cluster.x-k8s.io/v1alpha1';
@@ -16,6 +16,7 @@ const API_VERSIONS = {
 
 // The provider's webhook leaves room for the six characters that a machine's name adds.
 const MAX_NAME = 57;
+const HASH_LENGTH = 8;
 
 interface TemplateProps {
   readonly kind: keyof typeof API_VERSIONS;
@@ -35,10 +36,10 @@ export class Template extends PlainObject {
   private readonly content: TemplateProps;
 
   constructor(scope: Construct, id: string, props: TemplateProps) {
-    const { kind, name, namespace, spec, original } = props;
+    const { kind, name, namespace, spec } = props;
     const body = (): PlainObjectBody => ({ spec: { template: { spec } } });
-    const adopt = original !== undefined;
-    super(scope, id, { apiVersion: API_VERSIONS[kind], kind, name, namespace, linger: true, adopt, body });
+    // One of this name may still be there from an earlier deploy, and it has the same content.
+    super(scope, id, { apiVersion: API_VERSIONS[kind], kind, name, namespace, linger: true, adopt: true, body });
     this.content = props;
   }
 
@@ -49,11 +50,13 @@ export class Template extends PlainObject {
 
   override toJson(): object {
     const object = super.toJson() as { metadata: object; spec: unknown };
-    return { ...object, metadata: { ...object.metadata, name: this.nameFor(object.spec) } };
+    const metadata = { ...object.metadata, name: this.nameFor(object.spec) };
+    return { ...object, metadata, spec: this.kind === 'YandexMachineTemplate' ? readable(object.spec) : object.spec };
   }
 
   nameProblems(shorten: string): Problem[] {
-    const name = this.nameFor({ template: { spec: this.content.spec } });
+    const given = this.nameFor({ template: { spec: this.content.spec } });
+    const name = isDeferred(given) ? `${this.content.name}-${'x'.repeat(HASH_LENGTH)}` : given;
     if (name.length <= MAX_NAME) return [];
     const message = `the name is too long: its machine template, ${name}, has ${name.length} characters, and the provider takes at most ${MAX_NAME}.`;
     return [{ message, fix: `Shorten ${shorten} by ${name.length - MAX_NAME}.` }];
@@ -62,8 +65,19 @@ export class Template extends PlainObject {
   private nameFor(spec: unknown): string {
     const { name, original } = this.content;
     const content = canonical(spec);
-    return original && content === canonical({ template: { spec: original } }) ? name : `${name}-${shortHash(content)}`;
+    if (original && content === canonical({ template: { spec: original } })) return name;
+    const hash = (isDeferred(content) && targetOf(this)?._profile.hashTokens) || shortHash;
+    return `${name}-${hash(content, HASH_LENGTH)}`;
   }
+}
+
+/** Rewrites the sizes that the provider cannot read. The name's hash is of the sizes as they were given. */
+function readable(value: unknown): unknown {
+  if (!isMap(value)) return value;
+  const isSize = (key: string, item: unknown): item is string => /^(memory|size)$/.test(key) && typeof item === 'string';
+  return Object.fromEntries(
+    Object.entries(value).map(([key, item]) => [key, isSize(key, item) ? asInteger(item) : readable(item)]),
+  );
 }
 
 /** JSON with sorted keys. If this result ever changes, every user's machines are replaced. */

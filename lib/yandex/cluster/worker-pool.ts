@@ -1,7 +1,8 @@
 import type { Construct } from 'constructs';
-import { Component, dependsOn, labelName, PlainObject, readProps, reporter } from '../../extend';
+import { addRule, Component, dependsOn, labelName, PlainObject, readProps, reporter } from '../../extend';
 import type { ClusterFacts } from '../addons/workload-cluster';
 import type { WorkerPoolProps, YandexSubnet } from './cluster-props';
+import { idRequirements } from './cluster-rules';
 import { WORKER_POOL } from './cluster-shapes';
 import { addHealthCheck } from './health-check';
 import { joinLabels, labelsFor, workerConfig } from './kubeadm';
@@ -30,13 +31,16 @@ export class WorkerPool extends Component {
   readonly _subnet: YandexSubnet;
   /** @internal */
   readonly _fewestNodes: number;
+  /** Its objects other than the templates. @internal */
+  readonly _members: readonly Construct[];
 
   /** @internal */
   constructor(scope: Construct, id: string, context: PoolContext, given: WorkerPoolProps) {
     super(scope, id);
     const { settings, facts, sharedDependencies, original } = context;
-    const { namespace, keep } = facts;
+    const { namespace } = facts;
     const props = readProps(this, WORKER_POOL, given);
+    const keep = props.allowDeletion === undefined ? facts.keep : !props.allowDeletion;
     const name = (this.name = `${facts.name}-${readProps(this, labelName, context.name, 'name')}`);
     const replicas = props.replicas ?? DEFAULT_REPLICAS.pool;
     this._subnet = props.subnet ?? settings.subnet;
@@ -88,9 +92,10 @@ export class WorkerPool extends Component {
         },
       }),
     });
-    for (const object of [deployment, ...addHealthCheck(this, facts, { name, labels }, props.healthCheck)]) {
-      dependsOn(object, machine, bootstrap, ...sharedDependencies);
-    }
+    this._members = [deployment, ...addHealthCheck(this, { ...facts, keep }, { name, labels }, props.healthCheck)];
+    for (const object of this._members) dependsOn(object, machine, bootstrap, ...sharedDependencies);
+    const tokens = idRequirements({ 'subnet.id': props.subnet?.id, imageId: props.imageId });
+    if (tokens.length > 0) addRule(this, (rules) => rules.require(this, tokens));
   }
 }
 

@@ -8,11 +8,11 @@ export interface YandexProviderCredentialsProps {
 
 const PROPS = object<YandexProviderCredentialsProps>({ key: required(secretText) });
 
-/** The Secret from which the Cluster API provider reads its key. A management cluster needs one. */
+/** The Secret from which the Cluster API provider reads its key, for a provider that `YandexProvider` does not install. */
 export class YandexProviderCredentials extends Component {
   constructor(scope: Construct, id: string, props: YandexProviderCredentialsProps) {
     super(scope, id);
-    // The namespace is implied and not declared, because the provider's `make deploy` creates it too.
+    // The namespace is implied and not declared, because the provider's own installation creates it too.
     new ManagedSecret(this, 'key', {
       name: 'yc-sa-key',
       namespace: 'capy-system',

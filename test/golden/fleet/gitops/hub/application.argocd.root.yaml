@@ -25,3 +25,5 @@ spec:
         factor: 2
         maxDuration: "1m"
       refresh: true
+    syncOptions:
+      - PrunePropagationPolicy=background

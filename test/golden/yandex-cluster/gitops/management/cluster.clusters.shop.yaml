@@ -7,7 +7,7 @@ metadata:
   labels:
     cluster.x-k8s.io/cluster-name: shop
   annotations:
-    argocd.argoproj.io/sync-wave: "1"
+    argocd.argoproj.io/sync-wave: "2"
     argocd.argoproj.io/sync-options: "Prune=false,Delete=false,SkipDryRunOnMissingResource=true"
     argocd.argoproj.io/compare-options: IgnoreExtraneous
 spec:

@@ -5,7 +5,7 @@ metadata:
   name: shop-cloud-controller
   namespace: clusters
   annotations:
-    argocd.argoproj.io/sync-wave: "0"
+    argocd.argoproj.io/sync-wave: "1"
     argocd.argoproj.io/sync-options: "Prune=false,Delete=false"
     argocd.argoproj.io/compare-options: IgnoreExtraneous
 data:

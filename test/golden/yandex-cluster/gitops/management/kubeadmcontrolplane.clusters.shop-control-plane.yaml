@@ -5,7 +5,7 @@ metadata:
   name: shop-control-plane
   namespace: clusters
   annotations:
-    argocd.argoproj.io/sync-wave: "1"
+    argocd.argoproj.io/sync-wave: "2"
     argocd.argoproj.io/sync-options: "Prune=false,Delete=false,SkipDryRunOnMissingResource=true"
     argocd.argoproj.io/compare-options: IgnoreExtraneous
 spec:

@@ -11,7 +11,7 @@ metadata:
     capacity.cluster-autoscaler.kubernetes.io/memory: "64Gi"
     capacity.cluster-autoscaler.kubernetes.io/labels: example.com/workload=batch
     capacity.cluster-autoscaler.kubernetes.io/taints: example.com/workload=batch:NoSchedule
-    argocd.argoproj.io/sync-wave: "1"
+    argocd.argoproj.io/sync-wave: "2"
     argocd.argoproj.io/sync-options: "Prune=false,Delete=false,SkipDryRunOnMissingResource=true"
     argocd.argoproj.io/compare-options: IgnoreExtraneous
 spec:

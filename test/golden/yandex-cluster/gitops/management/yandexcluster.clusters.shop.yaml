@@ -5,7 +5,7 @@ metadata:
   name: shop
   namespace: clusters
   annotations:
-    argocd.argoproj.io/sync-wave: "0"
+    argocd.argoproj.io/sync-wave: "1"
     argocd.argoproj.io/sync-options: "Prune=false,Delete=false,SkipDryRunOnMissingResource=true"
     argocd.argoproj.io/compare-options: IgnoreExtraneous
 spec:
