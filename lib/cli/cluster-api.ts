@@ -32,13 +32,17 @@ export async function findCluster(kubectl: Kubectl, name: string, namespace?: st
   const found = await kubectl.list(CLUSTER, { fieldSelector: `metadata.name=${name}` }, namespace);
   if (found.length < 2) return found[0];
   const namespaces = found.map((each) => textAt(each, 'metadata', 'namespace'));
-  throw new CliError(`There is a cluster "${name}" in each of ${namespaces.join(', ')}.\n  Choose one with --namespace.`);
+  throw new CliError(
+    `There is a cluster "${name}" in each of ${namespaces.join(', ')}.\n  Choose one with --namespace.`,
+  );
 }
 
 export async function noSuchCluster(kubectl: Kubectl, name: string, namespace?: string): Promise<CliError> {
   const names = (await kubectl.list(CLUSTER, {}, namespace)).map((each) => textAt(each, 'metadata', 'name'));
   const others = names.length > 0 ? `It has ${names.join(', ')}.` : 'Deploy it first, or check --context.';
-  return new CliError(`The management cluster has no cluster "${name}"${namespace ? ` in ${namespace}` : ''}.\n  ${others}`);
+  return new CliError(
+    `The management cluster has no cluster "${name}"${namespace ? ` in ${namespace}` : ''}.\n  ${others}`,
+  );
 }
 
 export async function readObjects(kubectl: Kubectl, cluster: JsonMap): Promise<ClusterObjects> {
@@ -50,7 +54,11 @@ export async function readObjects(kubectl: Kubectl, cluster: JsonMap): Promise<C
     return ref.name ? get(textAt(ref.apiVersion), textAt(ref.kind), textAt(ref.name)) : undefined;
   };
   const list = (apiVersion: string, kind: string, ...more: string[]): Promise<JsonMap[]> =>
-    kubectl.list({ apiVersion, kind }, { labelSelector: [`cluster.x-k8s.io/cluster-name=${name}`, ...more].join() }, namespace);
+    kubectl.list(
+      { apiVersion, kind },
+      { labelSelector: [`cluster.x-k8s.io/cluster-name=${name}`, ...more].join() },
+      namespace,
+    );
   const [infrastructure, controlPlane, pools, machines, resourceSet, chartProxy, releases] = await Promise.all([
     referred('infrastructureRef'),
     referred('controlPlaneRef'),

@@ -95,10 +95,15 @@ export class Kubectl {
   }
 
   /** Lists the objects in one namespace, or else in all. */
-  async list(kind: Kind, query: { labelSelector?: string; fieldSelector?: string }, namespace?: string): Promise<JsonMap[]> {
+  async list(
+    kind: Kind,
+    query: { labelSelector?: string; fieldSelector?: string },
+    namespace?: string,
+  ): Promise<JsonMap[]> {
     const resource = await this.resource(kind);
     const scope = namespace === undefined ? '' : `/namespaces/${segment(namespace)}`;
-    const list = resource && (await this.request(`${resource.root}${scope}/${resource.plural}?${new URLSearchParams(query)}`));
+    const list =
+      resource && (await this.request(`${resource.root}${scope}/${resource.plural}?${new URLSearchParams(query)}`));
     return mapsIn(list, 'items');
   }
 

@@ -8,7 +8,12 @@ import { allow, ANYWHERE, asBlocks, NODE_RULES } from './security-rules';
 const USER = 'ubuntu';
 
 /** Returns the host as ssh takes it. */
-export function addJumpHost(stack: TerraformStack, cloud: CloudSettings, props: JumpHostProps, network: Network): string {
+export function addJumpHost(
+  stack: TerraformStack,
+  cloud: CloudSettings,
+  props: JumpHostProps,
+  network: Network,
+): string {
   const name = `${cloud.name}-jump-host`;
   const [zone = ''] = cloud.zones;
   const group = new Resource(stack, 'vpc_security_group', 'jump-host', {
@@ -37,7 +42,12 @@ export function addJumpHost(stack: TerraformStack, cloud: CloudSettings, props: 
       metadata: { 'ssh-keys': keys },
     },
     // The family gets a new image every week, and each would replace the machine.
-    { lifecycle: { ignoreChanges: ['boot_disk[0].initialize_params[0].image_id'], replaceTriggeredBy: ['terraform_data.jump-host-keys'] } },
+    {
+      lifecycle: {
+        ignoreChanges: ['boot_disk[0].initialize_params[0].image_id'],
+        replaceTriggeredBy: ['terraform_data.jump-host-keys'],
+      },
+    },
   );
   return `${USER}@${host.getStringAttribute('network_interface[0].nat_ip_address')}`;
 }

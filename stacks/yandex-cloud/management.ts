@@ -53,7 +53,10 @@ function addCluster(stack: TerraformStack, settings: CloudSettings, own: Filled,
   const { version, zone, podCidr, serviceCidr } = own;
   const name = `${settings.name}-management`;
   const subnetId = network.subnets.get(zone)?.id;
-  const [account, nodeAccount] = [addAccount(stack, settings, 'management'), addAccount(stack, settings, 'managementNodes')];
+  const [account, nodeAccount] = [
+    addAccount(stack, settings, 'management'),
+    addAccount(stack, settings, 'managementNodes'),
+  ];
   const group = new Resource(stack, 'vpc_security_group', 'management', {
     name,
     network_id: network.id,
@@ -63,7 +66,12 @@ function addCluster(stack: TerraformStack, settings: CloudSettings, own: Filled,
       ...[443, 6443].map((port) => allow('Kubernetes API', own.allowFrom, port)),
     ]),
   });
-  const master = { version, zonal: { zone, subnet_id: subnetId }, public_ip: own.publicApi, security_group_ids: [group.id] };
+  const master = {
+    version,
+    zonal: { zone, subnet_id: subnetId },
+    public_ip: own.publicApi,
+    security_group_ids: [group.id],
+  };
   const cluster = new Resource(
     stack,
     'kubernetes_cluster',

@@ -46,7 +46,9 @@ export function cloudProblems(cloud: CloudSettings): Problem[] {
     pairs(ranges)
       .filter(overlapping)
       .map(([[a, aCidr], [b, bCidr]]) => ({
- message: `${a} (${aCidr}) overlaps ${b} (${bCidr}).`, fix: 'Give each a range of its own.' })),
+        message: `${a} (${aCidr}) overlaps ${b} (${bCidr}).`,
+        fix: 'Give each a range of its own.',
+      })),
     existingProblems(cloud),
     Object.entries(cloud.images ?? {})
       .filter(([, url]) => !isDeferred(url) && /[?&]X-Amz-Signature=/i.test(url))
@@ -64,7 +66,12 @@ export function cloudProblems(cloud: CloudSettings): Problem[] {
 
 export function unlistedZone(subject: string, zone: string, { zones }: CloudSettings): Problem[] {
   if (zones.includes(zone)) return [];
-  return [{ message: `${subject} names "${zone}", which is not in \`zones\`.`, fix: `Add it there, or use ${zones.join(' or ')}.` }];
+  return [
+    {
+      message: `${subject} names "${zone}", which is not in \`zones\`.`,
+      fix: `Add it there, or use ${zones.join(' or ')}.`,
+    },
+  ];
 }
 
 function existingProblems(cloud: CloudSettings): Problem[] {
@@ -89,7 +96,9 @@ function existingProblems(cloud: CloudSettings): Problem[] {
     ...Object.keys(subnetCidrs).map(
       (zone) => getKey(existing.subnetIds ?? {}, zone) !== undefined && both(`subnetCidrs["${zone}"]`, 'subnetIds'),
     ),
-    cloud.management !== undefined && existing.managementClusterId !== undefined && both('management', 'managementClusterId'),
+    cloud.management !== undefined &&
+      existing.managementClusterId !== undefined &&
+      both('management', 'managementClusterId'),
     cloud.jumpHost !== undefined && existing.jumpHost !== undefined && both('jumpHost', 'jumpHost'),
   ]);
 }

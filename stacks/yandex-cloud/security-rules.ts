@@ -15,7 +15,14 @@ export interface Rule {
 export const ANYWHERE = ['0.0.0.0/0'];
 
 export function allow(description: string, from: readonly string[], port: number, lastPort = port): Rule {
-  return { direction: 'ingress', description, protocol: 'TCP', from_port: port, to_port: lastPort, v4_cidr_blocks: from };
+  return {
+    direction: 'ingress',
+    description,
+    protocol: 'TCP',
+    from_port: port,
+    to_port: lastPort,
+    v4_cidr_blocks: from,
+  };
 }
 
 function fromPrerequisite({ direction, description, protocol, fromPort, toPort, peer }: SecurityGroupRule): Rule {

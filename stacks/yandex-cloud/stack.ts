@@ -3,11 +3,12 @@ import type { Construct } from 'constructs';
 import { addRule, checkScope, readProps } from '../../lib/core/constructs/component';
 import { isComplete, reporter } from '../../lib/core/model/construct-state';
 import type { RuleContext } from '../../lib/core/model/rules';
-import { text } from '../../lib/core/validation/shapes';
+import { matching, secret, text } from '../../lib/core/validation/shapes';
 import { addBackend } from '../../lib/terraform/stack/backend';
 import { ClusterStack, type ClusterStackCredentialProps } from '../../lib/terraform/stack/cluster-stack';
 import { escapeTemplate } from '../../lib/terraform/hcl/syntax';
 import { isDeferred } from '../../lib/core/tokens/deferred';
+import { isMap } from '../../lib/values/json';
 import { suggest } from '../../lib/values/suggest';
 import { YandexCluster } from '../../lib/yandex/cluster/cluster';
 import type { YandexClusterProps } from '../../lib/yandex/cluster/cluster-props';
@@ -29,6 +30,8 @@ export type ManagementStackProps = Omit<ClusterStackCredentialProps, 'credential
 
 // A token from the provider's data source would be kept in state.
 const LOGIN = { exec: { command: 'yc', args: ['managed-kubernetes', 'create-token'] } };
+// ClusterStack checks what is in it.
+const AN_OBJECT = secret(matching('an object', isMap));
 
 /** All that clusters need in a Yandex Cloud folder: a network, service accounts and a management cluster. */
 export class YandexCloudStack extends TerraformStack {
@@ -97,11 +100,18 @@ export class YandexCloudStack extends TerraformStack {
         message: 'it has `management: false`, so there is no cluster for `managementStack`.',
         fix: 'Remove that, or create a ClusterStack for your own management cluster.',
       });
+    const given = readProps(this, AN_OBJECT, props, 'managementStack') ?? {};
+    const login = readProps(
+      this,
+      AN_OBJECT,
+      given.credentials === undefined ? LOGIN : given.credentials,
+      'credentials',
+    );
     const stack = new ClusterStack(this.node.scope as Construct, id, {
       kubernetesVersion: version,
       allowNamespaceDeletion: this.settings.allowDeletion,
-      ...props,
-      credentials: { host, clusterCaCertificate: caCertificate, ...(props?.credentials ?? LOGIN) },
+      ...given,
+      credentials: { host, clusterCaCertificate: caCertificate, ...login },
     });
     stack.addDependency(this);
     return stack;

@@ -63,7 +63,11 @@ test.each<[string, string, object]>([
   ['a Cluster that has failed', 'Degraded', clusterApi('Cluster', 'Ready', 'False', 1, { failureMessage: 'no' })],
   ['a Cluster that is up', 'Healthy', clusterApi('Cluster', 'Ready', 'True', 40)],
   ['a pool that is stuck', 'Degraded', clusterApi('MachineDeployment', 'Ready', 'False', 40)],
-  ['a resource set without its cluster', 'Progressing', clusterApi('ClusterResourceSet', 'ResourcesApplied', 'False', 1)],
+  [
+    'a resource set without its cluster',
+    'Progressing',
+    clusterApi('ClusterResourceSet', 'ResourcesApplied', 'False', 1),
+  ],
   [
     'a health check whose machines are starting',
     'Healthy',

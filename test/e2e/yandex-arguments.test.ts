@@ -31,7 +31,9 @@ function mistakes(given: Loose, schema: Loose, at: string, isData: boolean): str
     const { block, readOnly, type = '' } = schema[key] ?? { readOnly: true };
     if (readOnly) return `${at}.${key} cannot be set`;
     if (block) return [value].flat().flatMap((item) => mistakes(item, block, `${at}.${key}`, isData));
-    const actual = Array.isArray(value) ? /^(List|Set)/ : { object: /^Map/, boolean: /^Bool/, number: /^Number/ }[typeof value as string];
+    const actual = Array.isArray(value)
+      ? /^(List|Set)/
+      : { object: /^Map/, boolean: /^Bool/, number: /^Number/ }[typeof value as string];
     return type === '' || (actual ?? /^String/).test(type) ? [] : `${at}.${key} is no ${type}`;
   });
   return [...missing.map((key) => `${at}.${key} is missing`), ...wrong];
@@ -52,7 +54,10 @@ test.each(Object.keys(CLOUDS))('the provider has every argument and attribute of
 
   const read = [...text.matchAll(/(data\.)?(yandex_\w+)\.[\w-]+\.([\w.[\]]+)/g)];
   const exists = ([, data, type = '', path = '']: string[]) =>
-    path.split(/(?:\[0\])?\.|\[0\]$/).filter(Boolean).reduce((entry, key) => entry?.block?.[key], { block: known[data ? 'data' : 'resource'][type] });
+    path
+      .split(/(?:\[0\])?\.|\[0\]$/)
+      .filter(Boolean)
+      .reduce((entry, key) => entry?.block?.[key], { block: known[data ? 'data' : 'resource'][type] });
   expect(read.length).toBeGreaterThan(5);
   expect(read.filter((match) => !exists(match)).map(([whole]) => whole)).toEqual([]);
 });
@@ -69,7 +74,9 @@ test("Terraform refuses an existing subnet that is in another zone, or that over
     return async (stack: string) => {
       const options = { cwd: join(stacks, stack), env: variableEnv({ yandex_cloud_controller_key: '{}' }) };
       await rig.run('terraform', ['init', '-input=false'], options);
-      return printed(await rig.run('terraform', ['apply', '-auto-approve', '-no-color'], { ...options, allowFailure: true }));
+      return printed(
+        await rig.run('terraform', ['apply', '-auto-approve', '-no-color'], { ...options, allowFailure: true }),
+      );
     };
   };
   expect(await (await deploy(B))('cloud')).toContain(`The subnet e9b is in ${B} of the network enp.`);

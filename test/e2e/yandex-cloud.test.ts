@@ -68,7 +68,12 @@ test('after `keelson lock`, it has no finding, and deploys to an empty cluster',
   expect(JSON.stringify(containers)).not.toMatch(/\$\{|gcr\.io/);
 
   expect(await inClusters('yandexclusters,clusters')).toMatchObject([
-    { spec: { network: { id: 'vpcnetworknetwork' }, loadBalancer: { listener: { subnet: { id: 'vpcsubnetrucentral1a' } } } } },
+    {
+      spec: {
+        network: { id: 'vpcnetworknetwork' },
+        loadBalancer: { listener: { subnet: { id: 'vpcsubnetrucentral1a' } } },
+      },
+    },
     { metadata: { annotations: { 'keelson/jump-host': 'ubuntu@192.0.2.7' } } },
   ]);
   expect(printed(await terraform('management', 'plan', '-input=false').result())).toContain('No changes.');
@@ -106,7 +111,10 @@ test('with allowDeletion, destroy deletes the Cluster alone, and waits for it be
     rig.api('PATCH', '/apis/cluster.x-k8s.io/v1beta1/namespaces/clusters/clusters/shop', { metadata: { finalizers } });
   await setFinalizers(['cluster.cluster.x-k8s.io']);
   const destroy = unattended('management', 'destroy');
-  await eventually(async () => expect((await inClusters('clusters'))[0].metadata.deletionTimestamp).toBeDefined(), 180);
+  await eventually(
+    async () => expect((await inClusters('clusters'))[0].metadata.deletionTimestamp).toBeDefined(),
+    180_000,
+  );
   await sleep(5000);
 
   const kinds = 'yandexclusters,kubeadmcontrolplanes,machinedeployments,helmchartproxies,clusterresourcesets';
@@ -122,11 +130,17 @@ test('with allowDeletion, destroy deletes the Cluster alone, and waits for it be
 
   await setFinalizers([]);
   await destroy.result();
-  expect(await rig.kubectl('get', 'crds,deployments', '--all-namespaces', '--output=name')).not.toMatch(/x-k8s|manager$/m);
+  expect(await rig.kubectl('get', 'crds,deployments', '--all-namespaces', '--output=name')).not.toMatch(
+    /x-k8s|manager$/m,
+  );
 
   const { stdout } = await unattended('cloud', 'destroy').result();
   const order = [...stdout.matchAll(/terraform_data\.yandex_(\S+): Destruction complete/g)].map(([, name]) => name);
-  for (const needed of ['resourcemanager_folder_iam_member_management_k8s-clusters-agent', 'vpc_gateway_nat', 'vpc_network_network'])
+  for (const needed of [
+    'resourcemanager_folder_iam_member_management_k8s-clusters-agent',
+    'vpc_gateway_nat',
+    'vpc_network_network',
+  ])
     expect(order.slice(order.indexOf('kubernetes_cluster_management'))).toContain(needed);
   expect((await terraform('cloud', 'state', 'list').result()).stdout).toBe('');
 });

@@ -351,5 +351,10 @@ export const calls: Call[] = [
   ),
   method('YandexCloudStack.placement', aCloud, ['ru-central1-a'], TERRAFORM),
   method('YandexCloudStack.imageId', aCloud, ['node'], TERRAFORM),
-  method('YandexCloudStack.managementStack', aCloud, ['management', { consul, credentials: { exec: { command: 'a' } } }], TERRAFORM),
+  method(
+    'YandexCloudStack.managementStack',
+    aCloud,
+    ['management', { consul, credentials: { exec: { command: 'a' } } }],
+    TERRAFORM,
+  ),
 ];

@@ -15,24 +15,62 @@ function synthesize(props: Partial<YandexCloudStackProps> = {}, more?: (cloud: Y
   return { ...read('cloud'), read, manifest: app.manifest.stacks };
 }
 
-const shop = (props: Partial<YandexClusterProps> = {}) => (cloud: YandexCloudStack) =>
-  new YandexCluster(cloud.managementStack('management').target, 'shop', {
-    ...cloud.placement(A),
-    imageId: 'fd8',
-    version: 'v1.31.4',
-    ...props,
-  });
+const shop =
+  (props: Partial<YandexClusterProps> = {}) =>
+  (cloud: YandexCloudStack) =>
+    new YandexCluster(cloud.managementStack('management').target, 'shop', {
+      ...cloud.placement(A),
+      imageId: 'fd8',
+      version: 'v1.31.4',
+      ...props,
+    });
 
 const addresses = ({ resource }: Loose): string[] =>
   Object.keys(resource).flatMap((type) => Object.keys(resource[type]).map((name) => `${type}.${name}`));
 
 test("the addresses stay as they are between releases, since they are in users' state", () => {
-  expect(addresses(synthesize(CLOUDS.new))).toEqual([]);
+  expect(addresses(synthesize(CLOUDS.new))).toEqual([
+    'terraform_data.jump-host-keys',
+    'yandex_compute_image.node',
+    'yandex_compute_instance.jump-host',
+    'yandex_iam_service_account.cloud-controller',
+    'yandex_iam_service_account.management',
+    'yandex_iam_service_account.management-nodes',
+    'yandex_iam_service_account.provider',
+    'yandex_kubernetes_cluster.management',
+    'yandex_kubernetes_node_group.management',
+    'yandex_resourcemanager_folder_iam_member.cloud-controller_compute-viewer',
+    'yandex_resourcemanager_folder_iam_member.cloud-controller_load-balancer-admin',
+    'yandex_resourcemanager_folder_iam_member.management-nodes_container-registry-images-puller',
+    'yandex_resourcemanager_folder_iam_member.management_k8s-clusters-agent',
+    'yandex_resourcemanager_folder_iam_member.management_vpc-publicAdmin',
+    'yandex_resourcemanager_folder_iam_member.provider_alb-editor',
+    'yandex_resourcemanager_folder_iam_member.provider_compute-editor',
+    'yandex_vpc_default_security_group.clusters',
+    'yandex_vpc_gateway.nat',
+    'yandex_vpc_network.network',
+    'yandex_vpc_route_table.nat',
+    'yandex_vpc_security_group.jump-host',
+    'yandex_vpc_security_group.management',
+    'yandex_vpc_subnet.ru-central1-a',
+    'yandex_vpc_subnet.ru-central1-b',
+  ]);
 });
 
 test("in someone else's network it only adds: rules to the group, and members to roles", () => {
   const output = synthesize(CLOUDS.existing);
-  expect(addresses(output)).toEqual([]);
+  expect(addresses(output)).toEqual([
+    'yandex_iam_service_account.cloud-controller',
+    'yandex_resourcemanager_folder_iam_member.cloud-controller_compute-viewer',
+    'yandex_resourcemanager_folder_iam_member.cloud-controller_load-balancer-admin',
+    'yandex_vpc_gateway.nat',
+    'yandex_vpc_route_table.nat',
+    'yandex_vpc_security_group_rule.api_8443',
+    'yandex_vpc_security_group_rule.egress',
+    'yandex_vpc_security_group_rule.loadbalancer_healthchecks',
+    'yandex_vpc_security_group_rule.self_security_group',
+    'yandex_vpc_subnet.ru-central1-b',
+  ]);
   const rules = Object.values<Loose>(output.resource.yandex_vpc_security_group_rule);
   expect(rules.filter((rule) => rule.v4_cidr_blocks?.includes('0.0.0.0/0'))).toMatchObject([{ direction: 'egress' }]);
 });
@@ -63,7 +101,10 @@ test('the management stack follows the cloud, and logs in through yc', () => {
   const { read, manifest } = synthesize(CLOUDS.new, (cloud) => shop({ imageId: cloud.imageId('node') })(cloud));
   expect(manifest.management.dependencies).toEqual(['cloud']);
   const [provider] = read('management').provider.kubernetes;
-  expect(provider).toMatchObject({ exec: [{ command: 'yc' }], host: expect.stringContaining('terraform_remote_state') });
+  expect(provider).toMatchObject({
+    exec: [{ command: 'yc' }],
+    host: expect.stringContaining('terraform_remote_state'),
+  });
   expect(provider.token).toBeUndefined();
 });
 
@@ -76,7 +117,10 @@ test.each<[Partial<YandexCloudStackProps>, string, ((cloud: YandexCloudStack) =>
   [{ management: { machine: { cores: 3 } } }, 'does not offer 3 cores'],
   [{ existing: { networkId: 'enp' } }, 'cannot know which ranges are free'],
   [{ existing: { subnetIds: { [A]: 'e9b' } } }, 'Add `existing.networkId`'],
-  [{ management: {}, existing: { managementClusterId: 'cat' } }, 'both `management` and `existing.managementClusterId`'],
+  [
+    { management: {}, existing: { managementClusterId: 'cat' } },
+    'both `management` and `existing.managementClusterId`',
+  ],
   [{ images: { a: 'https://storage.yandexcloud.net/a/b?X-Amz-Signature=0a' } }, 'holds a signature'],
   [{ jumpHost: { sshKeys: [] } }, 'nobody could log in'],
   [{ management: false }, 'no cluster for `managementStack`', shop()],

@@ -57,9 +57,9 @@ test('it is protected, since its CRDs hold every cluster', () => {
   };
   expect(guards(false)).toEqual([undefined, 'Prune=false,Delete=false']);
   expect(guards(true)).toEqual([1, undefined]);
-  expect(errors((scope) => (provider({ allowDeletion: true })(scope), new YandexCluster(scope, 'shop', SHOP)))).toEqual([
-    expect.stringMatching(/^prod\/shop: it is protected, but prod\/capi may be deleted/),
-  ]);
+  expect(errors((scope) => (provider({ allowDeletion: true })(scope), new YandexCluster(scope, 'shop', SHOP)))).toEqual(
+    [expect.stringMatching(/^prod\/shop: it is protected, but prod\/capi may be deleted/)],
+  );
 });
 
 test.each([

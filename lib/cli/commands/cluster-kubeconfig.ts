@@ -31,7 +31,9 @@ export async function run(name: string, options: KubeconfigOptions): Promise<Exi
   const file = options.out ?? `${name}.kubeconfig`;
   withWriteErrors(file, () => {
     if (existsSync(file) && !options.force && !readFileSync(file).equals(content))
-      throw new CliError(`${shown(file)} exists, with other content.\n  Choose another file with --out, or add --force.`);
+      throw new CliError(
+        `${shown(file)} exists, with other content.\n  Choose another file with --out, or add --force.`,
+      );
     replaceFile(file, content, { mode: 0o600 });
   });
 

@@ -34,7 +34,8 @@ export async function run(name: string, options: StatusOptions): Promise<ExitCod
   }
   show(status ?? { name, state: 'gone', detail: '' }, options);
   if (!status || status.state === 'ready') return EXIT.fine;
-  if (options.wait && status.state !== 'failed') tell(`It is still ${status.state} after ${seconds} s. Raise --timeout to wait longer.`);
+  if (options.wait && status.state !== 'failed')
+    tell(`It is still ${status.state} after ${seconds} s. Raise --timeout to wait longer.`);
   return EXIT.findings;
 }
 
@@ -55,5 +56,6 @@ function show(status: Part, { json }: StatusOptions): void {
   if (json) return printJson(status);
   const { rows, hints } = describeStatus(status);
   printTable(rows);
-  if (hints.length > 0) printLines(['', 'Where to look, if it stays so:', ...hints.map((hint) => `  ${printable(hint)}`)]);
+  if (hints.length > 0)
+    printLines(['', 'Where to look, if it stays so:', ...hints.map((hint) => `  ${printable(hint)}`)]);
 }

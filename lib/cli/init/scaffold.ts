@@ -76,7 +76,9 @@ export function scaffold(
     'platform.ts': modelWith(parts),
     'platform.test.ts': flavour.test,
     'README.md': readme(name, flavour, own),
-    '.gitignore': ['node_modules/', '/build/', '*.kubeconfig', ...flavour.ignored, `!/${tarballPath(own)}`, ''].join('\n'),
+    '.gitignore': ['node_modules/', '/build/', '*.kubeconfig', ...flavour.ignored, `!/${tarballPath(own)}`, ''].join(
+      '\n',
+    ),
   };
 }
 

@@ -69,7 +69,8 @@ export function collect(root: IConstruct): Collected {
     if (draft && isObject && !objects().addObject(draft, construct)) leftOut.add(construct);
     const earlierTargets = drafts.length;
     construct.node.children.forEach((child) => visit(child, draft, isOutside || parentIsOutside));
-    if (state?.rules && !draft && !isOutside && !parentIsOutside && drafts.length === earlierTargets) {
+    const hasNoTarget = !draft && !isOutside && !parentIsOutside && drafts.length === earlierTargets;
+    if (state?.rules && hasNoTarget && construct !== root) {
       report({ message: 'it has a rule, and no target for it to check.', fix: 'Add the rule to the app or a target.' });
     }
   };

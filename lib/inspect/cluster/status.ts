@@ -72,7 +72,12 @@ function machine(object: JsonMap): Part {
       "Read cloud-init's output on the machine's serial console. Check the NAT gateway, the security group, and the route from the management cluster.";
     return waiting('no node', 'NodeHealthy', hint);
   }
-  return part(name, object, holds(object, 'NodeHealthy'), reason(object, 'NodeHealthy') || textAt(object, 'spec', 'version'));
+  return part(
+    name,
+    object,
+    holds(object, 'NodeHealthy'),
+    reason(object, 'NodeHealthy') || textAt(object, 'spec', 'version'),
+  );
 }
 
 /** A control plane or a pool. It is ready when it has all its machines, and none of an earlier template. */
@@ -107,7 +112,9 @@ function cni({ chartProxy, releases, machines }: ClusterObjects, hasApi: boolean
   if (!chartProxy) return [];
   const [release] = releases;
   const chart = `${textAt(chartProxy, 'spec', 'chartName')} ${textAt(chartProxy, 'spec', 'version')}`;
-  const waiting = (detail: string, hint?: string): Part[] => [part('CNI', chartProxy, false, joined(chart, detail), hint)];
+  const waiting = (detail: string, hint?: string): Part[] => [
+    part('CNI', chartProxy, false, joined(chart, detail), hint),
+  ];
   if (!hasApi) return waiting('waits for the control plane');
   if (!holds(release, 'Ready'))
     return waiting(reason(release ?? chartProxy, 'Ready') || 'not installed', `Read \`${logOf('caaph')}\`.`);
@@ -126,7 +133,9 @@ export function clusterStatus(objects: ClusterObjects): Part {
   const endpoint = balancer(objects);
   const hasApi = holds(cluster, 'ControlPlaneInitialized');
   const planeHint = endpoint.state === 'ready' ? `Read \`${logOf('capi-kubeadm-control-plane')}\`.` : undefined;
-  const poolHint = hasApi ? `Read \`${logOf('capi')}\`. A pool gets no machine while the control plane changes.` : undefined;
+  const poolHint = hasApi
+    ? `Read \`${logOf('capi')}\`. A pool gets no machine while the control plane changes.`
+    : undefined;
   const parts = [
     endpoint,
     group('control plane', controlPlane, labelled('control-plane'), planeHint),
@@ -149,7 +158,13 @@ export function clusterStatus(objects: ClusterObjects): Part {
       : cluster.status === undefined
         ? `Cluster API has not seen it. Read \`${logOf('capi')}\`.`
         : undefined;
-  const own = part(name, cluster, all.every(({ state }) => state === 'ready'), '', hint);
+  const own = part(
+    name,
+    cluster,
+    all.every(({ state }) => state === 'ready'),
+    '',
+    hint,
+  );
   return { ...own, ...(all.some(({ state }) => state === 'failed') && { state: 'failed' }), parts };
 }
 

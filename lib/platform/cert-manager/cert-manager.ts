@@ -29,7 +29,11 @@ export interface ExistingCertManagerProps {
 
 const NAMESPACE = 'cert-manager';
 const EXISTING = object<ExistingCertManagerProps>({ namespace: labelName });
-const ONE_INSTALL = singleInstall('cert-manager', 'Keep one. A YandexProvider installs its own, unless the target has one by then.', (other) => other instanceof CertManager);
+const ONE_INSTALL = singleInstall(
+  'cert-manager',
+  'Keep one. A YandexProvider installs its own, unless the target has one by then.',
+  (other) => other instanceof CertManager,
+);
 
 const CHART: ChartDefinition<CertManagerProps> = {
   chart: 'cert-manager',

@@ -1,4 +1,11 @@
-import { App, ConsulBackend, LocalBackend, TerraformBackend, type ConsulBackendConfig, type TerraformStack } from 'cdktf';
+import {
+  App,
+  ConsulBackend,
+  LocalBackend,
+  TerraformBackend,
+  type ConsulBackendConfig,
+  type TerraformStack,
+} from 'cdktf';
 import { realpathSync } from 'node:fs';
 import { join, relative, sep } from 'node:path';
 import type { Report } from '../../core/validation/findings';

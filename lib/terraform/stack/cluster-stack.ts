@@ -70,14 +70,7 @@ export class ClusterStack extends TerraformStack {
     const report = reporter(this);
     const given = typeof props === 'function' ? props(this) : props;
     const checked = read(PROPS, given ?? {}, '', report) as ClusterStackProps & Partial<ClusterStackCredentialProps>;
-    const {
-      kubeconfigPath: path,
-      kubeconfigContext: context,
-      credentials,
-      backend,
-      consul,
-      ...targetProps
-    } = checked;
+    const { kubeconfigPath: path, kubeconfigContext: context, credentials, backend, consul, ...targetProps } = checked;
 
     addBackend(this, { backend, consul }, report);
     // Write-only attributes, which keep secrets out of state, arrived in 1.11.

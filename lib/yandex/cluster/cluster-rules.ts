@@ -76,5 +76,7 @@ export function tokenRequirements(cluster: ClusterSettings): Requirement[] {
 }
 
 export function idRequirements(ids: Readonly<Record<string, string | undefined>>): Requirement[] {
-  return Object.entries(ids).flatMap(([prop, id = '']) => (isDeferred(id) ? formatted(`\`${prop}\``, id, CLOUD_ID) : []));
+  return Object.entries(ids).flatMap(([prop, id = '']) =>
+    isDeferred(id) ? formatted(`\`${prop}\``, id, CLOUD_ID) : [],
+  );
 }

@@ -1,5 +1,15 @@
 import type { Construct, IConstruct } from 'constructs';
-import { Addon, addRule, Component, dependsOn, isComplete, onSynthesis, PlainObject, readProps, reporter } from '../../extend';
+import {
+  Addon,
+  addRule,
+  Component,
+  dependsOn,
+  isComplete,
+  onSynthesis,
+  PlainObject,
+  readProps,
+  reporter,
+} from '../../extend';
 import type { PlainObjectProps, RuleContext, SynthesisContext } from '../../extend';
 import { compact, unlessEmpty } from '../../values/collections';
 import { CloudController } from '../addons/cloud-controller';

@@ -17,7 +17,9 @@ const TAKEN_PORTS = new Map([
 /** Whether an address, or all of a network, is private. */
 export function isPrivate(text: string): boolean {
   const own = parseAddress(text) ?? parseCidr(text);
-  return PRIVATE_RANGES.map(parseCidr).some((range) => own && range && own.first >= range.first && own.last <= range.last);
+  return PRIVATE_RANGES.map(parseCidr).some(
+    (range) => own && range && own.first >= range.first && own.last <= range.last,
+  );
 }
 
 export function networkProblems(cluster: ClusterSettings): Problem[] {

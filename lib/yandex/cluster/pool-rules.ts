@@ -19,7 +19,9 @@ export function poolProblems(
     kubeadmProblems(pool.kubeadm, 'kubeadm'),
     nodeProblems(pool),
     skewProblem(pool, cluster),
-    (pool.imageId ?? pool.version) ? imageProblems(pool.imageId ?? cluster.imageId, pool.version ?? cluster.version) : [],
+    (pool.imageId ?? pool.version)
+      ? imageProblems(pool.imageId ?? cluster.imageId, pool.version ?? cluster.version)
+      : [],
     scalingProblems(pool),
     protectionProblem(pool, cluster),
     subnetProblem(subnet, earlier),

@@ -74,7 +74,8 @@ export class Template extends PlainObject {
 /** Rewrites the sizes that the provider cannot read. The name's hash is of the sizes as they were given. */
 function readable(value: unknown): unknown {
   if (!isMap(value)) return value;
-  const isSize = (key: string, item: unknown): item is string => /^(memory|size)$/.test(key) && typeof item === 'string';
+  const isSize = (key: string, item: unknown): item is string =>
+    /^(memory|size)$/.test(key) && typeof item === 'string';
   return Object.fromEntries(
     Object.entries(value).map(([key, item]) => [key, isSize(key, item) ? asInteger(item) : readable(item)]),
   );

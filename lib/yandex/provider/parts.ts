@@ -53,7 +53,11 @@ const NO_EMPTY_RULES = {
   patch: [{ op: 'remove', path: '/rules' }],
 };
 
-export function partsOf({ repoUrls = {}, imageRegistry = 'registry.k8s.io', image = YANDEX_IMAGE }: PartOptions): Part[] {
+export function partsOf({
+  repoUrls = {},
+  imageRegistry = 'registry.k8s.io',
+  image = YANDEX_IMAGE,
+}: PartOptions): Part[] {
   const released = (project: string, name: string, newTag: string): Part['images'] => [
     { name: `gcr.io/k8s-staging-${project}/${name}`, newName: `${imageRegistry}/${project}/${name}`, newTag },
   ];
@@ -70,7 +74,11 @@ export function partsOf({ repoUrls = {}, imageRegistry = 'registry.k8s.io', imag
   return [
     ofClusterApi('capi', 'config/default', 'cluster-api-controller'),
     ofClusterApi('capi-kubeadm-bootstrap', 'bootstrap/kubeadm/config/default', 'kubeadm-bootstrap-controller'),
-    ofClusterApi('capi-kubeadm-control-plane', 'controlplane/kubeadm/config/default', 'kubeadm-control-plane-controller'),
+    ofClusterApi(
+      'capi-kubeadm-control-plane',
+      'controlplane/kubeadm/config/default',
+      'kubeadm-control-plane-controller',
+    ),
     {
       name: 'caaph',
       repoUrl: repoUrls.helm ?? 'https://github.com/kubernetes-sigs/cluster-api-addon-provider-helm.git',

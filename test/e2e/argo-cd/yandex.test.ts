@@ -27,7 +27,8 @@ beforeAll(async () => {
   push = (withCluster) =>
     fleet.push((app) => {
       const target = new ArgoCdTarget(app, 'management', { chartMirror, skipChecks: ['missing-secret'] });
-      const notes = (name: string) => new PlainObject(target, name, { apiVersion: 'v1', kind: 'ConfigMap', name, body: () => ({}) });
+      const notes = (name: string) =>
+        new PlainObject(target, name, { apiVersion: 'v1', kind: 'ConfigMap', name, body: () => ({}) });
       notes('always');
       if (!withCluster) return;
       new YandexProvider(target, 'capi', { key: SecretRef.named('key'), repoUrls, allowDeletion: true });
@@ -69,7 +70,8 @@ test('the cluster follows the provider, and the sync waits while it is provision
 });
 
 test('a prune deletes the Cluster in the background, and removes the provider only once it is gone', async () => {
-  const setFinalizers = (finalizers: string[]) => rig.api('PATCH', `${API}/clusters/shop`, { metadata: { finalizers } });
+  const setFinalizers = (finalizers: string[]) =>
+    rig.api('PATCH', `${API}/clusters/shop`, { metadata: { finalizers } });
   const metadataOf = async (kind: string) => (await stored(rig, 'default', kind)).map((each: Loose) => each.metadata);
   await setFinalizers(['cluster.cluster.x-k8s.io']);
   await push(false);
@@ -77,7 +79,10 @@ test('a prune deletes the Cluster in the background, and removes the provider on
   await fleet.refresh('root');
   await sleep(5000);
   expect((await metadataOf('clusters'))[0].finalizers).toEqual(['cluster.cluster.x-k8s.io']);
-  const untouched = [...(await metadataOf('yandexclusters,kubeadmcontrolplanes')), ...(await fleet.applications()).map((each) => each.metadata)];
+  const untouched = [
+    ...(await metadataOf('yandexclusters,kubeadmcontrolplanes')),
+    ...(await fleet.applications()).map((each) => each.metadata),
+  ];
   expect(untouched.map((each) => each.deletionTimestamp)).toEqual(Array(9).fill(undefined));
 
   await setFinalizers([]);

@@ -32,20 +32,34 @@ function owned(apiVersion: string, kind: string, name: string, labels: object) {
 }
 
 test('says so if kubectl does not talk to a management cluster, or to one without that cluster', async () => {
-  expect(await cluster('status', 'shop')).toMatchObject({ status: 2, stderr: expect.stringContaining('not installed') });
+  expect(await cluster('status', 'shop')).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('not installed'),
+  });
   await apply(rig, ...STAND_IN_CRDS);
   const target = new ArgoCdTarget(new GitOpsApp(), 'management', { skipChecks: ['missing-secret'] });
-  new YandexCluster(target, 'shop', { ...CLOUD, controlPlane: { replicas: 1 }, jumpHost: 'me@192.0.2.7' }).addWorkerPool('a');
+  new YandexCluster(target, 'shop', {
+    ...CLOUD,
+    controlPlane: { replicas: 1 },
+    jumpHost: 'me@192.0.2.7',
+  }).addWorkerPool('a');
   await eventually(() => apply(rig, ...target.toJson()));
   for (const command of ['status', 'kubeconfig'])
-    expect(await cluster(command, 'shob')).toMatchObject({ status: 2, stderr: expect.stringContaining('It has shop.') });
+    expect(await cluster(command, 'shob')).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining('It has shop.'),
+    });
 });
 
 test('status points at the part that holds the others up', async () => {
   const hints = async () => {
     const { status, stdout } = await cluster('status', 'shop');
     expect(status).toBe(1);
-    return stdout.split('stays so:\n')[1]?.trimEnd().split('\n').map((line) => line.trim());
+    return stdout
+      .split('stays so:\n')[1]
+      ?.trimEnd()
+      .split('\n')
+      .map((line) => line.trim());
   };
   await setStatus('cluster/shop', { phase: 'Provisioning' });
   expect(await hints()).toEqual([expect.stringMatching(/^balancer: .*capy-controller-manager.*quotas/)]);
@@ -75,11 +89,22 @@ test('--wait ends once all is ready, and prints the tree', async () => {
   const waiting = cluster('status', 'shop', '--wait');
   const labels = { 'helmreleaseproxy.addons.cluster.x-k8s.io/helmchartproxy-name': 'shop-cni' };
   await apply(rig, owned('addons.cluster.x-k8s.io/v1alpha1', 'HelmReleaseProxy', 'cilium', labels));
-  await rig.kubectl('patch', 'yandexcluster/shop', '--type=merge', '--patch={"spec":{"controlPlaneEndpoint":{"host":"10.0.0.5","port":8443}}}');
+  await rig.kubectl(
+    'patch',
+    'yandexcluster/shop',
+    '--type=merge',
+    '--patch={"spec":{"controlPlaneEndpoint":{"host":"10.0.0.5","port":8443}}}',
+  );
   await setStatus('helmreleaseproxy/cilium', holding('Ready'));
   for (const name of ['plane-x', 'a-x'])
-    await setStatus(`machine/${name}`, { bootstrapReady: true, infrastructureReady: true, nodeRef: { name }, ...holding('NodeHealthy') });
-  for (const object of ['kubeadmcontrolplane/shop-control-plane', 'machinedeployment/shop-a']) await setStatus(object, counts);
+    await setStatus(`machine/${name}`, {
+      bootstrapReady: true,
+      infrastructureReady: true,
+      nodeRef: { name },
+      ...holding('NodeHealthy'),
+    });
+  for (const object of ['kubeadmcontrolplane/shop-control-plane', 'machinedeployment/shop-a'])
+    await setStatus(object, counts);
   const { status, stdout } = await waiting;
   expect([status, ...stdout.split('\n')]).toEqual([
     0,
@@ -103,7 +128,10 @@ test('a machine that has failed ends the wait', async () => {
 });
 
 test('kubeconfig writes a private file, never prints it, and overwrites no other without --force', async () => {
-  expect(await cluster('kubeconfig', 'shop')).toMatchObject({ status: 1, stderr: expect.stringContaining('no kubeconfig yet') });
+  expect(await cluster('kubeconfig', 'shop')).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining('no kubeconfig yet'),
+  });
   await rig.kubectl('create', 'secret', 'generic', 'shop-kubeconfig', '--from-literal=value=canary');
   const file = join(project.dir, 'shop.kubeconfig');
   writeFileSync(file, 'mine', { mode: 0o644 });
@@ -116,7 +144,8 @@ test('kubeconfig writes a private file, never prints it, and overwrites no other
 });
 
 test('--wait on a cluster that is being deleted ends when it is gone', async () => {
-  const setFinalizers = (list: string) => rig.kubectl('patch', 'cluster/shop', '--type=merge', `--patch={"metadata":{"finalizers":[${list}]}}`);
+  const setFinalizers = (list: string) =>
+    rig.kubectl('patch', 'cluster/shop', '--type=merge', `--patch={"metadata":{"finalizers":[${list}]}}`);
   await setFinalizers('"example.com/hold"');
   await rig.kubectl('delete', 'cluster/shop', '--wait=false');
   const waiting = project.spawn(['cluster', 'status', 'shop', '--wait']);

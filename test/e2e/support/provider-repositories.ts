@@ -85,7 +85,8 @@ export async function serveProviders(rig: Workplace): Promise<Record<string, str
     if (real) {
       const filter = (path: string) => !path.endsWith('/.git');
       await cp(join(real, name.split('/')[1]!), git.folder, { recursive: true, filter, verbatimSymlinks: true });
-    } else for (const controller of controllers) await writeFiles(join(git.folder, controller.path), filesOf(controller));
+    } else
+      for (const controller of controllers) await writeFiles(join(git.folder, controller.path), filesOf(controller));
     await git.commit();
     await git.git('tag', tag);
     urls[key] = git.url;

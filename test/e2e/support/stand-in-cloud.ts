@@ -9,7 +9,11 @@ import type { Rig } from './rig';
 export async function standInForYc(rig: Rig): Promise<object> {
   const { clusters, users } = JSON.parse(await readFile(rig.kubeconfig, 'utf8'));
   const { server, 'certificate-authority-data': ca } = clusters[0].cluster;
-  const credential = { apiVersion: 'client.authentication.k8s.io/v1beta1', kind: 'ExecCredential', status: users[0].user };
+  const credential = {
+    apiVersion: 'client.authentication.k8s.io/v1beta1',
+    kind: 'ExecCredential',
+    status: users[0].user,
+  };
   const bin = await rig.tempDir();
   const script = `#!/bin/sh\n[ "$*" = 'managed-kubernetes create-token' ] && echo '${JSON.stringify(credential)}'\n`;
   await writeFile(join(bin, 'yc'), script, { mode: 0o755 });
