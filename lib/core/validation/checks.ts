@@ -68,7 +68,7 @@ export const MODEL_CHECKS = {
   'unknown-kind': ['either', 'A kind or API version that Kubernetes, or a CRD from `--crds`, does not serve.'],
   'unknown-value': ['either', 'A key that the chart does not know. An error if refused, misspelt or moved.'],
   'value-type': ['warning', "A value of a type that its chart does not expect, such as `'false'` for `false`."],
-  'version-support': ['either', 'A version of a chart, of kubeadm or of Talos that does not fit the values.'],
+  'version-support': ['either', 'A version of a chart, of Kubernetes or of Talos that does not fit the rest.'],
   'yaml-text': ['warning', "Text in a layer's `file` that is not read as it looks, such as `tag: 1.10`."],
   zone: ['either', 'A zone that Yandex Cloud does not have.'],
 } as const satisfies Record<string, Check>;
