@@ -2,7 +2,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Construct } from 'constructs';
 import { Addon, Manifests, type ManifestsProps } from 'keelson';
-import { CHART, errors, outputOf, synth, tempDir, terraform, underOperator } from '../support';
+import { CHART, errors, outputOf, synth, tempDir, terraform, underOperator, type Loose } from '../support';
 
 const IN_GIT = { repoUrl: 'https://git.example.com/shop.git', version: 'v1', path: 'deploy', namespace: 'shop' };
 const configMap = (name: string, metadata = '') =>
@@ -114,4 +114,20 @@ describe('a folder in Git', () => {
   test('has to be locked under Terraform', () => {
     expect(() => terraform(shop(IN_GIT))).toThrow(/not built yet[^]*Run `keelson lock`/);
   });
+});
+
+test('with holdsData, Terraform refuses to destroy its claims, and nothing else', () => {
+  const claim = {
+    apiVersion: 'v1',
+    kind: 'PersistentVolumeClaim',
+    metadata: { name: 'data' },
+    spec: { accessModes: ['ReadWriteOnce'], resources: { requests: { storage: '1Gi' } } },
+  };
+  const path = folderOf({ 'a.yaml': configMap('a'), 'data.json': JSON.stringify(claim) });
+  const guarded = (holdsData: boolean) =>
+    Object.entries<Loose>(terraform(shop({ path, holdsData })).resource.helm_release)
+      .filter(([, release]) => release.lifecycle?.prevent_destroy)
+      .map(([name]) => name);
+  expect(guarded(true)).toEqual([expect.stringMatching(/^persistentvolumeclaim_/)]);
+  expect(guarded(false)).toEqual([]);
 });

@@ -12,7 +12,9 @@ export function mirrored(ref: ChartRef, mirror: string | undefined): ChartRef {
 }
 
 export function labelOf(ref: ChartRef): string {
-  return `${nameOf(ref)} ${ref.version}`.trim();
+  // The usual names of a kustomization's folder do not say whose it is.
+  const isVague = ref.path !== undefined && /^(default|bases?|crds?)$/.test(nameOf(ref));
+  return `${isVague ? `${nameOf({ ...ref, path: '' })}/${ref.path}` : nameOf(ref)} ${ref.version}`.trim();
 }
 
 /** Whether the reference means the same chart at any time, given the version that it resolved to. */
