@@ -102,7 +102,8 @@ test.concurrent(
   async () => {
     const files = (await rig.run('tar', ['-tzf', tarball])).stdout.trim().split('\n');
     const others = files.filter((file) => !/^package\/build\/(lib|imports)\/.*\.(js|d\.ts)$/.test(file));
-    const stacks = ['index', 'platform', 'talos-platform-stack'].map((name) => `build/stacks/${name}`);
+    const cloud = readdirSync(join(CHECKOUT, 'stacks/yandex-cloud')).map((file) => `yandex-cloud/${file.slice(0, -3)}`);
+    const stacks = ['index', 'platform', 'talos-platform-stack', ...cloud].map((name) => `build/stacks/${name}`);
     const docs = readdirSync(join(CHECKOUT, 'docs'), { recursive: true, encoding: 'utf8' });
     const expected = [
       'LICENSE',
