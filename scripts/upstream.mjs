@@ -24,7 +24,7 @@ const YANDEX = {
 
 /**
  * By file under `crds/`. `only` keeps one API version of each CRD. `wholeGroup` says that the paths hold every kind of
- * their API group.
+ * their API group. `parts` are the repositories of a project that has several.
  */
 export const CRDS = {
   'addons-operator': {
@@ -71,6 +71,31 @@ export const CRDS = {
     ref: 'v2.9.0',
     paths: ['config/crds/bases/external-secrets.io_externalsecrets.yaml'],
     only: 'v1',
+  },
+  flux: {
+    repo: 'fluxcd/flux2',
+    ref: 'v2.8.8',
+    parts: [
+      {
+        repo: 'fluxcd/helm-controller',
+        ref: 'v1.5.5',
+        paths: ['config/crd/bases/helm.toolkit.fluxcd.io_helmreleases.yaml'],
+      },
+      {
+        repo: 'fluxcd/source-controller',
+        ref: 'v1.8.5',
+        paths: files('config/crd/bases/source.toolkit.fluxcd.io_', [
+          'helmrepositories',
+          'ocirepositories',
+          'gitrepositories',
+        ]),
+      },
+      {
+        repo: 'fluxcd/kustomize-controller',
+        ref: 'v1.8.5',
+        paths: ['config/crd/bases/kustomize.toolkit.fluxcd.io_kustomizations.yaml'],
+      },
+    ],
   },
   metallb: {
     ...METALLB,
@@ -134,7 +159,8 @@ export const CHART_SCHEMAS = {
 /** Writes `crds/NAME.yaml` and `charts/NAME-VERSION.schema.json` under `dir`, without upstream's prose. */
 export async function downloadUpstream(dir) {
   for (const [name, source] of Object.entries({ ...CRDS, ...TEST_CRDS })) {
-    const texts = await Promise.all(source.paths.map((path) => download(source, path)));
+    const downloads = (source.parts ?? [source]).flatMap((part) => part.paths.map((path) => download(part, path)));
+    const texts = await Promise.all(downloads);
     const crds = texts.flatMap((text) => text.split(/^---\n/m)).filter((text) => /^kind: /m.test(text));
     const documents = crds.map((text) => stringify(reduceCrd(text, source), { version: '1.1' }));
     await write(join(dir, 'crds', `${name}.yaml`), documents.join('---\n'));

@@ -1,10 +1,11 @@
-// Reads an Application that syncs a chart folder of the output as one that names the chart itself.
+// Reads an Application or a HelmRelease that takes a chart folder of the output as one that names the chart itself.
 import { existsSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { folderDigest } from '../core/synthesis/files/folder-files';
 import { CHART_FOLDER } from '../gitops/output/files';
 import { listAt, mapAt, textAt, without, type JsonMap } from '../values/json';
+import { merge } from '../values/merge';
 import { parseValues } from '../values/yaml/reader';
 import { readText, withReadErrors } from './files';
 
@@ -22,12 +23,25 @@ export function withChartOfFolder(object: JsonMap, file: string): JsonMap {
     const { targetRevision: version, ...source } = resolved(spec);
     return version === undefined ? object : { ...object, spec: { ...source, version } };
   }
+  if (object.kind === 'HelmRelease') return withLocalChart(object, file);
   if (object.kind !== 'Application') return object;
   const sources = listAt(spec, 'sources').map((each) => resolved(mapAt(each)));
   return {
     ...object,
     spec: { ...spec, ...(sources.length > 0 ? { sources } : { source: resolved(mapAt(spec, 'source')) }) },
   };
+}
+
+/** A HelmRelease has no field for a local folder, so it gets one. Its file is in the folder of a stage. */
+function withLocalChart(object: JsonMap, file: string): JsonMap {
+  const path = textAt(object, 'spec', 'chart', 'spec', 'chart');
+  const start = path.search(CHART_FOLDER);
+  const folder = resolve(dirname(file), '../..', path.slice(start));
+  if (start < 0 || !existsSync(folder)) return object;
+  const { repoURL, targetRevision, ...chart } = localChart(folder);
+  return merge(object, {
+    spec: { chart: { spec: { ...chart, folder: repoURL ?? '', version: targetRevision ?? '' } } },
+  });
 }
 
 function read(file: string): JsonMap {

@@ -1,6 +1,7 @@
 // `PATH...`: the Kubernetes objects in files, folders and standard input.
 import { existsSync } from 'node:fs';
 import { dirname, join, resolve, sep } from 'node:path';
+import { stagesFolder } from '../gitops/output/files';
 import { OPERATOR_API, OPERATOR_KINDS } from '../operator/types';
 import { isMap, type Json, type JsonMap } from '../values/json';
 import { nearest, suggest } from '../values/suggest';
@@ -27,7 +28,9 @@ export function placeOf(manifest: Manifest, path?: KeyPath): string {
  * @param exact Whether to refuse input from which kustomize would build other objects, and not only warn of it.
  */
 export function readManifests(paths: readonly string[], exact = false): Manifest[] {
-  const files = listFiles(paths);
+  // The folder of a FluxTarget holds only its Kustomizations.
+  const stages = paths.map((path) => stagesFolder(resolve(path))).filter((path) => existsSync(path));
+  const files = listFiles([...paths, ...stages]);
   const kustomizations = kustomizationsAmong(files);
   const problems = kustomizations.flatMap(({ problem }) => problem ?? []);
   if (exact && problems.length > 0) throw new CliError(problems.join('\n'));

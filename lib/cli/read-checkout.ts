@@ -24,12 +24,12 @@ export function checkoutAt(path: string): (Checkout & { readonly root: string })
   return undefined;
 }
 
-function gitRootOf(folder: string): string | undefined {
+export function gitRootOf(folder: string): string | undefined {
   if (existsSync(join(folder, '.git'))) return folder;
   return dirname(folder) === folder ? undefined : gitRootOf(dirname(folder));
 }
 
-function repositoryAt(root: string): Repository {
+export function repositoryAt(root: string): Repository {
   const files = new Set(listFiles([root], true).map(({ path }) => relative(root, path).split(sep).join('/')));
   const folders = new Set(['.']);
   for (const folder of folders) {

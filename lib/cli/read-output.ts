@@ -18,6 +18,11 @@ export async function readOutputs(before: string, after: string): Promise<readon
   const { checkoutAt } = await import('./read-checkout.js');
   const { comparable } = await import('../inspect/import/checkout/comparable.js');
   const checkout = checkoutAt(before);
+  const flux = checkout ? undefined : (await import('./read-flux.js')).fluxCheckoutAt(before);
+  if (flux) {
+    const { comparableWithFlux } = await import('../inspect/import/flux/comparable.js');
+    return comparableWithFlux(flux.clusters, flux.repository, is, (message) => complain('warning', message));
+  }
   return comparable(
     checkout ? { manifests: [], stacks: [] } : readOutput(before),
     is,

@@ -1,16 +1,16 @@
-// Several targets can write to one remote cluster, and to the hub where Argo CD runs. This finds duplicates among them.
+// Several targets can write to one remote cluster, and to the hub where Argo CD or Flux runs. This finds duplicates among them.
 import type { IConstruct } from 'constructs';
-import type { Target } from '../../core/constructs/target';
-import { hubNamespace } from '../../core/fleet/hub';
-import type { Plan } from '../../core/fleet/plan';
-import { contribute, isSkipped } from '../../core/model/construct-state';
-import { LOCAL } from '../../core/model/units';
-import { addonTitle, releaseTitle } from '../../core/synthesis/duplicates';
-import { duplicate } from '../../core/validation/findings';
-import { identityOf, titleOf, type KubeObject } from '../../kubernetes/kinds';
-import { IN_CLUSTER_SERVER } from '../../operator/application';
-import { remember } from '../../values/collections';
-import type { ManifestFile } from '../output/files';
+import type { Target } from '../core/constructs/target';
+import { hubNamespace } from '../core/fleet/hub';
+import type { Plan } from '../core/fleet/plan';
+import { contribute, isSkipped } from '../core/model/construct-state';
+import { LOCAL } from '../core/model/units';
+import { addonTitle, releaseTitle } from '../core/synthesis/duplicates';
+import { duplicate } from '../core/validation/findings';
+import { identityOf, titleOf, type KubeObject } from '../kubernetes/kinds';
+import { IN_CLUSTER_SERVER } from '../operator/application';
+import { remember } from '../values/collections';
+import { isForHub, type ManifestFile } from './output/files';
 
 const DEFINITIONS = Symbol.for('keelson.definitions');
 
@@ -67,7 +67,7 @@ export function checkCrossTargetConflicts(target: Target, plan: Plan, files: rea
       message: duplicate(title, earlier.construct.node.path).message,
       fix:
         'Remove or rename one of them. A namespace goes in `existingNamespaces` of all targets but one. ' +
-        'Skip the check only if the targets belong to different Argo CDs.',
+        'Skip the check only if the targets have different hubs.',
     });
   };
   const inCluster = ({ construct, destination }: Source, identity: string, title = identity): void => {
@@ -92,7 +92,6 @@ export function checkCrossTargetConflicts(target: Target, plan: Plan, files: rea
     onHub(unit, { apiVersion: 'argoproj.io/v1alpha1', kind: 'Application', metadata }, true);
   }
   // Remote objects go first: a conflict is reported once, and an object's name says more than its Application's name.
-  const isOnHub = ({ folder }: ManifestFile): boolean => folder === target.node.id;
-  for (const file of files) if (!isOnHub(file)) inCluster(file, identityOf(file.object), titleOf(file.object));
-  for (const file of files) if (isOnHub(file)) onHub(file, file.object, false);
+  for (const file of files) if (!isForHub(file)) inCluster(file, identityOf(file.object), titleOf(file.object));
+  for (const file of files) if (isForHub(file)) onHub(file, file.object, false);
 }

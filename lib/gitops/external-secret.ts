@@ -1,6 +1,7 @@
 import type { SecretUnit } from '../core/model/units';
 import { splitSecretRefs, type SecretUse } from '../core/tokens/secret-ref';
 import type { Problem } from '../core/validation/findings';
+import { object, objectName, oneOf, required, text } from '../core/validation/shapes';
 import { titleOf, type KubeObject } from '../kubernetes/kinds';
 import { mapValues, remember, unlessEmpty } from '../values/collections';
 import { escapeGoTemplate } from '../values/go-text';
@@ -15,6 +16,14 @@ export interface SecretStore {
   readonly refreshInterval?: string;
 }
 
+export const SECRET_STORE = object<SecretStore>({
+  name: required(objectName),
+  kind: oneOf('ClusterSecretStore', 'SecretStore'),
+  refreshInterval: text({ pattern: /^(\d+[hms])+$|^0$/, expected: 'a duration such as 1h or 15m' }),
+});
+
+const IN_JSON_STRING = ' | toJson | trimPrefix `"` | trimSuffix `"`';
+
 /** Returns `undefined` if neither the target nor the model has a store. */
 export function externalSecret(unit: SecretUnit, ofTarget: SecretStore | undefined): KubeObject | undefined {
   const { object, data } = unit;
@@ -27,7 +36,7 @@ export function externalSecret(unit: SecretUnit, ofTarget: SecretStore | undefin
       secretKey: `${refName.replaceAll('-', '_')}_${fetched.size}`,
       remoteRef: { key, ...(property && { property }) },
     }));
-    return `{{ .${secretKey}${base64 ? ' | b64enc' : ''} }}`;
+    return `{{ .${secretKey}${base64 ? ' | b64enc' : unit.isJson ? IN_JSON_STRING : ''} }}`;
   };
   const templates = mapValues(data, (text) =>
     splitSecretRefs(text)

@@ -18,3 +18,5 @@ export type {
 export { AddonClaim, type AddonClaimProps, type AddonClaimFields, type ClaimedCluster } from './operator/addon-claim';
 export { AddonOperator, type AddonOperatorProps, type OperatorImage } from './operator/addon-operator';
 export type { GitOpsTarget } from './argo-cd/gitops-target';
+export { FluxTarget } from './flux/flux-target';
+export type { FluxTargetProps } from './flux/target-props';

@@ -1,6 +1,7 @@
-import { object, required, text, textOrToken } from '../core/validation/shapes';
+import { object, required, text, textOrToken, type Fields } from '../core/validation/shapes';
+import type { Format } from '../kubernetes/names';
 
-/** A folder in the Git repository that Argo CD watches. */
+/** A folder in the Git repository that Argo CD or Flux watches. */
 export interface GitRepository {
   readonly url: string;
   /** The folder's path from the root of the repository. */
@@ -9,13 +10,13 @@ export interface GitRepository {
   readonly revision?: string;
 }
 
-export const REPOSITORY = object<GitRepository>({
-  url: required(
-    textOrToken({
-      pattern: /^(https?:\/\/[^\s/@]+\/|ssh:\/\/([\w.-]+@)?[^\s/@]+\/|[\w.-]+@[\w.-]+:)\S+$/,
-      expected: 'a Git URL without a password, such as https://git.example.com/fleet.git',
-    }),
-  ),
+export const GIT_URL: Format = {
+  pattern: /^(https?:\/\/[^\s/@]+\/|ssh:\/\/([\w.-]+@)?[^\s/@]+\/|[\w.-]+@[\w.-]+:)\S+$/,
+  expected: 'a Git URL without a password, such as https://git.example.com/fleet.git',
+};
+
+export const REPOSITORY_FIELDS: Fields<GitRepository> = {
+  url: required(textOrToken(GIT_URL)),
   path: required(
     text({
       pattern: /^(?!\/)(?!(.*\/)?\.\.(\/|$))[^\\]+$/,
@@ -23,4 +24,6 @@ export const REPOSITORY = object<GitRepository>({
     }),
   ),
   revision: textOrToken(),
-});
+};
+
+export const REPOSITORY = object(REPOSITORY_FIELDS);

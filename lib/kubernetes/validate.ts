@@ -1,6 +1,7 @@
 // Judges objects as one cluster's API server would. Synthesis and `keelson check` both call this.
 import type { TreeMap } from '../values/json';
 import { lazy } from '../values/lazy';
+import { asSubstituted } from './flux';
 import { builtInViolations } from './schemas/built-in';
 import { customValidator } from './schemas/custom';
 import { isDefinition } from './schemas/custom/definitions';
@@ -32,7 +33,7 @@ export function objectValidator(cluster: Cluster): (object: TreeMap) => ObjectVi
   const customViolations = customValidator(objects, cluster.crds);
   const podSecurityViolations = podSecurityValidator(objects, cluster.minor);
   return (given) => {
-    const object = asDecrypted(given);
+    const object = asSubstituted(asDecrypted(given));
     // SOPS can encrypt a whole file, and then not even the kind is known.
     if (object.kind !== given.kind || object.apiVersion !== given.apiVersion) return [];
     const found = builtInViolations(object, cluster.minor) ?? [

@@ -1,7 +1,8 @@
 // Compares one target of the app with its cluster. It changes nothing there.
+import { posix } from 'node:path';
 import { refKey, refOf } from '../../conditions/objects';
 import type { TargetDump } from '../../core/model/dump-format';
-import { clusterFolder } from '../../gitops/argo-cd/remote';
+import { clusterFolder, FILE_NAME, stagesFolder } from '../../gitops/output/files';
 import { liveDiff, toApply, type LiveObject } from '../../inspect/diff/live';
 import type { Diff } from '../../inspect/diff/types';
 import { IN_CLUSTER } from '../../operator/application';
@@ -37,7 +38,7 @@ export async function diffWithCluster(options: LiveOptions): Promise<Diff> {
   const found = served.map((each) => ({ ...each, live: existing.get(keyOf(each.object)) }));
   const present = found.filter((each) => each.live);
   // As Argo CD's own manager, the dry run also drops the fields that Argo CD has applied and the app no longer has.
-  const manager = target.profile.writesManifests ? 'argocd-controller' : 'keelson';
+  const manager = target.profile.fieldManager ?? 'keelson';
   const results = await kubectl.dryRun(present.map(toApply), manager);
   const applied = new Map(present.map((each, at) => [each, results[at]]));
   const name = cluster === IN_CLUSTER ? target.name : `${target.name}/${cluster}`;
@@ -71,11 +72,11 @@ async function wantedIn(target: TargetDump, cluster: string, options: AppOptions
   return [...written, ...rendered].filter(isLasting);
 }
 
-/** A GitOps target's own objects, its Applications among them, exactly as Argo CD gets them. */
+/** A GitOps target's own objects, its Applications among them, exactly as its installer gets them. */
 function writtenFor({ name }: TargetDump, cluster: string, options: AppOptions): LiveObject[] {
-  const folder = cluster === IN_CLUSTER ? `${name}/` : `${clusterFolder(name, cluster)}/`;
+  const folders = cluster === IN_CLUSTER ? [name, stagesFolder(name)] : [clusterFolder(name, cluster)];
   return [...synthesizeApp(options.app ?? projectCommand()).files]
-    .filter(([path]) => path.startsWith(folder))
+    .filter(([path]) => folders.some((folder) => path.startsWith(`${folder}/`)) && FILE_NAME.test(posix.basename(path)))
     .flatMap(([path, { content }]) => parseManifests(content.toString(), { path, named: true }))
     .map(({ object }) => ({ object }));
 }

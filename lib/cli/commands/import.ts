@@ -2,14 +2,19 @@ import { existsSync, mkdirSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { replaceFile } from '../../core/synthesis/files/replace-file';
 import { isSynthesized } from '../../inspect/diff/read-output';
-import { importEntries } from '../../inspect/import';
+import { importEntries, type Imported } from '../../inspect/import';
 import { withoutRepository, type Checkout } from '../../inspect/import/checkout';
+import type { Found } from '../../inspect/import/checkout/repository';
+import { importClusters, notesOn } from '../../inspect/import/flux';
+import type { ImportOptions as Options } from '../../inspect/import/program';
+import type { JsonMap } from '../../values/json';
 import { maskMessage } from '../../values/quoting';
 import { CliError, EXIT, type ExitCode } from '../errors';
 import { shown } from '../files';
 import { readManifests } from '../manifests';
 import { print, printJson, tell } from '../output';
 import { checkoutAt } from '../read-checkout';
+import { fluxCheckoutAt } from '../read-flux';
 import { createFile, withWriteErrors } from '../write-files';
 
 export interface ImportOptions {
@@ -19,21 +24,14 @@ export interface ImportOptions {
 }
 
 export function run(paths: readonly string[], { out, force, json }: ImportOptions): ExitCode {
-  const { root, entries, notes: passedOver } = readInput(paths);
-  if (entries.length === 0) {
-    throw new CliError(`There is no Kubernetes object in ${paths.join(', ')}, so there is nothing to import.`);
-  }
   const project = out === undefined ? '.' : projectOf(resolve(out));
   const fromProject = (path: string): string => relative(project, path).split(sep).join('/');
-  const imported = importEntries(entries, {
-    folder: targetFolder(entries),
-    pathOf: (file) => fromProject(join(root ?? '.', file)),
+  const optionsIn = (root = '.'): Options => ({
+    pathOf: (file) => fromProject(join(root, file)),
     beside: out === undefined ? undefined : (file) => fromProject(join(dirname(out), file)),
     mainFile: basename(out ?? ''),
   });
-  const places = new Map(
-    entries.flatMap((entry) => [entry.object, entry.resolved.object].map((each) => [each, entry])),
-  );
+  const { root, imported, places, passedOver } = importPaths(paths, optionsIn);
   const notes = [
     ...passedOver,
     ...imported.notes.map(({ object, message }) => ({ ...places.get(object), message })),
@@ -54,12 +52,41 @@ export function run(paths: readonly string[], { out, force, json }: ImportOption
   return EXIT.fine;
 }
 
-function readInput(paths: readonly string[]): Checkout & { readonly root?: string } {
-  const checkout = paths.length === 1 ? checkoutAt(paths[0] as string) : undefined;
-  if (checkout) return checkout;
+interface Result {
+  /** The folder that the paths of files start at. */
+  readonly root?: string;
+  readonly imported: Imported;
+  readonly places: ReadonlyMap<JsonMap, Omit<Found, 'object'>>;
+  readonly passedOver: Checkout['notes'];
+}
+
+function importPaths(paths: readonly string[], optionsIn: (root?: string) => Options): Result {
+  const [only = ''] = paths.length === 1 ? paths : [];
+  const checkout = checkoutAt(only);
+  const flux = checkout ? undefined : fluxCheckoutAt(only);
+  if (flux) {
+    const { root, repository, clusters } = flux;
+    const found = clusters.flatMap(({ nodes }) => nodes.flatMap(({ objects }) => objects));
+    const imported = importClusters(clusters, repository, optionsIn(root));
+    return {
+      root,
+      imported,
+      places: new Map(found.map((each) => [each.object, each])),
+      passedOver: notesOn(clusters, repository),
+    };
+  }
   // An app without kustomize's changes would deploy something else, perhaps to another namespace.
-  const manifests = readManifests(paths, true);
-  return withoutRepository(manifests.map((manifest) => ({ ...manifest, line: manifest.lineOf() })));
+  const read = (): Found[] => readManifests(paths, true).map((manifest) => ({ ...manifest, line: manifest.lineOf() }));
+  const { entries, notes } = checkout ?? withoutRepository(read());
+  if (entries.length === 0) {
+    throw new CliError(`There is no Kubernetes object in ${paths.join(', ')}, so there is nothing to import.`);
+  }
+  return {
+    root: checkout?.root,
+    imported: importEntries(entries, { ...optionsIn(checkout?.root), folder: targetFolder(entries) }),
+    places: new Map(entries.flatMap((entry) => [entry.object, entry.resolved.object].map((each) => [each, entry]))),
+    passedOver: notes,
+  };
 }
 
 /** The folder in which the app will run. */

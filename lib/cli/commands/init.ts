@@ -3,7 +3,7 @@ import { basename, dirname, join, resolve } from 'node:path';
 import { messageOf } from '../../values/describe';
 import { CliError, EXIT, type ExitCode } from '../errors';
 import { withReadErrors, shown } from '../files';
-import { GITOPS, TERRAFORM } from '../init/flavours';
+import { FLUX, GITOPS, TERRAFORM } from '../init/flavours';
 import { partsIn } from '../init/model';
 import { ownPackage, pack } from '../init/own-package';
 import { repositoryFiles, scaffold, tarballPath } from '../init/scaffold';
@@ -12,11 +12,12 @@ import { createFile } from '../write-files';
 
 export interface InitOptions {
   readonly terraform?: boolean;
+  readonly flux?: boolean;
   readonly with?: string;
 }
 
 export function run(folder: string, options: InitOptions): ExitCode {
-  const flavour = options.terraform ? TERRAFORM : GITOPS;
+  const flavour = options.terraform ? TERRAFORM : options.flux ? FLUX : GITOPS;
   const parts = partsIn(options.with);
   const own = ownPackage();
   const texts = scaffold(basename(resolve(folder)), flavour, own, parts);

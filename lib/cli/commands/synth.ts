@@ -6,6 +6,7 @@ import { applyChanges } from '../checkout/apply';
 import { findChanges, type Changes } from '../checkout/changes';
 import { checkoutRoot } from '../checkout/paths';
 import { RECORD } from '../checkout/record';
+import { fluxLosses } from '../checkout/flux-losses';
 import { destructiveRenames } from '../checkout/renames';
 import { CliError, EXIT, type ExitCode } from '../errors';
 import { checkOption } from '../options';
@@ -59,7 +60,11 @@ function update(root: string, output: AppOutput, options: SynthOptions): Changes
   return withWriteErrors(root, () =>
     withFolderLock(root, () => {
       const changes = findChanges(root, output);
-      refuseLosses(changes, destructiveRenames(root, changes, output), options);
+      refuseLosses(
+        changes,
+        [...destructiveRenames(root, changes, output), ...fluxLosses(root, changes, output)],
+        options,
+      );
       applyChanges(root, changes, output);
       return changes;
     }),
@@ -92,7 +97,7 @@ function refuseLosses(changes: Changes, renames: readonly string[], options: Syn
   }
   if (removedClusters.length > 0 && !options.allowClusterRemoval) {
     refusals.push(
-      `This would remove every file of ${removedClusters.join(', ')}, and Argo CD would prune what they deploy.\n` +
+      `This would remove every file of ${removedClusters.join(', ')}, and what they deploy could be pruned.\n` +
         '  If you mean that, give --allow-cluster-removal.',
     );
   }

@@ -1,4 +1,4 @@
-// What differs between a GitOps project and a Terraform one.
+// What differs between projects for Argo CD, Flux and Terraform.
 import { randomUUID } from 'node:crypto';
 import { asJson } from '../output';
 
@@ -55,6 +55,40 @@ test('Traefik runs with three replicas', () => {
 \`\`\`sh
 npx keelson synth --into ../fleet/clusters
 \`\`\`
+`,
+};
+
+export const FLUX: Flavour = {
+  ...GITOPS,
+  main: `import { FluxTarget, GitOpsApp } from 'keelson/gitops';
+import { platform } from './platform';
+
+const app = new GitOpsApp();
+// The folder of the Git repository that the output is committed to.
+platform(new FluxTarget(app, 'prod', { repository: { path: 'clusters' } }));
+app.synth();
+`,
+  test: `import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { FluxTarget, GitOpsApp } from 'keelson/gitops';
+import { platform } from './platform';
+
+test('Traefik runs with three replicas', () => {
+  const cluster = new FluxTarget(new GitOpsApp(), 'test', { repository: { path: 'clusters' } });
+  platform(cluster);
+
+  const traefik = cluster.toJson().find(({ kind, metadata }) => kind === 'HelmRelease' && metadata.name === 'traefik');
+  const spec = traefik?.spec as { values: { deployment: { replicas: number } } };
+  assert.equal(spec.values.deployment.replicas, 3);
+});
+`,
+  deploying: `\`dist/\` is a scratch folder. Write the manifests into the checkout that Flux reads, and commit them there:
+
+\`\`\`sh
+npx keelson synth --into ../fleet/clusters
+\`\`\`
+
+Then run \`flux bootstrap\` with \`--path=clusters/prod\`. \`node_modules/keelson/docs/guides/flux.md\` has the details.
 `,
 };
 

@@ -55,7 +55,7 @@ export interface AddonProps<V = Values> extends Delivery, InstallerSettings {
   readonly name?: string;
   /** The chart's name in a Helm repository or an OCI registry. Give this or `path`. */
   readonly chart?: string;
-  /** The chart's folder in a Git repository. Only Argo CD can install from there. */
+  /** The chart's folder in a Git repository. Terraform cannot install from there. */
   readonly path?: string;
   /**
    * A Helm repository, a Git repository, or `oci://` and the registry's path without the chart's name. It can
@@ -73,10 +73,15 @@ export interface AddonProps<V = Values> extends Delivery, InstallerSettings {
    * @default the addon's name
    */
   readonly releaseName?: string | null;
-  /** The metadata of the Application, or of the operator's Addon. `name` gets no prefix for the destination. */
+  /** The metadata of the Application, the HelmRelease or the operator's Addon. `name` gets no prefix for the destination. */
   readonly metadata?: Metadata & { readonly name?: string };
   /** The metadata of the AddonPhase object. */
   readonly phaseMetadata?: Metadata;
+  /**
+   * The namespace of its HelmRelease.
+   * @default `namespace`, or Flux's own for another `destination`
+   */
+  readonly fluxNamespace?: string;
   /** YAML files of values, from the folder in which the app runs. They are layers at priority 0, below `values`. */
   readonly valueFiles?: readonly string[];
   /** The layer "default", at priority 0. */
@@ -99,8 +104,8 @@ export interface AddonProps<V = Values> extends Delivery, InstallerSettings {
    */
   readonly holdsData?: boolean;
   /**
-   * Under Terraform, whether the CRDs in the chart's `crds/` are upgraded before the chart. Argo CD always does that.
-   * @default from the first change of `version` on
+   * Whether the CRDs in the chart's `crds/` are upgraded before the chart. Argo CD always does that.
+   * @default true under Flux, and under Terraform from the first change of `version` on
    */
   readonly upgradeCrds?: boolean;
 }
@@ -118,6 +123,7 @@ const PROPS = object<AddonProps>({
   version: required(textOrToken(CHART_VERSION)),
   namespace: required(labelName),
   namespaceLabels: labels,
+  fluxNamespace: labelName,
   values: anyMap,
   valueFiles: listOf(filePath),
   dependsOn: constructs,
@@ -272,7 +278,7 @@ export class Addon<
 
   private releaseUnder(target: PlannedTarget): Release {
     const { name, releaseName, props } = this;
-    const { overridesKey: key, ignoredProps: ignored } = target._profile;
+    const { overridesKey: key, ignoredProps: ignored, helmDefaults } = target._profile;
     const patches =
       key &&
       (target._settings.overrides ?? props.overrides) &&
@@ -285,6 +291,7 @@ export class Addon<
       apiGroups: props.apiGroups ?? [],
       layers: this._layersUnder(target._profile),
       skipCrds: 'skipCrds' in ignored ? undefined : props.skipCrds,
+      helm: helmDefaults ? { ...helmDefaults, ...props.helm } : props.helm,
       adopt: target._profile.installsReleases && isAdopted(this),
       folder: this._folder,
       patches: unlessEmpty(patches as TreeMap[] | undefined),

@@ -1,5 +1,5 @@
 // Reads the objects of a folder: from its own files, or from what `keelson lock` has built.
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, statSync } from 'node:fs';
 import { join, posix, relative } from 'node:path';
 import {
   buildFile,
@@ -72,6 +72,7 @@ function whyUnusable(path: string): Problem | undefined {
 function plainObjects(folder: string, { recurse }: FolderOptions, report: Report): JsonMap[] {
   let file = '';
   try {
+    if (statSync(folder).isFile()) return manifestsIn(folder, () => readFileSync(folder));
     const objects = filesIn(folder).flatMap((name) => {
       file = name;
       return recurse || !name.includes('/') ? manifestsIn(name, () => readFileSync(join(folder, name))) : [];

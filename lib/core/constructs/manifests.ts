@@ -33,7 +33,7 @@ export interface ManifestsProps extends Delivery, Pick<AddonProps, 'metadata'> {
   readonly repoUrl?: string;
   /** A branch, a tag or a commit of that repository. */
   readonly version?: string;
-  /** The folder, which holds plain YAML or a kustomization. */
+  /** The folder, which holds plain YAML or a kustomization. In the project, it can also be one file. */
   readonly path: string;
   /**
    * The namespace of the objects that name none.
@@ -92,7 +92,7 @@ const WITHOUT_APPLICATION = Object.fromEntries(
 );
 
 /**
- * A folder of plain YAML or a kustomization. Argo CD syncs a folder in Git through an Application. A local folder, and
+ * A folder of plain YAML or a kustomization. A folder in Git becomes an Application or a Flux Kustomization. A local folder, and
  * any folder under Terraform, becomes plain objects of the target.
  */
 export class Manifests extends Component {
@@ -118,6 +118,7 @@ export class Manifests extends Component {
         namespace,
       });
       addon._folder = options;
+      if (target._profile.installer !== 'argocd') return;
       contribute(this, (draft) =>
         draft.hooks.add(() => {
           const unit = draft.units.find(({ construct }) => construct === addon);

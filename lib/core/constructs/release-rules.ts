@@ -98,7 +98,7 @@ export function declareTokens(draft: Draft, addon: IConstruct, release: Release)
       if (!(value instanceof Deferred)) continue;
       if (!(value instanceof SecretValue)) draft.useToken(addon, `layer "${layer.name}": ${path}`);
       // Hooks run once the lock is read, which knows the chart's keys.
-      else if (!draft.target._profile.takesTokens)
+      else if (!draft.target._profile.takesSecretValues)
         draft.hooks.add(() => secretValueProblems(release, layer).forEach((problem) => draft.report(addon, problem)));
     }
   }

@@ -38,7 +38,7 @@ export class RepositoryLogin extends Component {
     contribute(this, (draft) => {
       if (isDeferred(login.username + login.password)) draft.useToken(this, 'its login');
       draft.logins.push({ construct: this, ...login });
-      if (!draft.target._profile.installsReleases) this.addSecret(draft, login);
+      if (draft.target._profile.installer === 'argocd') this.addSecret(draft, login);
     });
   }
 

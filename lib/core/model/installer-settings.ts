@@ -11,11 +11,15 @@ import { anyMap, flag, integer, object, refined, type Fields, type Shape } from 
 export interface Overrides {
   /** A patch on the Application, such as `{ spec: { revisionHistoryLimit: 3 } }`. */
   readonly argoCd?: Readonly<Record<string, unknown>>;
+  /** A patch on the HelmRelease, such as `{ spec: { interval: '1h' } }`, or on the Kustomization of `Manifests`. */
+  readonly flux?: Readonly<Record<string, unknown>>;
+  /** A patch on its HelmRepository, OCIRepository or GitRepository, such as `{ spec: { provider: 'aws' } }`. */
+  readonly fluxSource?: Readonly<Record<string, unknown>>;
   /** A patch on the arguments of the `helm_release`, such as `{ cleanup_on_fail: true }`. */
   readonly terraform?: Readonly<Record<string, unknown>>;
 }
 
-/** How Helm installs and upgrades a release under Terraform. */
+/** How Helm installs and upgrades a release under Terraform and Flux. */
 export interface HelmSettings {
   /**
    * How many seconds Helm waits for the release's objects, and for each hook.
@@ -24,17 +28,17 @@ export interface HelmSettings {
   readonly timeout?: number;
   /**
    * Whether Helm waits until the release's objects are ready.
-   * @default true, except for an addon that holds data and whose CRDs no object of the model needs
+   * @default true, except under Terraform for an addon that holds data and whose CRDs no object of the model needs
    */
   readonly wait?: boolean;
   /**
-   * Whether a failed upgrade is rolled back, and a failed first install is removed.
+   * Whether a failed upgrade is rolled back. Terraform then also removes a failed first install.
    * @default true, unless `wait` is false, or the addon holds data or is adopted
    */
   readonly atomic?: boolean;
   /**
    * How many revisions of the release Helm keeps.
-   * @default all
+   * @default all under Terraform, and 5 under Flux
    */
   readonly maxHistory?: number;
 }
@@ -45,13 +49,13 @@ export interface InstallerSettings {
    * @default false
    */
   readonly skipCrds?: boolean;
-  /** Only Terraform takes these. */
+  /** Argo CD does not take these. */
   readonly helm?: HelmSettings;
   /** They are applied after the target's own `overrides`. */
   readonly overrides?: Overrides;
 }
 
-const PATCH: Shape = {
+export const PATCH: Shape = {
   ...anyMap,
   read(value, at, report) {
     const map = anyMap.read(value, at, report) as object | undefined;
@@ -63,7 +67,7 @@ const PATCH: Shape = {
   },
 };
 
-export const OVERRIDES = object<Overrides>({ argoCd: PATCH, terraform: PATCH });
+export const OVERRIDES = object<Overrides>({ argoCd: PATCH, flux: PATCH, fluxSource: PATCH, terraform: PATCH });
 
 const HELM = refined<HelmSettings>(
   object<HelmSettings>({ timeout: integer(1), wait: flag, atomic: flag, maxHistory: integer(0) }),
@@ -96,6 +100,7 @@ export function isAtomic(release: Settled): boolean {
 
 /** Whether Helm waits until the release's objects are ready. */
 export function helmWaitsFor(release: Settled): boolean {
+  if (patched(release, false, 'spec', 'install', 'disableWait')) return false;
   return (
     isAtomic(release) ||
     patched(release, release.helm?.wait ?? (!release.holdsData || release.definesObjects === true), 'wait') !== false
@@ -103,7 +108,7 @@ export function helmWaitsFor(release: Settled): boolean {
 }
 
 export function skipsCrds(release: Settled): boolean {
-  return (
-    patched(release, patched(release, release.skipCrds, 'skip_crds'), 'spec', 'source', 'helm', 'skipCrds') === true
-  );
+  const policy = patched<unknown>(release, undefined, 'spec', 'install', 'crds');
+  const own = policy === undefined ? patched(release, release.skipCrds, 'skip_crds') : policy === 'Skip';
+  return patched(release, own, 'spec', 'source', 'helm', 'skipCrds') === true;
 }

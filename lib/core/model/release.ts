@@ -17,8 +17,8 @@ export type Values = Readonly<Record<string, unknown>>;
 /** How Argo CD delivers an addon. A GitOps target sets the defaults, and an addon may override each. */
 export interface Delivery {
   /**
-   * The cluster to deploy to: its name in Argo CD, or its API server's URL.
-   * @default 'in-cluster', where Argo CD runs
+   * The cluster to deploy to: its name in Argo CD, or its API server's URL. Flux reads the Secret `<name>-kubeconfig`.
+   * @default 'in-cluster', where Argo CD or Flux runs
    */
   readonly destination?: string;
   /** @default 'default' */
@@ -80,13 +80,15 @@ export interface LockedRelease {
 }
 
 /** An addon with its defaults filled in, as targets see it. */
-export interface Release extends Delivery, Pick<InstallerSettings, 'helm' | 'skipCrds'> {
+export interface Release extends Delivery, InstallerSettings {
   readonly name: string;
   readonly releaseName: string;
   /** Whether the release's name is left out of what Argo CD gets. */
   readonly unnamed?: boolean;
   readonly metadata?: Metadata & { readonly name?: string };
   readonly phaseMetadata?: Metadata;
+  /** The namespace of its HelmRelease. */
+  readonly fluxNamespace?: string;
   readonly namespace: string;
   readonly repoUrl: string;
   /** The target's `chartMirror`, which replaces `repoUrl`. */

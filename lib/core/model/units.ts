@@ -71,6 +71,8 @@ export interface SecretUnit extends ManifestUnit {
   readonly object: KubeObject & { readonly type: string };
   /** Text with `SecretRef` markers in it. */
   readonly data: Readonly<Record<string, string>>;
+  /** Set if the text is JSON, with the markers inside its strings. */
+  readonly isJson?: boolean;
   /** The ClusterSecretStore that the model has in the unit's cluster. */
   store?: { readonly name: string };
 }

@@ -47,7 +47,8 @@ export function definitionEdges(
     // An AppProject must not wait for addons, since that would hold back all the addons in it.
     if (isServed && named().has(member)) return;
     // An Application that has been given a wave is placed by its author, and needs no addon's CRD.
-    if (isServed && !isKnown && isPlacedByHand(object)) return;
+    // Nor does any of Flux's kinds.
+    if (isServed && !isKnown && (isPlacedByHand(object) || groupOf(object).endsWith('.fluxcd.io'))) return;
     if (isKnown) steps.forEach((to) => found.known.push({ from, to, inference, dropped }));
     else if (!outline && !followsAddon(from)) steps.forEach((to) => found.guessed.push({ from, to, inference }));
     // The object can be applied only once the CRD is established, and its webhook answers.

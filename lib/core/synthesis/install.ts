@@ -52,10 +52,15 @@ function itemsOf({ target, renderedCharts }: Draft, { units }: Plan): Map<Step, 
   for (const unit of units) {
     const placement = placementOf(unit);
     if (!placement) continue;
-    const { wave, until } = placement;
     const rendered = unit.type === 'release' ? renderedCharts.get(unit) : undefined;
     const chart = rendered && describeChart(rendered);
-    items.set(unit, { wave, until, chart, title: titleIn(unit, target._destination), after: edgesOf(unit), needs: [] });
+    items.set(unit, {
+      ...placement,
+      chart,
+      title: titleIn(unit, target._destination),
+      after: edgesOf(unit),
+      needs: [],
+    });
   }
   return items;
 }

@@ -82,7 +82,8 @@ function toUnit(draft: Draft, namespace: Namespace): ObjectUnit | undefined {
   }
 
   const implied = requests.length === 0;
-  if (implied && users.every((user) => user.type === 'release')) return undefined;
+  if (implied && draft.target._profile.createsNamespaces && users.every((user) => user.type === 'release'))
+    return undefined;
   const labels = ownLabels && !isMap(ownLabels) ? ownLabels : unlessEmpty(mergeLabels(draft, namespace, requests));
   return {
     type: 'object',

@@ -25,7 +25,7 @@ export function addObject(draft: Draft, construct: ApiObject): boolean {
   const rendered = renderObject(construct, report);
   if (!rendered) return false;
   const tree = rendered.isOrdinary ? (rendered.json as TreeMap) : captured(draft, construct, rendered.json, report);
-  const undecryptable = sopsProblem(tree, draft.target._profile.writesManifests);
+  const undecryptable = sopsProblem(tree, draft.target._profile);
   if (undecryptable) report(undecryptable);
   // A problem without a check's name cannot be switched off, and any further finding would only follow from it.
   if (undecryptable && !undecryptable.check) return false;

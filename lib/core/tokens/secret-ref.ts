@@ -17,7 +17,7 @@ export interface SecretUse extends SecretLocation {
 /**
  * Names a secret without holding its value. Under Terraform it is a sensitive variable of that name; under GitOps it is
  * an entry in the target's secret store. It may be interpolated into the text of a `ManagedSecret`, and under Terraform
- * into an addon's values.
+ * or Flux into an addon's values.
  */
 export class SecretRef {
   static named(name: string, location: SecretLocation = {}): SecretRef {

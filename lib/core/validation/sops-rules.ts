@@ -9,8 +9,13 @@ const IDENTITY = [['apiVersion'], ['kind'], ['metadata', 'name'], ['metadata', '
 const ADDED_KEYS = ['metadata', 'annotations', SYNC_WAVE];
 const ENCRYPT_AGAIN = 'Encrypt it again, with `encrypted_regex: ^(data|stringData)$` and `mac_only_encrypted: true`.';
 
-/** @param writesManifests Whether the output is files of manifests, which a plugin of the installer can decrypt. */
-export function sopsProblem(object: TreeMap, writesManifests: boolean): Problem | undefined {
+interface Installer {
+  /** Whether the output is files of manifests, which a plugin of the installer can decrypt. */
+  readonly writesManifests: boolean;
+  readonly decryptsSops?: boolean;
+}
+
+export function sopsProblem(object: TreeMap, { writesManifests, decryptsSops }: Installer): Problem | undefined {
   if (!isEncrypted(object)) return undefined;
   if (IDENTITY.some((path) => isCiphertext(getPath(object, ...path))))
     return { message: 'SOPS has encrypted its kind or its name, which keelson has to read.', fix: ENCRYPT_AGAIN };
@@ -25,6 +30,7 @@ export function sopsProblem(object: TreeMap, writesManifests: boolean): Problem 
   const problem = (message: string): Problem => ({ check: 'sops', message, fix: ENCRYPT_AGAIN });
   if (setting('encrypted_comment_regex') || setting('unencrypted_comment_regex'))
     return problem('SOPS needs its comments to tell which values are encrypted, and the output has no comments.');
+  if (decryptsSops) return undefined;
   if (matchesAddedKey(setting('encrypted_regex')) === true || matchesAddedKey(setting('unencrypted_regex')) === false)
     return problem('SOPS would take the annotations that keelson adds for encrypted values, and fail to decrypt it.');
   if (setting('mac') === undefined || setting('mac_only_encrypted') === true) return undefined;

@@ -1,20 +1,19 @@
 // Argo CD can read a local chart, or patch what a chart renders, only from a folder in Git. So the output has one.
-import { readFileSync } from 'node:fs';
-import { join, posix } from 'node:path';
+import { posix } from 'node:path';
 import { repositoryOf } from '../../core/fleet/hub';
 import type { Plan } from '../../core/fleet/plan';
 import { skipsCrds } from '../../core/model/installer-settings';
 import type { Release } from '../../core/model/release';
 import { LOCAL_FOLDER } from '../../core/model/release-shapes';
 import type { ReleaseUnit } from '../../core/model/units';
-import { readLocalChart, type LocalChart } from '../../core/synthesis/files/local-chart';
 import { isDeferred } from '../../core/tokens/deferred';
 import type { Report } from '../../core/validation/findings';
 import { shortHash } from '../../kubernetes/names';
 import type { AddonSpec } from '../../operator/types';
 import { getPath } from '../../values/json';
 import { toYaml } from '../../values/yaml/writer';
-import { chartsFolder, isSafePath, SAFE_PATH, type ChartFolder } from '../output/files';
+import { copyOfChart } from '../output/chart-copy';
+import { chartsFolder, type ChartFolder } from '../output/files';
 import type { GitRepository } from '../repository';
 
 export interface ChartInGit extends ChartFolder {
@@ -42,18 +41,12 @@ export function chartInGit(
       fix: 'Give the target `repository: { url, path }`, as plain text: where the output folder is committed.',
     });
   }
-  if (isLocal && release.path !== undefined)
-    return void report({
-      message: 'it has a local `repoUrl` and a `path`.',
-      fix: "Give the folder's name as `chart`.",
-    });
-  const local = isLocal ? readLocalChart(release, report) : undefined;
+  const local = isLocal ? copyOfChart(release, report) : undefined;
   if (isLocal && !local) return undefined;
   const isKustomization = release.objectPatches !== undefined;
   if (isKustomization) checkPatchable(release, plan, report);
   const own = isKustomization ? kustomizationFiles(unit, plan) : [];
   const chart = `charts/${release.chart}`;
-  const copied = local ? chartFiles(local, chart, report) : [];
   // The name changes with the content, and so does the Application. That way an edit waits for its sync wave.
   const hash = shortHash(JSON.stringify([own, local?.digest]), 8);
   const path = `${chartsFolder(hubFolder)}/${isKustomization ? plan.fleet.nameOf(unit) : release.chart}-${hash}`;
@@ -64,7 +57,7 @@ export function chartInGit(
     path: posix.join(repository.path, path, isKustomization ? '' : chart),
     version,
   };
-  return { path, destination, files: new Map<string, string | Buffer>([...own, ...copied]), source };
+  return { path, destination, files: new Map<string, string | Buffer>([...own, ...(local?.files ?? [])]), source };
 }
 
 function kustomizationFiles(unit: ReleaseUnit, plan: Plan): [string, string][] {
@@ -83,14 +76,6 @@ function kustomizationFiles(unit: ReleaseUnit, plan: Plan): [string, string][] {
     ['kustomization.yaml', toYaml({ ...type, helmCharts: [chart], patches: release.objectPatches })],
     ['values.yaml', toYaml(plan.valuesOf(unit))],
   ];
-}
-
-function chartFiles({ folder, files: all }: LocalChart, copy: string, report: Report): [string, Buffer][] {
-  const isHidden = (file: string): boolean => /(^|\/)\.(?!helmignore$)/.test(file);
-  const files = all.filter((file) => !isHidden(file));
-  for (const file of files.filter((each) => !isSafePath(each)))
-    report({ message: `${folder}/${file} cannot be copied to the output.`, fix: `Give it ${SAFE_PATH}.` });
-  return files.map((file) => [`${copy}/${file}`, readFileSync(join(folder, file))]);
 }
 
 function checkPatchable(release: Release, { logins }: Plan, report: Report): void {

@@ -5,14 +5,13 @@ import type { Plan } from '../../core/fleet/plan';
 import { reporter } from '../../core/model/construct-state';
 import type { TargetProfile } from '../../core/model/profile';
 import type { ObjectUnit, ReleaseUnit, Unit } from '../../core/model/units';
-import { inSession, outputsOf } from '../../core/synthesis/session';
 import type { KubeObject } from '../../kubernetes/kinds';
 import type { Placement } from '../../kubernetes/readiness/install';
 import type { Member } from '../../kubernetes/references/types';
-import { registerOutputFolder } from '../output/app-synthesis';
+import { hubObjectsOf, registerOutputFolder, warnIfEmpty } from '../output/app-synthesis';
 import type { GitOpsOutput } from '../output/files';
 import { chartInGit, needsChartFolder, type ChartInGit } from './chart-folder';
-import { checkCrossTargetConflicts, forgetDefinitions } from './cross-target-conflicts';
+import { checkCrossTargetConflicts, forgetDefinitions } from '../cross-target-conflicts';
 import { layOut } from './layout';
 import { outlinesOf, placeUnits } from './outlines';
 import { GITOPS_PROPS, type GitOpsTargetProps } from './target-props';
@@ -21,18 +20,23 @@ import { GITOPS_PROPS, type GitOpsTargetProps } from './target-props';
 export const ARGO_CD_PROFILE: TargetProfile = {
   installer: 'argocd',
   takesTokens: false,
+  takesSecretValues: false,
   evaluatesConditions: false,
   writesManifests: true,
   canLookUp: false,
   rendersAtEachSync: true,
   upgradesCrds: true,
   installsReleases: false,
+  takesOver: true,
+  createsNamespaces: true,
+  fieldManager: 'argocd-controller',
   takesSyncOptions: true,
   waitsForSuspended: true,
   servedGroups: ['argoproj.io'],
   overridesKey: 'argoCd',
   ignoredProps: {
     helm: 'Argo CD applies what Helm renders, and makes no Helm release',
+    fluxNamespace: 'only Flux has a HelmRelease',
     phaseMetadata: 'only the addon operator has an AddonPhase',
   },
 };
@@ -49,11 +53,7 @@ export abstract class GitOpsTarget<Props extends GitOpsTargetProps = GitOpsTarge
 
   /** The objects for the cluster where Argo CD runs, namespaces first. */
   override toJson(): KubeObject[] {
-    const { root } = this.node;
-    const { files } = inSession(root, () => outputsOf(root).get(this) as GitOpsOutput);
-    const objects = files.filter(({ folder }) => folder === this.node.id).map((file) => file.object);
-    // As plain data, with each addon's values as text.
-    return JSON.parse(JSON.stringify(objects)) as KubeObject[];
+    return hubObjectsOf(this);
   }
 
   /** The objects on the hub that install an addon. @internal */
@@ -77,13 +77,7 @@ export abstract class GitOpsTarget<Props extends GitOpsTargetProps = GitOpsTarge
     const { overrides, repository } = this._settings;
     for (const problem of overrides ? ignoredProps({ overrides }, this._profile) : []) plan.report(this, problem);
     const units = [...(this._shared?.(plan) ?? []), ...plan.units];
-    if (units.length === 0 && this.node.children.length === 0) {
-      plan.report(this, {
-        check: 'empty-target',
-        message: 'there is nothing in the target, so its folder is emptied.',
-        fix: 'Pass the target as the scope of your constructs.',
-      });
-    }
+    warnIfEmpty(this, units, (problem) => plan.report(this, problem));
     const chartFolders: ChartInGit[] = [];
     const files = layOut({ ...plan, units }, this.node.id, this._settings, (unit) => {
       const chart = needsChartFolder(unit.release) ? chartInGit(unit, plan, this.node.id, repository) : undefined;

@@ -1,13 +1,11 @@
 import type { Plan } from '../../core/fleet/plan';
 import type { ReleaseUnit, Unit } from '../../core/model/units';
 import { isDeferred } from '../../core/tokens/deferred';
-import { duplicate } from '../../core/validation/findings';
-import { groupOf, identityOf, isCrd, isKind, titleOf, type KubeObject } from '../../kubernetes/kinds';
-import { shortHash, slug } from '../../kubernetes/names';
+import { titleOf, type KubeObject } from '../../kubernetes/kinds';
 import { needsServerSideApply, sizeViolations } from '../../kubernetes/sizes';
-import { distinctBy, repeats } from '../../values/collections';
-import { compareText } from '../../values/json';
+import { distinctBy } from '../../values/collections';
 import { externalSecret, missingSecret } from '../external-secret';
+import { fileFor, sortedFiles } from '../output/file-names';
 import type { ManifestFile } from '../output/files';
 import { isArgoCdNamespace } from './outlines';
 import { isRemoteObject, objectApplication, objectFolder, hookHostsOf } from './remote';
@@ -53,7 +51,7 @@ export function layOut(
     for (const [application, unit] of settings.retireBatches === false ? [] : retiredBatches(remote.keys(), delivery))
       placed.push(fileFor(withSyncAnnotations(application, last, {}), hubFolder, unit));
   }
-  return withDistinctNames(placed, plan).sort(byPath);
+  return sortedFiles(placed, plan);
 }
 
 /** Below this rough size, an object is far from every limit, and is not measured. */
@@ -106,36 +104,4 @@ function plainObjects(unit: Exclude<Unit, ReleaseUnit>, plan: Plan, settings: Gi
   if (external) return [external];
   plan.report(unit.construct, missingSecret(unit));
   return [];
-}
-
-/** A file is named after its object alone, so that it keeps its name whatever else changes. */
-function fileFor(object: KubeObject, folder: string, { destination, construct }: Unit): ManifestFile {
-  return { folder, name: `${stemOf(object)}.yaml`, destination, object, construct };
-}
-
-function pathOf({ folder, name }: ManifestFile): string {
-  return `${folder}/${name}`;
-}
-
-function byPath(a: ManifestFile, b: ManifestFile): number {
-  return compareText(a.folder, b.folder) || compareText(a.name, b.name);
-}
-
-/** If two objects differ only in their API group, a hash of the group is added to their file names. */
-function withDistinctNames(files: ManifestFile[], plan: Plan): ManifestFile[] {
-  const clashing = new Set(repeats(files, pathOf).flat());
-  if (clashing.size === 0) return files;
-  for (const [file, first] of repeats(files, ({ folder, object }) => `${folder}/${identityOf(object)}`))
-    plan.report(file.construct, duplicate(titleOf(file.object), first.construct.node.path));
-  return files.map((file) =>
-    clashing.has(file) ? { ...file, name: `${stemOf(file.object)}.${shortHash(groupOf(file.object))}.yaml` } : file,
-  );
-}
-
-/** kubectl applies a folder in the order of its names, so namespaces and CRDs start with digits. */
-function stemOf(object: KubeObject): string {
-  const { name, namespace } = object.metadata;
-  const rank = isKind(object, '', 'Namespace') ? '00-' : isCrd(object) ? '01-' : '';
-  const safeName = /^[a-z0-9][-a-z0-9.]{0,99}$/.test(name) ? name : slug(name);
-  return `${rank}${object.kind.toLowerCase()}.${namespace ? `${namespace}.` : ''}${safeName}`;
 }

@@ -11,7 +11,7 @@ import { isHook } from '../../kubernetes/readiness/argo-cd';
 import { isDeletedByController } from '../../kubernetes/readiness/table';
 import { application } from '../../operator/application';
 import type { Backend } from '../../operator/types';
-import { remoteFolder } from '../output/files';
+import { clusterFolder } from '../output/files';
 import type { GitRepository } from '../repository';
 
 export type RemoteUnit = Exclude<Unit, ReleaseUnit>;
@@ -24,10 +24,6 @@ export interface RemoteSettings extends HubSettings {
 
 export function isRemoteObject(step: Step): step is RemoteUnit {
   return (step.type === 'object' || step.type === 'secret') && step.destination !== LOCAL;
-}
-
-export function clusterFolder(hubFolder: string, destination: string): string {
-  return `${remoteFolder(hubFolder)}/${slug(destination)}`;
 }
 
 export function objectFolder(hubFolder: string, destination: string, object: KubeObject): string {

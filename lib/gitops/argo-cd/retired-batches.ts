@@ -2,11 +2,12 @@
 // the batch waits for. If the root pruned one, its finalizer would delete those objects. So each name that a batch can
 // have stays in the output, without a finalizer and without anything to sync, while the objects' own Applications
 // adopt them. The names here must not change.
+import { clusterFolder } from '../output/files';
 import { LOCAL, stepsBefore, unitsOf, type Step, type Unit } from '../../core/model/units';
 import { identityOf, type KubeObject } from '../../kubernetes/kinds';
 import { shortHash, slug } from '../../kubernetes/names';
 import { append } from '../../values/collections';
-import { clusterFolder, folderApplication, isRemoteObject, type RemoteSettings, type RemoteUnit } from './remote';
+import { folderApplication, isRemoteObject, type RemoteSettings, type RemoteUnit } from './remote';
 
 /** Returns each retired Application, paired with one of the units that go to its cluster. */
 export function retiredBatches(objects: Iterable<RemoteUnit>, settings: RemoteSettings): [KubeObject, Unit][] {

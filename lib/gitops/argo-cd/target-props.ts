@@ -2,8 +2,8 @@ import { TARGET_FIELDS } from '../../core/constructs/target';
 import type { Delivery } from '../../core/model/release';
 import { DELIVERY_FIELDS } from '../../core/model/release-shapes';
 import type { TargetProps } from '../../core/model/target';
-import { flag, labelName, object, objectName, oneOf, required, text } from '../../core/validation/shapes';
-import type { SecretStore } from '../external-secret';
+import { flag, labelName, object } from '../../core/validation/shapes';
+import { SECRET_STORE, type SecretStore } from '../external-secret';
 import { REPOSITORY, type GitRepository } from '../repository';
 
 export interface GitOpsTargetProps extends TargetProps, Delivery {
@@ -32,11 +32,7 @@ export const GITOPS_PROPS = object<GitOpsTargetProps>({
   ...TARGET_FIELDS,
   ...DELIVERY_FIELDS,
   argoCdNamespace: labelName,
-  secretStore: object<SecretStore>({
-    name: required(objectName),
-    kind: oneOf('ClusterSecretStore', 'SecretStore'),
-    refreshInterval: text({ pattern: /^(\d+[hms])+$|^0$/, expected: 'a duration such as 1h or 15m' }),
-  }),
+  secretStore: SECRET_STORE,
   repository: REPOSITORY,
   retireBatches: flag,
 });

@@ -10,9 +10,10 @@ import { replaceFile } from '../../core/synthesis/files/replace-file';
 import { isAttached } from '../../core/synthesis/order';
 import { inSession, outputsOf, synthesize } from '../../core/synthesis/session';
 import type { Report } from '../../core/validation/findings';
+import type { KubeObject } from '../../kubernetes/kinds';
 import { toYamlStream } from '../../values/yaml/writer';
 import { withCliProtocol } from './cli-protocol';
-import { chartsFolder, type GitOpsOutput } from './files';
+import { chartsFolder, isForHub, stagesFolder, type GitOpsOutput } from './files';
 import { writeFolders } from './folders';
 
 const FOLDERS = Symbol.for('keelson.folders');
@@ -45,7 +46,8 @@ export function registerOutputFolder(target: Target, report: Report): void {
   const folders = (root[FOLDERS] ??= takeOverSynthesis(root));
   // Some file systems ignore case.
   const own = id.toLowerCase();
-  const other = folders.get(own) ?? folders.get(chartsFolder(own)) ?? folders.get(own.replace(/\.charts$/, ''));
+  const rivals = [own, chartsFolder(own), stagesFolder(own), own.replace(/\.(charts|stages)$/, '')];
+  const other = rivals.map((folder) => folders.get(folder)).find(Boolean);
   if (other && isAttached(other)) {
     report({ message: `${other.node.path} writes to the folder "${id}" too.`, fix: 'Give each target its own id.' });
   }
@@ -77,10 +79,26 @@ function takeOverSynthesis(app: App): Map<string, Target> {
   app.synthYaml = () =>
     inSession(app, () => {
       const others = withoutTargets(app, synthYaml);
-      const hub = [...gitOpsOutputs(app)].flatMap(([id, { files }]) => files.filter(({ folder }) => folder === id));
+      const hub = [...gitOpsOutputs(app).values()].flatMap(({ files }) => files.filter(isForHub));
       return others + toYamlStream(hub.map(({ object }) => object));
     });
   return new Map();
+}
+
+/** A target's objects for the cluster where its installer runs, as plain data. */
+export function hubObjectsOf(target: Target): KubeObject[] {
+  const { root } = target.node;
+  const { files } = inSession(root, () => outputsOf(root).get(target) as GitOpsOutput);
+  return JSON.parse(JSON.stringify(files.filter(isForHub).map(({ object }) => object))) as KubeObject[];
+}
+
+export function warnIfEmpty(target: Target, units: readonly unknown[], report: Report): void {
+  if (units.length > 0 || target.node.children.length > 0) return;
+  report({
+    check: 'empty-target',
+    message: 'there is nothing in the target, so its folder is emptied.',
+    fix: 'Pass the target as the scope of your constructs.',
+  });
 }
 
 function gitOpsOutputs(app: App): Map<string, GitOpsOutput> {

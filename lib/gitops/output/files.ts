@@ -1,6 +1,7 @@
 import type { IConstruct } from 'constructs';
 import type { Plan } from '../../core/fleet/plan';
 import type { KubeObject } from '../../kubernetes/kinds';
+import { slug } from '../../kubernetes/names';
 
 export interface ManifestFile {
   /** The path from the output folder, with forward slashes. */
@@ -12,7 +13,7 @@ export interface ManifestFile {
   readonly construct: IConstruct;
 }
 
-/** A folder with a chart, or with a kustomization of one, that an Application syncs. */
+/** Files that are no objects: a chart, or a kustomization. */
 export interface ChartFolder {
   /** The path from the output folder. */
   readonly path: string;
@@ -25,14 +26,33 @@ export interface GitOpsOutput {
   readonly files: readonly ManifestFile[];
   readonly chartFolders: readonly ChartFolder[];
   readonly talosFiles: Plan['talosFiles'];
+  /** Set if the objects do not show that they are keelson's. Each file then starts with `HEADER`. */
+  readonly hasHeaders?: boolean;
+  /** A folder of someone else's in the target's folder, which is left as it is. */
+  readonly guestFolder?: string;
 }
 
-/** Matches the name of every file that a target writes. */
+export const HEADER = '# Written by keelson. Do not edit.\n';
+
+/** Matches the name of each object's file. */
 export const FILE_NAME = /^(0[01]-)?[a-z0-9]+\.[-a-z0-9.]+\.yaml$/;
 
 /** Remote objects go beside the target's folder, so that a sync of that folder never applies them to the hub. */
 export function remoteFolder(hubFolder: string): string {
   return `${hubFolder}.remote`;
+}
+
+export function clusterFolder(hubFolder: string, destination: string): string {
+  return `${remoteFolder(hubFolder)}/${slug(destination)}`;
+}
+
+export function isForHub({ folder }: Pick<ManifestFile, 'folder'>): boolean {
+  return !/^[^/]+\.remote\//.test(folder);
+}
+
+/** Flux applies all that is below the target's folder at once, so what has an order goes beside that folder. */
+export function stagesFolder(hubFolder: string): string {
+  return `${hubFolder}.stages`;
 }
 
 export function chartsFolder(hubFolder: string): string {

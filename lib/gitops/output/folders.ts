@@ -1,8 +1,8 @@
-import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { replaceFile } from '../../core/synthesis/files/replace-file';
 import { toYaml } from '../../values/yaml/writer';
-import { chartsFolder, remoteFolder, type GitOpsOutput } from './files';
+import { chartsFolder, HEADER, remoteFolder, stagesFolder, type GitOpsOutput } from './files';
 import { refuseForeignFiles } from './foreign-files';
 
 type Outputs = ReadonlyMap<string, GitOpsOutput>;
@@ -17,8 +17,14 @@ export function writeFolders(outdir: string, outputs: Outputs): void {
     for (const folder of [fresh, retired]) mkdirSync(folder, { recursive: true });
     // A killed run leaves the staging folder behind until the next run, and Git must not pick it up.
     writeFileSync(`${staging}/.gitignore`, '*\n');
-    for (const [id, output] of outputs) writeFiles(fresh, id, output);
-    const owned = [...outputs.keys()].flatMap((id) => [id, remoteFolder(id), chartsFolder(id)]);
+    for (const [id, output] of outputs) {
+      writeFiles(fresh, id, output);
+      // A copy, since the staging folder of a killed run is thrown away.
+      const guest = output.guestFolder && `${id}/${output.guestFolder}`;
+      if (guest && existsSync(`${outdir}/${guest}`))
+        cpSync(`${outdir}/${guest}`, `${fresh}/${guest}`, { recursive: true, verbatimSymlinks: true });
+    }
+    const owned = [...outputs.keys()].flatMap((id) => [id, remoteFolder(id), chartsFolder(id), stagesFolder(id)]);
     const moves = owned.flatMap((folder) => [
       { from: `${outdir}/${folder}`, to: `${retired}/${folder}` },
       { from: `${fresh}/${folder}`, to: `${outdir}/${folder}` },
@@ -30,10 +36,11 @@ export function writeFolders(outdir: string, outputs: Outputs): void {
   writeTalosFiles(`${resolve(outdir)}.talos`, outputs);
 }
 
-function writeFiles(root: string, id: string, { files, chartFolders }: GitOpsOutput): void {
+function writeFiles(root: string, id: string, { files, chartFolders, hasHeaders }: GitOpsOutput): void {
+  const start = `${hasHeaders ? HEADER : ''}---\n`;
   for (const folder of new Set([id, ...files.map((file) => file.folder)]))
     mkdirSync(`${root}/${folder}`, { recursive: true });
-  files.forEach(({ folder, name, object }) => writeFileSync(`${root}/${folder}/${name}`, `---\n${toYaml(object)}`));
+  files.forEach(({ folder, name, object }) => writeFileSync(`${root}/${folder}/${name}`, start + toYaml(object)));
   for (const { path, files: contents } of chartFolders) {
     for (const [name, content] of contents) {
       mkdirSync(dirname(`${root}/${path}/${name}`), { recursive: true });

@@ -2,12 +2,13 @@
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { SynthesisError, type Finding } from '../../core/validation/findings';
 import { SYNC_WAVE } from '../../kubernetes/kinds';
-import { CHART_FOLDER, chartsFolder, FILE_NAME, remoteFolder, type GitOpsOutput } from './files';
+import { CHART_FOLDER, chartsFolder, FILE_NAME, HEADER, remoteFolder, stagesFolder, type GitOpsOutput } from './files';
 
 export function refuseForeignFiles(outdir: string, outputs: ReadonlyMap<string, GitOpsOutput>): void {
-  const findings = [...outputs].flatMap(([id, { files }]): Finding[] => {
+  const findings = [...outputs].flatMap(([id, { files, guestFolder }]): Finding[] => {
     const present = [
-      ...filesIn(`${outdir}/${id}`, 0),
+      ...filesIn(`${outdir}/${id}`, 0).filter(({ path }) => !guestFolder || path !== `${outdir}/${id}/${guestFolder}`),
+      ...filesIn(`${outdir}/${stagesFolder(id)}`, 1),
       ...filesIn(`${outdir}/${remoteFolder(id)}`, 2),
       ...filesIn(`${outdir}/${chartsFolder(id)}`, 0).flatMap(({ path }) =>
         CHART_FOLDER.test(path) ? [] : { path, isManifest: false },
@@ -15,7 +16,7 @@ export function refuseForeignFiles(outdir: string, outputs: ReadonlyMap<string, 
     ];
     if (present.length === 0) return [];
     const fresh = new Set(files.map(({ folder, name }) => `${outdir}/${folder}/${name}`));
-    const foreign = present.find(({ path, isManifest }) => !isManifest || !(fresh.has(path) || hasWave(path)));
+    const foreign = present.find(({ path, isManifest }) => !isManifest || !(fresh.has(path) || isMarked(path)));
     if (!foreign) return [];
     const message = `its folder is replaced at each synthesis, and holds ${foreign.path}, which keelson did not write.`;
     const fix =
@@ -39,13 +40,17 @@ function filesIn(folder: string, depth: number): Entry[] {
     const path = `${folder}/${entry.name}`;
     if (isEditorFile(entry.name)) return [];
     if (depth > 0 && entry.isDirectory()) return filesIn(path, depth - 1);
-    return { path, isManifest: depth === 0 && entry.isFile() && FILE_NAME.test(entry.name) };
+    return {
+      path,
+      isManifest: depth === 0 && entry.isFile() && (FILE_NAME.test(entry.name) || entry.name === 'kustomization.yaml'),
+    };
   });
 }
 
-/** Whether the file has a sync wave, as every object that a target writes does. */
-function hasWave(path: string): boolean {
-  return readFileSync(path, 'utf8').includes(SYNC_WAVE);
+/** Whether the file has a sync wave or the header, as every file that a target writes does. */
+function isMarked(path: string): boolean {
+  const text = readFileSync(path, 'utf8');
+  return text.includes(SYNC_WAVE) || text.startsWith(HEADER.trimEnd());
 }
 
 /** What a file manager or an editor leaves behind when someone looks at the output. */

@@ -8,8 +8,10 @@ import { IN_CLUSTER } from '../../operator/application';
 import { ownKind } from '../../operator/types';
 import { components } from '../../values/graph';
 import { compareText, mapAt, textAt, without, type JsonMap } from '../../values/json';
+import { FLUX } from '../diff/flux';
 import { readSides, type Output } from '../diff/read-output';
 import type { AddonItem, ObjectItem } from '../diff/types';
+import { keyOfObject } from '../flux-releases';
 import { hideAt, hideData } from '../hide-secrets';
 import { ignoredSettings, installationsOf, type KnownOfClusters } from './installations';
 
@@ -71,7 +73,7 @@ export function outputDeliveries(output: Output, known: KnownOfClusters): Delive
   });
 }
 
-/** Orders a stack's resources by what they refer to, and manifests by their sync wave. */
+/** Orders a stack's resources by what they refer to, and manifests by their sync wave or their stage. */
 function ranking({ manifests, stacks }: Output): (item: AddonItem | ObjectItem) => number {
   const ranks = new Map<string, number>();
   for (const { json: stack } of stacks) {
@@ -85,11 +87,24 @@ function ranking({ manifests, stacks }: Output): (item: AddonItem | ObjectItem) 
     manifests.map(({ object }) => [tail(textAt(object, 'spec', 'source', 'path')), waveOf(object)]),
   );
   const folders = new Map(manifests.map(({ object, path }) => [object, tail(posix.dirname(path))]));
+  const stages = new Map(manifests.map(({ object, path }) => [keyOfObject(object), stageOf(path)]));
   return (item) => {
+    if (item.installer === FLUX) {
+      const key =
+        'object' in item
+          ? keyOfObject(item.object)
+          : `HelmRelease ${textAt(item.delivery.real, 'address').split(',')[0]}`;
+      return stages.get(key) ?? 0;
+    }
     if (item.address) return ranks.get(`${item.target}\n${item.address}`) ?? 0;
     if (!('object' in item)) return waveOf(item.delivery.real);
     return (item.destination ? folderWaves.get(folders.get(item.object) ?? '') : undefined) ?? waveOf(item.object);
   };
+}
+
+function stageOf(path: string): number {
+  const [, number, final] = /(?:stage-(\d+)|(final))\/[^/]+$/.exec(path) ?? [];
+  return final ? Number.MAX_SAFE_INTEGER : Number(number ?? 0);
 }
 
 function applyOrder(stack: JsonMap): string[] {

@@ -49,17 +49,20 @@ function installationOf(
   const known = <T>(value: T): T => (isTerraform ? (withStandIns(value as Json) as T) : value);
   const helm = mapAt(settings, 'helm');
   const apiVersions = listAt(helm, 'apiVersions').map((version) => textAt(version));
+  const patches = [settings, ...listAt(settings, 'postRenderers')].flatMap((each) =>
+    listAt(each, 'kustomize', 'patches'),
+  );
   return {
     chart: known(chart),
     releaseName: known(textAt(release.releaseName)),
     namespace: known(textAt(helm, 'namespace') || textAt(release.namespace)),
     values: known(values?.real ?? {}),
-    installer: isTerraform ? 'helm' : 'argocd',
+    installer: installer.format === 'manifests' ? 'argocd' : 'helm',
     kubernetesVersion: textAt(helm, 'kubeVersion') || cluster.kubernetesVersion,
     apiVersions: apiVersions.length > 0 ? apiVersions : cluster.apiVersions,
     flags: helmFlags(known(settings)),
-    patches: unlessEmpty(listAt(settings, 'kustomize', 'patches') as unknown as ObjectPatch[]),
-    skipCrds: helm.skipCrds === true || settings.skip_crds === true,
+    patches: unlessEmpty(patches as unknown as ObjectPatch[]),
+    skipCrds: helm.skipCrds === true || settings.skip_crds === true || textAt(settings, 'install', 'crds') === 'Skip',
   };
 }
 
@@ -70,6 +73,8 @@ export function ignoredSettings({ delivery: { real: settings } }: AddonItem): st
     valueFiles: listAt(helm, 'valueFiles'),
     fileParameters: listAt(helm, 'fileParameters'),
     sources: listAt(settings, 'otherSources').filter((source) => textAt(source, 'chart') || textAt(source, 'path')),
+    valuesFrom: listAt(settings, 'valuesFrom'),
+    valuesFiles: listAt(settings, 'chart', 'valuesFiles'),
     set_list: listAt(settings, 'set_list'),
     set_sensitive: listAt(settings, 'set_sensitive'),
   };

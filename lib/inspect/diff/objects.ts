@@ -1,5 +1,6 @@
 // Objects as they are compared: without what a server adds, and with Secrets' data hidden.
 import { asStored, isSecret } from '../../conditions/objects';
+import { PRUNE, SUBSTITUTE } from '../../kubernetes/flux';
 import { SYNC_WAVE } from '../../kubernetes/kinds';
 import { catching } from '../../values/catch-error';
 import { isMap, mapAt, textAt, without, type JsonMap } from '../../values/json';
@@ -11,10 +12,11 @@ import type { Content, ObjectItem } from './types';
 
 const SYNC_OPTIONS = 'argocd.argoproj.io/sync-options';
 const HELM_POLICY = 'helm.sh/resource-policy';
-const DELIVERY = [SYNC_OPTIONS, HELM_POLICY, SYNC_WAVE, 'argocd.argoproj.io/compare-options'];
+const DELIVERY = [SYNC_OPTIONS, HELM_POLICY, SYNC_WAVE, 'argocd.argoproj.io/compare-options', PRUNE, SUBSTITUTE];
 
 export function isKept(object: JsonMap): boolean {
   const annotations = mapAt(object, 'metadata', 'annotations');
+  if (annotations[PRUNE] === 'disabled') return true;
   return /\bPrune=false\b/.test(textAt(annotations, SYNC_OPTIONS)) || annotations[HELM_POLICY] === 'keep';
 }
 

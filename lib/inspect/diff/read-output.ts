@@ -1,16 +1,18 @@
 // Sorts the objects and stacks of an output into clusters.
 import { posix } from 'node:path';
 import { refOf } from '../../conditions/objects';
+import { isFlux } from '../../kubernetes/flux';
 import { SYNC_WAVE } from '../../kubernetes/kinds';
 import { ownKind } from '../../operator/types';
 import { append, remember } from '../../values/collections';
 import { textAt, type JsonMap } from '../../values/json';
 import { identityKey } from '../identity';
 import { addonOfApplication, ARGO_CD } from './applications';
+import { FLUX, fluxAddons } from './flux';
 import { isKept } from './objects';
 import { operatorAddons } from './operator';
 import { readStack } from './terraform';
-import type { ObjectItem, Side } from './types';
+import type { Installer, ObjectItem, Side } from './types';
 
 export interface Found {
   readonly object: JsonMap;
@@ -29,6 +31,7 @@ export interface Output {
   readonly stacks: readonly Stack[];
 }
 
+const STAGES = /^(.+)\.stages\//;
 const REMOTE = /^(.+)\.remote\/([^/]+)\//;
 
 /** `formerName` is set if each side has a single target, and their names differ. */
@@ -36,7 +39,8 @@ export type Sides = readonly [before: Side, after: Side, formerName?: string];
 
 export function readSides(before: Output, after: Output): Sides {
   const byTopFolder = [before, after].some(
-    ({ manifests }) => !manifests.some(isSynthesized) && hasDuplicates(manifests),
+    ({ manifests }) =>
+      !manifests.some((each) => isSynthesized(each) || STAGES.test(each.path)) && hasDuplicates(manifests),
   );
   const [was, is] = [readSide(before, byTopFolder), readSide(after, byTopFolder)];
   // If each side has a single target, the two are the same cluster, even if one side is a file or a stack.
@@ -60,11 +64,16 @@ function renamed({ addons, objects }: Side, from: string, to: string): Side {
   return { addons: addons.map(move), objects: objects.map(move) };
 }
 
-/** Recognizes keelson's output: each file is named after its object, and each object has a sync wave. */
+/** Recognizes keelson's output: each file is named after its object, and each has a sync wave or is a stage. */
 export function isSynthesized({ object, path }: Found): boolean {
   const name = posix.basename(path).replace(/^0\d-/, '');
   const wave = textAt(object, 'metadata', 'annotations', SYNC_WAVE);
-  return wave !== '' && name.startsWith(`${textAt(object, 'kind').toLowerCase()}.`) && name.split('.').length > 2;
+  const isStage = isFlux(object, 'Kustomization') && /\.(stages|remote)\//.test(textAt(object, 'spec', 'path'));
+  return (
+    (wave !== '' || isStage) &&
+    name.startsWith(`${textAt(object, 'kind').toLowerCase()}.`) &&
+    name.split('.').length > 2
+  );
 }
 
 function topFolder(path: string): string {
@@ -87,11 +96,18 @@ function readSide({ manifests, stacks }: Output, byTopFolder: boolean): Side {
     if (folder === '.' || folder === path) return '';
     return targetFolders.has(folder) ? folder : targetAbove(folder);
   };
+  const fluxTargets = new Set(
+    manifests.flatMap(({ object, path }) => (isFlux(object, 'Kustomization') ? posix.dirname(path) : [])),
+  );
   const hubs = new Map<string, JsonMap[]>();
   const remote: ObjectItem[] = [];
   for (const { object, path } of manifests) {
     const [, target, destination] = REMOTE.exec(path) ?? [];
-    if (target && destination) remote.push(itemOf(object, target, destination));
+    const [, staged] = STAGES.exec(path) ?? [];
+    if (target && destination)
+      remote.push(itemOf(object, target, destination, fluxTargets.has(target) ? FLUX : ARGO_CD));
+    // If the target's folder is given alone, its stages are beside it.
+    else if (staged !== undefined) append(hubs, staged.startsWith('../') ? '' : staged, object);
     else append(hubs, targetAbove(path) || (byTopFolder ? topFolder(path) : ''), object);
   }
   const parts = [
@@ -104,15 +120,19 @@ function readSide({ manifests, stacks }: Output, byTopFolder: boolean): Side {
   };
 }
 
-function itemOf(object: JsonMap, target: string, destination = ''): ObjectItem {
-  return { object, target, destination, installer: ARGO_CD, protected: isKept(object) };
+function itemOf(object: JsonMap, target: string, destination: string, installer: Installer): ObjectItem {
+  return { object, target, destination, installer, protected: isKept(object) };
 }
 
 function readHub(target: string, all: readonly JsonMap[]): Side {
-  const read = all.map((object) => ({ object, addon: addonOfApplication(object, target) }));
+  const { addons, rest } = fluxAddons(all, target);
+  const installer = all.some((object) => isFlux(object, 'Kustomization', 'HelmRelease')) ? FLUX : ARGO_CD;
+  const read = rest.map((object) => ({ object, addon: addonOfApplication(object, target) }));
   return {
     // The operator's addons come last, so they win if the input also has the Applications that the operator made.
-    addons: [...read.flatMap(({ addon }) => addon ?? []), ...operatorAddons(all, target)],
-    objects: read.flatMap(({ object, addon }) => (addon || ownKind(object) === 'Addon' ? [] : itemOf(object, target))),
+    addons: [...addons, ...read.flatMap(({ addon }) => addon ?? []), ...operatorAddons(all, target)],
+    objects: read.flatMap(({ object, addon }) =>
+      addon || ownKind(object) === 'Addon' ? [] : itemOf(object, target, '', installer),
+    ),
   };
 }

@@ -88,7 +88,7 @@ export function demandIdentity(object: KubeObject): void {
 export function demandPlain(object: KubeObject): void {
   demandIdentity(object);
   demandLiteral(object);
-  const undecryptable = sopsProblem(object as unknown as JsonMap, true);
+  const undecryptable = sopsProblem(object as unknown as JsonMap, { writesManifests: true });
   if (undecryptable && severityOf(undecryptable) === 'error') refuseProblem(undecryptable);
   demandValid(object);
 }

@@ -36,7 +36,7 @@ export interface ImportOptions {
 }
 
 const RESERVED = `abstract any app applications arguments as async await boolean break case catch class cluster const
-  constructor continue debugger declare default delete do else enum eval export exports extends false finally for function
+  constructor continue debugger declare default delete dependsOn do else enum eval export exports extends false finally for function
   if implements import in instanceof interface let module namespace new null package private protected public require
   return static super switch this throw true try type typeof unchecked undefined var void while with yield`.split(
   /\s+/,
@@ -44,7 +44,8 @@ const RESERVED = `abstract any app applications arguments as async await boolean
 
 const MODULES: Readonly<Record<string, readonly string[]>> = {
   cdk8s: ['ApiObject', 'Chart', 'JsonPatch'],
-  'keelson/gitops': ['AddonOperatorTarget', 'ArgoCdTarget', 'GitOpsApp'],
+  'keelson/gitops': ['AddonOperatorTarget', 'ArgoCdTarget', 'FluxTarget', 'GitOpsApp'],
+  constructs: ['Construct'],
 };
 
 /** Gives out unique names. A name that is taken gets a number. */
@@ -75,7 +76,8 @@ export class Program {
   readonly notes: Note[] = [];
   /** The checks to switch off, because the manifests would fail them and are imported unchanged. */
   readonly skipChecks = new Set<CheckName>();
-  readonly ids = new Names('-');
+  /** Those of the target that is being written. */
+  ids = new Names('-');
   readonly secretNames = new Names('_');
   private readonly constants = new Names('_', RESERVED);
   private readonly imports = new Map<string, Set<string>>();
@@ -109,7 +111,8 @@ export class Program {
   }
 
   importLines(code: string): string[] {
-    const isUsed = (symbol: string): boolean => code.includes(`new ${symbol}(`) || code.includes(`${symbol}.`);
+    const isUsed = (symbol: string): boolean =>
+      [`new ${symbol}(`, `\n${symbol}(`, `${symbol}.`].some((use) => `\n${code}`.includes(use));
     return [...this.imports]
       .map(([module, symbols]) => [module, [...symbols].filter(isUsed)] as const)
       .filter(([, symbols]) => symbols.length > 0)

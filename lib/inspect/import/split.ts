@@ -1,7 +1,7 @@
 // Splits a long app into one file for each cluster or area.
 import { posix } from 'node:path';
 import { slug } from '../../kubernetes/names';
-import { append } from '../../values/collections';
+import { append, remember } from '../../values/collections';
 import { textAt } from '../../values/json';
 import { Names, type Block, type Program, type Subject } from './program';
 
@@ -19,39 +19,68 @@ const AREAS: readonly ((subject: Subject) => string)[] = [
   ({ origin }) => posix.basename(posix.dirname(posix.dirname(origin?.file ?? ''))),
 ];
 
+/** One statement or several, and the file that they go to if the app is split. */
+export interface Part {
+  readonly text: string;
+  /** A comment before it. */
+  readonly about?: string;
+  /** The constant that its text starts with. */
+  readonly defines?: string;
+  readonly uses?: readonly string[];
+  readonly place: 'shared' | 'main' | { readonly area: string };
+}
+
 /** Gives the main file, and adds the others to the program. The first two blocks make the app and its target. */
 export function assemble(program: Program, blocks: readonly Block[]): string {
-  const fileOf = (parts: readonly string[], more: readonly string[] = []): string => {
-    const body = parts.join('\n\n');
-    return `${[...program.importLines(body), ...more].join('\n')}\n\n${body}\n`;
-  };
-  const texts = blocks.map(({ text }) => text);
-  const whole = fileOf([...texts, 'app.synth();']);
   const [app, target, ...rest] = blocks as [Block, Block, ...Block[]];
-  const movable = rest.filter(({ about }) => about);
-  if (!program.options.beside || whole.split('\n').length <= MAX_LINES || movable.length === 0) return whole;
-
   const applications = rest.flatMap(({ about }) => (about?.object.kind === 'Application' ? about : []));
   const areaOf = AREAS.find((each) => {
     const { size } = new Set(applications.map(each));
     return size > 1 && size <= applications.length / 2;
   });
-  const areas = new Map<string, string[]>();
-  for (const { about, text } of movable)
-    append(
-      areas,
-      about?.object.kind === 'Application' ? slug(areaOf?.(about) ?? '') || 'applications' : 'objects',
-      text,
-    );
+  const partOf = ({ about, text }: Block): Part => {
+    if (!about) return { text, uses: text.includes('(cluster,') ? ['cluster'] : [], place: 'main' };
+    const area = about.object.kind === 'Application' ? slug(areaOf?.(about) ?? '') || 'applications' : 'objects';
+    return { text, uses: ['cluster'], place: { area } };
+  };
+  return assembleParts(program, [
+    { text: app.text, defines: 'app', place: 'shared' },
+    { text: target.text, defines: 'cluster', place: 'shared' },
+    ...rest.map(partOf),
+  ]);
+}
+
+export function assembleParts(program: Program, given: readonly Part[]): string {
+  const parts: Part[] = [...given, { text: 'app.synth();', uses: ['app'], place: 'main' }];
+  const fileOf = (own: readonly Part[], exported?: ReadonlySet<string>, more: readonly string[] = []): string => {
+    const textOf = ({ about, defines = '', text }: Part): string =>
+      `${about ? `${about}\n` : ''}${exported?.has(defines) ? 'export ' : ''}${text}`;
+    const body = own.map(textOf).join('\n\n');
+    return `${[...program.importLines(body), ...more].join('\n')}\n\n${body}\n`;
+  };
+  const whole = fileOf(parts);
+  const canSplit = program.options.beside && parts.some(({ place }) => typeof place === 'object');
+  if (!canSplit || whole.split('\n').length <= MAX_LINES) return whole;
+
   const names = new Names('-', [(program.options.mainFile ?? '').replace(/\.\w+$/, ''), 'values', 'kept']);
-  const shared = names.take('cluster');
-  program.files.set(`${shared}.ts`, fileOf([`export ${app.text}`, `export ${target.text}`]));
-  const imports = [...areas].map(([area, parts]) => {
-    const name = names.take(area);
-    program.files.set(`${name}.ts`, fileOf(parts, [`import { cluster } from './${shared}';`]));
-    return `import './${name}';`;
-  });
-  const others = rest.flatMap(({ about, text }) => (about ? [] : text));
-  const constants = others.some((text) => text.includes('(cluster,')) ? 'app, cluster' : 'app';
-  return fileOf([...others, 'app.synth();'], [`import { ${constants} } from './${shared}';`, ...imports]);
+  const [nameOf, files] = [new Map<string, string>(), new Map<string, Part[]>()];
+  for (const part of parts) {
+    const { place } = part;
+    const [key, wanted] = typeof place === 'object' ? [`area ${place.area}`, place.area] : [place, 'cluster'];
+    append(files, place === 'main' ? '' : remember(nameOf, key, () => names.take(wanted)), part);
+  }
+  const exported = new Set(parts.flatMap(({ uses = [] }) => uses));
+  const write = (name: string): string => {
+    const own = files.get(name) ?? [];
+    const used = new Set(own.flatMap(({ uses = [] }) => uses));
+    const imports = [...files].flatMap(([other, theirs]) => {
+      if (other === name || other === '') return [];
+      const constants = theirs.flatMap(({ defines }) => (defines && used.has(defines) ? defines : []));
+      if (constants.length > 0) return `import { ${constants.join(', ')} } from './${other}';`;
+      return name === '' ? `import './${other}';` : [];
+    });
+    return fileOf(own, exported, imports);
+  };
+  for (const name of nameOf.values()) program.files.set(`${name}.ts`, write(name));
+  return write('');
 }

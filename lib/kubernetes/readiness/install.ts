@@ -6,6 +6,8 @@ export interface Wave {
   readonly sync: string;
   /** Lower ranks come first. */
   readonly rank: number;
+  /** What waits for the wave, if that is not Argo CD. */
+  readonly installer?: string;
   /** Such as "wave 2", or "PreSync wave 0". */
   readonly name: string;
 }
@@ -16,6 +18,10 @@ export interface Placement {
   readonly wave?: Wave;
   /** Set if the installer waits for the item. It completes "waits until the item ...". */
   readonly until?: string;
+  /** Set if only the items that follow it wait for it, and its wave does not. */
+  readonly isPassed?: boolean;
+  /** Set if it waits for its `after` as an item without a wave does, and for its wave too. */
+  readonly followsEdges?: boolean;
 }
 
 /** One of the events in an item's life. */

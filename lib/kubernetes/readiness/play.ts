@@ -114,7 +114,7 @@ function milestonesOf(items: readonly Item[]): { all: Milestone[]; eventOf: Reco
         say: () => sayNeed(item, need),
       });
     if (item.wave) append(waves, `${item.wave.sync}\n${item.wave.rank}`, item);
-    else
+    if (!item.wave || item.followsEdges)
       for (const edge of item.after)
         addWait(eventOf.applied(item), { on: doneWith(edge.item), say: () => sayEdge(item, edge) });
   }
@@ -122,13 +122,14 @@ function milestonesOf(items: readonly Item[]): { all: Milestone[]; eventOf: Reco
   const lastEnd = new Map<string, Milestone>();
   const waveOf = (members: readonly Item[]): Wave => members[0]?.wave as Wave;
   for (const members of [...waves.values()].sort((a, b) => waveOf(a).rank - waveOf(b).rank)) {
-    const { sync, name } = waveOf(members);
+    const { sync, name, installer = 'Argo CD' } = waveOf(members);
     const [before, end] = [lastEnd.get(sync), milestone()];
     if (before) addWait(end, { on: before });
     for (const item of members) {
       if (before) addWait(eventOf.applied(item), { on: before, say: () => sayWave(item) });
-      const until = item.until ?? 'is applied';
-      addWait(end, { on: doneWith(item), say: () => `Argo CD does not go past ${name} until ${item.title} ${until}.` });
+      const awaited = item.isPassed ? undefined : item.until;
+      const [on, until] = [eventOf[awaited ? 'ready' : 'applied'](item), awaited ?? 'is applied'];
+      addWait(end, { on, say: () => `${installer} does not go past ${name} until ${item.title} ${until}.` });
     }
     lastEnd.set(sync, end);
   }

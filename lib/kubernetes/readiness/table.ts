@@ -12,6 +12,8 @@ export interface Readiness {
    * depends on the object. `never` is for objects that may in turn need what follows them.
    */
   readonly helm?: 'always' | 'declared' | 'never';
+  /** Set if a health check of Flux has to wait for its condition `Ready`. Flux knows by itself what Helm waits for. */
+  readonly flux?: 'Ready condition';
   readonly when?: (object: KubeObject) => boolean;
 }
 
@@ -49,12 +51,18 @@ const ROWS: readonly (readonly [kinds: readonly string[], Readiness])[] = [
       'SealedSecret.bitnami.com',
       'VolumeSnapshot.snapshot.storage.k8s.io',
       'ClusterResourceSet.addons.cluster.x-k8s.io',
-      ...inGroup('cluster.x-k8s.io', 'Cluster', 'MachineDeployment', 'MachineHealthCheck'),
+      'MachineHealthCheck.cluster.x-k8s.io',
+    ],
+    { until: 'is ready', argocd: true },
+  ],
+  [
+    [
+      ...inGroup('cluster.x-k8s.io', 'Cluster', 'MachineDeployment'),
       ...inGroup('cert-manager.io', 'Certificate', 'ClusterIssuer', 'Issuer'),
       ...inGroup('external-secrets.io', 'ClusterExternalSecret', 'ExternalSecret', 'PushSecret'),
       ...inGroup('external-secrets.io', 'ClusterSecretStore', 'SecretStore'),
     ],
-    { until: 'is ready', argocd: true },
+    { until: 'is ready', argocd: true, flux: 'Ready condition' },
   ],
 ];
 

@@ -4,6 +4,7 @@ import { getPath, listAt } from '../../values/json';
 import { DEFAULT_INGRESS_CLASS, DEFAULT_STORAGE_CLASS, RBAC_GROUP, type KubeObject } from '../kinds';
 import { POD_TEMPLATES } from '../pod-templates';
 import { ARGO_CD_REFERENCES } from './argo-cd';
+import { FLUX_REFERENCES } from './flux';
 import { below, DEGRADED, HARMLESS, IF_DEFINED, makes, names, of, ONLY_THE_NAME, TOGETHER } from './rows';
 import type { Options, Row } from './rows';
 import { ANY_KIND, ANY_NAMESPACE, CLAIM, UNNAMED, type ReferenceRow } from './types';
@@ -307,6 +308,7 @@ export const REFERENCES: readonly ReferenceRow[] = [
   ...SECRETS,
   ...ROUTING,
   ...ARGO_CD_REFERENCES,
+  ...FLUX_REFERENCES,
   ...of(
     `Addon.${OPERATOR_GROUP}`,
     names('spec.initDependencies[].criteria[].source.name', ANY_KIND, outsideOperator),

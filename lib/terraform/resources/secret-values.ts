@@ -1,17 +1,7 @@
 // Passes the secrets among an addon's values through `set_wo`, which is in neither the plan nor the state.
 import { Deferred } from '../../core/tokens/deferred';
-import { secretPathsIn, SecretValue } from '../../core/tokens/secret-value';
-import { distinctBy } from '../../values/collections';
-import {
-  formatPath,
-  isMap,
-  setKey,
-  valueAt,
-  type Json,
-  type KeyPath,
-  type Tree,
-  type TreeMap,
-} from '../../values/json';
+import { SecretValue, wholeSecretPaths, withoutSecrets } from '../../core/tokens/secret-value';
+import { formatPath, isMap, valueAt, type Json, type KeyPath, type Tree, type TreeMap } from '../../values/json';
 import { blockName, type Blocks } from '../hcl/blocks';
 import type { Expressions } from '../hcl/expressions';
 import { escapeTemplate, interpolate, quote } from '../hcl/syntax';
@@ -19,24 +9,12 @@ import type { NamedResource, Setting } from './types';
 
 /** Returns the values that are left, and the settings for the rest. */
 export function splitSecrets(values: TreeMap, expressions: Expressions): { plain: TreeMap; settings: Setting[] } {
-  // The provider lays the settings over the values, where a list replaces the one below. So a list goes whole.
-  const upToList = (path: KeyPath): KeyPath =>
-    path.slice(
-      0,
-      [...path, 0].findIndex((step) => typeof step === 'number'),
-    );
-  const paths = distinctBy(secretPathsIn(values).map(upToList), formatPath);
   return {
-    plain: paths.reduce(omit, values),
-    settings: paths.flatMap((path) => settingsFor(valueAt(values as Json, path) as Tree, path, expressions)),
+    plain: withoutSecrets(values),
+    settings: wholeSecretPaths(values).flatMap((path) =>
+      settingsFor(valueAt(values as Json, path) as Tree, path, expressions),
+    ),
   };
-}
-
-function omit(map: TreeMap, [key, ...rest]: KeyPath): TreeMap {
-  const copy = { ...map };
-  if (rest.length === 0) Reflect.deleteProperty(copy, key as string);
-  else setKey(copy, key as string, omit(map[key as string] as TreeMap, rest));
-  return copy;
 }
 
 function settingsFor(value: Tree, path: KeyPath, expressions: Expressions): Setting[] {

@@ -63,6 +63,7 @@ const ARGO_CD_PROPS = [
 const PROFILE: TargetProfile = {
   installer: 'helm',
   takesTokens: true,
+  takesSecretValues: true,
   hashTokens,
   evaluatesConditions: false,
   writesManifests: false,
@@ -70,11 +71,14 @@ const PROFILE: TargetProfile = {
   rendersAtEachSync: false,
   upgradesCrds: false,
   installsReleases: true,
+  takesOver: false,
+  createsNamespaces: true,
   takesSyncOptions: false,
   waitsForSuspended: false,
   overridesKey: 'terraform',
   ignoredProps: {
     ...Object.fromEntries(ARGO_CD_PROPS.map((prop) => [prop, 'Terraform makes no Argo CD Application'])),
+    fluxNamespace: 'only Flux has a HelmRelease',
     phaseMetadata: 'only the addon operator has an AddonPhase',
   },
   // The provider rewrites the values but installs the originals, so only characters that fail the rewriting matter.

@@ -14,6 +14,7 @@ const TOOLSETS = {
     'traefik=3.7.1',
   ],
   'argo-cd': ['argocd-cli=3.4.3', 'kustomize=5.8.1', 'redis-server=8.8.0'],
+  flux: ['flux=2.8.8'],
   talos: ['talosctl=1.12.6'],
   opentofu: ['opentofu=1.11.5'],
   'helm-provider-2': ['terraform-provider-helm=2.17.0'],

@@ -14,6 +14,7 @@ export type CrdSet =
   | 'cluster-api-yandex'
   | 'external-secrets'
   | 'external-secrets-stores'
+  | 'flux'
   | 'gateway-api'
   | 'longhorn'
   | 'metallb'

@@ -74,7 +74,7 @@ function pathOf(owner: Owner): string {
 }
 
 function verdictOn(own: ChartObject, other: Owner, profile: TargetProfile, timing: Timing): Verdict | undefined {
-  const { installsReleases, upgradesCrds, takesSyncOptions } = profile;
+  const { installsReleases, upgradesCrds, takesSyncOptions, takesOver } = profile;
   const pair = [own, other];
   const isSameChart = unitOf(other) === own.addon;
   if (other.type !== 'rendered' && (!timing.placementOf(other) || (takesSyncOptions && isPatch(other.object))))
@@ -95,13 +95,14 @@ function verdictOn(own: ChartObject, other: Owner, profile: TargetProfile, timin
     const isSure = when === 'before' && strict.type === 'rendered';
     return [isSure ? 'error' : 'warning', 'Once Helm has created the one in `crds/`, it refuses the other'];
   }
-  if (isSameChart)
+  if (isSameChart && !(lenient && installsReleases))
     return installsReleases ? ['error', 'Helm cannot create it twice'] : ['warning', 'The last one wins'];
   if (other.type !== 'rendered' && other.adopt) return ['warning', 'Each overwrites what the other has written'];
   // An implied namespace is only created if it is missing.
-  if (installsReleases && other.type === 'object' && other.implied && timing.of(other, own.addon) !== 'before')
+  if (installsReleases && takesOver && other.type === 'object' && other.implied) return undefined;
+  if (!takesOver && other.type === 'object' && other.implied && timing.of(other, own.addon) !== 'before')
     return ['warning', 'Helm refuses it if the other one is first'];
-  if (installsReleases) return ['error', 'Helm refuses an object that exists and belongs to another release'];
+  if (!takesOver) return ['error', 'Helm refuses an object that exists and belongs to another release'];
   // Argo CD does not mark a CRD as an Application's own, so two equal ones are both in sync.
   if (isEqual) return ['warning', 'Once an upgrade makes them differ, each overwrites the other'];
   return ['error', 'Each sync takes the object from its other owner, so they are never both in sync'];

@@ -28,9 +28,12 @@ export function timingOf({ target }: Draft, { units }: Plan): Timing {
       const [own, theirs] = [placementOf(unit), placementOf(other)];
       if (!own || !theirs) return 'before';
       if (!own.wave || !theirs.wave) return follows(other, unit) ? 'before' : follows(unit, other) ? 'after' : 'beside';
-      if (own.wave.rank > theirs.wave.rank) return 'after';
+      if (theirs.followsEdges && follows(other, unit)) return 'before';
+      if (own.wave.rank > theirs.wave.rank || (own.followsEdges && follows(unit, other))) return 'after';
       // A chart's objects come only some time after its Application, and a wave need not wait for them.
-      return unit.type !== 'release' || (own.wave.rank < theirs.wave.rank && own.until) ? 'before' : 'beside';
+      return unit.type !== 'release' || (own.wave.rank < theirs.wave.rank && own.until && !own.isPassed)
+        ? 'before'
+        : 'beside';
     },
   };
 }

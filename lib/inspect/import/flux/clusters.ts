@@ -1,0 +1,195 @@
+// Finds the clusters of a Flux checkout, and follows each one's Kustomizations from the folder that Flux starts at.
+import { posix } from 'node:path';
+import { FLUX_NAMESPACE, isFlux, takesVariables } from '../../../kubernetes/flux';
+import { append, remember } from '../../../values/collections';
+import { mapAt, textAt, type JsonMap } from '../../../values/json';
+import { keyOfObject } from '../../flux-releases';
+import { isBelow, objectsIn, pathIn, type Found, type Repository } from '../checkout/repository';
+import { attempt, Refusal } from '../refusal';
+import { mostCommon } from '../settings';
+import { build, fileOf, reachOfFolder, type Kustomize } from './build';
+import { substitute, variablesOf, type Variables } from './variables';
+
+export interface Applied extends Found {
+  /** Its name before variables are replaced. */
+  readonly writtenName?: string;
+  /** Why keelson cannot say what Flux makes of it. */
+  readonly problem?: string;
+}
+
+/** A Kustomization, with what it applies. */
+export interface Node {
+  /** Not set for the folder that Flux starts at. */
+  readonly own?: Applied;
+  readonly parent?: Node;
+  readonly objects: readonly Applied[];
+  readonly files?: readonly string[];
+  readonly isPartial: boolean;
+  readonly variables?: Variables;
+  /** Why its objects are not known. */
+  readonly problem?: string;
+}
+
+export interface FluxCluster {
+  /** The folder that Flux starts at. */
+  readonly folder: string;
+  /** The folder of the checkout that is the top of Flux's source. */
+  readonly base: string;
+  readonly source: { readonly kind: string; readonly name: string };
+  readonly namespace: string;
+  /** Each comes after its parent. */
+  readonly nodes: readonly Node[];
+}
+
+const isKustomization = ({ object }: Found): boolean => isFlux(object, 'Kustomization');
+const pathOf = (object: JsonMap): string => `./${textAt(object, 'spec', 'path')}`;
+
+function mentioning(repository: Repository, word: string): Found[] {
+  return objectsIn(
+    repository,
+    [...repository.files].filter((file) => repository.read(file).includes(word)),
+  );
+}
+
+export function usesFlux(repository: Repository): boolean {
+  return mentioning(repository, '.toolkit.fluxcd.io/').some(({ object }) =>
+    isFlux(object, 'Kustomization', 'HelmRelease'),
+  );
+}
+
+/** A source may hold only a part of the repository. */
+function baseOf({ folders }: Repository, { object, file }: Found): string | undefined {
+  const steps = posix.dirname(file).split('/');
+  return ['.', ...steps.map((_, index) => steps.slice(0, index + 1).join('/'))].find((base) =>
+    folders.has(pathIn(base, pathOf(object))),
+  );
+}
+
+interface Start {
+  readonly folder: string;
+  /** The Kustomizations that show which source the checkout is. */
+  readonly found: readonly Found[];
+  /** The one that `flux bootstrap` wrote, if any. */
+  readonly sync?: JsonMap;
+}
+
+function startsBelow(repository: Repository, top: string): Start[] {
+  const all = mentioning(repository, 'kustomize.toolkit.fluxcd.io/').filter(
+    (each) => isKustomization(each) && isBelow(top, each.file),
+  );
+  const reaches = new Map<string, ReadonlySet<string>>();
+  const folderOf = (found: Found): string => pathIn(baseOf(repository, found) ?? '.', pathOf(found.object));
+  const reach = (found: Found): ReadonlySet<string> =>
+    remember(reaches, folderOf(found), () => new Set(reachOfFolder(repository, folderOf(found)).files));
+  const isOwnParent = (found: Found): boolean => reach(found).has(found.file);
+  const syncs = all.filter(
+    (found) =>
+      isOwnParent(found) &&
+      textAt(found.object, 'metadata', 'name') === textAt(found.object, 'spec', 'sourceRef', 'name'),
+  );
+  const visible = (starts: Start[]): Start[] =>
+    starts.filter(({ folder }) => !/(^|\/)\.\w/.test(posix.relative(top, folder)));
+  const bootstrapped = visible(syncs.map((found) => ({ folder: folderOf(found), found: [found], sync: found.object })));
+  if (bootstrapped.length > 0) return bootstrapped;
+
+  const byFolder = new Map<string, Found[]>();
+  for (const found of all.filter(
+    (each) => !all.some((other) => other.file !== each.file && reach(other).has(each.file)),
+  ))
+    append(byFolder, posix.dirname(found.file), found);
+  const starts = visible([...byFolder].map(([folder, found]) => ({ folder, found })));
+  // What is switched off is reached by nothing either, but leads to little.
+  const size = ({ found }: Start): number => new Set(found.flatMap((each) => [...reach(each)])).size;
+  const [largest] = starts.toSorted((a, b) => size(b) - size(a));
+  if (!largest) return [{ folder: top, found: [] }];
+  return starts.filter(({ folder }) => posix.dirname(folder) === posix.dirname(largest.folder));
+}
+
+export function readClusters(repository: Repository, kustomize: Kustomize, top: string): FluxCluster[] {
+  return startsBelow(repository, top).map(({ folder, found, sync }) => {
+    const local = found.filter((each) => baseOf(repository, each) !== undefined);
+    const base = mostCommon(local.map((each) => baseOf(repository, each))) ?? '.';
+    const refs = local.map(({ object }) => ({
+      kind: textAt(object, 'spec', 'sourceRef', 'kind'),
+      name: textAt(object, 'spec', 'sourceRef', 'name'),
+    }));
+    const source = mostCommon(refs) ?? { kind: 'GitRepository', name: FLUX_NAMESPACE };
+    const namespace =
+      mostCommon(local.flatMap(({ object }) => textAt(object, 'metadata', 'namespace') || [])) ?? FLUX_NAMESPACE;
+    const cluster = { folder, base, source, namespace };
+    return { ...cluster, nodes: follow(repository, kustomize, cluster, sync ?? {}) };
+  });
+}
+
+function follow(
+  repository: Repository,
+  kustomize: Kustomize,
+  cluster: Omit<FluxCluster, 'nodes'>,
+  sync: JsonMap,
+): Node[] {
+  const nodes: Node[] = [];
+  const holder =
+    (near: readonly JsonMap[]) =>
+    (kind: string, name: string): JsonMap | undefined => {
+      const isIt = (object: JsonMap): boolean => object.kind === kind && textAt(object, 'metadata', 'name') === name;
+      const written = (): JsonMap[] =>
+        mentioning(repository, name)
+          .map(({ object }) => object)
+          .filter(isIt);
+      const built = [...nodes.flatMap(({ objects }) => objects.map(({ object }) => object)), ...near].find(isIt);
+      // Of several, each may be for another cluster.
+      return built ?? (written().length === 1 ? written()[0] : undefined);
+    };
+  const read = (kustomization: JsonMap, folder: string): Omit<Node, 'own' | 'parent'> => {
+    const built = build(repository, kustomize, folder, mapAt(kustomization, 'spec'));
+    if (typeof built === 'string') return { objects: [], isPartial: true, problem: built };
+    const variables = variablesOf(kustomization, holder(built.objects));
+    const objects = built.objects.map((object): Applied => {
+      const { file = folder, line } = fileOf(repository, built, object);
+      const result = attempt(() =>
+        substitute(withCommonMetadata(object, kustomization), variables, takesVariables(kustomization)),
+      );
+      return result instanceof Refusal
+        ? { object, file, line, problem: result.message }
+        : { object: result, file, line, writtenName: textAt(object, 'metadata', 'name') };
+    });
+    return { objects, files: built.files, isPartial: built.isPartial, variables };
+  };
+
+  nodes.push(read(sync, cluster.folder));
+  const seen = new Set([keyOfObject(sync)]);
+  for (const parent of nodes) {
+    for (const own of parent.objects.filter(isKustomization)) {
+      if (own.problem || seen.has(keyOfObject(own.object))) continue;
+      seen.add(keyOfObject(own.object));
+      const folder = pathIn(cluster.base, pathOf(own.object));
+      const problem = whyClosed(own.object, cluster, folder, repository);
+      nodes.push({ own, parent, ...(problem ? { objects: [], isPartial: true, problem } : read(own.object, folder)) });
+    }
+  }
+  return nodes;
+}
+
+function whyClosed(
+  kustomization: JsonMap,
+  { source }: Pick<FluxCluster, 'source'>,
+  folder: string,
+  { folders }: Repository,
+): string | undefined {
+  const { sourceRef, kubeConfig, serviceAccountName, suspend } = mapAt(kustomization, 'spec');
+  // A second source for the same repository is common, and shows in its paths.
+  const isOwn =
+    textAt(sourceRef, 'name') === source.name ||
+    (textAt(sourceRef, 'kind') === source.kind && folder.split('/').length > 2);
+  if (!isOwn || !folders.has(folder)) return 'its folder is not in this checkout';
+  if (kubeConfig) return 'it is for another cluster';
+  if (serviceAccountName) return 'it applies with the rights of a service account';
+  return suspend === true ? 'it is suspended' : undefined;
+}
+
+function withCommonMetadata(object: JsonMap, kustomization: JsonMap): JsonMap {
+  const metadata = { ...mapAt(object, 'metadata') };
+  for (const [key, common] of Object.entries(mapAt(kustomization, 'spec', 'commonMetadata')))
+    metadata[key] = { ...mapAt(metadata, key), ...mapAt(common) };
+  return { ...object, metadata };
+}
