@@ -8,14 +8,18 @@ import type { Found } from '../../inspect/import/checkout/repository';
 import { importClusters, notesOn } from '../../inspect/import/flux';
 import type { ImportOptions as Options } from '../../inspect/import/program';
 import type { JsonMap } from '../../values/json';
+import { lazy } from '../../values/lazy';
 import { maskMessage } from '../../values/quoting';
 import { CliError, EXIT, type ExitCode } from '../errors';
 import { shown } from '../files';
 import { readManifests } from '../manifests';
 import { print, printJson, tell } from '../output';
 import { checkoutAt } from '../read-checkout';
-import { fluxCheckoutAt } from '../read-flux';
+import { fluxCheckoutAt, type FluxCheckout } from '../read-flux';
 import { createFile, withWriteErrors } from '../write-files';
+
+// It loads cdk8s and every construct.
+const trialRun = lazy(() => require('../trial-run') as typeof import('../trial-run'));
 
 export interface ImportOptions {
   readonly out?: string;
@@ -64,17 +68,7 @@ function importPaths(paths: readonly string[], optionsIn: (root?: string) => Opt
   const [only = ''] = paths.length === 1 ? paths : [];
   const checkout = checkoutAt(only);
   const flux = checkout ? undefined : fluxCheckoutAt(only);
-  if (flux) {
-    const { root, repository, clusters } = flux;
-    const found = clusters.flatMap(({ nodes }) => nodes.flatMap(({ objects }) => objects));
-    const imported = importClusters(clusters, repository, optionsIn(root));
-    return {
-      root,
-      imported,
-      places: new Map(found.map((each) => [each.object, each])),
-      passedOver: notesOn(clusters, repository),
-    };
-  }
+  if (flux) return importFlux(flux, optionsIn(flux.root));
   // An app without kustomize's changes would deploy something else, perhaps to another namespace.
   const read = (): Found[] => readManifests(paths, true).map((manifest) => ({ ...manifest, line: manifest.lineOf() }));
   const { entries, notes } = checkout ?? withoutRepository(read());
@@ -87,6 +81,25 @@ function importPaths(paths: readonly string[], optionsIn: (root?: string) => Opt
     places: new Map(entries.flatMap((entry) => [entry.object, entry.resolved.object].map((each) => [each, entry]))),
     passedOver: notes,
   };
+}
+
+/** The clusters run as they are, so a check that they fail is switched off, with a note. */
+function importFlux({ root, repository, clusters }: FluxCheckout, options: Options): Result {
+  const pathOf = (file: string): string => relative('.', join(root, file)).split(sep).join('/');
+  const errors = trialRun().errorsIn(importClusters(clusters, repository, { pathOf }).code);
+  const imported = importClusters(
+    clusters,
+    repository,
+    options,
+    errors.flatMap(({ check }) => check ?? []),
+  );
+  const failed = errors.map(({ path, check, message }) => ({
+    file: '',
+    message: `${path} ${check ? `fails the check ${check}, which is switched off` : 'has to be mended'}: ${message}`,
+  }));
+  const found = clusters.flatMap(({ nodes }) => nodes.flatMap(({ objects }) => objects));
+  const places = new Map(found.map((each) => [each.object, each]));
+  return { root, imported, places, passedOver: [...notesOn(clusters, repository), ...failed] };
 }
 
 /** The folder in which the app will run. */

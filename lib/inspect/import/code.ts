@@ -1,5 +1,5 @@
 // Prints TypeScript much as Prettier does. Input data can only become a literal or a comment here, never code.
-const WIDTH = 120;
+export const WIDTH = 120;
 const UNSAFE = /[\p{Cc}\p{Cf}\p{Zl}\p{Zp}\p{Surrogate}]/gu;
 const IDENTIFIER = /^[A-Za-z_$][\w$]*$/;
 

@@ -3,6 +3,7 @@ import { posix } from 'node:path';
 import { slug } from '../../kubernetes/names';
 import { append, remember } from '../../values/collections';
 import { textAt } from '../../values/json';
+import { WIDTH } from './code';
 import { Names, type Block, type Program, type Subject } from './program';
 
 const MAX_LINES = 300;
@@ -76,7 +77,10 @@ export function assembleParts(program: Program, given: readonly Part[]): string 
     const imports = [...files].flatMap(([other, theirs]) => {
       if (other === name || other === '') return [];
       const constants = theirs.flatMap(({ defines }) => (defines && used.has(defines) ? defines : []));
-      if (constants.length > 0) return `import { ${constants.join(', ')} } from './${other}';`;
+      const line = `import { ${constants.join(', ')} } from './${other}';`;
+      if (line.length > WIDTH)
+        return `import {\n${constants.map((each) => `  ${each},\n`).join('')}} from './${other}';`;
+      if (constants.length > 0) return line;
       return name === '' ? `import './${other}';` : [];
     });
     return fileOf(own, exported, imports);

@@ -1,12 +1,14 @@
 // Finds the clusters of a Flux checkout, and follows each one's Kustomizations from the folder that Flux starts at.
 import { posix } from 'node:path';
 import { FLUX_NAMESPACE, isFlux, takesVariables } from '../../../kubernetes/flux';
+import { slug } from '../../../kubernetes/names';
 import { append, remember } from '../../../values/collections';
 import { mapAt, textAt, type JsonMap } from '../../../values/json';
 import { keyOfObject } from '../../flux-releases';
 import { isBelow, objectsIn, pathIn, type Found, type Repository } from '../checkout/repository';
 import { attempt, Refusal } from '../refusal';
 import { mostCommon } from '../settings';
+import { copiedFrom } from './artifacts';
 import { build, fileOf, reachOfFolder, type Kustomize } from './build';
 import { substitute, variablesOf, type Variables } from './variables';
 
@@ -33,6 +35,9 @@ export interface Node {
 export interface FluxCluster {
   /** The folder that Flux starts at. */
   readonly folder: string;
+  /** The id of its target, and the folder of the output from the top of Flux's source. */
+  readonly id: string;
+  readonly output: string;
   /** The folder of the checkout that is the top of Flux's source. */
   readonly base: string;
   readonly source: { readonly kind: string; readonly name: string };
@@ -59,6 +64,7 @@ export function usesFlux(repository: Repository): boolean {
 
 /** A source may hold only a part of the repository. */
 function baseOf({ folders }: Repository, { object, file }: Found): string | undefined {
+  if (textAt(object, 'spec', 'sourceRef', 'kind') === 'ExternalArtifact') return undefined;
   const steps = posix.dirname(file).split('/');
   return ['.', ...steps.map((_, index) => steps.slice(0, index + 1).join('/'))].find((base) =>
     folders.has(pathIn(base, pathOf(object))),
@@ -80,7 +86,9 @@ function startsBelow(repository: Repository, top: string): Start[] {
   const reaches = new Map<string, ReadonlySet<string>>();
   const folderOf = (found: Found): string => pathIn(baseOf(repository, found) ?? '.', pathOf(found.object));
   const reach = (found: Found): ReadonlySet<string> =>
-    remember(reaches, folderOf(found), () => new Set(reachOfFolder(repository, folderOf(found)).files));
+    baseOf(repository, found) === undefined
+      ? new Set()
+      : remember(reaches, folderOf(found), () => new Set(reachOfFolder(repository, folderOf(found)).files));
   const isOwnParent = (found: Found): boolean => reach(found).has(found.file);
   const syncs = all.filter(
     (found) =>
@@ -102,11 +110,16 @@ function startsBelow(repository: Repository, top: string): Start[] {
   const size = ({ found }: Start): number => new Set(found.flatMap((each) => [...reach(each)])).size;
   const [largest] = starts.toSorted((a, b) => size(b) - size(a));
   if (!largest) return [{ folder: top, found: [] }];
-  return starts.filter(({ folder }) => posix.dirname(folder) === posix.dirname(largest.folder));
+  const isPeer = ({ folder }: Start): boolean => {
+    const [own, theirs] = [folder.split('/'), largest.folder.split('/')];
+    return own.length === theirs.length && own.filter((name, index) => name !== theirs[index]).length <= 1;
+  };
+  return starts.filter(isPeer);
 }
 
 export function readClusters(repository: Repository, kustomize: Kustomize, top: string): FluxCluster[] {
-  return startsBelow(repository, top).map(({ folder, found, sync }) => {
+  const starts = startsBelow(repository, top);
+  return starts.map(({ folder, found, sync }) => {
     const local = found.filter((each) => baseOf(repository, each) !== undefined);
     const base = mostCommon(local.map((each) => baseOf(repository, each))) ?? '.';
     const refs = local.map(({ object }) => ({
@@ -116,9 +129,19 @@ export function readClusters(repository: Repository, kustomize: Kustomize, top: 
     const source = mostCommon(refs) ?? { kind: 'GitRepository', name: FLUX_NAMESPACE };
     const namespace =
       mostCommon(local.flatMap(({ object }) => textAt(object, 'metadata', 'namespace') || [])) ?? FLUX_NAMESPACE;
-    const cluster = { folder, base, source, namespace };
+    const cluster = { folder, base, source, namespace, ...placeOf(folder, base, starts) };
     return { ...cluster, nodes: follow(repository, kustomize, cluster, sync ?? {}) };
   });
+}
+
+/** A target's folder is the one that Flux starts at already, if all clusters can have theirs in one output. */
+function placeOf(folder: string, base: string, all: readonly Start[]): Pick<FluxCluster, 'id' | 'output'> {
+  const names = folder.split('/');
+  const differing = names.filter((name, index) => all.some((other) => other.folder.split('/')[index] !== name));
+  if (folder === base) return { id: 'cluster', output: 'clusters' };
+  if (all.some((other) => posix.dirname(other.folder) !== posix.dirname(folder)))
+    return { id: slug(differing.join('-')), output: 'clusters' };
+  return { id: slug(posix.basename(folder)), output: posix.relative(base, posix.dirname(folder)) || '.' };
 }
 
 function follow(
@@ -156,32 +179,49 @@ function follow(
     return { objects, files: built.files, isPartial: built.isPartial, variables };
   };
 
+  const generators = mentioning(repository, 'ArtifactGenerator').map(({ object }) => object);
+  const folderOf = (kustomization: JsonMap): string | undefined => {
+    const { base, source } = cluster;
+    const [kind, name] = ['kind', 'name'].map((key) => textAt(kustomization, 'spec', 'sourceRef', key)) as [
+      string,
+      string,
+    ];
+    const known = [...nodes.flatMap(({ objects }) => objects.map(({ object }) => object)), ...generators];
+    const isGenerated = kind === 'ExternalArtifact';
+    const path = isGenerated ? copiedFrom(known, source.name, name, pathOf(kustomization)) : pathOf(kustomization);
+    const folder = pathIn(base, path ?? '');
+    // A second source for the same repository is common, and shows in its paths.
+    const isOwn = isGenerated
+      ? path !== undefined
+      : name === source.name || (kind === source.kind && folder.split('/').length > 2);
+    return isOwn && repository.folders.has(folder) ? folder : undefined;
+  };
+
   nodes.push(read(sync, cluster.folder));
   const seen = new Set([keyOfObject(sync)]);
   for (const parent of nodes) {
     for (const own of parent.objects.filter(isKustomization)) {
-      if (own.problem || seen.has(keyOfObject(own.object))) continue;
+      if (own.problem || isFluxItself(own, cluster) || seen.has(keyOfObject(own.object))) continue;
       seen.add(keyOfObject(own.object));
-      const folder = pathIn(cluster.base, pathOf(own.object));
-      const problem = whyClosed(own.object, cluster, folder, repository);
-      nodes.push({ own, parent, ...(problem ? { objects: [], isPartial: true, problem } : read(own.object, folder)) });
+      const folder = folderOf(own.object);
+      const problem = folder === undefined ? 'its folder is not in this checkout' : whyClosed(own.object);
+      nodes.push({
+        own,
+        parent,
+        ...(problem ? { objects: [], isPartial: true, problem } : read(own.object, folder ?? '')),
+      });
     }
   }
   return nodes;
 }
 
-function whyClosed(
-  kustomization: JsonMap,
-  { source }: Pick<FluxCluster, 'source'>,
-  folder: string,
-  { folders }: Repository,
-): string | undefined {
-  const { sourceRef, kubeConfig, serviceAccountName, suspend } = mapAt(kustomization, 'spec');
-  // A second source for the same repository is common, and shows in its paths.
-  const isOwn =
-    textAt(sourceRef, 'name') === source.name ||
-    (textAt(sourceRef, 'kind') === source.kind && folder.split('/').length > 2);
-  if (!isOwn || !folders.has(folder)) return 'its folder is not in this checkout';
+/** What is in the folder that `flux bootstrap` writes. */
+export function isFluxItself({ file }: Found, { folder }: Pick<FluxCluster, 'folder'>): boolean {
+  return isBelow(pathIn(folder, FLUX_NAMESPACE), file);
+}
+
+function whyClosed(kustomization: JsonMap): string | undefined {
+  const { kubeConfig, serviceAccountName, suspend } = mapAt(kustomization, 'spec');
   if (kubeConfig) return 'it is for another cluster';
   if (serviceAccountName) return 'it applies with the rights of a service account';
   return suspend === true ? 'it is suspended' : undefined;

@@ -1,7 +1,5 @@
 // Prepares a Flux checkout, and the output of the app that was imported from it, for `diff`.
-import { posix } from 'node:path';
 import { isFlux, PRUNE, SUBSTITUTE } from '../../../kubernetes/flux';
-import { slug } from '../../../kubernetes/names';
 import { unlessEmpty } from '../../../values/collections';
 import { listAt, mapAt, textAt, without, type JsonMap } from '../../../values/json';
 import { parseDocuments } from '../../../values/yaml/reader';
@@ -29,7 +27,7 @@ export function comparableWithFlux(
     const staying = stayingAmong(cluster.nodes, fates);
     for (const key of staying) ignored.add(key);
     const used = new Set([...fates.values()].flatMap((fate) => (fate.is === 'addon' ? fate.addon.sourceKey : [])));
-    const path = `${slug(posix.basename(cluster.folder))}.stages/checkout/file`;
+    const path = `${cluster.id}.stages/checkout/file`;
     return [...fates].flatMap(([{ object }, fate]) => {
       if (fate.is === 'left' || (fate.is === 'gone' && !used.delete(keyOfObject(object)))) return [];
       return { object: fate.is === 'addon' ? withLayers(object, byKey) : object, path };

@@ -1,4 +1,5 @@
 // Turns the clusters of a Flux checkout into the source of an app.
+import type { CheckName } from '../../../core/validation/checks';
 import { isFlux } from '../../../kubernetes/flux';
 import { keyOfObject, readRelease } from '../../flux-releases';
 import type { Checkout } from '../checkout';
@@ -14,8 +15,10 @@ export function importClusters(
   clusters: readonly FluxCluster[],
   repository: Repository,
   options: ImportOptions,
+  skipChecks: readonly CheckName[] = [],
 ): Imported {
   const program = new Program(options);
+  for (const check of skipChecks) program.skipChecks.add(check);
   const app: Part = { text: statement(program.use('new GitOpsApp'), 'app'), defines: 'app', place: 'shared' };
   const parts = clusters.flatMap((cluster) =>
     new ClusterWriter(program, cluster, repository, clusters.length > 1).write(),

@@ -6,6 +6,9 @@ import { keyOfObject, keyOfRef } from '../../flux-releases';
 import type { Applied, Node } from './clusters';
 import type { Fate } from './sort';
 
+/** What kustomize adds to the name of a ConfigMap or a Secret that it generates. */
+export const NAME_HASH = /-[2456789bcdfghkmt]{10}$/;
+
 export function hasRemainder(node: Node, fates: ReadonlyMap<Applied, Fate>): boolean {
   return node.isPartial || node.objects.some((each) => fates.get(each)?.is === 'left');
 }
@@ -32,7 +35,7 @@ export function remainderOf(node: Node, fates: ReadonlyMap<Applied, Fate>, stayi
       (other) => isLeft(other) && other.object.kind === each.kind && textAt(other.object, 'metadata', 'name') === name,
     );
     // A patch comes before a generated name gets its hash.
-    const pattern = exactly(name).replace(/-[2456789bcdfghkmt]{10}$/, '($&)?');
+    const pattern = exactly(name).replace(NAME_HASH, '($&)?');
     const named = node.isPartial || leftKinds.has(each.kind) ? { name: pattern, ...(twin && { namespace }) } : {};
     return { ...(type.group && { group: type.group }), kind: type.kind, ...named };
   });

@@ -1,5 +1,5 @@
 // Decides what becomes of each object of a cluster: an addon, an object of the app, or nothing, so that it stays where it is.
-import { FLUX_NAMESPACE, isFlux, PRUNE } from '../../../kubernetes/flux';
+import { isFlux, PRUNE, takesVariables } from '../../../kubernetes/flux';
 import { BUILT_IN_NAMESPACES } from '../../../kubernetes/kinds';
 import { isEncrypted, staysEncrypted } from '../../../kubernetes/sops';
 import { listAt, mapAt, same, textAt, without, type JsonMap } from '../../../values/json';
@@ -11,7 +11,7 @@ import { demandPlain, toItem } from '../objects';
 import { attempt, Refusal, refuse } from '../refusal';
 import { holdsSecretData } from '../secrets';
 import { readAddon, type FluxAddon } from './addons';
-import type { Applied, FluxCluster, Node } from './clusters';
+import { isFluxItself, type Applied, type FluxCluster, type Node } from './clusters';
 
 export type Fate =
   | { readonly is: 'addon'; readonly addon: FluxAddon }
@@ -39,6 +39,8 @@ export function sortObjects(cluster: FluxCluster, repository: Repository): Map<A
     first.set(identityKey(object), object);
     if (nodeOf.has(applied) || isFluxItself(applied, cluster)) return { is: 'gone' };
     if (problem) refuse(problem);
+    if (isFlux(object, 'Kustomization')) refuse('Flux starts with it');
+    if (takesVariables(object)) demandVariables(node, cluster);
     if (isEncrypted(object) && !staysEncrypted(object)) {
       const [written, other] = objectsIn(repository, repository.files.has(file) ? [file] : []);
       const placed = written && {
@@ -87,10 +89,15 @@ function isSameCiphertext(a: JsonMap | undefined, b: JsonMap): boolean {
   return a !== undefined && same(without(a, 'sops'), without(b, 'sops'));
 }
 
-/** What `flux bootstrap` has written. */
-function isFluxItself({ object, file }: Applied, { folder, namespace, source }: FluxCluster): boolean {
-  const isOwnSource = keyOfObject(object) === fluxKey(source.kind, namespace, source.name);
-  return file.startsWith(`${folder}/${FLUX_NAMESPACE}/`) || (isOwnSource && /(^|\/)gotk-sync\.yaml$/.test(file));
+/** The target's Kustomizations can read variables only from their own namespace. */
+function demandVariables({ variables, own }: Node, { nodes, namespace }: FluxCluster): void {
+  const isBeside = (of?: Applied): boolean => !of || textAt(of.object, 'metadata', 'namespace') === namespace;
+  const names = nodes.flatMap((node) => [
+    ...(isBeside(node.own) ? (node.variables?.holders.map(({ name }) => name) ?? []) : []),
+    ...node.objects.filter(isBeside).map(({ object }) => textAt(object, 'metadata', 'name')),
+  ]);
+  const missing = isBeside(own) ? undefined : variables?.holders.find(({ name }) => !names.includes(name));
+  if (missing) refuse(`its variables come from the ${missing.kind} ${missing.name}, which is not in ${namespace}`);
 }
 
 /** Drops the sources and the ConfigMaps of values that only addons use. An addon's own source must not clash with another. */

@@ -3,7 +3,6 @@ import { posix } from 'node:path';
 import { FLUX_NAMESPACE, takesVariables } from '../../../kubernetes/flux';
 import { BUILT_IN_NAMESPACES } from '../../../kubernetes/kinds';
 import { slug } from '../../../kubernetes/names';
-import { podSecurityValidator } from '../../../kubernetes/pod-security';
 import { distinctBy, unlessEmpty } from '../../../values/collections';
 import { compareText, listAt, mapAt, same, textAt, type JsonMap } from '../../../values/json';
 import { parseDocuments } from '../../../values/yaml/reader';
@@ -21,7 +20,7 @@ import { finalValues, type FluxAddon } from './addons';
 import type { Applied, FluxCluster, Node } from './clusters';
 import { orderOf } from './order';
 import { overridesFor } from './overrides';
-import { hasRemainder, remainderOf, stayingAmong } from './remainder';
+import { hasRemainder, NAME_HASH, remainderOf, stayingAmong } from './remainder';
 import { sortObjects, type Fate } from './sort';
 
 interface Release {
@@ -53,7 +52,7 @@ export class ClusterWriter {
         if (fate?.is === 'addon') this.releases.set(keyOfObject(applied.object), { applied, node, addon: fate.addon });
       }
     }
-    this.id = cluster.folder === cluster.base ? 'cluster' : slug(posix.basename(cluster.folder));
+    this.id = cluster.id;
     this.target = isOneOfMany ? program.constant(this.id, 'cluster') : 'cluster';
   }
 
@@ -112,7 +111,7 @@ export class ClusterWriter {
         return {
           text: statement(program.use('dependsOn', ...uses.map((name) => new Code(name)))),
           uses,
-          place: 'main',
+          place: 'addon' in later ? 'main' : 'shared',
         };
       },
     );
@@ -177,7 +176,6 @@ export class ClusterWriter {
       overrides: overrides.flux || overrides.fluxSource ? overrides : undefined,
       ...this.valuesOf(release, id),
     };
-    if (Object.keys(finalValues(addon)).some((key) => key.includes('.'))) program.skipChecks.add('dotted-key');
     const constant = patches.length > 0 ? this.constantFor(release, id, 'addon') : this.constants.get(release);
     const patching = patches.map(({ target, patch }) => {
       const [first, second] = parseDocuments(patch);
@@ -215,7 +213,8 @@ export class ClusterWriter {
     const { program } = this;
     const { object, file } = applied;
     const fate = this.fates.get(applied);
-    if (fate?.is === 'left') program.note(object, `stays where it is: ${asSentence(fate.why)}`);
+    const hashed = NAME_HASH.test(nameOf(object)) ? ' An edit changes its name, so change that in the app too.' : '';
+    if (fate?.is === 'left') program.note(object, `stays where it is: ${asSentence(fate.why)}${hashed}`);
     if (fate?.is === 'file') {
       const props = { path: this.pathOf(file), namespace: textAt(object, 'metadata', 'namespace') || undefined };
       const id = program.ids.take(slug(`${textAt(object, 'kind')}-${nameOf(object)}`.toLowerCase()));
@@ -238,7 +237,7 @@ export class ClusterWriter {
 
   private targetPart(flux: object | undefined): Part {
     const { program, cluster, fates } = this;
-    const { folder, base, source, namespace, nodes } = cluster;
+    const { output, source, namespace, nodes } = cluster;
     const taken = [...fates].flatMap(([{ object }, { is }]) =>
       is === 'object' || is === 'addon' || is === 'file' ? [object] : [],
     );
@@ -246,20 +245,18 @@ export class ClusterWriter {
     const left = [...fates].flatMap(([{ object }, { is }]) =>
       is === 'left' && object.kind === 'Namespace' ? nameOf(object) : [],
     );
-    const violationsOf = podSecurityValidator(taken, undefined);
-    if (taken.some((object) => violationsOf(object).some(({ severity }) => severity === undefined)))
-      program.skipChecks.add('pod-security');
-    const holders = nodes.flatMap(({ variables }) => variables?.holders ?? []);
-    const hasVariables = [...taken, ...nodes.flatMap(({ own }) => (own ? [own.object] : []))].some(takesVariables);
+    const usesVariables = ({ objects }: Node): boolean =>
+      objects.some((each) => takesVariables(each.object) && fates.get(each)?.is !== 'left');
+    const holders = nodes.filter(usesVariables).flatMap(({ variables }) => variables?.holders ?? []);
     const sopsSecrets = nodes.flatMap(
       ({ own }) => textAt(own?.object, 'spec', 'decryption', 'secretRef', 'name') || [],
     );
     const props = {
-      repository: { path: folder === base ? 'clusters' : posix.relative(base, posix.dirname(folder)) || '.' },
+      repository: { path: output },
       source: same(source, { kind: 'GitRepository', name: FLUX_NAMESPACE }) ? undefined : source,
       fluxNamespace: namespace === FLUX_NAMESPACE ? undefined : namespace,
       sopsSecret: mostCommon(sopsSecrets),
-      substituteFrom: hasVariables ? distinctBy(holders, JSON.stringify) : undefined,
+      substituteFrom: unlessEmpty(distinctBy(holders, JSON.stringify)),
       existingNamespaces: unlessEmpty(
         left
           .filter((name) => !declared.has(name) && ![...BUILT_IN_NAMESPACES, namespace].includes(name))
@@ -269,7 +266,7 @@ export class ClusterWriter {
       skipChecks: unlessEmpty([...program.skipChecks].sort(compareText)),
     };
     const text = statement(program.use('new FluxTarget', new Code('app'), this.id, props), this.target);
-    const about = comment(`Flux starts at ${posix.join(props.repository.path, this.id)}.`);
+    const about = comment(`Flux has to start at ${posix.join(output, this.id)}.`);
     return { text, about, defines: this.target, uses: ['app'], place: 'shared' };
   }
 }
