@@ -5,7 +5,8 @@ import { Addon, type Values } from '../../lib';
 import { AddonClaim, AddonOperatorTarget, ArgoCdTarget } from '../../lib/gitops';
 import { renderTemplate } from '../../lib/values/template';
 import { parseDocuments, parseValues } from '../../lib/values/yaml/reader';
-import { CHART, outputOf, synth, terraform, underOperator, type Loose } from '../support';
+import { toYaml } from '../../lib/values/yaml/writer';
+import { CHART, outputOf, synth, terraform, underFlux, underOperator, type Loose } from '../support';
 
 const WORDS = [
   '0o17',
@@ -47,6 +48,11 @@ function ofAddonValue(objects: Loose[]): string {
   return renderTemplate(objects.find(({ kind }) => kind === 'AddonValue').spec.values, {});
 }
 
+function ofHelmRelease(stream: string): string {
+  const objects: Loose[] = parseDocuments(stream).map(({ value }) => value);
+  return toYaml(objects.find(({ kind }) => kind === 'HelmRelease').spec.values);
+}
+
 function ofRelease(config: Loose): string {
   const [release] = Object.values<Loose>(config.resource.helm_release);
   return release.values[0].normalize('NFC').replace(/\$(?=\$\{)|%(?=%\{)/g, '');
@@ -54,6 +60,7 @@ function ofRelease(config: Loose): string {
 
 test.each<[string, (build: Build) => string]>([
   ['an AddonOperatorTarget', (build) => ofAddonValue(outputOf(underOperator(build)).objects)],
+  ['a FluxTarget', (build) => ofHelmRelease((underFlux(build).node.root as App).synthYaml())],
   ['a TerraformTarget', (build) => ofRelease(terraform(build))],
   ['an ArgoCdTarget in a stock App', (build) => ofApplication(underStockApp(ArgoCdTarget, build))],
   ['an AddonOperatorTarget in a stock App', (build) => ofAddonValue(underStockApp(AddonOperatorTarget, build))],

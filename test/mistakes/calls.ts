@@ -293,6 +293,19 @@ export const calls: Call[] = [
     { ...hub, secretStore: { name: 'a', kind: 'SecretStore', refreshInterval: '1h' } },
   ]),
   made(gitops.AddonOperatorTarget, [APP, 'it', hub]),
+  made(gitops.FluxTarget, [
+    APP,
+    'it',
+    {
+      ...target,
+      repository,
+      source: { kind: 'OCIRepository', name: 'a' },
+      fluxNamespace: 'a',
+      secretStore: { name: 'a' },
+      sopsSecret: 'a',
+      substituteFrom: [{ kind: 'Secret', name: 'a' }],
+    },
+  ]),
   made(gitops.RootApplication, [
     CLUSTER,
     'it',

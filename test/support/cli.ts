@@ -29,8 +29,8 @@ export function project(body: string): { 'cdk8s.yaml': string; 'main.js': string
   return {
     'cdk8s.yaml': 'app: node main.js\n',
     'main.js': `
-      const { Addon, Condition, skipChecks, ValueRef } = require(${JSON.stringify(BUILD)});
-      const { AddonOperatorTarget, ArgoCdTarget, GitOpsApp } = require(${JSON.stringify(join(BUILD, 'gitops'))});
+      const { Addon, Condition, Manifests, skipChecks, ValueRef } = require(${JSON.stringify(BUILD)});
+      const { AddonOperatorTarget, ArgoCdTarget, FluxTarget, GitOpsApp } = require(${JSON.stringify(join(BUILD, 'gitops'))});
       const chart = { chart: 'web', repoUrl: 'https://charts.example.com', version: '1.0.0', namespace: 'web' };
       const app = new GitOpsApp();
       ${body}

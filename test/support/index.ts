@@ -6,7 +6,14 @@ import { join } from 'node:path';
 import { parse } from 'yaml';
 import { formatFinding } from '../../lib/core/validation/findings';
 import type { Target } from '../../lib/core/constructs/target';
-import { AddonOperatorTarget, ArgoCdTarget, GitOpsApp, type GitOpsTargetProps } from '../../lib/gitops';
+import {
+  AddonOperatorTarget,
+  ArgoCdTarget,
+  FluxTarget,
+  GitOpsApp,
+  type FluxTargetProps,
+  type GitOpsTargetProps,
+} from '../../lib/gitops';
 import { ClusterStack, type ClusterStackProps } from '../../lib/terraform';
 
 /** Output as tests read it: any field may be followed. */
@@ -50,6 +57,15 @@ export function synth(build: (cluster: Construct) => void, props?: GitOpsTargetP
 
 export function underOperator(build: (cluster: Construct) => void, props?: GitOpsTargetProps) {
   const target = new AddonOperatorTarget(new GitOpsApp(), 'prod', props);
+  build(target);
+  return target;
+}
+
+export function underFlux(build: (cluster: Construct) => void, props?: Partial<FluxTargetProps>) {
+  const target = new FluxTarget(new GitOpsApp({ outdir: tempDir() }), 'prod', {
+    repository: { path: 'clusters' },
+    ...props,
+  });
   build(target);
   return target;
 }

@@ -57,8 +57,8 @@ function mentioning(repository: Repository, word: string): Found[] {
 }
 
 export function usesFlux(repository: Repository): boolean {
-  return mentioning(repository, '.toolkit.fluxcd.io/').some(({ object }) =>
-    isFlux(object, 'Kustomization', 'HelmRelease'),
+  return mentioning(repository, '.toolkit.fluxcd.io/').some(
+    ({ object }) => isFlux(object, 'Kustomization', 'HelmRelease') && object.spec,
   );
 }
 
