@@ -81,7 +81,8 @@ export class FluxStandIn {
     );
     this.inventories.set(keyOf(kustomization), objects);
     for (const old of kustomization.spec.prune ? stale : []) {
-      const { labels, annotations } = (await this.rig.get<Loose>(old.kind, old.metadata.name, old.metadata.namespace)).metadata;
+      const { labels, annotations } = (await this.rig.get<Loose>(old.kind, old.metadata.name, old.metadata.namespace))
+        .metadata;
       if (labels[`${PREFIX}/name`] === kustomization.metadata.name && annotations?.[`${PREFIX}/prune`] !== 'disabled')
         await kubectl([old], 'delete');
     }
