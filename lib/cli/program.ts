@@ -315,7 +315,7 @@ export function createProgram(version: string, finish: (code: ExitCode) => void)
     .option('--json', 'print the code and the notes as JSON')
     .addHelpText('after', examples('keelson import ../fleet --out main.ts'))
     .action(async (paths: string[], options: ImportOptions) => {
-      finish((await import('./commands/import.js')).run(paths, options));
+      finish(await (await import('./commands/import.js')).run(paths, options));
     });
 
   return program;

@@ -8,7 +8,6 @@ import type { Found } from '../../inspect/import/checkout/repository';
 import { importClusters, notesOn } from '../../inspect/import/flux';
 import type { ImportOptions as Options } from '../../inspect/import/program';
 import type { JsonMap } from '../../values/json';
-import { lazy } from '../../values/lazy';
 import { maskMessage } from '../../values/quoting';
 import { CliError, EXIT, type ExitCode } from '../errors';
 import { shown } from '../files';
@@ -18,16 +17,13 @@ import { checkoutAt } from '../read-checkout';
 import { fluxCheckoutAt, type FluxCheckout } from '../read-flux';
 import { createFile, withWriteErrors } from '../write-files';
 
-// It loads cdk8s and every construct.
-const trialRun = lazy(() => require('../trial-run') as typeof import('../trial-run'));
-
 export interface ImportOptions {
   readonly out?: string;
   readonly force?: boolean;
   readonly json?: boolean;
 }
 
-export function run(paths: readonly string[], { out, force, json }: ImportOptions): ExitCode {
+export async function run(paths: readonly string[], { out, force, json }: ImportOptions): Promise<ExitCode> {
   const project = out === undefined ? '.' : projectOf(resolve(out));
   const fromProject = (path: string): string => relative(project, path).split(sep).join('/');
   const optionsIn = (root = '.'): Options => ({
@@ -35,7 +31,7 @@ export function run(paths: readonly string[], { out, force, json }: ImportOption
     beside: out === undefined ? undefined : (file) => fromProject(join(dirname(out), file)),
     mainFile: basename(out ?? ''),
   });
-  const { root, imported, places, passedOver } = importPaths(paths, optionsIn);
+  const { root, imported, places, passedOver } = await importPaths(paths, optionsIn);
   const notes = [
     ...passedOver,
     ...imported.notes.map(({ object, message }) => ({ ...places.get(object), message })),
@@ -64,7 +60,7 @@ interface Result {
   readonly passedOver: Checkout['notes'];
 }
 
-function importPaths(paths: readonly string[], optionsIn: (root?: string) => Options): Result {
+async function importPaths(paths: readonly string[], optionsIn: (root?: string) => Options): Promise<Result> {
   const [only = ''] = paths.length === 1 ? paths : [];
   const checkout = checkoutAt(only);
   const flux = checkout ? undefined : fluxCheckoutAt(only);
@@ -84,9 +80,10 @@ function importPaths(paths: readonly string[], optionsIn: (root?: string) => Opt
 }
 
 /** The clusters run as they are, so a check that they fail is switched off, with a note. */
-function importFlux({ root, repository, clusters }: FluxCheckout, options: Options): Result {
+async function importFlux({ root, repository, clusters }: FluxCheckout, options: Options): Promise<Result> {
   const pathOf = (file: string): string => relative('.', join(root, file)).split(sep).join('/');
-  const errors = trialRun().errorsIn(importClusters(clusters, repository, { pathOf }).code);
+  const { errorsIn } = await import('../trial-run.js');
+  const errors = errorsIn(importClusters(clusters, repository, { pathOf }).code);
   const imported = importClusters(
     clusters,
     repository,

@@ -5,7 +5,7 @@ import type { Report } from '../../core/validation/findings';
 import type { KubeObject } from '../../kubernetes/kinds';
 import { sizeViolations } from '../../kubernetes/sizes';
 import { compact, unlessEmpty } from '../../values/collections';
-import { getPath, listAt, type TreeMap } from '../../values/json';
+import { getPath, type TreeMap } from '../../values/json';
 import { lazy } from '../../values/lazy';
 import type { ChartFolder } from '../output/files';
 import { folderKustomization } from './folder';
@@ -13,37 +13,7 @@ import { helmRelease, ignoredDifferenceProblems } from './helm-release';
 import { sourceOf } from './sources';
 import type { FluxTargetProps } from './target-props';
 
-const overrides = lazy(() => require('../overrides') as typeof import('../overrides'));
-
-const RELEASE_PROPS = {
-  'metadata.name': 'metadata.name',
-  'metadata.namespace': 'fluxNamespace',
-  'spec.releaseName': 'releaseName',
-  'spec.targetNamespace': 'namespace',
-  'spec.chartRef': 'repoUrl',
-  'spec.chart.spec.sourceRef': 'repoUrl',
-  'spec.chart.spec.chart': 'chart',
-  'spec.chart.spec.version': 'version',
-  'spec.values': 'values',
-  'spec.sourceRef': 'repoUrl',
-  'spec.path': 'path',
-};
-const SOURCE_PROPS = { 'metadata.name': 'metadata.name', 'spec.url': 'repoUrl', 'spec.ref': 'version' };
-
-/** A merge patch would replace these lists, and so drop the order, the secrets or the patches without a word. */
-const ADDED_TO = ['dependsOn', 'valuesFrom', 'postRenderers', 'patches'];
-
-function keepingLists({ spec: own }: KubeObject): (patched: TreeMap) => TreeMap {
-  return (patched) => {
-    const spec = { ...(patched.spec as TreeMap) };
-    for (const key of ADDED_TO) {
-      const [given, made] = [spec[key], listAt(own, key)];
-      if (Array.isArray(given) && JSON.stringify(given) !== JSON.stringify(made))
-        spec[key] = given.concat(made as TreeMap[]);
-    }
-    return { ...patched, spec };
-  };
-}
+const overrides = lazy(() => require('./overrides') as typeof import('./overrides'));
 
 export function install(
   unit: ReleaseUnit,
@@ -73,14 +43,7 @@ export function install(
       ),
     );
   const [patches, sourcePatches] = [patchesOf('flux'), patchesOf('fluxSource')];
-  const main = patches
-    ? overrides().withOverrides(
-        made,
-        patches,
-        { at: 'overrides.flux', props: RELEASE_PROPS, finish: keepingLists(made) },
-        report,
-      )
-    : made;
+  const main = patches ? overrides().patchRelease(made, patches, report) : made;
   if (!patches && getPath(main.spec, 'values')) {
     for (const { check, problem, fix } of sizeViolations(main))
       report({ check, message: `its ${main.kind} ${problem}.`, fix });
@@ -90,13 +53,6 @@ export function install(
     report({ check: 'ignored-prop', message, fix: 'Remove it.' });
   }
   const from =
-    source.object && sourcePatches
-      ? overrides().withOverrides(
-          source.object,
-          sourcePatches,
-          { at: 'overrides.fluxSource', props: SOURCE_PROPS },
-          report,
-        )
-      : source.object;
+    source.object && sourcePatches ? overrides().patchSource(source.object, sourcePatches, report) : source.object;
   return { objects: compact([from, main]), copy: source.copy };
 }

@@ -19,10 +19,7 @@ import { addonOf, missingValues, usesVariables, withSecretValues } from './secre
 import { folderOf, kustomizationFile, stageObject } from './stages';
 import type { FluxTargetProps } from './target-props';
 
-const overrides = lazy(() => require('../overrides') as typeof import('../overrides'));
-
-/** A patch on these would break the order, or let a stage delete what moves to another. */
-const OWN_FIELDS = ['prune', 'path', 'dependsOn', 'healthChecks', 'targetNamespace'];
+const overrides = lazy(() => require('./overrides') as typeof import('./overrides'));
 
 export function layOut(plan: Plan, target: PlannedTarget, settings: FluxTargetProps): GitOpsOutput {
   const hubFolder = target.node.id;
@@ -43,18 +40,9 @@ export function layOut(plan: Plan, target: PlannedTarget, settings: FluxTargetPr
   checkUnits(plan, settings);
 
   const patch = settings.stageOverrides as TreeMap | undefined;
-  for (const field of OWN_FIELDS.filter((each) => each in Object(patch?.spec)))
-    plan.report(target, {
-      message: `\`stageOverrides\` sets \`spec.${field}\`, on which the order and the pruning rest.`,
-      fix: 'Remove it.',
-    });
   const placed = stages.flatMap((stage): ManifestFile[] => {
     const made = stageObject(stage, applied, hubFolder, settings);
-    const own = patch
-      ? overrides().withOverrides(made, [patch], { at: 'stageOverrides', props: {} }, (problem) =>
-          plan.report(target, problem),
-        )
-      : made;
+    const own = patch ? overrides().patchStage(made, patch, (problem) => plan.report(target, problem)) : made;
     return [
       fileFor(own, hubFolder, { construct: target, destination: stage.lane.destination }),
       ...stage.units.flatMap((unit) =>
