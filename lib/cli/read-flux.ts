@@ -5,6 +5,7 @@ import { basename, join, relative, resolve, sep } from 'node:path';
 import type { Repository } from '../inspect/import/checkout/repository';
 import type { Kustomize } from '../inspect/import/flux/build';
 import { readClusters, usesFlux, type FluxCluster } from '../inspect/import/flux/clusters';
+import { asSentence } from '../inspect/import/refusal';
 import { unlessThrows } from '../values/catch-error';
 import { inTempFolder } from './app';
 import { CliError } from './errors';
@@ -37,7 +38,7 @@ export function fluxCheckoutAt(path: string): FluxCheckout | undefined {
   for (const { folder: start, nodes } of clusters)
     if (nodes[0]?.problem)
       throw new CliError(
-        `${shown(join(root, start))} cannot be built: ${nodes[0].problem}.\n  Mend it, so that \`kubectl kustomize\` builds it.`,
+        `${shown(join(root, start))} cannot be built: ${asSentence(nodes[0].problem.replace(/\.$/, ''))}\n  Mend it, so that \`kubectl kustomize\` builds it.`,
       );
   return { root, repository, clusters };
 }

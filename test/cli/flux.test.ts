@@ -1,10 +1,12 @@
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { folderWith, keelson, project } from '../support/cli';
 
 const app = (body: string) =>
   project(`const prod = new FluxTarget(app, 'prod', { repository: { path: 'clusters' } });\n${body}`);
 const web = (props = '') => `new Addon(prod, 'web', { ...chart, values: { replicas: 1 }, ${props} });`;
+const folder = (id: string) =>
+  `new Manifests(prod, '${id}', { repoUrl: 'https://git.example.com/a.git', version: 'v1', path: '${id}' });`;
 const object = (kind: string, apiVersion = 'v1') =>
   JSON.stringify({ apiVersion, kind, metadata: { name: 'shop', namespace: 'web' } });
 
@@ -20,14 +22,14 @@ function edited(before: string, after: string): string {
   return cwd;
 }
 
-function diff(before: string, after: string, folder = '') {
+function diff(before: string, after: string, inside = '') {
   const cwd = edited(before, after);
   expect(keelson(cwd, ['synth', '--into', 'new'])).toMatchObject({ status: 0 });
-  return JSON.parse(keelson(cwd, ['diff', `old${folder}`, `new${folder}`, '--json']).stdout);
+  return JSON.parse(keelson(cwd, ['diff', `old${inside}`, `new${inside}`, '--json']).stdout);
 }
 
-test.each(['', '/prod'])('diff of old%s shows an addon by its values and its version', (folder) => {
-  const { clusters } = diff(web(), web("version: '1.1.0', values: { replicas: 2 }"), folder);
+test.each(['', '/prod'])('diff of old%s shows an addon by its values and its version', (inside) => {
+  const { clusters } = diff(web(), web("version: '1.1.0', values: { replicas: 2 }"), inside);
   expect(clusters).toMatchObject([
     {
       addons: [
@@ -65,9 +67,34 @@ test('synth refuses to rename a HelmRelease, and accepts any other rename', () =
   expect(keelson(edited(web(), renamed), ['synth', '--into', 'old'])).toMatchObject({ status: 0 });
 });
 
+test.each([
+  [
+    web("holdsData: true, destination: 'edge'"),
+    web("holdsData: true, destination: 'edge', namespace: 'other'"),
+    'Flux would uninstall the release web/web in "edge"',
+  ],
+  [
+    web("holdsData: true, repoUrl: 'oci://a.example.com'"),
+    web("holdsData: true, repoUrl: 'oci://a.example.com', chart: 'other'"),
+    'Flux would uninstall',
+  ],
+  [folder('a'), folder('b'), 'Flux would delete the objects of https://git.example.com/a.git'],
+])('synth refuses another change that would delete what is still wanted: %#', (before, after, says) => {
+  expect(keelson(edited(before, after), ['synth', '--into', 'old']).stderr).toContain(says);
+});
+
+test("synth refuses to rename the target until Flux's own folder has been copied", () => {
+  const cwd = edited(web(), web());
+  mkdirSync(join(cwd, 'old/prod/flux-system'));
+  writeFileSync(join(cwd, 'main.js'), app(web())['main.js'].replace("'prod'", "'live'"));
+  const synth = () => keelson(cwd, ['synth', '--into', 'old', '--allow-cluster-removal']);
+  expect(synth().stderr).toContain('Flux would delete itself if it started at live');
+  cpSync(join(cwd, 'old/prod/flux-system'), join(cwd, 'old/live/flux-system'), { recursive: true });
+  expect(synth()).toMatchObject({ status: 0 });
+});
+
 test('synth refuses to remove a Cluster together with a folder, which may be its provider', () => {
-  const provider =
-    "new Manifests(prod, 'capy', { repoUrl: 'https://git.example.com/a.git', version: 'v1', path: 'a' });";
+  const provider = folder('capy');
   const before = `${web()}${provider}new Manifests(prod, 'shop', { path: 'cluster' });`;
   expect(keelson(edited(before, web()), ['synth', '--into', 'old']).stderr).toContain(
     'First commit the removal of the cluster alone',

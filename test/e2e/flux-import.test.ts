@@ -6,6 +6,8 @@ import type { Loose } from './support/argo-cd';
 import { fluxBuild, isKustomization, keyOf, rootFor } from './support/flux';
 import { installTools } from './support/tools';
 
+const FIXTURE = join(__dirname, 'fixtures/flux-checkout');
+
 let bench: Workbench;
 let project: ChartProject;
 let notes: string;
@@ -40,7 +42,7 @@ beforeAll(async () => {
   for (const name of ['cdk8s', 'constructs', '@types'])
     await symlink(join(CHECKOUT, 'node_modules', name), join(project.dir, 'node_modules', name));
   const fleet = join(project.dir, 'fleet');
-  await cp(join(__dirname, 'fixtures/flux-checkout'), fleet, { recursive: true });
+  await cp(FIXTURE, fleet, { recursive: true });
   before = await applied(fleet);
 
   const imported = await project.keelson(['import', 'fleet', '--out', 'main.ts']);
@@ -109,16 +111,59 @@ test('diff finds no difference between the checkout and the output', async () =>
   expect(await project.keelson(['diff', 'fleet', 'dist', '--check'])).toMatchObject({ status: 0 });
 });
 
+/** Imports the checkout with some texts of its files replaced. */
+async function importEdited(edits: Record<string, [from: string, to: string][]>) {
+  const edited = await bench.project('');
+  await cp(FIXTURE, join(edited.dir, 'fleet'), { recursive: true });
+  for (const [file, pairs] of Object.entries(edits)) {
+    const text = await edited.read(`fleet/${file}`);
+    await edited.write({ [`fleet/${file}`]: pairs.reduce((result, [from, to]) => result.replace(from, to), text) });
+  }
+  const { stderr } = await edited.keelson(['import', 'fleet', '--out', 'main.ts']);
+  return { notes: stderr, code: await edited.read('main.ts') };
+}
+
+const [APPS, RELEASE] = ['clusters/home/apps.yaml', 'apps/web/release.yaml'];
+const fromSecret = (name: string) => `substituteFrom: [{ kind: Secret, name: ${name}, optional: true }]`;
+const withSecret: [string, string] = ['      APP: web\n', `$&    ${fromSecret('variables')}\n`];
+
 test('a variable from a Secret is left for Flux, which reads it where it did', async () => {
-  const apps = await project.read('fleet/clusters/home/apps.yaml');
-  await project.write({
-    'fleet/clusters/home/apps.yaml': apps.replace(
-      '      APP: web\n',
-      '$&    substituteFrom: [{ kind: Secret, name: variables }]\n',
-    ),
+  const { code } = await importEdited({ [APPS]: [withSecret] });
+  expect(code).toContain("substituteFrom: [{ kind: 'Secret', name: 'variables', optional: true }]");
+  expect(code).toContain("'kustomize.toolkit.fluxcd.io/substitute': 'enabled'");
+  expect(code).toMatch(/script: 'echo \$\$\{HOME\}', zone: '\$\{ZONE:=a\}'/);
+});
+
+test('a release with other variables stays where it is, and so does its generated ConfigMap', async () => {
+  const { notes } = await importEdited({
+    [APPS]: [withSecret, ['  wait: true\n', `$&  postBuild: { ${fromSecret('others')} }\n`]],
+    'apps/data/db.yaml': [['  targetNamespace: data\n', "$&  values: { zone: '${ZONE}' }\n"]],
   });
-  const { stdout } = await project.keelson(['import', 'fleet']);
-  expect(stdout).toContain("substituteFrom: [{ kind: 'Secret', name: 'variables' }]");
-  expect(stdout).toContain("'kustomize.toolkit.fluxcd.io/substitute': 'enabled'");
-  expect(stdout).toMatch(/script: 'echo \$\$\{HOME\}', zone: '\$\{ZONE:=a\}'/);
+  expect(notes).toContain('HelmRelease "shop/web" stays where it is: its variables do not come from');
+  expect(notes).toMatch(/ConfigMap "shop\/web-values-\w+" stays where it is/);
+});
+
+test.each<[string, Record<string, [string, string][]>]>([
+  ['chooses the chart by something else', { [RELEASE]: [['tag: 2.0.0', "tag: '2.0'"]] }],
+  ['chooses the chart by something else', { [RELEASE]: [['tag: 2.0.0', 'semver: 2.x, semverFilter: a']] }],
+  [
+    'its patches may hold a secret',
+    {
+      [RELEASE]: [
+        [
+          '  values:\n',
+          "  postRenderers: [{ kustomize: { patches: [{ patch: 'stringData: { password: canary1 }' }] } }]\n$&",
+        ],
+      ],
+    },
+  ],
+  [
+    'It may hold a secret, so it is in kept/',
+    { [APPS]: [['  wait: true\n', '$&  postBuild: { substitute: { DB_PASSWORD: canary1 } }\n']] },
+  ],
+  ['release.yaml:3', { [RELEASE]: [['metadata: { name: app }', '\tmetadata: { name: app }']] }],
+])('a note says %j, and no secret is in the code', async (says, edits) => {
+  const { notes, code } = await importEdited(edits);
+  expect(notes).toContain(says);
+  expect(code).not.toContain('canary');
 });

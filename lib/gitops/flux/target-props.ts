@@ -3,7 +3,7 @@ import { PATCH } from '../../core/model/installer-settings';
 import type { Delivery } from '../../core/model/release';
 import { DELIVERY_FIELDS } from '../../core/model/release-shapes';
 import type { TargetProps } from '../../core/model/target';
-import { labelName, listOf, object, objectName, oneOf, required, text } from '../../core/validation/shapes';
+import { flag, labelName, listOf, object, objectName, oneOf, required, text } from '../../core/validation/shapes';
 import { FLUX_NAMESPACE } from '../../kubernetes/flux';
 import { SECRET_STORE, type SecretStore } from '../external-secret';
 import { GIT_URL, REPOSITORY_FIELDS, type GitRepository } from '../repository';
@@ -38,7 +38,11 @@ export interface FluxTargetProps extends TargetProps, Pick<Delivery, 'destinatio
    * Objects in `fluxNamespace` that hold variables. Flux replaces `${NAME}` only in the addons and the objects that have
    * the annotation `kustomize.toolkit.fluxcd.io/substitute: enabled`.
    */
-  readonly substituteFrom?: readonly { readonly kind: 'Secret' | 'ConfigMap'; readonly name: string }[];
+  readonly substituteFrom?: readonly {
+    readonly kind: 'Secret' | 'ConfigMap';
+    readonly name: string;
+    readonly optional?: boolean;
+  }[];
   /** A merge patch on each of the target's Kustomizations, such as `{ spec: { interval: '1h' } }`. */
   readonly stageOverrides?: Readonly<Record<string, unknown>>;
 }
@@ -56,7 +60,9 @@ export const FLUX_PROPS = object<FluxTargetProps>({
   fluxNamespace: labelName,
   secretStore: SECRET_STORE,
   sopsSecret: objectName,
-  substituteFrom: listOf(object({ kind: required(oneOf('Secret', 'ConfigMap')), name: required(objectName) })),
+  substituteFrom: listOf(
+    object({ kind: required(oneOf('Secret', 'ConfigMap')), name: required(objectName), optional: flag }),
+  ),
   stageOverrides: PATCH,
 });
 

@@ -1,15 +1,14 @@
 // Turns manifests into the source of an app that synthesizes them again.
 import { groupOf, SYNC_WAVE } from '../../kubernetes/kinds';
-import { DNS_LABEL, fits, slug } from '../../kubernetes/names';
+import { DNS_LABEL, fits } from '../../kubernetes/names';
 import { podSecurityValidator } from '../../kubernetes/pod-security';
 import { describeViolation } from '../../kubernetes/violation';
 import { getPath, mapAt } from '../../values/json';
-import { toYaml } from '../../values/yaml/writer';
 import { skipFailingNameChecks, writeGrants } from './access';
 import { Classification } from './classify';
 import { Code, comment, statement } from './code';
 import { mayHoldSecret } from './inline-secrets';
-import { apiObject, demandPlain, namespaceOf, toItem, type Item, type Origin } from './objects';
+import { apiObject, demandPlain, inFile, namespaceOf, toItem, type Item, type Origin } from './objects';
 import { Program, type Block, type ImportOptions, type Note } from './program';
 import { asSentence, attempt, Refusal } from './refusal';
 import { holdsSecretData, managedSecret } from './secrets';
@@ -110,7 +109,7 @@ function writeInside(program: Program, inside: ReadonlyMap<Item, string | undefi
     const placed = defaulted ? ' It names no namespace, so it goes to "default".' : '';
     const { beside } = program.options;
     if (mayHaveInlineSecret(item)) {
-      if (beside) return { text: inFile(program, item, beside), about: item };
+      if (beside) return { text: inFile(program, 'cluster', item, beside), about: item };
       program.note(item.given, 'may hold a secret. With --out, it goes to a file of its own.');
     }
     program.note(item.given, `is kept as an ApiObject${why ? `: ${why}` : ''}.${placed}`);
@@ -120,16 +119,6 @@ function writeInside(program: Program, inside: ReadonlyMap<Item, string | undefi
 
 function mayHaveInlineSecret({ object }: Item): boolean {
   return groupOf(object) === 'argoproj.io' && mayHoldSecret(mapAt(object, 'spec'));
-}
-
-function inFile(program: Program, { given, object }: Item, beside: (file: string) => string): string {
-  const id = program.ids.take(slug(`${object.kind}-${object.metadata.name}`));
-  program.files.set(`kept/${id}/object.yaml`, toYaml(object));
-  program.note(
-    given,
-    `is kept as it is. It may hold a secret, so it is in ${beside(`kept/${id}`)}, and not in the code.`,
-  );
-  return statement(program.use('new Manifests', new Code('cluster'), id, { path: beside(`kept/${id}`) }));
 }
 
 function writeOutside(program: Program, outside: ReadonlyMap<Item, string>): string[] {

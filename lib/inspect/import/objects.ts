@@ -6,13 +6,14 @@ import { labelName, secret, text, type Shape } from '../../core/validation/shape
 import { sopsProblem } from '../../core/validation/sops-rules';
 import { BUILT_IN_NAMESPACES, isClusterScoped, isCustom, isKind, nameFormatOf } from '../../kubernetes/kinds';
 import type { KubeObject } from '../../kubernetes/kinds';
-import { API_VERSION, KIND } from '../../kubernetes/names';
+import { API_VERSION, KIND, slug } from '../../kubernetes/names';
 import { isMeantAsSecret } from '../../kubernetes/secret-fields';
 import { objectValidator } from '../../kubernetes/validate';
 import { describeViolation } from '../../kubernetes/violation';
 import { LABEL_PREFIX, ownKind } from '../../operator/types';
 import { mapValues, unlessEmpty } from '../../values/collections';
 import { isMap, mapAt, textAt, without, type Json, type JsonMap } from '../../values/json';
+import { toYaml } from '../../values/yaml/writer';
 import { appliedMetadata } from '../applied-metadata';
 import { call, Code, comment, statement } from './code';
 import type { Program } from './program';
@@ -146,4 +147,19 @@ export function apiObject(program: Program, scope: string, { object }: Item, why
     statement(created, constant),
     ...(constant ? [statement(call(`${constant}.addJsonPatch`, ...patches))] : []),
   ].join('\n');
+}
+
+/** For an object that may hold a secret. `prefix` starts the name of its folder. */
+export function inFile(
+  program: Program,
+  scope: string,
+  { given, object }: Item,
+  beside: (file: string) => string,
+  prefix = '',
+): string {
+  const id = program.ids.take(slug(`${object.kind}-${object.metadata.name}`));
+  const folder = `kept/${prefix}${id}`;
+  program.files.set(`${folder}/object.yaml`, toYaml(object));
+  program.note(given, `is kept as it is. It may hold a secret, so it is in ${beside(folder)}, and not in the code.`);
+  return statement(program.use('new Manifests', new Code(scope), id, { path: beside(folder) }));
 }

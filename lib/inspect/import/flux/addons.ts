@@ -1,7 +1,7 @@
 // Reads a HelmRelease as the props of an addon. What has no prop goes into `overrides`, so it stays as it is.
 import { posix } from 'node:path';
 import type { ObjectPatch } from '../../../charts/object-patches';
-import { isCommit, isVersion } from '../../../charts/versions';
+import { isCommit, isExact, isVersion } from '../../../charts/versions';
 import { readPatch, SELECTOR } from '../../../core/constructs/patch-shapes';
 import { checkChartSource } from '../../../core/constructs/release-rules';
 import { CHART_VERSION, RELEASE_FIELDS, RELEASE_NAME, repoUrl } from '../../../core/model/release-shapes';
@@ -137,6 +137,8 @@ function chartOf(
 
   const ref = mapAt(source, 'spec', 'ref');
   const { version: wanted } = chart;
+  if (source.kind === 'OCIRepository' && (ref.semverFilter || (!ref.semver && !isExact(wanted))))
+    refuse('its source chooses the chart by something else than a version or a range');
   const isTag = source.kind === 'GitRepository' && wanted === ref.tag;
   const isMistaken =
     source.kind === 'GitRepository' &&

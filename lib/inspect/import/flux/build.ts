@@ -22,6 +22,9 @@ export interface Build {
   readonly isPartial: boolean;
 }
 
+/** What kustomize adds to the name of a ConfigMap or a Secret that it generates. */
+export const NAME_HASH = /-[2456789bcdfghkmt]{10}$/;
+
 const GENERATORS = ['configMapGenerator', 'secretGenerator'];
 const NAME_FILES = [
   'patches',
@@ -130,7 +133,8 @@ export function build(repository: Repository, kustomize: Kustomize, folder: stri
     replaced.set(file, JSON.stringify({ buildMetadata: [], resources: [], ...local }));
   }
   const objects = kustomize(folder, replaced);
-  return typeof objects === 'string' ? objects : { objects, files, isPartial };
+  if (typeof objects !== 'string') return { objects, files, isPartial };
+  return files.map((file) => repository.objectsIn(file)).find((found) => typeof found === 'string') ?? objects;
 }
 
 /** The file that an object comes from, as far as its kind and name show it. */

@@ -41,6 +41,12 @@ export function notesOn(clusters: readonly FluxCluster[], repository: Repository
       message:
         'Flux starts here. Before the output replaces this folder, follow "Switch over" in the guide "Move in with Flux", or Flux uninstalls everything.',
     })),
+    ...clusters.flatMap(({ folder, nodes }) =>
+      [...new Set(nodes.flatMap(({ variables }) => variables?.doubt ?? []))].map((message) => ({
+        file: folder,
+        message,
+      })),
+    ),
     ...unreached.map(({ object, file, line }) => ({
       file,
       line,

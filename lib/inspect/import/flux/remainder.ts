@@ -3,11 +3,9 @@ import { groupOf, type KubeObject } from '../../../kubernetes/kinds';
 import { distinctBy, unlessEmpty } from '../../../values/collections';
 import { listAt, mapAt, textAt, without, type JsonMap } from '../../../values/json';
 import { keyOfObject, keyOfRef } from '../../flux-releases';
+import { NAME_HASH } from './build';
 import type { Applied, Node } from './clusters';
 import type { Fate } from './sort';
-
-/** What kustomize adds to the name of a ConfigMap or a Secret that it generates. */
-export const NAME_HASH = /-[2456789bcdfghkmt]{10}$/;
 
 export function hasRemainder(node: Node, fates: ReadonlyMap<Applied, Fate>): boolean {
   return node.isPartial || node.objects.some((each) => fates.get(each)?.is === 'left');

@@ -12,6 +12,8 @@ import { attempt, Refusal, refuse } from '../refusal';
 import { holdsSecretData } from '../secrets';
 import { readAddon, type FluxAddon } from './addons';
 import { isFluxItself, type Applied, type FluxCluster, type Node } from './clusters';
+import { NAME_HASH } from './build';
+import { sharedHolders, sharedSopsSecret, sopsSecretOf } from './shared-settings';
 
 export type Fate =
   | { readonly is: 'addon'; readonly addon: FluxAddon }
@@ -30,6 +32,7 @@ export function sortObjects(cluster: FluxCluster, repository: Repository): Map<A
   const nodeOf = new Map(cluster.nodes.map((node) => [node.own, node]));
   const first = new Map<string, JsonMap>();
   const releases = new Set<string>();
+  const [holders, sopsSecret] = [sharedHolders(cluster), sharedSopsSecret(cluster)];
 
   const fateOf = (applied: Applied, node: Node): Fate => {
     const { object, file, problem } = applied;
@@ -40,19 +43,23 @@ export function sortObjects(cluster: FluxCluster, repository: Repository): Map<A
     if (nodeOf.has(applied) || isFluxItself(applied, cluster)) return { is: 'gone' };
     if (problem) refuse(problem);
     if (isFlux(object, 'Kustomization')) refuse('Flux starts with it');
-    if (takesVariables(object)) demandVariables(node, cluster);
+    if (takesVariables(object) && !same(node.variables?.holders, holders))
+      refuse(`its variables do not come from the objects in ${cluster.namespace} that the target reads`);
     if (isEncrypted(object) && !staysEncrypted(object)) {
       const [written, other] = objectsIn(repository, repository.files.has(file) ? [file] : []);
       const placed = written && {
         ...written.object,
         metadata: { namespace: textAt(object, 'metadata', 'namespace'), ...mapAt(written.object, 'metadata') },
       };
-      if (!node.own || other || !isSameCiphertext(placed, object)) refuse('SOPS has encrypted it');
+      const isChanged = !isSameCiphertext(placed, object) || JSON.stringify(object).includes('${');
+      if (!node.own || other || isChanged) refuse('SOPS has encrypted it');
+      if (sopsSecretOf(node) !== sopsSecret) refuse('SOPS has encrypted it with another key than the others');
       if (holdsSecretData(toItem(object).object)) refuse('it holds a secret');
       return { is: 'file' };
     }
     let why: string | undefined;
     if (isFlux(object, 'HelmRelease')) {
+      if (mayHoldSecret(listAt(object, 'spec', 'postRenderers'))) refuse('its patches may hold a secret');
       const addon = attempt(() => readAddon(object, { repository, cluster, byKey }));
       const release = addon instanceof Refusal ? '' : `${addon.props.namespace}/${addon.props.releaseName}`;
       if (!(addon instanceof Refusal) && releases.size < releases.add(release).size) return { is: 'addon', addon };
@@ -81,6 +88,7 @@ export function sortObjects(cluster: FluxCluster, repository: Repository): Map<A
     }
   }
   dropReplaced(fates, byKey, cluster);
+  for (const node of cluster.nodes) leaveGenerated(node, fates);
   return fates;
 }
 
@@ -89,15 +97,14 @@ function isSameCiphertext(a: JsonMap | undefined, b: JsonMap): boolean {
   return a !== undefined && same(without(a, 'sops'), without(b, 'sops'));
 }
 
-/** The target's Kustomizations can read variables only from their own namespace. */
-function demandVariables({ variables, own }: Node, { nodes, namespace }: FluxCluster): void {
-  const isBeside = (of?: Applied): boolean => !of || textAt(of.object, 'metadata', 'namespace') === namespace;
-  const names = nodes.flatMap((node) => [
-    ...(isBeside(node.own) ? (node.variables?.holders.map(({ name }) => name) ?? []) : []),
-    ...node.objects.filter(isBeside).map(({ object }) => textAt(object, 'metadata', 'name')),
-  ]);
-  const missing = isBeside(own) ? undefined : variables?.holders.find(({ name }) => !names.includes(name));
-  if (missing) refuse(`its variables come from the ${missing.kind} ${missing.name}, which is not in ${namespace}`);
+/** kustomize puts a generated name into the objects that refer to it only if it builds them together. */
+function leaveGenerated({ objects }: Node, fates: Map<Applied, Fate>): void {
+  const left = JSON.stringify(objects.flatMap((each) => (fates.get(each)?.is === 'left' ? [each.object] : [])));
+  for (const each of objects) {
+    const name = textAt(each.object, 'metadata', 'name');
+    if (NAME_HASH.test(name) && left.includes(name) && fates.get(each)?.is !== 'left')
+      fates.set(each, { is: 'left', why: 'an object that stays refers to it' });
+  }
 }
 
 /** Drops the sources and the ConfigMaps of values that only addons use. An addon's own source must not clash with another. */

@@ -13,7 +13,9 @@ export interface Variables {
   /** Whether the cluster may have further ones. */
   readonly isOpen: boolean;
   /** The objects that hold those which only the cluster has. */
-  readonly holders: readonly { kind: string; name: string }[];
+  readonly holders: readonly { kind: string; name: string; optional?: true }[];
+  /** Set if a holder that is not in the checkout could override values that are. */
+  readonly doubt?: string;
 }
 
 const USE = /\$\$|\$\{(\w+)((?:[^{}]|\$\{[^{}]*\})*)\}/g;
@@ -28,18 +30,21 @@ export function variablesOf(
   const values = new Map<string, string | undefined>();
   const holders: Variables['holders'][number][] = [];
   let isOpen = false;
+  let doubt: string | undefined;
   for (const ref of listAt(kustomization, 'spec', 'postBuild', 'substituteFrom')) {
     const [kind, name] = [textAt(ref, 'kind'), textAt(ref, 'name')];
     const holder = find(kind, name);
     const isPlain = holder && kind === 'ConfigMap' && !isEncrypted(holder);
     isOpen ||= !holder;
-    if (!isPlain) holders.push({ kind, name });
+    if (!holder && [...values.values()].some((value) => value !== undefined))
+      doubt = `The variables of ConfigMaps are written as their values. Make sure that the ${kind} ${name}, which is not in the checkout, overrides none of them.`;
+    if (!isPlain) holders.push({ kind, name, ...(mapAt(ref).optional === true && { optional: true }) });
     for (const [key, value] of Object.entries({ ...mapAt(holder, 'data'), ...mapAt(holder, 'stringData') }))
       values.set(key, isPlain ? textAt(value) : undefined);
   }
   for (const [key, value] of Object.entries(mapAt(kustomization, 'spec', 'postBuild', 'substitute')))
     values.set(key, textAt(value));
-  return { values, isOpen, holders };
+  return { values, isOpen, holders, doubt };
 }
 
 /**

@@ -1,9 +1,9 @@
 // Writes one cluster of a Flux checkout: its target, a group for each Kustomization that has an order, and what is in them.
 import { posix } from 'node:path';
-import { FLUX_NAMESPACE, takesVariables } from '../../../kubernetes/flux';
+import { FLUX_NAMESPACE } from '../../../kubernetes/flux';
 import { BUILT_IN_NAMESPACES } from '../../../kubernetes/kinds';
 import { slug } from '../../../kubernetes/names';
-import { distinctBy, unlessEmpty } from '../../../values/collections';
+import { unlessEmpty } from '../../../values/collections';
 import { compareText, listAt, mapAt, same, textAt, type JsonMap } from '../../../values/json';
 import { parseDocuments } from '../../../values/yaml/reader';
 import { toYaml } from '../../../values/yaml/writer';
@@ -11,16 +11,17 @@ import { keyOfObject, keyOfRef } from '../../flux-releases';
 import type { Repository } from '../checkout/repository';
 import { call, Code, comment, statement } from '../code';
 import { mayHoldSecret } from '../inline-secrets';
-import { apiObject, toItem } from '../objects';
+import { apiObject, inFile, toItem } from '../objects';
 import { Names, type Program } from '../program';
 import { asSentence } from '../refusal';
-import { mostCommon } from '../settings';
 import type { Part } from '../split';
 import { finalValues, type FluxAddon } from './addons';
+import { NAME_HASH } from './build';
 import type { Applied, FluxCluster, Node } from './clusters';
 import { orderOf } from './order';
 import { overridesFor } from './overrides';
-import { hasRemainder, NAME_HASH, remainderOf, stayingAmong } from './remainder';
+import { hasRemainder, remainderOf, stayingAmong } from './remainder';
+import { sharedHolders, sharedSopsSecret } from './shared-settings';
 import { sortObjects, type Fate } from './sort';
 
 interface Release {
@@ -232,12 +233,21 @@ export class ClusterWriter {
     const why = problem ?? `it goes on applying ${rest}`;
     this.program.note(own.object, `is kept${problem ? '' : ', without pruning'}: ${asSentence(why)}`);
     const object = remainderOf(node, this.fates, staying);
-    return [this.part(node, object, (scope) => apiObject(this.program, scope, toItem(object), why))];
+    const { program } = this;
+    const { beside } = program.options;
+    const hasSecret = mayHoldSecret(mapAt(object, 'spec'));
+    if (hasSecret && !beside) program.note(own.object, 'may hold a secret. With --out, it goes to a file of its own.');
+    const item = { ...toItem(object), given: own.object };
+    const write = (scope: string): string =>
+      hasSecret && beside
+        ? inFile(program, scope, item, beside, this.isOneOfMany ? `${this.id}/` : '')
+        : apiObject(program, scope, item, why);
+    return [this.part(node, object, write)];
   }
 
   private targetPart(flux: object | undefined): Part {
     const { program, cluster, fates } = this;
-    const { output, source, namespace, nodes } = cluster;
+    const { output, source, namespace } = cluster;
     const taken = [...fates].flatMap(([{ object }, { is }]) =>
       is === 'object' || is === 'addon' || is === 'file' ? [object] : [],
     );
@@ -245,18 +255,12 @@ export class ClusterWriter {
     const left = [...fates].flatMap(([{ object }, { is }]) =>
       is === 'left' && object.kind === 'Namespace' ? nameOf(object) : [],
     );
-    const usesVariables = ({ objects }: Node): boolean =>
-      objects.some((each) => takesVariables(each.object) && fates.get(each)?.is !== 'left');
-    const holders = nodes.filter(usesVariables).flatMap(({ variables }) => variables?.holders ?? []);
-    const sopsSecrets = nodes.flatMap(
-      ({ own }) => textAt(own?.object, 'spec', 'decryption', 'secretRef', 'name') || [],
-    );
     const props = {
       repository: { path: output },
       source: same(source, { kind: 'GitRepository', name: FLUX_NAMESPACE }) ? undefined : source,
       fluxNamespace: namespace === FLUX_NAMESPACE ? undefined : namespace,
-      sopsSecret: mostCommon(sopsSecrets),
-      substituteFrom: unlessEmpty(distinctBy(holders, JSON.stringify)),
+      sopsSecret: sharedSopsSecret(cluster),
+      substituteFrom: sharedHolders(cluster),
       existingNamespaces: unlessEmpty(
         left
           .filter((name) => !declared.has(name) && ![...BUILT_IN_NAMESPACES, namespace].includes(name))
