@@ -74,9 +74,13 @@ export function missingSecret({ object, data }: SecretUnit): Problem {
     const shown = names.map((name) => (isGeneratedSecret(name) ? MASK : name));
     return `${key} (from ${[...new Set(shown)].join(', ') || '`plainData`'})`;
   });
+  return toBeCreated(object, `of type ${object.type}, with ${keys.join(', ')}`);
+}
+
+export function toBeCreated(secret: SecretUnit['object'], content: string): Problem {
   return {
     check: 'missing-secret',
-    message: `${titleOf(object)} is not in the output: you must create it, of type ${object.type}, with ${keys.join(', ')}.`,
+    message: `${titleOf(secret)} is not in the output: you must create it, ${content}.`,
     fix: 'Create it by hand. For an ExternalSecret, give the target a `secretStore`, or add `ExternalSecrets` with a `store`.',
   };
 }

@@ -1,8 +1,7 @@
 import type { Construct } from 'constructs';
-import { shortHash, slug } from '../../kubernetes/names';
 import { hubNamespace } from '../fleet/hub';
 import { contribute } from '../model/construct-state';
-import type { Draft } from '../model/draft';
+import { loginName, type Draft } from '../model/draft';
 import { REPO_URL } from '../model/release-shapes';
 import { LOCAL } from '../model/units';
 import { isDeferred } from '../tokens/deferred';
@@ -51,7 +50,7 @@ export class RepositoryLogin extends Component {
       ? { type: 'oci' }
       : { type: 'helm', enableOCI: 'true', url: bare };
     const metadata = {
-      name: `login-${slug(bare, 40)}-${shortHash(url)}`,
+      name: loginName(login),
       namespace: hubNamespace(target._settings),
       labels: { 'argocd.argoproj.io/secret-type': 'repo-creds' },
     };

@@ -2,6 +2,7 @@ import type { IConstruct } from 'constructs';
 import type { FolderOptions } from '../../charts/folder-build';
 import type { ChartRef } from '../../charts/lock-file';
 import type { KubeObject } from '../../kubernetes/kinds';
+import { shortHash, slug } from '../../kubernetes/names';
 import type { Reference } from '../../kubernetes/references/types';
 import type { TreeMap } from '../../values/json';
 import { holds, isDecidable } from '../tokens/constraints';
@@ -29,6 +30,11 @@ export interface Login {
   readonly url: string;
   readonly username: string;
   readonly password: string;
+}
+
+/** The name of the Secret that holds a login. */
+export function loginName({ url }: Pick<Login, 'url'>): string {
+  return `login-${slug(url.replace(/^\w+:\/\//, ''), 40)}-${shortHash(url)}`;
 }
 
 /** A target's plan while its constructs are still adding to it. */

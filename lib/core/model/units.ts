@@ -93,6 +93,11 @@ export function isUnit(step: Step): step is Unit {
   return step.type !== 'barrier';
 }
 
+/** Whether a GitOps controller must leave the unit in the cluster when it leaves the model. */
+export function isKept(unit: Unit): boolean | undefined {
+  return unit.type === 'release' ? unit.release.holdsData : unit.keep || unit.linger;
+}
+
 export function stepsBefore(step: Step): readonly Step[] {
   return step.after;
 }

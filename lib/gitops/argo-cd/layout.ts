@@ -1,5 +1,5 @@
 import type { Plan } from '../../core/fleet/plan';
-import type { ReleaseUnit, Unit } from '../../core/model/units';
+import { isKept, type ReleaseUnit, type Unit } from '../../core/model/units';
 import { isDeferred } from '../../core/tokens/deferred';
 import { titleOf, type KubeObject } from '../../kubernetes/kinds';
 import { needsServerSideApply, sizeViolations } from '../../kubernetes/sizes';
@@ -59,7 +59,7 @@ const SMALL = 80_000;
 
 /** Also reports an addon that is too large to be stored. Synthesis has judged the plain objects already. */
 function handlingOf(unit: Unit, object: KubeObject, { report }: Plan): Handling {
-  const keep = unit.type === 'release' ? unit.release.holdsData : unit.keep || unit.linger;
+  const keep = isKept(unit);
   if (roughSizeOf(unit) < SMALL) return { keep };
   const json = JSON.stringify(object);
   for (const violation of unit.type === 'release' ? sizeViolations(JSON.parse(json) as object) : []) {

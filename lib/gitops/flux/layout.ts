@@ -1,7 +1,7 @@
 // Gives every object of a plan its stage and its file.
 import type { Plan } from '../../core/fleet/plan';
 import type { PlannedTarget } from '../../core/model/target';
-import { LOCAL, type SecretUnit, type Unit } from '../../core/model/units';
+import { isKept, LOCAL, type SecretUnit, type Unit } from '../../core/model/units';
 import { FLUX_NAMESPACE, PRUNE, SUBSTITUTE } from '../../kubernetes/flux';
 import type { KubeObject } from '../../kubernetes/kinds';
 import { DNS_LABEL, fits } from '../../kubernetes/names';
@@ -70,9 +70,8 @@ function secretObject(unit: SecretUnit, plan: Plan, { secretStore }: FluxTargetP
 }
 
 function annotationsFor(unit: Unit, object: KubeObject): Record<string, string> {
-  const isKept = unit.type === 'release' ? unit.release.holdsData : unit.keep || unit.linger;
   return {
-    ...(isKept && { [PRUNE]: 'disabled' }),
+    ...(isKept(unit) && { [PRUNE]: 'disabled' }),
     // Whoever else applies that namespace may give it labels, which a second apply by Flux would take away.
     ...(unit.type === 'object' && unit.implied && { 'kustomize.toolkit.fluxcd.io/ssa': 'IfNotPresent' }),
     ...(/\$[${]/.test(JSON.stringify(object)) && { [SUBSTITUTE]: 'disabled' }),

@@ -1,16 +1,16 @@
 // The Secrets that Flux itself reads: values, logins and variables. They join the plan before it is put in order.
 import { repositoryOf } from '../../core/fleet/hub';
-import type { Draft, Login } from '../../core/model/draft';
+import { loginName, type Draft, type Login } from '../../core/model/draft';
 import type { Release } from '../../core/model/release';
 import { LOCAL, type ReleaseUnit, type SecretUnit, type Unit } from '../../core/model/units';
 import { secretPathsIn, SecretValue, wholeSecretPaths } from '../../core/tokens/secret-value';
 import type { Problem } from '../../core/validation/findings';
 import { takesVariables } from '../../kubernetes/flux';
 import { titleOf } from '../../kubernetes/kinds';
-import { shortHash, slug } from '../../kubernetes/names';
 import { remember } from '../../values/collections';
 import { formatPath, nested, valueAt, type Json, type TreeMap } from '../../values/json';
 import { mergeAll } from '../../values/merge';
+import { toBeCreated } from '../external-secret';
 import { nameOf, type ObjectName } from './objects';
 import { fluxNamespaceOf, type FluxTargetProps } from './target-props';
 
@@ -25,7 +25,7 @@ export function addonOf(unit: Unit): ReleaseUnit | undefined {
   return ADDON_OF.get(unit);
 }
 
-export function valuesSecretName({ name }: ObjectName): string {
+function valuesSecretName({ name }: ObjectName): string {
   return `${name}-secret-values`;
 }
 
@@ -33,10 +33,6 @@ export function loginFor(release: Release, logins: readonly Login[]): Login | un
   const url = `${repositoryOf(release)}/${release.chart ?? ''}/`;
   const matching = logins.filter((login) => url.startsWith(`${login.url}/`));
   return matching.sort((a, b) => b.url.length - a.url.length)[0];
-}
-
-export function loginName({ url }: Login): string {
-  return `login-${slug(url.replace(/^\w+:\/\//, ''), 40)}-${shortHash(url)}`;
 }
 
 export function addSecrets(draft: Draft, settings: FluxTargetProps): void {
@@ -104,11 +100,7 @@ export function withSecretValues(unit: SecretUnit, values: TreeMap): SecretUnit 
 
 export function missingValues({ object }: SecretUnit, values: TreeMap): Problem {
   const paths = wholeSecretPaths(values).map(formatPath).join(', ');
-  return {
-    check: 'missing-secret',
-    message: `${titleOf(object)} is not in the output: you must create it, with ${VALUES_KEY}, a file of values that sets ${paths}.`,
-    fix: 'Create it by hand. For an ExternalSecret, give the target a `secretStore`, or add `ExternalSecrets` with a `store`.',
-  };
+  return toBeCreated(object, `with ${VALUES_KEY}, a file of values that sets ${paths}`);
 }
 
 export function secretValuesFrom(values: TreeMap, own: ObjectName): object[] {

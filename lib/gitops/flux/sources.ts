@@ -5,6 +5,7 @@ import { canonicalRef } from '../../charts/lock-file';
 import { isCommit, isExact, isVersion } from '../../charts/versions';
 import { repositoryOf } from '../../core/fleet/hub';
 import type { Plan } from '../../core/fleet/plan';
+import { loginName } from '../../core/model/draft';
 import type { Release } from '../../core/model/release';
 import { LOCAL_FOLDER } from '../../core/model/release-shapes';
 import type { ReleaseUnit } from '../../core/model/units';
@@ -15,7 +16,7 @@ import { shortHash } from '../../kubernetes/names';
 import { copyOfChart } from '../output/chart-copy';
 import { chartsFolder, type ChartFolder } from '../output/files';
 import { fluxObject, nameOf } from './objects';
-import { loginFor, loginName } from './secrets';
+import { loginFor } from './secrets';
 import { fluxNamespaceOf, ownSource, type FluxTargetProps } from './target-props';
 
 export interface Source {
@@ -27,9 +28,9 @@ export interface Source {
   readonly copy?: ChartFolder;
 }
 
-export const SOURCE_INTERVAL = '1h';
+const SOURCE_INTERVAL = '1h';
 // Without it, Flux unpacks the first layer, and drops files that the chart may need.
-export const CHART_LAYER = { mediaType: 'application/vnd.cncf.helm.chart.content.v1.tar+gzip', operation: 'copy' };
+const CHART_LAYER = { mediaType: 'application/vnd.cncf.helm.chart.content.v1.tar+gzip', operation: 'copy' };
 
 const bare = (url = ''): string => url.replace(/(\.git)?\/*$/, '');
 

@@ -5,10 +5,8 @@ import { append, unlessEmpty } from '../../values/collections';
 import { same } from '../../values/json';
 import { mergeAll } from '../../values/merge';
 import { parseDocuments } from '../../values/yaml/reader';
-import { toYaml } from '../../values/yaml/writer';
 import type { Release } from './addons';
 import { call, Code, comment, loop, statement } from './code';
-import { mayHoldSecret } from './inline-secrets';
 import type { Block, Program } from './program';
 import { ownSettings, type Settings } from './settings';
 
@@ -72,18 +70,11 @@ function propsOf(program: Program, release: Release, settings: Settings, merged:
   for (const note of item.origin?.resolved.notes ?? []) program.note(item.given, note);
   if (folder) return { ...common, releaseName: undefined, ...folder, ...more };
 
-  const { pathOf = (file: string): string => file, beside } = program.options;
+  const { pathOf = (file: string): string => file } = program.options;
   const valueFiles = item.origin?.resolved.valueFiles.map(pathOf) ?? [];
   const all = mergeAll([values, parameters]);
-  const hasSecret = mayHoldSecret(all);
-  if (hasSecret && beside) {
-    const file = `values/${id}.yaml`;
-    program.files.set(file, toYaml(all));
-    program.note(item.given, `may have a secret in its values, so they are in ${beside(file)}, and not in the code.`);
-    return { ...common, ...more, valueFiles: [...valueFiles, beside(file)] };
-  }
-  if (hasSecret)
-    program.note(item.given, 'may have a secret in its values. With --out, they go to a file of their own.');
+  const aside = program.setAside(item.given, id, all);
+  if (aside !== undefined) return { ...common, ...more, valueFiles: [...valueFiles, aside] };
   const layers = merged
     ? { values: unlessEmpty(all) }
     : { values: unlessEmpty(values), parameters: unlessEmpty(parameters) };

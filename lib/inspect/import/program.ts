@@ -5,7 +5,9 @@ import type { Report } from '../../core/validation/findings';
 import { remember } from '../../values/collections';
 import { compareText, type JsonMap } from '../../values/json';
 import { maskMessage } from '../../values/quoting';
+import { toYaml } from '../../values/yaml/writer';
 import { call, type Code } from './code';
+import { mayHoldSecret } from './inline-secrets';
 
 export interface Note {
   /** The input object itself, not a copy. */
@@ -104,6 +106,20 @@ export class Program {
     const camel = (parts: readonly string[]): string =>
       parts.map((word, index) => (index === 0 ? word : word.charAt(0).toUpperCase() + word.slice(1))).join('');
     return this.constants.take(camel(words), camel([...words, kind]));
+  }
+
+  /** Keeps values that may hold a secret out of the code. Returns the path of their file, if it writes one. */
+  setAside(object: JsonMap, name: string, values: JsonMap): string | undefined {
+    if (!mayHoldSecret(values)) return undefined;
+    const file = `values/${name}.yaml`;
+    const path = this.options.beside?.(file);
+    if (path === undefined) {
+      this.note(object, 'may have a secret in its values. With --out, they go to a file of their own.');
+      return undefined;
+    }
+    this.files.set(file, toYaml(values));
+    this.note(object, `may have a secret in its values, so they are in ${path}, and not in the code.`);
+    return path;
   }
 
   note(object: JsonMap, message: string): void {

@@ -13,6 +13,7 @@ import { resolveSources } from './chart-sources';
 import { Folders, isHubFolder, isSame, type Folder } from './folders';
 import { ownRepository } from './own-repository';
 import {
+  filesMentioning,
   isArgo,
   isBelow,
   kustomizationIn,
@@ -48,9 +49,7 @@ export function withoutRepository(found: readonly Found[]): Checkout {
 
 /** Gives nothing if the Applications below `top` refer to no file of the repository, and no kustomization there changes objects. */
 export function readCheckout(repository: Repository, top: string): Checkout | undefined {
-  const mentioning = (word: string, folder: string): string[] =>
-    [...repository.files].filter((file) => isBelow(folder, file) && repository.read(file).includes(word));
-  const files = mentioning('argoproj.io/v1alpha1', top);
+  const files = filesMentioning(repository, 'argoproj.io/v1alpha1', top);
   const argo = objectsIn(repository, files)
     .map(({ object }) => object)
     .filter((object) => isArgo(object));
@@ -60,7 +59,7 @@ export function readCheckout(repository: Repository, top: string): Checkout | un
       .length > 0;
   const needsKustomize = [...repository.folders].some((folder) => isBelow(top, folder) && isChanged(folder));
   if (argo.length === 0 || (own === undefined && !needsKustomize)) return undefined;
-  const clusters = objectsIn(repository, mentioning('argocd.argoproj.io/secret-type', '.'))
+  const clusters = objectsIn(repository, filesMentioning(repository, 'argocd.argoproj.io/secret-type'))
     .map(({ object }) => object)
     .filter(isCluster);
   const reader = new Reader({ repository, isOwn: (url) => repositoryKey(url) === own, clusters });

@@ -40,6 +40,10 @@ export function objectsIn(repository: Repository, files: readonly string[]): Fou
   return files.map((file) => repository.objectsIn(file)).flatMap((found) => (typeof found === 'string' ? [] : found));
 }
 
+export function filesMentioning(repository: Repository, word: string, folder = '.'): string[] {
+  return [...repository.files].filter((file) => isBelow(folder, file) && repository.read(file).includes(word));
+}
+
 /** The checkout is taken to be at the main branch. */
 export function revisionNotes(path: string, revision: string): string[] {
   return /^(|HEAD|main|master)$/.test(revision)

@@ -5,7 +5,7 @@ import { slug } from '../../../kubernetes/names';
 import { append, remember } from '../../../values/collections';
 import { mapAt, textAt, type JsonMap } from '../../../values/json';
 import { keyOfObject } from '../../flux-releases';
-import { isBelow, objectsIn, pathIn, type Found, type Repository } from '../checkout/repository';
+import { filesMentioning, isBelow, objectsIn, pathIn, type Found, type Repository } from '../checkout/repository';
 import { attempt, Refusal } from '../refusal';
 import { mostCommon } from '../settings';
 import { copiedFrom } from './artifacts';
@@ -50,10 +50,7 @@ const isKustomization = ({ object }: Found): boolean => isFlux(object, 'Kustomiz
 const pathOf = (object: JsonMap): string => `./${textAt(object, 'spec', 'path')}`;
 
 function mentioning(repository: Repository, word: string): Found[] {
-  return objectsIn(
-    repository,
-    [...repository.files].filter((file) => repository.read(file).includes(word)),
-  );
+  return objectsIn(repository, filesMentioning(repository, word));
 }
 
 export function usesFlux(repository: Repository): boolean {
@@ -151,17 +148,16 @@ function follow(
   sync: JsonMap,
 ): Node[] {
   const nodes: Node[] = [];
+  const appliedSoFar = (): JsonMap[] => nodes.flatMap(({ objects }) => objects.map(({ object }) => object));
   const holder =
     (near: readonly JsonMap[]) =>
     (kind: string, name: string): JsonMap | undefined => {
       const isIt = (object: JsonMap): boolean => object.kind === kind && textAt(object, 'metadata', 'name') === name;
-      const written = (): JsonMap[] =>
-        mentioning(repository, name)
-          .map(({ object }) => object)
-          .filter(isIt);
-      const built = [...nodes.flatMap(({ objects }) => objects.map(({ object }) => object)), ...near].find(isIt);
+      const built = [...appliedSoFar(), ...near].find(isIt);
+      if (built) return built;
+      const written = mentioning(repository, name).filter(({ object }) => isIt(object));
       // Of several, each may be for another cluster.
-      return built ?? (written().length === 1 ? written()[0] : undefined);
+      return written.length === 1 ? written[0]?.object : undefined;
     };
   const read = (kustomization: JsonMap, folder: string): Omit<Node, 'own' | 'parent'> => {
     const built = build(repository, kustomize, folder, mapAt(kustomization, 'spec'));
@@ -186,9 +182,10 @@ function follow(
       string,
       string,
     ];
-    const known = [...nodes.flatMap(({ objects }) => objects.map(({ object }) => object)), ...generators];
     const isGenerated = kind === 'ExternalArtifact';
-    const path = isGenerated ? copiedFrom(known, source.name, name, pathOf(kustomization)) : pathOf(kustomization);
+    const path = isGenerated
+      ? copiedFrom([...appliedSoFar(), ...generators], source.name, name, pathOf(kustomization))
+      : pathOf(kustomization);
     const folder = pathIn(base, path ?? '');
     // A second source for the same repository is common, and shows in its paths.
     const isOwn = isGenerated

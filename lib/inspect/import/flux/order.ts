@@ -42,9 +42,10 @@ export function orderOf(
       circle.map((node) => [node, circle]),
     ),
   );
-  const isApart =
-    (node: Node) =>
-    (other: Node): boolean =>
-      circles.get(other) !== circles.get(node) || (dropped(node, other), false);
-  return new Map(groups.map((node) => [node, before(node).filter(isApart(node))]));
+  const isApart = (node: Node, other: Node): boolean => {
+    if (circles.get(other) !== circles.get(node)) return true;
+    dropped(node, other);
+    return false;
+  };
+  return new Map(groups.map((node) => [node, before(node).filter((other) => isApart(node, other))]));
 }

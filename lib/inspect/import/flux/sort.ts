@@ -62,7 +62,10 @@ export function sortObjects(cluster: FluxCluster, repository: Repository): Map<A
       if (mayHoldSecret(listAt(object, 'spec', 'postRenderers'))) refuse('its patches may hold a secret');
       const addon = attempt(() => readAddon(object, { repository, cluster, byKey }));
       const release = addon instanceof Refusal ? '' : `${addon.props.namespace}/${addon.props.releaseName}`;
-      if (!(addon instanceof Refusal) && releases.size < releases.add(release).size) return { is: 'addon', addon };
+      if (!(addon instanceof Refusal) && !releases.has(release)) {
+        releases.add(release);
+        return { is: 'addon', addon };
+      }
       why = addon instanceof Refusal ? addon.message : 'another addon installs the same Helm release';
       if (mayHoldSecret(mapAt(object, 'spec', 'values'))) refuse(`${why}, and it may hold a secret`);
     }

@@ -6,7 +6,6 @@ import { slug } from '../../../kubernetes/names';
 import { unlessEmpty } from '../../../values/collections';
 import { compareText, listAt, mapAt, same, textAt, type JsonMap } from '../../../values/json';
 import { parseDocuments } from '../../../values/yaml/reader';
-import { toYaml } from '../../../values/yaml/writer';
 import { keyOfObject, keyOfRef } from '../../flux-releases';
 import type { Repository } from '../checkout/repository';
 import { call, Code, comment, statement } from '../code';
@@ -195,19 +194,9 @@ export class ClusterWriter {
     const areFiles = files.every((file) => file !== undefined);
     const valueFiles = areFiles ? files.map((file) => this.pathOf(file)) : [];
     const values = areFiles ? addon.values : finalValues(addon);
-    const { beside } = program.options;
-    if (!mayHoldSecret(values)) return { valueFiles: unlessEmpty(valueFiles), values: unlessEmpty(values) };
-    if (!beside) {
-      program.note(applied.object, 'may have a secret in its values. With --out, they go to a file of their own.');
-      return { valueFiles: unlessEmpty(valueFiles), values };
-    }
-    const file = `values/${this.isOneOfMany ? `${this.id}/` : ''}${id}.yaml`;
-    program.files.set(file, toYaml(values));
-    program.note(
-      applied.object,
-      `may have a secret in its values, so they are in ${beside(file)}, and not in the code.`,
-    );
-    return { valueFiles: [...valueFiles, beside(file)] };
+    const aside = program.setAside(applied.object, this.isOneOfMany ? `${this.id}/${id}` : id, values);
+    if (aside !== undefined) return { valueFiles: [...valueFiles, aside] };
+    return { valueFiles: unlessEmpty(valueFiles), values: unlessEmpty(values) };
   }
 
   private other(applied: Applied, node: Node): Part | [] {
