@@ -84,6 +84,8 @@ async function startServices(rig: Rig, controllerFlags: readonly string[]): Prom
   const [redis, repoServer, repoMetrics, metrics] = [await port(), await port(), await port(), await port()];
   const argocd = (program: string, flags: string[], healthPort: string) => {
     const env = {
+      // The default is one path in /tmp, which the repo servers of tests that run side by side would share.
+      ARGOCD_ASK_PASS_SOCK: `${home}/ask-pass.sock`,
       ARGOCD_BINARY_NAME: program,
       ARGOCD_FAKE_IN_CLUSTER: 'true',
       ARGOCD_GPG_ENABLED: 'false',
