@@ -34,7 +34,8 @@ export default tseslint.config(
           allow: [
             '^(yaml|ignore|semver|ipaddr\\.js|json-p3|re2js|cdk8s-plus-28|node:zlib)(/|$)',
             '^\\./(interpreter|parser|infer-order|install|objects|rendered|locked-charts|overrides|disk-selector)$',
-            '/operator/play$',
+            '^\\./(dump|layer-templates|managed-secret|patch-shapes|simulate-rollout|values-file)$',
+            '/(values/template|output/chart-copy)$',
             '/kubernetes/(validate|schemas/built-in/served-kinds)$',
             '^\\./(bound-crds|cel/rules|cel/rule-mistakes|schemas/custom/crd-rules)$',
             '^\\./rules/all$',

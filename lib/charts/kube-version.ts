@@ -1,6 +1,8 @@
 import { unlessThrows } from '../values/catch-error';
 import { remember } from '../values/collections';
-import { renderTemplate } from '../values/template';
+import { lazy } from '../values/lazy';
+
+const templates = lazy(() => require('../values/template') as typeof import('../values/template'));
 
 const OLDEST_MINOR = 28;
 const verdicts = new Map<string, boolean>();
@@ -22,6 +24,7 @@ export function excludesKubernetes(constraint: string, version: string | undefin
 
 /** Helm matches with the library that is behind this template function. It refuses a malformed constraint. */
 function meets(constraint: string, version: string): boolean {
+  const { renderTemplate } = templates();
   return (
     unlessThrows(() => renderTemplate('{{ semverCompare .constraint .version }}', { constraint, version })) === 'true'
   );

@@ -53,16 +53,18 @@ export function checkCrossTargetConflicts(target: Target, plan: Plan, files: rea
   const definitions = definitionsOf(target);
   const reported = new Set<IConstruct>();
 
-  /** Records a definition, and reports it if it conflicts with the previous one. */
-  const define = (cluster: string, identity: string, title: string, own: Definition): void => {
+  /** Records a definition. Returns the previous one if the two conflict. */
+  const define = (cluster: string, identity: string, own: Definition): Definition | undefined => {
     const latest = remember(definitions, cluster, () => new Map<string, Definition>());
     const earlier = latest.get(identity);
     latest.set(identity, own);
-    if (!earlier || !conflict(own, earlier)) return;
+    return earlier && conflict(own, earlier) ? earlier : undefined;
+  };
+  const report = (construct: IConstruct, title: string, earlier: Definition): void => {
     // Each construct is reported once, except for the target itself, which stands for all of its namespaces.
-    if (reported.has(own.construct) && (own.construct !== target || title.startsWith('Application '))) return;
-    reported.add(own.construct);
-    plan.report(own.construct, {
+    if (reported.has(construct) && (construct !== target || title.startsWith('Application '))) return;
+    reported.add(construct);
+    plan.report(construct, {
       check: 'shared-hub',
       message: duplicate(title, earlier.construct.node.path).message,
       fix:
@@ -71,17 +73,14 @@ export function checkCrossTargetConflicts(target: Target, plan: Plan, files: rea
     });
   };
   const inCluster = ({ construct, destination }: Source, identity: string, title = identity): void => {
-    const own = { target, construct, destination, byOperator: false };
-    define(clusterOf(destination), identity, `${title} in the cluster "${destination}"`, own);
+    const earlier = define(clusterOf(destination), identity, { target, construct, destination, byOperator: false });
+    if (earlier) report(construct, `${title} in the cluster "${destination}"`, earlier);
   };
-  const onHub = ({ construct, destination }: Source, object: KubeObject, byOperator: boolean): void => {
-    const own = {
-      target,
-      construct,
-      destination: destination === LOCAL ? target._destination : destination,
-      byOperator,
-    };
-    define(LOCAL, identityOf(object), `${titleOf(object)} on the hub`, own);
+  const onHub = (source: Source, object: KubeObject, byOperator: boolean): void => {
+    const { construct } = source;
+    const destination = source.destination === LOCAL ? target._destination : source.destination;
+    const earlier = define(LOCAL, identityOf(object), { target, construct, destination, byOperator });
+    if (earlier) report(construct, `${titleOf(object)} on the hub`, earlier);
   };
 
   for (const unit of plan.fleet.releases) {

@@ -23,33 +23,45 @@ export type Application = {
   readonly spec: object;
 };
 
+/** A field that is left out is `undefined`. Spreading only the others in would be many times slower. */
 export function application({ name, source, destination, namespace, backend }: ApplicationParts): Application {
-  const server = destination === IN_CLUSTER ? IN_CLUSTER_SERVER : destination;
   const { project, syncPolicy, ignoreDifferences, finalizer } = backend;
   return {
     apiVersion: 'argoproj.io/v1alpha1',
     kind: 'Application',
-    metadata: { name, namespace: backend.namespace, ...(finalizer && { finalizers: FINALIZERS }) },
+    metadata: { name, namespace: backend.namespace, finalizers: finalizer ? FINALIZERS : undefined },
     spec: {
       project: project || 'default',
       source,
-      destination: { [/^https?:\/\//.test(server) ? 'server' : 'name']: server, ...(namespace && { namespace }) },
-      ...(syncPolicy && { syncPolicy }),
-      ...(ignoreDifferences?.length && { ignoreDifferences }),
+      destination: destinationOf(destination, namespace || undefined),
+      syncPolicy,
+      ignoreDifferences: ignoreDifferences?.length ? ignoreDifferences : undefined,
     },
   };
 }
 
+function destinationOf(cluster: string, namespace: string | undefined): object {
+  const server = cluster === IN_CLUSTER ? IN_CLUSTER_SERVER : cluster;
+  return /^https?:\/\//.test(server) ? { server, namespace } : { name: cluster, namespace };
+}
+
 /** The Application that installs an addon with these values. */
 export function addonApplication(name: string, spec: AddonSpec, valuesYaml: string | EmbeddedYaml): Application {
-  const { repoURL, chart, path, version, releaseName, pluginName } = spec;
-  // A string, not valuesObject: Argo CD drops nulls from the object, and Helm needs them to delete a default.
-  const tool = pluginName
-    ? { plugin: { name: pluginName, env: pluginEnvironment(String(valuesYaml), releaseName) } }
-    : { helm: { ...(releaseName && { releaseName }), values: valuesYaml } };
-  const source = { repoURL, ...(chart && { chart }), ...(path && { path }), targetRevision: version, ...tool };
   const { targetCluster: destination, targetNamespace: namespace, backend } = spec;
-  return application({ name, source, destination, namespace, backend });
+  return application({ name, source: chartSource(spec, valuesYaml), destination, namespace, backend });
+}
+
+function chartSource(spec: AddonSpec, values: string | EmbeddedYaml): object {
+  const { repoURL, chart, path, version, releaseName, pluginName } = spec;
+  return {
+    repoURL,
+    chart: chart || undefined,
+    path: path || undefined,
+    targetRevision: version,
+    // A string, not valuesObject: Argo CD drops nulls from the object, and Helm needs them to delete a default.
+    helm: pluginName ? undefined : { releaseName: releaseName || undefined, values },
+    plugin: pluginName ? { name: pluginName, env: pluginEnvironment(String(values), releaseName) } : undefined,
+  };
 }
 
 function pluginEnvironment(valuesYaml: string, releaseName: string | undefined): object[] {

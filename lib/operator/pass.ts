@@ -89,7 +89,7 @@ export function operatorApplication({ metadata: { name }, spec }: AddonObject, v
   const backend = omitEmpty(spec.backend) as unknown as AddonSpec['backend'];
   const application = addonApplication(name, { ...spec, backend }, toYaml(values));
   const labels = { [`${LABEL_PREFIX}addon`]: name, 'app.kubernetes.io/managed-by': 'addon-operator' };
-  return { ...application, metadata: { ...application.metadata, labels } } as unknown as JsonMap;
+  return JSON.parse(JSON.stringify({ ...application, metadata: { ...application.metadata, labels } })) as JsonMap;
 }
 
 function expand(text: string, context: JsonMap): JsonMap {

@@ -1,6 +1,5 @@
-import { remember } from './collections';
 import { getKey, isMap, Placeholder, setKey, type JsonMap, type Tree, type TreeMap } from './json';
-import { derivedFrom, share } from './shared-trees';
+import { derivedFrom, share, type Derived } from './shared-trees';
 
 /** Called for each path where two values cannot be merged yet, because a placeholder could turn out to be a map. */
 export type OnUndecidable = (path: readonly string[]) => void;
@@ -11,13 +10,21 @@ export function merge(low: TreeMap, high: TreeMap, onUndecidable?: OnUndecidable
 export function merge(low: TreeMap, high: TreeMap, onUndecidable?: OnUndecidable): TreeMap {
   const derived = derivedFrom(high) && derivedFrom(low);
   if (!derived) return mergeAt([], low, high, onUndecidable);
-  return remember((derived.merged ??= new Map()), high, () => share(mergeAt([], low, high)));
+  return derived.merged?.get(high) ?? mergeShared(low, high, derived);
+}
+
+function mergeShared(low: TreeMap, high: TreeMap, derived: Derived): TreeMap {
+  const merged = share(mergeAt([], low, high));
+  (derived.merged ??= new Map()).set(high, merged);
+  return merged;
 }
 
 export function mergeAll(maps: readonly JsonMap[]): JsonMap;
 export function mergeAll(maps: readonly TreeMap[], onUndecidable?: OnUndecidable): TreeMap;
 export function mergeAll(maps: readonly TreeMap[], onUndecidable?: OnUndecidable): TreeMap {
-  return maps.length === 0 ? {} : maps.reduce((low, high) => merge(low, high, onUndecidable));
+  let merged: TreeMap | undefined;
+  for (const map of maps) merged = merged ? merge(merged, map, onUndecidable) : map;
+  return merged ?? {};
 }
 
 function mergeAt(path: string[], low: TreeMap, high: TreeMap, onUndecidable?: OnUndecidable): TreeMap {

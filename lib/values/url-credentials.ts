@@ -16,6 +16,11 @@ export function holdsCredentials(text: string, field = ''): boolean {
   return maskCredentials(text, field) !== text;
 }
 
+/** If this is false, the text holds no credentials, whatever its field. */
+export function mayHoldCredentials(text: string): boolean {
+  return /[@=]/.test(text);
+}
+
 export function maskCredentials(text: string, field = ''): string {
   return rewrite(text, field, MASK);
 }
@@ -34,7 +39,7 @@ export function hasExampleUrls(object: object): boolean {
 }
 
 function rewrite(text: string, field: string, mask: string): string {
-  if (!/[@=]/.test(text)) return text;
+  if (!mayHoldCredentials(text)) return text;
   const clean = (rest: string, scheme: string, isWhole: boolean): string => {
     const end = endOfLogin(rest, isWhole);
     const isSecret = end > 0 && isSecretLogin(rest.slice(0, end), rest.slice(end), scheme);

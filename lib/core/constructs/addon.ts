@@ -4,6 +4,7 @@ import type { ObjectPatch, ObjectSelector } from '../../charts/object-patches';
 import type { Labels } from '../../operator/types';
 import { compact, extend, unlessEmpty } from '../../values/collections';
 import { getPath, type TreeMap } from '../../values/json';
+import { lazy } from '../../values/lazy';
 import type { AddonRef, Test } from '../model/conditions';
 import { contribute, inputReporter, isAdopted, reporter } from '../model/construct-state';
 import type { Draft } from '../model/draft';
@@ -47,8 +48,9 @@ import { ExistingAddon, type ExistingAddonProps } from './existing';
 import { readLayer, type LayerProps } from './layer';
 import type { PartialValues } from './layer-content';
 import type { AddonValues } from './locked-values';
-import { readPatch, SELECTOR } from './patch-shapes';
 import { chartSourceRequirements, checkChartSource, checkDottedKeys, declareTokens } from './release-rules';
+
+const patchShapes = lazy(() => require('./patch-shapes') as typeof import('./patch-shapes'));
 
 export interface AddonProps<V = Values> extends Delivery, InstallerSettings {
   /** @default the construct's id */
@@ -225,6 +227,7 @@ export class Addon<
    */
   patch(selector: ObjectSelector, patch: string | object): void {
     const report = inputReporter(this);
+    const { readPatch, SELECTOR } = patchShapes();
     const target = SELECTOR.read(selector, 'selector', report) as ObjectSelector | undefined;
     const read = target && readPatch(target, patch, 'patch', report);
     if (read) (this.objectPatches ??= []).push(read);
@@ -262,16 +265,17 @@ export class Addon<
     draft.units.push({ type: 'release', construct: this, destination, after: [], release });
     declareTokens(draft, this, release);
     // Hooks run once the lock is read. A chart may well have such a key, as Grafana has `grafana.ini`.
-    for (const { problem, key } of this.dottedKeys ?? []) {
-      draft.hooks.add(() => void (getPath(release.locked?.values?.shape.keys, key) ?? draft.report(this, problem)));
-    }
-    const given = this._givenProps ?? this.props;
-    for (const problem of ignoredProps(this.objectPatches ? { ...given, patch: true } : given, draft.target._profile))
-      draft.report(this, problem);
-    if (!namespaceLabels) return;
-    const { tree, placeholders } = capture(namespaceLabels, 'namespaceLabels', (problem) =>
-      draft.report(this, problem),
+    this.dottedKeys?.forEach(({ problem, key }) =>
+      draft.hooks.add(() => void (getPath(release.locked?.values?.shape.keys, key) ?? draft.report(this, problem))),
     );
+    const given = this._givenProps ?? this.props;
+    const ignored = ignoredProps(this.objectPatches ? { ...given, patch: true } : given, draft.target._profile);
+    ignored.forEach((problem) => draft.report(this, problem));
+    if (namespaceLabels) this.declareNamespace(draft, destination, namespaceLabels);
+  }
+
+  private declareNamespace(draft: Draft, destination: string, labels: Labels): void {
+    const { tree, placeholders } = capture(labels, 'namespaceLabels', (problem) => draft.report(this, problem));
     for (const [path] of placeholders) draft.useToken(this, `namespaceLabels: ${path}`);
     draft.namespaces.push({ construct: this, destination, name: this.namespace, labels: tree });
   }

@@ -1,6 +1,6 @@
 import { messageOf } from '../../values/describe';
 import { formatPath } from '../../values/json';
-import { checkTemplate } from '../../values/template';
+import { lazy } from '../../values/lazy';
 import { callerOrigin } from '../model/origin';
 import { NO_CONTENT, type Content, type Values } from '../model/release';
 import { isDeferred } from '../tokens/deferred';
@@ -12,9 +12,11 @@ import { captureShared } from '../validation/capture-shared';
 import type { Report } from '../validation/findings';
 import { checkReference } from '../validation/references';
 import { anyMap, anyText, filePath, type Fields } from '../validation/shapes';
-import { secretText } from './managed-secret';
 import { checkDottedKeys } from './release-rules';
-import { readValuesFile } from './values-file';
+
+const templates = lazy(() => require('../../values/template') as typeof import('../../values/template'));
+const secrets = lazy(() => require('./managed-secret') as typeof import('./managed-secret'));
+const valuesFile = lazy(() => require('./values-file') as typeof import('./values-file'));
 
 /** Part of a chart's values. `null` deletes the chart's default, and `undefined` leaves a key unset. */
 export type PartialValues<V> = V extends readonly (infer Item)[]
@@ -47,11 +49,11 @@ export const CONTENT_FIELDS: Fields<ContentProps> = { values: anyMap, file: file
 export function readContent({ values, file, template }: ContentProps<unknown>, label: string, report: Report): Content {
   const origin = callerOrigin(file);
   if (template !== undefined) return { ...NO_CONTENT, origin, template: checkedTemplate(template, label, report) };
-  const given = file === undefined ? values : readValuesFile(file, label, report);
+  const given = file === undefined ? values : valuesFile().readValuesFile(file, label, report);
   const content = captureShared(given ?? {}, label, report);
   const broken = content.placeholders.filter(([path, ref]) =>
     ref instanceof SecretValue
-      ? secretText.read(ref.token, path, report) === undefined
+      ? secrets().secretText.read(ref.token, path, report) === undefined
       : ref instanceof ValueRef && !checkReference(ref, `${label}: ${path}`, report),
   );
   if (broken.length > 0) return NO_CONTENT;
@@ -65,7 +67,7 @@ function checkedTemplate(template: string, label: string, report: Report): strin
   };
   if (isDeferred(template)) return refuse('holds a Terraform token.', 'Put the token in a layer with `values`.');
   try {
-    checkTemplate(template);
+    templates().checkTemplate(template);
     return template;
   } catch (error) {
     return refuse(`does not parse: ${messageOf(error)}`, 'Mend it, or use `values`, where "{{" is text.');

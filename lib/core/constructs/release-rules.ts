@@ -93,15 +93,15 @@ export function declareTokens(draft: Draft, addon: IConstruct, release: Release)
   if (isDeferred(mirror)) draft.useToken(draft.target, '`chartMirror`');
   if (isDeferred(version)) draft.useToken(addon, '`version`');
   if (isDeferred(repoUrl)) draft.useToken(addon, '`repoUrl`');
-  for (const layer of layers) {
-    for (const [path, value] of layer.content.placeholders) {
-      if (!(value instanceof Deferred)) continue;
+  layers.forEach((layer) =>
+    layer.content.placeholders.forEach(([path, value]) => {
+      if (!(value instanceof Deferred)) return;
       if (!(value instanceof SecretValue)) draft.useToken(addon, `layer "${layer.name}": ${path}`);
       // Hooks run once the lock is read, which knows the chart's keys.
       else if (!draft.target._profile.takesSecretValues)
         draft.hooks.add(() => secretValueProblems(release, layer).forEach((problem) => draft.report(addon, problem)));
-    }
-  }
+    }),
+  );
 }
 
 function holdsToken(value: Tree): boolean {

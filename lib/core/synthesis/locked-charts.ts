@@ -41,31 +41,40 @@ export function applyLock(drafts: readonly Draft[]): void {
       const { repoUrl, chart, path, version } = unit.release;
       const key = `${repoUrl} ${chart} ${path} ${version}`;
       if (!asWritten.has(key)) asWritten.set(key, charts.get(refKey(unit.release)));
-      lockRelease(draft, unit, asWritten.get(key));
+      const files = asWritten.get(key);
+      if (files) lockRelease(draft, unit, files);
+      else reportUnlocked(draft, unit);
     }
   }
 }
 
-function lockRelease(draft: Draft, unit: ReleaseUnit, files: ChartFiles | undefined): void {
-  const { release, construct } = unit;
-  const warn = (message: string, fix: string): void =>
-    draft.report(construct, { check: 'chart-lock', severity: 'warning', message, fix });
-  if (!files) {
-    const token = (['version', 'repoUrl'] as const).find((prop) => isDeferred(release[prop]));
-    if (token) {
-      const fix = 'Give a value that is known at synthesis, and run `keelson lock`.';
-      return warn(`its chart cannot be locked or checked, because \`${token}\` is a Terraform token.`, fix);
-    }
-    return warn(`${LOCK_FILE} lacks ${nameOf(release)} ${release.version}, so its values are not checked.`, RUN_LOCK);
-  }
+function warn(draft: Draft, { construct }: ReleaseUnit, message: string, fix = RUN_LOCK): void {
+  draft.report(construct, { check: 'chart-lock', severity: 'warning', message, fix });
+}
+
+function reportUnlocked(draft: Draft, unit: ReleaseUnit): void {
+  const { release } = unit;
+  const token = (['version', 'repoUrl'] as const).find((prop) => isDeferred(release[prop]));
+  if (!token)
+    return warn(
+      draft,
+      unit,
+      `${LOCK_FILE} lacks ${nameOf(release)} ${release.version}, so its values are not checked.`,
+    );
+  const fix = 'Give a value that is known at synthesis, and run `keelson lock`.';
+  warn(draft, unit, `its chart cannot be locked or checked, because \`${token}\` is a Terraform token.`, fix);
+}
+
+function lockRelease(draft: Draft, unit: ReleaseUnit, files: ChartFiles): void {
+  const { release } = unit;
   const facts = files.facts();
-  if (facts instanceof LockError) warn(`its values are not checked: ${facts.message}.`, RUN_LOCK);
+  if (facts instanceof LockError) warn(draft, unit, `its values are not checked: ${facts.message}.`);
   const { values, crds: all } = facts instanceof LockError ? { values: undefined, crds: [] } : facts;
   const crds = all.filter((crd) => !(crd.isSkippable && skipsCrds(release)) && mayInstall(crd, release.layers));
   const definitions = (): readonly TreeMap[] => {
     const found = files.definitions();
     if (!(found instanceof LockError)) return found.filter((crd) => crds.some((each) => defines(crd, each)));
-    warn(`its custom resources are not checked: ${found.message}.`, RUN_LOCK);
+    warn(draft, unit, `its custom resources are not checked: ${found.message}.`);
     return [];
   };
   const locked: LockedRelease = { values, crds, definitions };

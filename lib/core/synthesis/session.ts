@@ -1,12 +1,14 @@
 // Connects keelson's synthesis to the synthesis of a cdk8s or CDKTF app.
 import type { IConstruct } from 'constructs';
 import { dirname } from 'node:path';
+import { lazy } from '../../values/lazy';
 import { refuseOtherCopy, THIS_COPY, type ConstructState } from '../model/construct-state';
 import { DUMP_VARIABLE } from '../model/dump-format';
 import { formatFinding, SynthesisError, toFinding, type Finding } from '../validation/findings';
 import { compile, type Compilation } from './compile';
-import { writeDump } from './dump';
 import { writingTo } from './files/write-errors';
+
+const dump = lazy(() => require('./dump') as typeof import('./dump'));
 
 const SESSION = Symbol.for('keelson.session');
 
@@ -57,20 +59,20 @@ export function synthesize(root: IConstruct, write: () => void): void {
   const dumpFile = process.env[DUMP_VARIABLE];
   if (!dumpFile) return writingTo('outdir' in root ? String(root.outdir) : '.', () => inSession(root, write));
   const { plans, findings } = compile(root);
-  writingTo(dirname(dumpFile), () => writeDump(dumpFile, root, plans, [...findings, ...validationFindings(root)]));
+  writingTo(dirname(dumpFile), () =>
+    dump().writeDump(dumpFile, root, plans, [...findings, ...validationFindings(root)]),
+  );
 }
 
 /** What the validations from `node.addValidation` return, apart from keelson's own. */
-export function validationFindings(root: IConstruct): Finding[] {
+export function validationFindings(root: IConstruct, all = root.node.findAll()): Finding[] {
   const session = joinSynthesis(root);
   // A validation may itself ask for the findings.
   if (session.validating) return [];
   session.validating = true;
   try {
     const fix = 'This comes from a validation that was added to the construct with `node.addValidation`.';
-    return root.node
-      .findAll()
-      .flatMap((each) => each.node.validate().map((message) => toFinding(each, { message, fix })));
+    return all.flatMap((each) => each.node.validate().map((message) => toFinding(each, { message, fix })));
   } finally {
     session.validating = false;
   }

@@ -6,7 +6,7 @@ import { reportAll, type Problem, type Report } from './findings';
 interface Copy {
   readonly captured: Captured;
   /** The map's keys and leaves. They are listed only when the same map is given a second time. */
-  outline?: readonly unknown[];
+  outline: readonly unknown[] | undefined;
 }
 
 const TAKES_SECRETS = { takesSecrets: true };
@@ -28,7 +28,7 @@ function captureAnew(map: object, label: string, report: Report): Captured {
   const problems: Problem[] = [];
   const captured = capture(map, label, (problem) => problems.push(problem), TAKES_SECRETS);
   reportAll(problems, report);
-  if (problems.length === 0 && captured.placeholders.length === 0) COPIES.set(map, { captured });
+  if (problems.length === 0 && captured.placeholders.length === 0) COPIES.set(map, { captured, outline: undefined });
   return captured;
 }
 
@@ -40,15 +40,13 @@ function sizeOf(collection: object): number | boolean {
 }
 
 /** Flattens a tree's keys and leaves into one list. Comparing with that list is faster than with the tree. */
-function outlineOf(value: unknown, outline: unknown[]): unknown[] {
-  if (typeof value !== 'object' || value === null) {
-    outline.push(value);
-    return outline;
-  }
-  outline.push(START, sizeOf(value));
-  for (const key in value) {
+function outlineOf(collection: object, outline: unknown[]): unknown[] {
+  outline.push(START, sizeOf(collection));
+  for (const key in collection) {
+    const item = (collection as Record<string, unknown>)[key];
     outline.push(key);
-    outlineOf((value as Record<string, unknown>)[key], outline);
+    if (typeof item === 'object' && item !== null) outlineOf(item, outline);
+    else outline.push(item);
   }
   outline.push(END);
   return outline;

@@ -82,11 +82,21 @@ class Copier {
       const value = copy[key];
       this.size += key.length;
       const size = this.size + sizeOf(value);
-      if (size <= UNMEASURED && isOrdinary(value) && !MAY_BE_SPECIAL.test(key)) this.size = size;
-      else this.entry(copy, key, value);
+      if (size > UNMEASURED || MAY_BE_SPECIAL.test(key)) this.entry(copy, key, value);
+      else if (isOrdinary(value)) this.size = size;
+      else if (this.isOrdinaryMap(value)) {
+        this.size = size;
+        this.path.push(key);
+        copy[key] = this.map(value);
+        this.path.pop();
+      } else this.entry(copy, key, value);
     }
     this.parents.pop();
     return copy as TreeMap;
+  }
+
+  private isOrdinaryMap(value: unknown): value is Record<string, unknown> {
+    return isMap(value) && this.path.length < MAX_DEPTH && !this.parents.includes(value) && !isDeferred(value);
   }
 
   private entry(copy: Record<string, unknown>, key: string, value: unknown): void {

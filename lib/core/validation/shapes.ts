@@ -11,7 +11,7 @@ import {
 import { describe } from '../../values/describe';
 import { isMap, setKey } from '../../values/json';
 import { suggest } from '../../values/suggest';
-import { holdsCredentials } from '../../values/url-credentials';
+import { holdsCredentials, mayHoldCredentials } from '../../values/url-credentials';
 import { isDeferred } from '../tokens/deferred';
 import { holdsSecretRef } from '../tokens/secret-ref';
 import { FOREIGN_VALUE_REF, holdsValueRef, isForeignValueRef } from '../tokens/value-ref';
@@ -94,11 +94,24 @@ export function refined<T>(shape: Shape, problemOf: (value: T, at: string) => Pr
   };
 }
 
+const MAX_REMEMBERED_TEXTS = 500;
+
 function textThat(expected: string, test: (text: string) => boolean): Shape {
-  return refined<string>(
+  const shape = refined<string>(
     matching(expected, (value) => isText(value) && test(value), ''),
     (value, at) => holdsCredentials(value, at) && credentialsIn(`\`${at}\``),
   );
+  // A fleet gives the same names, URLs and versions thousands of times.
+  const accepted = new Set<unknown>();
+  return {
+    ...shape,
+    read(value, at, report) {
+      if (accepted.has(value)) return value;
+      const text = shape.read(value, at, report) as string | undefined;
+      if (text !== undefined && accepted.size < MAX_REMEMBERED_TEXTS && !mayHoldCredentials(text)) accepted.add(text);
+      return text;
+    },
+  };
 }
 
 function isText(value: unknown): value is string {

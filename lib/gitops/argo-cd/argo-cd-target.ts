@@ -5,7 +5,6 @@ import type { Problem } from '../../core/validation/findings';
 import type { KubeObject } from '../../kubernetes/kinds';
 import { addonApplication } from '../../operator/application';
 import type { AddonSpec } from '../../operator/types';
-import type { TreeMap } from '../../values/json';
 import { lazy } from '../../values/lazy';
 import { mergeAll } from '../../values/merge';
 import { EmbeddedYaml } from '../../values/yaml/writer';
@@ -16,7 +15,6 @@ import type { GitOpsTargetProps } from './target-props';
 
 const overrides = lazy(() => require('./overrides') as typeof import('./overrides'));
 
-const NO_PATCHES: readonly TreeMap[] = [];
 const SKIP_CRDS = { spec: { source: { helm: { skipCrds: true } } } };
 
 const PLUGIN_DECIDES: Problem = {
@@ -42,23 +40,26 @@ export class ArgoCdTarget extends GitOpsTarget {
 
   /** @internal */
   _install(unit: ReleaseUnit, { fleet, layersOf, report }: Plan, chart?: ChartInGit): KubeObject[] {
+    const { release } = unit;
     const spec = chart ? { ...fleet.baseSpec(unit), ...chart.source } : fleet.baseSpec(unit);
-    if (spec.backend.syncPolicy?.retry?.limit === -1)
-      report(unit.release.syncPolicy ? unit.construct : this, ENDLESS_RETRY);
-    const folder = unit.release.objectPatches ? {} : unit.release.folder;
+    if (spec.backend.syncPolicy?.retry?.limit === -1) report(release.syncPolicy ? unit.construct : this, ENDLESS_RETRY);
+    const folder = release.objectPatches ? {} : release.folder;
     const layers = layersOf(unit);
-    const values = new EmbeddedYaml(() => mergeAll(layers));
     const application = folder
       ? folderApplication(fleet.nameOf(unit), spec, folder)
-      : addonApplication(fleet.nameOf(unit), withBareRegistry(spec), values);
-    const { metadata, skipCrds, patches = NO_PATCHES, plugin } = unit.release;
-    const named = metadata ? { ...application, metadata: { ...application.metadata, ...metadata } } : application;
-    if (skipCrds && plugin) report(unit.construct, PLUGIN_DECIDES);
-    const all = skipCrds && !plugin && !folder ? [SKIP_CRDS, ...patches] : patches;
-    return [
-      all.length > 0 ? overrides().withOverrides(named, all, (problem) => report(unit.construct, problem)) : named,
-    ];
+      : addonApplication(fleet.nameOf(unit), withBareRegistry(spec), new EmbeddedYaml(() => mergeAll(layers)));
+    const isCustomized = release.metadata ?? release.patches ?? release.skipCrds;
+    return [isCustomized ? customize(application, unit, !folder, report) : application];
   }
+}
+
+/** Adds the addon's `metadata`, `skipCrds` and `overrides`. */
+function customize(application: KubeObject, unit: ReleaseUnit, isChart: boolean, report: Plan['report']): KubeObject {
+  const { metadata, skipCrds, patches = [], plugin } = unit.release;
+  const named = metadata ? { ...application, metadata: { ...application.metadata, ...metadata } } : application;
+  if (skipCrds && plugin) report(unit.construct, PLUGIN_DECIDES);
+  const all = skipCrds && !plugin && isChart ? [SKIP_CRDS, ...patches] : patches;
+  return all.length > 0 ? overrides().withOverrides(named, all, (problem) => report(unit.construct, problem)) : named;
 }
 
 /** Every Argo CD version reads a chart from an OCI registry that is written without its scheme. */

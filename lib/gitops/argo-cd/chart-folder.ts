@@ -11,10 +11,12 @@ import type { Report } from '../../core/validation/findings';
 import { shortHash } from '../../kubernetes/names';
 import type { AddonSpec } from '../../operator/types';
 import { getPath } from '../../values/json';
+import { lazy } from '../../values/lazy';
 import { toYaml } from '../../values/yaml/writer';
-import { copyOfChart } from '../output/chart-copy';
 import { chartsFolder, type ChartFolder } from '../output/files';
 import type { GitRepository } from '../repository';
+
+const chartCopy = lazy(() => require('../output/chart-copy') as typeof import('../output/chart-copy'));
 
 export interface ChartInGit extends ChartFolder {
   /** The fields that take the place of the addon's own. They lead to its kustomization, or else to its chart. */
@@ -41,7 +43,7 @@ export function chartInGit(
       fix: 'Give the target `repository: { url, path }`, as plain text: where the output folder is committed.',
     });
   }
-  const local = isLocal ? copyOfChart(release, report) : undefined;
+  const local = isLocal ? chartCopy().copyOfChart(release, report) : undefined;
   if (isLocal && !local) return undefined;
   const isKustomization = release.objectPatches !== undefined;
   if (isKustomization) checkPatchable(release, plan, report);

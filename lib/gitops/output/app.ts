@@ -27,9 +27,9 @@ export class GitOpsApp extends App {
   override synth(): void {
     inSession(this, () => {
       outputsOf(this);
-      if (this.node.findAll().some((construct) => Chart.isChart(construct) && !targetOf(construct)))
-        return super.synth();
-      const failures = validationFindings(this);
+      const all = this.node.findAll();
+      if (all.some((construct) => Chart.isChart(construct) && !targetOf(construct))) return super.synth();
+      const failures = validationFindings(this, all);
       if (failures.length > 0) throw new SynthesisError(failures);
       mkdirSync(this.outdir, { recursive: true });
     });

@@ -1,7 +1,7 @@
 import { cpSync, existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { replaceFile } from '../../core/synthesis/files/replace-file';
-import { toYaml } from '../../values/yaml/writer';
+import { toYamlDocument } from '../../values/yaml/writer';
 import { chartsFolder, HEADER, remoteFolder, stagesFolder, type GitOpsOutput } from './files';
 import { refuseForeignFiles } from './foreign-files';
 
@@ -37,10 +37,12 @@ export function writeFolders(outdir: string, outputs: Outputs): void {
 }
 
 function writeFiles(root: string, id: string, { files, chartFolders, hasHeaders }: GitOpsOutput): void {
-  const start = `${hasHeaders ? HEADER : ''}---\n`;
+  const header = hasHeaders ? HEADER : '';
   for (const folder of new Set([id, ...files.map((file) => file.folder)]))
     mkdirSync(`${root}/${folder}`, { recursive: true });
-  files.forEach(({ folder, name, object }) => writeFileSync(`${root}/${folder}/${name}`, start + toYaml(object)));
+  files.forEach(({ folder, name, object }) =>
+    writeFileSync(`${root}/${folder}/${name}`, header + toYamlDocument(object)),
+  );
   for (const { path, files: contents } of chartFolders) {
     for (const [name, content] of contents) {
       mkdirSync(dirname(`${root}/${path}/${name}`), { recursive: true });

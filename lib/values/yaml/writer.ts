@@ -61,7 +61,14 @@ export function toYamlTemplate(value: Tree | object, syntax: TemplateSyntax): st
 
 /** A file of manifests, each starting with `---`. */
 export function toYamlStream(documents: readonly (Tree | object)[]): string {
-  return documents.map((document) => `---\n${toYaml(document)}`).join('');
+  return documents.map(toYamlDocument).join('');
+}
+
+/** One document of such a file. */
+export function toYamlDocument(value: Tree | object): string {
+  // Entries start with a line break. Cutting it off, as `toYaml` does, would copy the whole text.
+  const entries = new Writer().collection(value as Tree, 0);
+  return entries ? `---${entries}\n` : `---\n${toYaml(value)}`;
 }
 
 /** Every entry starts with a line break and does not end with one. Where that break is not wanted, it is cut off. */
@@ -78,7 +85,7 @@ class Writer {
   }
 
   /** The entries of a list or a map. An empty collection, or any other value, gives the empty string. */
-  private collection(value: Tree, indent: number): string {
+  collection(value: Tree, indent: number): string {
     if (typeof value !== 'object' || value === null || value instanceof Placeholder) return '';
     const derived = derivedFrom(value);
     if (!derived) return this.entries(value, indent);
