@@ -14,8 +14,9 @@ interface Variable {
 
 const NO_ARGUMENTS: readonly Operand[] = [];
 
-export function execute(program: Program, data: Value): string {
-  const interpreter = new Interpreter(program, [{ name: '$', value: data }]);
+/** @param isStrict Whether reading a key that a map lacks is an error, as with `missingkey=error`. */
+export function execute(program: Program, data: Value, isStrict = true): string {
+  const interpreter = new Interpreter(program, [{ name: '$', value: data }], isStrict);
   try {
     interpreter.run(program.body, data);
     return interpreter.output;
@@ -37,10 +38,11 @@ function* iterate(value: Value, variables: number): Iterable<readonly [Value, Va
   }
 }
 
-function readField(receiver: Value, name: string): Value {
+function readField(receiver: Value, name: string, isStrict: boolean): Value {
   const fields = receiver instanceof Dict ? receiver.entries : receiver instanceof Struct ? receiver.fields : undefined;
   const value = fields?.get(name);
   if (value !== undefined) return value;
+  if (!isStrict && (receiver === null || receiver instanceof Dict)) return null;
   if (receiver instanceof Dict) {
     fail(`map has no entry for key "${fromBytes(name)}". Read a key that may be absent with index`);
   }
@@ -55,6 +57,7 @@ class Interpreter {
   constructor(
     private readonly program: Program,
     private variables: Variable[],
+    private readonly isStrict: boolean,
   ) {}
 
   run(body: readonly Statement[], dot: Value): Jump {
@@ -173,7 +176,7 @@ class Interpreter {
         if (!method) fail(`${fromBytes(name)} is not a method but has arguments`);
         value = this.call(name, method, dot, args, piped);
       } else {
-        value = method ? this.call(name, method, dot, NO_ARGUMENTS) : readField(value, name);
+        value = method ? this.call(name, method, dot, NO_ARGUMENTS) : readField(value, name, this.isStrict);
       }
     }
     return value;

@@ -7,9 +7,8 @@ import { parseValues } from '../../../values/yaml/reader';
 import { chartSourceOf, helmValues } from '../applications';
 import type { Resolved } from '../objects';
 import { attempt, Refusal, refuse } from '../refusal';
-import type { Surroundings } from './application-sets';
 import { chartIn, hasHelmCharts } from './helm-charts';
-import { isArgo, pathIn, revisionNotes, sourcesOf, type Repository } from './repository';
+import { isArgo, pathIn, revisionNotes, sourcesOf, type Repository, type Surroundings } from './repository';
 
 export function resolveSources(object: JsonMap, around: Surroundings): Resolved {
   const result = isArgo(object, 'Application') ? attempt(() => resolve(object, around)) : undefined;

@@ -2,7 +2,6 @@
 import { posix } from 'node:path';
 import { append, remember } from '../../../values/collections';
 import { mapAt, textAt, textsIn, type JsonMap } from '../../../values/json';
-import type { Surroundings } from './application-sets';
 import {
   isArgo,
   isBelow,
@@ -13,6 +12,7 @@ import {
   reachOf,
   sourcesOf,
   type Found,
+  type Surroundings,
 } from './repository';
 
 /** The objects of a kustomization, or of a plain folder. */

@@ -4,13 +4,14 @@ import { isClusterScoped, type KubeObject } from '../../../kubernetes/kinds';
 import { isFilled } from '../../../kubernetes/secret-fields';
 import { IN_CLUSTER, IN_CLUSTER_SERVER } from '../../../operator/application';
 import { remember } from '../../../values/collections';
-import { listAt, mapAt, textAt, without, type JsonMap } from '../../../values/json';
+import { mapAt, textAt, without, type JsonMap } from '../../../values/json';
 import type { Origin } from '../objects';
 import { attempt, Refusal } from '../refusal';
 import { mostCommon } from '../settings';
-import { generate, LEFT_TO_PEOPLE, type Surroundings } from './application-sets';
+import { generate, LEFT_TO_PEOPLE } from './application-sets';
 import { resolveSources } from './chart-sources';
 import { Folders, isHubFolder, isSame, type Folder } from './folders';
+import { allGenerators } from './generators';
 import { ownRepository } from './own-repository';
 import {
   filesMentioning,
@@ -25,6 +26,7 @@ import {
   sourcesOf,
   type Found,
   type Repository,
+  type Surroundings,
 } from './repository';
 
 type Entry = Found & Origin;
@@ -102,9 +104,8 @@ class Reader {
         found,
         'lets people change its Applications in the cluster. The app undoes such changes, which `diff --live` shows.',
       );
-    for (const generator of listAt(found.object, 'spec', 'generators'))
-      for (const each of [generator, ...listAt(generator, 'matrix', 'generators')])
-        for (const note of revisionNotes('the repository', textAt(each, 'git', 'revision'))) this.note(found, note);
+    for (const generator of allGenerators(found.object.spec))
+      for (const note of revisionNotes('the repository', textAt(generator, 'git', 'revision'))) this.note(found, note);
     return generated.map((object) => entry(object, nameOf(found.object)));
   }
 

@@ -21,7 +21,7 @@ export function ownRepository(objects: readonly JsonMap[], { files, folders }: R
       if (paths.some((path) => exists(pathIn('.', path.replace(/[^/]*[*{].*/s, '')))))
         urls.push(textAt(source, 'repoURL'));
     }
-    for (const inner of [...listAt(value, 'generators'), value.matrix, mapAt(value, 'template').spec])
+    for (const inner of [...listAt(value, 'generators'), value.matrix, value.merge, mapAt(value, 'template').spec])
       if (inner) visit(mapAt(inner));
   };
   for (const object of objects) visit(mapAt(object, 'spec'));

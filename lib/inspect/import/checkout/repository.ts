@@ -23,6 +23,13 @@ export interface Repository {
   build(folder: string): readonly JsonMap[] | undefined;
 }
 
+export interface Surroundings {
+  readonly repository: Repository;
+  isOwn(url: string): boolean;
+  /** The Secrets that declare Argo CD's clusters. */
+  readonly clusters: readonly JsonMap[];
+}
+
 export const NO_REPOSITORY: Repository = {
   ...{ files: new Set(), folders: new Set() },
   ...{ read: () => '', objectsIn: () => [], build: () => undefined },
