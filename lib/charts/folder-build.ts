@@ -45,3 +45,15 @@ export interface FolderBuild {
 export function buildFile(locked: LockedChart, { recurse = false, images = [], patches = [] }: FolderOptions): string {
   return `${CHARTS_FOLDER}/${fileStem(locked)}.${shortHash(JSON.stringify([recurse, images, patches]), 8)}.objects.json`;
 }
+
+/** As Argo CD and `kustomize edit set image` take it. */
+export function imageText({ name, newName, newTag, digest }: ImageChange): string {
+  return `${name}${newName ? `=${newName}` : ''}${newTag ? `:${newTag}` : ''}${digest ? `@${digest}` : ''}`;
+}
+
+/** Reads what `imageText` writes. Returns `undefined` for any other form. */
+export function imageChange(text: string): ImageChange | undefined {
+  const [, name, newName, newTag, digest] =
+    /^([^=:@]+)(?:=((?:[^/]+\/)?[^:@]+))?(?::([^@/]+))?(?:@(.+))?$/.exec(text) ?? [];
+  return name === undefined ? undefined : { name, newName, newTag, digest };
+}

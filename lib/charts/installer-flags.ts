@@ -7,6 +7,7 @@ export function helmFlags(settings: JsonMap): string[] {
   return [
     ...listAt(helm, 'parameters').map((parameter) => flagFor(parameter, true)),
     ...[...listAt(settings, 'set'), ...listAt(settings, 'set_wo')].map((parameter) => flagFor(parameter, false)),
+    ...(helm.namespace ? [`--namespace=${textAt(helm, 'namespace')}`] : []),
     ...(helm.skipSchemaValidation === true ? ['--skip-schema-validation'] : []),
     ...(settings.disable_webhooks === true ? ['--no-hooks'] : []),
   ];

@@ -1,6 +1,8 @@
 // Patches on the objects that a chart or a folder renders. kustomize applies them under every target.
 import { unlessThrows } from '../values/catch-error';
-import { getPath, listAt, type Json } from '../values/json';
+import { unlessEmpty } from '../values/collections';
+import { getPath, listAt, textsIn, type Json, type JsonMap } from '../values/json';
+import { imageChange } from './folder-build';
 
 /** Chooses objects, as the `target` of a kustomization's patch does. A name is a regular expression. */
 export interface ObjectSelector {
@@ -22,9 +24,25 @@ export interface ObjectPatch {
 
 export const OBJECTS_FILE = 'objects.yaml';
 
+const SAME_IN_ARGO_CD = ['commonAnnotations', 'namePrefix', 'nameSuffix', 'namespace', 'replicas'];
+
 /** The kustomization that changes the objects in `OBJECTS_FILE`. */
-export function kustomizationOf(changes: { images?: readonly object[]; patches?: readonly ObjectPatch[] }): string {
-  return JSON.stringify({ resources: [OBJECTS_FILE], images: changes.images, patches: changes.patches });
+export function kustomizationOf(
+  changes: { images?: readonly object[]; patches?: readonly ObjectPatch[] },
+  more?: JsonMap,
+): string {
+  return JSON.stringify({ resources: [OBJECTS_FILE], images: changes.images, patches: changes.patches, ...more });
+}
+
+/** The fields that Argo CD adds to a kustomization for the `kustomize` of a source, apart from its patches. */
+export function kustomizeFields(settings: JsonMap): JsonMap | undefined {
+  const { commonLabels: pairs, labelWithoutSelector, labelIncludeTemplates } = settings;
+  const fields = {
+    ...Object.fromEntries(SAME_IN_ARGO_CD.map((key) => [key, settings[key]])),
+    labels: pairs && [{ pairs, includeSelectors: !labelWithoutSelector, includeTemplates: !!labelIncludeTemplates }],
+    images: unlessEmpty(textsIn(settings.images).flatMap((text) => imageChange(text) ?? [])),
+  };
+  return unlessEmpty(JSON.parse(JSON.stringify(fields)) as JsonMap);
 }
 
 const POST_RENDERER = [

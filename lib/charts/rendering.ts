@@ -24,6 +24,8 @@ export interface Installation {
   readonly folder?: FolderOptions;
   /** They are applied to what the chart renders. */
   readonly patches?: readonly ObjectPatch[];
+  /** Further fields of the kustomization that applies the patches. */
+  readonly kustomization?: JsonMap;
   /** Set if the installer leaves out the chart's `crds/`. */
   readonly skipCrds?: boolean;
 }

@@ -17,7 +17,7 @@ export function withChartOfFolder(object: JsonMap, file: string): JsonMap {
     const start = path.search(CHART_FOLDER);
     const folder = resolve(dirname(file), '..', path.slice(start));
     if (start < 0 || !existsSync(folder)) return source;
-    return { ...without(source, 'repoURL', 'path', 'targetRevision'), ...chartSourceIn(folder) };
+    return merge(without(source, 'repoURL', 'path', 'targetRevision'), chartSourceIn(folder));
   };
   if (object.kind === 'Addon') {
     const { targetRevision: version, ...source } = resolved(spec);
@@ -56,11 +56,11 @@ function localChart(folder: string): JsonMap {
 
 function chartSourceIn(folder: string): JsonMap {
   if (existsSync(join(folder, 'Chart.yaml'))) return localChart(folder);
-  const { helmCharts, patches = [] } = read(join(folder, 'kustomization.yaml'));
+  const { helmCharts, patches } = read(join(folder, 'kustomization.yaml'));
   const { name = '', repo, version = '', releaseName = '', includeCRDs } = mapAt(listAt(helmCharts)[0]);
   const chart = repo
     ? { repoURL: textAt(repo).replace(/^oci:\/\//, ''), chart: name, targetRevision: version }
     : localChart(join(folder, 'charts', textAt(name)));
   const helm = { releaseName, values: readText(join(folder, 'values.yaml')), ...(!includeCRDs && { skipCrds: true }) };
-  return { ...chart, helm, kustomize: { patches } };
+  return { ...chart, helm, ...(patches && { kustomize: { patches } }) };
 }

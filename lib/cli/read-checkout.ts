@@ -4,12 +4,13 @@ import { existsSync, readdirSync, statSync } from 'node:fs';
 import { dirname, join, posix, relative, resolve, sep } from 'node:path';
 import { isSynthesized } from '../inspect/diff/read-output';
 import { readCheckout, type Checkout } from '../inspect/import/checkout';
-import type { Found, Repository } from '../inspect/import/checkout/repository';
+import type { Found, RenderedChart, Repository } from '../inspect/import/checkout/repository';
 import { unlessThrows } from '../values/catch-error';
 import { remember } from '../values/collections';
 import { CliError } from './errors';
 import { listFiles, readText, SKIPPED_FOLDERS, withReadErrors } from './files';
 import { parseManifests, readFile } from './manifests';
+import { renderFolder } from './render-folder';
 
 /** Gives nothing for a folder of manifests that refer to no file of their repository, and for keelson's own output. */
 export function checkoutAt(path: string): (Checkout & { readonly root: string }) | undefined {
@@ -38,6 +39,7 @@ export function repositoryAt(root: string): Repository {
       if (entry.isDirectory() && !SKIPPED_FOLDERS.includes(entry.name)) folders.add(posix.join(folder, entry.name));
   }
   const [texts, objects] = [new Map<string, string>(), new Map<string, readonly Found[] | string>()];
+  const renderings = new Map<string, RenderedChart>();
   const objectsIn = (file: string): readonly Found[] | string => {
     try {
       const manifests = readFile({ path: join(root, file), named: false });
@@ -52,6 +54,8 @@ export function repositoryAt(root: string): Repository {
     folders,
     read: (file) => remember(texts, file, () => unlessThrows(() => readText(join(root, file))) ?? ''),
     objectsIn: (file) => remember(objects, file, () => objectsIn(file)),
+    render: (folder, request) =>
+      remember(renderings, JSON.stringify([folder, request]), () => renderFolder(root, folder, request)),
     build(folder) {
       const path = join(root, folder);
       const { status, stdout } = spawnSync('kubectl', ['kustomize', path], { encoding: 'utf8', maxBuffer: 2 ** 28 });

@@ -1,3 +1,4 @@
+import { SSH_URL } from '../core/model/release-shapes';
 import { object, required, text, textOrToken, type Fields } from '../core/validation/shapes';
 import type { Format } from '../kubernetes/names';
 
@@ -11,7 +12,7 @@ export interface GitRepository {
 }
 
 export const GIT_URL: Format = {
-  pattern: /^(https?:\/\/[^\s/@]+\/|ssh:\/\/([\w.-]+@)?[^\s/@]+\/|[\w.-]+@[\w.-]+:)\S+$/,
+  pattern: new RegExp(`${/^https?:\/\/[^\s/@]+\/\S+$/.source}|${SSH_URL.source}`),
   expected: 'a Git URL without a password, such as https://git.example.com/fleet.git',
 };
 

@@ -22,11 +22,11 @@ export async function kustomize(folder: string): Promise<Outcome> {
     : { output: '', failure: maskMessage(cause.trim().replaceAll(folder, '.')).slice(0, 600) };
 }
 
-function changed(objects: string, changes: FolderOptions): Promise<Outcome> {
+function changed(objects: string, changes: FolderOptions, more?: JsonMap): Promise<Outcome> {
   const folder = workFolder();
   writingToCache(() => {
     writeFileSync(join(folder, OBJECTS_FILE), objects);
-    writeFileSync(join(folder, 'kustomization.yaml'), kustomizationOf(changes));
+    writeFileSync(join(folder, 'kustomization.yaml'), kustomizationOf(changes, more));
   });
   return kustomize(folder);
 }
@@ -41,15 +41,14 @@ export async function withChanges(outcome: Outcome, options: FolderOptions): Pro
 /** Applies an addon's patches to what its chart has rendered, as its installer does. */
 export async function withPatches(
   outcome: Outcome,
-  patches: readonly ObjectPatch[],
-  installer: Installation['installer'],
+  { patches = [], kustomization, installer }: Pick<Installation, 'patches' | 'kustomization' | 'installer'>,
 ): Promise<Outcome> {
   if ((outcome.failure ?? outcome.unknowable) !== undefined) return outcome;
   const documents = splitDocuments(outcome.output);
   const bypassing = documents.filter((document) => installer === 'helm' && bypassesPostRenderer(document));
   const lists = installer === 'argocd' ? unopenedLists(documents) : [];
   const passing = documents.filter((document) => !bypassing.includes(document) && !lists.includes(document));
-  const result = await changed(joined(passing), { patches });
+  const result = await changed(joined(passing), { patches }, kustomization);
   if (result.failure !== undefined)
     return { output: '', failure: `kustomize cannot apply its patches: ${result.failure}` };
 

@@ -68,11 +68,12 @@ class Renderer {
     if (!chart) return { objects: [], lookups: [], unknowable: 'only Terraform will know its chart' };
     const inputs = this.inputsOf(chart, installation);
     const request = this.requestOf(installation, inputs);
-    const { patches, installer } = installation;
-    const key = sortedJson([await helmVersion(), chart.sha256, request, ...(patches ? [patches, installer] : [])]);
+    const { patches, kustomization, installer } = installation;
+    const changes = (patches ?? kustomization) && { patches, kustomization, installer };
+    const key = sortedJson([await helmVersion(), chart.sha256, request, ...(changes ? [changes] : [])]);
     const run = async (timeZone?: string): Promise<Outcome> => {
       const outcome = await helmTemplate(chart.archive, inputs, request, timeZone);
-      if (patches) return withPatches(outcome, patches, installer);
+      if (changes) return withPatches(outcome, changes);
       return request.folder && changesObjects(request.folder) ? withChanges(outcome, request.folder) : outcome;
     };
     const first = await this.entry(key, run);

@@ -6,7 +6,7 @@ import { getPath, mapAt, without, type JsonMap } from '../../values/json';
 import { contribute, isComplete, reporter } from '../model/construct-state';
 import { OVERRIDES, type Overrides } from '../model/installer-settings';
 import type { Delivery } from '../model/release';
-import { CHART_VERSION, DELIVERY_FIELDS, RELEASE_FIELDS, REPO_URL } from '../model/release-shapes';
+import { CHART_VERSION, DELIVERY_FIELDS, RELEASE_FIELDS, SOURCE_URL } from '../model/release-shapes';
 import { either, filePath, flag, labelName, object, required, text } from '../validation/shapes';
 import { Addon, type AddonProps } from './addon';
 import { Component, constructs, dependsOn, readProps } from './component';
@@ -75,7 +75,7 @@ const PROPS = either(
   (props) => (getPath(props, 'repoUrl') ?? getPath(props, 'version')) !== undefined,
   object<ManifestsProps>({
     ...COMMON,
-    repoUrl: required(text(REPO_URL)),
+    repoUrl: required(text(SOURCE_URL)),
     version: required(text(CHART_VERSION)),
     path: required(RELEASE_FIELDS.path),
   }),

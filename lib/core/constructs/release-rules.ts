@@ -3,7 +3,7 @@ import type { IConstruct } from 'constructs';
 import { isMap, type Tree } from '../../values/json';
 import type { Draft } from '../model/draft';
 import type { Layer, Release } from '../model/release';
-import { CHART_VERSION, REPO_URL } from '../model/release-shapes';
+import { CHART_VERSION, REPO_URL, SSH_URL } from '../model/release-shapes';
 import { Deferred, isDeferred } from '../tokens/deferred';
 import { SecretValue } from '../tokens/secret-value';
 import { formatted, type Problem, type Report, type Requirement } from '../validation/findings';
@@ -60,7 +60,7 @@ export function checkChartSource({ chart, repoUrl, version }: ChartSource, repor
     refuse('names a file', 'Give the URL of the folder that holds index.yaml.');
   } else if (repoUrl.startsWith('https://artifacthub.io/')) {
     refuse("is a catalogue's page", 'Give the URL that the page shows after `helm repo add`.');
-  } else if (/\.git$|^https:\/\/github\.com\/[^/]+\/[^/]+(\/?$|\/tree\/)/.test(repoUrl)) {
+  } else if (SSH_URL.test(repoUrl) || /\.git$|^https:\/\/github\.com\/[^/]+\/[^/]+(\/?$|\/tree\/)/.test(repoUrl)) {
     refuse('is a Git repository, and `chart` needs a Helm repository', "Give the chart's folder in `path` instead.");
   }
 }

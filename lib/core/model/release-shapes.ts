@@ -41,10 +41,20 @@ export const repoUrl = textOrToken(REPO_URL);
 /** A `repoUrl` that is a folder of the project. */
 export const LOCAL_FOLDER = /^\.\.?(\/[^$%\\]*)?$/;
 
-export const repoUrlOrFolder = textOrToken({
+/** A Git repository that is reached by SSH, in either of Git's two forms. */
+export const SSH_URL = /^(ssh:\/\/([\w.-]+@)?[^\s/@]+\/|[\w.-]+@[\w.-]+:)\S+$/;
+
+/** The format of the URL of a repository that may be Git's. */
+export const SOURCE_URL: Format = {
   ...REPO_URL,
-  pattern: new RegExp(`${REPO_URL.pattern.source}|${LOCAL_FOLDER.source}`),
-  expected: `${REPO_URL.expected}, or a folder such as ./charts`,
+  pattern: new RegExp(`${REPO_URL.pattern.source}|${SSH_URL.source}`),
+  expected: `${REPO_URL.expected}, or the SSH address of a Git repository`,
+};
+
+export const repoUrlOrFolder = textOrToken({
+  ...SOURCE_URL,
+  pattern: new RegExp(`${SOURCE_URL.pattern.source}|${LOCAL_FOLDER.source}`),
+  expected: `${SOURCE_URL.expected}, or a folder such as ./charts`,
 });
 
 const ANY_LABELS = mapOf(LABEL_KEY, text(LABEL_VALUE));

@@ -1,6 +1,7 @@
 import type { IConstruct } from 'constructs';
 import { writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { kustomizeFields } from '../../charts/object-patches';
 import { helmFlags } from '../../charts/installer-flags';
 import { refKey, refOf } from '../../conditions/objects';
 import { isKind } from '../../kubernetes/kinds';
@@ -129,6 +130,7 @@ function dumpReleases({ target }: Draft, plan: Plan): ReleaseDump[] {
       skipCrds: skipsCrds(release),
       folder: release.folder,
       patches: release.objectPatches,
+      kustomization: kustomizeFields(mapAt(patch, 'spec', 'source', 'kustomize')),
       kubernetesVersion: target._settings.kubernetesVersion,
       apiVersions: remember(apiVersions, destination, () => apiVersionsOf(plan.units, destination)),
     };

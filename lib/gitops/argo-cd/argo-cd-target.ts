@@ -8,7 +8,7 @@ import type { AddonSpec } from '../../operator/types';
 import { lazy } from '../../values/lazy';
 import { mergeAll } from '../../values/merge';
 import { EmbeddedYaml } from '../../values/yaml/writer';
-import type { ChartInGit } from './chart-folder';
+import { isKustomized, type ChartInGit } from './chart-folder';
 import { folderApplication } from './folder-source';
 import { ARGO_CD_PROFILE, GitOpsTarget } from './gitops-target';
 import type { GitOpsTargetProps } from './target-props';
@@ -43,7 +43,7 @@ export class ArgoCdTarget extends GitOpsTarget {
     const { release } = unit;
     const spec = chart ? { ...fleet.baseSpec(unit), ...chart.source } : fleet.baseSpec(unit);
     if (spec.backend.syncPolicy?.retry?.limit === -1) report(release.syncPolicy ? unit.construct : this, ENDLESS_RETRY);
-    const folder = release.objectPatches ? {} : release.folder;
+    const folder = isKustomized(release) ? {} : release.folder;
     const layers = layersOf(unit);
     const application = folder
       ? folderApplication(fleet.nameOf(unit), spec, folder)

@@ -23,8 +23,14 @@ export interface ChartInGit extends ChartFolder {
   readonly source: Pick<AddonSpec, 'repoURL' | 'chart' | 'path' | 'version'>;
 }
 
-export function needsChartFolder({ objectPatches, repoUrl }: Release): boolean {
-  return objectPatches !== undefined || LOCAL_FOLDER.test(repoUrl);
+export function needsChartFolder(release: Release): boolean {
+  return isKustomized(release) || LOCAL_FOLDER.test(release.repoUrl);
+}
+
+/** Whether kustomize renders the chart. Argo CD refuses a source with both `helm` and `kustomize`. */
+export function isKustomized({ objectPatches, patches, folder }: Release): boolean {
+  if (objectPatches) return true;
+  return !folder && patches?.some((patch) => getPath(patch, 'spec', 'source', 'kustomize')) === true;
 }
 
 /** Returns `undefined` after reporting an error. */
@@ -45,7 +51,7 @@ export function chartInGit(
   }
   const local = isLocal ? chartCopy().copyOfChart(release, report) : undefined;
   if (isLocal && !local) return undefined;
-  const isKustomization = release.objectPatches !== undefined;
+  const isKustomization = isKustomized(release);
   if (isKustomization) checkPatchable(release, plan, report);
   const own = isKustomization ? kustomizationFiles(unit, plan) : [];
   const chart = `charts/${release.chart}`;

@@ -1,4 +1,4 @@
-import { changesObjects, type FolderOptions, type ImageChange } from '../../charts/folder-build';
+import { changesObjects, imageText, type FolderOptions } from '../../charts/folder-build';
 import { application, type Application } from '../../operator/application';
 import type { AddonSpec } from '../../operator/types';
 import { unlessEmpty } from '../../values/collections';
@@ -16,9 +16,4 @@ export function folderApplication(name: string, spec: AddonSpec, options: Folder
     namespace,
     backend,
   });
-}
-
-/** As `kustomize edit set image` takes it. */
-function imageText({ name, newName, newTag, digest }: ImageChange): string {
-  return `${name}${newName ? `=${newName}` : ''}${newTag ? `:${newTag}` : ''}${digest ? `@${digest}` : ''}`;
 }

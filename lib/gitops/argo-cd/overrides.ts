@@ -1,12 +1,13 @@
 // Applies the user's merge patches to an addon's Application.
 import type { Report } from '../../core/validation/findings';
 import type { KubeObject } from '../../kubernetes/kinds';
-import { isMap, type TreeMap } from '../../values/json';
+import { getPath, isMap, type TreeMap } from '../../values/json';
 import { withOverrides as patched } from '../overrides';
 
 const PROPS = {
   'metadata.name': 'metadata.name',
-  'spec.destination': 'destination` or `namespace',
+  'spec.destination.name': 'destination',
+  'spec.destination.server': 'destination',
   'spec.source.repoURL': 'repoUrl',
   'spec.source.chart': 'chart',
   'spec.source.path': 'path',
@@ -16,14 +17,20 @@ const PROPS = {
   'spec.source.helm.valuesObject': 'values',
 };
 
+/** The entry of a patch's `sources` that stands for the addon's own source. */
+export const OWN_SOURCE = 'self';
+
 /** Argo CD ignores `source` once there are `sources`. */
-function withOwnSourceFirst(application: TreeMap): TreeMap {
+function withOwnSource(application: TreeMap): TreeMap {
   const { source, sources, ...spec } = isMap(application.spec) ? application.spec : {};
-  return source && Array.isArray(sources)
-    ? { ...application, spec: { ...spec, sources: [source, ...sources] } }
-    : application;
+  if (!source || !Array.isArray(sources)) return application;
+  const all = sources.includes(OWN_SOURCE) ? sources : [OWN_SOURCE, ...sources];
+  return { ...application, spec: { ...spec, sources: all.map((each) => (each === OWN_SOURCE ? source : each)) } };
 }
 
 export function withOverrides(application: KubeObject, patches: readonly TreeMap[], report: Report): KubeObject {
-  return patched(application, patches, { at: 'overrides.argoCd', props: PROPS, finish: withOwnSourceFirst }, report);
+  // No prop can leave the namespace out, so removing it is no finding.
+  const setsNamespace = patches.some((patch) => getPath(patch, 'spec', 'destination', 'namespace'));
+  const props = setsNamespace ? { ...PROPS, 'spec.destination.namespace': 'namespace' } : PROPS;
+  return patched(application, patches, { at: 'overrides.argoCd', props, finish: withOwnSource }, report);
 }

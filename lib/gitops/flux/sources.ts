@@ -7,12 +7,13 @@ import { repositoryOf } from '../../core/fleet/hub';
 import type { Plan } from '../../core/fleet/plan';
 import { loginName } from '../../core/model/draft';
 import type { Release } from '../../core/model/release';
-import { LOCAL_FOLDER } from '../../core/model/release-shapes';
+import { LOCAL_FOLDER, SSH_URL } from '../../core/model/release-shapes';
 import type { ReleaseUnit } from '../../core/model/units';
-import type { Report } from '../../core/validation/findings';
+import type { Problem, Report } from '../../core/validation/findings';
 import type { FluxKind } from '../../kubernetes/flux';
 import type { KubeObject } from '../../kubernetes/kinds';
 import { shortHash } from '../../kubernetes/names';
+import { getPath } from '../../values/json';
 import { copyOfChart } from '../output/chart-copy';
 import { chartsFolder, type ChartFolder } from '../output/files';
 import { fluxObject, nameOf } from './objects';
@@ -31,6 +32,11 @@ export interface Source {
 const SOURCE_INTERVAL = '1h';
 // Without it, Flux unpacks the first layer, and drops files that the chart may need.
 const CHART_LAYER = { mediaType: 'application/vnd.cncf.helm.chart.content.v1.tar+gzip', operation: 'copy' };
+
+const NO_KEY: Problem = {
+  message: '`repoUrl` is an SSH address, and Flux has no key for it.',
+  fix: "Name the key's Secret: `overrides: { fluxSource: { spec: { secretRef: { name } } } }`.",
+};
 
 const bare = (url = ''): string => url.replace(/(\.git)?\/*$/, '');
 
@@ -65,7 +71,12 @@ export function sourceOf(unit: ReleaseUnit, plan: Plan, hubFolder: string, setti
     if (chart !== undefined) return source('HelmRepository', {});
     // Flux reads the folders below a plain folder too. Those of a kustomization have to stay.
     const isFlat = release.locked?.values?.name === PLAIN_FOLDER && !release.folder?.recurse;
+    const overrides = [settings.overrides, release.overrides];
+    if (SSH_URL.test(url) && !overrides.some((each) => getPath(each, 'fluxSource', 'spec', 'secretRef')))
+      report(NO_KEY);
     return source('GitRepository', {
+      // Flux does not take Git's short form of an SSH address.
+      url: url.replace(/^([^/:]+@[^/:]+):\/?/, 'ssh://$1/'),
       ref: gitRef(release, report),
       ignore: isFlat ? posix.join('/', path ?? '', '*/') : undefined,
     });

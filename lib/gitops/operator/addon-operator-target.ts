@@ -5,7 +5,7 @@ import type { Plan } from '../../core/fleet/plan';
 import { usesIn } from '../../core/fleet/sources';
 import { toValueObject } from '../../core/fleet/value-document';
 import type { TargetProfile } from '../../core/model/profile';
-import { REPO_URL } from '../../core/model/release-shapes';
+import { REPO_URL, SSH_URL } from '../../core/model/release-shapes';
 import { LOCAL, type ObjectUnit, type ReleaseUnit, type Unit } from '../../core/model/units';
 import { OPERATOR_WRITER } from '../../core/model/unwritable-values';
 import { isField } from '../../core/tokens/value-ref';
@@ -52,6 +52,9 @@ export class AddonOperatorTarget extends GitOpsTarget {
       const message =
         "the addon operator takes only an https:// repository, and the chart is in the target's `repository`.";
       report(unit.construct, { message, fix: 'Give `repository.url` in that form.' });
+    } else if (SSH_URL.test(unit.release.repoUrl)) {
+      const message = '`repoUrl` is an SSH address, and the addon operator takes none.';
+      report(unit.construct, { message, fix: "Give the repository's https:// URL." });
     }
     const addon = fleet.addon(unit);
     return [

@@ -40,7 +40,7 @@ function withDistinctNames(files: ManifestFile[], plan: Plan): ManifestFile[] {
 }
 
 /** kubectl applies a folder in the order of its names, so namespaces and CRDs start with digits. */
-function stemOf(object: KubeObject): string {
+export function stemOf(object: KubeObject): string {
   const { name, namespace } = object.metadata;
   const rank = isKind(object, '', 'Namespace') ? '00-' : isCrd(object) ? '01-' : '';
   const safeName = /^[a-z0-9][-a-z0-9.]{0,99}$/.test(name) ? name : slug(name);

@@ -2,7 +2,7 @@
 import type { ChartCrd, Setting } from '../../charts/facts';
 import { helmFlags } from '../../charts/installer-flags';
 import type { ChartRef } from '../../charts/lock-file';
-import type { ObjectPatch } from '../../charts/object-patches';
+import { kustomizeFields, type ObjectPatch } from '../../charts/object-patches';
 import type { Installation } from '../../charts/rendering';
 import { isCrd, isCustom } from '../../kubernetes/kinds';
 import { ownKind } from '../../operator/types';
@@ -62,6 +62,7 @@ function installationOf(
     apiVersions: apiVersions.length > 0 ? apiVersions : cluster.apiVersions,
     flags: helmFlags(known(settings)),
     patches: unlessEmpty(patches as unknown as ObjectPatch[]),
+    kustomization: kustomizeFields(mapAt(settings, 'kustomize')),
     skipCrds: helm.skipCrds === true || settings.skip_crds === true || textAt(settings, 'install', 'crds') === 'Skip',
   };
 }

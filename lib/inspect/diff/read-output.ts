@@ -1,6 +1,7 @@
 // Sorts the objects and stacks of an output into clusters.
 import { posix } from 'node:path';
 import { refOf } from '../../conditions/objects';
+import { stemOf } from '../../gitops/output/file-names';
 import { isFlux } from '../../kubernetes/flux';
 import { SYNC_WAVE } from '../../kubernetes/kinds';
 import { ownKind } from '../../operator/types';
@@ -66,14 +67,11 @@ function renamed({ addons, objects }: Side, from: string, to: string): Side {
 
 /** Recognizes keelson's output: each file is named after its object, and each has a sync wave or is a stage. */
 export function isSynthesized({ object, path }: Found): boolean {
-  const name = posix.basename(path).replace(/^0\d-/, '');
   const wave = textAt(object, 'metadata', 'annotations', SYNC_WAVE);
   const isStage = isFlux(object, 'Kustomization') && /\.(stages|remote)\//.test(textAt(object, 'spec', 'path'));
-  return (
-    (wave !== '' || isStage) &&
-    name.startsWith(`${textAt(object, 'kind').toLowerCase()}.`) &&
-    name.split('.').length > 2
-  );
+  const { apiVersion, kind, name, namespace } = refOf(object);
+  const stem = (): string => stemOf({ apiVersion, kind, metadata: { name, namespace } });
+  return (wave !== '' || isStage) && posix.basename(path).startsWith(`${stem()}.`);
 }
 
 function topFolder(path: string): string {

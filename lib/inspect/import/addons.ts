@@ -7,9 +7,9 @@ import {
   CHART_VERSION,
   DELIVERY_FIELDS,
   RELEASE_FIELDS,
-  repoUrl,
   SELECTOR_LABELS,
   SOURCE_NAME,
+  SOURCE_URL,
 } from '../../core/model/release-shapes';
 import { OBJECT_REF } from '../../core/validation/references';
 import { labelName, object as objectShape, text } from '../../core/validation/shapes';
@@ -54,7 +54,7 @@ const PROPS = objectShape<Record<string, unknown>>({
   ...DELIVERY_FIELDS,
   ...RELEASE_FIELDS,
   name: labelName,
-  repoUrl,
+  repoUrl: text(SOURCE_URL),
   version: text(CHART_VERSION),
   namespace: labelName,
 });

@@ -21,7 +21,7 @@ export function writeApplications(
   const groups = new Map<unknown, Release[]>();
   for (const release of releases) {
     const { set } = release.item.origin ?? {};
-    append(groups, set === undefined || release.patches ? release : `${constructOf(release)} ${set}`, release);
+    append(groups, set === undefined || release.patches?.length ? release : `${constructOf(release)} ${set}`, release);
   }
   return [...groups.values()].map((group) => {
     const [first] = group as [Release];
@@ -44,7 +44,7 @@ export function writeApplications(
       };
     }
     const { id, parameters, ...props } = rows[0] as Props;
-    const constant = parameters || first.patches ? program.constant(first.name, 'addon') : undefined;
+    const constant = parameters || first.patches?.length ? program.constant(first.name, 'addon') : undefined;
     const layer = parameters ? [statement(call(`${constant}.addLayer`, 'parameters', { values: parameters }))] : [];
     const patches = (first.patches ?? []).map(({ target, patch }) =>
       statement(call(`${constant}.patch`, target, parseDocuments(patch)[0]?.value)),

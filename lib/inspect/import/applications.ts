@@ -1,7 +1,9 @@
 // Reads an Application as the props of an addon, or of `Manifests`.
+import { imageChange } from '../../charts/folder-build';
 import type { ObjectPatch } from '../../charts/object-patches';
 import { FOLDER_FIELDS } from '../../core/constructs/patch-shapes';
 import { flag, object as objectShape } from '../../core/validation/shapes';
+import { OWN_SOURCE } from '../../gitops/argo-cd/overrides';
 import { IN_CLUSTER, IN_CLUSTER_SERVER } from '../../operator/application';
 import type { AddonSpec } from '../../operator/types';
 import { unlessEmpty } from '../../values/collections';
@@ -10,6 +12,7 @@ import {
   getPath,
   isMap,
   listAt,
+  mapAt,
   same,
   setKey,
   textAt,
@@ -67,8 +70,9 @@ export function readApplication(item: Item): Release {
   if (!chart === !path || typeof repoURL !== 'string') refuse('it does not name one chart or one folder');
   if (chart && repoURL.startsWith('oci://')) refuse('keelson would write its `repoURL` in another form');
   if (source.plugin) refuse('a plugin renders it');
-  if (source !== sources[0] && sources.slice(0, sources.indexOf(source)).some((each) => each.path ?? each.chart))
-    refuse('a source comes before its chart, which can then replace objects of that source');
+  // Of two sources with the same object, the later wins.
+  const keepsPlace = sources.slice(0, sources.indexOf(source)).some((each) => each.path ?? each.chart);
+  const others = sources.flatMap((each): Json[] => (each !== source ? [each] : keepsPlace ? [OWN_SOURCE] : []));
   const { server, name, namespace } = section(spec, 'destination', ['server', 'name', 'namespace']);
   const metadata = section(object, 'metadata', ['name', 'namespace', 'labels', 'annotations', 'finalizers']);
   if (!server === !name || /^https?:\/\//.test(textAt(server ?? name)) !== Boolean(server)) {
@@ -77,9 +81,9 @@ export function readApplication(item: Item): Release {
   const { values, parameters, rest } = helmValues(filled(source.helm, 'helm'));
   const { releaseName, skipCrds, ...helm } = rest;
   const folder = chartSource ? undefined : folderOf(source);
-  const patches = origin?.resolved.repositoryUrl
-    ? (getPath(source, 'kustomize', 'patches') as ObjectPatch[] | undefined)
-    : undefined;
+  if (!folder && source.kustomize && !origin?.resolved.repositoryUrl) refuse('its source has `helm` and `kustomize`');
+  const { patches: given = [], ...kustomize } = mapAt(source, 'kustomize');
+  const patches = !folder && source.kustomize ? (given as unknown as ObjectPatch[]) : undefined;
   // The shapes in `readRelease` check each of these fields.
   const addonSpec = {
     chart,
@@ -87,7 +91,7 @@ export function readApplication(item: Item): Release {
     repoURL: chart && !repoURL.includes('://') ? `oci://${repoURL}` : repoURL,
     version: source.targetRevision ?? (path ? 'HEAD' : null),
     targetCluster: server === IN_CLUSTER_SERVER ? IN_CLUSTER : (server ?? name),
-    targetNamespace: namespace ?? refuse('its destination has no namespace'),
+    targetNamespace: namespace ?? 'default',
     releaseName,
     backend: { ...spec, namespace: metadata.namespace, finalizer: metadata.finalizers !== undefined },
   } as unknown as AddonSpec;
@@ -96,10 +100,11 @@ export function readApplication(item: Item): Release {
     spec: pruned({
       ...without(spec, ...SPEC_FIELDS),
       source: pruned({
-        ...(!folder && without(source, ...SOURCE_FIELDS, 'helm', patches ? 'kustomize' : '')),
+        ...(!folder && { ...without(source, ...SOURCE_FIELDS), kustomize: unlessEmpty(kustomize) }),
         helm: unlessEmpty(helm),
       }),
-      sources: unlessEmpty(sources.filter((other) => other !== source)),
+      sources: unlessEmpty(others),
+      destination: namespace ? undefined : { namespace: null },
     }),
   });
   demandLiteral({ values, parameters, argoCd, folder, patches });
@@ -119,28 +124,20 @@ function folderOf(source: JsonMap): object {
   const { recurse } = section(source, 'directory', ['recurse']);
   const { images, patches } = section(source, 'kustomize', ['images', 'patches']);
   if (source.directory && recurse !== true) refuse('its `directory` keeps Argo CD from running kustomize');
-  const changes = listAt(images).map((image) => {
-    const [, name, newName, newTag, digest] =
-      /^([^=:@]+)(?:=((?:[^/]+\/)?[^:@]+))?(?::([^@/]+))?(?:@(.+))?$/.exec(textAt(image)) ??
-      refuse(`keelson would write the image ${JSON.stringify(image)} in another form`);
-    return { name, newName, newTag, digest };
-  });
+  const changes = listAt(images).map(
+    (image) =>
+      imageChange(textAt(image)) ?? refuse(`keelson would write the image ${JSON.stringify(image)} in another form`),
+  );
   const options = { recurse, images: unlessEmpty(changes), patches };
   demand(objectShape(FOLDER_FIELDS), options, '');
   return options;
-}
-
-function holdsNull(value: Json): boolean {
-  return value === null || (typeof value === 'object' && Object.values(value).some(holdsNull));
 }
 
 function valuesOf({ values = '', valuesObject }: JsonMap): JsonMap {
   if (valuesObject === undefined) {
     return typeof values === 'string' ? orRefuse(() => parseValues(values)) : refuse('`helm.values` is not text');
   }
-  if (values !== '') refuse('it has both `values` and `valuesObject`, and Argo CD reads only the second');
-  if (!isMap(valuesObject) || holdsNull(valuesObject)) refuse('`valuesObject` is not a map without nulls');
-  return valuesObject;
+  return isMap(valuesObject) ? valuesObject : refuse('`helm.valuesObject` is not a map');
 }
 
 /** Converts parameters to values, and refuses any that `helm --set` would read differently from a values file. */

@@ -58,7 +58,7 @@ function repositoryFor(program: Program, releases: readonly Release[]): object |
   if (!item) return undefined;
   program.note(
     item.given,
-    "has patches, so Argo CD needs `--enable-helm`. The target's `repository` supposes that you commit the output to clusters/ in the checkout.",
+    "is changed by kustomize, so Argo CD needs `--enable-helm`. The target's `repository` supposes that you commit the output to clusters/ in the checkout.",
   );
   return { url: item.origin?.resolved.repositoryUrl, path: 'clusters' };
 }

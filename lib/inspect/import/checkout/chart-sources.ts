@@ -9,10 +9,12 @@ import type { Resolved } from '../objects';
 import { attempt, Refusal, refuse } from '../refusal';
 import { chartIn, hasHelmCharts } from './helm-charts';
 import { isArgo, pathIn, revisionNotes, sourcesOf, type Repository, type Surroundings } from './repository';
+import { tidy } from './tidy';
 
-export function resolveSources(object: JsonMap, around: Surroundings): Resolved {
-  const result = isArgo(object, 'Application') ? attempt(() => resolve(object, around)) : undefined;
-  const unchanged = { object, valueFiles: [], notes: [] };
+export function resolveSources(given: JsonMap, around: Surroundings): Resolved {
+  if (!isArgo(given, 'Application')) return { object: given, valueFiles: [], notes: [] };
+  const unchanged = { object: tidy(given), valueFiles: [], notes: [] };
+  const result = attempt(() => resolve(unchanged.object, around));
   return result instanceof Refusal ? { ...unchanged, refusal: result.message } : (result ?? unchanged);
 }
 
@@ -82,7 +84,9 @@ function fromKustomization(object: JsonMap, repository: Repository): Resolved {
   if (unread) refuse(`its values file ${unread} cannot be read`);
   const note = `also syncs ${textAt(folder, 'path')}, whose chart wins over the addon's. After the switch, remove ${textAt(source, 'chart')} from the \`helmCharts\` of ${file}, and any patches for it. Other charts stay there.`;
   return {
-    object: withSources(object, hasMore ? [source, folder] : [source], { destination: { ...destination, namespace } }),
+    object: withSources(object, hasMore ? [source, folder] : [source], {
+      destination: { ...destination, ...(namespace && { namespace }) },
+    }),
     valueFiles,
     notes: hasMore ? [note] : [],
     repositoryUrl: textAt(folder, 'repoURL'),

@@ -3,8 +3,8 @@ import { posix } from 'node:path';
 import { SYNC_WAVE } from '../../../kubernetes/kinds';
 import { NO_DEPENDENTS } from '../../../kubernetes/readiness/argo-cd';
 import { IN_CLUSTER, IN_CLUSTER_SERVER } from '../../../operator/application';
-import { mapAt, textAt, type JsonMap } from '../../../values/json';
-import { merge, mergePatch } from '../../../values/merge';
+import { mapAt, textAt, type Json, type JsonMap } from '../../../values/json';
+import { mergeAll, mergePatch } from '../../../values/merge';
 import type { Output } from '../../diff/read-output';
 import { identityKey } from '../../identity';
 import type { Resolved } from '../objects';
@@ -44,7 +44,11 @@ export function comparable(
     const added = Object.entries(orderOf.get(identityKey(object)) ?? {}).filter(([key]) =>
       ADDED_BY_A_TARGET.includes(key),
     );
-    return merge({ metadata: { annotations: Object.fromEntries(added) } }, object);
+    // A target adds its sync options after an object's own.
+    const extended = added.filter(([key, text]) =>
+      textAt(text).startsWith(`${textAt(object, 'metadata', 'annotations', key)},`),
+    );
+    return mergeAll([annotated(added), object, annotated(extended)]);
   };
   const manifests = entries.map(({ resolved, file }) => ({
     object: withOrder(final(resolved)),
@@ -54,6 +58,10 @@ export function comparable(
     { ...was, manifests },
     { ...is, manifests: now },
   ];
+}
+
+function annotated(entries: readonly [string, Json][]): JsonMap {
+  return { metadata: { annotations: Object.fromEntries(entries) } };
 }
 
 /** Spells out what an Application may leave out or say in two ways. */

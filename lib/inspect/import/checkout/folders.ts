@@ -2,6 +2,7 @@
 import { posix } from 'node:path';
 import { append, remember } from '../../../values/collections';
 import { mapAt, textAt, textsIn, type JsonMap } from '../../../values/json';
+import { applicationCharts, requestOf, WITH_DEFAULTS } from './application-charts';
 import {
   isArgo,
   isBelow,
@@ -11,11 +12,13 @@ import {
   plainFilesOf,
   reachOf,
   sourcesOf,
+  type ChartRequest,
   type Found,
+  type RenderedChart,
   type Surroundings,
 } from './repository';
 
-/** The objects of a kustomization, or of a plain folder. */
+/** The objects of a kustomization, a chart or a plain folder. */
 export interface Folder {
   readonly objects: readonly Found[];
   readonly files: readonly string[];
@@ -26,10 +29,36 @@ export interface Folder {
 export class Folders {
   private readonly kustomizations = new Map<string, Folder>();
 
+  private readonly renderings = new Map<RenderedChart | string, Folder>();
+  private readonly charts: readonly string[];
+
   constructor(
     private readonly around: Surroundings,
     private readonly note: (file: string, message: string) => void,
-  ) {}
+  ) {
+    this.charts = applicationCharts(around.repository);
+  }
+
+  /**
+   * The charts of Applications that no Application renders, which someone installs by hand.
+   * @param applicationsIn Gives the Applications among objects, and those that the ApplicationSets among them make.
+   */
+  chartsBelow(top: string, roots: readonly Folder[], applicationsIn: (found: Found) => JsonMap[]): Folder[] {
+    const { repository } = this.around;
+    const rendered = new Map(this.charts.map((chart) => [chart, repository.render(chart, WITH_DEFAULTS).objects]));
+    const all = [...roots.flatMap(({ objects }) => objects), ...[...rendered.values()].flat()];
+    return [...rendered].flatMap(([chart, own]) => {
+      const parents = all.filter((found) =>
+        applicationsIn(found).some((each) => this.sourcesIn(each).some((source) => folderOf(source) === chart)),
+      );
+      if (!isBelow(top, chart) || parents.some((found) => !own.includes(found))) return [];
+      // A chart that holds its own Application gets its values from that.
+      if (parents.length > 0) return { objects: parents, files: [], isWhole: false };
+      const message = 'No Application renders this chart, so it is read with its default values.';
+      this.note(chart, `${message} If it is a Helm release, do not uninstall it, or its Applications are deleted.`);
+      return this.chart(chart, WITH_DEFAULTS);
+    });
+  }
 
   /** The outermost kustomizations that hold Argo CD's objects, and the folders of those that none lists. */
   rootsBelow(top: string, argoFiles: readonly string[]): Folder[] {
@@ -54,16 +83,35 @@ export class Folders {
   }
 
   syncedBy(application: JsonMap): Folder[] {
-    const { repository, isOwn } = this.around;
-    const sources = sourcesOf(mapAt(application, 'spec')).filter(({ path, repoURL }) => path && isOwn(textAt(repoURL)));
-    return sources.map((source) => {
-      const folder = pathIn('.', textAt(source, 'path'));
+    const { repository } = this.around;
+    return this.sourcesIn(application).map((source) => {
+      const folder = folderOf(source);
+      if (this.charts.includes(folder) && !source.plugin)
+        return this.chart(folder, requestOf(application, source, this.around));
       if (repository.files.has(pathIn(folder, 'Chart.yaml')))
-        return { objects: [], files: [...repository.files].filter((file) => isBelow(folder, file)), isWhole: false };
+        return { objects: [], files: this.filesBelow(folder), isWhole: false };
       const found = kustomizationIn(repository, folder)
         ? this.kustomization(folder)
         : this.plain(plainFilesOf(repository, source));
       return source.plugin || source.kustomize ? { ...found, isWhole: false } : found;
+    });
+  }
+
+  private sourcesIn(application: JsonMap): JsonMap[] {
+    const sources = sourcesOf(mapAt(application, 'spec'));
+    return sources.filter(({ path, repoURL }) => path && this.around.isOwn(textAt(repoURL)));
+  }
+
+  private filesBelow(folder: string): string[] {
+    return [...this.around.repository.files].filter((file) => isBelow(folder, file));
+  }
+
+  private chart(folder: string, request: ChartRequest | undefined): Folder {
+    const rendered = request && this.around.repository.render(folder, request);
+    return remember(this.renderings, rendered ?? folder, () => {
+      const { objects, problem } = rendered ?? { objects: [], problem: 'its values are not all in the checkout.' };
+      if (problem) this.note(folder, `The Applications of this chart may be missing from the app: ${problem}`);
+      return { objects, files: this.filesBelow(folder), isWhole: problem === undefined };
     });
   }
 
@@ -105,6 +153,10 @@ export class Folders {
       return { objects, files, isWhole: false };
     });
   }
+}
+
+function folderOf(source: JsonMap): string {
+  return pathIn('.', textAt(source, 'path'));
 }
 
 export function isSame(a: JsonMap, b: JsonMap): boolean {

@@ -4,35 +4,21 @@ import { isFilled } from '../../../kubernetes/secret-fields';
 import { getPath, listAt, mapAt, textAt, textsIn, without, type JsonMap } from '../../../values/json';
 import { mergePatch } from '../../../values/merge';
 import { demandOnly, refuse } from '../refusal';
-import { patchesIn } from './chart-patches';
-import { kustomizationIn, pathIn, reachOf, RESOURCE_LISTS, type Repository } from './repository';
+import { CARRIED, changesOf } from './chart-changes';
+import { filesMentioning, kustomizationIn, pathIn, reachOf, RESOURCE_LISTS, type Repository } from './repository';
 
 const GENERATORS = ['configMapGenerator', 'secretGenerator'];
-/** The fields that leave a chart's objects as they are, or that become patches. */
+/** The fields that give a kustomization objects besides those of its charts. */
+const SOURCES = ['resources', 'bases', 'generators', ...GENERATORS];
+/** The fields that leave a chart's objects as they are, or whose changes the addon makes too. */
 const HARMLESS = [
-  'apiVersion',
-  'kind',
-  'metadata',
-  'helmCharts',
-  'namespace',
-  'generatorOptions',
-  'resources',
-  'bases',
-  'patches',
-  'labels',
-  ...GENERATORS,
+  ...['apiVersion', 'kind', 'metadata', 'helmCharts', 'namespace', 'generatorOptions', 'sortOptions', 'components'],
+  ...SOURCES,
+  ...CARRIED,
 ];
 const CHART_FIELDS = [
-  'name',
-  'repo',
-  'version',
-  'releaseName',
-  'namespace',
-  'includeCRDs',
-  'skipTests',
-  'valuesFile',
-  'valuesInline',
-  'additionalValuesFiles',
+  ...['name', 'repo', 'version', 'releaseName', 'namespace', 'includeCRDs', 'skipTests', 'kubeVersion', 'apiVersions'],
+  ...['valuesFile', 'valuesInline', 'valuesMerge', 'additionalValuesFiles'],
 ];
 
 export function hasHelmCharts(repository: Repository, folder: string): boolean {
@@ -80,13 +66,40 @@ function wayFromChart(repository: Repository, folder: string, seen: readonly str
   return way && [...way, folder];
 }
 
+/** A kustomization's components change its objects before it does so itself. */
+function withComponents(repository: Repository, folder: string, seen: readonly string[] = []): string[] {
+  const components = textsIn(kustomizationIn(repository, folder)?.content.components).map((path) =>
+    repository.folders.has(pathIn(folder, path)) ? pathIn(folder, path) : refuse(`its component ${path} is elsewhere`),
+  );
+  const inner = components.filter((each) => !seen.includes(each));
+  return [...inner.flatMap((each) => withComponents(repository, each, [...seen, folder])), folder];
+}
+
 function demandHarmless(content: JsonMap): void {
   const change = Object.keys(content).find((key) => !HARMLESS.includes(key) && isFilled(content[key]));
   if (change) refuse(`the \`${change}\` of its kustomization may change the chart's objects`);
-  const isHashed = (generator: JsonMap): boolean =>
-    ![mapAt(content, 'generatorOptions'), mapAt(generator, 'options')].some((each) => each.disableNameSuffixHash);
-  if (GENERATORS.some((key) => listAt(content, key).some((each) => isHashed(mapAt(each)))))
-    refuse("its kustomization generates names that the chart's objects may refer to");
+}
+
+/**
+ * kustomize adds a hash to the name of what it generates, also where an object of the chart refers to it.
+ * @param settings The text of the chart's values and patches.
+ */
+function demandOwnNames(repository: Repository, top: string, settings: string): void {
+  const { files, folders } = reachOf(repository, top);
+  const own = files.map((file) => repository.read(file)).join('\n');
+  for (const folder of folders) {
+    const { content = {} } = kustomizationIn(repository, folder) ?? {};
+    if (isFilled(content.generators) && filesMentioning(repository, 'k8s.io/needs-hash', folder).length > 0)
+      refuse("a plugin of its kustomization generates names that the chart's objects may refer to");
+    for (const generator of GENERATORS.flatMap((key) => listAt(content, key))) {
+      const name = textAt(generator, 'name');
+      const options = [mapAt(content, 'generatorOptions'), mapAt(generator, 'options')];
+      const isHashed = !options.some(({ disableNameSuffixHash }) => disableNameSuffixHash);
+      const isChange = ['merge', 'replace'].includes(textAt(generator, 'behavior'));
+      if (isChange || (isHashed && (settings.includes(name) || !own.includes(name))))
+        refuse(`its kustomization generates ${name}, which the chart's objects may include or refer to`);
+    }
+  }
 }
 
 /** Reads the folder's first chart. Refuses unless an addon gives the objects that kustomize does. */
@@ -100,26 +113,43 @@ export function chartIn(repository: Repository, source: JsonMap, destination: st
   const runsKustomize = !plugin || (/kustomize/.test(textAt(plugin, 'name')) && Object.keys(plugin).length === 1);
   if (!runsKustomize || Object.values(settings).some(isFilled))
     refuse('it builds its kustomization with settings of its own');
-  way.map(contentOf).forEach(demandHarmless);
+  const steps = [...new Set(way.flatMap((each) => withComponents(repository, each)))];
+  steps.map(contentOf).forEach(demandHarmless);
   demandOnly(entry, CHART_FIELDS, 'helmCharts');
   const chart = mapAt(entry);
   if (!chart.repo || !chart.version) refuse('the chart of its kustomization has no `repo` or no `version`');
   if (chart.valuesInline && chart.additionalValuesFiles) refuse('its chart has values files above its inline values');
+  if ((chart.valuesMerge ?? 'override') !== 'override') refuse('its chart has a `valuesMerge` of its own');
+  const valueFiles = textsIn([chart.valuesFile ?? null, chart.additionalValuesFiles ?? null]).map((file) =>
+    pathIn(folder, file),
+  );
 
-  const patches = way.flatMap((each) => patchesIn(repository, each)) as unknown as JsonMap[];
+  const changes = changesOf(repository, steps);
+  const isChanged = isFilled(changes);
+  const texts = [JSON.stringify([chart.valuesInline, changes]), ...valueFiles.map((file) => repository.read(file))];
+  demandOwnNames(repository, top, texts.join('\n'));
   const all = reachOf(repository, top).folders.map(contentOf);
   const hasOtherCharts = all.flatMap((content) => listAt(content, 'helmCharts')).length > 1;
-  if (hasOtherCharts && patches.length > 0)
+  if (hasOtherCharts && changes.patches)
     refuse('its kustomization has patches, and several charts that they may be for');
 
-  const imposed = way.map((each) => textAt(contentOf(each), 'namespace')).findLast(Boolean);
+  const imposed = steps.map((each) => textAt(contentOf(each), 'namespace')).findLast(Boolean);
   const namespace = textAt(chart, 'namespace') || imposed || destination;
-  const moves = imposed ? namespace !== imposed : namespace !== destination && !namesAllNamespaces(repository, top);
-  if (moves) refuse('its chart is rendered for another namespace than that of its other objects');
+  // The Application's namespace is that of every object that names none, so it stays if one may rely on it.
+  const stays = !imposed && destination !== '' && namespace !== destination && !namesAllNamespaces(repository, top);
+  if (imposed ? namespace !== imposed : stays && isChanged)
+    refuse('its chart is rendered for another namespace than that of its other objects');
+  const { kubeVersion, apiVersions } = chart;
+  const capabilities = {
+    ...(kubeVersion && { kubeVersion: textAt(kubeVersion) }),
+    ...(apiVersions && { apiVersions }),
+  };
   const helm = {
     // Without a name, kustomize has Helm generate one.
     releaseName: chart.releaseName ?? 'release-name',
     ...(chart.includeCRDs !== true && { skipCrds: true }),
+    ...(stays && { namespace }),
+    ...(!isChanged && capabilities),
     // kustomize drops a null, and with it only what a values file has at that place.
     ...(chart.valuesInline && {
       valuesObject: chart.valuesFile ? chart.valuesInline : (mergePatch({}, mapAt(chart, 'valuesInline')) as JsonMap),
@@ -129,19 +159,19 @@ export function chartIn(repository: Repository, source: JsonMap, destination: st
     source: {
       repoURL: textAt(chart, 'repo').replace(/^oci:\/\//, ''),
       chart: chart.name ?? '',
-      targetRevision: chart.version,
+      targetRevision: textAt(chart, 'version'),
       helm,
-      ...(patches.length > 0 && { kustomize: { patches } }),
+      ...(isChanged && { kustomize: { ...changes, ...capabilities } }),
     },
-    valueFiles: textsIn([chart.valuesFile ?? null, chart.additionalValuesFiles ?? null]).map((file) =>
-      pathIn(folder, file),
-    ),
-    namespace,
+    valueFiles,
+    namespace: stays ? destination : namespace,
     file: kustomizationIn(repository, folder)?.file ?? folder,
-    // Each folder on the way, but for the first, lists the one before it.
     hasMore:
       hasOtherCharts ||
-      all.flatMap((content) => [...RESOURCE_LISTS, ...GENERATORS].flatMap((key) => listAt(content, key))).length >=
-        way.length,
+      reachOf(repository, top).folders.some((each) =>
+        SOURCES.flatMap((key) => listAt(contentOf(each), key)).some(
+          (item) => !way.includes(pathIn(each, textAt(item) || '?')),
+        ),
+      ),
   };
 }

@@ -8,6 +8,7 @@ import { mapAt, textAt, without, type JsonMap } from '../../../values/json';
 import type { Origin } from '../objects';
 import { attempt, Refusal } from '../refusal';
 import { mostCommon } from '../settings';
+import { applicationCharts, isPartOf, WITH_DEFAULTS } from './application-charts';
 import { generate, LEFT_TO_PEOPLE } from './application-sets';
 import { resolveSources } from './chart-sources';
 import { Folders, isHubFolder, isSame, type Folder } from './folders';
@@ -49,10 +50,14 @@ export function withoutRepository(found: readonly Found[]): Checkout {
   return { entries: found.flatMap((each) => reader.expand(each)), around: reader.around, notes: reader.notes };
 }
 
-/** Gives nothing if the Applications below `top` refer to no file of the repository, and no kustomization there changes objects. */
+/** Gives nothing if the Applications below `top` refer to no file of the repository, and neither kustomize nor Helm is needed there. */
 export function readCheckout(repository: Repository, top: string): Checkout | undefined {
-  const files = filesMentioning(repository, 'argoproj.io/v1alpha1', top);
-  const argo = objectsIn(repository, files)
+  const charts = applicationCharts(repository).filter((chart) => isBelow(top, chart));
+  const files = filesMentioning(repository, 'argoproj.io/v1alpha1', top).filter(
+    (file) => !charts.some((chart) => isPartOf(chart, file)),
+  );
+  const rendered = charts.flatMap((chart) => repository.render(chart, WITH_DEFAULTS).objects);
+  const argo = [...objectsIn(repository, files), ...rendered]
     .map(({ object }) => object)
     .filter((object) => isArgo(object));
   const own = ownRepository(argo, repository);
@@ -60,7 +65,7 @@ export function readCheckout(repository: Repository, top: string): Checkout | un
     Object.keys(without(kustomizationIn(repository, folder)?.content ?? {}, 'apiVersion', 'kind', ...RESOURCE_LISTS))
       .length > 0;
   const needsKustomize = [...repository.folders].some((folder) => isBelow(top, folder) && isChanged(folder));
-  if (argo.length === 0 || (own === undefined && !needsKustomize)) return undefined;
+  if (charts.length === 0 && (argo.length === 0 || (own === undefined && !needsKustomize))) return undefined;
   const clusters = objectsIn(repository, filesMentioning(repository, 'argocd.argoproj.io/secret-type'))
     .map(({ object }) => object)
     .filter(isCluster);
@@ -109,9 +114,22 @@ class Reader {
     return generated.map((object) => entry(object, nameOf(found.object)));
   }
 
+  /** The Applications that an object is or makes, with no note about them. */
+  private silently({ object, ...place }: Found): Entry[] {
+    const made = isArgo(object, 'ApplicationSet') ? attempt(() => generate(object, this.around)) : [object];
+    const applications = made instanceof Refusal ? [] : made.filter((each) => isArgo(each, 'Application'));
+    return applications.map((each) => ({
+      ...place,
+      object: each,
+      resolved: { object: each, valueFiles: [], notes: [] },
+    }));
+  }
+
   read(top: string, files: readonly string[]): Checkout {
     const { repository } = this.around;
-    const roots = this.folders.rootsBelow(top, files);
+    const written = this.folders.rootsBelow(top, files);
+    const applicationsIn = (found: Found): JsonMap[] => this.silently(found).map(({ object }) => object);
+    const roots = [...written, ...this.folders.chartsBelow(top, written, applicationsIn)];
     const stated = roots
       .flatMap(({ objects }) => objects)
       .flatMap(({ object }) => (isArgo(object) && textAt(object, 'metadata', 'namespace')) || []);
@@ -186,10 +204,15 @@ class Reader {
 
   /** The files of the Applications that a parent sends to another Argo CD, or changes on the way, and of theirs. */
   private heldFiles(roots: readonly Folder[]): Set<string> {
-    const silent = new Reader(this.around);
-    const all = roots.flatMap(({ objects }) =>
-      objects.filter(({ object }) => isArgo(object)).flatMap((found) => silent.expand(found)),
-    );
+    const reached = new Set(roots.flatMap(({ objects }) => objects));
+    const all: Entry[] = [];
+    // The loop also visits the objects that it adds.
+    for (const found of reached) {
+      for (const entry of this.silently(found)) {
+        all.push(entry);
+        for (const { objects } of this.folders.syncedBy(entry.object)) objects.forEach((each) => reached.add(each));
+      }
+    }
     const keepsChildren = ({ object }: Entry): boolean => {
       const { server, name } = mapAt(object, 'spec', 'destination');
       const isLocal = [IN_CLUSTER, IN_CLUSTER_SERVER].includes(textAt(server ?? name).replace(/\/$/, ''));

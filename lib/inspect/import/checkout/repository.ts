@@ -1,6 +1,7 @@
 // The files of a GitOps checkout. Every path is from its top folder, with forward slashes.
 import { posix } from 'node:path';
 import { KUSTOMIZATION_FILES } from '../../../charts/folder-build';
+import type { Installation } from '../../../charts/rendering';
 import { isKind } from '../../../kubernetes/kinds';
 import { unlessThrows } from '../../../values/catch-error';
 import { isMap, listAt, mapAt, textAt, textsIn, type JsonMap } from '../../../values/json';
@@ -12,6 +13,16 @@ export interface Found {
   readonly line?: number;
 }
 
+export interface ChartRequest extends Pick<Installation, 'releaseName' | 'namespace' | 'values'> {
+  readonly flags: readonly string[];
+}
+
+export interface RenderedChart {
+  readonly objects: readonly Found[];
+  /** Why some or all of its objects are missing. */
+  readonly problem?: string;
+}
+
 export interface Repository {
   /** Its YAML and JSON files. */
   readonly files: ReadonlySet<string>;
@@ -21,6 +32,8 @@ export interface Repository {
   objectsIn(file: string): readonly Found[] | string;
   /** What kustomize builds from a folder, or nothing if it cannot. */
   build(folder: string): readonly JsonMap[] | undefined;
+  /** What Helm renders from a chart's folder. The same request gives the same objects, not copies. */
+  render(folder: string, request: ChartRequest): RenderedChart;
 }
 
 export interface Surroundings {
@@ -32,7 +45,7 @@ export interface Surroundings {
 
 export const NO_REPOSITORY: Repository = {
   ...{ files: new Set(), folders: new Set() },
-  ...{ read: () => '', objectsIn: () => [], build: () => undefined },
+  ...{ read: () => '', objectsIn: () => [], build: () => undefined, render: () => ({ objects: [] }) },
 };
 
 export function isArgo(object: JsonMap, ...kinds: string[]): boolean {

@@ -1,0 +1,37 @@
+// Removes from an Application what Argo CD reads as not set, so that `import` and `diff` see one form of it.
+import { isFilled } from '../../../kubernetes/secret-fields';
+import { mapValues } from '../../../values/collections';
+import { isMap, mapAt, without, type Json, type JsonMap } from '../../../values/json';
+
+/** An empty map means something only in `helm`, `plugin` and the sync policy. */
+const MAY_BE_EMPTY = ['helm', 'plugin', 'syncPolicy'];
+
+export function tidy(application: JsonMap): JsonMap {
+  const spec = mapValues(filled(mapAt(withoutNulls(application.spec ?? {}))), (value, key): Json => {
+    if (key === 'sources' && Array.isArray(value)) return value.map(tidySource);
+    return key === 'source' ? tidySource(value) : key === 'destination' && isMap(value) ? filled(value) : value;
+  });
+  return { ...application, spec };
+}
+
+function tidySource(source: Json): Json {
+  if (!isMap(source)) return source;
+  const { helm, directory } = source;
+  return filled({
+    ...source,
+    // With `valuesObject`, Argo CD ignores `values`.
+    ...(isMap(helm) && { helm: filled(helm.valuesObject ? without(helm, 'values') : helm) }),
+    ...(isMap(directory) && { directory: filled(without(directory, directory.recurse ? '' : 'recurse')) }),
+  });
+}
+
+function filled(map: JsonMap): JsonMap {
+  return Object.fromEntries(Object.entries(map).filter(([key, item]) => isFilled(item) || MAY_BE_EMPTY.includes(key)));
+}
+
+/** The nulls of `valuesObject` are lost too, on their way into the cluster. */
+function withoutNulls(value: Json): Json {
+  if (Array.isArray(value)) return value.map(withoutNulls);
+  if (!isMap(value)) return value;
+  return mapValues(Object.fromEntries(Object.entries(value).filter(([, item]) => item !== null)), withoutNulls);
+}
