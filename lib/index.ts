@@ -7,7 +7,7 @@ export type { ContentProps, LayerValue, PartialValues, TerraformToken } from './
 export type { HelmSettings, InstallerSettings, Overrides } from './core/model/installer-settings';
 export type { AddonValues, LockedCharts, LockedValues } from './core/constructs/locked-values';
 export { ManagedSecret, type ManagedSecretProps } from './core/constructs/managed-secret';
-export type { ImageChange } from './charts/folder-build';
+export type { ImageChange } from './charts/image-changes';
 export type { ObjectSelector } from './charts/object-patches';
 export { Manifests, type ManifestPatch, type ManifestsProps } from './core/constructs/manifests';
 export { RepositoryLogin, type RepositoryLoginProps } from './core/constructs/repository-login';

@@ -1,6 +1,7 @@
 // A folder of plain YAML or a kustomization. It is locked and rendered as a chart that prints the folder's objects.
 import { shortHash } from '../kubernetes/names';
 import type { JsonMap } from '../values/json';
+import type { ImageChange } from './image-changes';
 import { CHARTS_FOLDER, fileStem, type LockedChart } from './lock-file';
 import type { ObjectPatch } from './object-patches';
 
@@ -12,15 +13,6 @@ export const KUSTOMIZATION_FILES = ['kustomization.yaml', 'kustomization.yml', '
 
 export function isFolder(chartName: string): boolean {
   return chartName === PLAIN_FOLDER || chartName === KUSTOMIZATION;
-}
-
-/** A change to the images of containers, as in a kustomization. */
-export interface ImageChange {
-  /** The image as the manifests name it, without its tag. */
-  readonly name: string;
-  readonly newName?: string;
-  readonly newTag?: string;
-  readonly digest?: string;
 }
 
 /** How a folder's objects are read and changed. */
@@ -44,16 +36,4 @@ export interface FolderBuild {
 
 export function buildFile(locked: LockedChart, { recurse = false, images = [], patches = [] }: FolderOptions): string {
   return `${CHARTS_FOLDER}/${fileStem(locked)}.${shortHash(JSON.stringify([recurse, images, patches]), 8)}.objects.json`;
-}
-
-/** As Argo CD and `kustomize edit set image` take it. */
-export function imageText({ name, newName, newTag, digest }: ImageChange): string {
-  return `${name}${newName ? `=${newName}` : ''}${newTag ? `:${newTag}` : ''}${digest ? `@${digest}` : ''}`;
-}
-
-/** Reads what `imageText` writes. Returns `undefined` for any other form. */
-export function imageChange(text: string): ImageChange | undefined {
-  const [, name, newName, newTag, digest] =
-    /^([^=:@]+)(?:=((?:[^/]+\/)?[^:@]+))?(?::([^@/]+))?(?:@(.+))?$/.exec(text) ?? [];
-  return name === undefined ? undefined : { name, newName, newTag, digest };
 }

@@ -2,7 +2,7 @@
 import { unlessThrows } from '../values/catch-error';
 import { unlessEmpty } from '../values/collections';
 import { getPath, listAt, textsIn, type Json, type JsonMap } from '../values/json';
-import { imageChange } from './folder-build';
+import { imageChange } from './image-changes';
 
 /** Chooses objects, as the `target` of a kustomization's patch does. A name is a regular expression. */
 export interface ObjectSelector {

@@ -17,7 +17,8 @@ export function withChartOfFolder(object: JsonMap, file: string): JsonMap {
     const start = path.search(CHART_FOLDER);
     const folder = resolve(dirname(file), '..', path.slice(start));
     if (start < 0 || !existsSync(folder)) return source;
-    return merge(without(source, 'repoURL', 'path', 'targetRevision'), chartSourceIn(folder));
+    const chart = chartSourceIn(folder, textAt(spec, 'destination', 'namespace'));
+    return merge(without(source, 'repoURL', 'path', 'targetRevision'), chart);
   };
   if (object.kind === 'Addon') {
     const { targetRevision: version, ...source } = resolved(spec);
@@ -54,13 +55,19 @@ function localChart(folder: string): JsonMap {
   return { repoURL, chart: basename(folder), targetRevision: String(version), files };
 }
 
-function chartSourceIn(folder: string): JsonMap {
+/** @param shared The Application's namespace. */
+function chartSourceIn(folder: string, shared: string): JsonMap {
   if (existsSync(join(folder, 'Chart.yaml'))) return localChart(folder);
   const { helmCharts, patches } = read(join(folder, 'kustomization.yaml'));
-  const { name = '', repo, version = '', releaseName = '', includeCRDs } = mapAt(listAt(helmCharts)[0]);
+  const { name = '', repo, version = '', releaseName = '', namespace = '', includeCRDs } = mapAt(listAt(helmCharts)[0]);
   const chart = repo
     ? { repoURL: textAt(repo).replace(/^oci:\/\//, ''), chart: name, targetRevision: version }
     : localChart(join(folder, 'charts', textAt(name)));
-  const helm = { releaseName, values: readText(join(folder, 'values.yaml')), ...(!includeCRDs && { skipCrds: true }) };
+  const helm = {
+    releaseName,
+    values: readText(join(folder, 'values.yaml')),
+    ...(!includeCRDs && { skipCrds: true }),
+    ...(shared && namespace !== shared && { namespace }),
+  };
   return { ...chart, helm, ...(patches && { kustomize: { patches } }) };
 }

@@ -16,13 +16,14 @@ import { renderFolder } from './render-folder';
 export function checkoutAt(path: string): (Checkout & { readonly root: string }) | undefined {
   if (!unlessThrows(() => statSync(path).isDirectory())) return undefined;
   const top = resolve(path);
+  let found: (Checkout & { readonly root: string }) | undefined;
   for (const root of new Set([top, gitRootOf(top) ?? top])) {
-    const repository = repositoryAt(root);
-    const checkout = readCheckout(repository, relative(root, top).split(sep).join('/') || '.');
+    const checkout = readCheckout(repositoryAt(root), relative(root, top).split(sep).join('/') || '.');
     if (checkout?.entries.some(({ object, file }) => isSynthesized({ object, path: file }))) return undefined;
-    if (checkout) return { ...checkout, root };
+    if (checkout?.address !== undefined) return { ...checkout, root };
+    found ??= checkout && { ...checkout, root };
   }
-  return undefined;
+  return found;
 }
 
 export function gitRootOf(folder: string): string | undefined {

@@ -1,50 +1,13 @@
-import { spawnSync } from 'node:child_process';
-import { mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
-import { ModuleKind, transpileModule } from 'typescript';
-import { parse, stringify } from 'yaml';
-import { readTree, type Loose } from '../support';
-import { folderWith, keelson } from '../support/cli';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { parse } from 'yaml';
+import type { Loose } from '../support';
+import { keelson } from '../support/cli';
 import { application, applicationSet, configMap, handWritten } from '../support/hand-written';
+import { inWave } from '../support/manifests';
+import { CHART, GIT, moveIn, OWN } from '../support/move-in';
 
-const GIT = 'https://git.example.com/fleet.git';
-const CHART = { repoURL: 'https://charts.example.com', chart: 'workload', targetRevision: '1.0.0' };
-const OWN = { repoURL: GIT, targetRevision: 'HEAD' };
 const BASE = handWritten(GIT, CHART.repoURL);
-
-/** Imports the checkout, runs the app, and expects `diff` to find no change. */
-function moveIn(files: Record<string, object | string>) {
-  const texts = Object.entries(files).map(([path, it]) => [
-    `fleet/${path}`,
-    typeof it === 'string' ? it : stringify(it),
-  ]);
-  const folder = folderWith(Object.fromEntries(texts));
-  const { status, stderr: notes } = keelson(folder, ['import', 'fleet', '--out', 'main.ts']);
-  expect({ status, notes }).toMatchObject({ status: 0 });
-  const sources = readdirSync(folder).filter((name) => name.endsWith('.ts'));
-  const code = sources.map((name) => readFileSync(join(folder, name), 'utf8'));
-  sources.forEach((name, index) => {
-    const { outputText } = transpileModule(code[index]!, { compilerOptions: { module: ModuleKind.CommonJS } });
-    writeFileSync(join(folder, name.replace(/ts$/, 'js')), outputText);
-  });
-  mkdirSync(join(folder, 'node_modules'));
-  symlinkSync(resolve(__dirname, '../..'), join(folder, 'node_modules/keelson'));
-  symlinkSync(resolve(__dirname, '../../node_modules/cdk8s'), join(folder, 'node_modules/cdk8s'));
-  expect(spawnSync(process.execPath, ['main.js'], { cwd: folder, encoding: 'utf8' })).toMatchObject({ status: 0 });
-  expect(keelson(folder, ['diff', 'fleet', 'dist', '--check'])).toMatchObject({ status: 0 });
-  const objects: Loose[] = Object.entries(readTree(join(folder, 'dist'))).flatMap(([path, text]) =>
-    path.endsWith('.yaml') && !path.includes('.charts/') ? parse(text) : [],
-  );
-  const spec = (name: string): Loose => objects.find(({ metadata }) => metadata.name === name).spec;
-  return {
-    folder,
-    sources,
-    notes,
-    code: code.join('\n'),
-    spec,
-    names: objects.map(({ metadata }) => metadata.name).sort(),
-  };
-}
 
 test('charts, values files and folders are imported, and what Applications sync stays where it is', () => {
   const { folder, code, notes, names, spec } = moveIn({
@@ -71,120 +34,6 @@ test('charts, values files and folders are imported, and what Applications sync 
   expect(keelson(folder, ['diff', 'fleet', 'dist']).stdout).toMatch(
     /image: "?example.com\/web:3"? -> "?example.com\/web:2/,
   );
-});
-
-test('ApplicationSets become loops over what their generators find', () => {
-  const cluster = (name: string, env: string) => ({
-    ...{ apiVersion: 'v1', kind: 'Secret' },
-    metadata: { name, namespace: 'argocd', labels: { 'argocd.argoproj.io/secret-type': 'cluster', env } },
-    stringData: { name, server: `https://${name}.example.com`, config: 'hunter2' },
-  });
-  const directories = [{ path: 'teams/*' }, { path: 'teams/old', exclude: true }];
-  const { code, names, spec, notes } = moveIn({
-    'sets/teams.yaml': applicationSet('teams', [{ git: { repoURL: GIT, directories } }], '{{ path.basename }}', {
-      source: { ...OWN, path: '{{path}}' },
-    }),
-    'sets/agents.yaml': applicationSet(
-      'agents',
-      [
-        {
-          matrix: {
-            generators: [
-              { clusters: { selector: { matchLabels: { env: 'prod' } } } },
-              { list: { elements: [{ tool: 'logs' }] } },
-            ],
-          },
-        },
-      ],
-      '{{ .tool }}-{{ .name }}',
-      {
-        source: { ...CHART, helm: { values: 'site: {{ .name | upper }}' } },
-        destination: { server: '{{ .server }}', namespace: 'default' },
-      },
-      { goTemplate: true },
-    ),
-    'sets/sites.yaml': applicationSet(
-      'sites',
-      [{ git: { repoURL: GIT, files: [{ path: 'sites/**/config.json' }] } }],
-      '{{site.name}}',
-      {
-        source: { ...CHART, helm: { values: 'rule: "{{ .Labels }} {{path[1]}}"' } },
-      },
-    ),
-    'sets/previews.yaml': applicationSet('previews', [{ pullRequest: { github: { owner: 'a', repo: 'b' } } }], 'pr', {
-      source: CHART,
-    }),
-    ...Object.fromEntries(['a', 'b', 'old'].map((team) => [`teams/${team}/a.yaml`, configMap(team)])),
-    ...Object.fromEntries(
-      [
-        ['east', 'prod'],
-        ['west', 'prod'],
-        ['lab', 'test'],
-      ].map(([name, env]) => [`clusters/${name}.yaml`, cluster(name!, env!)]),
-    ),
-    'sites/eu/config.json': '{ "site": { "name": "paris" } }',
-  });
-  expect(names).toEqual(['a', 'b', 'logs-east', 'logs-west', 'paris', 'previews']);
-  expect(code.match(/^for \(/gm)).toHaveLength(2);
-  expect([spec('b').source.path, spec('logs-west').destination.server]).toEqual([
-    'teams/b',
-    'https://west.example.com',
-  ]);
-  expect([spec('logs-west'), spec('paris')].map(({ source }) => parse(source.helm.values))).toEqual([
-    { site: 'WEST' },
-    { rule: '{{ .Labels }} eu' },
-  ]);
-  expect(notes).toMatch(/ApplicationSet teams is replaced.*--cascade=orphan/);
-  expect(notes).toMatch(/previews" is kept as an ApiObject: keelson does not run the generator `pullRequest`/);
-  expect(code + notes).not.toContain('hunter2');
-});
-
-test("a kustomization's chart becomes an addon, unless kustomize changes its objects", () => {
-  const helmCharts = [
-    {
-      name: 'workload',
-      repo: CHART.repoURL,
-      version: '1.0.0',
-      releaseName: 'r',
-      valuesFile: 'values.yaml',
-      valuesInline: { a: 2 },
-    },
-  ];
-  const folders = {
-    alone: { helmCharts },
-    more: { helmCharts: [{ ...helmCharts[0], releaseName: 'more', includeCRDs: true }], resources: ['a.yaml'] },
-    patched: {
-      helmCharts: [{ ...helmCharts[0], releaseName: 'patched' }],
-      patches: [{ path: 'a.yaml' }],
-      labels: [{ pairs: { team: 'a' } }],
-    },
-    overlay: { resources: ['../bases/two'] },
-    prefixed: { helmCharts, namePrefix: 'a-' },
-  };
-  const two = ['first', 'second'].map((releaseName) => ({ ...helmCharts[0], valuesFile: undefined, releaseName }));
-  const { spec, notes, code } = moveIn({
-    'bases/two/kustomization.yaml': { helmCharts: two },
-    ...Object.fromEntries(
-      Object.entries(folders).flatMap(([name, kustomization]) => [
-        [`apps/${name}.yaml`, application(name, { source: { ...OWN, path: name } })],
-        [`${name}/kustomization.yaml`, kustomization],
-        [`${name}/values.yaml`, { a: 1, b: 1 }],
-        [`${name}/a.yaml`, configMap(name)],
-      ]),
-    ),
-  });
-  expect(spec('alone').source).toEqual({
-    ...CHART,
-    helm: { releaseName: 'r', skipCrds: true, values: 'a: 2\nb: 1\n' },
-  });
-  expect(spec('more').sources).toMatchObject([CHART, { path: 'more' }]);
-  expect(spec('overlay').sources).toMatchObject([{ ...CHART, helm: { releaseName: 'first' } }, { path: 'overlay' }]);
-  expect(spec('patched').source.path).toMatch(/^clusters\/cluster\.charts\/patched-/);
-  expect(code).toMatch(
-    /patched\.patch\(\s*\{ kind: 'ConfigMap', name: 'patched' \}[^]*patched\.patch\(\{\}, .*team: 'a'/,
-  );
-  expect(spec('prefixed').source).toEqual({ ...OWN, path: 'prefixed' });
-  expect(notes).toMatch(/`helmCharts` of bases\/two\/kustomization.yaml[^]*the `namePrefix` of its kustomization/);
 });
 
 test('values with a secret go to a file, and a long app is split by project', () => {
@@ -263,4 +112,71 @@ test('a secret in parameters, in a further source or in a kept Application stays
   });
   expect(code + notes).not.toContain('hunter2');
   expect(spec('a').source.helm.parameters).toEqual(parameters);
+});
+
+test('the charts of one Application become addons that share it, in their order', () => {
+  const cache = { ...CHART, chart: 'cache', helm: { valueFiles: ['$values/cache.yaml'] } };
+  const { code, spec } = moveIn({
+    'apps/shop.yaml': application('shop', {
+      sources: [{ ...OWN, path: 'early' }, CHART, { ...OWN, ref: 'values' }, cache, { ...OWN, path: 'late' }],
+    }),
+    'cache.yaml': { size: 2 },
+    'early/a.yaml': configMap('a'),
+    'late/b.yaml': configMap('b'),
+  });
+  expect(code).toMatch(/new Addon\(cluster, 'shop-cache', \{[^}]*'fleet\/cache.yaml'[^}]*syncsWith: shop,/);
+  expect(spec('shop').sources).toMatchObject([
+    { path: 'early' },
+    { chart: 'workload', helm: { releaseName: 'shop' } },
+    { chart: 'cache', helm: { releaseName: 'shop', values: 'size: 2\n' } },
+    { path: 'late' },
+  ]);
+});
+
+test('an SSH address, a missing namespace, and what Argo CD reads as not set keep nothing from being imported', () => {
+  const ssh = { repoURL: 'git@git.example.com:fleet.git', targetRevision: 'HEAD' };
+  const helm = { skipCrds: false, values: 'ignored: true', valuesObject: { a: null, b: 1 } };
+  const { code, spec } = moveIn({
+    'apps/own.yaml': application('own', { source: { ...ssh, path: 'chart', helm }, syncPolicy: { automated: null } }),
+    'apps/plain.yaml': application('plain', {
+      source: { ...ssh, path: 'plain', kustomize: {}, directory: { recurse: false } },
+      destination: { server: 'https://kubernetes.default.svc', name: '' },
+    }),
+    'chart/Chart.yaml': { name: 'own' },
+    // It has a wave and the name of its kind, as keelson's own files do.
+    'plain/configmap.enc.yaml': inWave(1, configMap('a')),
+  });
+  expect(code).not.toContain('ApiObject');
+  expect(spec('own').source).toEqual({ ...ssh, path: 'chart', helm: { releaseName: 'own', values: 'b: 1\n' } });
+  expect(spec('plain').destination).toEqual({ server: 'https://kubernetes.default.svc' });
+});
+
+test("a Secret among a chart's values goes to a file, and a Namespace goes before the waves of its objects", () => {
+  const extraObjects = [{ apiVersion: 'v1', kind: 'Secret', metadata: { name: 'a' }, data: { pin: 'aHVudGVyMg==' } }];
+  const { code, spec, notes } = moveIn({
+    ...BASE,
+    'apps/db.yaml': inWave(-3, application('db', { source: { ...CHART, helm: { valuesObject: { extraObjects } } } })),
+    'apps/ops.yaml': { apiVersion: 'v1', kind: 'Namespace', metadata: { name: 'ops' } },
+    'apps/early.yaml': inWave(-2, { ...configMap('early'), metadata: { name: 'early', namespace: 'ops' } }),
+  });
+  expect(code).not.toContain('aHVudGVyMg');
+  expect(parse(spec('db').source.helm.values)).toEqual({ extraObjects });
+  expect(notes).not.toContain('moves from sync wave');
+});
+
+test("one cluster's folder is read with the paths of the whole repository", () => {
+  const directories = [{ path: 'prod/apps/*' }];
+  const { names } = moveIn(
+    {
+      '.git/HEAD': '',
+      'prod/set.yaml': applicationSet('set', [{ git: { repoURL: GIT, directories } }], '{{path.basename}}', {
+        source: { ...OWN, path: '{{path}}' },
+      }),
+      'prod/apps/a/kustomization.yaml': { namespace: 'a', resources: ['a.yaml'] },
+      'prod/apps/a/a.yaml': configMap('a'),
+      'test/b.yaml': application('b', { source: CHART }),
+    },
+    'fleet/prod',
+  );
+  expect(names).toEqual(['a']);
 });

@@ -167,3 +167,20 @@ test.each<[string, Record<string, [string, string][]>]>([
   expect(notes).toContain(says);
   expect(code).not.toContain('canary');
 });
+
+test('Flux starts at the Kustomization that applies itself, whatever its name', async () => {
+  const edited = await bench.project('');
+  await cp(FIXTURE, join(edited.dir, 'fleet'), { recursive: true });
+  const root = rootFor('./clusters/home');
+  const own = { ...root, metadata: { ...root.metadata, name: 'cluster' } };
+  const controllers = { ...root, metadata: { ...root.metadata, name: 'flux' } };
+  await edited.write({
+    'fleet/clusters/home/config/cluster.yaml': own,
+    'fleet/clusters/home/config/flux.yaml': {
+      ...controllers,
+      spec: { ...root.spec, path: './', sourceRef: { kind: 'OCIRepository', name: 'flux-manifests' } },
+    },
+  });
+  const { stdout } = await edited.keelson(['import', 'fleet']);
+  expect(stdout.match(/new Addon\(/g)).toEqual(code.match(/new Addon\(/g));
+});

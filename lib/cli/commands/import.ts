@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { replaceFile } from '../../core/synthesis/files/replace-file';
+import type { CheckName } from '../../core/validation/checks';
 import { isSynthesized } from '../../inspect/diff/read-output';
 import { importEntries, type Imported } from '../../inspect/import';
 import { withoutRepository, type Checkout } from '../../inspect/import/checkout';
@@ -41,7 +42,7 @@ export async function run(paths: readonly string[], { out, force, json }: Import
   }));
   const files =
     out === undefined ? [] : [...imported.files].map(([name, text]) => [join(dirname(out), name), text] as const);
-  if (out !== undefined) write([...files, [out, imported.code]], force === true);
+  if (out !== undefined) writeFiles([...files, [out, imported.code]], force === true);
   if (json) {
     printJson({ code: imported.code, notes });
     return EXIT.fine;
@@ -69,31 +70,52 @@ async function importPaths(paths: readonly string[], optionsIn: (root?: string) 
   const read = (): Found[] => readManifests(paths, true).map((manifest) => ({ ...manifest, line: manifest.lineOf() }));
   const { entries, notes } = checkout ?? withoutRepository(read());
   if (entries.length === 0) {
-    throw new CliError(`There is no Kubernetes object in ${paths.join(', ')}, so there is nothing to import.`);
+    const causes = notes
+      .slice(0, 3)
+      .map(({ file, message }) => `\n  ${file}: ${maskMessage(message)}`)
+      .join('');
+    throw new CliError(`There is no Kubernetes object in ${paths.join(', ')}, so there is nothing to import.${causes}`);
   }
+  const write: Writer = (options, skipped) =>
+    importEntries(entries, { ...options, folder: targetFolder(entries) }, skipped);
+  const { imported, failed } = checkout
+    ? await tried(write, checkout.root, optionsIn(checkout.root))
+    : { imported: write(optionsIn(), []), failed: [] };
   return {
     root: checkout?.root,
-    imported: importEntries(entries, { ...optionsIn(checkout?.root), folder: targetFolder(entries) }),
+    imported,
     places: new Map(entries.flatMap((entry) => [entry.object, entry.resolved.object].map((each) => [each, entry]))),
-    passedOver: notes,
+    passedOver: [...notes, ...failed],
   };
 }
 
-/** The clusters run as they are, so a check that they fail is switched off, with a note. */
-async function importFlux({ root, repository, clusters }: FluxCheckout, options: Options): Promise<Result> {
+type Writer = (options: Options, skipped: readonly CheckName[]) => Imported;
+
+/** A checkout's clusters run as they are, so a check that they fail is switched off, with a note. */
+async function tried(
+  write: Writer,
+  root: string,
+  options: Options,
+): Promise<{ imported: Imported; failed: Checkout['notes'] }> {
   const pathOf = (file: string): string => relative('.', join(root, file)).split(sep).join('/');
   const { errorsIn } = await import('../trial-run.js');
-  const errors = errorsIn(importClusters(clusters, repository, { pathOf }).code);
-  const imported = importClusters(
-    clusters,
-    repository,
-    options,
-    errors.flatMap(({ check }) => check ?? []),
-  );
+  const errors = errorsIn(write({ pathOf }, []).code);
   const failed = errors.map(({ path, check, message }) => ({
     file: '',
     message: `${path} ${check ? `fails the check ${check}, which is switched off` : 'has to be mended'}: ${message}`,
   }));
+  return {
+    imported: write(
+      options,
+      errors.flatMap(({ check }) => check ?? []),
+    ),
+    failed,
+  };
+}
+
+async function importFlux({ root, repository, clusters }: FluxCheckout, options: Options): Promise<Result> {
+  const write: Writer = (given, skipped) => importClusters(clusters, repository, given, skipped);
+  const { imported, failed } = await tried(write, root, options);
   const found = clusters.flatMap(({ nodes }) => nodes.flatMap(({ objects }) => objects));
   const places = new Map(found.map((each) => [each.object, each]));
   return { root, imported, places, passedOver: [...notesOn(clusters, repository), ...failed] };
@@ -114,7 +136,7 @@ function targetFolder(entries: Checkout['entries']): string | undefined {
   return folder !== undefined && other === undefined ? basename(folder) : undefined;
 }
 
-function write(files: readonly (readonly [path: string, text: string])[], force: boolean): void {
+function writeFiles(files: readonly (readonly [path: string, text: string])[], force: boolean): void {
   const [existing] = files.findLast(([path]) => existsSync(path)) ?? [];
   if (existing && !force) throw new CliError(`${existing} exists. Add --force to overwrite it.`);
   for (const [path, text] of files) {

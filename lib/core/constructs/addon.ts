@@ -90,6 +90,11 @@ export interface AddonProps<V = Values> extends Delivery, InstallerSettings {
   readonly values?: PartialValues<V>;
   /** Deploys the addon after these constructs and everything in them. */
   readonly dependsOn?: readonly IConstruct[];
+  /**
+   * Under Argo CD, makes the chart a further source of that addon's Application. An object that names no namespace
+   * then goes to that addon's.
+   */
+  readonly syncsWith?: AddonRef;
   /** Delays the first install until all of these conditions hold. */
   readonly waitFor?: readonly Condition[];
   /** Text that `ValueRef.variable` reads, and that templates see as `.Variables`. */
@@ -129,6 +134,7 @@ const PROPS = object<AddonProps>({
   values: anyMap,
   valueFiles: listOf(filePath),
   dependsOn: constructs,
+  syncsWith: matching('an Addon', (value) => value instanceof Addon),
   apiGroups: listOf(objectName),
   holdsData: flag,
   upgradeCrds: flag,
@@ -280,8 +286,14 @@ export class Addon<
     draft.namespaces.push({ construct: this, destination, name: this.namespace, labels: tree });
   }
 
+  /** The addon whose Application holds this one's chart. */
+  private host(): IConstruct {
+    return (this.props.syncsWith as Addon | undefined)?.host() ?? this;
+  }
+
   private releaseUnder(target: PlannedTarget): Release {
     const { name, releaseName, props } = this;
+    const syncsWith = props.syncsWith && !('syncsWith' in target._profile.ignoredProps) ? this.host() : undefined;
     const { overridesKey: key, ignoredProps: ignored, helmDefaults } = target._profile;
     const patches =
       key &&
@@ -290,7 +302,8 @@ export class Addon<
     return extend(props, {
       name,
       releaseName,
-      unnamed: props.releaseName === null,
+      unnamed: props.releaseName === null && !syncsWith,
+      syncsWith,
       mirror: LOCAL_FOLDER.test(props.repoUrl) ? undefined : target._settings.chartMirror,
       apiGroups: props.apiGroups ?? [],
       layers: this._layersUnder(target._profile),

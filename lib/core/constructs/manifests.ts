@@ -1,5 +1,6 @@
 import type { Construct, IConstruct } from 'constructs';
-import { changesObjects, PLAIN_FOLDER, type FolderOptions, type ImageChange } from '../../charts/folder-build';
+import { changesObjects, PLAIN_FOLDER, type FolderOptions } from '../../charts/folder-build';
+import type { ImageChange } from '../../charts/image-changes';
 import type { ObjectSelector } from '../../charts/object-patches';
 import { isClusterScoped, isCrd, qualifiedKind, type KubeObject } from '../../kubernetes/kinds';
 import { getPath, mapAt, without, type JsonMap } from '../../values/json';

@@ -1,5 +1,5 @@
 // Reads the patches that users give to an addon or to a folder of manifests.
-import type { ImageChange } from '../../charts/folder-build';
+import type { ImageChange } from '../../charts/image-changes';
 import type { ObjectPatch, ObjectSelector } from '../../charts/object-patches';
 import { DATA_FIELDS } from '../../kubernetes/secret-fields';
 import { messageOf } from '../../values/describe';

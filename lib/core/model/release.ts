@@ -87,6 +87,8 @@ export interface Release extends Delivery, InstallerSettings {
   readonly unnamed?: boolean;
   readonly metadata?: Metadata & { readonly name?: string };
   readonly phaseMetadata?: Metadata;
+  /** The addon whose Application holds its chart too. It is set only under a target that can do that. */
+  readonly syncsWith?: IConstruct;
   /** The namespace of its HelmRelease. */
   readonly fluxNamespace?: string;
   readonly namespace: string;

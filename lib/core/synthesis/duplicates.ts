@@ -11,6 +11,8 @@ export function addonTitle({ release }: ReleaseUnit): string {
 export function releaseTitle({ release }: ReleaseUnit): string {
   // A folder is no Helm release, and has only its own name.
   if (release.folder) return `folder "${release.name}"`;
+  // Nor is a chart in another addon's Application, whose charts often have one release name.
+  if (release.syncsWith) return `source "${release.name}"`;
   return `Helm release ${release.namespace}/${release.releaseName}`;
 }
 

@@ -82,8 +82,9 @@ function toUnit(draft: Draft, namespace: Namespace): ObjectUnit | undefined {
   }
 
   const implied = requests.length === 0;
-  if (implied && draft.target._profile.createsNamespaces && users.every((user) => user.type === 'release'))
-    return undefined;
+  // Argo CD creates only the namespace of an Application's first addon.
+  const isLeft = users.every((user) => user.type === 'release') && users.some((user) => !user.release.syncsWith);
+  if (implied && draft.target._profile.createsNamespaces && (isLeft || users.length === 0)) return undefined;
   const labels = ownLabels && !isMap(ownLabels) ? ownLabels : unlessEmpty(mergeLabels(draft, namespace, requests));
   return {
     type: 'object',

@@ -1,7 +1,9 @@
 // Turns the edges between units into sync waves.
 import { isUnit, startsAfter, type Inference, type Step, type Unit } from '../../core/model/units';
 import { ownWave } from '../../kubernetes/readiness/argo-cd';
+import { append } from '../../values/collections';
 import { components } from '../../values/graph';
+import { hostsOf } from './shared-applications';
 import { earliestWave } from './waves';
 
 /** The wave of each step. It lists each step after those that it follows. */
@@ -18,7 +20,14 @@ function inferenceOf(step: Step, other: Step): Inference | undefined {
 
 /** The least number of waves between two steps. A barrier is in the wave after its last unit. */
 function gap(step: Step, other: Step): number {
-  return Number(startsAfter(step, other)) - Number(!isUnit(other));
+  return Number(mustWait(step, other)) - Number(!isUnit(other));
+}
+
+/** The charts of one Application are synced together, in Argo CD's own order. */
+function mustWait(step: Step, other: Step): boolean {
+  if (step.type !== 'release' || other.type !== 'release') return startsAfter(step, other);
+  const isShared = (step.release.syncsWith ?? step.construct) === (other.release.syncsWith ?? other.construct);
+  return !isShared && startsAfter(step, other);
 }
 
 /**
@@ -44,7 +53,7 @@ export function assignWaves(units: readonly Unit[], pendingWave?: number): Waves
       const wanted = (waves.get(other) ?? -Infinity) + gap(step, other);
       const { reference, isNeeded } = (manual !== undefined && inferenceOf(step, other)) || {};
       // A reference moves a wave that is set by hand only as far as it must, and never as far as another such wave.
-      const least = wanted - Number(startsAfter(step, other));
+      const least = wanted - Number(mustWait(step, other));
       if (!reference) wave = Math.max(wave, wanted);
       else if (isNeeded && !byHand.some((next) => next > (manual as number) && next <= least))
         wave = Math.max(wave, least);
@@ -62,20 +71,27 @@ function earliest(step: Step): number {
   return step.type === 'release' ? (manualWave(step) ?? 0) : 0;
 }
 
-/** Puts objects that may need each other into one wave, and then places what follows them again. */
+/**
+ * Puts objects that may need each other into one wave, as well as the addons of one Application. It then places what
+ * follows them again.
+ */
 function joinPartners(steps: readonly Step[], waves: Waves, place: (step: Step) => void): void {
-  const partners = partnersOf(steps, waves);
-  if ([...partners.keys()].every((step) => waves.get(step) === waves.get(partners.get(step) as Step))) return;
+  const shared = [...hostsOf(steps)];
+  const links = [...partnersOf(steps, waves), ...shared, ...shared.map(([guest, host]) => [host, guest] as const)];
+  if (links.every(([step, other]) => waves.get(step) === waves.get(other))) return;
+  const linked = new Map<Step, Step[]>();
+  for (const [step, other] of links) append(linked, step, other);
   const position = new Map(steps.map((step, index) => [step, index]));
-  const bothWays = (step: Step): readonly Step[] => [...step.after, ...[partners.get(step) ?? []].flat()];
+  const bothWays = (step: Step): readonly Step[] => [...step.after, ...(linked.get(step) ?? [])];
   for (const group of components(steps, bothWays)) {
     group.sort((a, b) => (position.get(a) as number) - (position.get(b) as number)).forEach(place);
     if (group.length === 1) continue;
     const inside = new Set(group);
     // A declared dependency keeps them apart.
-    if (group.some((step) => step.after.some((other) => inside.has(other) && startsAfter(step, other)))) continue;
+    if (group.some((step) => step.after.some((other) => inside.has(other) && mustWait(step, other)))) continue;
     const wave = group.reduce((highest, step) => Math.max(highest, waves.get(step) as number), -Infinity);
-    for (const step of group) if (manualWave(step) === undefined) waves.set(step, wave);
+    for (const step of group)
+      if (manualWave(step) === undefined || (step.type === 'release' && linked.has(step))) waves.set(step, wave);
   }
 }
 

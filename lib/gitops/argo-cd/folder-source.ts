@@ -1,4 +1,5 @@
-import { changesObjects, imageText, type FolderOptions } from '../../charts/folder-build';
+import { changesObjects, type FolderOptions } from '../../charts/folder-build';
+import { imageText } from '../../charts/image-changes';
 import { application, type Application } from '../../operator/application';
 import type { AddonSpec } from '../../operator/types';
 import { unlessEmpty } from '../../values/collections';

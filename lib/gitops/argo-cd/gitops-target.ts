@@ -14,6 +14,7 @@ import { chartInGit, needsChartFolder, type ChartInGit } from './chart-folder';
 import { checkCrossTargetConflicts, forgetDefinitions } from '../cross-target-conflicts';
 import { layOut } from './layout';
 import { outlinesOf, placeUnits } from './outlines';
+import { sharingApplications } from './shared-applications';
 import { GITOPS_PROPS, type GitOpsTargetProps } from './target-props';
 
 /** @internal */
@@ -79,11 +80,12 @@ export abstract class GitOpsTarget<Props extends GitOpsTargetProps = GitOpsTarge
     const units = [...(this._shared?.(plan) ?? []), ...plan.units];
     warnIfEmpty(this, units, (problem) => plan.report(this, problem));
     const chartFolders: ChartInGit[] = [];
-    const files = layOut({ ...plan, units }, this.node.id, this._settings, (unit) => {
+    const install = sharingApplications(plan, (unit) => {
       const chart = needsChartFolder(unit.release) ? chartInGit(unit, plan, this.node.id, repository) : undefined;
       if (chart) chartFolders.push(chart);
       return this._install(unit, plan, chart);
     });
+    const files = layOut({ ...plan, units }, this.node.id, this._settings, install);
     checkCrossTargetConflicts(this, plan, files);
     return { files, chartFolders, talosFiles: plan.talosFiles };
   }

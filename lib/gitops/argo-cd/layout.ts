@@ -4,6 +4,7 @@ import { isDeferred } from '../../core/tokens/deferred';
 import { titleOf, type KubeObject } from '../../kubernetes/kinds';
 import { needsServerSideApply, sizeViolations } from '../../kubernetes/sizes';
 import { distinctBy } from '../../values/collections';
+import { getPath } from '../../values/json';
 import { externalSecret, missingSecret } from '../external-secret';
 import { fileFor, sortedFiles } from '../output/file-names';
 import type { ManifestFile } from '../output/files';
@@ -22,7 +23,13 @@ export function layOut(
   settings: GitOpsTargetProps,
   install: (unit: ReleaseUnit) => KubeObject[],
 ): ManifestFile[] {
-  const { slotOf, last } = schedule(plan.units, hubFolder);
+  const { slotOf, last, apart } = schedule(plan.units, hubFolder);
+  for (const { construct, release } of apart) {
+    plan.report(construct, {
+      message: `it shares the Application of ${release.syncsWith?.node.path}, and something has to be deployed between the two.`,
+      fix: 'Remove `syncsWith`, or the dependency on what lies between them.',
+    });
+  }
   const placed: ManifestFile[] = [];
   const remote = new Map<RemoteUnit, KubeObject>();
   for (const unit of plan.units) {
@@ -60,7 +67,7 @@ const SMALL = 80_000;
 /** Also reports an addon that is too large to be stored. Synthesis has judged the plain objects already. */
 function handlingOf(unit: Unit, object: KubeObject, { report }: Plan): Handling {
   const keep = isKept(unit);
-  if (roughSizeOf(unit) < SMALL) return { keep };
+  if (roughSizeOf(unit) < SMALL && !getPath(object.spec, 'sources')) return { keep };
   const json = JSON.stringify(object);
   for (const violation of unit.type === 'release' ? sizeViolations(JSON.parse(json) as object) : []) {
     const { check, problem, fix } = violation;

@@ -9,6 +9,7 @@ import { externalSecret } from '../external-secret';
 import { needsChartFolder } from './chart-folder';
 import { isRemoteObject } from './remote';
 import { schedule } from './schedule';
+import { hostsOf } from './shared-applications';
 import type { GitOpsTargetProps } from './target-props';
 import { canBePassed } from './waves';
 
@@ -22,6 +23,7 @@ export function outlinesOf(units: readonly Unit[], settings: GitOpsTargetProps):
   const canBeNamed = ({ object }: ObjectUnit | SecretUnit): boolean =>
     isKind(object, 'argoproj.io', 'AppProject') || object.metadata.namespace === hubNamespace(settings);
   const hasSettings = units.some((unit) => unit.type !== 'release' && canBeNamed(unit));
+  const hosts: ReadonlyMap<Unit, Unit> = hostsOf(units);
   const members: Member<Unit>[] = [];
   for (const owner of units) {
     if (owner.type === 'secret') {
@@ -29,13 +31,13 @@ export function outlinesOf(units: readonly Unit[], settings: GitOpsTargetProps):
       if (object) members.push({ owner, cluster: owner.destination, object, data: owner.data, outline: true });
     }
     if (hasSettings && (owner.type === 'release' || isRemoteObject(owner)))
-      members.push({ owner, cluster: LOCAL, object: applicationOf(owner, settings), outline: true });
+      members.push({ owner, cluster: LOCAL, object: applicationOf(owner, settings, hosts.get(owner)), outline: true });
   }
   return members;
 }
 
-function applicationOf(unit: Unit, settings: GitOpsTargetProps): KubeObject {
-  const { project = settings.project ?? 'default', metadata = {} } = unit.type === 'release' ? unit.release : {};
+function applicationOf(unit: Unit, settings: GitOpsTargetProps, host = unit): KubeObject {
+  const { project = settings.project ?? 'default', metadata = {} } = host.type === 'release' ? host.release : {};
   const { annotations } = metadata;
   const repoURL =
     unit.type === 'release' && !needsChartFolder(unit.release) ? repositoryOf(unit.release) : settings.repository?.url;

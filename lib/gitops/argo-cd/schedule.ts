@@ -1,16 +1,28 @@
 // A sync applies the waves in order, and stops at the first that fails. The schedule places objects so that a broken
 // addon blocks as few of them as possible.
 import { posix } from 'node:path';
-import { isUnit, LOCAL, startsAfter, stepsBefore, unitsOf, type Step, type Unit } from '../../core/model/units';
+import {
+  isUnit,
+  LOCAL,
+  startsAfter,
+  stepsBefore,
+  unitsOf,
+  type ReleaseUnit,
+  type Step,
+  type Unit,
+} from '../../core/model/units';
 import { groupOf, isKind, RBAC_GROUP } from '../../kubernetes/kinds';
 import { getPath } from '../../values/json';
 import { assignWaves, makeRoom, manualWave, type Waves } from './assign-waves';
+import { hostsOf } from './shared-applications';
 import { isApplication, type Slot } from './waves';
 
 export interface Schedule {
   slotOf(unit: Unit): Slot;
   /** The wave after all others. Argo CD never waits for the last wave to become healthy. */
   readonly last: Slot;
+  /** The addons that cannot be in the wave of the addon whose Application they share. */
+  readonly apart: readonly ReleaseUnit[];
 }
 
 // This is far above the other waves, because an object that is being pruned keeps its old wave.
@@ -38,9 +50,13 @@ export function schedule(units: readonly Unit[], hubFolder: string): Schedule {
   // A user who sets a wave by hand expects all earlier waves to be finished, so those must block.
   const topManual = highest(others.filter((unit) => manualWave(unit) !== undefined));
   const awaited = ownRoots.size > 0 ? followedBy(others) : followed;
+  const hosts = hostsOf(units);
+  for (const [guest, host] of hosts) if (awaited.has(guest)) awaited.add(host);
   return {
     last,
-    slotOf(unit) {
+    apart: [...hosts].flatMap(([guest, host]) => (waveOf(guest) === waveOf(host) ? [] : guest)),
+    slotOf(given) {
+      const unit = (given.type === 'release' && hosts.get(given)) || given;
       if (ownRoots.has(unit)) return last;
       const wave = waveOf(unit);
       return {

@@ -43,7 +43,7 @@ const PROFILE: TargetProfile = {
   overridesKey: 'flux',
   ignoredProps: {
     ...Object.fromEntries(
-      ['project', 'syncPolicy', 'finalizer'].map((prop) => [prop, 'Flux has no Argo CD Application']),
+      ['project', 'syncPolicy', 'finalizer', 'syncsWith'].map((prop) => [prop, 'Flux has no Argo CD Application']),
     ),
     phaseMetadata: 'only the addon operator has an AddonPhase',
   },

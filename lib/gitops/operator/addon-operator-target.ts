@@ -31,6 +31,7 @@ export class AddonOperatorTarget extends GitOpsTarget {
       helm: ARGO_CD_PROFILE.ignoredProps.helm as string,
       skipCrds: 'the addon operator cannot pass it on to Argo CD',
       patch: 'the addon operator writes the Application, and gives it a chart',
+      syncsWith: 'the addon operator writes an Application for each addon',
       'overrides.argoCd': 'the addon operator writes the Application',
     },
   };

@@ -49,14 +49,29 @@ export function valuesFrom(text: string): Pick<AddonItem, 'values' | 'problem'> 
   return isMap(values) ? { values: plain(values), unread: {} } : { problem: values, unread: { values: text } };
 }
 
-export function addonOfApplication(object: JsonMap, target: string): AddonItem | undefined {
-  if (object.kind !== 'Application' || !textAt(object, 'apiVersion').startsWith('argoproj.io/')) return undefined;
+/** One addon for each chart. Those after the first get its name and their own, such as `shop+cache`. */
+export function addonsOfApplication(object: JsonMap, target: string): AddonItem[] {
+  if (object.kind !== 'Application' || !textAt(object, 'apiVersion').startsWith('argoproj.io/')) return [];
   const spec = mapAt(object, 'spec');
   const listed = listAt(spec, 'sources');
   const sources = (listed.length > 0 ? listed : [spec.source]).filter((each) => isMap(each));
-  const source = sources.find((each) => each.chart || each.helm || variable(each, 'HELM_VALUES'));
-  if (!source) return undefined;
+  const charts = sources.filter((each) => each.chart || each.helm || variable(each, 'HELM_VALUES'));
+  const shared = {
+    ...without(spec, 'source', 'sources', 'destination'),
+    metadata: metadataOf(object),
+    otherSources: sources.filter((other) => !charts.includes(other)),
+  };
+  return charts.map((source, index) => {
+    const addon = addonOfSource(object, source, index === 0 ? shared : {}, target);
+    const { releaseName, chart } = addon.release;
+    const own = releaseName === textAt(object, 'metadata', 'name') ? chart : releaseName;
+    return index === 0 ? addon : { ...addon, name: `${addon.name}+${textAt(own)}` };
+  });
+}
 
+/** @param shared The settings of the whole Application. */
+function addonOfSource(object: JsonMap, source: JsonMap, shared: JsonMap, target: string): AddonItem {
+  const spec = mapAt(object, 'spec');
   const hubName = textAt(object, 'metadata', 'name');
   const helm = mapAt(source, 'helm');
   const encoded = textAt(variable(source, 'HELM_VALUES'), 'value');
@@ -66,13 +81,11 @@ export function addonOfApplication(object: JsonMap, target: string): AddonItem |
     : valuesFrom(textAt(helm, 'values') || Buffer.from(encoded, 'base64').toString());
   const env = listAt(source, 'plugin', 'env').filter((entry) => !OWN_VARIABLES.includes(textAt(entry, 'name')));
   const delivery: JsonMap = {
-    ...without(spec, 'source', 'sources', 'destination'),
+    ...shared,
     ...without(source, 'repoURL', 'chart', 'path', 'targetRevision'),
     ...unread,
-    metadata: metadataOf(object),
     helm: without(helm, 'values', 'valuesObject', 'releaseName'),
     plugin: { ...mapAt(source, 'plugin'), env },
-    otherSources: sources.filter((other) => other !== source),
   };
   return {
     ...placeOfAddon(hubName, textAt(spec, 'destination', 'name') || textAt(spec, 'destination', 'server')),

@@ -8,7 +8,7 @@ import { ownKind } from '../../operator/types';
 import { append, remember } from '../../values/collections';
 import { textAt, type JsonMap } from '../../values/json';
 import { identityKey } from '../identity';
-import { addonOfApplication, ARGO_CD } from './applications';
+import { addonsOfApplication, ARGO_CD } from './applications';
 import { FLUX, fluxAddons } from './flux';
 import { isKept } from './objects';
 import { operatorAddons } from './operator';
@@ -124,13 +124,16 @@ function itemOf(object: JsonMap, target: string, destination: string, installer:
 
 function readHub(target: string, all: readonly JsonMap[]): Side {
   const { addons, rest } = fluxAddons(all, target);
-  const installer = all.some((object) => isFlux(object, 'Kustomization', 'HelmRelease')) ? FLUX : ARGO_CD;
-  const read = rest.map((object) => ({ object, addon: addonOfApplication(object, target) }));
+  // Argo CD may deliver Flux's objects too, and then they have a sync wave.
+  const isFluxOwn = (object: JsonMap): boolean =>
+    isFlux(object, 'Kustomization', 'HelmRelease') && !textAt(object, 'metadata', 'annotations', SYNC_WAVE);
+  const installer = all.some(isFluxOwn) ? FLUX : ARGO_CD;
+  const read = rest.map((object) => ({ object, own: addonsOfApplication(object, target) }));
   return {
     // The operator's addons come last, so they win if the input also has the Applications that the operator made.
-    addons: [...addons, ...read.flatMap(({ addon }) => addon ?? []), ...operatorAddons(all, target)],
-    objects: read.flatMap(({ object, addon }) =>
-      addon || ownKind(object) === 'Addon' ? [] : itemOf(object, target, '', installer),
+    addons: [...addons, ...read.flatMap(({ own }) => own), ...operatorAddons(all, target)],
+    objects: read.flatMap(({ object, own }) =>
+      own.length > 0 || ownKind(object) === 'Addon' ? [] : itemOf(object, target, '', installer),
     ),
   };
 }

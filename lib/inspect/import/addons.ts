@@ -37,6 +37,9 @@ export interface Release {
   /** Set for an Application that syncs a folder: the props that say how. */
   readonly folder?: object;
   readonly patches?: readonly ObjectPatch[];
+  readonly valueFiles?: readonly string[];
+  /** The further charts of its Application. */
+  readonly guests?: readonly Release[];
   /** The props for Argo CD alone. */
   readonly more?: object;
   phase?: Phase;

@@ -1,6 +1,8 @@
 // Writes the addons and folders of an ArgoCdTarget. Those that one ApplicationSet made become a loop.
+import { posix } from 'node:path';
 import { checkDelivery } from '../../core/constructs/delivery-rules';
 import { checkChartSource } from '../../core/constructs/release-rules';
+import { slug } from '../../kubernetes/names';
 import { append, unlessEmpty } from '../../values/collections';
 import { same } from '../../values/json';
 import { mergeAll } from '../../values/merge';
@@ -20,19 +22,26 @@ export function writeApplications(
 ): Block[] {
   const groups = new Map<unknown, Release[]>();
   for (const release of releases) {
-    const { set } = release.item.origin ?? {};
-    append(groups, set === undefined || release.patches?.length ? release : `${constructOf(release)} ${set}`, release);
+    const { set, resolved } = release.item.origin ?? {};
+    for (const note of resolved?.notes ?? []) program.note(release.item.given, note);
+    append(
+      groups,
+      set === undefined || release.patches?.length || release.guests?.length
+        ? release
+        : `${constructOf(release)} ${set}`,
+      release,
+    );
   }
   return [...groups.values()].map((group) => {
     const [first] = group as [Release];
-    const create = (id: string | Code, props: object): Code => program.use(constructOf(first), scope, id, props);
     const rows = group.map((release) => propsOf(program, release, settings, group.length > 1));
     if (group.length > 1) {
       const keys = [...new Set(rows.flatMap((row) => Object.keys(row)))];
       const isShared = (key: string): boolean => rows.every((row) => same(row[key], rows[0]?.[key]));
       const only = (row: Props, shared: boolean): Props =>
         Object.fromEntries(keys.filter((key) => isShared(key) === shared).map((key) => [key, row[key]]));
-      const body = create(new Code('id'), { ...only(rows[0] as Props, true), '': new Code('...own') });
+      const shared = { ...only(rows[0] as Props, true), '': new Code('...own') };
+      const body = program.use(constructOf(first), scope, new Code('id'), shared);
       const text = loop(
         '{ id, ...own }',
         rows.map((row) => only(row, false)),
@@ -43,17 +52,37 @@ export function writeApplications(
         text: `${comment(`What the ApplicationSet ${first.item.origin?.set} made.`)}\n${text}`,
       };
     }
-    const { id, parameters, ...props } = rows[0] as Props;
-    const constant = parameters || first.patches?.length ? program.constant(first.name, 'addon') : undefined;
-    const layer = parameters ? [statement(call(`${constant}.addLayer`, 'parameters', { values: parameters }))] : [];
-    const patches = (first.patches ?? []).map(({ target, patch }) =>
-      statement(call(`${constant}.patch`, target, parseDocuments(patch)[0]?.value)),
-    );
-    return {
-      about: first.item,
-      text: [statement(create(id as string, props), constant), ...layer, ...patches].join('\n\n'),
-    };
+    const host = first.guests?.length ? program.constant(first.name, 'addon') : undefined;
+    const statements = addonStatements(program, scope, first, rows[0] as Props, host);
+    for (const guest of (first.guests ?? []).map((each) => asGuest(each, first))) {
+      const props = { ...propsOf(program, guest, {}, false), syncsWith: new Code(host as string) };
+      statements.push(...addonStatements(program, scope, guest, props));
+    }
+    return { about: first.item, text: statements.join('\n\n') };
   });
+}
+
+/** @param wanted The constant for the addon, if later code needs one. */
+function addonStatements(program: Program, scope: Code, release: Release, all: Props, wanted?: string): string[] {
+  const { id, parameters, ...props } = all;
+  const { name, patches = [] } = release;
+  const constant = wanted ?? (parameters || patches.length > 0 ? program.constant(name, 'addon') : undefined);
+  return [
+    statement(program.use(constructOf(release), scope, id, props), constant),
+    ...(parameters ? [statement(call(`${constant}.addLayer`, 'parameters', { values: parameters }))] : []),
+    ...patches.map(({ target, patch }) =>
+      statement(call(`${constant}.patch`, target, parseDocuments(patch)[0]?.value)),
+    ),
+  ];
+}
+
+/** A further chart gets a name of its own, and none of the Application's settings. */
+function asGuest(guest: Release, host: Release): Release {
+  const { chart, path, repoURL: repoUrl, version, releaseName, targetNamespace: namespace } = guest.spec;
+  const own = releaseName && releaseName !== host.name ? releaseName : (chart ?? posix.basename(path ?? ''));
+  const name = slug(own.startsWith(`${host.name}-`) ? own : `${host.name}-${own}`);
+  const props = { name, chart, path, repoUrl, version, namespace, destination: host.props.destination };
+  return { ...guest, name, props: { ...props, releaseName: releaseName === name ? undefined : releaseName } };
 }
 
 function constructOf({ folder }: Release): string {
@@ -67,11 +96,10 @@ function propsOf(program: Program, release: Release, settings: Settings, merged:
   checkDelivery(props, program.tolerate);
   const id = program.ids.take(props.name);
   const common = { id, ...props, name: id === props.name ? undefined : props.name, ...ownSettings(props, settings) };
-  for (const note of item.origin?.resolved.notes ?? []) program.note(item.given, note);
   if (folder) return { ...common, releaseName: undefined, ...folder, ...more };
 
   const { pathOf = (file: string): string => file } = program.options;
-  const valueFiles = item.origin?.resolved.valueFiles.map(pathOf) ?? [];
+  const valueFiles = release.valueFiles?.map(pathOf) ?? [];
   const all = mergeAll([values, parameters]);
   const aside = program.setAside(item.given, id, all);
   if (aside !== undefined) return { ...common, ...more, valueFiles: [...valueFiles, aside] };

@@ -1,5 +1,5 @@
 // Reads an Application as the props of an addon, or of `Manifests`.
-import { imageChange } from '../../charts/folder-build';
+import { imageChange } from '../../charts/image-changes';
 import type { ObjectPatch } from '../../charts/object-patches';
 import { FOLDER_FIELDS } from '../../core/constructs/patch-shapes';
 import { flag, object as objectShape } from '../../core/validation/shapes';
@@ -42,8 +42,13 @@ function section(parent: JsonMap, key: string, keys: readonly string[]): JsonMap
   return filled(parent[key], key);
 }
 
-export function chartSourceOf(sources: readonly JsonMap[]): JsonMap | undefined {
-  return sources.find(({ chart, helm }) => chart ?? helm);
+/** The sources that become addons: the first chart, and the charts right after it. */
+export function chartSourcesOf(sources: readonly JsonMap[]): JsonMap[] {
+  const isChart = ({ chart, helm }: JsonMap): boolean => (chart ?? helm) !== undefined;
+  const first = sources.findIndex(isChart);
+  const rest = first < 0 ? [] : sources.slice(first).filter((each) => isChart(each) || each.path !== undefined);
+  const end = rest.findIndex((each, index) => index > 0 && (!isChart(each) || each.plugin));
+  return end < 0 ? rest : rest.slice(0, end);
 }
 
 /** `rest` is what is left of `helm`. It keeps the parameters if one of them has no exact form as a value. */
@@ -64,54 +69,82 @@ export function readApplication(item: Item): Release {
   const spec = filled(object.spec, 'spec');
   const listed = listAt(spec, 'sources');
   const sources = (listed.length > 0 ? listed : [spec.source]).map((each) => filled(each, 'source'));
-  const chartSource = chartSourceOf(sources);
-  const source = chartSource ?? (sources[0] as JsonMap);
-  const { chart, path, repoURL } = source;
-  if (!chart === !path || typeof repoURL !== 'string') refuse('it does not name one chart or one folder');
-  if (chart && repoURL.startsWith('oci://')) refuse('keelson would write its `repoURL` in another form');
-  if (source.plugin) refuse('a plugin renders it');
+  const [chart, ...further] = chartSourcesOf(sources);
+  const source = chart ?? (sources[0] as JsonMap);
   // Of two sources with the same object, the later wins.
   const keepsPlace = sources.slice(0, sources.indexOf(source)).some((each) => each.path ?? each.chart);
-  const others = sources.flatMap((each): Json[] => (each !== source ? [each] : keepsPlace ? [OWN_SOURCE] : []));
+  const others = sources
+    .filter((each) => !further.includes(each))
+    .flatMap((each): Json[] => (each !== source ? [each] : keepsPlace ? [OWN_SOURCE] : []));
   const { server, name, namespace } = section(spec, 'destination', ['server', 'name', 'namespace']);
   const metadata = section(object, 'metadata', ['name', 'namespace', 'labels', 'annotations', 'finalizers']);
   if (!server === !name || /^https?:\/\//.test(textAt(server ?? name)) !== Boolean(server)) {
     refuse('its destination is not one server or one name');
   }
+  // The shapes in `readRelease` check each of these fields.
+  const place = {
+    targetCluster: server === IN_CLUSTER_SERVER ? IN_CLUSTER : (server ?? name),
+    targetNamespace: namespace ?? 'default',
+    backend: { ...spec, namespace: metadata.namespace, finalizer: metadata.finalizers !== undefined },
+  } as unknown as Place;
+  const release = readSource(item, source, 0, place, {
+    metadata: same(metadata.finalizers, [FINALIZER]) ? undefined : pruned({ finalizers: metadata.finalizers }),
+    spec: {
+      ...without(spec, ...SPEC_FIELDS),
+      destination: namespace ? undefined : { namespace: null },
+      sources: unlessEmpty(others),
+    },
+  });
+  const guests = further.map((each, index) => {
+    const { namespace: own = place.targetNamespace, ...helm } = mapAt(each, 'helm');
+    const named = { ...each, helm: { releaseName: release.name, ...helm } };
+    return readSource(item, named, index + 1, { ...place, targetNamespace: textAt(own) });
+  });
+  return { ...release, guests };
+}
+
+type Place = Pick<AddonSpec, 'targetCluster' | 'targetNamespace' | 'backend'>;
+
+/**
+ * @param index Its place among the Application's charts.
+ * @param overrides Those for the rest of the Application.
+ */
+function readSource(
+  item: Item,
+  source: JsonMap,
+  index: number,
+  place: Place,
+  overrides: { metadata?: object; spec?: object } = {},
+): Release {
+  const { valueFiles, repositoryUrl } = item.origin?.resolved ?? {};
+  const { chart, path, repoURL } = source;
+  if (!chart === !path || typeof repoURL !== 'string') refuse('it does not name one chart or one folder');
+  if (chart && repoURL.startsWith('oci://')) refuse('keelson would write its `repoURL` in another form');
+  if (source.plugin) refuse('a plugin renders it');
   const { values, parameters, rest } = helmValues(filled(source.helm, 'helm'));
   const { releaseName, skipCrds, ...helm } = rest;
-  const folder = chartSource ? undefined : folderOf(source);
-  if (!folder && source.kustomize && !origin?.resolved.repositoryUrl) refuse('its source has `helm` and `kustomize`');
+  const folder = (chart ?? source.helm) ? undefined : folderOf(source);
+  if (!folder && source.kustomize && !repositoryUrl) refuse('its source has both `helm` and `kustomize`');
   const { patches: given = [], ...kustomize } = mapAt(source, 'kustomize');
   const patches = !folder && source.kustomize ? (given as unknown as ObjectPatch[]) : undefined;
-  // The shapes in `readRelease` check each of these fields.
-  const addonSpec = {
+  const spec = {
+    ...place,
     chart,
     path,
     repoURL: chart && !repoURL.includes('://') ? `oci://${repoURL}` : repoURL,
     version: source.targetRevision ?? (path ? 'HEAD' : null),
-    targetCluster: server === IN_CLUSTER_SERVER ? IN_CLUSTER : (server ?? name),
-    targetNamespace: namespace ?? 'default',
     releaseName,
-    backend: { ...spec, namespace: metadata.namespace, finalizer: metadata.finalizers !== undefined },
   } as unknown as AddonSpec;
+  const own = { ...without(source, ...SOURCE_FIELDS), kustomize: unlessEmpty(kustomize), helm: unlessEmpty(helm) };
   const argoCd = pruned({
-    metadata: same(metadata.finalizers, [FINALIZER]) ? undefined : pruned({ finalizers: metadata.finalizers }),
-    spec: pruned({
-      ...without(spec, ...SPEC_FIELDS),
-      source: pruned({
-        ...(!folder && { ...without(source, ...SOURCE_FIELDS), kustomize: unlessEmpty(kustomize) }),
-        helm: unlessEmpty(helm),
-      }),
-      sources: unlessEmpty(others),
-      destination: namespace ? undefined : { namespace: null },
-    }),
+    ...overrides,
+    spec: pruned({ ...overrides.spec, source: folder ? undefined : pruned(own) }),
   });
   demandLiteral({ values, parameters, argoCd, folder, patches });
-  if (argoCd) demandValid(object);
+  if (argoCd) demandValid(item.object);
   if (argoCd && mayHoldSecret(JSON.parse(JSON.stringify(argoCd)) as Json)) refuse('its `overrides` may hold a secret');
   const more = { skipCrds: demand(flag, skipCrds, 'helm.skipCrds') || undefined, overrides: argoCd && { argoCd } };
-  return { ...readRelease(item, addonSpec), values, parameters, folder, patches, more };
+  return { ...readRelease(item, spec), values, parameters, valueFiles: valueFiles?.[index], folder, patches, more };
 }
 
 function pruned(map: Record<string, unknown>): object | undefined {

@@ -34,8 +34,9 @@ export class Classification {
   /** Whether the input has an Application that the operator made, which trips the check `shared-hub`. */
   sharesHub = false;
 
-  constructor(entries: readonly Origin[]) {
-    const all = entries.map((entry) => toItem(entry.resolved.object, entry));
+  /** @param hasValuesFiles Whether values with a secret can go to a file. */
+  constructor(entries: readonly Origin[], hasValuesFiles: boolean) {
+    const all = entries.map((entry) => toItem(entry.resolved.object, entry, hasValuesFiles));
     this.scrubbed = all.filter(({ losses }) => losses.length > 0);
     const items = this.firstOfEachName(all);
     const named = (test: (item: Item) => boolean): Set<string> =>

@@ -1,4 +1,5 @@
 // Turns manifests into the source of an app that synthesizes them again.
+import type { CheckName } from '../../core/validation/checks';
 import { groupOf, SYNC_WAVE } from '../../kubernetes/kinds';
 import { DNS_LABEL, fits } from '../../kubernetes/names';
 import { podSecurityValidator } from '../../kubernetes/pod-security';
@@ -14,7 +15,7 @@ import { asSentence, attempt, Refusal } from './refusal';
 import { holdsSecretData, managedSecret } from './secrets';
 import { assemble } from './split';
 import { writeTarget } from './target';
-import { noteWaves } from './waves';
+import { noteWaves, withEarlyNamespaces } from './waves';
 
 export interface Imported {
   readonly code: string;
@@ -24,15 +25,23 @@ export interface Imported {
   readonly notes: readonly Note[];
 }
 
-export function importEntries(entries: readonly Origin[], options: ImportOptions = {}): Imported {
+/** @param skipped Checks to switch off. */
+export function importEntries(
+  entries: readonly Origin[],
+  options: ImportOptions = {},
+  skipped: readonly CheckName[] = [],
+): Imported {
   const { folder = '' } = options;
   const program = new Program(options);
-  const classified = new Classification(entries);
+  const classified = new Classification(entries, options.beside !== undefined);
   const { addons, applications, values, grants, forOperator } = classified;
   const app = statement(program.use('new GitOpsApp'), 'app');
+  for (const check of skipped) program.skipChecks.add(check);
   if (classified.sharesHub) program.skipChecks.add('shared-hub');
 
-  const { inside, outside } = placeKept(classified);
+  const releases = forOperator ? addons : applications;
+  const { inside: accepted, outside } = placeKept(classified);
+  const inside = withEarlyNamespaces(releases, accepted);
   // The trial run uses a separate Program, so that it reserves no names and adds no notes.
   const trials = new Map(classified.secrets.map((item) => [item, attempt(() => managedSecret(new Program(), item))]));
   const secrets = classified.secrets.filter((item) => !(trials.get(item) instanceof Refusal));
@@ -51,8 +60,8 @@ export function importEntries(entries: readonly Origin[], options: ImportOptions
     ...(forOperator && applications.size > 0 ? writeTarget(program, { name: 'applications', ...argoCd }) : []),
     ...writeOutside(program, outside).map((text) => ({ text })),
   ];
-  noteLosses(program, classified, trials);
-  noteWaves(program, forOperator ? addons : applications, [...inside.keys(), ...grants.map(({ item }) => item)]);
+  noteLosses(program, classified, trials, [...inside.keys(), ...outside.keys()]);
+  noteWaves(program, releases, [...inside.keys(), ...grants.map(({ item }) => item)]);
   return { code: assemble(program, blocks), files: program.files, notes: program.notes };
 }
 
@@ -70,9 +79,16 @@ function skipFailingPodSecurity(program: Program, items: readonly Item[]): void 
   }
 }
 
-function noteLosses(program: Program, classified: Classification, secrets: ReadonlyMap<Item, string | Refusal>): void {
+function noteLosses(
+  program: Program,
+  classified: Classification,
+  secrets: ReadonlyMap<Item, string | Refusal>,
+  kept: readonly Item[],
+): void {
   const { conflicting, addons, scrubbed } = classified;
-  for (const { given, losses } of scrubbed) for (const loss of losses) program.note(given, loss);
+  // What is kept has been read again, as it is written.
+  const final = new Map([...scrubbed, ...kept].map((item) => [item.origin, item]));
+  for (const { given, losses } of final.values()) for (const loss of losses) program.note(given, loss);
   const leaveOut = ({ given }: Item, why: string): void =>
     program.note(given, `is left out, since its data must not enter the code: ${why}.`);
   for (const [item, trial] of secrets) if (trial instanceof Refusal) leaveOut(item, trial.message);

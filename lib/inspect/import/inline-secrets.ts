@@ -1,4 +1,6 @@
 import { secretsIn } from '../../charts/helm-output';
+import { holdsLiteral } from '../../core/validation/literal-secrets';
+import { isEmbeddedSecret } from '../../kubernetes/secret-fields';
 import { unlessThrows } from '../../values/catch-error';
 import { mapValues } from '../../values/collections';
 import { isMap, type Json } from '../../values/json';
@@ -17,6 +19,8 @@ function asKeys(value: Json, key = ''): Json {
   }
   if (Array.isArray(value)) return value.map((item) => asKeys(item));
   if (!isMap(value)) return value;
+  if (isEmbeddedSecret(value) && holdsLiteral([value.data ?? null, value.stringData ?? null]))
+    return { secret: 'data' };
   const { name, value: given } = value;
   return typeof name === 'string' && given
     ? { [name.slice(name.lastIndexOf('.') + 1)]: given }

@@ -42,7 +42,8 @@ export interface Origin {
 export interface Resolved {
   /** It no longer names the files in `valueFiles`. */
   readonly object: JsonMap;
-  readonly valueFiles: readonly string[];
+  /** Those of each chart that `chartSourcesOf` gives. */
+  readonly valueFiles: readonly (readonly string[])[];
   readonly notes: readonly string[];
   /** For the chart of a kustomization, the checkout's address. */
   readonly repositoryUrl?: string;
@@ -52,8 +53,11 @@ export interface Resolved {
 
 export const PLAIN_METADATA = ['name', 'namespace', 'labels', 'annotations'];
 
-export function toItem(given: JsonMap, origin?: Origin): Item {
-  const { object: scrubbed, losses } = scrub({ ...without(given, 'status'), metadata: appliedMetadata(given) });
+export function toItem(given: JsonMap, origin?: Origin, keepsValues = false): Item {
+  const { object: scrubbed, losses } = scrub(
+    { ...without(given, 'status'), metadata: appliedMetadata(given) },
+    keepsValues,
+  );
   const metadata = mapAt(scrubbed, 'metadata');
   const type = { apiVersion: textAt(given, 'apiVersion'), kind: textAt(given, 'kind') };
   if (ownKind(given) && Array.isArray(metadata.finalizers)) {

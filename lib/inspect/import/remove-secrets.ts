@@ -17,8 +17,11 @@ import {
 } from '../../values/json';
 import { hasExampleUrls, withoutCredentials } from '../../values/url-credentials';
 
-/** Each of the `losses` says what was removed, and continues a sentence that starts with the object's name. */
-export function scrub(given: JsonMap): { object: JsonMap; losses: string[] } {
+/**
+ * Each of the `losses` says what was removed, and continues a sentence that starts with the object's name.
+ * @param keepsValues Whether a Secret in an Application's values stays.
+ */
+export function scrub(given: JsonMap, keepsValues = false): { object: JsonMap; losses: string[] } {
   const losses: string[] = [];
   const remove = (map: JsonMap, at: KeyPath, paths: readonly (readonly string[])[]): JsonMap => {
     for (const path of paths) {
@@ -40,8 +43,9 @@ export function scrub(given: JsonMap): { object: JsonMap; losses: string[] } {
     if (Array.isArray(value)) return value.map((item, index) => visit(item, [...at, index]));
     if (!isMap(value)) return value;
     const map: JsonMap = value;
+    const isSpared = keepsValues && given.kind === 'Application' && at.includes('valuesObject');
     const literal =
-      at.length > 0 && isEmbeddedSecret(value)
+      at.length > 0 && !isSpared && isEmbeddedSecret(value)
         ? dataFields(map).filter((path) => holdsLiteral(valueAt(decrypted, [...at, ...path])))
         : [];
     const kept = literal.length > 0 ? remove(map, at, [...literal, ...leakingMetadata(map)]) : map;

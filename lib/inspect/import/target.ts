@@ -29,6 +29,9 @@ export function writeTarget(program: Program, parts: TargetParts): Block[] {
   const settings = sharedSettings(list);
   const used = [
     ...list.filter(lacksCreateNamespaceOption).map(({ spec }) => spec.targetNamespace),
+    ...list.flatMap(({ guests = [], spec }) =>
+      guests.map((guest) => guest.spec.targetNamespace).filter((each) => each !== spec.targetNamespace),
+    ),
     ...others.flatMap(({ object }) => namespaceOf(object) ?? []),
   ];
   // Otherwise the target would create namespaces that the manifests did not.
@@ -54,7 +57,7 @@ export function writeTarget(program: Program, parts: TargetParts): Block[] {
 
 /** A patched chart is synced from the output in Git. */
 function repositoryFor(program: Program, releases: readonly Release[]): object | undefined {
-  const { item } = releases.find(({ patches }) => patches) ?? {};
+  const { item } = releases.flatMap((each) => [each, ...(each.guests ?? [])]).find(({ patches }) => patches) ?? {};
   if (!item) return undefined;
   program.note(
     item.given,

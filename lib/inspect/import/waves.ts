@@ -1,13 +1,34 @@
 // A target treats an object's sync wave as a minimum. This file finds the objects that would get a later wave.
 import { earliestWave } from '../../gitops/argo-cd/waves';
-import { groupOf, isCrd, isCustom, isKind, titleOf } from '../../kubernetes/kinds';
+import { groupOf, isCrd, isCustom, isKind, SYNC_WAVE, titleOf } from '../../kubernetes/kinds';
 import { isPlacedByHand, ownWave } from '../../kubernetes/readiness/argo-cd';
 import { append } from '../../values/collections';
 import { components } from '../../values/graph';
 import { textAt } from '../../values/json';
+import { merge } from '../../values/merge';
 import type { Release } from './addons';
 import { namespaceOf, type Item } from './objects';
 import type { Program } from './program';
+
+/** Gives a Namespace that has no wave of its own one before those of its users, so that they keep theirs. */
+export function withEarlyNamespaces<T>(
+  releases: ReadonlyMap<string, Release>,
+  others: ReadonlyMap<Item, T>,
+): Map<Item, T> {
+  const waves = new Map<Item, number>();
+  for (const [user, earlier] of predecessors(releases, [...others.keys()])) {
+    const wave = (ownWave(user.object.metadata) ?? 0) - 1;
+    for (const item of earlier.filter(
+      ({ object }) => object.kind === 'Namespace' && ownWave(object.metadata) === undefined,
+    ))
+      if (wave < (waves.get(item) ?? earliestWave(item.object))) waves.set(item, wave);
+  }
+  const moved = (item: Item): Item => {
+    const annotations = { [SYNC_WAVE]: String(waves.get(item)) };
+    return { ...item, object: merge(item.object, { metadata: { annotations } }) as Item['object'] };
+  };
+  return new Map(Array.from(others, ([item, value]) => [waves.has(item) ? moved(item) : item, value]));
+}
 
 /** @param others The plain objects of the target that has the releases. */
 export function noteWaves(program: Program, releases: ReadonlyMap<string, Release>, others: readonly Item[]): void {

@@ -52,6 +52,7 @@ const PROPS = object<TerraformTargetProps>({
 });
 
 const ARGO_CD_PROPS = [
+  'syncsWith',
   'project',
   'syncPolicy',
   'ignoreDifferences',

@@ -47,6 +47,9 @@ export function generate(set: JsonMap, around: Surroundings): JsonMap[] {
 
 /** A generator's own template wins only where it is not empty. */
 function withoutEmpty(map: JsonMap): JsonMap {
-  const entries = Object.entries(map).map(([key, item]): [string, Json] => [key, isMap(item) ? withoutEmpty(item) : item]);
+  const entries = Object.entries(map).map(([key, item]): [string, Json] => [
+    key,
+    isMap(item) ? withoutEmpty(item) : item,
+  ]);
   return Object.fromEntries(entries.filter(([, item]) => isFilled(item)));
 }

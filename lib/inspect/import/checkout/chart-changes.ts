@@ -1,5 +1,5 @@
 // Turns what kustomizations do to their chart's objects into the patches of an addon, and Argo CD's `kustomize` settings.
-import { imageText, type ImageChange } from '../../../charts/folder-build';
+import { imageText, type ImageChange } from '../../../charts/image-changes';
 import type { ObjectPatch, ObjectSelector } from '../../../charts/object-patches';
 import { readPatch, SELECTOR } from '../../../core/constructs/patch-shapes';
 import { isFilled } from '../../../kubernetes/secret-fields';

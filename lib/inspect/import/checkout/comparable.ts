@@ -3,8 +3,8 @@ import { posix } from 'node:path';
 import { SYNC_WAVE } from '../../../kubernetes/kinds';
 import { NO_DEPENDENTS } from '../../../kubernetes/readiness/argo-cd';
 import { IN_CLUSTER, IN_CLUSTER_SERVER } from '../../../operator/application';
-import { mapAt, textAt, type Json, type JsonMap } from '../../../values/json';
-import { mergeAll, mergePatch } from '../../../values/merge';
+import { mapAt, textAt, without, type Json, type JsonMap } from '../../../values/json';
+import { mergeAll } from '../../../values/merge';
 import type { Output } from '../../diff/read-output';
 import { identityKey } from '../../identity';
 import type { Resolved } from '../objects';
@@ -44,10 +44,11 @@ export function comparable(
     const added = Object.entries(orderOf.get(identityKey(object)) ?? {}).filter(([key]) =>
       ADDED_BY_A_TARGET.includes(key),
     );
-    // A target adds its sync options after an object's own.
-    const extended = added.filter(([key, text]) =>
-      textAt(text).startsWith(`${textAt(object, 'metadata', 'annotations', key)},`),
-    );
+    // A target adds its sync options after an object's own, and writes a wave without leading zeros.
+    const extended = added.filter(([key, text]) => {
+      const own = textAt(object, 'metadata', 'annotations', key);
+      return key === SYNC_WAVE ? Number(own) === Number(text) : textAt(text).startsWith(`${own},`);
+    });
     return mergeAll([annotated(added), object, annotated(extended)]);
   };
   const manifests = entries.map(({ resolved, file }) => ({
@@ -67,10 +68,15 @@ function annotated(entries: readonly [string, Json][]): JsonMap {
 /** Spells out what an Application may leave out or say in two ways. */
 function withDefaults(object: JsonMap): JsonMap {
   const isLocal = textAt(object, 'spec', 'destination', 'name') === IN_CLUSTER;
-  const { path, targetRevision } = mapAt(object, 'spec', 'source');
+  const withRevision = (source: Json): Json =>
+    textAt(source, 'path') ? { targetRevision: 'HEAD', ...mapAt(source) } : source;
+  const { source, sources } = mapAt(object, 'spec');
   const spec = {
-    ...(isLocal && { destination: { name: null, server: IN_CLUSTER_SERVER } }),
-    ...(path && !targetRevision && { source: { targetRevision: 'HEAD' } }),
+    ...(isLocal && {
+      destination: { ...without(mapAt(object, 'spec', 'destination'), 'name'), server: IN_CLUSTER_SERVER },
+    }),
+    ...(source && { source: withRevision(source) }),
+    ...(Array.isArray(sources) && { sources: sources.map(withRevision) }),
   };
-  return isArgo(object, 'Application') ? (mergePatch(object, { spec }) as JsonMap) : object;
+  return isArgo(object, 'Application') ? { ...object, spec: { ...mapAt(object, 'spec'), ...spec } } : object;
 }

@@ -54,7 +54,8 @@ export class Folders {
       if (!isBelow(top, chart) || parents.some((found) => !own.includes(found))) return [];
       // A chart that holds its own Application gets its values from that.
       if (parents.length > 0) return { objects: parents, files: [], isWhole: false };
-      const message = 'No Application renders this chart, so it is read with its default values.';
+      const message =
+        'No Application renders this chart, so it is read with its default values. For others, add one that does.';
       this.note(chart, `${message} If it is a Helm release, do not uninstall it, or its Applications are deleted.`);
       return this.chart(chart, WITH_DEFAULTS);
     });

@@ -122,7 +122,8 @@ function fromGit(settings: JsonMap, repository: Repository): JsonMap[] {
 }
 
 function fromClusters(selector: JsonMap, secrets: readonly JsonMap[]): JsonMap[] {
-  if (secrets.length === 0) refuse("the checkout has no Secrets that declare Argo CD's clusters. Add them, without `config`, and import again");
+  if (secrets.length === 0)
+    refuse("the checkout has no Secrets that declare Argo CD's clusters. Add them, without `config`, and import again");
   const clusters = secrets.map((secret) => {
     const field = (key: string): string => Buffer.from(textAt(asStored(secret), 'data', key), 'base64').toString();
     const metadata = {

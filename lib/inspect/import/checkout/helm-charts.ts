@@ -1,145 +1,144 @@
-// Turns the entry of a kustomization's `helmCharts` into a chart source of the Application that syncs the folder.
-import { isClusterScoped, isCustom, type KubeObject } from '../../../kubernetes/kinds';
+// Turns the entries of a kustomization's `helmCharts` into chart sources of the Application that syncs the folder.
+import { GIT_URL } from '../../../gitops/repository';
 import { isFilled } from '../../../kubernetes/secret-fields';
-import { getPath, listAt, mapAt, textAt, textsIn, without, type JsonMap } from '../../../values/json';
+import { listAt, mapAt, textAt, textsIn, without, type JsonMap } from '../../../values/json';
 import { mergePatch } from '../../../values/merge';
-import { demandOnly, refuse } from '../refusal';
-import { CARRIED, changesOf } from './chart-changes';
-import { filesMentioning, kustomizationIn, pathIn, reachOf, RESOURCE_LISTS, type Repository } from './repository';
+import { attempt, demandOnly, Refusal, refuse } from '../refusal';
+import { changesOf } from './chart-changes';
+import {
+  demandHarmless,
+  demandOwnNames,
+  hasOtherObjects,
+  namesAllNamespaces,
+  waysFromCharts,
+  withComponents,
+} from './kustomizations';
+import { contentOf, kustomizationIn, pathIn, valuesIn, type Repository } from './repository';
 
-const GENERATORS = ['configMapGenerator', 'secretGenerator'];
-/** The fields that give a kustomization objects besides those of its charts. */
-const SOURCES = ['resources', 'bases', 'generators', ...GENERATORS];
-/** The fields that leave a chart's objects as they are, or whose changes the addon makes too. */
-const HARMLESS = [
-  ...['apiVersion', 'kind', 'metadata', 'helmCharts', 'namespace', 'generatorOptions', 'sortOptions', 'components'],
-  ...SOURCES,
-  ...CARRIED,
-];
 const CHART_FIELDS = [
   ...['name', 'repo', 'version', 'releaseName', 'namespace', 'includeCRDs', 'skipTests', 'kubeVersion', 'apiVersions'],
   ...['valuesFile', 'valuesInline', 'valuesMerge', 'additionalValuesFiles'],
 ];
 
 export function hasHelmCharts(repository: Repository, folder: string): boolean {
-  return reachOf(repository, folder).folders.some((each) =>
-    isFilled(kustomizationIn(repository, each)?.content.helmCharts),
-  );
+  return waysFromCharts(repository, folder).length > 0;
 }
 
-/** If so, the namespace of the Application does not matter to them. A custom resource without one is taken to have none. */
-function namesAllNamespaces(repository: Repository, folder: string): boolean {
-  const { files, folders } = reachOf(repository, folder);
-  const contents = folders.map((each) => kustomizationIn(repository, each)?.content ?? {});
-  const isPlaced = (object: KubeObject): boolean =>
-    Boolean(getPath(object, 'metadata', 'namespace')) || isClusterScoped(object) || isCustom(object);
-  return (
-    contents.every((each) => GENERATORS.every((key) => listAt(each, key).every((one) => textAt(one, 'namespace')))) &&
-    contents.every((each) => RESOURCE_LISTS.every((key) => !textsIn(each[key]).some((path) => path.includes('://')))) &&
-    files
-      .map((file) => repository.objectsIn(file))
-      .every(
-        (found) => typeof found !== 'string' && found.every(({ object }) => isPlaced(object as unknown as KubeObject)),
-      )
-  );
+interface Entry {
+  readonly chart: JsonMap;
+  /** The folders from the one that lists it up to the Application's. */
+  readonly way: readonly [string, ...string[]];
 }
 
-export interface ChartInFolder {
+interface Chart {
   readonly source: JsonMap;
   readonly valueFiles: readonly string[];
-  readonly namespace: string;
-  /** The kustomization that lists the chart. */
+  /** The kustomization that lists it. */
   readonly file: string;
-  /** Whether the folder has objects besides the chart's. */
+  /** What Helm renders it for. */
+  readonly namespace: string;
+  /** Whether kustomize puts all of its objects into that namespace. */
+  readonly isImposed: boolean;
+}
+
+export interface ChartsInFolder {
+  readonly charts: readonly Chart[];
+  /** The charts that no addon can take over. */
+  readonly left: readonly { readonly name: string; readonly why: string }[];
+  /** The Application's namespace. */
+  readonly namespace: string;
+  /** Whether the folder has objects besides those of `charts`. */
   readonly hasMore: boolean;
 }
 
-/** The folders from one that lists a chart up to the given one. */
-function wayFromChart(repository: Repository, folder: string, seen: readonly string[] = []): string[] | undefined {
-  const { content = {} } = kustomizationIn(repository, folder) ?? {};
-  if (isFilled(content.helmCharts)) return [folder];
-  const bases = RESOURCE_LISTS.flatMap((key) => textsIn(content[key])).map((path) => pathIn(folder, path));
-  const way = bases
-    .filter((base) => !seen.includes(base))
-    .map((base) => wayFromChart(repository, base, [...seen, folder]))
-    .find(Boolean);
-  return way && [...way, folder];
-}
-
-/** A kustomization's components change its objects before it does so itself. */
-function withComponents(repository: Repository, folder: string, seen: readonly string[] = []): string[] {
-  const components = textsIn(kustomizationIn(repository, folder)?.content.components).map((path) =>
-    repository.folders.has(pathIn(folder, path)) ? pathIn(folder, path) : refuse(`its component ${path} is elsewhere`),
-  );
-  const inner = components.filter((each) => !seen.includes(each));
-  return [...inner.flatMap((each) => withComponents(repository, each, [...seen, folder])), folder];
-}
-
-function demandHarmless(content: JsonMap): void {
-  const change = Object.keys(content).find((key) => !HARMLESS.includes(key) && isFilled(content[key]));
-  if (change) refuse(`the \`${change}\` of its kustomization may change the chart's objects`);
-}
-
-/**
- * kustomize adds a hash to the name of what it generates, also where an object of the chart refers to it.
- * @param settings The text of the chart's values and patches.
- */
-function demandOwnNames(repository: Repository, top: string, settings: string): void {
-  const { files, folders } = reachOf(repository, top);
-  const own = files.map((file) => repository.read(file)).join('\n');
-  for (const folder of folders) {
-    const { content = {} } = kustomizationIn(repository, folder) ?? {};
-    if (isFilled(content.generators) && filesMentioning(repository, 'k8s.io/needs-hash', folder).length > 0)
-      refuse("a plugin of its kustomization generates names that the chart's objects may refer to");
-    for (const generator of GENERATORS.flatMap((key) => listAt(content, key))) {
-      const name = textAt(generator, 'name');
-      const options = [mapAt(content, 'generatorOptions'), mapAt(generator, 'options')];
-      const isHashed = !options.some(({ disableNameSuffixHash }) => disableNameSuffixHash);
-      const isChange = ['merge', 'replace'].includes(textAt(generator, 'behavior'));
-      if (isChange || (isHashed && (settings.includes(name) || !own.includes(name))))
-        refuse(`its kustomization generates ${name}, which the chart's objects may include or refer to`);
-    }
-  }
-}
-
-/** Reads the folder's first chart. Refuses unless an addon gives the objects that kustomize does. */
-export function chartIn(repository: Repository, source: JsonMap, destination: string): ChartInFolder {
+/** Refuses unless an addon gives the objects that kustomize does, for at least one chart. */
+export function chartsIn(repository: Repository, source: JsonMap, destination: string): ChartsInFolder {
   const top = pathIn('.', textAt(source, 'path'));
-  const way = wayFromChart(repository, top) ?? [top];
-  const contentOf = (each: string): JsonMap => kustomizationIn(repository, each)?.content ?? {};
-  const [folder = top] = way;
-  const [entry = {}] = listAt(contentOf(folder), 'helmCharts');
   const { plugin, ...settings } = without(source, 'repoURL', 'path', 'targetRevision');
   const runsKustomize = !plugin || (/kustomize/.test(textAt(plugin, 'name')) && Object.keys(plugin).length === 1);
   if (!runsKustomize || Object.values(settings).some(isFilled))
     refuse('it builds its kustomization with settings of its own');
+  if (!GIT_URL.pattern.test(textAt(source, 'repoURL'))) refuse('its `repoURL` is not the address of a Git repository');
+  const entries = (waysFromCharts(repository, top) as [string, ...string[]][]).flatMap((way) =>
+    listAt(contentOf(repository, way[0]), 'helmCharts').map((chart): Entry => ({ chart: mapAt(chart), way })),
+  );
+  const read = entries.map((entry) => attempt(() => readChart(repository, entry, source, destination)));
+  const first = read.find((each): each is Chart => !(each instanceof Refusal));
+  if (!first) throw read[0];
+
+  // The Application's namespace is that of every object that names none, so it stays if one may rely on it.
+  const isFree = destination === '' || namesAllNamespaces(repository, top, entries.length > 1);
+  const namespace = isFree ? first.namespace : destination;
+  const placed = read.map((each) =>
+    each instanceof Refusal ? each : attempt(() => inNamespace(each, namespace, each === first)),
+  );
+  const charts = placed.filter((each): each is Chart => !(each instanceof Refusal));
+  if (placed[read.indexOf(first)] instanceof Refusal) throw placed[read.indexOf(first)];
+  const left = placed.flatMap((each, index) =>
+    each instanceof Refusal ? { name: textAt(entries[index]?.chart, 'name'), why: each.message } : [],
+  );
+  return { charts, left, namespace, hasMore: left.length > 0 || hasOtherObjects(repository, top) };
+}
+
+/** Gives a chart its own namespace, where that is not the Application's. */
+function inNamespace(chart: Chart, shared: string, isFirst: boolean): Chart {
+  const { source, namespace, isImposed } = chart;
+  if (namespace === shared) return chart;
+  // A kustomization that keelson writes is rendered for its addon's namespace, and the first addon has the shared one.
+  if (isFirst ? source.kustomize || isImposed : source.path && isImposed)
+    refuse('its chart is rendered for another namespace than that of its other objects');
+  const own = { helm: { namespace }, ...(isImposed && { kustomize: { namespace } }) };
+  return { ...chart, source: mergePatch(source, own) as JsonMap };
+}
+
+function readChart(repository: Repository, { chart, way }: Entry, parent: JsonMap, destination: string): Chart {
+  const [folder] = way;
   const steps = [...new Set(way.flatMap((each) => withComponents(repository, each)))];
-  steps.map(contentOf).forEach(demandHarmless);
-  demandOnly(entry, CHART_FIELDS, 'helmCharts');
-  const chart = mapAt(entry);
-  if (!chart.repo || !chart.version) refuse('the chart of its kustomization has no `repo` or no `version`');
+  for (const step of steps) demandHarmless(contentOf(repository, step));
+  demandOnly(chart, CHART_FIELDS, 'helmCharts');
   if (chart.valuesInline && chart.additionalValuesFiles) refuse('its chart has values files above its inline values');
   if ((chart.valuesMerge ?? 'override') !== 'override') refuse('its chart has a `valuesMerge` of its own');
-  const valueFiles = textsIn([chart.valuesFile ?? null, chart.additionalValuesFiles ?? null]).map((file) =>
-    pathIn(folder, file),
-  );
+  const names = textsIn([chart.valuesFile ?? null, chart.additionalValuesFiles ?? null]);
+  const valueFiles = names.map((name) => pathIn(folder, name));
+  const unread = valueFiles.find((file) => !valuesIn(repository, file));
+  if (unread) refuse(`its values file ${unread} cannot be read`);
 
   const changes = changesOf(repository, steps);
-  const isChanged = isFilled(changes);
   const texts = [JSON.stringify([chart.valuesInline, changes]), ...valueFiles.map((file) => repository.read(file))];
-  demandOwnNames(repository, top, texts.join('\n'));
-  const all = reachOf(repository, top).folders.map(contentOf);
-  const hasOtherCharts = all.flatMap((content) => listAt(content, 'helmCharts')).length > 1;
-  if (hasOtherCharts && changes.patches)
-    refuse('its kustomization has patches, and several charts that they may be for');
+  demandOwnNames(repository, steps, texts.join('\n'));
 
-  const imposed = steps.map((each) => textAt(contentOf(each), 'namespace')).findLast(Boolean);
+  const imposed = steps.map((each) => textAt(contentOf(repository, each), 'namespace')).findLast(Boolean);
   const namespace = textAt(chart, 'namespace') || imposed || destination;
-  // The Application's namespace is that of every object that names none, so it stays if one may rely on it.
-  const stays = !imposed && destination !== '' && namespace !== destination && !namesAllNamespaces(repository, top);
-  if (imposed ? namespace !== imposed : stays && isChanged)
-    refuse('its chart is rendered for another namespace than that of its other objects');
-  const { kubeVersion, apiVersions } = chart;
+  if (imposed && namespace !== imposed) refuse('its kustomization moves the objects of its chart to another namespace');
+  const from = chart.repo ? remoteChart(chart) : localChart(repository, folder, textAt(chart, 'name'), parent);
+  if (from.path && isFilled(changes)) refuse('its kustomization changes a chart of the checkout');
+  const file = kustomizationIn(repository, folder)?.file ?? folder;
+  return {
+    source: { ...from, ...settingsOf(chart, changes) },
+    valueFiles,
+    file,
+    namespace,
+    isImposed: imposed !== undefined,
+  };
+}
+
+function remoteChart(chart: JsonMap): JsonMap {
+  return {
+    repoURL: textAt(chart, 'repo').replace(/^oci:\/\/(.*?)\/?$/, '$1'),
+    chart: textAt(chart, 'name'),
+    targetRevision: textAt(chart, 'version') || refuse('the chart of its kustomization has no `version`'),
+  };
+}
+
+function localChart(repository: Repository, folder: string, name: string, parent: JsonMap): JsonMap {
+  const home = textAt(contentOf(repository, folder), 'helmGlobals', 'chartHome') || 'charts';
+  const path = pathIn(folder, `${home}/${name}`);
+  if (!repository.files.has(pathIn(path, 'Chart.yaml'))) refuse(`its chart has no \`repo\`, and is not in ${path}`);
+  return { repoURL: textAt(parent, 'repoURL'), path, targetRevision: parent.targetRevision ?? 'HEAD' };
+}
+
+function settingsOf(chart: JsonMap, changes: JsonMap): JsonMap {
+  const { kubeVersion, apiVersions, valuesInline } = chart;
   const capabilities = {
     ...(kubeVersion && { kubeVersion: textAt(kubeVersion) }),
     ...(apiVersions && { apiVersions }),
@@ -148,30 +147,14 @@ export function chartIn(repository: Repository, source: JsonMap, destination: st
     // Without a name, kustomize has Helm generate one.
     releaseName: chart.releaseName ?? 'release-name',
     ...(chart.includeCRDs !== true && { skipCrds: true }),
-    ...(stays && { namespace }),
-    ...(!isChanged && capabilities),
+    ...(!isFilled(changes) && capabilities),
     // kustomize drops a null, and with it only what a values file has at that place.
-    ...(chart.valuesInline && {
-      valuesObject: chart.valuesFile ? chart.valuesInline : (mergePatch({}, mapAt(chart, 'valuesInline')) as JsonMap),
+    ...(valuesInline && {
+      valuesObject: chart.valuesFile ? valuesInline : (mergePatch({}, mapAt(valuesInline)) as JsonMap),
     }),
   };
   return {
-    source: {
-      repoURL: textAt(chart, 'repo').replace(/^oci:\/\//, ''),
-      chart: chart.name ?? '',
-      targetRevision: textAt(chart, 'version'),
-      helm,
-      ...(isChanged && { kustomize: { ...changes, ...capabilities } }),
-    },
-    valueFiles,
-    namespace: stays ? destination : namespace,
-    file: kustomizationIn(repository, folder)?.file ?? folder,
-    hasMore:
-      hasOtherCharts ||
-      reachOf(repository, top).folders.some((each) =>
-        SOURCES.flatMap((key) => listAt(contentOf(each), key)).some(
-          (item) => !way.includes(pathIn(each, textAt(item) || '?')),
-        ),
-      ),
+    helm,
+    ...(isFilled(changes) && { kustomize: { ...changes, ...capabilities } }),
   };
 }

@@ -35,6 +35,8 @@ type Entry = Found & Origin;
 export interface Checkout {
   readonly entries: readonly Entry[];
   readonly around: Surroundings;
+  /** Its own repository, if the Applications refer to its files. */
+  readonly address?: string;
   /** What became of the things that are not among the entries. */
   readonly notes: readonly (Omit<Found, 'object'> & { readonly message: string })[];
 }
@@ -65,14 +67,15 @@ export function readCheckout(repository: Repository, top: string): Checkout | un
     Object.keys(without(kustomizationIn(repository, folder)?.content ?? {}, 'apiVersion', 'kind', ...RESOURCE_LISTS))
       .length > 0;
   const needsKustomize = [...repository.folders].some((folder) => isBelow(top, folder) && isChanged(folder));
-  if (charts.length === 0 && (argo.length === 0 || (own === undefined && !needsKustomize))) return undefined;
+  const needsHelm = charts.length > 0 && filesMentioning(repository, 'toolkit.fluxcd.io', top).length === 0;
+  if (!needsHelm && (argo.length === 0 || (own === undefined && !needsKustomize))) return undefined;
   const clusters = objectsIn(repository, filesMentioning(repository, 'argocd.argoproj.io/secret-type'))
     .map(({ object }) => object)
     .filter(isCluster);
   const reader = new Reader({ repository, isOwn: (url) => repositoryKey(url) === own, clusters });
   if (own !== undefined)
     reader.notes.push({ file: top, message: `It is read as a checkout of ${own}, whose paths it has.` });
-  return reader.read(top, files);
+  return { ...reader.read(top, files), address: own };
 }
 
 class Reader {

@@ -3,9 +3,10 @@ import { posix } from 'node:path';
 import { KUSTOMIZATION_FILES } from '../../../charts/folder-build';
 import type { Installation } from '../../../charts/rendering';
 import { isKind } from '../../../kubernetes/kinds';
+import { isEncrypted } from '../../../kubernetes/sops';
 import { unlessThrows } from '../../../values/catch-error';
 import { isMap, listAt, mapAt, textAt, textsIn, type JsonMap } from '../../../values/json';
-import { parseDocuments } from '../../../values/yaml/reader';
+import { parseDocuments, parseValues } from '../../../values/yaml/reader';
 
 export interface Found {
   readonly object: JsonMap;
@@ -60,6 +61,12 @@ export function objectsIn(repository: Repository, files: readonly string[]): Fou
   return files.map((file) => repository.objectsIn(file)).flatMap((found) => (typeof found === 'string' ? [] : found));
 }
 
+/** Returns `undefined` for a file that is missing, broken or encrypted. */
+export function valuesIn(repository: Repository, file: string): JsonMap | undefined {
+  const values = repository.files.has(file) ? unlessThrows(() => parseValues(repository.read(file))) : undefined;
+  return values && !isEncrypted(values) ? values : undefined;
+}
+
 export function filesMentioning(repository: Repository, word: string, folder = '.'): string[] {
   return [...repository.files].filter((file) => isBelow(folder, file) && repository.read(file).includes(word));
 }
@@ -108,6 +115,11 @@ export function kustomizationIn(
   if (file === undefined) return undefined;
   const content = unlessThrows(() => parseDocuments(repository.read(file)))?.find(({ value }) => value)?.value;
   return { file, content: mapAt(content) };
+}
+
+/** The content of a folder's kustomization, or an empty map if it has none. */
+export function contentOf(repository: Repository, folder: string): JsonMap {
+  return kustomizationIn(repository, folder)?.content ?? {};
 }
 
 export const RESOURCE_LISTS = ['resources', 'bases', 'components'];

@@ -3,8 +3,8 @@ import { isFilled } from '../../../kubernetes/secret-fields';
 import { mapValues } from '../../../values/collections';
 import { isMap, mapAt, without, type Json, type JsonMap } from '../../../values/json';
 
-/** An empty map means something only in `helm`, `plugin` and the sync policy. */
-const MAY_BE_EMPTY = ['helm', 'plugin', 'syncPolicy'];
+/** Even when they are empty, these say which tool renders a source. */
+const MAY_BE_EMPTY = ['helm', 'plugin'];
 
 export function tidy(application: JsonMap): JsonMap {
   const spec = mapValues(filled(mapAt(withoutNulls(application.spec ?? {}))), (value, key): Json => {
@@ -21,12 +21,14 @@ function tidySource(source: Json): Json {
     ...source,
     // With `valuesObject`, Argo CD ignores `values`.
     ...(isMap(helm) && { helm: filled(helm.valuesObject ? without(helm, 'values') : helm) }),
-    ...(isMap(directory) && { directory: filled(without(directory, directory.recurse ? '' : 'recurse')) }),
+    ...(isMap(directory) && { directory: filled(directory) }),
   });
 }
 
 function filled(map: JsonMap): JsonMap {
-  return Object.fromEntries(Object.entries(map).filter(([key, item]) => isFilled(item) || MAY_BE_EMPTY.includes(key)));
+  const isSet = ([key, item]: [string, Json]): boolean =>
+    (isFilled(item) && item !== false) || MAY_BE_EMPTY.includes(key);
+  return Object.fromEntries(Object.entries(map).filter(isSet));
 }
 
 /** The nulls of `valuesObject` are lost too, on their way into the cluster. */

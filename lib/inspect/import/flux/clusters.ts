@@ -87,11 +87,15 @@ function startsBelow(repository: Repository, top: string): Start[] {
       ? new Set()
       : remember(reaches, folderOf(found), () => new Set(reachOfFolder(repository, folderOf(found)).files));
   const isOwnParent = (found: Found): boolean => reach(found).has(found.file);
-  const syncs = all.filter(
-    (found) =>
-      isOwnParent(found) &&
-      textAt(found.object, 'metadata', 'name') === textAt(found.object, 'spec', 'sourceRef', 'name'),
-  );
+  const isNamedAfterSource = ({ object }: Found): boolean =>
+    textAt(object, 'metadata', 'name') === textAt(object, 'spec', 'sourceRef', 'name');
+  // The path "./" is seldom the checkout's: Flux often installs itself from the top of an OCI artifact.
+  const hasParent = (found: Found): boolean =>
+    all.some((other) => other !== found && folderOf(other) !== '.' && reach(other).has(found.file));
+  const ownParents = all.filter(isOwnParent);
+  const syncs = ownParents.some(isNamedAfterSource)
+    ? ownParents.filter(isNamedAfterSource)
+    : ownParents.filter((found) => folderOf(found) !== '.' && !hasParent(found));
   const visible = (starts: Start[]): Start[] =>
     starts.filter(({ folder }) => !/(^|\/)\.\w/.test(posix.relative(top, folder)));
   const bootstrapped = visible(syncs.map((found) => ({ folder: folderOf(found), found: [found], sync: found.object })));

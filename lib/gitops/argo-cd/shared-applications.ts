@@ -1,0 +1,91 @@
+// An addon with `syncsWith` is a guest: its chart is a further source of the Application of its host.
+import { ignoredProps } from '../../core/constructs/delivery-rules';
+import type { Plan } from '../../core/fleet/plan';
+import type { ReleaseUnit, Step, Unit } from '../../core/model/units';
+import type { KubeObject } from '../../kubernetes/kinds';
+import { append } from '../../values/collections';
+import { listAt, mapAt, same, textAt, without, type JsonMap } from '../../values/json';
+import { merge } from '../../values/merge';
+import { CHART_FOLDER } from '../output/files';
+
+const OF_THE_HOST = Object.fromEntries(
+  ['project', 'syncPolicy', 'ignoreDifferences', 'finalizer', 'metadata'].map((prop) => [
+    prop,
+    'the Application is that of the addon in `syncsWith`',
+  ]),
+);
+
+/** The host of each guest whose host is among the steps. */
+export function hostsOf(steps: readonly Step[]): Map<ReleaseUnit, ReleaseUnit> {
+  const releases = steps.filter((step) => step.type === 'release');
+  const guests = releases.filter(({ release }) => release.syncsWith);
+  const units = new Map(guests.length > 0 ? releases.map((unit) => [unit.construct, unit]) : []);
+  return new Map(
+    guests.flatMap((guest) => {
+      const host = guest.release.syncsWith && units.get(guest.release.syncsWith);
+      return host ? [[guest, host] as const] : [];
+    }),
+  );
+}
+
+/** Turns a function that gives each addon an Application into one that gives the guests none, and their hosts more. */
+export function sharingApplications(
+  { units, report }: Plan,
+  install: (unit: ReleaseUnit) => KubeObject[],
+): (unit: ReleaseUnit) => KubeObject[] {
+  const hosts = hostsOf(units);
+  const guestsOf = new Map<Unit, ReleaseUnit[]>();
+  for (const unit of units) {
+    if (unit.type !== 'release' || !unit.release.syncsWith) continue;
+    const host = hosts.get(unit);
+    checkGuest(unit, host, report);
+    if (host) append(guestsOf, host, unit);
+  }
+  if (hosts.size === 0) return install;
+  return (unit) => {
+    if (hosts.has(unit)) return [];
+    const sources = (guestsOf.get(unit) ?? []).map((guest) => guestSource(guest, unit, install(guest)));
+    return install(unit).map((application) => (sources.length > 0 ? withSources(application, sources) : application));
+  };
+}
+
+function checkGuest(guest: ReleaseUnit, host: ReleaseUnit | undefined, report: Plan['report']): void {
+  const { construct, destination, release } = guest;
+  for (const problem of ignoredProps(release, { ignoredProps: OF_THE_HOST })) report(construct, problem);
+  if (host?.destination !== destination) {
+    report(construct, {
+      message: `\`syncsWith\` names ${release.syncsWith?.node.path}, which is for another target or cluster.`,
+      fix: 'Name an addon with the same target and `destination`.',
+    });
+  } else if (release.holdsData && !host.release.holdsData) {
+    report(construct, {
+      message: `it holds data, and would be deleted with the Application of ${host.construct.node.path}.`,
+      fix: 'Give that addon `holdsData` too.',
+    });
+  }
+}
+
+function plain(application: KubeObject | undefined): JsonMap {
+  // This also turns embedded values into text.
+  return JSON.parse(JSON.stringify(application)) as JsonMap;
+}
+
+function sourcesOf(spec: JsonMap): JsonMap[] {
+  return spec.source ? [mapAt(spec, 'source')] : listAt(spec, 'sources').map((source) => mapAt(source));
+}
+
+function guestSource({ release }: ReleaseUnit, host: ReleaseUnit, [application]: KubeObject[]): JsonMap[] {
+  const [own = {}, ...others] = sourcesOf(mapAt(plain(application), 'spec'));
+  const isElsewhere = own.helm && release.namespace !== host.release.namespace;
+  return [isElsewhere ? merge(own, { helm: { namespace: release.namespace } }) : own, ...others];
+}
+
+/** The guests' charts go right after the host's, so that a later source can still replace their objects. */
+function withSources(application: KubeObject, guests: readonly JsonMap[][]): KubeObject {
+  const spec = mapAt(plain(application), 'spec');
+  const own = sourcesOf(spec);
+  // The target's `overrides` give the host and its guests the same further sources.
+  const added = guests.flat().filter((source) => !own.some((other) => same(source, other)));
+  const at = 1 + own.findIndex((source) => source.helm ?? source.plugin ?? CHART_FOLDER.test(textAt(source, 'path')));
+  return { ...application, spec: { ...without(spec, 'source'), sources: own.toSpliced(at, 0, ...added) } };
+}
