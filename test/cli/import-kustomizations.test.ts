@@ -7,7 +7,7 @@ const entry = (releaseName: string, more = {}) => ({
 });
 
 /** Imports one Application "a", which syncs the folder of that name. */
-const imported = (kustomization: object, files: Record<string, object> = {}) =>
+const imported = (kustomization: object, files: Record<string, object | string> = {}) =>
   moveIn({
     'apps/a.yaml': application('a', { source: { ...OWN, path: 'a' } }),
     'a/kustomization.yaml': kustomization,
@@ -117,4 +117,9 @@ test('a chart in the checkout is read from its folder', () => {
     { 'charts/own/Chart.yaml': { name: 'own' } },
   );
   expect(spec('a').source).toMatchObject({ ...OWN, path: 'charts/own', helm: { releaseName: 'own' } });
+});
+
+test('a kustomization that does not parse is named, with its line', () => {
+  const { notes } = imported({}, { 'a/kustomization.yaml': 'helmCharts:\n\t- name: a\n' });
+  expect(notes).toMatch(/Its charts and Applications are not imported: .*a\/kustomization.yaml:2/);
 });

@@ -1,5 +1,6 @@
 // Reads the folders of a checkout as Argo CD does.
 import { posix } from 'node:path';
+import { isFilled } from '../../../kubernetes/secret-fields';
 import { append, remember } from '../../../values/collections';
 import { mapAt, textAt, textsIn, type JsonMap } from '../../../values/json';
 import { applicationCharts, requestOf, WITH_DEFAULTS } from './application-charts';
@@ -135,6 +136,11 @@ export class Folders {
         objectsIn(this.around.repository, listed),
         contents.filter((file) => repository.files.has(file)),
       ];
+      for (const each of folders) {
+        const { file = each, content } = kustomizationIn(repository, each) ?? {};
+        const problem = content && !isFilled(content) && repository.objectsIn(file);
+        if (typeof problem === 'string') this.note(file, `Its charts and Applications are not imported: ${problem}`);
+      }
       if (!objects.some(({ object }) => isArgo(object))) return { objects, files, isWhole: false };
       const file = kustomizationIn(repository, folder)?.file ?? folder;
       const built = isLocal ? repository.build(folder) : undefined;
