@@ -17,7 +17,7 @@ export function withChartOfFolder(object: JsonMap, file: string): JsonMap {
     const start = path.search(CHART_FOLDER);
     const folder = resolve(dirname(file), '..', path.slice(start));
     if (start < 0 || !existsSync(folder)) return source;
-    const chart = chartSourceIn(folder, textAt(spec, 'destination', 'namespace'));
+    const chart = chartSourceIn(folder, textAt(spec, 'destination', 'namespace') || 'default');
     return merge(without(source, 'repoURL', 'path', 'targetRevision'), chart);
   };
   if (object.kind === 'Addon') {
@@ -67,7 +67,7 @@ function chartSourceIn(folder: string, shared: string): JsonMap {
     releaseName,
     values: readText(join(folder, 'values.yaml')),
     ...(!includeCRDs && { skipCrds: true }),
-    ...(shared && namespace !== shared && { namespace }),
+    ...(namespace !== shared && { namespace }),
   };
   return { ...chart, helm, ...(patches && { kustomize: { patches } }) };
 }

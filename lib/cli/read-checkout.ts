@@ -33,11 +33,11 @@ export function gitRootOf(folder: string): string | undefined {
 
 export function repositoryAt(root: string): Repository {
   const files = new Set(listFiles([root], true).map(({ path }) => relative(root, path).split(sep).join('/')));
-  const folders = new Set(['.']);
+  const [folders, allFiles] = [new Set(['.']), new Set<string>()];
   for (const folder of folders) {
     const entries = withReadErrors(folder, () => readdirSync(join(root, folder), { withFileTypes: true }));
-    for (const entry of entries)
-      if (entry.isDirectory() && !SKIPPED_FOLDERS.includes(entry.name)) folders.add(posix.join(folder, entry.name));
+    for (const entry of entries.filter(({ name }) => !SKIPPED_FOLDERS.includes(name)))
+      (entry.isDirectory() ? folders : allFiles).add(posix.join(folder, entry.name));
   }
   const [texts, objects] = [new Map<string, string>(), new Map<string, readonly Found[] | string>()];
   const renderings = new Map<string, RenderedChart>();
@@ -52,6 +52,7 @@ export function repositoryAt(root: string): Repository {
   };
   return {
     files,
+    allFiles,
     folders,
     read: (file) => remember(texts, file, () => unlessThrows(() => readText(join(root, file))) ?? ''),
     objectsIn: (file) => remember(objects, file, () => objectsIn(file)),

@@ -135,3 +135,16 @@ test('an ApplicationSet that syncs step by step is kept', () => {
   });
   expect([names, notes]).toEqual([['steps'], expect.stringContaining('syncs its Applications step by step')]);
 });
+
+test('a file of any name gives parameters, which the plain syntax prints as Go does', () => {
+  const generator = { git: { repoURL: GIT, files: [{ path: 'sites/*/site.conf' }] } };
+  const { spec } = moveIn({
+    'a.yaml': applicationSet('a', [generator], '{{path.basename}}', withValues('text: "{{build}} {{port}} {{none}}"')),
+    'sites/eu/site.conf': { build: 20240101, port: 80, none: null },
+    'sites/us/site.conf': { build: 1, port: true, none: '' },
+  });
+  expect(['eu', 'us'].map((name) => parse(spec(name).source.helm.values).text)).toEqual([
+    '2.0240101e+07 80 <nil>',
+    '1 true ',
+  ]);
+});

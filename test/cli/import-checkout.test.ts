@@ -180,3 +180,29 @@ test("one cluster's folder is read with the paths of the whole repository", () =
   );
   expect(names).toEqual(['a']);
 });
+
+test.each([
+  [[], 'b: 1\n', 'dropped'],
+  [['ServerSideApply=true'], 'a: null\nb: 1\n', 'kept'],
+])(
+  'under a root with the options %j, the nulls of `valuesObject` fare as in the cluster',
+  (syncOptions, values, fate) => {
+    const { spec, notes } = moveIn({
+      'root.yaml': application('root', { source: { ...OWN, path: 'apps' }, syncPolicy: { syncOptions } }),
+      'apps/a.yaml': application('a', { source: { ...CHART, helm: { valuesObject: { a: null, b: 1 } } } }),
+    });
+    expect([spec('a').source.helm.values, notes]).toEqual([values, expect.stringContaining(`They are ${fate}`)]);
+  },
+);
+
+test('a root that also runs Jsonnet is kept, and a further chart gets a name that is free', () => {
+  const db = { ...CHART, chart: 'db' };
+  const { names, code } = moveIn({
+    'root.yaml': application('root', { source: { ...OWN, path: 'apps' } }),
+    'apps/web.yaml': application('web', { sources: [CHART, db, { ...db, helm: { values: 'a: 1' } }] }),
+    'apps/web-db.yaml': application('web-db', { source: db }),
+    'apps/more.jsonnet': '[]',
+  });
+  expect(names).toEqual(['root', 'web', 'web-db']);
+  expect(code).toMatch(/'web-db-2'[^]*'web-db-3'/);
+});

@@ -2,7 +2,7 @@ import { application, configMap } from '../support/hand-written';
 import { CHART, moveIn, OWN } from '../support/move-in';
 
 const entry = (releaseName: string, more = {}) => ({
-  ...{ name: 'workload', repo: CHART.repoURL, version: '1.0.0', releaseName },
+  ...{ name: 'workload', repo: CHART.repoURL, version: '1.0.0', releaseName, namespace: 'default' },
   ...more,
 });
 
@@ -21,6 +21,7 @@ test("a kustomization's chart becomes an addon, unless kustomize changes its obj
       repo: CHART.repoURL,
       version: '1.0.0',
       releaseName: 'r',
+      namespace: 'default',
       valuesFile: 'values.yaml',
       valuesInline: { a: 2 },
     },
@@ -93,7 +94,7 @@ test('each chart keeps the namespace that it is rendered for, and other objects 
     { helmCharts: [entry('first', { namespace: 'one' })], resources: ['loose.yaml', 'inner'] },
     {
       'a/loose.yaml': configMap('loose'),
-      'a/inner/kustomization.yaml': { namespace: 'two', helmCharts: [entry('second')] },
+      'a/inner/kustomization.yaml': { namespace: 'two', helmCharts: [entry('second', { namespace: undefined })] },
     },
   );
   expect(spec('a')).toMatchObject({
@@ -113,7 +114,10 @@ test('a chart that refers to a generated name stays in its folder, beside one th
 
 test('a chart in the checkout is read from its folder', () => {
   const { spec } = imported(
-    { helmGlobals: { chartHome: '../charts' }, helmCharts: [{ name: 'own', releaseName: 'own' }] },
+    {
+      helmGlobals: { chartHome: '../charts' },
+      helmCharts: [{ name: 'own', releaseName: 'own', namespace: 'default' }],
+    },
     { 'charts/own/Chart.yaml': { name: 'own' } },
   );
   expect(spec('a').source).toMatchObject({ ...OWN, path: 'charts/own', helm: { releaseName: 'own' } });
@@ -121,5 +125,53 @@ test('a chart in the checkout is read from its folder', () => {
 
 test('a kustomization that does not parse is named, with its line', () => {
   const { notes } = imported({}, { 'a/kustomization.yaml': 'helmCharts:\n\t- name: a\n' });
-  expect(notes).toMatch(/Its charts and Applications are not imported: .*a\/kustomization.yaml:2/);
+  expect(notes).toMatch(/a\/kustomization.yaml: Its charts and Applications are not imported: line 2/);
+});
+
+test("a chart without a namespace is rendered for Helm's default, and the Application keeps its own", () => {
+  const destination = { server: 'https://kubernetes.default.svc', namespace: 'web' };
+  const { spec, code } = moveIn({
+    'apps/a.yaml': application('a', { source: { ...OWN, path: 'a' }, destination }),
+    'a/kustomization.yaml': { helmCharts: [entry('a', { namespace: undefined })] },
+  });
+  expect(spec('a')).toMatchObject({ destination, source: { helm: { namespace: 'default' } } });
+  expect(code).not.toContain('skipChecks');
+});
+
+test('a folder with a chart and a kustomization is still built by kustomize', () => {
+  const { spec } = imported({ resources: [] }, { 'a/Chart.yaml': { name: 'a' } });
+  expect(spec('a').source).toEqual({ ...OWN, path: 'a' });
+});
+
+const replacing = (path: string, value: string) => JSON.stringify([{ op: 'replace', path, value }]);
+
+test("a patch without a kind is the chart's too, though an object of the folder has its name", () => {
+  const patches = [{ target: { name: 'web' }, patch: replacing('/metadata/labels/a', 'b') }];
+  const { code } = imported(
+    { helmCharts: [entry('web')], resources: ['b.yaml'], patches },
+    { 'a/b.yaml': configMap('web') },
+  );
+  expect(code).toContain("a.patch({ name: 'web' }");
+});
+
+test.each<[string, object, Record<string, object>]>([
+  [
+    'may depend on what a base or a component changes',
+    { resources: ['base'], patches: [{ target: { kind: 'Deployment' }, patch: replacing('/spec/image', 'a:3') }] },
+    { 'a/base/kustomization.yaml': { helmCharts: [entry('a')], images: [{ name: 'a', newTag: '2' }] } },
+  ],
+  [
+    'may hold a secret',
+    { helmCharts: [entry('a')], patches: [{ target: { kind: 'A' }, patch: replacing('/spec/password', 'hunter2') }] },
+    {},
+  ],
+  [
+    'its inline values remove a key of its values file',
+    { helmCharts: [entry('a', { valuesFile: 'values.yaml', valuesInline: { a: null } })] },
+    { 'a/values.yaml': { a: 2 } },
+  ],
+])('the Application is kept with the note %j', (says, kustomization, files) => {
+  const { spec, notes, code } = imported(kustomization, files);
+  expect([spec('a').source, notes]).toEqual([{ ...OWN, path: 'a' }, expect.stringContaining(says)]);
+  expect(code).not.toContain('hunter2');
 });

@@ -61,12 +61,31 @@ test.each<[string, (cluster: Construct, shop: Addon) => unknown]>([
 });
 
 test("a setting of the Application is the first addon's to give", () => {
-  const { warnings } = synth((cluster) => addon(cluster, 'db', { syncsWith: addon(cluster, 'shop'), project: 'a' }));
-  expect(warnings).toEqual([expect.stringContaining('`project` has no effect here')]);
+  const { warnings } = synth((cluster) =>
+    addon(cluster, 'db', {
+      syncsWith: addon(cluster, 'shop'),
+      project: 'a',
+      overrides: { argoCd: { spec: { revisionHistoryLimit: 1 } } },
+    }),
+  );
+  expect(warnings).toEqual([
+    expect.stringContaining('`project` has no effect here'),
+    expect.stringContaining('`overrides.argoCd.spec.revisionHistoryLimit` has no effect here'),
+  ]);
 });
 
 test.each([underFlux, underOperator])('%p gives each addon an object of its own, and says so', (under) => {
   const target = under((cluster) => addon(cluster, 'db', { syncsWith: addon(cluster, 'shop') }));
   expect(messages(target, 'warning')).toEqual([expect.stringContaining('`syncsWith` has no effect here')]);
   expect(JSON.stringify(target.toJson() as Loose)).not.toContain('"sources"');
+});
+
+test('a further source that two of the addons name is there once', () => {
+  const overrides = { argoCd: { spec: { sources: [{ repoURL: 'https://git.example.com/a.git', ref: 'values' }] } } };
+  const { find } = synth((cluster) => {
+    const syncsWith = addon(cluster, 'shop');
+    for (const name of ['db', 'cache']) addon(cluster, name, { syncsWith, overrides });
+  });
+  const sources = find('Application', 'shop').spec.sources.map(({ chart, ref }: Loose) => chart ?? ref);
+  expect(sources).toEqual(['shop', 'db', 'values', 'cache']);
 });

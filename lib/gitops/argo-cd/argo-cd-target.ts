@@ -59,7 +59,9 @@ function customize(application: KubeObject, unit: ReleaseUnit, isChart: boolean,
   const named = metadata ? { ...application, metadata: { ...application.metadata, ...metadata } } : application;
   if (skipCrds && plugin) report(unit.construct, PLUGIN_DECIDES);
   const all = skipCrds && !plugin && isChart ? [SKIP_CRDS, ...patches] : patches;
-  return all.length > 0 ? overrides().withOverrides(named, all, (problem) => report(unit.construct, problem)) : named;
+  return all.length > 0
+    ? overrides().withOverrides(named, all, isKustomized(unit.release), (problem) => report(unit.construct, problem))
+    : named;
 }
 
 /** Every Argo CD version reads a chart from an OCI registry that is written without its scheme. */

@@ -28,9 +28,16 @@ function withOwnSource(application: TreeMap): TreeMap {
   return { ...application, spec: { ...spec, sources: all.map((each) => (each === OWN_SOURCE ? source : each)) } };
 }
 
-export function withOverrides(application: KubeObject, patches: readonly TreeMap[], report: Report): KubeObject {
-  // No prop can leave the namespace out, so removing it is no finding.
-  const setsNamespace = patches.some((patch) => getPath(patch, 'spec', 'destination', 'namespace'));
-  const props = setsNamespace ? { ...PROPS, 'spec.destination.namespace': 'namespace' } : PROPS;
+export function withOverrides(
+  application: KubeObject,
+  patches: readonly TreeMap[],
+  isKustomized: boolean,
+  report: Report,
+): KubeObject {
+  const sets = (...path: string[]): boolean => patches.some((patch) => getPath(patch, 'spec', ...path));
+  // The Application's namespace may differ from the addon's, as long as the chart is rendered for the addon's.
+  const isRenderedForOwn = sets('source', 'helm', 'namespace') || isKustomized;
+  const hidesNamespace = sets('destination', 'namespace') && !isRenderedForOwn;
+  const props = hidesNamespace ? { ...PROPS, 'spec.destination.namespace': 'namespace' } : PROPS;
   return patched(application, patches, { at: 'overrides.argoCd', props, finish: withOwnSource }, report);
 }

@@ -8,12 +8,8 @@ import { listAt, mapAt, same, textAt, without, type JsonMap } from '../../values
 import { merge } from '../../values/merge';
 import { CHART_FOLDER } from '../output/files';
 
-const OF_THE_HOST = Object.fromEntries(
-  ['project', 'syncPolicy', 'ignoreDifferences', 'finalizer', 'metadata'].map((prop) => [
-    prop,
-    'the Application is that of the addon in `syncsWith`',
-  ]),
-);
+const OF_THE_HOST = ['project', 'syncPolicy', 'ignoreDifferences', 'finalizer', 'metadata'];
+const WHY_IGNORED = 'the Application is that of the addon in `syncsWith`';
 
 /** The host of each guest whose host is among the steps. */
 export function hostsOf(steps: readonly Step[]): Map<ReleaseUnit, ReleaseUnit> {
@@ -44,14 +40,22 @@ export function sharingApplications(
   if (hosts.size === 0) return install;
   return (unit) => {
     if (hosts.has(unit)) return [];
-    const sources = (guestsOf.get(unit) ?? []).map((guest) => guestSource(guest, unit, install(guest)));
-    return install(unit).map((application) => (sources.length > 0 ? withSources(application, sources) : application));
+    const guests = guestsOf.get(unit);
+    return install(unit).map((application) =>
+      guests ? withGuests(application, guests.flatMap(install)) : application,
+    );
   };
 }
 
 function checkGuest(guest: ReleaseUnit, host: ReleaseUnit | undefined, report: Plan['report']): void {
   const { construct, destination, release } = guest;
-  for (const problem of ignoredProps(release, { ignoredProps: OF_THE_HOST })) report(construct, problem);
+  const patch = mapAt(release.overrides?.argoCd as JsonMap | undefined);
+  const overridden = [
+    ...Object.keys(without(patch, 'spec')),
+    ...Object.keys(without(mapAt(patch, 'spec'), 'source', 'sources')).map((key) => `spec.${key}`),
+  ].map((path) => `overrides.argoCd.${path}`);
+  const reasons = Object.fromEntries([...OF_THE_HOST, ...overridden].map((prop) => [prop, WHY_IGNORED]));
+  for (const problem of ignoredProps(release, { ignoredProps: reasons })) report(construct, problem);
   if (host?.destination !== destination) {
     report(construct, {
       message: `\`syncsWith\` names ${release.syncsWith?.node.path}, which is for another target or cluster.`,
@@ -65,27 +69,31 @@ function checkGuest(guest: ReleaseUnit, host: ReleaseUnit | undefined, report: P
   }
 }
 
-function plain(application: KubeObject | undefined): JsonMap {
+function specOf(application: KubeObject): JsonMap {
   // This also turns embedded values into text.
-  return JSON.parse(JSON.stringify(application)) as JsonMap;
+  return JSON.parse(JSON.stringify(application.spec)) as JsonMap;
 }
 
 function sourcesOf(spec: JsonMap): JsonMap[] {
   return spec.source ? [mapAt(spec, 'source')] : listAt(spec, 'sources').map((source) => mapAt(source));
 }
 
-function guestSource({ release }: ReleaseUnit, host: ReleaseUnit, [application]: KubeObject[]): JsonMap[] {
-  const [own = {}, ...others] = sourcesOf(mapAt(plain(application), 'spec'));
-  const isElsewhere = own.helm && release.namespace !== host.release.namespace;
-  return [isElsewhere ? merge(own, { helm: { namespace: release.namespace } }) : own, ...others];
-}
-
-/** The guests' charts go right after the host's, so that a later source can still replace their objects. */
-function withSources(application: KubeObject, guests: readonly JsonMap[][]): KubeObject {
-  const spec = mapAt(plain(application), 'spec');
+/**
+ * The guests' sources go right after the host's chart, so that a later source can still replace their objects.
+ * @param guests The Applications that they would have by themselves.
+ */
+function withGuests(application: KubeObject, guests: readonly KubeObject[]): KubeObject {
+  const spec = specOf(application);
   const own = sourcesOf(spec);
-  // The target's `overrides` give the host and its guests the same further sources.
-  const added = guests.flat().filter((source) => !own.some((other) => same(source, other)));
+  const shared = textAt(spec, 'destination', 'namespace') || 'default';
+  const theirs = guests.map(specOf).flatMap((guest) => {
+    const namespace = textAt(guest, 'destination', 'namespace');
+    return sourcesOf(guest).map((source) =>
+      source.helm && namespace !== shared ? merge({ helm: { namespace } }, source) : source,
+    );
+  });
+  // Several addons may name one further source, such as that of their values files.
+  const added = theirs.filter((source, at) => ![...own, ...theirs.slice(0, at)].some((other) => same(source, other)));
   const at = 1 + own.findIndex((source) => source.helm ?? source.plugin ?? CHART_FOLDER.test(textAt(source, 'path')));
   return { ...application, spec: { ...without(spec, 'source'), sources: own.toSpliced(at, 0, ...added) } };
 }

@@ -61,11 +61,15 @@ export function addonsOfApplication(object: JsonMap, target: string): AddonItem[
     metadata: metadataOf(object),
     otherSources: sources.filter((other) => !charts.includes(other)),
   };
+  const taken: string[] = [];
   return charts.map((source, index) => {
     const addon = addonOfSource(object, source, index === 0 ? shared : {}, target);
+    if (index === 0) return addon;
     const { releaseName, chart } = addon.release;
-    const own = releaseName === textAt(object, 'metadata', 'name') ? chart : releaseName;
-    return index === 0 ? addon : { ...addon, name: `${addon.name}+${textAt(own)}` };
+    const own = textAt(releaseName === textAt(object, 'metadata', 'name') ? chart : releaseName);
+    const name = `${addon.name}+${own}${taken.includes(own) ? `+${index}` : ''}`;
+    taken.push(own);
+    return { ...addon, name };
   });
 }
 

@@ -9,7 +9,7 @@ import { mergeAll } from '../../values/merge';
 import { parseDocuments } from '../../values/yaml/reader';
 import type { Release } from './addons';
 import { call, Code, comment, loop, statement } from './code';
-import type { Block, Program } from './program';
+import { Names, type Block, type Program } from './program';
 import { ownSettings, type Settings } from './settings';
 
 type Props = Readonly<Record<string, unknown>>;
@@ -32,6 +32,10 @@ export function writeApplications(
       release,
     );
   }
+  const names = new Names(
+    '-',
+    releases.map(({ props }) => props.name),
+  );
   return [...groups.values()].map((group) => {
     const [first] = group as [Release];
     const rows = group.map((release) => propsOf(program, release, settings, group.length > 1));
@@ -54,7 +58,7 @@ export function writeApplications(
     }
     const host = first.guests?.length ? program.constant(first.name, 'addon') : undefined;
     const statements = addonStatements(program, scope, first, rows[0] as Props, host);
-    for (const guest of (first.guests ?? []).map((each) => asGuest(each, first))) {
+    for (const guest of (first.guests ?? []).map((each) => asGuest(each, first, names))) {
       const props = { ...propsOf(program, guest, {}, false), syncsWith: new Code(host as string) };
       statements.push(...addonStatements(program, scope, guest, props));
     }
@@ -77,10 +81,10 @@ function addonStatements(program: Program, scope: Code, release: Release, all: P
 }
 
 /** A further chart gets a name of its own, and none of the Application's settings. */
-function asGuest(guest: Release, host: Release): Release {
+function asGuest(guest: Release, host: Release, names: Names): Release {
   const { chart, path, repoURL: repoUrl, version, releaseName, targetNamespace: namespace } = guest.spec;
   const own = releaseName && releaseName !== host.name ? releaseName : (chart ?? posix.basename(path ?? ''));
-  const name = slug(own.startsWith(`${host.name}-`) ? own : `${host.name}-${own}`);
+  const name = names.take(slug(own.startsWith(`${host.name}-`) ? own : `${host.name}-${own}`, 50));
   const props = { name, chart, path, repoUrl, version, namespace, destination: host.props.destination };
   return { ...guest, name, props: { ...props, releaseName: releaseName === name ? undefined : releaseName } };
 }

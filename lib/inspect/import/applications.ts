@@ -87,20 +87,36 @@ export function readApplication(item: Item): Release {
     targetNamespace: namespace ?? 'default',
     backend: { ...spec, namespace: metadata.namespace, finalizer: metadata.finalizers !== undefined },
   } as unknown as Place;
-  const release = readSource(item, source, 0, place, {
-    metadata: same(metadata.finalizers, [FINALIZER]) ? undefined : pruned({ finalizers: metadata.finalizers }),
-    spec: {
-      ...without(spec, ...SPEC_FIELDS),
-      destination: namespace ? undefined : { namespace: null },
-      sources: unlessEmpty(others),
-    },
+  // An addon's namespace is the one that its chart is rendered for.
+  const placeOf = (each: JsonMap): Place => ({
+    ...place,
+    targetNamespace: textAt(each, 'helm', 'namespace') || place.targetNamespace,
   });
+  const isShared = placeOf(source).targetNamespace === namespace;
+  const release = readSource(
+    item,
+    source.kustomize && chart ? withHelm(source, { namespace: null }) : source,
+    0,
+    placeOf(source),
+    {
+      metadata: same(metadata.finalizers, [FINALIZER]) ? undefined : pruned({ finalizers: metadata.finalizers }),
+      spec: {
+        ...without(spec, ...SPEC_FIELDS),
+        destination: isShared ? undefined : { namespace: namespace ?? null },
+        sources: unlessEmpty(others),
+      },
+    },
+  );
   const guests = further.map((each, index) => {
-    const { namespace: own = place.targetNamespace, ...helm } = mapAt(each, 'helm');
-    const named = { ...each, helm: { releaseName: release.name, ...helm } };
-    return readSource(item, named, index + 1, { ...place, targetNamespace: textAt(own) });
+    const releaseName = textAt(each, 'helm', 'releaseName') || release.name;
+    return readSource(item, withHelm(each, { releaseName, namespace: null }), index + 1, placeOf(each));
   });
   return { ...release, guests };
+}
+
+/** A `null` removes a field. */
+function withHelm(source: JsonMap, fields: JsonMap): JsonMap {
+  return { ...source, helm: { ...mapAt(source, 'helm'), ...fields } };
 }
 
 type Place = Pick<AddonSpec, 'targetCluster' | 'targetNamespace' | 'backend'>;

@@ -21,7 +21,8 @@ function asKeys(value: Json, key = ''): Json {
   if (!isMap(value)) return value;
   if (isEmbeddedSecret(value) && holdsLiteral([value.data ?? null, value.stringData ?? null]))
     return { secret: 'data' };
-  const { name, value: given } = value;
+  // A JSON Patch operation names its key at the end of its path.
+  const { op, path, name = op && typeof path === 'string' ? path.split('/').at(-1) : undefined, value: given } = value;
   return typeof name === 'string' && given
     ? { [name.slice(name.lastIndexOf('.') + 1)]: given }
     : mapValues(value, asKeys);

@@ -26,15 +26,14 @@ export function changesOf(repository: Repository, folders: readonly string[]): J
   const own = objectsIn(repository, reachOf(repository, folders.at(-1) ?? '.').files).map(({ object }) => object);
   // A patch that names an object of the kustomization's own files stays in the folder.
   const isOwn = ({ kind, name }: ObjectSelector): boolean =>
-    own.some((object) => textAt(object, 'metadata', 'name') === name && (kind ?? object.kind) === object.kind);
-  const patches = contents.flatMap((content, index) => [
-    ...patchEntriesOf(content)
-      .flatMap((entry) => patchesOf(entry, repository, folders[index] as string))
-      .filter(([target]) => !isOwn(target)),
-    ...labelsOf(content)
-      .filter(({ includeSelectors, includeTemplates }) => !includeSelectors && !includeTemplates)
-      .map(({ pairs = {} }): Change => [{}, { metadata: { labels: pairs } }]),
-  ]);
+    own.some((object) => textAt(object, 'metadata', 'name') === name && kind === object.kind);
+  const patches = contents.flatMap((content, index) => {
+    const given = patchEntriesOf(content).flatMap((entry) => patchesOf(entry, repository, folders[index] as string));
+    const forChart = given.filter(([target]) => !isOwn(target));
+    demandIndependent(forChart, contents.slice(0, index));
+    const shallow = labelsOf(content).filter((labels) => !isDeep(labels));
+    return [...forChart, ...shallow.map(({ pairs = {} }): Change => [{}, { metadata: { labels: pairs } }])];
+  });
   const settings = {
     patches: patches.map(checked) as unknown as Json,
     ...deepLabels(contents.flatMap(labelsOf)),
@@ -45,6 +44,23 @@ export function changesOf(repository: Repository, folders: readonly string[]): J
 }
 
 type Change = readonly [target: ObjectSelector, patch: Json];
+
+/** An addon's patches are applied first, so they must not depend on what an inner kustomization changes. */
+function demandIndependent(patches: readonly Change[], inner: readonly JsonMap[]): void {
+  const text = JSON.stringify(patches);
+  const changes: [RegExp, (content: JsonMap) => unknown][] = [
+    [/image/, ({ images }) => images],
+    [/label|selector/i, (content) => labelsOf(content).filter(isDeep)],
+    [/annotation/, ({ commonAnnotations }) => commonAnnotations],
+    [/namespace/, ({ namespace }) => namespace],
+  ];
+  if (changes.some(([word, changeOf]) => word.test(text) && inner.map(changeOf).some(isFilled)))
+    refuse('a patch of its kustomization may depend on what a base or a component changes');
+}
+
+function isDeep({ includeSelectors, includeTemplates }: JsonMap): boolean {
+  return Boolean(includeSelectors || includeTemplates);
+}
 
 function checked([target, patch]: Change): ObjectPatch {
   if (mayHoldSecret(patch)) refuse('a patch of its kustomization may hold a secret');
@@ -79,7 +95,7 @@ function labelsOf(content: JsonMap): JsonMap[] {
 
 /** The labels that go into pods, and perhaps into selectors. Argo CD has one setting for all of them. */
 function deepLabels(labels: readonly JsonMap[]): JsonMap {
-  const deep = labels.filter(({ includeSelectors, includeTemplates }) => includeSelectors || includeTemplates);
+  const deep = labels.filter(isDeep);
   const inSelectors = deep.filter(({ includeSelectors }) => includeSelectors).length;
   if (inSelectors > 0 && inSelectors < deep.length) refuse('only some `labels` of its kustomization go into selectors');
   return {

@@ -5,18 +5,28 @@ import { chartSourcesOf, helmValues } from '../applications';
 import type { Resolved } from '../objects';
 import { attempt, Refusal, refuse } from '../refusal';
 import { chartsIn, hasHelmCharts } from './helm-charts';
-import { isArgo, pathIn, revisionNotes, sourcesOf, valuesIn, type Repository, type Surroundings } from './repository';
+import {
+  isArgo,
+  isChartSource,
+  pathIn,
+  revisionNotes,
+  sourcesOf,
+  valuesIn,
+  type Repository,
+  type Surroundings,
+} from './repository';
 import { tidy } from './tidy';
 
-export function resolveSources(given: JsonMap, around: Surroundings): Resolved {
+/** @param keepsNulls Whether the nulls of a `valuesObject` reach the cluster. */
+export function resolveSources(given: JsonMap, around: Surroundings, keepsNulls = false): Resolved {
   if (!isArgo(given, 'Application')) return { object: given, valueFiles: [], notes: [] };
-  const unchanged = { object: tidy(given), valueFiles: [], notes: [] };
+  const unchanged = { object: tidy(given, keepsNulls), valueFiles: [], notes: [] };
   const result = attempt(() => resolve(unchanged.object, around));
   return result instanceof Refusal ? { ...unchanged, refusal: result.message } : (result ?? unchanged);
 }
 
-function withSources(object: JsonMap, sources: JsonMap[], changes: JsonMap = {}): JsonMap {
-  const spec = { ...without(mapAt(object, 'spec'), 'source', 'sources'), ...changes };
+function withSources(object: JsonMap, sources: JsonMap[]): JsonMap {
+  const spec = without(mapAt(object, 'spec'), 'source', 'sources');
   return { ...object, spec: sources.length === 1 ? { ...spec, source: sources[0] as JsonMap } : { ...spec, sources } };
 }
 
@@ -31,8 +41,7 @@ function resolve(object: JsonMap, around: Surroundings): Resolved | undefined {
     if (folder === undefined) return source;
     for (const name of ['.argocd-source.yaml', `.argocd-source-${textAt(object, 'metadata', 'name')}.yaml`])
       if (repository.files.has(pathIn(folder, name))) refuse(`${pathIn(folder, name)} changes its source`);
-    const isChart = repository.files.has(pathIn(folder, 'Chart.yaml'));
-    return isChart && !source.plugin && !source.kustomize && !source.directory ? { helm: {}, ...source } : source;
+    return isChartSource(repository, folder, source) ? { helm: {}, ...source } : without(source, 'helm');
   });
   const charts = chartSourcesOf(sources);
   if (charts.length === 0) {
@@ -83,8 +92,7 @@ function valueFilesOf(
 
 function fromKustomization(object: JsonMap, repository: Repository): Resolved {
   const [folder = {}] = sourcesOf(mapAt(object, 'spec'));
-  const destination = mapAt(object, 'spec', 'destination');
-  const { charts, left, namespace, hasMore } = chartsIn(repository, folder, textAt(destination, 'namespace'));
+  const { charts, left, hasMore } = chartsIn(repository, folder, textAt(object, 'spec', 'destination', 'namespace'));
   const path = textAt(folder, 'path');
   const entries = charts.map(
     ({ source, file }) => `${textAt(source.chart ?? source.path)} from the \`helmCharts\` of ${file}`,
@@ -95,9 +103,7 @@ function fromKustomization(object: JsonMap, repository: Repository): Resolved {
   ];
   const sources = charts.map(({ source }) => source);
   return {
-    object: withSources(object, hasMore ? [...sources, folder] : sources, {
-      destination: { ...destination, ...(namespace && { namespace }) },
-    }),
+    object: withSources(object, hasMore ? [...sources, folder] : sources),
     valueFiles: charts.map(({ valueFiles }) => valueFiles),
     notes: hasMore ? notes : [],
     repositoryUrl: textAt(folder, 'repoURL'),

@@ -1,12 +1,15 @@
 // Reads the folders of a checkout as Argo CD does.
 import { posix } from 'node:path';
-import { isFilled } from '../../../kubernetes/secret-fields';
 import { append, remember } from '../../../values/collections';
 import { mapAt, textAt, textsIn, type JsonMap } from '../../../values/json';
+import { parseDocuments } from '../../../values/yaml/reader';
+import { attempt, Refusal } from '../refusal';
+import { orRefuse } from '../values';
 import { applicationCharts, requestOf, WITH_DEFAULTS } from './application-charts';
 import {
   isArgo,
   isBelow,
+  isChartSource,
   kustomizationIn,
   objectsIn,
   pathIn,
@@ -88,14 +91,17 @@ export class Folders {
     const { repository } = this.around;
     return this.sourcesIn(application).map((source) => {
       const folder = folderOf(source);
-      if (this.charts.includes(folder) && !source.plugin)
-        return this.chart(folder, requestOf(application, source, this.around));
-      if (repository.files.has(pathIn(folder, 'Chart.yaml')))
+      if (isChartSource(repository, folder, source)) {
+        if (this.charts.includes(folder)) return this.chart(folder, requestOf(application, source, this.around));
         return { objects: [], files: this.filesBelow(folder), isWhole: false };
+      }
       const found = kustomizationIn(repository, folder)
         ? this.kustomization(folder)
         : this.plain(plainFilesOf(repository, source));
-      return source.plugin || source.kustomize ? { ...found, isWhole: false } : found;
+      const hasJsonnet = plainFilesOf(repository, source, repository.allFiles).some((file) =>
+        file.endsWith('.jsonnet'),
+      );
+      return source.plugin || source.kustomize || hasJsonnet ? { ...found, isWhole: false } : found;
     });
   }
 
@@ -113,6 +119,11 @@ export class Folders {
     return remember(this.renderings, rendered ?? folder, () => {
       const { objects, problem } = rendered ?? { objects: [], problem: 'its values are not all in the checkout.' };
       if (problem) this.note(folder, `The Applications of this chart may be missing from the app: ${problem}`);
+      if (this.filesBelow(folder).some((file) => this.around.repository.read(file).includes('.Capabilities.')))
+        this.note(
+          folder,
+          'This chart asks what the cluster serves. An Application that depends on that may be missing.',
+        );
       return { objects, files: this.filesBelow(folder), isWhole: problem === undefined };
     });
   }
@@ -136,10 +147,10 @@ export class Folders {
         objectsIn(this.around.repository, listed),
         contents.filter((file) => repository.files.has(file)),
       ];
-      for (const each of folders) {
-        const { file = each, content } = kustomizationIn(repository, each) ?? {};
-        const problem = content && !isFilled(content) && repository.objectsIn(file);
-        if (typeof problem === 'string') this.note(file, `Its charts and Applications are not imported: ${problem}`);
+      for (const file of folders.flatMap((each) => kustomizationIn(repository, each)?.file ?? [])) {
+        const parsed = attempt(() => orRefuse(() => parseDocuments(repository.read(file)), 'it'));
+        if (parsed instanceof Refusal)
+          this.note(file, `Its charts and Applications are not imported: ${parsed.message}.`);
       }
       if (!objects.some(({ object }) => isArgo(object))) return { objects, files, isWhole: false };
       const file = kustomizationIn(repository, folder)?.file ?? folder;

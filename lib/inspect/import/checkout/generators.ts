@@ -112,7 +112,7 @@ function fromGit(settings: JsonMap, repository: Repository): JsonMap[] {
   const named = (path: JsonMap): JsonMap => (prefix ? { [prefix]: { path } } : { path });
   const visible = [...repository.folders].filter((path) => !/(^|\/)\./.test(path));
   const folders = chosen('directories', visible).map((path) => named(about(path)));
-  const files = chosen('files', repository.files).flatMap((file) => {
+  const files = chosen('files', repository.allFiles).flatMap((file) => {
     const [{ value = null } = {}] = orRefuse(() => parseDocuments(repository.read(file)), file);
     const filename = posix.basename(file);
     const path = { ...about(posix.dirname(file)), filename, filenameNormalized: normalized(filename) };

@@ -1,18 +1,11 @@
 // Turns the entries of a kustomization's `helmCharts` into chart sources of the Application that syncs the folder.
 import { GIT_URL } from '../../../gitops/repository';
 import { isFilled } from '../../../kubernetes/secret-fields';
-import { listAt, mapAt, textAt, textsIn, without, type JsonMap } from '../../../values/json';
-import { mergePatch } from '../../../values/merge';
+import { listAt, mapAt, same, textAt, textsIn, without, type JsonMap } from '../../../values/json';
+import { merge, mergePatch } from '../../../values/merge';
 import { attempt, demandOnly, Refusal, refuse } from '../refusal';
 import { changesOf } from './chart-changes';
-import {
-  demandHarmless,
-  demandOwnNames,
-  hasOtherObjects,
-  namesAllNamespaces,
-  waysFromCharts,
-  withComponents,
-} from './kustomizations';
+import { demandHarmless, demandOwnNames, hasOtherObjects, waysFromCharts, withComponents } from './kustomizations';
 import { contentOf, kustomizationIn, pathIn, valuesIn, type Repository } from './repository';
 
 const CHART_FIELDS = [
@@ -35,18 +28,12 @@ interface Chart {
   readonly valueFiles: readonly string[];
   /** The kustomization that lists it. */
   readonly file: string;
-  /** What Helm renders it for. */
-  readonly namespace: string;
-  /** Whether kustomize puts all of its objects into that namespace. */
-  readonly isImposed: boolean;
 }
 
 export interface ChartsInFolder {
   readonly charts: readonly Chart[];
   /** The charts that no addon can take over. */
   readonly left: readonly { readonly name: string; readonly why: string }[];
-  /** The Application's namespace. */
-  readonly namespace: string;
   /** Whether the folder has objects besides those of `charts`. */
   readonly hasMore: boolean;
 }
@@ -62,33 +49,13 @@ export function chartsIn(repository: Repository, source: JsonMap, destination: s
   const entries = (waysFromCharts(repository, top) as [string, ...string[]][]).flatMap((way) =>
     listAt(contentOf(repository, way[0]), 'helmCharts').map((chart): Entry => ({ chart: mapAt(chart), way })),
   );
-  const read = entries.map((entry) => attempt(() => readChart(repository, entry, source, destination)));
-  const first = read.find((each): each is Chart => !(each instanceof Refusal));
-  if (!first) throw read[0];
-
-  // The Application's namespace is that of every object that names none, so it stays if one may rely on it.
-  const isFree = destination === '' || namesAllNamespaces(repository, top, entries.length > 1);
-  const namespace = isFree ? first.namespace : destination;
-  const placed = read.map((each) =>
-    each instanceof Refusal ? each : attempt(() => inNamespace(each, namespace, each === first)),
-  );
-  const charts = placed.filter((each): each is Chart => !(each instanceof Refusal));
-  if (placed[read.indexOf(first)] instanceof Refusal) throw placed[read.indexOf(first)];
-  const left = placed.flatMap((each, index) =>
+  const read = entries.map((entry) => attempt(() => readChart(repository, entry, source, destination || 'default')));
+  const charts = read.filter((each): each is Chart => !(each instanceof Refusal));
+  if (charts.length === 0) throw read[0];
+  const left = read.flatMap((each, index) =>
     each instanceof Refusal ? { name: textAt(entries[index]?.chart, 'name'), why: each.message } : [],
   );
-  return { charts, left, namespace, hasMore: left.length > 0 || hasOtherObjects(repository, top) };
-}
-
-/** Gives a chart its own namespace, where that is not the Application's. */
-function inNamespace(chart: Chart, shared: string, isFirst: boolean): Chart {
-  const { source, namespace, isImposed } = chart;
-  if (namespace === shared) return chart;
-  // A kustomization that keelson writes is rendered for its addon's namespace, and the first addon has the shared one.
-  if (isFirst ? source.kustomize || isImposed : source.path && isImposed)
-    refuse('its chart is rendered for another namespace than that of its other objects');
-  const own = { helm: { namespace }, ...(isImposed && { kustomize: { namespace } }) };
-  return { ...chart, source: mergePatch(source, own) as JsonMap };
+  return { charts, left, hasMore: left.length > 0 || hasOtherObjects(repository, top) };
 }
 
 function readChart(repository: Repository, { chart, way }: Entry, parent: JsonMap, destination: string): Chart {
@@ -108,18 +75,15 @@ function readChart(repository: Repository, { chart, way }: Entry, parent: JsonMa
   demandOwnNames(repository, steps, texts.join('\n'));
 
   const imposed = steps.map((each) => textAt(contentOf(repository, each), 'namespace')).findLast(Boolean);
-  const namespace = textAt(chart, 'namespace') || imposed || destination;
-  if (imposed && namespace !== imposed) refuse('its kustomization moves the objects of its chart to another namespace');
+  // kustomize does not tell Helm the Application's namespace.
+  const namespace = textAt(chart, 'namespace') || imposed || 'default';
+  // Where all three are the same, a chart's objects are almost always in that namespace anyway.
+  const moves = imposed && (isFilled(changes) || imposed !== namespace || imposed !== destination);
+  const settings = settingsOf(chart, { ...changes, ...(moves && { namespace: imposed }) });
   const from = chart.repo ? remoteChart(chart) : localChart(repository, folder, textAt(chart, 'name'), parent);
-  if (from.path && isFilled(changes)) refuse('its kustomization changes a chart of the checkout');
-  const file = kustomizationIn(repository, folder)?.file ?? folder;
-  return {
-    source: { ...from, ...settingsOf(chart, changes) },
-    valueFiles,
-    file,
-    namespace,
-    isImposed: imposed !== undefined,
-  };
+  if (from.path && settings.kustomize) refuse('its kustomization changes a chart of the checkout');
+  const source = merge({ ...from, ...settings }, namespace === destination ? {} : { helm: { namespace } });
+  return { source, valueFiles, file: kustomizationIn(repository, folder)?.file ?? folder };
 }
 
 function remoteChart(chart: JsonMap): JsonMap {
@@ -143,15 +107,16 @@ function settingsOf(chart: JsonMap, changes: JsonMap): JsonMap {
     ...(kubeVersion && { kubeVersion: textAt(kubeVersion) }),
     ...(apiVersions && { apiVersions }),
   };
+  // kustomize drops a null, and with it only what a values file has at that place.
+  const values = mergePatch({}, mapAt(valuesInline)) as JsonMap;
+  if (chart.valuesFile && !same(values, mapAt(valuesInline)))
+    refuse('its inline values remove a key of its values file');
   const helm = {
     // Without a name, kustomize has Helm generate one.
     releaseName: chart.releaseName ?? 'release-name',
     ...(chart.includeCRDs !== true && { skipCrds: true }),
     ...(!isFilled(changes) && capabilities),
-    // kustomize drops a null, and with it only what a values file has at that place.
-    ...(valuesInline && {
-      valuesObject: chart.valuesFile ? valuesInline : (mergePatch({}, mapAt(valuesInline)) as JsonMap),
-    }),
+    ...(valuesInline && { valuesObject: values }),
   };
   return {
     helm,

@@ -1,10 +1,10 @@
 // Reads a GitOps checkout as Argo CD does, and gives the objects that belong in Argo CD's own cluster and folder.
 import { posix } from 'node:path';
-import { isClusterScoped, type KubeObject } from '../../../kubernetes/kinds';
+import { isClusterScoped, SYNC_OPTIONS, type KubeObject } from '../../../kubernetes/kinds';
 import { isFilled } from '../../../kubernetes/secret-fields';
 import { IN_CLUSTER, IN_CLUSTER_SERVER } from '../../../operator/application';
 import { remember } from '../../../values/collections';
-import { mapAt, textAt, without, type JsonMap } from '../../../values/json';
+import { listAt, mapAt, textAt, without, type JsonMap } from '../../../values/json';
 import type { Origin } from '../objects';
 import { attempt, Refusal } from '../refusal';
 import { mostCommon } from '../settings';
@@ -29,6 +29,7 @@ import {
   type Repository,
   type Surroundings,
 } from './repository';
+import { hasNullValues } from './tidy';
 
 type Entry = Found & Origin;
 
@@ -43,6 +44,9 @@ export interface Checkout {
 
 const isCluster = (object: JsonMap): boolean =>
   textAt(object, 'metadata', 'labels', 'argocd.argoproj.io/secret-type') === 'cluster' && object.kind === 'Secret';
+const SERVER_SIDE = 'ServerSideApply=true';
+const isServerSide = (object: JsonMap): boolean =>
+  textAt(object, 'metadata', 'annotations', SYNC_OPTIONS).includes(SERVER_SIDE);
 const nameOf = (object: JsonMap): string => textAt(object, 'metadata', 'name');
 
 /** For manifests that come without their repository. */
@@ -82,6 +86,7 @@ class Reader {
   readonly notes: Checkout['notes'][number][] = [];
   private readonly folders: Folders;
   private readonly entries = new Map<Found, Entry[]>();
+  private readonly appliedOnServer = new Set<string>();
   private namespace = 'argocd';
 
   constructor(readonly around: Surroundings) {
@@ -93,12 +98,17 @@ class Reader {
   }
 
   expand(found: Found): Entry[] {
-    const entry = (object: JsonMap, set?: string): Entry => ({
-      ...found,
-      object,
-      set,
-      resolved: resolveSources(object, this.around),
-    });
+    const keepsNulls = this.appliedOnServer.has(found.file) || isServerSide(found.object);
+    const entry = (object: JsonMap, set?: string): Entry => {
+      if (isArgo(object, 'Application') && hasNullValues(object)) {
+        const fate = keepsNulls ? 'kept, as by a server-side apply' : 'dropped, as by a client-side apply';
+        this.note(
+          { ...found, object },
+          `has nulls in \`valuesObject\`. They are ${fate}. Compare with \`diff --live\`.`,
+        );
+      }
+      return { ...found, object, set, resolved: resolveSources(object, this.around, keepsNulls) };
+    };
     if (!isArgo(found.object, 'ApplicationSet')) return [entry(found.object)];
     const generated = attempt(() => generate(found.object, this.around));
     if (generated instanceof Refusal)
@@ -142,7 +152,13 @@ class Reader {
       if (typeof problem === 'string') this.notes.push({ file, message: `It is passed over: ${problem}` });
     }
 
-    const held = this.heldFiles(roots);
+    const applications = this.applicationsFrom(roots);
+    for (const { object } of applications) {
+      if (!listAt(object, 'spec', 'syncPolicy', 'syncOptions').includes(SERVER_SIDE)) continue;
+      for (const { file } of this.folders.syncedBy(object).flatMap(({ objects }) => objects))
+        this.appliedOnServer.add(file);
+    }
+    const held = this.heldFiles(applications);
     const isFree = ({ object, file }: Found): boolean => isArgo(object) && !held.has(file);
     const [synced, parents, reached] = [new Set(held), new Set<Entry>(), new Set<Found>()];
     for (const { objects } of roots) for (const found of objects.filter(isFree)) this.add(found);
@@ -205,8 +221,8 @@ class Reader {
     };
   }
 
-  /** The files of the Applications that a parent sends to another Argo CD, or changes on the way, and of theirs. */
-  private heldFiles(roots: readonly Folder[]): Set<string> {
+  /** The Applications of these folders, and of all that those sync. */
+  private applicationsFrom(roots: readonly Folder[]): Entry[] {
     const reached = new Set(roots.flatMap(({ objects }) => objects));
     const all: Entry[] = [];
     // The loop also visits the objects that it adds.
@@ -216,6 +232,11 @@ class Reader {
         for (const { objects } of this.folders.syncedBy(entry.object)) objects.forEach((each) => reached.add(each));
       }
     }
+    return all;
+  }
+
+  /** The files of the Applications that a parent sends to another Argo CD, or changes on the way, and of theirs. */
+  private heldFiles(all: readonly Entry[]): Set<string> {
     const keepsChildren = ({ object }: Entry): boolean => {
       const { server, name } = mapAt(object, 'spec', 'destination');
       const isLocal = [IN_CLUSTER, IN_CLUSTER_SERVER].includes(textAt(server ?? name).replace(/\/$/, ''));

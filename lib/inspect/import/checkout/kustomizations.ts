@@ -1,7 +1,6 @@
 // What the kustomizations around a chart hold, and whether an addon can do without them.
-import { isClusterScoped, isCustom, type KubeObject } from '../../../kubernetes/kinds';
 import { isFilled } from '../../../kubernetes/secret-fields';
-import { getPath, listAt, mapAt, textAt, textsIn, type JsonMap } from '../../../values/json';
+import { listAt, mapAt, textAt, textsIn, type JsonMap } from '../../../values/json';
 import { refuse } from '../refusal';
 import { CARRIED } from './chart-changes';
 import { contentOf, filesMentioning, pathIn, reachOf, RESOURCE_LISTS, type Repository } from './repository';
@@ -42,33 +41,6 @@ export function hasOtherObjects(repository: Repository, top: string): boolean {
     SOURCES.flatMap((key) => listAt(contentOf(repository, folder), key)).some(
       (item) => typeof item !== 'string' || !repository.folders.has(pathIn(folder, item)),
     ),
-  );
-}
-
-/**
- * If so, the namespace of the Application does not matter to the folder's objects. A custom resource without one is
- * taken to have none.
- * @param withCharts Whether the objects of its charts count too.
- */
-export function namesAllNamespaces(
-  repository: Repository,
-  folder: string,
-  withCharts: boolean,
-  seen: readonly string[] = [],
-): boolean {
-  const content = contentOf(repository, folder);
-  if (content.namespace || seen.includes(folder)) return true;
-  if (withCharts && isFilled(content.helmCharts)) return false;
-  const isPlaced = (object: KubeObject): boolean =>
-    Boolean(getPath(object, 'metadata', 'namespace')) || isClusterScoped(object) || isCustom(object);
-  const namesAll = (path: string): boolean => {
-    if (repository.folders.has(path)) return namesAllNamespaces(repository, path, withCharts, [...seen, folder]);
-    const found = repository.files.has(path) ? repository.objectsIn(path) : 'It is elsewhere.';
-    return typeof found !== 'string' && found.every(({ object }) => isPlaced(object as unknown as KubeObject));
-  };
-  return (
-    GENERATORS.every((key) => listAt(content, key).every((one) => textAt(one, 'namespace'))) &&
-    RESOURCE_LISTS.every((key) => textsIn(content[key]).every((path) => namesAll(pathIn(folder, path))))
   );
 }
 

@@ -3,6 +3,7 @@ import { posix } from 'node:path';
 import { KUSTOMIZATION_FILES } from '../../../charts/folder-build';
 import type { Installation } from '../../../charts/rendering';
 import { isKind } from '../../../kubernetes/kinds';
+import { isFilled } from '../../../kubernetes/secret-fields';
 import { isEncrypted } from '../../../kubernetes/sops';
 import { unlessThrows } from '../../../values/catch-error';
 import { isMap, listAt, mapAt, textAt, textsIn, type JsonMap } from '../../../values/json';
@@ -27,6 +28,7 @@ export interface RenderedChart {
 export interface Repository {
   /** Its YAML and JSON files. */
   readonly files: ReadonlySet<string>;
+  readonly allFiles: ReadonlySet<string>;
   readonly folders: ReadonlySet<string>;
   read(file: string): string;
   /** The Kubernetes objects in a file, or why it cannot be read. */
@@ -45,7 +47,7 @@ export interface Surroundings {
 }
 
 export const NO_REPOSITORY: Repository = {
-  ...{ files: new Set(), folders: new Set() },
+  ...{ files: new Set(), allFiles: new Set(), folders: new Set() },
   ...{ read: () => '', objectsIn: () => [], build: () => undefined, render: () => ({ objects: [] }) },
 };
 
@@ -117,6 +119,13 @@ export function kustomizationIn(
   return { file, content: mapAt(content) };
 }
 
+/** Whether Argo CD renders the source's folder with Helm. Unless it is told to, it prefers a kustomization. */
+export function isChartSource(repository: Repository, folder: string, source: JsonMap): boolean {
+  if (isFilled(source.helm)) return true;
+  const isOther = source.plugin ?? source.kustomize ?? source.directory ?? kustomizationIn(repository, folder);
+  return !isOther && repository.files.has(pathIn(folder, 'Chart.yaml'));
+}
+
 /** The content of a folder's kustomization, or an empty map if it has none. */
 export function contentOf(repository: Repository, folder: string): JsonMap {
   return kustomizationIn(repository, folder)?.content ?? {};
@@ -150,10 +159,10 @@ export function reachOf(repository: Repository, folder: string): Reach {
 }
 
 /** The files that Argo CD reads for a source that is neither a chart nor a kustomization. */
-export function plainFilesOf(repository: Repository, source: JsonMap): string[] {
+export function plainFilesOf(repository: Repository, source: JsonMap, among = repository.files): string[] {
   const folder = pathIn('.', textAt(source, 'path'));
   const { recurse, include, exclude } = mapAt(source, 'directory');
-  return [...repository.files].filter((file) => {
+  return [...among].filter((file) => {
     const name = posix.relative(folder, file);
     if (!isBelow(folder, file) || (recurse !== true && name.includes('/'))) return false;
     return (!include || matchesGlob(textAt(include), name, true)) && !matchesGlob(textAt(exclude), name, true);

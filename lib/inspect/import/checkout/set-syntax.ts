@@ -34,8 +34,13 @@ export function syntaxOf(spec: JsonMap): Syntax {
 }
 
 function leavesOf(value: Json, name = ''): [string, string][] {
-  if (typeof value !== 'object' || value === null) return [[name, String(value)]];
+  if (typeof value !== 'object' || value === null) return [[name, asGoPrints(value)]];
   return Object.entries(value).flatMap(([key, item]) => leavesOf(item, name ? `${name}.${key}` : key));
+}
+
+/** Go has read each number as a float. */
+function asGoPrints(value: Json): string {
+  return typeof value === 'string' ? value : renderSetTemplate('{{ print .value }}', { value }, []);
 }
 
 function plainName(name: string): string {
