@@ -143,7 +143,7 @@ test('a folder with a chart and a kustomization is still built by kustomize', ()
   expect(spec('a').source).toEqual({ ...OWN, path: 'a' });
 });
 
-const replacing = (path: string, value: string) => JSON.stringify([{ op: 'replace', path, value }]);
+const replacing = (path: string, value: unknown) => JSON.stringify([{ op: 'replace', path, value }]);
 
 test("a patch without a kind is the chart's too, though an object of the folder has its name", () => {
   const patches = [{ target: { name: 'web' }, patch: replacing('/metadata/labels/a', 'b') }];
@@ -163,6 +163,14 @@ test.each<[string, object, Record<string, object>]>([
   [
     'may hold a secret',
     { helmCharts: [entry('a')], patches: [{ target: { kind: 'A' }, patch: replacing('/spec/password', 'hunter2') }] },
+    {},
+  ],
+  [
+    'a patch of its kustomization may hold a secret',
+    {
+      helmCharts: [entry('a')],
+      patches: [{ target: { kind: 'A' }, patch: replacing('/env/0', { name: 'DB_PASSWORD', value: 'hunter2' }) }],
+    },
     {},
   ],
   [

@@ -24,6 +24,6 @@ function asKeys(value: Json, key = ''): Json {
   // A JSON Patch operation names its key at the end of its path.
   const { op, path, name = op && typeof path === 'string' ? path.split('/').at(-1) : undefined, value: given } = value;
   return typeof name === 'string' && given
-    ? { [name.slice(name.lastIndexOf('.') + 1)]: given }
+    ? { [name.slice(name.lastIndexOf('.') + 1)]: asKeys(given) }
     : mapValues(value, asKeys);
 }
