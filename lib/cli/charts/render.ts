@@ -39,7 +39,8 @@ interface Entry<Document = RenderedDocument> extends Omit<Outcome, 'output'> {
 }
 
 const renderer = lazy(() => new Renderer());
-const whenCoreIsFree = limitTo(availableParallelism());
+// With one run more than there are cores, no core idles while a run starts, or while the last ones end.
+const whenCoreIsFree = limitTo(availableParallelism() + 1);
 
 /** Gives one rendering for each installation, in their order. Throws only if Helm or a chart cannot be had. */
 export async function renderAll(
