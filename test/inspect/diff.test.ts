@@ -29,3 +29,16 @@ test('a shared AddonValue is listed as an object if one of its addons cannot sho
     { addons: [{ name: 'a', values: [{ path: 'x', after: 2 }] }], objects: [{ name: 'a-default' }] },
   ]);
 });
+
+test("an object of Flux's that Argo CD delivers does not make the output count as Flux's", () => {
+  const inWave = (wave: string, apiVersion: string, kind: string): JsonMap => ({
+    ...{ apiVersion, kind },
+    metadata: { name: 'a', namespace: 'a', annotations: { 'argocd.argoproj.io/sync-wave': wave } },
+  });
+  const flux = inWave('0', 'kustomize.toolkit.fluxcd.io/v1', 'Kustomization');
+  const { clusters } = diff(output(inWave('0', 'v1', 'ConfigMap')), output(inWave('1', 'v1', 'ConfigMap'), flux));
+  expect(clusters[0]?.objects.map(({ kind, status }) => `${kind} ${status}`).sort()).toEqual([
+    'ConfigMap changed',
+    'Kustomization added',
+  ]);
+});

@@ -1,19 +1,18 @@
 // Reads a GitOps checkout as Argo CD does, and gives the objects that belong in Argo CD's own cluster and folder.
 import { posix } from 'node:path';
-import { isClusterScoped, SYNC_OPTIONS, type KubeObject } from '../../../kubernetes/kinds';
-import { isFilled } from '../../../kubernetes/secret-fields';
-import { IN_CLUSTER, IN_CLUSTER_SERVER } from '../../../operator/application';
+import { isClusterScoped, type KubeObject } from '../../../kubernetes/kinds';
 import { remember } from '../../../values/collections';
-import { listAt, mapAt, textAt, without, type JsonMap } from '../../../values/json';
+import { mapAt, textAt, without, type JsonMap } from '../../../values/json';
 import type { Origin } from '../objects';
 import { attempt, Refusal } from '../refusal';
 import { mostCommon } from '../settings';
 import { applicationCharts, isPartOf, WITH_DEFAULTS } from './application-charts';
 import { generate, LEFT_TO_PEOPLE } from './application-sets';
 import { resolveSources } from './chart-sources';
-import { Folders, isHubFolder, isSame, type Folder } from './folders';
+import { Folders, isHubFolder, isSame } from './folders';
 import { allGenerators } from './generators';
 import { ownRepository } from './own-repository';
+import { applicationsIn, asksForServerSide, Parents } from './parents';
 import {
   filesMentioning,
   isArgo,
@@ -44,9 +43,6 @@ export interface Checkout {
 
 const isCluster = (object: JsonMap): boolean =>
   textAt(object, 'metadata', 'labels', 'argocd.argoproj.io/secret-type') === 'cluster' && object.kind === 'Secret';
-const SERVER_SIDE = 'ServerSideApply=true';
-const isServerSide = (object: JsonMap): boolean =>
-  textAt(object, 'metadata', 'annotations', SYNC_OPTIONS).includes(SERVER_SIDE);
 const nameOf = (object: JsonMap): string => textAt(object, 'metadata', 'name');
 
 /** For manifests that come without their repository. */
@@ -86,7 +82,7 @@ class Reader {
   readonly notes: Checkout['notes'][number][] = [];
   private readonly folders: Folders;
   private readonly entries = new Map<Found, Entry[]>();
-  private readonly appliedOnServer = new Set<string>();
+  private serverSideFiles = new Set<string>();
   private namespace = 'argocd';
 
   constructor(readonly around: Surroundings) {
@@ -98,7 +94,7 @@ class Reader {
   }
 
   expand(found: Found): Entry[] {
-    const keepsNulls = this.appliedOnServer.has(found.file) || isServerSide(found.object);
+    const keepsNulls = this.serverSideFiles.has(found.file) || asksForServerSide(found.object);
     const entry = (object: JsonMap, set?: string): Entry => {
       if (isArgo(object, 'Application') && hasNullValues(object)) {
         const fate = keepsNulls ? 'kept, as by a server-side apply' : 'dropped, as by a client-side apply';
@@ -127,22 +123,13 @@ class Reader {
     return generated.map((object) => entry(object, nameOf(found.object)));
   }
 
-  /** The Applications that an object is or makes, with no note about them. */
-  private silently({ object, ...place }: Found): Entry[] {
-    const made = isArgo(object, 'ApplicationSet') ? attempt(() => generate(object, this.around)) : [object];
-    const applications = made instanceof Refusal ? [] : made.filter((each) => isArgo(each, 'Application'));
-    return applications.map((each) => ({
-      ...place,
-      object: each,
-      resolved: { object: each, valueFiles: [], notes: [] },
-    }));
-  }
-
   read(top: string, files: readonly string[]): Checkout {
     const { repository } = this.around;
     const written = this.folders.rootsBelow(top, files);
-    const applicationsIn = (found: Found): JsonMap[] => this.silently(found).map(({ object }) => object);
-    const roots = [...written, ...this.folders.chartsBelow(top, written, applicationsIn)];
+    const roots = [
+      ...written,
+      ...this.folders.chartsBelow(top, written, (found) => applicationsIn(found, this.around)),
+    ];
     const stated = roots
       .flatMap(({ objects }) => objects)
       .flatMap(({ object }) => (isArgo(object) && textAt(object, 'metadata', 'namespace')) || []);
@@ -152,13 +139,14 @@ class Reader {
       if (typeof problem === 'string') this.notes.push({ file, message: `It is passed over: ${problem}` });
     }
 
-    const applications = this.applicationsFrom(roots);
-    for (const { object } of applications) {
-      if (!listAt(object, 'spec', 'syncPolicy', 'syncOptions').includes(SERVER_SIDE)) continue;
-      for (const { file } of this.folders.syncedBy(object).flatMap(({ objects }) => objects))
-        this.appliedOnServer.add(file);
-    }
-    const held = this.heldFiles(applications);
+    const treatment = new Parents(roots, this.folders, this.around);
+    this.serverSideFiles = treatment.serverSideFiles();
+    const held = treatment.heldFiles((holder) =>
+      this.note(
+        holder,
+        'keeps the Applications that it syncs, since it changes them or sends them to another cluster. To import them, give their folder.',
+      ),
+    );
     const isFree = ({ object, file }: Found): boolean => isArgo(object) && !held.has(file);
     const [synced, parents, reached] = [new Set(held), new Set<Entry>(), new Set<Found>()];
     for (const { objects } of roots) for (const found of objects.filter(isFree)) this.add(found);
@@ -219,45 +207,6 @@ class Reader {
       around: this.around,
       notes: this.notes,
     };
-  }
-
-  /** The Applications of these folders, and of all that those sync. */
-  private applicationsFrom(roots: readonly Folder[]): Entry[] {
-    const reached = new Set(roots.flatMap(({ objects }) => objects));
-    const all: Entry[] = [];
-    // The loop also visits the objects that it adds.
-    for (const found of reached) {
-      for (const entry of this.silently(found)) {
-        all.push(entry);
-        for (const { objects } of this.folders.syncedBy(entry.object)) objects.forEach((each) => reached.add(each));
-      }
-    }
-    return all;
-  }
-
-  /** The files of the Applications that a parent sends to another Argo CD, or changes on the way, and of theirs. */
-  private heldFiles(all: readonly Entry[]): Set<string> {
-    const keepsChildren = ({ object }: Entry): boolean => {
-      const { server, name } = mapAt(object, 'spec', 'destination');
-      const isLocal = [IN_CLUSTER, IN_CLUSTER_SERVER].includes(textAt(server ?? name).replace(/\/$/, ''));
-      return (
-        !isLocal ||
-        sourcesOf(mapAt(object, 'spec')).some(({ kustomize, plugin }) => isFilled(kustomize) || isFilled(plugin))
-      );
-    };
-    const [held, holders] = [new Set<string>(), new Set(all.filter(keepsChildren))];
-    for (const holder of holders) {
-      const objects = this.folders.syncedBy(holder.object).flatMap((folder) => folder.objects);
-      const children = objects.filter(({ object }) => isArgo(object) && !isSame(object, holder.object));
-      if (children.length > 0 && !held.has(holder.file))
-        this.note(
-          holder,
-          'keeps the Applications that it syncs, since it changes them or sends them to another cluster. To import them, give their folder.',
-        );
-      for (const { file } of children) held.add(file);
-      for (const entry of all) if (held.has(entry.file)) holders.add(entry);
-    }
-    return held;
   }
 
   private add(found: Found, fallback?: string): void {
