@@ -130,7 +130,7 @@ function dumpReleases({ target }: Draft, plan: Plan): ReleaseDump[] {
       skipCrds: skipsCrds(release),
       folder: release.folder,
       patches: release.objectPatches,
-      kustomization: kustomizeFields(mapAt(patch, 'spec', 'source', 'kustomize')),
+      kustomization: release.folder ? undefined : kustomizeFields(mapAt(patch, 'spec', 'source', 'kustomize')),
       kubernetesVersion: target._settings.kubernetesVersion,
       apiVersions: remember(apiVersions, destination, () => apiVersionsOf(plan.units, destination)),
     };

@@ -43,6 +43,14 @@ test('a kustomization in Git is pinned to a commit, and rendered with its change
   expect(output.join()).toContain(await git.git('rev-parse', 'HEAD'));
 });
 
+test('a folder keeps its images and patches beside an override of `kustomize`', async () => {
+  const overrides = { argoCd: { spec: { source: { kustomize: { commonAnnotations: { team: 'shop' } } } } } };
+  const project = await projectIn(rig, manifests({ ...inGit('overlay'), ...PATCHED, overrides }));
+  await run(project, 0, 'lock');
+  const [{ spec }] = await template(project, 'Deployment');
+  expect([spec.replicas, spec.template.spec.containers[0].image]).toEqual([3, 'web:2']);
+});
+
 test('a plain folder in Git is read as Argo CD reads it, and checked', async () => {
   const project = await projectIn(rig, manifests(inGit('plain')));
   await run(project, 0, 'lock');
