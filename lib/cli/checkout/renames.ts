@@ -5,6 +5,7 @@ import { LOCAL } from '../../core/model/units';
 import type { Owner } from '../../gitops/output/cli-protocol';
 import { CHART_FOLDER, remoteFolder } from '../../gitops/output/files';
 import { isKept, tryValues } from '../../inspect/diff/objects';
+import { remember } from '../../values/collections';
 import { getPath, isMap, listAt, textAt, type JsonMap } from '../../values/json';
 import type { AppOutput } from './app-output';
 import type { Changes } from './changes';
@@ -31,8 +32,9 @@ export function destructiveRenames(
   const deleted = removed
     .flatMap((path) => deployers(path, intent.get(path)?.owner, read))
     .filter(deletesWhatItDeployed);
+  const parsed = new Map<string, Deployer[]>();
   const planned = (path: string): Deployer[] =>
-    deployers(path, record.get(path)?.owner, () => String(files.get(path)?.content));
+    remember(parsed, path, () => deployers(path, record.get(path)?.owner, () => String(files.get(path)?.content)));
   const pruned = changed.flatMap((path) => {
     const staying = planned(path);
     if (!getPath(staying[0]?.object, 'spec', 'syncPolicy', 'automated', 'prune')) return [];

@@ -18,6 +18,7 @@ export function syntaxOf(spec: JsonMap): Syntax {
     Object.fromEntries(leavesOf(parameters).map(([name, text]) => [isGo ? name : plainName(name), text]));
   const text = (template: string, parameters: JsonMap): string => {
     if (isGo) return orRefuse(() => renderSetTemplate(template, parameters, options), 'its template');
+    if (!template.includes('{{')) return template;
     const flat = new Map(Object.entries(flatten(parameters)));
     // The plain syntax leaves a name that it does not know, such as one of a chart's own templates.
     return template.replace(/\{\{(.*?)\}\}/gs, (found, name: string) => flat.get(name.trim()) ?? found);
