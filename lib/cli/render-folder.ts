@@ -1,7 +1,7 @@
 // Renders a chart of a checkout with the user's `helm`, from its files alone.
 import { spawnSync } from 'node:child_process';
-import { cpSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { devNull, tmpdir } from 'node:os';
+import { cpSync, writeFileSync } from 'node:fs';
+import { devNull } from 'node:os';
 import { join, posix } from 'node:path';
 import { causeIn, objectsIn, splitDocuments } from '../charts/helm-output';
 import type { ChartRequest, RenderedChart } from '../inspect/import/checkout/repository';
@@ -9,6 +9,7 @@ import { catching } from '../values/catch-error';
 import { without } from '../values/json';
 import { parseDocuments, parseValues, YamlError } from '../values/yaml/reader';
 import { toYaml } from '../values/yaml/writer';
+import { inTempFolder } from './app';
 import { readText } from './files';
 
 /** @param folder The chart's path from `root`. */
@@ -16,16 +17,13 @@ export function renderFolder(root: string, folder: string, request: ChartRequest
   const whole = template(join(root, folder), folder, request);
   if (!whole.problem?.includes('missing in charts/')) return whole;
   // Fetching the dependencies needs the network, and the chart's own templates seldom need them.
-  const copy = mkdtempSync(join(tmpdir(), 'keelson-'));
-  try {
+  return inTempFolder((copy) => {
     cpSync(join(root, folder), copy, { recursive: true, dereference: true });
     const metadata = join(copy, 'Chart.yaml');
     writeFileSync(metadata, toYaml(without(parseValues(readText(metadata)), 'dependencies')));
     const problem = 'its dependencies are missing. Run `helm dependency build` in it, and import again.';
     return { objects: template(copy, folder, request).objects, problem };
-  } finally {
-    rmSync(copy, { recursive: true, force: true });
-  }
+  });
 }
 
 function template(

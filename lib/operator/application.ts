@@ -1,3 +1,4 @@
+import { isMap, listAt, type JsonMap } from '../values/json';
 import { share } from '../values/shared-trees';
 import type { EmbeddedYaml } from '../values/yaml/writer';
 import type { AddonSpec, Backend } from './types';
@@ -67,4 +68,10 @@ function chartSource(spec: AddonSpec, values: string | EmbeddedYaml): object {
 function pluginEnvironment(valuesYaml: string, releaseName: string | undefined): object[] {
   const values = { name: 'HELM_VALUES', value: Buffer.from(valuesYaml).toString('base64') };
   return releaseName ? [values, { name: 'RELEASE_NAME', value: releaseName }] : [values];
+}
+
+/** Argo CD ignores `source` if there are `sources`. */
+export function sourcesOf(spec: JsonMap): JsonMap[] {
+  const listed = listAt(spec, 'sources');
+  return (listed.length > 0 ? listed : [spec.source]).filter((each) => isMap(each));
 }

@@ -84,7 +84,7 @@ function toUnit(draft: Draft, namespace: Namespace): ObjectUnit | undefined {
   const implied = requests.length === 0;
   // Argo CD creates only the namespace of an Application's first addon.
   const isLeft = users.every((user) => user.type === 'release') && users.some((user) => !user.release.syncsWith);
-  if (implied && draft.target._profile.createsNamespaces && (isLeft || users.length === 0)) return undefined;
+  if (implied && draft.target._profile.createsNamespaces && isLeft) return undefined;
   const labels = ownLabels && !isMap(ownLabels) ? ownLabels : unlessEmpty(mergeLabels(draft, namespace, requests));
   return {
     type: 'object',

@@ -3,8 +3,9 @@ import { ignoredProps } from '../../core/constructs/delivery-rules';
 import type { Plan } from '../../core/fleet/plan';
 import type { ReleaseUnit, Step, Unit } from '../../core/model/units';
 import type { KubeObject } from '../../kubernetes/kinds';
+import { sourcesOf } from '../../operator/application';
 import { append } from '../../values/collections';
-import { listAt, mapAt, same, textAt, without, type JsonMap } from '../../values/json';
+import { mapAt, same, textAt, without, type JsonMap } from '../../values/json';
 import { merge } from '../../values/merge';
 import { CHART_FOLDER } from '../output/files';
 
@@ -72,10 +73,6 @@ function checkGuest(guest: ReleaseUnit, host: ReleaseUnit | undefined, report: P
 function specOf(application: KubeObject): JsonMap {
   // This also turns embedded values into text.
   return JSON.parse(JSON.stringify(application.spec)) as JsonMap;
-}
-
-function sourcesOf(spec: JsonMap): JsonMap[] {
-  return spec.source ? [mapAt(spec, 'source')] : listAt(spec, 'sources').map((source) => mapAt(source));
 }
 
 /**

@@ -1,7 +1,7 @@
 // Reads the Argo CD Applications that install a chart as addons.
 import { canonicalRef, type ChartRef } from '../../charts/lock-file';
 import { slug } from '../../kubernetes/names';
-import { IN_CLUSTER, IN_CLUSTER_SERVER } from '../../operator/application';
+import { IN_CLUSTER, IN_CLUSTER_SERVER, sourcesOf } from '../../operator/application';
 import { getPath, isMap, listAt, mapAt, textAt, without, type Json, type JsonMap } from '../../values/json';
 import { withoutCredentials } from '../../values/url-credentials';
 import { hideAt } from '../hide-secrets';
@@ -53,8 +53,7 @@ export function valuesFrom(text: string): Pick<AddonItem, 'values' | 'problem'> 
 export function addonsOfApplication(object: JsonMap, target: string): AddonItem[] {
   if (object.kind !== 'Application' || !textAt(object, 'apiVersion').startsWith('argoproj.io/')) return [];
   const spec = mapAt(object, 'spec');
-  const listed = listAt(spec, 'sources');
-  const sources = (listed.length > 0 ? listed : [spec.source]).filter((each) => isMap(each));
+  const sources = sourcesOf(spec);
   const charts = sources.filter((each) => each.chart || each.helm || variable(each, 'HELM_VALUES'));
   const shared = {
     ...without(spec, 'source', 'sources', 'destination'),

@@ -1,9 +1,10 @@
 // Finds and renders the charts of a checkout whose templates are Applications.
 import { posix } from 'node:path';
 import { helmFlags } from '../../../charts/installer-flags';
+import { sourcesOf } from '../../../operator/application';
 import { listAt, mapAt, textAt, type JsonMap } from '../../../values/json';
 import { resolveSources, withFinalValues } from './chart-sources';
-import { isBelow, pathIn, sourcesOf, type ChartRequest, type Repository, type Surroundings } from './repository';
+import { isBelow, pathIn, type ChartRequest, type Repository, type Surroundings } from './repository';
 
 export const WITH_DEFAULTS: ChartRequest = { releaseName: 'root', namespace: 'argocd', values: {}, flags: [] };
 

@@ -9,7 +9,7 @@ import { mergeAll } from '../../../values/merge';
 import { parseDocuments } from '../../../values/yaml/reader';
 import { mayHoldSecret } from '../inline-secrets';
 import { demand, demandOnly, refuse, refuseProblem } from '../refusal';
-import { kustomizationIn, objectsIn, pathIn, reachOf, type Repository } from './repository';
+import { contentOf, objectsIn, pathIn, reachOf, type Repository } from './repository';
 
 /** The fields that `changesOf` carries over. */
 export const CARRIED = [
@@ -22,7 +22,7 @@ export const CARRIED = [
  * @param folders The kustomizations, in the order in which they change the chart's objects. The last is the outermost.
  */
 export function changesOf(repository: Repository, folders: readonly string[]): JsonMap {
-  const contents = folders.map((folder) => kustomizationIn(repository, folder)?.content ?? {});
+  const contents = folders.map((folder) => contentOf(repository, folder));
   const own = objectsIn(repository, reachOf(repository, folders.at(-1) ?? '.').files).map(({ object }) => object);
   // A patch that names an object of the kustomization's own files stays in the folder.
   const isOwn = ({ kind, name }: ObjectSelector): boolean =>

@@ -1,4 +1,5 @@
 // Finds the chart of an Application, and the values files of the checkout that it reads.
+import { sourcesOf } from '../../../operator/application';
 import { listAt, mapAt, textAt, without, type JsonMap } from '../../../values/json';
 import { mergeAll } from '../../../values/merge';
 import { chartSourcesOf, helmValues } from '../applications';
@@ -10,7 +11,6 @@ import {
   isChartSource,
   pathIn,
   revisionNotes,
-  sourcesOf,
   valuesIn,
   type Repository,
   type Surroundings,

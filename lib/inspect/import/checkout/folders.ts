@@ -1,5 +1,6 @@
 // Reads the folders of a checkout as Argo CD does.
 import { posix } from 'node:path';
+import { sourcesOf } from '../../../operator/application';
 import { append, remember } from '../../../values/collections';
 import { mapAt, textAt, textsIn, type JsonMap } from '../../../values/json';
 import { parseDocuments } from '../../../values/yaml/reader';
@@ -7,6 +8,7 @@ import { attempt, Refusal } from '../refusal';
 import { orRefuse } from '../values';
 import { applicationCharts, requestOf, WITH_DEFAULTS } from './application-charts';
 import {
+  contentOf,
   isArgo,
   isBelow,
   isChartSource,
@@ -15,7 +17,6 @@ import {
   pathIn,
   plainFilesOf,
   reachOf,
-  sourcesOf,
   type ChartRequest,
   type Found,
   type RenderedChart,
@@ -51,10 +52,11 @@ export class Folders {
     const { repository } = this.around;
     const rendered = new Map(this.charts.map((chart) => [chart, repository.render(chart, WITH_DEFAULTS).objects]));
     const all = [...roots.flatMap(({ objects }) => objects), ...[...rendered.values()].flat()];
+    const synced = new Map<Found, string[]>();
+    const foldersOf = (found: Found): string[] =>
+      remember(synced, found, () => applicationsIn(found).flatMap((each) => this.sourcesIn(each).map(folderOf)));
     return [...rendered].flatMap(([chart, own]) => {
-      const parents = all.filter((found) =>
-        applicationsIn(found).some((each) => this.sourcesIn(each).some((source) => folderOf(source) === chart)),
-      );
+      const parents = all.filter((found) => foldersOf(found).includes(chart));
       if (!isBelow(top, chart) || parents.some((found) => !own.includes(found))) return [];
       // A chart that holds its own Application gets its values from that.
       if (parents.length > 0) return { objects: parents, files: [], isWhole: false };
@@ -75,9 +77,7 @@ export class Folders {
       repository.read(file).includes('argoproj.io/') &&
       objectsIn(this.around.repository, [file]).some(({ object }) => isArgo(object));
     const outermost = all.filter((folder) => !bases.has(folder) && reaches.get(folder)?.files.some(hasArgo));
-    const patches = all.flatMap((folder) =>
-      textsIn(kustomizationIn(repository, folder)?.content).map((text) => pathIn(folder, text)),
-    );
+    const patches = all.flatMap((folder) => textsIn(contentOf(repository, folder)).map((text) => pathIn(folder, text)));
     const listed = new Set(patches);
     const loose = new Map<string, string[]>();
     for (const file of argoFiles) if (!listed.has(file) && hasArgo(file)) append(loose, posix.dirname(file), file);
@@ -119,12 +119,13 @@ export class Folders {
     return remember(this.renderings, rendered ?? folder, () => {
       const { objects, problem } = rendered ?? { objects: [], problem: 'its values are not all in the checkout.' };
       if (problem) this.note(folder, `The Applications of this chart may be missing from the app: ${problem}`);
-      if (this.filesBelow(folder).some((file) => this.around.repository.read(file).includes('.Capabilities.')))
+      const files = this.filesBelow(folder);
+      if (files.some((file) => this.around.repository.read(file).includes('.Capabilities.')))
         this.note(
           folder,
           'This chart asks what the cluster serves. An Application that depends on that may be missing.',
         );
-      return { objects, files: this.filesBelow(folder), isWhole: problem === undefined };
+      return { objects, files, isWhole: problem === undefined };
     });
   }
 
@@ -141,7 +142,7 @@ export class Folders {
       const { repository } = this.around;
       const { files: listed, folders, isLocal } = reachOf(repository, folder);
       const contents = folders.flatMap((each) =>
-        textsIn(kustomizationIn(repository, each)?.content).map((text) => pathIn(each, text)),
+        textsIn(contentOf(repository, each)).map((text) => pathIn(each, text)),
       );
       const [objects, files] = [
         objectsIn(this.around.repository, listed),

@@ -1,6 +1,7 @@
 // Reads a GitOps checkout as Argo CD does, and gives the objects that belong in Argo CD's own cluster and folder.
 import { posix } from 'node:path';
 import { isClusterScoped, type KubeObject } from '../../../kubernetes/kinds';
+import { sourcesOf } from '../../../operator/application';
 import { remember } from '../../../values/collections';
 import { mapAt, textAt, without, type JsonMap } from '../../../values/json';
 import type { Origin } from '../objects';
@@ -14,16 +15,15 @@ import { allGenerators } from './generators';
 import { ownRepository } from './own-repository';
 import { applicationsIn, asksForServerSide, Parents } from './parents';
 import {
+  contentOf,
   filesMentioning,
   isArgo,
   isBelow,
-  kustomizationIn,
   NO_REPOSITORY,
   objectsIn,
   repositoryKey,
   RESOURCE_LISTS,
   revisionNotes,
-  sourcesOf,
   type Found,
   type Repository,
   type Surroundings,
@@ -64,8 +64,7 @@ export function readCheckout(repository: Repository, top: string): Checkout | un
     .filter((object) => isArgo(object));
   const own = ownRepository(argo, repository);
   const isChanged = (folder: string): boolean =>
-    Object.keys(without(kustomizationIn(repository, folder)?.content ?? {}, 'apiVersion', 'kind', ...RESOURCE_LISTS))
-      .length > 0;
+    Object.keys(without(contentOf(repository, folder), 'apiVersion', 'kind', ...RESOURCE_LISTS)).length > 0;
   const needsKustomize = [...repository.folders].some((folder) => isBelow(top, folder) && isChanged(folder));
   const needsHelm = charts.length > 0 && filesMentioning(repository, 'toolkit.fluxcd.io', top).length === 0;
   if (!needsHelm && (argo.length === 0 || (own === undefined && !needsKustomize))) return undefined;

@@ -1,6 +1,7 @@
+import { sourcesOf } from '../../../operator/application';
 import { listAt, mapAt, textAt, textsIn, type JsonMap } from '../../../values/json';
 import { mostCommon } from '../settings';
-import { pathIn, repositoryKey, sourcesOf, type Repository } from './repository';
+import { pathIn, repositoryKey, type Repository } from './repository';
 
 /** A checkout may be a fork or have no remote, so its address is the one whose paths it has. */
 export function ownRepository(objects: readonly JsonMap[], { files, folders }: Repository): string | undefined {

@@ -2,11 +2,12 @@
 import { SYNC_OPTIONS } from '../../../kubernetes/kinds';
 import { isFilled } from '../../../kubernetes/secret-fields';
 import { IN_CLUSTER, IN_CLUSTER_SERVER } from '../../../operator/application';
+import { sourcesOf } from '../../../operator/application';
 import { listAt, mapAt, textAt, type JsonMap } from '../../../values/json';
 import { attempt, Refusal } from '../refusal';
 import { generate } from './application-sets';
 import { isSame, type Folder, type Folders } from './folders';
-import { isArgo, sourcesOf, type Found, type Surroundings } from './repository';
+import { isArgo, type Found, type Surroundings } from './repository';
 
 const SERVER_SIDE = 'ServerSideApply=true';
 

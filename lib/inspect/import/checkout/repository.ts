@@ -6,7 +6,7 @@ import { isKind } from '../../../kubernetes/kinds';
 import { isFilled } from '../../../kubernetes/secret-fields';
 import { isEncrypted } from '../../../kubernetes/sops';
 import { unlessThrows } from '../../../values/catch-error';
-import { isMap, listAt, mapAt, textAt, textsIn, type JsonMap } from '../../../values/json';
+import { mapAt, textAt, textsIn, type JsonMap } from '../../../values/json';
 import { parseDocuments, parseValues } from '../../../values/yaml/reader';
 
 export interface Found {
@@ -80,11 +80,6 @@ export function revisionNotes(path: string, revision: string): string[] {
     : [`reads ${path} at the revision ${revision}. Make sure that the checkout has that version of it.`];
 }
 
-export function sourcesOf(spec: JsonMap): JsonMap[] {
-  const listed = listAt(spec, 'sources');
-  return (listed.length > 0 ? listed : [spec.source]).filter((each) => isMap(each));
-}
-
 export function pathIn(folder: string, path: string): string {
   return posix.join(path.startsWith('/') ? '.' : folder, `./${path}`).replace(/\/$/, '');
 }
@@ -146,7 +141,7 @@ export function reachOf(repository: Repository, folder: string): Reach {
   const [files, folders] = [new Set<string>(), new Set([folder])];
   let isLocal = true;
   for (const each of folders) {
-    const { content = {} } = kustomizationIn(repository, each) ?? {};
+    const content = contentOf(repository, each);
     isLocal &&=
       !content.helmCharts && !textsIn(content).some((text) => /^(https?|ssh):\/\/\S+\.(ya?ml|json)$/.test(text));
     for (const path of RESOURCE_LISTS.flatMap((key) => textsIn(content[key])).map((text) => pathIn(each, text))) {
@@ -163,8 +158,9 @@ export function plainFilesOf(repository: Repository, source: JsonMap, among = re
   const folder = pathIn('.', textAt(source, 'path'));
   const { recurse, include, exclude } = mapAt(source, 'directory');
   return [...among].filter((file) => {
+    if (!isBelow(folder, file)) return false;
     const name = posix.relative(folder, file);
-    if (!isBelow(folder, file) || (recurse !== true && name.includes('/'))) return false;
+    if (recurse !== true && name.includes('/')) return false;
     return (!include || matchesGlob(textAt(include), name, true)) && !matchesGlob(textAt(exclude), name, true);
   });
 }
