@@ -21,14 +21,12 @@ const checkers = new WeakMap<ValuesFacts, Checker>();
  * must not change between calls. A `Placeholder`, or text for which `isUnknown` holds, fits anywhere.
  */
 export function valuesProblems(facts: ValuesFacts, layers: readonly TreeMap[]): ValuesProblem[] {
-  return layers.length > 0 && layers.every((layer) => isHarmless(facts, layer))
-    ? []
-    : checkerOf(facts).problems(mergeAll(layers));
+  return layers.length > 0 && layers.every(harmlessTest(facts)) ? [] : checkerOf(facts).problems(mergeAll(layers));
 }
 
-/** Whether the layer can cause no problem, whatever other such layers it is merged with. It may be so and give false. */
-export function isHarmless(facts: ValuesFacts, layer: TreeMap): boolean {
-  return checkerOf(facts).passes(layer);
+/** A layer that passes this test can cause no problem, whatever other such layers it is merged with. */
+export function harmlessTest(facts: ValuesFacts): (layer: TreeMap) => boolean {
+  return checkerOf(facts).passes;
 }
 
 function checkerOf(facts: ValuesFacts): Checker {
@@ -49,12 +47,12 @@ class Checker {
     this.quick = isSeparable ? QuickCheck.of(shape, rules?.schema, rules?.defaults) : undefined;
   }
 
-  passes(layer: TreeMap): boolean {
+  readonly passes = (layer: TreeMap): boolean => {
     if (this.passed.has(layer)) return true;
     if (!this.quick?.passes(layer)) return false;
     if (derivedFrom(layer)) this.passed.add(layer);
     return true;
-  }
+  };
 
   problems(values: TreeMap): ValuesProblem[] {
     const refused = this.refusals(values);

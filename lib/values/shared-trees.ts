@@ -14,7 +14,10 @@ const SHARED = new WeakMap<object, Derived>();
 export function share<T extends object>(collection: T): T {
   if (SHARED.has(collection)) return collection;
   SHARED.set(collection, {});
-  Object.values(collection).forEach((value: unknown) => typeof value === 'object' && value !== null && share(value));
+  for (const key in collection) {
+    const value = collection[key];
+    if (typeof value === 'object' && value !== null) share(value);
+  }
   return collection;
 }
 

@@ -1,5 +1,5 @@
 import type { Chart } from '../../lib/charts/chart';
-import { isHarmless, valuesProblems } from '../../lib/charts/check-values';
+import { harmlessTest, valuesProblems } from '../../lib/charts/check-values';
 import { describeValues } from '../../lib/charts/describe';
 import { formatPath, type JsonMap } from '../../lib/values/json';
 import { parseValues } from '../../lib/values/yaml/reader';
@@ -90,7 +90,7 @@ test('no layer that the quick check lets through has a problem in the full check
   const properties = { replicas: { type: 'integer' }, http: listener, extra: { items: listener } };
   const facts = describeValues(chart({ defaults, schema: { properties }, templates: ['{{ toYaml .Values.free }}'] }));
   const layers = [defaults, ...slipsIn(defaults, randomNumbers(1)).map(({ values }) => values)];
-  const passed = layers.filter((layer) => isHarmless(facts, layer));
+  const passed = layers.filter(harmlessTest(facts));
   // This flag switches the quick check off.
   const full = { ...facts, needsValues: true as const };
   expect(passed).toContain(defaults);

@@ -245,7 +245,10 @@ export class Addon<
       addRule(this, ({ require }) => require(this, chartSourceRequirements(props)));
     checkDelivery(props, reporter(this));
     const { waitFor, sources } = props;
-    return extend(props, { waitFor: waitFor as Test[] | undefined, sources: sources && this.readSources(sources) });
+    return Object.assign(props, {
+      waitFor: waitFor as Test[] | undefined,
+      sources: sources && this.readSources(sources),
+    });
   }
 
   private nameRelease(): string {
@@ -270,6 +273,12 @@ export class Addon<
     const release = this.releaseUnder(draft.target);
     draft.units.push({ type: 'release', construct: this, destination, after: [], release });
     declareTokens(draft, this, release);
+    this.reportUnused(draft, release);
+    if (namespaceLabels) this.declareNamespace(draft, destination, namespaceLabels);
+  }
+
+  /** Reports the keys that the chart would not read, and the props that the target would not. */
+  private reportUnused(draft: Draft, release: Release): void {
     // Hooks run once the lock is read. A chart may well have such a key, as Grafana has `grafana.ini`.
     this.dottedKeys?.forEach(({ problem, key }) =>
       draft.hooks.add(() => void (getPath(release.locked?.values?.shape.keys, key) ?? draft.report(this, problem))),
@@ -277,7 +286,6 @@ export class Addon<
     const given = this._givenProps ?? this.props;
     const ignored = ignoredProps(this.objectPatches ? { ...given, patch: true } : given, draft.target._profile);
     ignored.forEach((problem) => draft.report(this, problem));
-    if (namespaceLabels) this.declareNamespace(draft, destination, namespaceLabels);
   }
 
   private declareNamespace(draft: Draft, destination: string, labels: Labels): void {

@@ -14,7 +14,7 @@ import type { ClusterRead } from '../model/dump-format';
 import type { Layer, SharedLayer } from '../model/release';
 import { isUnit, startsAfter, stepsBefore, type ReleaseUnit, type Step, type Unit } from '../model/units';
 import { isField, type FieldUse } from '../tokens/value-ref';
-import { baseSpec, hubName, operatorPolicy } from './hub';
+import { backendOf, hubName, operatorPolicy, repositoryOf } from './hub';
 import { fieldKey, toSources, usesIn } from './sources';
 import type { NamedContent, ValueDocument } from './value-document';
 
@@ -76,8 +76,20 @@ export class FleetModel {
     return this.byConstruct().get(addon);
   }
 
+  /** Where an addon's chart comes from and where it goes. */
   baseSpec(unit: ReleaseUnit): AddonSpec {
-    return baseSpec(unit, this.leavesNamespaceTo(unit), this.draft.target._settings);
+    const { chart, path, version, namespace, releaseName, unnamed, plugin } = unit.release;
+    return {
+      chart,
+      path,
+      repoURL: repositoryOf(unit.release),
+      version,
+      targetCluster: unit.destination,
+      targetNamespace: namespace,
+      releaseName: unnamed ? undefined : releaseName,
+      pluginName: plugin,
+      backend: backendOf(unit, this.leavesNamespaceTo(unit), this.draft.target._settings),
+    };
   }
 
   addon(unit: ReleaseUnit): AddonObject {

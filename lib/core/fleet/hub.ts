@@ -38,28 +38,12 @@ export function hubNamespace(settings: HubSettings): string {
   return settings.argoCdNamespace ?? 'argocd';
 }
 
-/** Where an addon's chart comes from and where it goes, in the operator's terms. */
-export function baseSpec(unit: ReleaseUnit, createNamespace: boolean, defaults: HubSettings): AddonSpec {
-  const { chart, path, version, namespace, releaseName, unnamed, plugin } = unit.release;
-  return {
-    chart,
-    path,
-    repoURL: repositoryOf(unit.release),
-    version,
-    targetCluster: unit.destination,
-    targetNamespace: namespace,
-    releaseName: unnamed ? undefined : releaseName,
-    pluginName: plugin,
-    backend: backendOf(unit, createNamespace, defaults),
-  };
-}
-
 /** A mirror has charts, and no Git folders. */
 export function repositoryOf({ path, mirror, repoUrl }: Release): string {
   return path === undefined ? (mirror ?? repoUrl) : repoUrl;
 }
 
-function backendOf({ release }: ReleaseUnit, createNamespace: boolean, defaults: HubSettings): Backend {
+export function backendOf({ release }: ReleaseUnit, createNamespace: boolean, defaults: HubSettings): Backend {
   const policy = release.syncPolicy ?? defaults.syncPolicy ?? DEFAULT_POLICY;
   return {
     type: 'argocd',

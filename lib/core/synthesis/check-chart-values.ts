@@ -1,13 +1,13 @@
 // Checks each addon's values against its locked chart, and traces each finding to the layer that set the value.
 import { relative } from 'node:path';
-import { isHarmless, valuesProblems, type ValuesProblem } from '../../charts/check-values';
+import { harmlessTest, valuesProblems, type ValuesProblem } from '../../charts/check-values';
 import type { ValuesFacts } from '../../charts/facts';
 import { excludesKubernetes } from '../../charts/kube-version';
 import { valueAt, type JsonMap, type TreeMap } from '../../values/json';
 import { byPriority } from '../../values/merge';
 import type { Plan } from '../fleet/plan';
 import type { Draft } from '../model/draft';
-import type { Layer } from '../model/release';
+import type { Layer, Release } from '../model/release';
 import type { ReleaseUnit } from '../model/units';
 import type { Report } from '../validation/findings';
 
@@ -19,11 +19,18 @@ export function checkValues(draft: Draft, plan: Plan): void {
     if (!facts || (draft.hasError(construct.node.scope) && construct.node.scope !== draft.target)) continue;
     const report: Report = (problem) => draft.report(construct, problem);
     if (facts.unchecked ?? facts.kubeVersion) checkChart(facts, draft.target._settings.kubernetesVersion, report);
-    // Most addons of a fleet have only layers that are right as they are written, and then nothing is merged.
-    const isRight = ({ content, select }: Layer): boolean =>
-      content.template === undefined && content.placeholders.length === 0 && !select && isHarmless(facts, content.tree);
-    if (release.layers.length === 0 || !release.layers.every(isRight)) checkLayers(facts, unit, plan, report);
+    if (!isRightAsWritten(release)) checkLayers(facts, unit, plan, report);
   }
+}
+
+/** Most addons of a fleet have only layers that are right as they are written, and then nothing is merged. */
+function isRightAsWritten({ layers, locked }: Release): boolean {
+  if (!locked?.values || layers.length === 0 || layers.some(isComputed)) return false;
+  return layers.map(({ content }) => content.tree).every(harmlessTest(locked.values));
+}
+
+function isComputed({ content, select }: Layer): boolean {
+  return content.template !== undefined || content.placeholders.length > 0 || select !== undefined;
 }
 
 function checkChart(facts: ValuesFacts, kubernetesVersion: string | undefined, report: Report): void {

@@ -42,7 +42,7 @@ export function applyLock(drafts: readonly Draft[]): void {
       const key = `${repoUrl} ${chart} ${path} ${version}`;
       if (!asWritten.has(key)) asWritten.set(key, charts.get(refKey(unit.release)));
       const files = asWritten.get(key);
-      if (files) lockRelease(draft, unit, files);
+      if (files) Object.assign(unit.release, { version: files.entry.version, locked: lockRelease(draft, unit, files) });
       else reportUnlocked(draft, unit);
     }
   }
@@ -65,20 +65,26 @@ function reportUnlocked(draft: Draft, unit: ReleaseUnit): void {
   warn(draft, unit, `its chart cannot be locked or checked, because \`${token}\` is a Terraform token.`, fix);
 }
 
-function lockRelease(draft: Draft, unit: ReleaseUnit, files: ChartFiles): void {
-  const { release } = unit;
+function lockRelease(draft: Draft, unit: ReleaseUnit, files: ChartFiles): LockedRelease {
   const facts = files.facts();
-  if (facts instanceof LockError) warn(draft, unit, `its values are not checked: ${facts.message}.`);
-  const { values, crds: all } = facts instanceof LockError ? { values: undefined, crds: [] } : facts;
-  const crds = all.filter((crd) => !(crd.isSkippable && skipsCrds(release)) && mayInstall(crd, release.layers));
+  if (facts instanceof LockError) {
+    warn(draft, unit, `its values are not checked: ${facts.message}.`);
+    return { values: undefined, crds: [], definitions: noDefinitions };
+  }
+  if (facts.crds.length === 0) return { values: facts.values, crds: facts.crds, definitions: noDefinitions };
+  const { release } = unit;
+  const crds = facts.crds.filter((crd) => !(crd.isSkippable && skipsCrds(release)) && mayInstall(crd, release.layers));
   const definitions = (): readonly TreeMap[] => {
     const found = files.definitions();
     if (!(found instanceof LockError)) return found.filter((crd) => crds.some((each) => defines(crd, each)));
     warn(draft, unit, `its custom resources are not checked: ${found.message}.`);
     return [];
   };
-  const locked: LockedRelease = { values, crds, definitions };
-  Object.assign(release, { version: files.entry.version, locked });
+  return { values: facts.values, crds, definitions };
+}
+
+function noDefinitions(): TreeMap[] {
+  return [];
 }
 
 function defines({ spec }: TreeMap, { group, kind }: ChartCrd): boolean {

@@ -1,12 +1,12 @@
 import { isMap } from '../../values/json';
 import { share } from '../../values/shared-trees';
 import { capture, type Captured } from './capture';
-import { reportAll, type Problem, type Report } from './findings';
+import type { Report } from './findings';
 
 interface Copy {
   readonly captured: Captured;
   /** The map's keys and leaves. They are listed only when the same map is given a second time. */
-  outline: readonly unknown[] | undefined;
+  outline?: readonly unknown[];
 }
 
 const TAKES_SECRETS = { takesSecrets: true };
@@ -25,10 +25,8 @@ export function captureShared(map: object, label: string, report: Report): Captu
 }
 
 function captureAnew(map: object, label: string, report: Report): Captured {
-  const problems: Problem[] = [];
-  const captured = capture(map, label, (problem) => problems.push(problem), TAKES_SECRETS);
-  reportAll(problems, report);
-  if (problems.length === 0 && captured.placeholders.length === 0) COPIES.set(map, { captured, outline: undefined });
+  const captured = capture(map, label, report, TAKES_SECRETS);
+  if (captured.isPlain) COPIES.set(map, { captured });
   return captured;
 }
 

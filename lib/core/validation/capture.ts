@@ -24,6 +24,8 @@ export interface Captured {
   readonly placeholders: readonly (readonly [path: string, value: Placeholder])[];
   /** Its characters, and 64 more for each value. */
   readonly roughSize?: number;
+  /** Set if it has no placeholder, and nothing was reported. @internal */
+  readonly isPlain?: boolean;
 }
 
 export interface CaptureOptions {
@@ -54,8 +56,9 @@ export function capture(map: object, label: string, report: Report, options: Cap
     report({ message: `${label}: ${copier.excess.what}.`, fix: copier.excess.fix });
     return { tree: {}, placeholders: NONE };
   }
-  copier.problems?.forEach((problem) => report(problem));
-  return { tree, placeholders: copier.placeholders ?? NONE, roughSize: copier.size };
+  const { problems, placeholders, size } = copier;
+  problems?.forEach((problem) => report(problem));
+  return { tree, placeholders: placeholders ?? NONE, roughSize: size, isPlain: !problems && !placeholders };
 }
 
 class Copier {

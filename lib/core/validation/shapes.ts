@@ -137,15 +137,15 @@ export const string = matching('text (in YAML, put it in quotes)', (value) => ty
 /** Accepts `true` or `false`. */
 export const flag = matching('true or false', (value) => typeof value === 'boolean', false);
 
-const MAP = matching('a plain object', (value) => isMap(value) && !isDeferred(value), {});
-
 /** A map with any content. Text in its place is probably that content as YAML, so the message does not quote it. */
 export const anyMap: Shape = {
-  ...MAP,
-  read: (value, at, report) =>
-    typeof value === 'string' && !isDeferred(value)
-      ? refuse(at, 'text', MAP.expected, report)
-      : MAP.read(value, at, report),
+  expected: 'a plain object',
+  empty: {},
+  read(value, at, report) {
+    if (isMap(value) && !isDeferred(value)) return value;
+    const actual = typeof value === 'string' && !isDeferred(value) ? 'text' : describeWrong(value, at);
+    return refuse(at, actual, anyMap.expected, report);
+  },
 };
 
 /** The path of a file. Text of several lines is refused without a quote, since it may be the file's content. */

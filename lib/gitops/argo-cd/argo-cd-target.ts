@@ -39,18 +39,26 @@ export class ArgoCdTarget extends GitOpsTarget {
   }
 
   /** @internal */
-  _install(unit: ReleaseUnit, { fleet, layersOf, report }: Plan, chart?: ChartInGit): KubeObject[] {
+  _install(unit: ReleaseUnit, plan: Plan, chart?: ChartInGit): KubeObject[] {
     const { release } = unit;
-    const spec = chart ? { ...fleet.baseSpec(unit), ...chart.source } : fleet.baseSpec(unit);
-    if (spec.backend.syncPolicy?.retry?.limit === -1) report(release.syncPolicy ? unit.construct : this, ENDLESS_RETRY);
-    const folder = isKustomized(release) ? {} : release.folder;
-    const layers = layersOf(unit);
-    const application = folder
-      ? folderApplication(fleet.nameOf(unit), spec, folder)
-      : addonApplication(fleet.nameOf(unit), withBareRegistry(spec), new EmbeddedYaml(() => mergeAll(layers)));
-    const isCustomized = release.metadata ?? release.patches ?? release.skipCrds;
-    return [isCustomized ? customize(application, unit, !folder, report) : application];
+    const spec = chart ? { ...plan.fleet.baseSpec(unit), ...chart.source } : plan.fleet.baseSpec(unit);
+    if (spec.backend.syncPolicy?.retry?.limit === -1)
+      plan.report(release.syncPolicy ? unit.construct : this, ENDLESS_RETRY);
+    return [applicationOf(unit, spec, plan)];
   }
+}
+
+function applicationOf(unit: ReleaseUnit, spec: AddonSpec, plan: Plan): KubeObject {
+  const folder = isKustomized(unit.release) ? {} : unit.release.folder;
+  const application = folder
+    ? folderApplication(plan.fleet.nameOf(unit), spec, folder)
+    : chartApplication(unit, spec, plan);
+  return customize(application, unit, !folder, plan.report);
+}
+
+function chartApplication(unit: ReleaseUnit, spec: AddonSpec, { fleet, layersOf }: Plan): KubeObject {
+  const layers = layersOf(unit);
+  return addonApplication(fleet.nameOf(unit), withBareRegistry(spec), new EmbeddedYaml(() => mergeAll(layers)));
 }
 
 /** Adds the addon's `metadata`, `skipCrds` and `overrides`. */

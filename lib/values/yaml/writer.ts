@@ -2,7 +2,7 @@ import { Placeholder, type Tree, type TreeMap } from '../json';
 import { derivedFrom, type Derived } from '../shared-trees';
 
 // Text is left bare only when no YAML 1.1 or 1.2 reader can take it for anything else.
-const BARE = /^(?!(?:y|n|yes|no|on|off|true|false|null|e[-+]?\d+)$)[a-z/](?:[\w./@+=-]|:(?=[\w/])| (?=\w))*$/i;
+const BARE = /^(?!(?:y|n|yes|no|on|off|true|false|null|e[-+]?\d+)$)[a-z/][\w./@+=-]*(?:(?::[\w/]| \w)[\w./@+=-]*)*$/i;
 const MAX_BARE_LENGTH = 256;
 
 // Go refuses or folds control characters and Unicode line breaks; Helm deletes "<no value>" from what it renders.
