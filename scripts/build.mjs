@@ -23,7 +23,7 @@ function modificationTimes() {
     .filter((folder) => existsSync(join(root, folder)))
     .flatMap((folder) => readdirSync(join(root, folder), { recursive: true }).map((file) => join(folder, file)))
     .filter((file) => file.endsWith('.ts'));
-  const inputs = ['scripts/build.mjs', 'tsconfig.json', ...sources];
+  const inputs = ['scripts/build.mjs', 'scripts/bundle.mjs', 'tsconfig.json', ...sources];
   return Object.fromEntries(inputs.map((file) => [file, statSync(join(root, file)).mtimeMs]));
 }
 
@@ -44,7 +44,16 @@ async function compileLazyEntryPoints() {
   }
 }
 
-if (!existsSync(tsc)) run('npm', ['ci', '--include=dev'], { shell: process.platform === 'win32' });
+/** Replaces what tsc wrote for lib/, except for the declarations. */
+async function bundleLibrary(files) {
+  const { bundle } = await import('./bundle.mjs');
+  const modules = files.flatMap((file) => /^(lib\/.*)\.ts$/.exec(file.replaceAll('\\', '/'))?.[1] ?? []);
+  await bundle(root, modules);
+}
+
+const { devDependencies } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
+const isInstalled = Object.keys(devDependencies).every((name) => existsSync(join(root, 'node_modules', name)));
+if (!isInstalled) run('npm', ['ci', '--include=dev'], { shell: process.platform === 'win32' });
 
 const now = modificationTimes();
 const before = existsSync(stampFile) ? JSON.parse(readFileSync(stampFile, 'utf8')) : {};
@@ -52,6 +61,7 @@ if (JSON.stringify(now) !== JSON.stringify(before)) {
   // tsc leaves the output of a deleted source behind, and it would be packed.
   if (Object.keys(before).some((file) => !(file in now))) rmSync(join(root, 'build'), { recursive: true });
   run(process.execPath, [tsc]);
+  await bundleLibrary(Object.keys(now));
   await compileLazyEntryPoints();
   chmodSync(join(root, 'build/lib/cli/main.js'), 0o755);
   writeFileSync(stampFile, JSON.stringify(now));

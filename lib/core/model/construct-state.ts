@@ -5,6 +5,7 @@ import type { Reference } from '../../kubernetes/references/types';
 import type { CheckName } from '../validation/checks';
 import { SynthesisError, toFinding, type Problem, type Report } from '../validation/findings';
 import type { Draft } from './draft';
+import { LIBRARY_FOLDER } from './library-folder';
 import type { Rule, SynthesisHook } from './rules';
 import type { Lifecycle } from './units';
 
@@ -12,7 +13,7 @@ import type { Lifecycle } from './units';
 const STATE = Symbol.for('keelson.notes');
 
 /** Identifies this copy of keelson. */
-export const THIS_COPY = { folder: resolve(__dirname, '../../../..') };
+export const THIS_COPY = { folder: resolve(LIBRARY_FOLDER, '../..') };
 
 export interface ConstructState {
   readonly copy?: typeof THIS_COPY;

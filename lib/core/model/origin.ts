@@ -1,8 +1,8 @@
 import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { DUMP_VARIABLE, type Origin } from './dump-format';
+import { LIBRARY_FOLDER } from './library-folder';
 
-const LIBRARY = resolve(__dirname, '../..');
 const DUMPING = Boolean(process.env[DUMP_VARIABLE]);
 
 /** Where the user wrote a layer: the calling line, or `file`. Stack traces are slow, so only the CLI gets this. */
@@ -22,5 +22,7 @@ export function originIn(stack: string): Origin | undefined {
     file: place.startsWith('file:') ? fileURLToPath(place) : place,
     line: Number(line),
   }));
-  return frames.find((frame) => !frame.file.startsWith(LIBRARY) && !/^node:|[\\/]node_modules[\\/]/.test(frame.file));
+  return frames.find(
+    (frame) => !frame.file.startsWith(LIBRARY_FOLDER) && !/^node:|[\\/]node_modules[\\/]/.test(frame.file),
+  );
 }
