@@ -24,8 +24,10 @@ export interface Installation {
   readonly folder?: FolderOptions;
   /** They are applied to what the chart renders. */
   readonly patches?: readonly ObjectPatch[];
-  /** Further fields of the kustomization that applies the patches. */
+  /** Further fields of the kustomization that applies the patches. Its `patches` and `images` replace any others. */
   readonly kustomization?: JsonMap;
+  /** The installer's settings that a rendering cannot follow. */
+  readonly ignored?: readonly string[];
   /** Set if the installer leaves out the chart's `crds/`. */
   readonly skipCrds?: boolean;
 }

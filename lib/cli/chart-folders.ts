@@ -18,7 +18,10 @@ export function withChartOfFolder(object: JsonMap, file: string): JsonMap {
     const folder = resolve(dirname(file), '..', path.slice(start));
     if (start < 0 || !existsSync(folder)) return source;
     const chart = chartSourceIn(folder, textAt(spec, 'destination', 'namespace') || 'default');
-    return merge(without(source, 'repoURL', 'path', 'targetRevision'), chart);
+    const merged = merge(without(source, 'repoURL', 'path', 'targetRevision'), chart);
+    // Argo CD adds the source's patches to those of the kustomization.
+    const patches = [chart, source].flatMap((each) => listAt(each, 'kustomize', 'patches'));
+    return patches.length > 0 ? merge(merged, { kustomize: { patches } }) : merged;
   };
   if (object.kind === 'Addon') {
     const { targetRevision: version, ...source } = resolved(spec);

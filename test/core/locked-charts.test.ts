@@ -1,11 +1,12 @@
-import { TerraformVariable } from 'cdktf';
+import { App, TerraformVariable } from 'cdktf';
 import { ApiObject } from 'cdk8s';
 import type { Construct } from 'constructs';
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { Addon, Condition, skipChecks, ValueRef, type AddonProps } from '../../lib';
 import { dumpOf } from '../../lib/core/synthesis/dump';
 import { compile } from '../../lib/core/synthesis/compile';
-import { ArgoCdTarget, GitOpsApp } from '../../lib/gitops';
+import { ArgoCdTarget, FluxTarget, GitOpsApp } from '../../lib/gitops';
+import { ClusterStack } from '../../lib/terraform';
 import { errors, outputOf, synth, terraform, underOperator } from '../support';
 import { lockCharts, REPO_URL, type TestChart } from '../support/locked';
 
@@ -22,6 +23,16 @@ const STRICT: TestChart = {
 
 function addon(cluster: Construct, props: Partial<AddonProps> = {}, chart = 'web') {
   return new Addon(cluster, chart, { chart, repoUrl: REPO_URL, version: '1.0.0', namespace: chart, ...props });
+}
+
+function findingsUnder(key: 'argoCd' | 'flux' | 'terraform', props: Partial<AddonProps>) {
+  const repository = { url: 'https://git.example.com/a.git', path: 'clusters' };
+  const target =
+    key === 'terraform'
+      ? new ClusterStack(new App(), 'prod', { kubeconfigPath: '/kubeconfig' }).target
+      : new (key === 'flux' ? FluxTarget : ArgoCdTarget)(new GitOpsApp(), 'prod', { repository });
+  addon(target, props);
+  return target.findings();
 }
 
 const warnings = (build: (cluster: Construct) => void) => synth(build).warnings;
@@ -133,6 +144,32 @@ describe('values', () => {
     for (const values of [undefined, { replicas: 2 }])
       expect(errors((cluster) => addon(cluster, { values }))).toEqual([expect.stringContaining('host is required')]);
     expect(errors((cluster) => addon(cluster, { values: { host: 'a' } }))).toEqual([]);
+  });
+
+  test.each([
+    ['argoCd', { spec: { source: { helm: { parameters: [{ name: 'host', value: 'a' }] } } } }],
+    ['argoCd', { spec: { source: { helm: { valueFiles: ['values-prod.yaml'] } } } }],
+    ['flux', { spec: { valuesFrom: [{ kind: 'ConfigMap', name: 'web' }] } }],
+    ['terraform', { set: [{ name: 'host', value: 'a' }] }],
+  ] as const)('a required value may come from overrides.%s: %j', (key, patch) => {
+    lockCharts(STRICT);
+    const overrides = { [key]: patch };
+    expect(findingsUnder(key, { overrides })).toEqual([]);
+    expect(findingsUnder(key, { overrides, values: { replicas: '2' } })).toMatchObject([
+      { check: 'chart-schema', severity: 'error', message: expect.stringContaining('replicas') },
+    ]);
+  });
+
+  const UNVALIDATED = { disableSchemaValidation: true };
+  test.each([
+    ['warning', 'argoCd', { spec: { source: { helm: { skipSchemaValidation: true } } } }],
+    ['warning', 'flux', { spec: { install: UNVALIDATED, upgrade: UNVALIDATED } }],
+    ['error', 'flux', { spec: { install: UNVALIDATED } }],
+  ] as const)('what the schema refuses is a %s with overrides.%s: %j', (severity, key, patch) => {
+    lockCharts(STRICT);
+    expect(findingsUnder(key, { overrides: { [key]: patch }, values: { host: 1 } })).toMatchObject([
+      { check: 'chart-schema', severity },
+    ]);
   });
 
   test('a key with a dot is right if the chart has it', () => {

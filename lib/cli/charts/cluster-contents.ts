@@ -130,9 +130,9 @@ function warnOfUnlocked(releases: readonly ReleaseDelivery[], lock: Lock | undef
   );
 }
 
-function caveatsOf({ ignored, installation }: ReleaseDelivery, { assumes, unknowable }: Rendering): string[] {
+function caveatsOf({ installation }: ReleaseDelivery, { assumes, unknowable }: Rendering): string[] {
   if (unknowable) return [`it is left out, because ${unknowable}.`];
-  const { values, releaseName, namespace } = installation;
+  const { values, releaseName, namespace, ignored = [] } = installation;
   const hasStandIns = isUnknown(JSON.stringify([values, releaseName, namespace]));
   return [
     ...ignored.map((setting) => `it is rendered without its \`${setting}\`, so the cluster may get something else.`),

@@ -1,7 +1,7 @@
 // Runs the kustomize that is built into the user's kubectl.
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { FolderOptions } from '../../charts/folder-build';
+import { changesObjects, type FolderOptions } from '../../charts/folder-build';
 import { objectsIn, splitDocuments } from '../../charts/helm-output';
 import { kustomizationOf, OBJECTS_FILE, type ObjectPatch } from '../../charts/object-patches';
 import type { Installation, RenderedDocument, UnmatchedPatch } from '../../charts/rendering';
@@ -31,10 +31,10 @@ function changed(objects: string, changes: FolderOptions, more?: JsonMap): Promi
   return kustomize(folder);
 }
 
-/** Applies the images and the patches to what a folder has rendered. */
-export async function withChanges(outcome: Outcome, options: FolderOptions): Promise<Outcome> {
-  if (outcome.output.trim() === '') return outcome;
-  const result = await changed(outcome.output, options);
+/** Applies the images, the patches and any further fields of a kustomization to what a folder has rendered. */
+export async function withChanges(outcome: Outcome, options: FolderOptions, more?: JsonMap): Promise<Outcome> {
+  if (outcome.output.trim() === '' || !(changesObjects(options) || more)) return outcome;
+  const result = await changed(outcome.output, options, more);
   return { ...result, output: result.output && `---\n# Source: kustomize\n${result.output}` };
 }
 

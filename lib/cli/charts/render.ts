@@ -1,7 +1,6 @@
 // Renders releases with the user's `helm`, in parallel, and each at most once.
 import { availableParallelism } from 'node:os';
 import { setTimeout } from 'node:timers/promises';
-import { changesObjects } from '../../charts/folder-build';
 import { isTest, mayBeTest, splitDocuments } from '../../charts/helm-output';
 import type { Installation, RenderedDocument, RenderedObject, Rendering } from '../../charts/rendering';
 import { bothInputs, templateInputs, type TemplateInputs } from '../../charts/template-inputs';
@@ -74,8 +73,8 @@ class Renderer {
     const key = sortedJson([await helmVersion(), chart.sha256, request, ...(changes ? [changes] : [])]);
     const run = async (timeZone?: string): Promise<Outcome> => {
       const outcome = await helmTemplate(chart.archive, inputs, request, timeZone);
-      if (changes) return withPatches(outcome, changes);
-      return request.folder && changesObjects(request.folder) ? withChanges(outcome, request.folder) : outcome;
+      if (request.folder) return withChanges(outcome, request.folder, kustomization);
+      return changes ? withPatches(outcome, changes) : outcome;
     };
     const first = await this.entry(key, run);
     const { failure, unknowable, assumes, unmatched } = first;

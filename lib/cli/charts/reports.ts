@@ -1,5 +1,6 @@
 // Renders an app's locked charts, and finds out all that synthesis needs to judge them.
 import { coalesce, type Chart } from '../../charts/chart';
+import { OTHER_SOURCES } from '../../charts/render-settings';
 import type { RenderedObject, Rendering } from '../../charts/rendering';
 import { existingSecretKey } from '../../charts/secret-key';
 import type { ReleaseDump } from '../../core/model/dump-format';
@@ -55,6 +56,7 @@ export async function chartReports(
         assumes,
         unmatched,
         hasStandIns: isUnknown(JSON.stringify([release.values, release.releaseName, release.namespace])),
+        ignored: release.ignored?.find((setting) => setting !== OTHER_SOURCES),
         lookup: lookups.get(release),
         secretKey: await secretKeyOf(each),
       },

@@ -123,14 +123,12 @@ export class Manifests extends Component {
       contribute(this, (draft) =>
         draft.hooks.add(() => {
           const unit = draft.units.find(({ construct }) => construct === addon);
-          if (
-            unit?.type !== 'release' ||
-            unit.release.locked?.values?.name !== PLAIN_FOLDER ||
-            !changesObjects(options)
-          )
-            return;
+          if (unit?.type !== 'release' || unit.release.locked?.values?.name !== PLAIN_FOLDER) return;
+          const isOverridden = unit.release.patches?.some((patch) => getPath(patch, 'spec', 'source', 'kustomize'));
+          if (!isOverridden && !changesObjects(options)) return;
+          const refused = isOverridden ? 'an override of `kustomize`' : '`images` and `patches`';
           draft.report(this, {
-            message: `${path} has no kustomization, and without one Argo CD refuses \`images\` and \`patches\`.`,
+            message: `${path} has no kustomization, and without one Argo CD refuses ${refused}.`,
             fix: 'Write a local kustomization that lists those files by URL, and give its folder as `path`.',
           });
         }),

@@ -19,6 +19,8 @@ export interface ChartReport<Entry = ObjectReport> extends Pick<
   readonly objects: readonly Entry[];
   /** Set if the values hold stand-ins for Terraform tokens. */
   readonly hasStandIns?: boolean;
+  /** A setting of the installer that may change the chart's objects, and that the rendering could not follow. */
+  readonly ignored?: string;
   /** The first `lookup` that the chart runs for something that is not its own. */
   readonly lookup?: { readonly source: string; readonly title: string };
   /** The key of the values that names an existing Secret in place of a generated one. */

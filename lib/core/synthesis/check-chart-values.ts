@@ -3,8 +3,9 @@ import { relative } from 'node:path';
 import { harmlessTest, valuesProblems, type ValuesProblem } from '../../charts/check-values';
 import type { ValuesFacts } from '../../charts/facts';
 import { excludesKubernetes } from '../../charts/kube-version';
+import { addsValues, settingsIn, skipsSchema } from '../../charts/render-settings';
 import { valueAt, type JsonMap, type TreeMap } from '../../values/json';
-import { byPriority } from '../../values/merge';
+import { byPriority, mergePatch } from '../../values/merge';
 import type { Plan } from '../fleet/plan';
 import type { Draft } from '../model/draft';
 import type { Layer, Release } from '../model/release';
@@ -65,18 +66,20 @@ function checkLayers(facts: ValuesFacts, unit: ReleaseUnit, plan: Plan, report: 
   const treeOf = (layer: Layer): TreeMap => trees[active.indexOf(layer)] ?? layer.content.tree;
   const isUnread = (layer: Layer): boolean =>
     (layer.content.template !== undefined || layer.select !== undefined) && isEmpty(treeOf(layer));
+  const settings = settingsIn((unit.release.patches ?? []).reduce(mergePatch, {}) as JsonMap);
   const seen = new Set<string>();
   const reportNew = (problems: readonly ValuesProblem[], stack: readonly Layer[], off?: Layer): void => {
     for (const { check, severity, path, problem, fix } of problems) {
       const layer = stack.findLast((each) => path.length > 0 && valueAt(treeOf(each) as JsonMap, path) !== undefined);
       const message = `${layer ? `${describeLayer(layer)}: ` : ''}${titleOf(facts)} ${problem}`;
-      // A value that is missing may come from a layer that cannot be read here.
-      if (seen.has(message) || (!layer && stack.some(isUnread))) continue;
+      // A value that is missing may come from a layer that cannot be read here, or from an override.
+      if (seen.has(message) || (!layer && (stack.some(isUnread) || addsValues(settings)))) continue;
       // The check `dotted-key` says more about such a key.
       if (severity === 'warning' && path.length === 1 && /^\w+(\.\w+)+$/.test(String(path[0]))) continue;
       seen.add(message);
       const when = off ? `, once layer "${off.name}" is on` : '';
-      report({ check, severity: off ? 'warning' : severity, message: `${message}${when}.`, fix });
+      const isTaken = off || (check !== 'value-type' && skipsSchema(settings));
+      report({ check, severity: isTaken ? 'warning' : severity, message: `${message}${when}.`, fix });
     }
   };
   reportNew(found, active);

@@ -1,12 +1,11 @@
 import type { IConstruct } from 'constructs';
 import { writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { kustomizeFields } from '../../charts/object-patches';
-import { helmFlags } from '../../charts/installer-flags';
+import { renderSettings, settingsIn } from '../../charts/render-settings';
 import { refKey, refOf } from '../../conditions/objects';
 import { isKind } from '../../kubernetes/kinds';
 import { distinctBy, remember } from '../../values/collections';
-import { mapAt, type JsonMap } from '../../values/json';
+import { getPath, type JsonMap } from '../../values/json';
 import { mergePatch } from '../../values/merge';
 import { lazy } from '../../values/lazy';
 import { UNKNOWN } from '../../values/unknown';
@@ -114,6 +113,12 @@ function dumpReleases({ target }: Draft, plan: Plan): ReleaseDump[] {
     const { construct, destination, release } = unit;
     const { name, releaseName, namespace, repoUrl, chart, path, version, mirror, plugin, locked } = release;
     const patch = JSON.parse(JSON.stringify((release.patches ?? []).reduce(mergePatch, {}), withoutTokens)) as JsonMap;
+    const settings = { ...settingsIn(patch), pluginName: plugin ?? null };
+    const cluster = {
+      kubernetesVersion: target._settings.kubernetesVersion,
+      apiVersions: remember(apiVersions, destination, () => apiVersionsOf(plan.units, destination)),
+    };
+    const recurse = getPath(settings, 'directory', 'recurse');
     return {
       name,
       path: construct.node.path,
@@ -126,13 +131,10 @@ function dumpReleases({ target }: Draft, plan: Plan): ReleaseDump[] {
       namespace,
       values: plan.valuesOf(unit) as JsonMap,
       installer: target._profile.installer,
-      flags: helmFlags({ ...patch, helm: mapAt(patch, 'spec', 'source', 'helm') }),
       skipCrds: skipsCrds(release),
-      folder: release.folder,
+      folder: release.folder && { ...release.folder, ...(typeof recurse === 'boolean' && { recurse }) },
       patches: release.objectPatches,
-      kustomization: release.folder ? undefined : kustomizeFields(mapAt(patch, 'spec', 'source', 'kustomize')),
-      kubernetesVersion: target._settings.kubernetesVersion,
-      apiVersions: remember(apiVersions, destination, () => apiVersionsOf(plan.units, destination)),
+      ...renderSettings(settings, cluster, release.objectPatches),
     };
   });
 }

@@ -13,7 +13,7 @@ import { readSides, type Output } from '../diff/read-output';
 import type { AddonItem, ObjectItem } from '../diff/types';
 import { keyOfObject } from '../flux-releases';
 import { hideAt, hideData } from '../hide-secrets';
-import { ignoredSettings, installationsOf, type KnownOfClusters } from './installations';
+import { installationsOf, type KnownOfClusters } from './installations';
 
 export interface Place {
   /** It is empty if an output does not name its only target. */
@@ -25,8 +25,6 @@ export interface Place {
 export interface ReleaseDelivery extends Place {
   readonly addon: string;
   readonly installation: Installation;
-  /** The settings that the rendering cannot follow. */
-  readonly ignored: readonly string[];
   /** Why its values cannot be had, as a sentence. */
   readonly problem?: string;
 }
@@ -48,8 +46,8 @@ export function targetDeliveries({ name: target, deployed, releases, objects }: 
       return { target, cluster: each.destination, object: withoutSecretData(object) };
     }
     const installation = releases[each.release] as ReleaseDump;
-    const { name: addon, destination: cluster, plugin } = installation;
-    return { target, cluster, addon, installation, ignored: plugin ? ['plugin'] : [] };
+    const { name: addon, destination: cluster } = installation;
+    return { target, cluster, addon, installation };
   });
 }
 
@@ -69,7 +67,7 @@ export function outputDeliveries(output: Output, known: KnownOfClusters): Delive
     const place = { target: item.target, cluster: item.destination || IN_CLUSTER };
     if ('object' in item) return { ...place, object: withoutSecretData(item.object) };
     const installation = installations.get(item) as Installation;
-    return { ...place, addon: item.name, installation, ignored: ignoredSettings(item), problem: item.problem };
+    return { ...place, addon: item.name, installation, problem: item.problem };
   });
 }
 

@@ -1,12 +1,11 @@
 // The releases of an output, as Helm would be given them.
 import type { ChartCrd, Setting } from '../../charts/facts';
-import { helmFlags } from '../../charts/installer-flags';
 import type { ChartRef } from '../../charts/lock-file';
-import { kustomizeFields, type ObjectPatch } from '../../charts/object-patches';
+import { renderSettings } from '../../charts/render-settings';
 import type { Installation } from '../../charts/rendering';
 import { isCrd, isCustom } from '../../kubernetes/kinds';
 import { ownKind } from '../../operator/types';
-import { append, mapValues, unlessEmpty } from '../../values/collections';
+import { append, mapValues } from '../../values/collections';
 import { getPath, isMap, listAt, mapAt, textAt, type Json, type JsonMap } from '../../values/json';
 import { UNKNOWN } from '../../values/unknown';
 import type { AddonItem, Placed, Side } from '../diff/types';
@@ -40,7 +39,6 @@ export function installationsOf({ addons, objects }: Side, known: KnownOfCluster
   );
 }
 
-/** What the addon's own settings say of its cluster wins, as it does in Argo CD. */
 function installationOf(
   { chart, release, values, installer, delivery: { real: settings } }: AddonItem,
   cluster: Pick<Installation, 'kubernetesVersion' | 'apiVersions'>,
@@ -48,42 +46,17 @@ function installationOf(
   const isTerraform = installer.format === 'terraform';
   const known = <T>(value: T): T => (isTerraform ? (withStandIns(value as Json) as T) : value);
   const helm = mapAt(settings, 'helm');
-  const apiVersions = listAt(helm, 'apiVersions').map((version) => textAt(version));
-  const patches = [settings, ...listAt(settings, 'postRenderers')].flatMap((each) =>
-    listAt(each, 'kustomize', 'patches'),
-  );
+  // The patches of a Terraform release hold no expression, so a `${` in them is text.
+  const { kustomize = null, ...others } = settings;
   return {
     chart: known(chart),
     releaseName: known(textAt(release.releaseName)),
     namespace: known(textAt(helm, 'namespace') || textAt(release.namespace)),
     values: known(values?.real ?? {}),
     installer: installer.format === 'manifests' ? 'argocd' : 'helm',
-    kubernetesVersion: textAt(helm, 'kubeVersion') || cluster.kubernetesVersion,
-    apiVersions: apiVersions.length > 0 ? apiVersions : cluster.apiVersions,
-    flags: helmFlags(known(settings)),
-    patches: unlessEmpty(patches as unknown as ObjectPatch[]),
-    kustomization: kustomizeFields(mapAt(settings, 'kustomize')),
+    ...renderSettings({ ...known(others), kustomize }, cluster),
     skipCrds: helm.skipCrds === true || settings.skip_crds === true || textAt(settings, 'install', 'crds') === 'Skip',
   };
-}
-
-/** The addon's settings that change what its installer renders, and that its `Installation` lacks. */
-export function ignoredSettings({ delivery: { real: settings } }: AddonItem): string[] {
-  const helm = mapAt(settings, 'helm');
-  const lists = {
-    valueFiles: listAt(helm, 'valueFiles'),
-    fileParameters: listAt(helm, 'fileParameters'),
-    sources: listAt(settings, 'otherSources').filter((source) => textAt(source, 'chart') || textAt(source, 'path')),
-    valuesFrom: listAt(settings, 'valuesFrom'),
-    valuesFiles: listAt(settings, 'chart', 'valuesFiles'),
-    set_list: listAt(settings, 'set_list'),
-    set_sensitive: listAt(settings, 'set_sensitive'),
-  };
-  return [
-    ...Object.entries(lists).flatMap(([name, list]) => (list.length > 0 ? name : [])),
-    ...(textAt(settings, 'plugin', 'name') || textAt(settings, 'pluginName') ? ['plugin'] : []),
-    ...(settings.postrender ? ['postrender'] : []),
-  ];
 }
 
 function withStandIns(value: Json): Json {

@@ -3,7 +3,7 @@ import { join, relative } from 'node:path';
 import type { App } from 'cdk8s';
 import { Manifests, RepositoryLogin, SecretRef } from 'keelson';
 import { ArgoCdTarget } from 'keelson/gitops';
-import { PATCHED, SHOP } from '../charts/shop';
+import { OVERRIDDEN, PATCHED, SHOP } from '../charts/shop';
 import { widgetCrd } from '../day-two/site';
 import { ChartRepository, writeChart, writeFiles, type Rig } from '../support';
 import { apply, startArgoCd, type Loose } from '../support/argo-cd';
@@ -20,7 +20,7 @@ afterAll(() => rig.stop());
 test.concurrent('a kustomization and a plain folder are synced, and an edit follows', async () => {
   const fleet = await Fleet.create(rig, 'folders-root');
   await writeFiles(fleet.git.folder, SHOP);
-  const model = (newTag: string) => (app: App) => {
+  const model = (newTag: string, overrides?: typeof OVERRIDDEN) => (app: App) => {
     const cluster = new ArgoCdTarget(app, 'prod');
     const source = { repoUrl: fleet.git.url, version: 'main' };
     const dependsOn = [new Manifests(cluster, 'plain', { ...source, path: 'plain' })];
@@ -30,6 +30,7 @@ test.concurrent('a kustomization and a plain folder are synced, and an edit foll
       path: 'overlay',
       images: [{ name: 'web', newTag }],
       dependsOn,
+      overrides,
     });
   };
   const web = async () => {
@@ -44,6 +45,12 @@ test.concurrent('a kustomization and a plain folder are synced, and an edit foll
 
   await fleet.push(model('3'));
   await fleet.until(async () => expect(await web()).toEqual([3, 'web:3']), [fleet.root]);
+
+  await fleet.push(model('3', OVERRIDDEN));
+  await fleet.until(async () => {
+    const { metadata, spec } = await rig.get('deployment', 'prod-web');
+    expect([metadata.annotations.team, spec.minReadySeconds, await web()]).toEqual(['shop', 7, [1, 'web:3']]);
+  }, [fleet.root]);
 });
 
 test.concurrent('a chart behind a login is installed, without its CRDs and with its overrides', async () => {

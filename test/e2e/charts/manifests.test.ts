@@ -3,7 +3,7 @@ import { parseAllDocuments } from 'yaml';
 import { printed, Rig, writeFiles, type ChartProject } from '../support';
 import { GitRepository } from '../support/git';
 import { projectIn } from '../support/workbench';
-import { PATCHED, SHOP } from './shop';
+import { OVERRIDDEN, PATCHED, SHOP } from './shop';
 
 let rig: Rig;
 let git: GitRepository;
@@ -43,12 +43,12 @@ test('a kustomization in Git is pinned to a commit, and rendered with its change
   expect(output.join()).toContain(await git.git('rev-parse', 'HEAD'));
 });
 
-test('a folder keeps its images and patches beside an override of `kustomize`', async () => {
-  const overrides = { argoCd: { spec: { source: { kustomize: { commonAnnotations: { team: 'shop' } } } } } };
-  const project = await projectIn(rig, manifests({ ...inGit('overlay'), ...PATCHED, overrides }));
+test('a folder is rendered with an override of `kustomize`, as Argo CD does in sources.test.ts', async () => {
+  const project = await projectIn(rig, manifests({ ...inGit('overlay'), ...PATCHED, overrides: OVERRIDDEN }));
   await run(project, 0, 'lock');
-  const [{ spec }] = await template(project, 'Deployment');
-  expect([spec.replicas, spec.template.spec.containers[0].image]).toEqual([3, 'web:2']);
+  const [{ metadata, spec }] = await template(project, 'Deployment');
+  expect([metadata.annotations.team, spec.minReadySeconds, spec.replicas]).toEqual(['shop', 7, undefined]);
+  expect(spec.template.spec.containers[0].image).toBe('web:2');
 });
 
 test('a plain folder in Git is read as Argo CD reads it, and checked', async () => {
@@ -59,6 +59,8 @@ test('a plain folder in Git is read as Argo CD reads it, and checked', async () 
   expect(await run(project, 1, 'check')).toContain('datta');
   await project.setApp(manifests({ ...inGit('plain'), ...PATCHED }));
   expect(await run(project, 1, 'synth')).toContain('has no kustomization');
+  await project.setApp(manifests({ ...inGit('plain'), overrides: OVERRIDDEN }));
+  expect(await run(project, 1, 'synth')).toContain('refuses an override of `kustomize`');
 });
 
 test('a local kustomization is built by `lock`, and an edit to it or to its base is noticed', async () => {

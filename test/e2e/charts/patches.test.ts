@@ -78,6 +78,42 @@ test.each([
   expect(await run(project, 1, 'check')).toContain('kustomize cannot apply its patches');
 });
 
+const replicas = (count: number) => ({
+  target: { kind: 'Deployment' },
+  patch: JSON.stringify([{ op: 'add', path: '/spec/replicas', value: count }]),
+});
+const UNMATCHED = { ...replicas(1), target: { kind: 'StatefulSet' } };
+const images = [{ name: 'example.com/app', newTag: '2' }];
+
+test.each([
+  [
+    'Argo CD',
+    5,
+    {
+      argoCd: { spec: { source: { kustomize: { patches: [replicas(5), UNMATCHED], images: ['example.com/app:2'] } } } },
+    },
+  ],
+  ['Flux', 4, { flux: { spec: { postRenderers: [{ kustomize: { patches: [replicas(5), UNMATCHED], images } }] } } }],
+])(
+  "under %s, the patches of an override are rendered in their order with the addon's own",
+  async (name, count, overrides) => {
+    const target = name === 'Flux' ? ARGO_CD.replace('ArgoCdTarget', 'FluxTarget') : ARGO_CD;
+    const own: [object, object] = [{ kind: 'Deployment' }, { spec: { replicas: 4, minReadySeconds: 7 } }];
+    const project = await projectIn(rig, app(target, [own], { ...chart, overrides }));
+    await run(project, 0, 'check');
+    await run(project, 0, 'synth');
+    for (const paths of [[], ['dist']]) {
+      const objects = parseAllDocuments(await run(project, 0, 'template', ...paths)).map((each) => each.toJS());
+      const { spec } = objects.find((each) => each?.kind === 'Deployment');
+      expect([spec.replicas, spec.minReadySeconds, spec.template.spec.containers[0].image]).toEqual([
+        count,
+        7,
+        'example.com/app:2',
+      ]);
+    }
+  },
+);
+
 test('a hook can be patched under Argo CD, and not under Terraform', async () => {
   const patches: [object, object][] = [[{ name: 'web-done' }, { data: { a: 'b' } }]];
   await run(await projectIn(rig, app(ARGO_CD, patches)), 0, 'check');

@@ -27,3 +27,17 @@ export const PATCHED = {
   images: [{ name: 'web', newTag: '2' }],
   patches: [{ target: { kind: 'Deployment' }, patch: [{ op: 'add', path: '/spec/replicas', value: 3 }] }],
 };
+
+/** Beside `PATCHED`, whose image stays and whose patch it replaces. */
+export const OVERRIDDEN = {
+  argoCd: {
+    spec: {
+      source: {
+        kustomize: {
+          commonAnnotations: { team: 'shop' },
+          patches: [{ target: { kind: 'Deployment' }, patch: '- { op: add, path: /spec/minReadySeconds, value: 7 }' }],
+        },
+      },
+    },
+  },
+};

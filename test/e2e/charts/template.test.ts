@@ -208,6 +208,23 @@ test("an Application's own settings are followed, or named in a warning", async 
   expect(stderr).toContain('web: it is rendered without its `valueFiles`');
 });
 
+test("an app's overrides reach the chart, and one that cannot is named and excuses a failure", async () => {
+  const app = (helm: object, values = {}) =>
+    `new Addon(prod, 'web', { ${chart('web')}, ...${JSON.stringify({ values, overrides: { argoCd: { spec: { source: { helm } } } } })} });`;
+  const project = await bench.project(app({ kubeVersion: '1.30.2', valueFiles: ['prod.yaml'] }));
+  await project.keelson(['lock']);
+  const { stdout, stderr } = await project.keelson(['template']);
+  expect(seenIn(stdout)).toMatchObject({ version: 'v1.30.2' });
+  expect(stderr).toContain('prod/web: it is rendered without its `valueFiles`');
+
+  const severityWith = async (helm: object) => {
+    await project.setApp(app(helm, { broken: { password: 'a' } }));
+    const { findings } = JSON.parse((await project.keelson(['check', '--json'])).stdout);
+    return findings.find(({ check }: { check: string }) => check === 'chart-render').severity;
+  };
+  expect([await severityWith({}), await severityWith({ valueFiles: ['prod.yaml'] })]).toEqual(['error', 'warning']);
+});
+
 test('images lists each image once, with the objects and clusters that use it', async () => {
   const project = await bench.project(`
     new Addon(prod, 'web', { ${chart('web')} });

@@ -45,6 +45,7 @@ export function checkRendered(draft: Draft, plan: Plan, references: References |
 /** Why the installer may get something else from the chart than the CLI did, if it may. */
 function doubt(addon: ReleaseUnit, chart: RenderedChart, profile: TargetProfile, { fleet }: Plan): string | undefined {
   if (chart.hasStandIns) return 'its values hold stand-ins for what only Terraform knows';
+  if (chart.ignored) return `it is rendered without its \`${chart.ignored}\``;
   if (chart.lookup && profile.canLookUp) return `it reads ${chart.lookup.title} from the cluster with \`lookup\``;
   const readsCluster = fleet.reads(addon).length > 0 || addon.release.layers.some(({ select }) => select);
   return profile.evaluatesConditions && readsCluster
