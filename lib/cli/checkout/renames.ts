@@ -20,6 +20,8 @@ interface Deployer {
   readonly subject: string;
 }
 
+const VALUES = /^( +)values: \|.*\n(?:\1 .*\n|\n)*/gm;
+
 const BATCH = /\.remote\/[^/]+\/objects(-after-[^/]+)?$/;
 
 /** One message for each change that would delete something which is still in the output, with the safe way to do it. */
@@ -36,6 +38,8 @@ export function destructiveRenames(
   const planned = (path: string): Deployer[] =>
     remember(parsed, path, () => deployers(path, record.get(path)?.owner, () => String(files.get(path)?.content)));
   const pruned = changed.flatMap((path) => {
+    // Most edits change only values, and parsing a fleet's Applications takes seconds.
+    if (read(path).replace(VALUES, '') === String(files.get(path)?.content).replace(VALUES, '')) return [];
     const staying = planned(path);
     if (!getPath(staying[0]?.object, 'spec', 'syncPolicy', 'automated', 'prune')) return [];
     const all = deployers(path, intent.get(path)?.owner, read);

@@ -10,17 +10,15 @@ const GENERATORS = ['configMapGenerator', 'secretGenerator'];
 const SOURCES = ['resources', 'bases', 'generators', ...GENERATORS];
 /** The fields that leave a chart's objects as they are, or whose changes the addon makes too. */
 const HARMLESS = [
-  ...[
-    'apiVersion',
-    'kind',
-    'metadata',
-    'helmCharts',
-    'helmGlobals',
-    'namespace',
-    'generatorOptions',
-    'sortOptions',
-    'components',
-  ],
+  'apiVersion',
+  'kind',
+  'metadata',
+  'helmCharts',
+  'helmGlobals',
+  'namespace',
+  'generatorOptions',
+  'sortOptions',
+  'components',
   ...SOURCES,
   ...CARRIED,
 ];
