@@ -54,6 +54,8 @@ export function isTest(object: JsonMap, installer: Installation['installer']): b
   return events.every((event) => /^\s*test(-success)?\s*$/i.test(event));
 }
 
+const COMMA = 'a value has a comma, which needs a backslash before it';
+
 /** The cause in Helm's message, without the chain of templates that led to it, and without secrets of the values. */
 export function causeIn(stderr: string, values: JsonMap): string {
   const cause = stderr
@@ -66,7 +68,9 @@ export function causeIn(stderr: string, values: JsonMap): string {
     .sort((a, b) => b.length - a.length)
     .reduce((text, secret) => text.replaceAll(secret, MASK), cause);
   // Go's YAML reader quotes the start of a value, which no search for the whole value finds.
-  const short = maskMessage(masked.replace(/(?<=!!\w+) `[^`]*`/g, ''));
+  const unquoted = masked.replace(/(?<=!!\w+) `[^`]*`/g, '');
+  // In `--set`, what follows a comma in a value is taken for a key, and quoted.
+  const short = maskMessage(unquoted.replace(/(?<=failed parsing --set[\w-]* data: )key .* has no value.*/s, COMMA));
   return short.length > MAX_CAUSE ? `${short.slice(0, MAX_CAUSE)}...` : short || 'Helm failed without a message.';
 }
 

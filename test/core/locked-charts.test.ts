@@ -160,6 +160,19 @@ describe('values', () => {
     ]);
   });
 
+  test('a wrong value that an override replaces is no finding', () => {
+    lockCharts(STRICT);
+    const flux = { spec: { valuesFrom: [{ kind: 'ConfigMap', name: 'web', valuesKey: 'a', targetPath: 'replicas' }] } };
+    expect(findingsUnder('flux', { overrides: { flux }, values: { replicas: '' } })).toEqual([]);
+  });
+
+  test("Argo CD's `kubeVersion` is what the chart's is compared with", () => {
+    lockCharts({ ...WEB, kubeVersion: '>=1.30.0' });
+    const under = (kubeVersion: string) => ({ overrides: { argoCd: { spec: { source: { helm: { kubeVersion } } } } } });
+    expect(errors((cluster) => addon(cluster, under('1.31.0')), { kubernetesVersion: '1.29' })).toEqual([]);
+    expect(findingsUnder('argoCd', under('1.29.0'))).toMatchObject([{ check: 'kube-version' }]);
+  });
+
   const UNVALIDATED = { disableSchemaValidation: true };
   test.each([
     ['warning', 'argoCd', { spec: { source: { helm: { skipSchemaValidation: true } } } }],

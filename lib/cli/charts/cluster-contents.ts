@@ -1,6 +1,7 @@
 // The input of `template` and `images`: everything that the clusters get, with each chart rendered.
 import { posix } from 'node:path';
 import { LOCK_FILE, nameOf, refKey, type Lock } from '../../charts/lock-file';
+import { hasStandIns } from '../../charts/settings';
 import type { Installation, Rendering } from '../../charts/rendering';
 import type { TargetDump } from '../../core/model/dump-format';
 import { isRelease, outputDeliveries, targetDeliveries } from '../../inspect/charts/deliveries';
@@ -9,7 +10,6 @@ import type { Output } from '../../inspect/diff/read-output';
 import { KUBERNETES_VERSION } from '../../kubernetes/versions';
 import { IN_CLUSTER } from '../../operator/application';
 import { suggest } from '../../values/suggest';
-import { isUnknown } from '../../values/unknown';
 import { inspectTargets, type AppOptions } from '../app';
 import { CliError } from '../errors';
 import { usesApp } from '../input';
@@ -132,11 +132,12 @@ function warnOfUnlocked(releases: readonly ReleaseDelivery[], lock: Lock | undef
 
 function caveatsOf({ installation }: ReleaseDelivery, { assumes, unknowable }: Rendering): string[] {
   if (unknowable) return [`it is left out, because ${unknowable}.`];
-  const { values, releaseName, namespace, ignored = [] } = installation;
-  const hasStandIns = isUnknown(JSON.stringify([values, releaseName, namespace]));
+  const { ignored = [] } = installation;
   return [
     ...ignored.map((setting) => `it is rendered without its \`${setting}\`, so the cluster may get something else.`),
     ...(assumes ? [`it renders only if the cluster serves ${assumes.join(', ')}, which is assumed here.`] : []),
-    ...(hasStandIns ? ['it is rendered with stand-ins for the values that are known only at deployment.'] : []),
+    ...(hasStandIns(installation)
+      ? ['it is rendered with stand-ins for the values that are known only at deployment.']
+      : []),
   ];
 }

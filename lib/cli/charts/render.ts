@@ -2,6 +2,7 @@
 import { availableParallelism } from 'node:os';
 import { setTimeout } from 'node:timers/promises';
 import { isTest, mayBeTest, splitDocuments } from '../../charts/helm-output';
+import { unfollowedSetting } from '../../charts/settings';
 import type { Installation, RenderedDocument, RenderedObject, Rendering } from '../../charts/rendering';
 import { bothInputs, templateInputs, type TemplateInputs } from '../../charts/template-inputs';
 import { unstableFields } from '../../charts/unstable-fields';
@@ -79,6 +80,13 @@ class Renderer {
     const first = await this.entry(key, run);
     const { failure, unknowable, assumes, unmatched } = first;
     const { lookups } = inputs;
+    const unfollowed = unfollowedSetting(installation);
+    if (failure !== undefined && unfollowed !== undefined)
+      return {
+        objects: [],
+        unknowable: `it fails to render without its \`${unfollowed}\`: ${oneLine(failure)}`,
+        lookups,
+      };
     if ((failure ?? unknowable) !== undefined) return { objects: [], failure, unknowable, lookups };
 
     let second: Entry | undefined;
@@ -172,4 +180,8 @@ class Renderer {
 
 async function secondAfter(time: number): Promise<void> {
   while (Math.floor(Date.now() / 1000) === Math.floor(time / 1000)) await setTimeout(1000 - (Date.now() % 1000));
+}
+
+function oneLine(text: string): string {
+  return text.replace(/\s*\n\s*/g, ' ').replace(/\.$/, '');
 }

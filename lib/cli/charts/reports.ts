@@ -1,6 +1,6 @@
 // Renders an app's locked charts, and finds out all that synthesis needs to judge them.
 import { coalesce, type Chart } from '../../charts/chart';
-import { OTHER_SOURCES } from '../../charts/render-settings';
+import { hasStandIns, unfollowedSetting } from '../../charts/settings';
 import type { RenderedObject, Rendering } from '../../charts/rendering';
 import { existingSecretKey } from '../../charts/secret-key';
 import type { ReleaseDump } from '../../core/model/dump-format';
@@ -8,7 +8,6 @@ import { addonKey, type ChartReport } from '../../core/model/renderings';
 import { isInCrdsFolder } from '../../kubernetes/readiness/helm';
 import { remember } from '../../values/collections';
 import { textAt, type JsonMap } from '../../values/json';
-import { isUnknown } from '../../values/unknown';
 import { readLock } from './lock';
 import { findLookups } from './lookups';
 import { readCharts } from './read';
@@ -55,8 +54,8 @@ export async function chartReports(
         unknowable,
         assumes,
         unmatched,
-        hasStandIns: isUnknown(JSON.stringify([release.values, release.releaseName, release.namespace])),
-        ignored: release.ignored?.find((setting) => setting !== OTHER_SOURCES),
+        hasStandIns: hasStandIns(release),
+        ignored: unfollowedSetting(release),
         lookup: lookups.get(release),
         secretKey: await secretKeyOf(each),
       },

@@ -3,8 +3,9 @@ import { relative } from 'node:path';
 import { harmlessTest, valuesProblems, type ValuesProblem } from '../../charts/check-values';
 import type { ValuesFacts } from '../../charts/facts';
 import { excludesKubernetes } from '../../charts/kube-version';
-import { addsValues, settingsIn, skipsSchema } from '../../charts/render-settings';
-import { valueAt, type JsonMap, type TreeMap } from '../../values/json';
+import { settingsIn } from '../../charts/settings/overrides';
+import { addsValues, setsValueAt, skipsSchema } from '../../charts/settings/values';
+import { formatPath, textAt, valueAt, type JsonMap, type TreeMap } from '../../values/json';
 import { byPriority, mergePatch } from '../../values/merge';
 import type { Plan } from '../fleet/plan';
 import type { Draft } from '../model/draft';
@@ -19,7 +20,7 @@ export function checkValues(draft: Draft, plan: Plan): void {
     // A built-in service may have refused the same values, with a better message.
     if (!facts || (draft.hasError(construct.node.scope) && construct.node.scope !== draft.target)) continue;
     const report: Report = (problem) => draft.report(construct, problem);
-    if (facts.unchecked ?? facts.kubeVersion) checkChart(facts, draft.target._settings.kubernetesVersion, report);
+    if (facts.unchecked ?? facts.kubeVersion) checkChart(facts, release, draft, report);
     if (!isRightAsWritten(release)) checkLayers(facts, unit, plan, report);
   }
 }
@@ -34,8 +35,13 @@ function isComputed({ content, select }: Layer): boolean {
   return content.template !== undefined || content.placeholders.length > 0 || select !== undefined;
 }
 
-function checkChart(facts: ValuesFacts, kubernetesVersion: string | undefined, report: Report): void {
+function settingsOf({ patches }: Release): JsonMap {
+  return patches ? settingsIn(patches.reduce(mergePatch, {}) as JsonMap) : {};
+}
+
+function checkChart(facts: ValuesFacts, release: Release, { target }: Draft, report: Report): void {
   const { kubeVersion, unchecked } = facts;
+  const kubernetesVersion = textAt(settingsOf(release), 'helm', 'kubeVersion') || target._settings.kubernetesVersion;
   unchecked?.forEach((why) =>
     report({
       check: 'chart-lock',
@@ -66,7 +72,7 @@ function checkLayers(facts: ValuesFacts, unit: ReleaseUnit, plan: Plan, report: 
   const treeOf = (layer: Layer): TreeMap => trees[active.indexOf(layer)] ?? layer.content.tree;
   const isUnread = (layer: Layer): boolean =>
     (layer.content.template !== undefined || layer.select !== undefined) && isEmpty(treeOf(layer));
-  const settings = settingsIn((unit.release.patches ?? []).reduce(mergePatch, {}) as JsonMap);
+  const settings = settingsOf(unit.release);
   const seen = new Set<string>();
   const reportNew = (problems: readonly ValuesProblem[], stack: readonly Layer[], off?: Layer): void => {
     for (const { check, severity, path, problem, fix } of problems) {
@@ -74,6 +80,7 @@ function checkLayers(facts: ValuesFacts, unit: ReleaseUnit, plan: Plan, report: 
       const message = `${layer ? `${describeLayer(layer)}: ` : ''}${titleOf(facts)} ${problem}`;
       // A value that is missing may come from a layer that cannot be read here, or from an override.
       if (seen.has(message) || (!layer && (stack.some(isUnread) || addsValues(settings)))) continue;
+      if (setsValueAt(settings, formatPath(path))) continue;
       // The check `dotted-key` says more about such a key.
       if (severity === 'warning' && path.length === 1 && /^\w+(\.\w+)+$/.test(String(path[0]))) continue;
       seen.add(message);

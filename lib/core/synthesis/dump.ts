@@ -1,7 +1,8 @@
 import type { IConstruct } from 'constructs';
 import { writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { renderSettings, settingsIn } from '../../charts/render-settings';
+import { renderSettings } from '../../charts/settings';
+import { settingsIn } from '../../charts/settings/overrides';
 import { refKey, refOf } from '../../conditions/objects';
 import { isKind } from '../../kubernetes/kinds';
 import { distinctBy, remember } from '../../values/collections';

@@ -13,8 +13,6 @@ const PROPS = {
   'spec.source.path': 'path',
   'spec.source.targetRevision': 'version',
   'spec.source.helm.releaseName': 'releaseName',
-  'spec.source.helm.values': 'values',
-  'spec.source.helm.valuesObject': 'values',
 };
 
 /** The entry of a patch's `sources` that stands for the addon's own source. */
@@ -39,5 +37,11 @@ export function withOverrides(
   const isRenderedForOwn = sets('source', 'helm', 'namespace') || isKustomized;
   const hidesNamespace = sets('destination', 'namespace') && !isRenderedForOwn;
   const props = hidesNamespace ? { ...PROPS, 'spec.destination.namespace': 'namespace' } : PROPS;
+  for (const key of ['values', 'valuesObject'].filter((each) => sets('source', 'helm', each)))
+    report({
+      check: 'overridden-prop',
+      message: `\`overrides.argoCd\` sets \`spec.source.helm.${key}\`, so Argo CD uses none of the addon's layers, and keelson's checks do not see the values.`,
+      fix: "Use the addon's `values`, or `addLayer`.",
+    });
   return patched(application, patches, { at: 'overrides.argoCd', props, finish: withOwnSource }, report);
 }

@@ -1,7 +1,7 @@
 // The releases of an output, as Helm would be given them.
 import type { ChartCrd, Setting } from '../../charts/facts';
 import type { ChartRef } from '../../charts/lock-file';
-import { renderSettings } from '../../charts/render-settings';
+import { renderSettings } from '../../charts/settings';
 import type { Installation } from '../../charts/rendering';
 import { isCrd, isCustom } from '../../kubernetes/kinds';
 import { ownKind } from '../../operator/types';

@@ -93,6 +93,7 @@ function release(name: string, resource: JsonMap, folder: string): Omit<AddonIte
   const patches = patchesOf(JSON.parse(unescape(JSON.stringify(resource.postrender ?? null))) as Json);
   const real = {
     ...without(rest, 'depends_on', patches ? 'postrender' : ''),
+    ...(rest.set && { set: JSON.parse(unescape(JSON.stringify(rest.set))) as Json }),
     ...(patches && { kustomize: { patches } }),
     ...(waits.length > 0 && { depends_on: waits }),
     address: `helm_release.${name}`,

@@ -53,6 +53,31 @@ test.concurrent('a kustomization and a plain folder are synced, and an edit foll
   }, [fleet.root]);
 });
 
+test.concurrent('a CRD that a chart no longer renders is not pruned, as `diff --rendered` says', async () => {
+  const charts = await ChartRepository.empty(rig);
+  const notice = '{ apiVersion: v1, kind: ConfigMap, metadata: { name: dropped } }';
+  await charts.publish('workload', '1.0.0', {
+    'templates/widget.yaml': widgetCrd('dropped.example.com', { size: { type: 'integer' } }),
+    'templates/notice.yaml': notice,
+  });
+  await charts.publish('workload', '2.0.0', { 'templates/notice.yaml': notice.replace('dropped', 'successor') });
+  const fleet = await Fleet.create(rig, 'dropped-root');
+  const model = (version: string) => (app: App) =>
+    void workload(new ArgoCdTarget(app, 'prod'), 'dropped', { repoUrl: charts.url, version });
+  await fleet.push(model('1.0.0'));
+  await fleet.bootstrap('prod');
+  await fleet.until(() => rig.get('configmap', 'dropped'), [fleet.root]);
+  await fleet.settled([fleet.root]);
+
+  await fleet.push(model('2.0.0'));
+  await fleet.until(async () => {
+    const names = await rig.kubectl('get', 'configmap');
+    expect([names.includes('successor'), names.includes('dropped')]).toEqual([true, false]);
+  }, [fleet.root]);
+  await fleet.settled([fleet.root]);
+  expect(await rig.kubectl('get', 'crd')).toContain('dropped.example.com');
+});
+
 test.concurrent('a chart behind a login is installed, without its CRDs and with its overrides', async () => {
   const charts = await ChartRepository.empty(rig, 'robot:hunter2');
   await charts.publish('workload', '1.0.0', {

@@ -100,6 +100,21 @@ test('one edit to 40 clusters is read once, without the password that the chart 
   expect(stdout).toMatch(/^40 clusters: eu-0, /);
 });
 
+test('a setting that cannot be followed is named, and a failure without it does not fail the diff', async () => {
+  const overrides = { argoCd: { spec: { source: { helm: { valueFiles: ['prod.yaml'] } } } } };
+  const { stdout, status } = await diff([{}, {}], [{ overrides }, { overrides, values: { broken: true } }]);
+  expect(stdout).toContain('Not shown: the effect of valueFiles');
+  expect(stdout).not.toContain('the same objects');
+  expect(stdout).toMatch(/eu-1: web: The new side cannot be rendered.*without its `valueFiles`.*it is broken/);
+  expect(status).toBe(0);
+});
+
+test('a CRD that is no longer rendered stays under Argo CD', async () => {
+  const { stdout, status } = await diff([{}], [{ skipCrds: true }], '--fail-on-destructive');
+  expect(stdout).toContain('sites.acme.example: It is no longer rendered, but stays in the cluster');
+  expect(status).toBe(0);
+});
+
 test('an upgrade hides its version labels, and raises no alarm', async () => {
   const { stdout, status } = await diff([{}], [{ version: '1.1.0' }], '--fail-on-destructive');
   expect(stdout).toContain('"web:1" -> "web:1.1"');

@@ -44,7 +44,7 @@ export function checkRendered(draft: Draft, plan: Plan, references: References |
 
 /** Why the installer may get something else from the chart than the CLI did, if it may. */
 function doubt(addon: ReleaseUnit, chart: RenderedChart, profile: TargetProfile, { fleet }: Plan): string | undefined {
-  if (chart.hasStandIns) return 'its values hold stand-ins for what only Terraform knows';
+  if (chart.hasStandIns) return 'it is rendered with stand-ins for what is known only at deployment';
   if (chart.ignored) return `it is rendered without its \`${chart.ignored}\``;
   if (chart.lookup && profile.canLookUp) return `it reads ${chart.lookup.title} from the cluster with \`lookup\``;
   const readsCluster = fleet.reads(addon).length > 0 || addon.release.layers.some(({ select }) => select);
@@ -53,20 +53,26 @@ function doubt(addon: ReleaseUnit, chart: RenderedChart, profile: TargetProfile,
     : undefined;
 }
 
-function failureProblem({ failure, unknowable }: RenderedChart, doubt: string | undefined): Problem | undefined {
+function failureProblem(
+  { failure, unknowable, ignored }: RenderedChart,
+  doubt: string | undefined,
+): Problem | undefined {
   if (unknowable !== undefined) {
     const message = `the objects of its chart are not checked, because ${unknowable}.`;
-    return { check: 'chart-render', severity: 'warning', message, fix: 'Give a value that is known at synthesis.' };
+    const fix = ignored
+      ? "Mend the addon's values, unless that is the only cause."
+      : 'Give a value that is known at synthesis.';
+    return { check: 'chart-render', severity: 'warning', message, fix };
   }
   if (failure === undefined) return undefined;
   const said = failure.trim().replace(/\n+/g, '\n    ');
-  if (!doubt)
-    return { check: 'chart-render', message: `its chart fails to render: ${said}`, fix: "Mend the addon's values." };
+  const mend = `Mend the addon's ${failure.startsWith('kustomize') ? 'patches' : 'values'}`;
+  if (!doubt) return { check: 'chart-render', message: `its chart fails to render: ${said}`, fix: `${mend}.` };
   return {
     check: 'chart-render',
     severity: 'warning',
     message: `its chart fails to render here, so its objects are not checked: ${said}`,
-    fix: `Mend the addon's values, unless it fails only because ${doubt}.`,
+    fix: `${mend}, unless it fails only because ${doubt}.`,
   };
 }
 

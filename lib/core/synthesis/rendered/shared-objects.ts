@@ -53,9 +53,13 @@ export function checkSharedObjects(draft: Draft, rendered: readonly ChartObject[
     const titles = all.slice(0, MAX_LISTED).map((clash) => titleWithSource(clash.own));
     const objects = `${titles.join(', ')}${all.length > MAX_LISTED ? ` and ${all.length - MAX_LISTED} more` : ''}`;
     const rival = other.type === 'rendered' ? `the chart of ${pathOf(other)} does` : `${pathOf(other)} does`;
+    // A setting that the rendering could not follow may switch the object off.
+    const isUnsure = [own, other].some(
+      (each) => each.type === 'rendered' && draft.renderedCharts.get(each.addon)?.ignored,
+    );
     draft.report(own.addon.construct, {
       check: 'shared-object',
-      severity: verdict[0],
+      severity: isUnsure ? 'warning' : verdict[0],
       message: `its chart defines ${objects}${unitOf(other) === own.addon ? ' twice' : `, and ${rival} too`}. ${verdict[1]}.`,
       fix:
         other.type === 'object' && isKind(other.object, '', 'Namespace')

@@ -30,7 +30,9 @@ export function chartChanges(pairs: readonly Pair<Rendered>[], plain: readonly P
   const alone = new Set<Rendered | undefined>();
   const moved: ObjectItem[] = [];
   for (const [was, is] of pairs) {
-    addons.set(((is ?? was) as Rendered).addon.name, { objects: [], hidden: [], restarts: [] });
+    const ignored = new Set([was, is].flatMap((side) => side?.installation.ignored ?? []));
+    const hidden = Array.from(ignored, (setting) => `the effect of ${setting}`);
+    addons.set(((is ?? was) as Rendered).addon.name, { objects: [], hidden, restarts: [] });
     if (!was || !is) alone.add(was ?? is);
   }
   for (const [was, is] of pairedObjects(pairs, plain)) {

@@ -35,12 +35,11 @@ export function dangersOfRemoval(was: Owned, withAddon: boolean): Graded[] {
   const keeps = annotation(was, 'helm.sh/resource-policy') === 'keep';
   const options = annotation(was, SYNC_OPTIONS);
   const isDefinition = isCrd(refOf(was.object));
+  // Argo CD does not mark a CRD as an Application's own, so it neither prunes nor deletes one.
   const byHelm = was.release?.installation.installer === 'helm';
   const stays = byHelm
     ? keeps || /^[^/]+(\/charts\/[^/]+)*\/crds\//.test(was.rendered?.source ?? '')
-    : withAddon
-      ? keeps || isDefinition || options.includes('Delete=false')
-      : options.includes('Prune=false');
+    : isDefinition || (withAddon ? keeps || options.includes('Delete=false') : options.includes('Prune=false'));
   if (stays) return [caution({ ...danger, message: 'It is no longer rendered, but stays in the cluster' })];
   if (keeps) {
     const why =

@@ -1,6 +1,6 @@
 // Finds and renders the charts of a checkout whose templates are Applications.
 import { posix } from 'node:path';
-import { helmFlags } from '../../../charts/render-settings';
+import { helmFlags } from '../../../charts/settings/helm-flags';
 import { sourcesOf } from '../../../operator/application';
 import { listAt, mapAt, textAt, type JsonMap } from '../../../values/json';
 import { resolveSources, withFinalValues } from './chart-sources';
