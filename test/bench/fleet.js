@@ -70,7 +70,7 @@ module.exports = async function fleet(folder) {
   }
   const targets = ['argocd', 'operator', 'terraform'];
   const compared = ['argocd', 'locked', 'stock', 'terraform', 'cdk8s', 'helm', 'cdktf'];
-  const c100 = await run(folder, 100, compared, { runs: 7, verified: compared });
+  const c100 = await run(folder, 100, compared, { runs: 15, verified: compared });
   report('GitOpsApp, C=100, against the faster of cdk8s and Helm', c100.argocd, fasterPeer(c100), 0.33);
   report('The same with every chart locked', c100.locked, fasterPeer(c100), 0.33);
   report('Under a stock App, C=100, against cdk8s', c100.stock, c100.cdk8s, 0.6);

@@ -2,7 +2,6 @@
 // and nearly all of them are right, so this spares their merging and the validation of the chart's defaults.
 import { hasType, schemasOfKey, Validator } from '../../kubernetes/schemas/json-schema';
 import type { Keywords, Schema, SchemaDocument } from '../../kubernetes/schemas/json-schema-types';
-import { remember } from '../../values/collections';
 import { getKey, getPath, isMap, type Json, type KeyPath, type Tree, type TreeMap } from '../../values/json';
 import type { ValueShape, ValueType } from '../facts';
 import { shapeProblems } from './shape-problems';
@@ -20,12 +19,14 @@ const SEPARABLE = new Set([
   'required',
 ]);
 const ANYTHING: ValueShape = {};
+const SAMPLES: Record<ValueType, Tree> = { string: '', number: 1, boolean: true, object: {}, array: [] };
+const TYPES = Object.keys(SAMPLES) as ValueType[];
 
 interface Chart {
   readonly shape: ValueShape;
   readonly document: SchemaDocument;
   readonly validator: Validator;
-  readonly scalars: Map<string, QuickCheck | null>;
+  readonly scalars: Map<string, QuickCheck>;
 }
 
 /** One position in the values. The positions below it are worked out when a layer first reaches them. */
@@ -67,13 +68,14 @@ export class QuickCheck {
         for (const part of schema.allOf ?? []) all.add(part);
       }
     }
-    const takes = (type: ValueType, sample: Tree): boolean =>
-      isSeparable && shape.types?.includes(type) !== false && this.parts.every((part) => hasType(part, sample));
-    this.takesText = !shape.textLike && takes('string', '');
-    this.takesInteger = takes('number', 1);
-    this.takesBoolean = takes('boolean', true);
+    const taken = isSeparable
+      ? (shape.types ?? TYPES).filter((type) => this.parts.every((part) => hasType(part, SAMPLES[type])))
+      : [];
+    this.takesText = !shape.textLike && taken.includes('string');
+    this.takesInteger = taken.includes('number');
+    this.takesBoolean = taken.includes('boolean');
     this.takesMap =
-      takes('object', {}) &&
+      taken.includes('object') &&
       this.parts.every(({ required = [] }) => required.every((it) => getPath(defaults, it) !== undefined));
   }
 
@@ -108,16 +110,28 @@ export class QuickCheck {
   }
 
   private add(key: string): QuickCheck | null {
-    const { keys, others, incomplete } = this.shape;
-    const isOther = (): boolean => !incomplete && slipOf(this.shape, key) === undefined;
-    const shape = keys ? (getKey(keys, key) ?? (isOther() ? others : undefined)) : ANYTHING;
+    const shape = this.shapeOf(key);
     const schemas = this.parts.flatMap((part) => schemasOfKey(part, key));
-    const make = (): QuickCheck | null =>
-      shape ? new QuickCheck(this.chart, [...this.path, key], shape, schemas, getPath(this.defaults, key)) : null;
-    // Most positions hold a scalar, and most of those are alike.
-    const isScalar = shape?.types && !shape.types.includes('object') && !shape.types.includes('array');
-    const child = isScalar ? remember(this.chart.scalars, JSON.stringify([shape, schemas]), make) : make();
+    const child = shape ? this.childAt(key, shape, schemas) : null;
     this.children.set(key, child);
+    return child;
+  }
+
+  /** Returns `undefined` for a key that may give a finding. */
+  private shapeOf(key: string): ValueShape | undefined {
+    const { keys, others, incomplete } = this.shape;
+    if (!keys) return ANYTHING;
+    return getKey(keys, key) ?? (!incomplete && slipOf(this.shape, key) === undefined ? others : undefined);
+  }
+
+  private childAt(key: string, shape: ValueShape, schemas: readonly Schema[]): QuickCheck {
+    // Most positions hold a scalar, and most of those are alike.
+    const isScalar = shape.types && !shape.types.includes('object') && !shape.types.includes('array');
+    const likeness = isScalar && JSON.stringify([shape, schemas]);
+    const known = likeness && this.chart.scalars.get(likeness);
+    if (known) return known;
+    const child = new QuickCheck(this.chart, [...this.path, key], shape, schemas, getPath(this.defaults, key));
+    if (likeness) this.chart.scalars.set(likeness, child);
     return child;
   }
 }

@@ -21,6 +21,7 @@ import {
   SOURCE_NAME,
 } from '../model/release-shapes';
 import type { PlannedTarget } from '../model/target';
+import type { ReleaseUnit } from '../model/units';
 import { isDeferred } from '../tokens/deferred';
 import { isField, ValueRef, type FieldUse } from '../tokens/value-ref';
 import { capture } from '../validation/capture';
@@ -269,12 +270,23 @@ export class Addon<
   }
 
   private addTo(draft: Draft): void {
-    const { destination = draft.target._destination, namespaceLabels } = this.props;
-    const release = this.releaseUnder(draft.target);
-    draft.units.push({ type: 'release', construct: this, destination, after: [], release });
+    const { release, destination } = this.addUnit(draft);
     declareTokens(draft, this, release);
     this.reportUnused(draft, release);
-    if (namespaceLabels) this.declareNamespace(draft, destination, namespaceLabels);
+    if (this.props.namespaceLabels) this.declareNamespace(draft, destination, this.props.namespaceLabels);
+  }
+
+  private addUnit({ target, units }: Draft): ReleaseUnit {
+    const { destination = target._destination } = this.props;
+    const unit: ReleaseUnit = {
+      type: 'release',
+      construct: this,
+      destination,
+      after: [],
+      release: this.releaseUnder(target),
+    };
+    units.push(unit);
+    return unit;
   }
 
   /** Reports the keys that the chart would not read, and the props that the target would not. */
@@ -328,8 +340,13 @@ export class Addon<
 
   /** @internal */
   _layersUnder({ installer, evaluatesConditions }: Partial<TargetProfile> = {}): Layer[] {
+    if (!this._layers.some(dependsOnTarget)) return this._layers.slice();
     const layers = this._layers.filter((layer) => (layer.installer ?? installer) === installer);
     // Without the operator there is no AddonPhase, and a rule is found by its layer's name.
     return evaluatesConditions ? layers : layers.map((layer) => (layer.when ? { ...layer, rule: layer.name } : layer));
   }
+}
+
+function dependsOnTarget({ installer, when }: Layer): boolean {
+  return installer !== undefined || when !== undefined;
 }

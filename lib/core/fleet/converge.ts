@@ -1,10 +1,11 @@
 import { components } from '../../values/graph';
 import { lazy } from '../../values/lazy';
+import { byPriority } from '../../values/merge';
 import type { Draft } from '../model/draft';
 import type { Layer } from '../model/release';
 import { addSoftEdges, type SoftEdge } from '../model/soft-edges';
 import { isUnit, stepsBefore, type ReleaseUnit, type Step, type Unit } from '../model/units';
-import { finalValues, layerValues } from './final-values';
+import { finalValues, valuesOfLayer } from './final-values';
 import type { FleetModel } from './fleet';
 import type { Plan } from './plan';
 import { RecordedState } from './recorded-state';
@@ -51,7 +52,10 @@ export function converge(
     units: edges.length > 0 ? components<Step>(units, stepsBefore).flat().filter(isUnit) : units,
     activeLayersOf: activeLayers,
     valuesOf: (unit) => finalValues({ draft: reporting, fleet, state, unit }, activeLayers(unit)),
-    layersOf: (unit) => layerValues({ draft: reporting, fleet, state, unit }, activeLayers(unit)),
+    layersOf(unit) {
+      const context = { draft: reporting, fleet, state, unit };
+      return byPriority(activeLayers(unit)).map((layer) => valuesOfLayer(layer, context));
+    },
   };
 }
 

@@ -20,13 +20,8 @@ export function finalValues(context: Context, layers: readonly Layer[]): TreeMap
   return values ?? {};
 }
 
-/** The same layers before they are merged, lowest first. */
-export function layerValues(context: Context, layers: readonly Layer[]): TreeMap[] {
-  return byPriority(layers).map((layer) => valuesOfLayer(layer, context));
-}
-
 /** The AddonValues of one layer are merged with each other first. The order matters if one of them has a null. */
-function valuesOfLayer(layer: Layer, context: Context): TreeMap {
+export function valuesOfLayer(layer: Layer, context: Context): TreeMap {
   if (!context.fleet.hasFreeLabels()) return evaluate(layer.content, layer, context);
   const trees = documentsOf(layer, context).map(({ content }) => evaluate(content, layer, context));
   return mergeAll(trees, (path) => reportUndecidable(path, layer, context));
