@@ -19,7 +19,7 @@ export async function findCrds(chart: Chart, use: Installation, store: ChartStor
   };
   for (const base of [neutral, use]) {
     const [usual] = (await renderAll([base], store)) as [Rendering];
-    if (usual.failure !== undefined) continue;
+    if (!isRendered(usual)) continue;
     const settings = crdSettings(chart);
     const changed = settings.map((setting) => ({
       ...base,
@@ -27,7 +27,7 @@ export async function findCrds(chart: Chart, use: Installation, store: ChartStor
     }));
     const others = await renderAll(changed, store);
     const trials = others.flatMap((rendering, index) =>
-      rendering.failure === undefined ? { setting: settings[index] as Setting, objects: objectsOf(rendering) } : [],
+      isRendered(rendering) ? { setting: settings[index] as Setting, objects: objectsOf(rendering) } : [],
     );
     const skippable = [usual, ...others].flatMap(({ objects }) =>
       objects.filter(({ source }) => isInCrdsFolder(source)),
@@ -35,6 +35,10 @@ export async function findCrds(chart: Chart, use: Installation, store: ChartStor
     return crdsOf(objectsOf(usual), trials, new Set(skippable.map(({ object }) => textAt(object, 'metadata', 'name'))));
   }
   return { crds: [], definitions: [] };
+}
+
+function isRendered({ failure, unknowable }: Rendering): boolean {
+  return (failure ?? unknowable) === undefined;
 }
 
 function objectsOf({ objects }: Rendering): JsonMap[] {
