@@ -173,6 +173,12 @@ describe('values', () => {
     expect(findingsUnder('argoCd', under('1.29.0'))).toMatchObject([{ check: 'kube-version' }]);
   });
 
+  test.each(['a: 1', '', null])('an override of `helm.values` with %j warns that the layers are lost', (values) => {
+    lockCharts(WEB);
+    const overrides = { argoCd: { spec: { source: { helm: { values } } } } };
+    expect(findingsUnder('argoCd', { overrides })).toMatchObject([{ check: 'overridden-prop', severity: 'warning' }]);
+  });
+
   const UNVALIDATED = { disableSchemaValidation: true };
   test.each([
     ['warning', 'argoCd', { spec: { source: { helm: { skipSchemaValidation: true } } } }],

@@ -37,7 +37,10 @@ export function withOverrides(
   const isRenderedForOwn = sets('source', 'helm', 'namespace') || isKustomized;
   const hidesNamespace = sets('destination', 'namespace') && !isRenderedForOwn;
   const props = hidesNamespace ? { ...PROPS, 'spec.destination.namespace': 'namespace' } : PROPS;
-  for (const key of ['values', 'valuesObject'].filter((each) => sets('source', 'helm', each)))
+  // Empty text or a null discards the layers too.
+  const replaces = (key: string): boolean =>
+    patches.some((patch) => getPath(patch, 'spec', 'source', 'helm', key) !== undefined);
+  for (const key of ['values', 'valuesObject'].filter(replaces))
     report({
       check: 'overridden-prop',
       message: `\`overrides.argoCd\` sets \`spec.source.helm.${key}\`, so Argo CD uses none of the addon's layers, and keelson's checks do not see the values.`,
